@@ -1,0 +1,118 @@
+"""Standard error: notes, warnings, progress, and the one place where an error becomes text."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import wraps
+from threading import Event
+from typing import Any
+
+import duckdb
+
+from gitledger.errors import GitledgerError
+from gitledger.output.values import printable
+from gitledger.records import Progress
+
+_COMMITS_WORTH_A_BAR = 500
+
+interrupted = Event()
+
+
+def interrupt(_signal: int, _frame: Any) -> None:
+    """Unwind, so that git is stopped and drafts are removed. DuckDB may swallow the exception; not the flag."""
+    if not interrupted.is_set():
+        interrupted.set()
+        raise KeyboardInterrupt
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print lines for people on standard output."""
+    sys.stdout.writelines(printable(line) + "\n" for line in lines)
+
+
+def note(text: str) -> None:
+    sys.stdout.flush()
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+
+
+def warn(text: str) -> None:
+    note(f"warning: {text}")
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def explain(error: GitledgerError | duckdb.Error | OSError | UnicodeError) -> None:
+    """Print an error's cause and a hint."""
+    match error:
+        case GitledgerError():
+            cause, hint = error.cause, error.hint
+        case duckdb.IOException() | OSError():
+            cause, hint = str(error), "Check the path, its permissions and the free space."
+        case UnicodeError():
+            cause, hint = f"the input is not UTF-8 text: {error}", "Save it as UTF-8."
+        case _:
+            cause, hint = (
+                str(error),
+                "`gitledger schema` lists the views, and `gitledger schema VIEW` its columns.",
+            )
+    note(f"error: {cause}\nhint: {hint}")
+
+
+def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command its exit status, and no traceback for what a user can cause."""
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        try:
+            command(**options)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _drop_output()
+        except BaseException as error:
+            if interrupted.is_set():
+                raise SystemExit(130) from None
+            if not isinstance(error, GitledgerError | duckdb.Error | OSError | UnicodeError):
+                raise
+            _drop_output()
+            explain(error)
+            raise SystemExit(1) from None
+
+    return run
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """Offer a callback that draws a bar if standard error is a terminal and the work is long."""
+    with ExitStack() as stack:
+        bars = []
+
+        def advance(done: int, total: int) -> None:
+            if not bars and total >= _COMMITS_WORTH_A_BAR:
+                bars.append(stack.enter_context(_bar(total)))
+            for bar in bars:
+                bar(done)
+            if done == total:
+                stack.close()
+
+        yield advance if sys.stderr.isatty() else None
+
+
+@contextmanager
+def _bar(total: int) -> Iterator[Callable[[int], None]]:
+    from rich import console, progress  # Slow to import.
+
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading commits", total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def _drop_output() -> None:
+    """Where standard output cannot be written, keep Python from trying again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,50 @@
+"""The settings. They may come from an untrusted repository, so none names a program or a path to write."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar
+
+from attrs import Factory, field, frozen
+
+Section = TypeVar("Section")
+
+Role = Literal[
+    "source", "test", "example", "doc", "config", "ci", "dependency", "generated", "vendored", "other"
+]
+
+
+@frozen
+class EntitiesConfig:
+    """Globs of files that always, or never, are entities."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+@frozen
+class FeaturesConfig:
+    """Feature names to fold into others."""
+
+    aliases: Mapping[str, str] = Factory(dict)
+
+
+@frozen
+class FixesConfig:
+    """Extra words that mark a fix."""
+
+    keywords: tuple[str, ...] = ()
+
+
+def _section(kind: type[Section]) -> Callable[[Section | dict[str, Any]], Section]:
+    return lambda value: kind(**value) if isinstance(value, dict) else value
+
+
+@frozen
+class Config:
+    """The settings, in the shape of `gitledger.toml`. A section may be given as a dict."""
+
+    refs: tuple[str, ...] = ("refs/heads", "refs/remotes", "refs/tags")
+    max_git_commits: int = 200
+    roles: Mapping[Role, tuple[str, ...]] = Factory(dict)
+    entities: EntitiesConfig = field(factory=EntitiesConfig, converter=_section(EntitiesConfig))
+    features: FeaturesConfig = field(factory=FeaturesConfig, converter=_section(FeaturesConfig))
+    fixes: FixesConfig = field(factory=FixesConfig, converter=_section(FixesConfig))

@@ -1,0 +1,1 @@
+"""Pure functions: text to snapshots, snapshots to events, and file versions to entities."""

@@ -1,0 +1,62 @@
+"""Matching files that went with files that came, one to one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+
+from gitledger.entities.model import Label
+
+
+Likeness = Callable[[Label], Hashable]
+_BY_ID: list[Likeness] = [
+    lambda label: (label.id.lower(), label.path),
+    lambda label: (label.id.lower(), label.file_name, label.title),
+    lambda label: (label.id.lower(), label.file_name),
+    lambda label: (label.id.lower(), label.title),
+    lambda label: label.id.lower(),
+]
+
+
+def match_by_id(
+    gone: Iterable[Label], come: Iterable[Label], likenesses: Iterable[Likeness] = _BY_ID
+) -> dict[Label, Label]:
+    """Map newcomers to the files of the same id that they continue.
+
+    Among several, the file name decides, then the title, then the order in which they are given.
+    """
+    matches: dict[Label, Label] = {}
+    gone, come = list(gone), list(come)
+    for likeness in likenesses:
+        taken = set(matches.values())
+        waiting = defaultdict(list)
+        for label in reversed(gone):
+            if label not in taken:
+                waiting[likeness(label)].append(label)
+        for label in come:
+            if label not in matches and (alike := waiting[likeness(label)]):
+                matches[label] = alike.pop()
+    return matches
+
+
+def match_moves(gone: list[Label], come: list[Label], renames: Mapping[Label, Label]) -> dict[Label, Label]:
+    """Map the files that one commit adds to the ones that it removes.
+
+    Git's `renames` go by likeness of text. Files made from one template fool it, and it misses a file
+    that is rewritten as it moves, so it is believed over the ids only where the title agrees.
+    """
+    matches: dict[Label, Label] = {}
+
+    def unmatched() -> tuple[list[Label], list[Label]]:
+        taken = set(matches.values())
+        return [old for old in gone if old not in taken], [new for new in come if new not in matches]
+
+    def believe_git(is_plausible: Callable[[Label, Label], bool]) -> None:
+        free_old, free_new = map(set, unmatched())
+        pairs = ((new, old) for new, old in renames.items() if new in free_new and old in free_old)
+        matches.update((new, old) for new, old in pairs if is_plausible(new, old))
+
+    believe_git(lambda new, old: (new.id, new.title) == (old.id, old.title))
+    matches.update(match_by_id(*unmatched(), [lambda label: (label.id.lower(), label.title)]))
+    believe_git(lambda new, old: new.title is not None and new.title == old.title)
+    matches.update(match_by_id(*unmatched()))
+    believe_git(lambda new, old: True)
+    return matches

@@ -1,0 +1,45 @@
+"""Every failure that gitledger reports: a cause, and a hint at what to do about it."""
+
+
+class GitledgerError(Exception):
+    """The base of all errors that gitledger raises on purpose."""
+
+    def __init__(self, cause: str, hint: str) -> None:
+        super().__init__(cause, hint)
+        self.cause = cause
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class GitUnavailableError(GitledgerError):
+    """There is no usable git program."""
+
+
+class NotARepositoryError(GitledgerError):
+    """The path lies in no git repository."""
+
+
+class GitError(GitledgerError):
+    """A git command failed."""
+
+
+class SettingsError(GitledgerError):
+    """The settings cannot be read, or hold a wrong key or value."""
+
+
+class StoreError(GitledgerError):
+    """The ledger cannot be read or written."""
+
+
+class IncompatibleLedgerError(StoreError):
+    """The file is no ledger, or belongs to a newer release or another repository."""
+
+
+class LedgerBusyError(StoreError):
+    """Another process holds the ledger."""
+
+
+class QueryError(GitledgerError):
+    """A question cannot be answered as it was put."""

@@ -1,0 +1,148 @@
+"""Streaming commits with their changes from `git diff-tree`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from attrs import evolve
+
+from gitledger.git.formats import HEADER_OPTIONS, read_counts, read_entries, read_header, read_merge_changes
+from gitledger.git.patches import PATCH_START, read_dense_patch, read_patch
+from gitledger.git.records import Commit, Entry, FileChange, Patch, Problem
+from gitledger.git.scanner import Scanner
+from gitledger.git.sealed import SealedGit
+from gitledger.git.text import unquote_path
+
+# Git echoes an input line that is no hash. This one closes each commit and ends its last patch.
+_END = PATCH_START + b"end\n"
+_MAX_HELD_FILES = 10_000
+_STOCK_MERGE_SUBJECT = re.compile(
+    r"""(?:Merged?|Auto\ merge\ of|Rollup\ merge\ of|Pull|Sync\ with)\ (?:
+        (?:(?:remote[- ](?:tracking\ )?)?branch(?:es)?|tags?|commits?)\ '[^']*'(?:(?:,|\ and)\ '[^']*')*
+        | pull\ request\ \#\d+ | \#\d+\ -\ .* | in\ \S+\ \(pull\ request\ \#\d+\) | \S+
+    )(?:\ \(early\ part\))?(?:\ (?:of|from|into|with)\ \S+)*""",
+    re.VERBOSE,
+)
+
+
+def read_ordinary_commits(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
+    """Yield commits of at most one parent, in no fixed order."""
+    held: list[Commit] = []
+    held_files = 0
+    with _diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-M", "--raw", "-p", "--full-index") as scanner:
+        for _ in hashes:
+            commit = _read_ordinary_commit(scanner, git.missing)
+            if not any(map(_needs_recount, commit.changes or ())):
+                yield commit
+                continue
+            held.append(commit)
+            held_files += len(commit.changes or ())
+            if held_files > _MAX_HELD_FILES:
+                yield from _recount(git, held)
+                held, held_files = [], 0
+    yield from _recount(git, held)
+
+
+def read_merges(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
+    """Yield merges, in no fixed order.
+
+    The dense patch costs five times as much as the list of files. It only decides whether a merge makes
+    a fix itself, so it is read only where someone wrote a subject of their own.
+    """
+    held = []
+    with _diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-c", "--raw") as scanner:
+        for _ in hashes:
+            header = read_header(scanner)
+            scanner.skip(b"\0")
+            merge = Commit(header, [], read_merge_changes(scanner), [])
+            scanner.field(_END)
+            if merge.merge_changes and not _STOCK_MERGE_SUBJECT.fullmatch(header.subject):
+                held.append(merge)
+            else:
+                yield merge
+    yield from _add_own_patches(git, held)
+
+
+@contextmanager
+def _diff_tree(git: SealedGit, hashes: Sequence[str], *options: str) -> Iterator[Scanner]:
+    request = b"".join(commit.encode() + b"\n" + _END for commit in hashes)
+    with git.stream("diff-tree", "--stdin", "--root", "-r", *options, stdin=request) as output:
+        yield Scanner(output)
+
+
+def _read_ordinary_commit(scanner: Scanner, missing: set[str]) -> Commit:
+    header = read_header(scanner)
+    scanner.skip(b"\n")
+    entries = read_entries(scanner)
+    scanner.skip(b"\0")
+    changes, problems = [], []
+    for entry in entries:
+        absent = [blob for blob in (entry.old_blob, entry.blob) if blob and blob in missing]
+        patch = _read_patches(scanner, entry) if not absent or _has_patch(scanner, entry) else None
+        changes.append(FileChange(entry, None if absent else patch))
+        if absent:
+            problems.append(Problem.of_missing_blobs(entry.path, absent))
+    scanner.field(_END)
+    return Commit(header, changes, [], problems)
+
+
+def _has_patch(scanner: Scanner, entry: Entry) -> bool:
+    """Git prints nothing for a file whose stand-ins make its two sides look alike."""
+    if entry.change != "modified" or entry.old_mode != entry.mode:
+        return True
+    return not scanner.at(_END) and scanner.peek_until(b"..").endswith(f"\nindex {entry.old_blob}".encode())
+
+
+def _read_patches(scanner: Scanner, entry: Entry) -> Patch:
+    patch = read_patch(scanner)
+    if entry.change == "type_changed":  # Printed as a deletion and then a creation.
+        return Patch(None, None, patch.hunks + read_patch(scanner).hunks)
+    return patch
+
+
+def _needs_recount(change: FileChange) -> bool:
+    """A patch shows neither whether unchanged content is binary, nor the net change of a new type."""
+    entry = change.entry
+    return change.patch is not None and (entry.old_blob == entry.blob or entry.change == "type_changed")
+
+
+def _recount(git: SealedGit, commits: list[Commit]) -> Iterator[Commit]:
+    if not commits:
+        return
+    hashes = [commit.header.hash for commit in commits]
+    with _diff_tree(git, hashes, "--no-commit-id", "-z", "-M", "--numstat", "--diff-filter=MRT") as scanner:
+        for commit in commits:
+            counts = read_counts(scanner, _END)
+            yield evolve(commit, changes=[_recounted(change, counts) for change in commit.changes or ()])
+
+
+def _recounted(change: FileChange, counts: dict[str, tuple[int, int] | None]) -> FileChange:
+    if not change.patch or not _needs_recount(change):
+        return change
+    additions, deletions = counts[change.entry.path] or (None, None)
+    return FileChange(change.entry, Patch(additions, deletions, change.patch.hunks))
+
+
+def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
+    if not merges:
+        return
+    hashes = [merge.header.hash for merge in merges]
+    with _diff_tree(git, hashes, "--no-commit-id", "--cc", "-p") as scanner:
+        for merge in merges:
+            patches = {}
+            while not scanner.skip(_END):
+                if scanner.skip(b"diff --cc "):
+                    path = unquote_path(scanner.peek_until(b"\n"))
+                    patches[path] = read_dense_patch(scanner, len(merge.header.parents))
+                else:
+                    scanner.field(b"\n")
+            changes, problems = [], []
+            for change in merge.merge_changes:
+                absent = [
+                    blob for blob in (*change.parent_blobs, change.blob) if blob and blob in git.missing
+                ]
+                own_patch = None if absent else patches.get(change.path, Patch(0, 0, []))
+                changes.append(evolve(change, own_patch=own_patch))
+                if absent:
+                    problems.append(Problem.of_missing_blobs(change.path, absent))
+            yield evolve(merge, merge_changes=changes, problems=problems)

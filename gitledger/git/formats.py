@@ -1,0 +1,103 @@
+"""Git's NUL-separated records: commit headers, raw diff entries and line counts."""
+
+import re
+
+from gitledger.git.records import ChangeKind, Entry, Header, MergeChange
+from gitledger.git.scanner import Scanner
+from gitledger.git.text import decode_path, decode_text
+
+# Git drops newlines from names and ends a message at a NUL, so these separators are safe.
+HEADER_OPTIONS = (
+    "--format=%H%n%T%n%P%n%ad%n%an%n%ae%n%ct%n%cn%n%ce%n%s%x00%B%x00%b%x00%(trailers:only,unfold)",
+    "--date=raw",
+    "--encoding=UTF-8",
+    "-z",
+)
+_LAST_TIME = 253_402_128_000  # Two days before the year 10000, which few clients can show.
+_OFFSET = re.compile(r"([-+])([01]\d|2[0-3])([0-5]\d)")
+_CHANGES: dict[str, ChangeKind] = {
+    "A": "added",
+    "M": "modified",
+    "D": "deleted",
+    "R": "renamed",
+    "T": "type_changed",
+}
+
+
+def read_header(scanner: Scanner) -> Header:
+    """Read a commit as `HEADER_OPTIONS` prints it."""
+    lines, message, body, trailers = (decode_text(scanner.field()) for _ in range(4))
+    commit, tree, parents, date, author, email, commit_time, committer, committer_email, subject = (
+        lines.split("\n", 9)
+    )
+    author_time, _, offset = date.partition(" ")
+    opening = message.removesuffix(body).strip()
+    return Header(
+        hash=commit,
+        tree=tree,
+        parents=parents.split(),
+        author_time=parse_time(author_time),
+        utc_offset_minutes=_parse_offset(offset),
+        author=author,
+        author_email=email,
+        commit_time=parse_time(commit_time),
+        committer=committer,
+        committer_email=committer_email,
+        subject=subject,
+        wrapped_subject=opening if "\n" in opening else None,
+        body=body.rstrip("\n"),
+        trailers=[_split_trailer(line) for line in trailers.split("\n") if line],
+    )
+
+
+def read_entries(scanner: Scanner) -> list[Entry]:
+    """Read the `--raw` records of a diff between two trees."""
+    entries = []
+    while scanner.skip(b":"):
+        old_mode, mode, old_blob, blob, status = scanner.field().decode().split()
+        old_path = decode_path(scanner.field())
+        path = decode_path(scanner.field()) if status[0] == "R" else old_path
+        entries.append(
+            Entry(_CHANGES[status[0]], old_path, path, old_mode, mode, _blob(old_blob), _blob(blob))
+        )
+    return entries
+
+
+def read_merge_changes(scanner: Scanner) -> list[MergeChange]:
+    """Read the `-c --raw` records of a merge."""
+    changes = []
+    while scanner.at(b":"):
+        *columns, _status = scanner.field().decode().split()
+        modes, blobs = columns[: len(columns) // 2], list(map(_blob, columns[len(columns) // 2 :]))
+        changes.append(MergeChange(decode_path(scanner.field()), modes[-1], blobs[-1], blobs[:-1]))
+    return changes
+
+
+def read_counts(scanner: Scanner, end: bytes) -> dict[str, tuple[int, int] | None]:
+    """Read `--numstat` records up to the end marker. A binary file has None."""
+    counts = {}
+    while not scanner.skip(end):
+        additions, deletions, path = scanner.field().split(b"\t", 2)
+        if not path:
+            _old_path, path = scanner.field(), scanner.field()
+        counts[decode_path(path)] = None if additions == b"-" else (int(additions), int(deletions))
+    return counts
+
+
+def parse_time(text: str) -> int | None:
+    """Return the seconds since the epoch, or None for a time that cannot be."""
+    return int(text) if text.isdecimal() and len(text) < 20 and int(text) < _LAST_TIME else None
+
+
+def _parse_offset(text: str) -> int | None:
+    match = _OFFSET.fullmatch(text)
+    return int(match[1] + "1") * (int(match[2]) * 60 + int(match[3])) if match else None
+
+
+def _split_trailer(line: str) -> tuple[str, str]:
+    key, _, value = line.partition(":")
+    return key, value.strip()
+
+
+def _blob(object_id: str) -> str | None:
+    return object_id if object_id.strip("0") else None

@@ -1,0 +1,104 @@
+"""Running the git program."""
+
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import IO, cast
+
+from gitledger.errors import GitError, GitUnavailableError
+from gitledger.git.text import decode_text
+
+Argument = str | bytes
+
+
+class GitKilledError(GitError):
+    """Git was stopped by a signal, so its failure says nothing about the repository."""
+
+
+def as_lines(items: Iterable[str]) -> bytes:
+    """Spell items for git's standard input."""
+    return "".join(f"{item}\n" for item in items).encode()
+
+
+class Git:
+    """Runs git with fixed options and environment, and owns the processes that it starts."""
+
+    def __init__(self, *options: str, environment: Mapping[str, str]) -> None:
+        self._command = ("git", *options)
+        self._environment = {**environment, "LC_ALL": "C", "GIT_FLUSH": "0"}
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._guard = threading.Lock()
+        self._is_stopped = False
+
+    def run(self, *arguments: Argument, stdin: bytes = b"") -> bytes:
+        """Return all that a command prints."""
+        with self._start(arguments, subprocess.PIPE, subprocess.PIPE) as process:
+            output, complaint = process.communicate(stdin)
+        _check(arguments, process.returncode, complaint)
+        return output
+
+    @contextmanager
+    def stream(self, *arguments: Argument, stdin: bytes) -> Iterator[IO[bytes]]:
+        """Offer a command's output as it comes. Its reader raises EOFError if it ends too early."""
+        # With files for the other two streams, no pipe can fill up and stall git.
+        with tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as complaints:
+            request.write(stdin)
+            request.seek(0)
+            with self._start(arguments, request, complaints) as process:
+                try:
+                    yield cast(IO[bytes], process.stdout)
+                except EOFError:
+                    status = process.wait() or 1
+                else:
+                    status = process.wait()
+            complaints.seek(0)
+            _check(arguments, status, complaints.read())
+
+    @contextmanager
+    def dialogue(self, *arguments: Argument) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """Offer the input and output of a command that answers one request at a time."""
+        with self._start(arguments, subprocess.PIPE, subprocess.DEVNULL) as process:
+            yield cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+
+    def stop(self) -> None:
+        """Kill what runs, in whichever thread, and start nothing more."""
+        with self._guard:
+            self._is_stopped = True
+            for process in self._running:
+                process.kill()
+
+    @contextmanager
+    def _start(
+        self, arguments: tuple[Argument, ...], stdin: int | IO[bytes], stderr: int | IO[bytes]
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        with self._guard:
+            if self._is_stopped:
+                raise GitKilledError("git was stopped", "Run the command again.")
+            try:
+                process = subprocess.Popen(
+                    [*self._command, *arguments],
+                    stdin=stdin,
+                    stdout=subprocess.PIPE,
+                    stderr=stderr,
+                    env=self._environment,
+                )
+            except (FileNotFoundError, PermissionError) as error:
+                raise GitUnavailableError("git is not on PATH", "Install git, or add it to PATH.") from error
+            self._running.add(process)
+        with process:
+            try:
+                yield process
+            finally:
+                process.kill()
+                with self._guard:
+                    self._running.discard(process)
+
+
+def _check(arguments: tuple[Argument, ...], status: int, complaint: bytes) -> None:
+    if status < 0:
+        raise GitKilledError(f"git {arguments[0]!s} was killed by signal {-status}", "Is memory short?")
+    if status:
+        cause = f"git {arguments[0]!s} failed: {decode_text(complaint).strip()}"
+        raise GitError(cause, "Try again; if it stays, `git fsck` tells what is damaged.")

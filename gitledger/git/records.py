@@ -1,0 +1,127 @@
+"""What git says about a commit."""
+
+from typing import Literal, NamedTuple, Self
+
+from attrs import frozen
+
+ChangeKind = Literal["added", "modified", "deleted", "renamed", "type_changed"]
+SUBMODULE_MODE = "160000"
+
+
+class Node(NamedTuple):
+    """A commit's place in the graph."""
+
+    hash: str
+    parents: list[str]
+    commit_time: int
+
+
+class Hunk(NamedTuple):
+    """A hunk's header."""
+
+    old_start: int
+    old_lines: int
+    new_start: int
+    new_lines: int
+    context: str | None
+
+
+@frozen
+class Content:
+    """Cheap facts about the changed lines of one file."""
+
+    edit: Literal["layout", "indentation", "comments", "code"]
+    adds_test: bool
+    test_lines: int
+    adds_api: bool
+    digest: int
+
+
+@frozen
+class Patch:
+    """The changed lines of one file. A binary file has no counts."""
+
+    additions: int | None
+    deletions: int | None
+    hunks: list[Hunk]
+    content: Content | None = None
+
+
+@frozen
+class Entry:
+    """A file that differs between two trees. A side on which it is absent has no blob."""
+
+    change: ChangeKind
+    old_path: str
+    path: str
+    old_mode: str
+    mode: str
+    old_blob: str | None
+    blob: str | None
+
+    @property
+    def is_submodule(self) -> bool:
+        return SUBMODULE_MODE in (self.old_mode, self.mode)
+
+
+@frozen
+class FileChange:
+    """A file in a non-merge commit. There is no patch if one of its blobs is missing."""
+
+    entry: Entry
+    patch: Patch | None
+
+
+@frozen
+class MergeChange:
+    """A file in which a merge differs from every parent."""
+
+    path: str
+    mode: str
+    blob: str | None
+    parent_blobs: list[str | None]
+    own_patch: Patch | None = None
+
+
+@frozen
+class Problem:
+    """Something in a commit that could not be read, and the objects whose arrival would mend it."""
+
+    path: str | None
+    kind: str
+    detail: str
+    missing_objects: tuple[str, ...] = ()
+
+    @classmethod
+    def of_missing_blobs(cls, path: str, blobs: list[str]) -> Self:
+        return cls(path, "missing_object", f"the repository lacks blob {blobs[-1]}", tuple(blobs))
+
+
+@frozen
+class Header:
+    """A commit without its changes. Times are seconds since the epoch."""
+
+    hash: str
+    tree: str
+    parents: list[str]
+    author_time: int | None
+    utc_offset_minutes: int | None
+    author: str
+    author_email: str
+    commit_time: int | None
+    committer: str
+    committer_email: str
+    subject: str
+    wrapped_subject: str | None
+    body: str
+    trailers: list[tuple[str, str]]
+
+
+@frozen
+class Commit:
+    """A commit with its changes, which are None if git cannot tell them."""
+
+    header: Header
+    changes: list[FileChange] | None
+    merge_changes: list[MergeChange]
+    problems: list[Problem]

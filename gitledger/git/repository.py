@@ -1,0 +1,171 @@
+"""Finding a repository, and reading the parts of it that change: refs, shallow boundary and mailmap."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Self
+
+from attrs import frozen
+
+from gitledger.errors import GitError, GitUnavailableError, NotARepositoryError, QueryError
+from gitledger.git.process import Git, as_lines
+from gitledger.git.text import decode_path, decode_text
+
+OLDEST_GIT = (2, 32)
+_REPLACE = "refs/replace/"
+_BOOKKEEPING = ("refs/stash", "refs/notes/", _REPLACE)
+_NAMESPACES = ("", "refs/", "refs/heads/", "refs/tags/", "refs/remotes/")
+# Other GIT_* variables, as a hook inherits them, would point git at some other repository.
+_HONOURED_VARIABLES = ("GIT_CONFIG", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_", "GIT_TEST_ASSUME_")
+
+
+@frozen
+class RepositoryState:
+    """All that can change about a repository's history, read once for each update."""
+
+    refs: Mapping[str, str]
+    replacements: Mapping[str, str]
+    shallow: frozenset[str]
+    mailmap: bytes
+
+
+@frozen
+class Repository:
+    """A git repository. Nothing here writes to it or lets git fetch."""
+
+    git_dir: Path
+    common_dir: Path
+    work_tree: Path | None
+    object_format: str
+
+    @classmethod
+    def around(cls, path: Path) -> Self:
+        """Find the repository that a path lies in."""
+        git = _git_in(path)
+        _require_recent(_git_in(Path("/")))
+        try:
+            answer = git.run(
+                *("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"),
+                *("--show-object-format", "--is-bare-repository", "--show-cdup"),
+            )
+        except GitError as error:
+            raise _explain_refusal(path, error) from error
+        git_dir, common_dir, object_format, is_bare, *way_up = os.fsdecode(answer).split("\n")[:-1]
+        if way_up:
+            work_tree = (path / way_up[0]).resolve()
+        else:  # The path is inside the git directory.
+            work_tree = Path(git_dir).parent if is_bare == "false" and git_dir.endswith("/.git") else None
+        return cls(Path(git_dir), Path(common_dir), work_tree, object_format)
+
+    @property
+    def location(self) -> str:
+        """The git directory as text that can be stored, whatever bytes its name has."""
+        return decode_path(bytes(self.git_dir))
+
+    def path_in_tree(self, file: Path) -> str | None:
+        """Return a file's path as commits spell it, or None if it lies outside the work tree."""
+        file = file.absolute().parent.resolve() / file.name
+        if self.work_tree and file.is_relative_to(self.work_tree):
+            return decode_path(bytes(file.relative_to(self.work_tree)))
+        return None
+
+    def read_state(self, ref_patterns: Sequence[str]) -> RepositoryState:
+        """Take a snapshot of HEAD, the refs that match, and what alters git's view of history."""
+        listing = self._run("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
+        targets, replacements = {"HEAD": "HEAD"}, {}
+        for line in decode_path(listing).split("\n")[:-1]:
+            target, name = line[1:].split(" ", 1)
+            if line[0] == "*":  # Taken from the same listing, HEAD cannot disagree with its branch.
+                targets["HEAD"] = target
+            if name.startswith(_REPLACE):
+                replacements[name.removeprefix(_REPLACE)] = target
+            elif _is_indexed(name, ref_patterns):
+                targets[name] = target
+        shallow = self.common_dir / "shallow"
+        boundary = frozenset(shallow.read_text().split() if shallow.exists() else ())
+        return RepositoryState(self._peel(targets), replacements, boundary, self._read_mailmap())
+
+    def present(self, object_ids: Iterable[str]) -> set[str]:
+        """Return those of the objects that the repository has."""
+        return {found for found in self._look_up(list(object_ids)) if found}
+
+    def resolve(self, revision: str) -> str:
+        """Return the commit that a revision such as `v1.0` or `HEAD~3` names."""
+        try:
+            answer = self._run("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        except GitError as error:
+            raise QueryError(f"unknown revision {revision!r}", "Name a branch, tag or commit.") from error
+        return answer.decode().strip()
+
+    def origin_url(self) -> str:
+        """Return the address of the remote `origin`, or an empty string."""
+        return decode_text(self._run("config", "--default=", "--get", "remote.origin.url")).strip()
+
+    def objects_stamp(self) -> str:
+        """Return a value that changes when objects arrive."""
+        return str(max(entry.stat().st_mtime_ns for entry in (self.common_dir / "objects").iterdir()))
+
+    def _peel(self, targets: Mapping[str, str]) -> dict[str, str]:
+        """Follow tags to their commits. A tag of a blob and an unborn HEAD drop out."""
+        commits = self._look_up([f"{target}^{{commit}}" for target in targets.values()])
+        peeled = {name: commit for name, commit in zip(targets, commits, strict=True) if commit}
+        for name, target in targets.items():
+            if name not in peeled and target != "HEAD" and not self.present([target]):
+                cause = f"{name} points to {target}, which the repository lacks"
+                raise GitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
+        return peeled
+
+    def _look_up(self, names: Sequence[str]) -> list[str | None]:
+        if not names:
+            return []
+        answer = self._run("cat-file", "--buffer", "--batch-check=%(objectname)", stdin=as_lines(names))
+        return [None if " " in line else line for line in answer.decode().splitlines()]
+
+    def _read_mailmap(self) -> bytes:
+        """Read it where git does: in the work tree unless it is a link, and at HEAD if bare."""
+        if self.work_tree:
+            path = self.work_tree / ".mailmap"
+            return path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+        [blob] = self._look_up(["HEAD:.mailmap"])
+        return self._run("cat-file", "-p", blob) if blob else b""
+
+    def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return _git_in(self.git_dir, "--git-dir=.").run(*arguments, stdin=stdin)
+
+
+def _git_in(path: Path, *options: str) -> Git:
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(_HONOURED_VARIABLES)
+    }
+    never_fetch = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+    return Git("-C", str(path), *options, environment=inherited | never_fetch)
+
+
+def _require_recent(git: Git) -> None:
+    version = decode_text(git.run("version")).strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+        raise GitUnavailableError(f"{version} is too old", "Install git {}.{} or later.".format(*OLDEST_GIT))
+
+
+def _explain_refusal(path: Path, error: GitError) -> GitError | NotARepositoryError:
+    if remedy := re.search(r"git config .*safe\.directory.*", error.cause):
+        cause = f"git refuses {path.absolute()} because another user owns it (dubious ownership)"
+        return GitError(cause, f"If you trust it, run: {remedy[0]}")
+    if "not a git repository" in error.cause or not path.is_dir():
+        hint = "Run this inside a repository, or name one's folder with -C."
+        return NotARepositoryError(f"not a git repository: {path.absolute()}", hint)
+    return error
+
+
+def _is_indexed(name: str, patterns: Sequence[str]) -> bool:
+    """A pattern names a ref or a folder of refs, in full or in short, and may hold wildcards."""
+    return not name.startswith(_BOOKKEEPING) and any(
+        fnmatchcase(f"{name}/", f"{namespace}{pattern.rstrip('/')}/*")
+        for namespace in _NAMESPACES
+        for pattern in patterns
+        if not (namespace and pattern.startswith("refs/"))
+    )

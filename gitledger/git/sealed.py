@@ -1,0 +1,77 @@
+"""A private git directory that borrows a repository's objects and nothing else.
+
+Git run here sees no configuration, attributes or remotes. What it says about a commit depends on the
+commit alone, no configured program can run, and nothing can be fetched.
+"""
+
+import os
+import threading
+import zlib
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from gitledger.git.process import Git, as_lines
+from gitledger.git.repository import Repository, RepositoryState
+
+_CONFIG = """\
+[core]
+repositoryFormatVersion = 1
+bare = true
+attributesFile = /dev/null
+[extensions]
+objectFormat = {object_format}
+[diff]
+renameLimit = 1000
+[mailmap]
+file = mailmap
+"""
+_NO_CONFIG = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull, "GIT_ATTR_NOSYSTEM": "1"}
+
+
+class SealedGit(Git):
+    """Git over a repository's objects, as they stood in one state."""
+
+    def __init__(self, repository: Repository, state: RepositoryState, folder: Path) -> None:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        super().__init__("-C", str(folder), "--git-dir=.", environment=inherited | _NO_CONFIG)
+        self.shallow = state.shallow
+        self.missing: set[str] = set()
+        self._folder = folder
+        self._replacements = dict(state.replacements)
+        self._stand_in = "f" * (40 if repository.object_format == "sha1" else 64)
+        self._replacements_guard = threading.Lock()
+        (folder / "refs").mkdir(parents=True)
+        self._write("HEAD", b"ref: refs/heads/unborn\n")
+        self._write("config", _CONFIG.format(object_format=repository.object_format).encode())
+        self._write("mailmap", state.mailmap)
+        self._write("objects/info/alternates", bytes(repository.common_dir / "objects"))
+        self._write(f"objects/ff/{self._stand_in[2:]}", zlib.compress(b"blob 0\0"))
+        if state.shallow:
+            self._write("shallow", as_lines(state.shallow))
+        self._write_replacements()
+
+    def find_missing(self, hashes: Iterable[str]) -> set[str]:
+        """Return the trees and blobs that the commits or their parents need and the repository lacks."""
+        answer = self.run(
+            *("--no-replace-objects", "rev-list", "--objects", "--missing=print", "--quiet"),
+            *("--no-walk", "--stdin"),
+            stdin=as_lines(f"{commit}\n{commit}^@" for commit in hashes),
+        )
+        return set(answer.decode().replace("?", "").split())
+
+    def stand_in_for(self, missing: Collection[str]) -> None:
+        """Show git an empty file in place of each missing object, so that it can diff the rest."""
+        with self._replacements_guard:
+            self.missing.update(missing)
+            self._replacements |= dict.fromkeys(missing, self._stand_in)
+            self._write_replacements()
+
+    def _write_replacements(self) -> None:
+        refs = (f"{new} refs/replace/{old}" for old, new in sorted(self._replacements.items()))
+        self._write("packed-refs.new", as_lines(refs))
+        (self._folder / "packed-refs.new").replace(self._folder / "packed-refs")
+
+    def _write(self, name: str, content: bytes) -> None:
+        path = self._folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

@@ -1,0 +1,1 @@
+"""The steps of an update, between git and the store."""

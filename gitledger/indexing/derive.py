@@ -1,0 +1,70 @@
+"""Keeping the `derived` schema up with the refs, at a cost that follows the change."""
+
+from collections.abc import Iterable, Mapping
+
+from gitledger.config import Config
+from gitledger.entities.identity import resolve_entities
+from gitledger.errors import GitError
+from gitledger.git.lookups import compare_trees, map_people
+from gitledger.git.sealed import SealedGit
+from gitledger.globs import compile_globs
+from gitledger.indexing.graph import fast_forwards, move_head, reachable_only_from
+from gitledger.store.derived import Derived
+from gitledger.records import RefEvent
+
+
+def describe_ref_moves(
+    derived: Derived, names: Iterable[str], old: Mapping[str, str], new: Mapping[str, str]
+) -> list[RefEvent]:
+    """Say of each ref whether it was created, advanced, rewritten or deleted."""
+    moves = {name: (old.get(name), new.get(name)) for name in names}
+    advances = fast_forwards(
+        derived.graph, [(before, after) for before, after in moves.values() if before and after]
+    )
+
+    def kind(before: str | None, after: str | None) -> str:
+        if before and after:
+            return "advanced" if (before, after) in advances else "rewritten"
+        return "created" if after else "deleted"
+
+    return [RefEvent(name, kind(*move), *move) for name, move in moves.items()]
+
+
+def follow_refs(
+    derived: Derived, git: SealedGit, config: Config, old: Mapping[str, str], new: Mapping[str, str]
+) -> None:
+    """Bring all derived tables from the old refs to the new. The new commits are in the graph already."""
+    old_head, new_head = old.get("HEAD"), new.get("HEAD")
+    if old_head != new_head:
+        move = move_head(derived.graph, old_head, new_head)
+        derived.move_head(move.unlanded, move.landings)
+        _follow_head_files(derived, git, old_head, new_head)
+    derived.remove_commits(
+        [commit for commit, _ in reachable_only_from(derived.graph, old.values(), new.values())]
+    )
+
+    people = derived.unknown_people()
+    derived.add_people(zip(people, map_people(git, people), strict=True))
+    _assign_roles(derived, config)
+    if derived.touches_entities():
+        derived.replace_entities(resolve_entities(derived.entity_versions()))
+
+
+def _follow_head_files(derived: Derived, git: SealedGit, old: str | None, new: str | None) -> None:
+    for base in dict.fromkeys([old, None]) if new else ():
+        try:
+            derived.change_head_files(compare_trees(git, base, str(new)), from_scratch=base is None)
+            return
+        except GitError:  # The old commit may be pruned, and a treeless clone lacks even the new tree.
+            if base is None and not git.find_missing([str(new)]):
+                raise
+    derived.change_head_files([], from_scratch=True)
+
+
+def _assign_roles(derived: Derived, config: Config) -> None:
+    """The settings' globs come first. Where none matches, the rule in SQL decides."""
+    matchers = {role: compile_globs(globs) for role, globs in sorted(config.roles.items())}
+    paths = derived.unknown_paths()
+    derived.add_paths(
+        [(path, next((role for role, matches in matchers.items() if matches(path)), None)) for path in paths]
+    )

@@ -1,0 +1,1 @@
+"""One writer for each format. Text from a repository stays text in all of them."""

@@ -1,0 +1,1 @@
+"""The only code that writes DuckDB: the schema, the appends and the publishing."""

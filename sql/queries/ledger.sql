@@ -1,0 +1,30 @@
+-- name: views
+select view_name as "view", comment as description
+from duckdb_views()
+where database_name = current_database() and schema_name = 'main' and not internal
+order by view_name
+
+-- name: columns
+select column_name as "column", replace(data_type, 'TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ') as type, comment as description
+from duckdb_columns()
+where database_name = current_database() and schema_name = 'main' and table_name = $view
+order by column_index
+
+-- name: status
+select
+    (select max(version) from raw.formats) as format_version,
+    (select max(observed_at) from raw.updates) as updated_at,
+    (select count(*) from derived.commits) as commit_count,
+    (select count(*) from file_changes) as file_change_count,
+    (select count(*) from refs) as ref_count,
+    (select count(*) from derived.entities where is_at_head) as entity_count,
+    (select coalesce(histogram(kind), map {}) from problems) as problems
+
+-- name: is_shallow
+select exists (from problems where kind = 'shallow_boundary')
+
+-- name: resolve
+select staging.find_commit($revision)
+
+-- name: hashes_between
+from staging.ancestors($b) except from staging.ancestors($a)

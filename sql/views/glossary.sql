@@ -1,0 +1,24 @@
+-- Columns that mean the same in every view. A view's own header may describe one more narrowly.
+--
+-- hash: The full commit id.
+-- date: The author date.
+-- author: The author's name, after .mailmap.
+-- author_email: The author's e-mail address, after .mailmap.
+-- subject: The first paragraph of the message, on one line.
+-- body: The message after the subject, trailers included. Empty if there is no more.
+-- on_head: Whether HEAD reaches the commit.
+-- path: The file's path from the root. A byte that is not UTF-8 is spelled like \xff.
+-- role: What the file is for: source, test, example, doc, config, ci, dependency, generated, vendored
+--     or other.
+-- change: What happened to the file: added, modified, deleted, renamed or type_changed.
+-- additions: Lines added. NULL if the file is binary or a blob is missing.
+-- deletions: Lines deleted. NULL if the file is binary or a blob is missing.
+-- name: The ref's short name, such as main or origin/main.
+-- full_name: The ref's full name, such as refs/heads/main.
+-- entity_key: Tells one entity from all others, also from one with the same id. It is made from the
+--     creating commit and path.
+-- entity_id: The entity's latest id: the declared one, else the stem of its file name.
+-- entity_type: The entity's latest type, such as task, spec or decision.
+-- position: The event's place in the entity's timeline. 1 is oldest, and parents come before children.
+-- attribute_changes: The attributes set or changed, each with field, from_value and to_value.
+-- criteria_changes: The criteria set or changed, each with text and action.

@@ -1,0 +1,19 @@
+-- problems: One row per thing that could not be read, on all refs.
+-- path: The file concerned. NULL if it is the whole commit.
+-- kind: shallow_boundary, missing_object, unreadable_entity or invalid_date.
+-- detail: The cause, in words.
+create view problems as
+with found as (
+    select hash, path, kind, detail
+    from raw.problems
+    left join derived.paths using (path)
+    where kind != 'unreadable_entity' or rules.may_hold_entities(coalesce(role, 'other'))
+
+    union all
+
+    select hash, null, 'invalid_date', 'the author or committer date is no possible time'
+    from raw.commits
+    where author_time is null or commit_time is null
+)
+
+from found semi join derived.commits using (hash);
