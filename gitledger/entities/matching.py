@@ -9,7 +9,9 @@ from gitledger.entities.model import Label
 Likeness = Callable[[Label], Hashable]
 _BY_ID: list[Likeness] = [
     lambda label: (label.id.lower(), label.path),
-    lambda label: (label.id.lower(), label.file_name, label.title),
+    lambda label: (label.id.lower(), label.title, *label.path.split("/")[-3:]),
+    lambda label: (label.id.lower(), label.title, *label.path.split("/")[-2:]),
+    lambda label: (label.id.lower(), label.title, label.file_name),
     lambda label: (label.id.lower(), label.file_name),
     lambda label: (label.id.lower(), label.title),
     lambda label: label.id.lower(),
@@ -21,7 +23,7 @@ def match_by_id(
 ) -> dict[Label, Label]:
     """Map newcomers to the files of the same id that they continue.
 
-    Among several, the file name decides, then the title, then the order in which they are given.
+    Among several, the file name decides, then the title, then the nearest folders, then the given order.
     """
     matches: dict[Label, Label] = {}
     gone, come = list(gone), list(come)

@@ -19,7 +19,7 @@ create macro rules.is_dependency(path) as regexp_matches(path,
 
 create macro rules.is_generated(path) as regexp_matches(path,
     '(^|/)(dist|generated|__generated__|__pycache__)/|^target/'
-    || '|[._-](generated|gen|pb|pb2|pb2_grpc|g|designer|min|bundle)\.[a-z]+$|\.(js|css)\.map$|(^|/)zz_generated');
+    || '|([._-]generated|_pb2|_pb2_grpc|\.(gen|pb|g|designer|min|bundle))\.[a-z]+$|\.(js|css)\.map$|(^|/)zz_generated');
 
 create macro rules.is_prose(path) as regexp_matches(path,
     '\.(md|markdown|mdx|mdoc|rst|adoc|asciidoc|txt|tex|texi|org|rdoc|pod|pdf|man|apt|[1-9])$'

@@ -1,0 +1,24 @@
+-- What says nothing about a feature.
+
+create macro rules.is_noise_type(type) as
+    coalesce(type in ('chore', 'ci', 'build', 'docs', 'doc', 'style', 'test', 'tests'), false);
+
+-- Of a list of scopes, the first counts.
+create macro rules.first_scope(scope) as trim(split_part(scope, ',', 1));
+
+create macro rules.is_usable_scope(scope) as
+    regexp_matches(scope, '\pL')
+    and not rules.is_ticket(scope)
+    and scope not in ('added', 'all', 'breaking', 'bug', 'cleanup', 'fixed', 'fixes', 'fixup', 'minor', 'misc', 'nit', 'update', 'updated');
+
+create macro rules.is_generic_segment(segment) as segment in (
+    'src', 'source', 'sources', 'lib', 'libs', 'packages', 'pkg', 'crates', 'internal', 'include', 'main', 'java', 'kotlin',
+    'scala', 'com', 'org', 'app', 'apps', 'test', 'tests', '__tests__', 'spec', 't', 'mod', 'index', '__init__', ''
+);
+
+-- A test's name is its subject's name with a mark on it.
+create macro rules.stem(file_name) as
+    regexp_replace(regexp_replace(file_name, '(.)\..*', '\1'), '^tests?[-_]|[-_](tests?|spec)$', '', 'g');
+
+-- A folder that holds a larger share of the commits is split into what it holds.
+create macro rules.largest_share() as 0.2;

@@ -1,0 +1,85 @@
+-- commit_links: One row per thing that a commit on HEAD belongs to or names.
+-- kind: pull_request, issue or entity.
+-- target: Such as #12, !12 for a GitLab merge request, PROJ-34, or an entity's latest id.
+-- relation: part_of (its pull request), closes or mentions.
+-- entity_key: The entity's key. NULL for other kinds.
+create view staging.head_messages as
+select hash, subject, body, subject || chr(10) || body as message, len(parents) > 1 as is_merge
+from raw.commits
+semi join derived.landings using (hash);
+
+create macro staging.without_closing_word(mention) as regexp_replace(mention, '^' || rules.closing_word(), '');
+
+-- A former id stands for its entity, unless another holds it now.
+create view staging.entity_ids as
+select distinct lower(id) as id, entity_key, entity_id, is_at_head and lower(id) = lower(entity_id) as holds_it_now
+from derived.entity_steps
+join derived.entities using (entity_key)
+where rules.is_distinctive_id(id)
+qualify holds_it_now = max(holds_it_now) over (partition by lower(id));
+
+-- An id may be a whole word, or the start of one as in the branch name work-12-login.
+create view staging.entity_mentions as
+with mentions as (
+    select hash, unnest(regexp_extract_all(lower(message), rules.closing_word() || '?[\pL\pN]+(?:[-_.][\pL\pN]+)+|' || rules.closing_word() || '?\pL+\d+\b')) as mention
+    from staging.head_messages
+    where exists (from derived.entities)
+),
+
+words as (
+    select hash, staging.without_closing_word(mention) as word, word != mention as closes from mentions
+)
+
+select hash, entity_key, entity_id, bool_or(closes) as closes
+from (select hash, closes, unnest([word, regexp_extract(word, '^\w+-\d+(?:\.\d+)*\b')]) as id from words)
+join staging.entity_ids using (id)
+group by all;
+
+create view commit_links as
+with recursive merges as materialized (
+    select hash, merged_by, rules.merged_pull_request(subject, body) as target
+    from staging.head_messages
+    join derived.landings using (hash)
+    where is_merge
+),
+
+-- A plain merge within a pull request's branch passes that request on to what it brings in.
+merge_requests as (
+    select hash, target from merges where target is not null
+    union all
+    select merges.hash, outer_merge.target
+    from merges
+    join merge_requests as outer_merge on outer_merge.hash = merged_by
+    where merges.target is null
+),
+
+pull_requests as materialized (
+    select hash, target from merge_requests
+    union
+    select landings.hash, target
+    from derived.landings
+    anti join merges using (hash)
+    join merge_requests on merge_requests.hash = landings.merged_by
+    union
+    select hash, rules.squashed_pull_request(subject) as target from staging.head_messages where target is not null
+),
+
+mentions as (
+    select hash, unnest(regexp_extract_all(message, rules.closing_word() || '?(?:' || rules.issue_reference() || ')')) as mention
+    from staging.head_messages
+    where regexp_matches(message, '#\d|[A-Z\d]-\d')
+),
+
+issues as (
+    select hash, target, bool_or(target != mention) as closes
+    from (select *, staging.without_closing_word(mention) as target from mentions)
+    anti join pull_requests using (hash, target)
+    where rules.is_ticket(target) and lower(target) not in (select id from staging.entity_ids)
+    group by all
+)
+
+select hash, 'pull_request' as kind, target, 'part_of' as relation, null::varchar as entity_key from pull_requests
+union all
+select hash, 'issue', target, if(closes, 'closes', 'mentions'), null from issues
+union all
+select hash, 'entity', entity_id, if(closes, 'closes', 'mentions'), entity_key from staging.entity_mentions;

@@ -1,0 +1,41 @@
+-- feature_commits: One row per non-merge commit on HEAD that changes a source or test file, unless its
+--     conventional type is chore, ci, build, docs, style or test.
+-- conventional_type: The type that opens the subject, such as feat, in lower case. NULL if there is none.
+-- scope: The declared scope or area, in lower case and before aliases. NULL if there is none.
+-- changed_files: Its source and test files.
+-- file_prefixes: The folders of changed_files. A file at the root adds none.
+-- feature: The group that it belongs to.
+-- grouped_by: scope (declared), learnt (declared by other commits to the same files) or path.
+create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
+
+create view staging.code_folders as
+select distinct hash, folder
+from staging.code_changes
+join (select path, staging.folder(path) as folder from derived.paths) using (path)
+where folder is not null;
+
+create view feature_commits as
+with changed as (
+    select hash, list_sort(list(path)) as changed_files from staging.code_changes group by hash
+),
+
+folders as (
+    select hash, list_sort(list(folder)) as file_prefixes from staging.code_folders group by hash
+)
+
+select
+    hash,
+    date,
+    author,
+    subject,
+    body,
+    type as conventional_type,
+    scope,
+    changed_files,
+    coalesce(file_prefixes, []) as file_prefixes,
+    feature,
+    grouped_by
+from staging.grouping
+join staging.commits using (hash)
+join changed using (hash)
+left join folders using (hash);

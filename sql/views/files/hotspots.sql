@@ -1,0 +1,40 @@
+-- hotspots: One row per source or test file at HEAD, followed through renames. Commits by bots do not count.
+-- commit_count: The commits that changed it.
+-- fix_count: Those of them that are fixes.
+-- author_count: Their distinct authors, by name.
+-- churn: The lines that they added and deleted in it. NULL if none of that is known.
+-- last_date: The latest author date among them.
+create view hotspots as
+with touches as (
+    select current_path as path, hash, sum(additions + deletions) as churn
+    from staging.file_lineage
+    group by current_path, hash
+),
+
+totals as (
+    select
+        path,
+        count(*) as commit_count,
+        count(*) filter (is_fix) as fix_count,
+        count(distinct author) as author_count,
+        sum(churn)::bigint as churn,
+        max(date) as last_date
+    from touches
+    join staging.commits using (hash)
+    join classifications using (hash)
+    where not is_bot
+    group by path
+)
+
+select
+    path,
+    coalesce(commit_count, 0) as commit_count,
+    coalesce(fix_count, 0) as fix_count,
+    coalesce(author_count, 0) as author_count,
+    if(totals.path is null, 0, churn) as churn,
+    last_date
+from derived.head_files
+join derived.paths using (path)
+left join totals using (path)
+where role in ('source', 'test')
+order by commit_count desc, path;

@@ -1,0 +1,8 @@
+-- classifications: One row per commit, on all refs: whether it fixes a bug, and why we think so.
+-- is_fix: Whether the category is fix.
+-- category: fix, feature, merge, revert, format, refactor, dependencies, ci, release, docs, test or other.
+-- confidence: From 0 to 1: about how often this kind of evidence is right. 0.8 or more is high.
+-- reason: The evidence, in a few words.
+create view classifications as
+select hash, verdict.category = 'fix' as is_fix, verdict.category, verdict.confidence, verdict.reason
+from (select hash, rules.verdict(evidence) as verdict from staging.evidence);

@@ -1,0 +1,82 @@
+-- What the rules know about each reachable commit.
+
+-- What a change to a file amounts to: 'code', 'settings', or the reason why it is no implementation.
+create view staging.change_natures as
+select
+    *,
+    case
+        when is_submodule then 'dependency'
+        when role not in ('source', 'config', 'other') then role
+        when change = 'renamed' and old_blob = blob then 'moved'
+        when edit = 'layout' or (edit = 'indentation' and not is_indented_language) then 'layout'
+        when edit = 'comments' then 'comments'
+        when test_lines >= additions + deletions and test_lines > 0 then 'test'
+        when role = 'source' then 'code'
+        when is_dot_file then 'tooling'
+        else 'settings'
+    end as nature
+from raw.file_changes
+join (
+    select
+        *,
+        regexp_matches(path, '\.(pyi?|ya?ml|hs|nim|fs|coffee|sass|haml|gd|mk)$|Makefile$') as is_indented_language,
+        regexp_matches(path, '(^|/)\.') as is_dot_file
+    from derived.paths
+) using (path);
+
+create macro staging.spaced(text) as ' ' || regexp_replace(lower(text), '[^\pL\pM\pN]+', ' ', 'g') || ' ';
+
+create view staging.evidence as
+with shapes as (
+    select
+        hash,
+        list(distinct nature) as natures,
+        bool_or(nature in ('code', 'settings')) as changes_implementation,
+        bool_or(nature = 'code') as changes_source,
+        count(*) filter (nature = 'code') as code_files,
+        sum(additions + deletions - coalesce(test_lines, 0)) filter (nature = 'code') as code_lines,
+        bool_or(nature = 'code' and change = 'added') as adds_code_file,
+        bool_or(nature = 'code' and adds_api) as adds_api,
+        bool_or(role in ('source', 'test') and additions > 0 and (role = 'test' or adds_test or test_lines > 0)) as changes_test
+    from staging.change_natures
+    group by hash
+),
+
+editing_merges as (
+    select hash from raw.merge_changes join derived.paths using (path) where role = 'source' and additions + deletions > 0
+),
+
+-- A keyword must be a whole word, except in scripts that put no spaces between words.
+keywords as (
+    select hash, min(keyword) as keyword
+    from raw.commits
+    join derived.fix_keywords on contains(lower(subject), lower(keyword))
+    where regexp_matches(keyword, '[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]')
+        or contains(staging.spaced(subject), staging.spaced(keyword))
+    group by hash
+)
+
+select
+    hash,
+    subjects.subject,
+    type,
+    scope,
+    action,
+    regexp_replace(subjects.subject, rules.false_friends(), '', 'g') as words,
+    body,
+    keyword,
+    len(parents) > 1 as is_merge,
+    hash in (from editing_merges) as merge_edits_code,
+    natures,
+    -- Where git cannot tell the changes, the words must decide.
+    coalesce(changes_implementation, not has_changes) as changes_implementation,
+    changes_source,
+    code_files,
+    code_lines,
+    adds_code_file,
+    coalesce(adds_api, false) as adds_api,
+    changes_test
+from raw.commits
+join staging.subjects using (hash)
+left join shapes using (hash)
+left join keywords using (hash);

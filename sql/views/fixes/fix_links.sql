@@ -1,0 +1,75 @@
+-- fix_links: One row per link from a revert or a fix to an earlier commit, on all refs.
+-- earlier_hash: The commit that it undoes, blames or continues.
+-- kind: reverts (a revert, to what it undoes), introduced_by (a fix, to the commit that its message
+--     blames) or follows_up (a fix, to an earlier try at the same fix).
+create view fix_links as
+with linking as materialized (
+    select hash, category, subject, body, rank, author_time
+    from classifications
+    join raw.commits using (hash)
+    join derived.commits using (hash)
+    where category in ('fix', 'revert')
+),
+
+mentions as (
+    select hash, category, rank, regexp_extract(lower(mention), rules.commit_reference(), ['wording', 'prefix']) as found
+    from (select *, unnest(regexp_extract_all(subject || chr(10) || body, rules.commit_reference())) as mention from linking)
+),
+
+by_hash as (
+    select
+        mentions.hash,
+        any_value(earlier.hash) as earlier_hash,
+        case
+            when starts_with(found.wording, 'revert') then 'reverts'
+            when starts_with(found.wording, 'follow') then 'follows_up'
+            else 'introduced_by'
+        end as kind
+    from mentions
+    join derived.commits as earlier
+        on left(earlier.hash, 7) = left(found.prefix, 7) and starts_with(earlier.hash, found.prefix)
+    where category = if(kind = 'reverts', 'revert', 'fix')
+    group by mentions.hash, found.prefix, kind
+    having count(distinct earlier.hash) = 1
+),
+
+-- After a squash or a rebase, the hash in a revert names nothing, but the quoted subject still does.
+by_quoted_subject as (
+    select reverts.hash, arg_max(earlier.hash, (earlier.rank, earlier.hash)) as earlier_hash, 'reverts' as kind
+    from (from linking anti join by_hash using (hash) where category = 'revert') as reverts
+    join staging.commits as earlier
+        on earlier.subject = regexp_extract(reverts.subject, '(?i)^revert:? "(.+)"', 1) and earlier.rank < reverts.rank
+    where earlier.subject != ''
+    group by reverts.hash
+),
+
+tries as (
+    select
+        hash, path, rank, author_time, digest,
+        regexp_matches(lower(subject), rules.retry_wording()) as is_retry,
+        trim(regexp_replace(lower(subject), '(?:' || rules.retry_wording() || '|\(#\d+\)|[^\pL\pN])+', ' ', 'g')) as topic
+    from linking
+    join (from staging.change_natures where nature in ('code', 'settings')) using (hash)
+    where category = 'fix'
+),
+
+-- A chain is the same subject on the same file, or the next fix to a file if it says "again" or the like.
+chained as (
+    select
+        *,
+        coalesce(
+            lag((hash, author_time, digest)) over (partition by path, topic order by rank, hash),
+            case when is_retry then lag((hash, author_time, digest)) over (partition by path order by rank, hash) end
+        )::struct(hash varchar, author_time bigint, digest bigint) as earlier
+    from tries
+),
+
+by_chain as (
+    select hash, arg_max(earlier.hash, (earlier.author_time, earlier.hash)) as earlier_hash, 'follows_up' as kind
+    from chained
+    where author_time - earlier.author_time < 90 * 24 * 3600
+    group by hash
+    having bool_or(digest is distinct from earlier.digest)  -- Else it is a copy.
+)
+
+from by_hash union from by_quoted_subject union from by_chain;
