@@ -1,4 +1,4 @@
--- What says nothing about a feature.
+-- The judgements behind feature grouping.
 
 create macro rules.is_noise_type(type) as
     coalesce(type in ('chore', 'ci', 'build', 'docs', 'doc', 'style', 'test', 'tests'), false);
@@ -13,7 +13,7 @@ create macro rules.is_usable_scope(scope) as
 
 create macro rules.is_generic_segment(segment) as segment in (
     'src', 'source', 'sources', 'lib', 'libs', 'packages', 'pkg', 'crates', 'internal', 'include', 'main', 'java', 'kotlin',
-    'scala', 'com', 'org', 'app', 'apps', 'test', 'tests', '__tests__', 'spec', 't', 'mod', 'index', '__init__', ''
+    'scala', 'com', 'org', 'app', 'apps', 'components', 'modules', 'test', 'tests', '__tests__', 'spec', 't', 'mod', 'index', '__init__', ''
 );
 
 -- A test's name is its subject's name with a mark on it.
@@ -21,4 +21,15 @@ create macro rules.stem(file_name) as
     regexp_replace(regexp_replace(file_name, '(.)\..*', '\1'), '^tests?[-_]|[-_](tests?|spec)$', '', 'g');
 
 -- A folder that holds a larger share of the commits is split into what it holds.
-create macro rules.largest_share() as 0.2;
+create macro rules.largest_share() as 0.25;
+
+-- A file says more about a commit the more of it changed, and less if it is a test or changes often.
+create macro rules.file_weight(role, churn, commit_count) as if(role = 'test', 0.3, 1) * sqrt(1 + churn) / pow(commit_count, 0.25);
+
+-- A feature that the subject names is the more likely.
+create macro rules.as_words(text) as ' ' || translate(text, '-_/.,:()`"''', '           ') || ' ';
+create macro rules.rating(score, feature, subject) as
+    round(score * if(contains(rules.as_words(subject), rules.as_words(feature)), 3, 1), 9);
+
+-- A stray scope among the many commits to a file teaches nothing.
+create macro rules.least_support() as 0.1;

@@ -2,7 +2,6 @@
 -- DuckDB compiles a constant once, and a pattern from a table for every row.
 
 create macro rules.says(text, cue) as regexp_matches(text, cue);
-create macro rules.message_says(c, cue) as rules.says(c.subject, cue) or rules.says(c.body, cue);
 create macro rules.quote(text, cue) as '"' || trim(regexp_extract(text, cue), ' ,;:&+.') || '"';
 
 -- Phrases that hold a cue's word and are none. They are taken out of the subject first.
@@ -41,7 +40,8 @@ create macro rules.fix_inside() as '(\b(and|also|to|which|that|plus)|[,;&+.-]) (
     || '|\b(avoid|prevent)\w* (\w+ ){0,2}(panic|crash|overflow|regression|incorrect|wrong|deadlock|race|leak|npe|segfault)\w*';
 
 -- In the body. These ignore case themselves, which is faster than lowering every body.
-create macro rules.blame() as '(?im)^fixes: +[0-9a-f]{7,}';
+create macro rules.blames_commit(body) as
+    case when contains(body, 'ixes: ') then rules.says(body, '(?im)^fixes: +[0-9a-f]{7,}') else false end;
 create macro rules.fixes_issue() as '(?i)\bfix(e[sd])?:? +(issue )?(https?://\S+|(\S+/\S+)?#\d+|[a-z]+-\d+)';
 create macro rules.closes_issue() as '(?i)\b(close|resolve)[sd]?:? +(issue )?(https?://\S+|(\S+/\S+)?#\d+|[a-z]+-\d+)';
 create macro rules.fix_in_body() as
@@ -54,7 +54,7 @@ create macro rules.fix_in_body() as
 create macro rules.revert() as '^(revert(s|ed|ing)?|back(ed)? ?out|roll(ed)? ?back)\b';
 
 create macro rules.release() as
-    '^(v?\d+\.\d+\S*$|release[sd]?( \S+)? v?\d|release$|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|version (bump|packages|v?\d)'
+    '^((\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|release[sd]?( \S+)? v?\d|release$|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|version (bump|packages|v?\d)'
     || '|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d|publish( \S+)? v?\d)';
 
 create macro rules.about_prose() as
@@ -67,7 +67,7 @@ create macro rules.about_style() as
 
 -- What is fixed is the prose or the style itself, and not code that handles them.
 create macro rules.fix_of(thing) as
-    '\b(fix\w*|correct\w*|wrong|incorrect)[ :]+(up )?(\S+ ){0,2}?' || thing || '($|[^ \w]| (in|and|of|for|on|about|with|from|issues?|errors?|\W))'
+    '\b(fix\w*|correct\w*|wrong|incorrect)[ :]+(up )?(\S+ ){0,2}?' || thing || '($|[^ \w]| (in|and|of|for|on|about|with|from|when|issues?|errors?|\W))'
     || '|' || thing || ' (fix|correction)\w*';
 
 create macro rules.feature() as
@@ -75,11 +75,12 @@ create macro rules.feature() as
     || '|teach|initial|stabili[sz]e|impl)\b';
 
 -- Adding these mends something, and is no feature.
-create macro rules.adds_safeguard() as '^add\w* (\w+ )?(missing|forgotten|null check|guard|workaround|(bug ?)?fix)';
+create macro rules.adds_safeguard() as '^add\w* (\w+ )?(missing|forgotten|null check|guard|workaround|(bug ?)?fix'
+    || '|(overflow|underflow|bounds?) (check|guard)|(check|guard)s? (for|against) (\w+ )?(overflow|panic|crash|null))';
 
 create macro rules.refactoring() as
     '^(refactor\w*|renam\w+|mov(e|es|ed|ing)|extract\w*|simplif\w+|clean\w*|tidy|reorgani[sz]\w+|restructur\w+|split|inline'
     || '|convert\w*|replac\w+|deprecat\w+|optimi[sz]\w+|speed|rewrit\w+|factor|unify|consolidat\w+|migrat\w+|port'
     || '|(remov|delet|drop)\w*)\b';
 
-create macro rules.upkeep() as '^(updat\w+|upgrad\w+|bump\w*|improv\w+|document\w*|reduc\w+|switch|use|prepare|test\w*)\b';
+create macro rules.upkeep() as '^(updat\w+|upgrad\w+|bump\w*|improv\w+|document\w*|reduc\w+|switch|prepare|test\w*|clarif\w+|better|suggest|permit)\b';

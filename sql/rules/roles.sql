@@ -51,7 +51,7 @@ create macro rules.is_in_docs(path) as regexp_matches(path, '(^|/)(docs?|documen
 
 create macro rules.is_config(path) as regexp_matches(path,
     '\.(toml|ya?ml|json[c5]?|ini|cfg|conf|config|properties|xml|plist|env|mk|mak|cmake|am|ac|m4|in|bazel|bzl|gradle'
-    || '|sln|vcxproj|pbxproj|iml|props|targets)$|(^|/)\.[^/]*$|\.config\.[cm]?[jt]s$'
+    || '|sln|vcxproj|pbxproj|iml|props|targets)$|(^|/)\.[^/]*$|\.config\.[cm]?[jt]s$|(^|/)(debian|brew|homebrewformula)/'
     || '|(^|/)((gnu)?makefile|dockerfile|containerfile)(\.[a-z]+)?$'
     || '|(^|/)(justfile|rakefile|procfile|vagrantfile|kconfig|configure|codeowners|build|cmakelists\.txt|meson\.build)$');
 

@@ -5,6 +5,11 @@ create macro rules.fix(confidence, reason) as {'category': 'fix', 'confidence': 
 create macro rules.no_fix(category, confidence, reason) as
     {'category': category, 'confidence': confidence::double, 'reason': reason};
 
+-- A commit takes the first of these natures that any of its files has.
+create macro rules.natures() as [
+    'code', 'settings', 'moved', 'layout', 'test', 'ci', 'dependency', 'vendored', 'comments', 'doc', 'example', 'generated', 'tooling'
+];
+
 -- Small enough to be one repair, in code that was there, with nothing new to call.
 create macro rules.is_small_repair(c) as c.code_lines <= 30 and c.code_files <= 3 and not c.adds_code_file and not c.adds_api;
 
@@ -15,20 +20,20 @@ create macro rules.verdict_on_merge(c) as case
     else rules.no_fix('merge', 0.95, 'a merge')
 end;
 
--- No implementation changes, so the words do not matter.
+-- No implementation changes, so the words do not matter. Where git cannot tell the changes, they decide.
 create macro rules.verdict_without_code(c) as case
     when rules.says(c.action, rules.release()) or c.type = 'release' or c.scope = 'release'
         then rules.no_fix('release', 0.95, 'a release that changes no code')
-    when 'layout' in c.natures then rules.no_fix('format', 0.95, 'only changes the layout of code')
-    when 'moved' in c.natures then rules.no_fix('refactor', 0.95, 'only renames or moves files')
-    when 'test' in c.natures then rules.no_fix('test', 0.95, 'touches tests and no implementation')
-    when 'ci' in c.natures then rules.no_fix('ci', 0.95, 'touches CI and no implementation')
-    when 'dependency' in c.natures or 'vendored' in c.natures
+    when c.nature = 'moved' then rules.no_fix('refactor', 0.95, 'renames or moves files, and changes no code')
+    when c.nature = 'layout' then rules.no_fix('format', 0.95, 'changes the layout of code, and no more')
+    when c.nature = 'test' then rules.no_fix('test', 0.95, 'touches tests and no implementation')
+    when c.nature = 'ci' then rules.no_fix('ci', 0.95, 'touches CI and no implementation')
+    when c.nature in ('dependency', 'vendored')
         then rules.no_fix('dependencies', 0.95, 'touches dependencies and no implementation')
-    when 'comments' in c.natures then rules.no_fix('docs', 0.95, 'only changes comments in code')
-    when 'doc' in c.natures then rules.no_fix('docs', 0.95, 'touches docs and no implementation')
-    when 'example' in c.natures then rules.no_fix('docs', 0.9, 'touches examples and no implementation')
-    when c.natures is null then rules.no_fix('other', 0.95, 'changes no file')
+    when c.nature = 'comments' then rules.no_fix('docs', 0.95, 'changes comments and no code')
+    when c.nature = 'doc' then rules.no_fix('docs', 0.95, 'touches docs and no implementation')
+    when c.nature = 'example' then rules.no_fix('docs', 0.9, 'touches examples and no implementation')
+    when c.nature is null then rules.no_fix('other', 0.95, 'changes no file')
     else rules.no_fix('other', 0.9, 'only touches generated files or the settings of tools')
 end;
 
@@ -48,7 +53,7 @@ end;
 create macro rules.verdict_on_feature(c) as case
     when rules.says(c.words, rules.fix_inside()) and not rules.says(c.words, rules.fix_of(rules.about_prose()))
         then rules.fix(0.5, 'a feature with a fix inside: ' || rules.quote(c.words, rules.fix_inside()))
-    when rules.says(c.body, rules.blame()) then rules.fix(0.8, 'a Fixes: trailer blames a commit')
+    when rules.blames_commit(c.body) then rules.fix(0.8, 'a Fixes: trailer blames a commit')
     when c.type in ('feat', 'feature') then rules.no_fix('feature', 0.9, 'subject starts with "' || c.type || ':"')
     else rules.no_fix('feature', 0.9, 'subject starts with ' || rules.quote(c.action, rules.feature()))
 end;
@@ -59,28 +64,33 @@ create macro rules.verdict_on_fix_word(c) as case
     when rules.says(c.words, rules.fix_of(rules.about_style()))
         then rules.no_fix('format', 0.8, 'mends style: ' || rules.quote(c.words, rules.about_style()))
     when rules.says(c.words, rules.fix_word()) then rules.fix(
-        case when c.changes_source is false or rules.says(c.words, rules.about_prose()) or rules.says(c.action, rules.refactoring()) then 0.5 else 0.9 end,
+        case when c.nature = 'settings' or rules.says(c.words, rules.about_prose()) or rules.says(c.action, rules.refactoring()) then 0.5 else 0.9 end,
         'subject says ' || rules.quote(c.words, rules.fix_word()))
     when rules.says(c.words, rules.failure_word()) then rules.fix(0.85, 'subject says ' || rules.quote(c.words, rules.failure_word()))
     else rules.fix(0.7, 'subject says ' || rules.quote(c.words, rules.correction_word()))
 end;
 
 create macro rules.verdict_on_weak_cues(c) as case
-    when rules.says(c.body, rules.blame()) then rules.fix(0.85, 'a Fixes: trailer blames a commit')
+    when rules.blames_commit(c.body) then rules.fix(0.85, 'a Fixes: trailer blames a commit')
     when c.type in ('refactor', 'perf') or rules.says(c.action, rules.refactoring()) and not rules.says(c.words, rules.symptom())
         then rules.no_fix('refactor', 0.85, 'subject starts with "' || coalesce(c.type || ':', split_part(c.action, ' ', 1)) || '"')
     when c.type in ('chore', 'build') then rules.no_fix('other', 0.85, 'subject starts with "' || c.type || ':"')
     when rules.says(c.words, '^(typos?|comments?|javadocs?)\b|\btypos?\b') then rules.no_fix('docs', 0.9, 'subject says ' || rules.quote(c.words, rules.about_prose()))
     when rules.says(c.words, rules.symptom()) then rules.fix(0.65, 'subject names a symptom: ' || rules.quote(c.words, rules.symptom()))
-    when c.changes_source is false then rules.no_fix('other', 0.85, 'changes no source file, and has no sign of a fix')
-    when rules.message_says(c, rules.fixes_issue()) and not c.adds_api
-        then rules.fix(0.7, 'closes an issue: ' || rules.quote(c.subject || ' ' || c.body, rules.fixes_issue()))
-    when rules.says(c.words, rules.guard()) and not c.adds_api then rules.fix(0.5, 'subject has guard wording: ' || rules.quote(c.words, rules.guard()))
+    when c.nature = 'settings' then rules.no_fix('other', 0.85, 'changes no source file, and has no sign of a fix')
+    when rules.says(c.words, rules.guard()) and not c.adds_api
+        then rules.fix(0.5, 'subject has guard wording: ' || rules.quote(c.words, rules.guard()))
     when rules.says(c.action, rules.patch_verb()) then rules.fix(0.4, 'subject uses "patch" as a verb')
-    when rules.says(c.body, rules.fix_in_body()) and not c.adds_api then rules.fix(0.6, 'body says ' || lower(rules.quote(c.body, rules.fix_in_body())))
-    when rules.says(c.action, rules.upkeep()) or not rules.is_small_repair(c) then rules.no_fix('other', 0.85, 'no sign of a fix')
+    when rules.says(c.action, rules.upkeep()) or c.adds_api then rules.no_fix('other', 0.85, 'no sign of a fix')
+    when rules.says(c.subject, rules.fixes_issue()) then rules.fix(0.7, 'closes an issue: ' || rules.quote(c.subject, rules.fixes_issue()))
+    when rules.says(c.body, rules.fix_in_body()) then if(
+        rules.says(c.body, rules.fixes_issue()),
+        rules.fix(0.7, 'closes an issue: ' || rules.quote(c.body, rules.fixes_issue())),
+        rules.fix(0.6, 'body says ' || lower(rules.quote(c.body, rules.fix_in_body()))))
+    when not rules.is_small_repair(c) then rules.no_fix('other', 0.85, 'no sign of a fix')
     when c.changes_test then rules.fix(0.5, 'a small change to existing code, with a test')
-    when rules.message_says(c, rules.closes_issue()) then rules.fix(0.5, 'a small change that closes an issue: ' || rules.quote(c.subject || ' ' || c.body, rules.closes_issue()))
+    when rules.says(c.subject, rules.closes_issue()) or rules.says(c.body, rules.closes_issue())
+        then rules.fix(0.5, 'a small change that closes an issue: ' || rules.quote(c.subject || ' ' || c.body, rules.closes_issue()))
     else rules.no_fix('other', 0.8, 'no sign of a fix')
 end;
 
@@ -88,7 +98,7 @@ create macro rules.verdict(c) as case
     when c.is_merge then rules.verdict_on_merge(c)
     when c.type = 'revert' or rules.says(c.action, rules.revert()) or starts_with(c.body, 'This reverts commit')
         then rules.no_fix('revert', 0.95, 'a revert')
-    when not c.changes_implementation then rules.verdict_without_code(c)
+    when c.has_changes and coalesce(c.nature, '') not in ('code', 'settings') then rules.verdict_without_code(c)
     else coalesce(rules.verdict_on_declaration(c), case
         when c.keyword is not null then rules.fix(0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
         when c.type in ('feat', 'feature') or rules.says(c.action, rules.feature()) and not rules.says(c.action, rules.adds_safeguard())

@@ -6,14 +6,6 @@
 -- file_prefixes: The folders of changed_files. A file at the root adds none.
 -- feature: The group that it belongs to.
 -- grouped_by: scope (declared), learnt (declared by other commits to the same files) or path.
-create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
-
-create view staging.code_folders as
-select distinct hash, folder
-from staging.code_changes
-join (select path, staging.folder(path) as folder from derived.paths) using (path)
-where folder is not null;
-
 create view feature_commits as
 with changed as (
     select hash, list_sort(list(path)) as changed_files from staging.code_changes group by hash

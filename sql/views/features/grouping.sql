@@ -1,53 +1,43 @@
--- The three ways in which a commit gets its feature.
-
-create view staging.code_changes as
-select hash, path, role, coalesce(additions + deletions, 0) as churn
-from raw.file_changes
-join derived.paths using (path)
-semi join derived.landings using (hash)
-where role in ('source', 'test');
+-- Each feature commit's feature: declared, else learnt, else named after its paths.
+-- Scores are rounded before they are compared, so that the order of summing cannot break a tie.
 
 create macro staging.folded(feature_name) as
     coalesce((select min(lower(feature)) from derived.feature_aliases where lower(name) = feature_name), feature_name);
 
 create view staging.grouping as
-with declarations as (
-    select hash, type, action, rules.first_scope(scope) as scope from staging.subjects where not rules.is_noise_type(type)
+with declarations as materialized (
+    select hash, type, action, rules.first_scope(scope) as scope
+    from staging.subjects
+    semi join staging.code_changes using (hash)
+    where not rules.is_noise_type(type)
 ),
 
 scopes as (
     select scope, staging.folded(scope) as declared
     from (select distinct scope from declarations)
-    where rules.is_usable_scope(scope) and scope not in (select lower(id) from derived.entity_steps where rules.is_distinctive_id(id))
+    where rules.is_usable_scope(scope) and scope not in (select id from staging.entity_ids)
 ),
 
 candidates as materialized (
-    select hash, type, scope, declared, action
-    from declarations
-    semi join staging.code_changes using (hash)
-    left join scopes using (scope)
+    from declarations left join scopes using (scope)
 ),
 
--- A commit's vote is shared among its files. Larger changes weigh more, and tests less.
+-- A commit has one vote, shared among its files.
 touches as materialized (
     select hash, path, declared, weight / sum(weight) over (partition by hash) as weight
-    from (select *, if(role = 'test', 0.3, 1) * sqrt(1 + churn) as weight from staging.code_changes)
-    join candidates using (hash)
-),
-
-words as materialized (
-    select distinct hash, unnest(regexp_extract_all(action, '[a-z][a-z0-9]+')) as word
-    from candidates
-    where declared is null
+    from (
+        select hash, path, declared, rules.file_weight(role, churn, count(*) over (partition by path)) as weight
+        from staging.code_changes
+        join candidates using (hash)
+    )
 ),
 
 -- Learnt: the scopes that other commits declared for the same files.
 file_scopes as (
-    select path, declared as feature, sum(weight) / (0.5 + sum(sum(weight)) over (partition by path)) as share
+    select path, declared as feature, sum(weight) as votes, votes / sum(votes) over (partition by path) as share
     from touches
-    where declared is not null
     group by path, declared
-    qualify row_number() over (partition by path order by round(sum(weight), 9) desc, declared) <= 12
+    qualify declared is not null and row_number() over (partition by path order by round(votes, 9) desc, declared) <= 12
 ),
 
 learnt_votes as (
@@ -59,10 +49,11 @@ learnt_votes as (
 ),
 
 learnt as materialized (
-    select learnt_votes.hash, arg_min(feature, (-round(score * if(word is null, 1, 5), 9), feature)) as feature
+    select hash, arg_min(feature, (-rules.rating(score, feature, action), feature)) as feature
     from learnt_votes
-    left join words on words.hash = learnt_votes.hash and word = feature
-    group by all
+    join candidates using (hash)
+    group by hash
+    having round(sum(score), 9) >= rules.least_support()
 ),
 
 -- Path: descend from the root until a prefix is small enough to be one feature.
@@ -78,21 +69,23 @@ prefixes as materialized (
     from (select *, generate_subscripts(segments, 1) as depth from segmented)
 ),
 
-small_prefixes as (
+large_prefixes as (
     select prefix
     from touches
-    join prefixes using (path)
+    join (from prefixes where not is_last) using (path)
     group by prefix
-    having count(distinct hash) <= rules.largest_share() * (select count(*) from candidates)
+    having count(distinct hash) > rules.largest_share() * (select count(*) from candidates)
 ),
 
+-- Beside a top folder `net`, the folder `net-tls` is named `tls`.
 file_names as (
-    select path, arg_min(name, depth) as name
-    from prefixes
-    where is_last or prefix in (from small_prefixes)
-    group by path
+    select
+        path,
+        if(split_part(name, '-', 1) in (select name from prefixes where depth = 1 and not is_last), regexp_replace(name, '^[^-]+-(.)', '\1'), name) as name
+    from (select path, arg_min(name, depth) as name from prefixes where is_last or prefix not in (from large_prefixes) group by path)
 ),
 
+-- A file such as src/main.rs has only generic segments, and names a commit only if no other file does.
 path_votes as (
     select hash, coalesce(name, rules.stem(lower(parse_filename(path)))) as feature, sum(weight * if(name is null, 0.1, 1)) as score
     from touches
@@ -103,17 +96,20 @@ path_votes as (
 ),
 
 by_path as (
-    select path_votes.hash, arg_min(feature, (-round(score * if(word is null, 1, 5), 9), feature)) as feature
-    from path_votes
-    left join words on words.hash = path_votes.hash and word = feature
-    group by all
+    select hash, staging.folded(feature) as feature
+    from (
+        select hash, arg_min(feature, (-rules.rating(score, feature, action), feature)) as feature
+        from path_votes
+        join candidates using (hash)
+        group by hash
+    )
 )
 
 select
     hash,
     type,
     case when declared is not null then scope end as scope,
-    coalesce(declared, learnt.feature, staging.folded(by_path.feature)) as feature,
+    coalesce(declared, learnt.feature, by_path.feature) as feature,
     case when declared is not null then 'scope' when learnt.feature is not null then 'learnt' else 'path' end as grouped_by
 from candidates
 left join learnt using (hash)

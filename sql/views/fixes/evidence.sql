@@ -30,15 +30,13 @@ create view staging.evidence as
 with shapes as (
     select
         hash,
-        list(distinct nature) as natures,
-        bool_or(nature in ('code', 'settings')) as changes_implementation,
-        bool_or(nature = 'code') as changes_source,
-        count(*) filter (nature = 'code') as code_files,
-        sum(additions + deletions - coalesce(test_lines, 0)) filter (nature = 'code') as code_lines,
-        bool_or(nature = 'code' and change = 'added') as adds_code_file,
-        bool_or(nature = 'code' and adds_api) as adds_api,
+        rules.natures()[min(list_position(rules.natures(), nature))] as nature,
+        count(*) filter (is_code) as code_files,
+        sum(additions + deletions - coalesce(test_lines, 0)) filter (is_code) as code_lines,
+        bool_or(is_code and change = 'added') as adds_code_file,
+        bool_or(is_code and adds_api) as adds_api,
         bool_or(role in ('source', 'test') and additions > 0 and (role = 'test' or adds_test or test_lines > 0)) as changes_test
-    from staging.change_natures
+    from (select *, nature = 'code' as is_code from staging.change_natures)
     group by hash
 ),
 
@@ -58,25 +56,22 @@ keywords as (
 
 select
     hash,
-    subjects.subject,
+    subject,
     type,
     scope,
     action,
-    regexp_replace(subjects.subject, rules.false_friends(), '', 'g') as words,
+    regexp_replace(subject, rules.false_friends(), '', 'g') as words,
     body,
     keyword,
-    len(parents) > 1 as is_merge,
+    is_merge,
     hash in (from editing_merges) as merge_edits_code,
-    natures,
-    -- Where git cannot tell the changes, the words must decide.
-    coalesce(changes_implementation, not has_changes) as changes_implementation,
-    changes_source,
+    has_changes,
+    nature,
     code_files,
     code_lines,
     adds_code_file,
     coalesce(adds_api, false) as adds_api,
     changes_test
-from raw.commits
-join staging.subjects using (hash)
+from staging.subjects
 left join shapes using (hash)
 left join keywords using (hash);

@@ -1,7 +1,9 @@
--- Each reachable commit's subject in lower case, taken apart.
+-- Each reachable commit with its subject in lower case, taken apart.
 create view staging.subjects as
 with plain as (
-    select hash, lower(subject) as subject, rules.without_tags(lower(subject)) as text
+    select
+        hash, body, has_changes, len(parents) > 1 as is_merge,
+        lower(subject) as subject, rules.without_tags(lower(subject)) as text
     from raw.commits
     semi join derived.commits using (hash)
 ),
@@ -12,6 +14,9 @@ split as (
 
 select
     hash,
+    body,
+    has_changes,
+    is_merge,
     subject,
     case when prefix.word in rules.conventional_types() then prefix.word end as type,
     coalesce(nullif(trim(prefix.scope), ''), case when type is null then nullif(prefix.word, '') end) as scope,
