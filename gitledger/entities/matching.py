@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from gitledger.entities.model import Label
 
-
 Likeness = Callable[[Label], Hashable]
 _BY_ID: list[Likeness] = [
     lambda label: (label.id.lower(), label.path),

@@ -38,7 +38,7 @@ def parse_entity(content: bytes, path: str, *, is_included: bool = False) -> Sna
     if not (is_included or is_record or text.startswith(("{%", "---"))):
         return None
     try:
-        snapshot = _parse(re.sub(r"\r\n?", "\n", text), path, is_included, is_record)
+        snapshot = _parse(text.replace("\r\n", "\n").replace("\r", "\n"), path, is_included, is_record)
     except ValueError as error:
         return Unreadable(str(error))
     if snapshot and len(content) > MAX_BYTES:

@@ -7,11 +7,6 @@ from typing import Literal
 
 from gitledger.git.records import Content
 
-# Larger patches are mostly data or translations, and would take most of the time.
-MAX_BYTES = 1 << 17
-
-_ADDED = re.compile(rb"\n\+(.*)")
-_REMOVED = re.compile(rb"\n-(.*)")
 _LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
 _TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*+"|'[^'\n]{0,80}'|\w+|,(?!\s*[])}])|[^\s,]""")
 _CODE_LINE = re.compile(
@@ -21,46 +16,37 @@ _CODE_LINE = re.compile(
     )""",
     re.VERBOSE,
 )
-_TEST_DECLARATION = re.compile(
-    rb"""\n[ \t]*+(?:
+# The group matches for a test, and stays empty for a public name.
+_DECLARATION = re.compile(
+    rb"""\n[ \t]*+(?=[#@\[acdefiptuvT])(?:(
         \#\[(?:\w+::)*(?:rs|wasm_bindgen_)?test(?:_case)?\b | @(?:Parameterized)?Test\b
-        | \[(?:Test|Fact|Theory)\w*\] | (?:async\ )?def\ test | func\ [Tt]est | (?:it|test)[( ]["'`]
-        | TEST(?:_F|_P|_CASE)?\( | test_expect_\w | unittest\ \{ | (?:public\ )?(?:void|function)\ test
+        | \[(?:Test|Fact|Theory)\w*\] | def\ test | async\ def\ test | func\ [Tt]est | it[( ]["'`]
+        | test(?:[( ]["'`]|_expect_) | TEST(?:_F|_P|_CASE)?\( | unittest\ \{ | public\ function\ test
+    ) | pub\ (?:\w+\ )?(?:fn|struct|enum|trait|mod|type)\b | impl\b.*\ for\ \w | export\ | public\ (?!void\ test)
+      | func\ (?:\([^)\n]*\)\ )?[A-Z] | def\ [a-z] | async\ def\ [a-z] | class\ [A-Z]
     )""",
     re.VERBOSE,
 )
-_PUBLIC_DECLARATION = re.compile(
-    rb"""\n[ \t]*+(?:
-        pub\ (?:\w+\ )?(?:fn|struct|enum|trait|mod|type)\b | export\ | public\ (?!void\ test)
-        | func\ (?:\([^)\n]*\)\ )?(?!Test)[A-Z] | (?:async\ )?def\ (?!test)[a-z] | class\ [A-Z]
-        | impl\b.*\ for\ \w
-    )""",
-    re.VERBOSE,
+# `mod tests {`, `#[cfg(test)]` or `#[test]`. Git names the enclosing module in a hunk's header, so a hunk
+# among inline tests starts with a match. A pattern that opens with plain text is searched far faster.
+_INLINE_TESTS = re.compile(
+    rb"test(?:(?<=\bmod test)s? ?\{|(?<=\[cfg\(test)\)|(?<=cfg\(all\(test),|(?<=\#\[test)\]|(?<=::test)(?:\]|\(\w+ =))"
 )
-# Git names the enclosing module in a hunk's header, so a hunk among inline tests starts with a match.
-_INLINE_TESTS = re.compile(rb"\bmod tests?\b ?\{|#\[cfg\((?:all\()?test\b|#\[(?:\w+::)*test\b")
 
 
-def describe_content(hunks: bytes) -> Content | None:
-    """Describe a file's hunks, which start with a newline."""
-    if len(hunks) > MAX_BYTES:
-        return None
-    added = b"\n".join([b"", *_ADDED.findall(hunks)])
-    removed = b"\n".join([b"", *_REMOVED.findall(hunks)])
+def describe_content(hunks: bytes, added: bytes, removed: bytes) -> Content:
+    """Describe a file's hunks, given their added and removed lines. A newline comes before every line."""
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
     layout = _compare_layout(hunks) if new_ink == old_ink else None
+    new = _DECLARATION.findall(added)
+    old = _DECLARATION.findall(removed) if new else []
     return Content(
-        layout or ("code" if _CODE_LINE.search(hunks) else "comments"),
-        _adds(_TEST_DECLARATION, added, removed),
-        _count_inline_test_lines(hunks),
-        _adds(_PUBLIC_DECLARATION, added, removed),
-        int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
+        edit=layout or ("code" if _CODE_LINE.search(hunks) else "comments"),
+        adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
+        test_lines=_count_inline_test_lines(hunks) if _INLINE_TESTS.search(hunks) else 0,
+        adds_api=new.count(b"") > old.count(b""),
+        digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
     )
-
-
-def _adds(declaration: re.Pattern[bytes], added: bytes, removed: bytes) -> bool:
-    count = len(declaration.findall(added))
-    return count > 0 and count > len(declaration.findall(removed))
 
 
 def _compare_layout(hunks: bytes) -> Literal["layout", "indentation"] | None:
@@ -81,8 +67,6 @@ def _nesting(lines: list[bytes]) -> list[int]:
 
 
 def _count_inline_test_lines(hunks: bytes) -> int:
-    if b"mod test" not in hunks and b"test]" not in hunks and b"(test" not in hunks:
-        return 0
     count = 0
     for hunk in hunks.split(b"\n@@ "):
         if marker := _INLINE_TESTS.search(hunk):

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from attrs import evolve
 
 from gitledger.git.formats import HEADER_OPTIONS, read_counts, read_entries, read_header, read_merge_changes
-from gitledger.git.patches import PATCH_START, read_dense_patch, read_patch
+from gitledger.git.patches import PATCH_START, read_patch
+from gitledger.git.pipes import read_chunks
 from gitledger.git.records import Commit, Entry, FileChange, Patch, Problem
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
@@ -67,7 +68,7 @@ def read_merges(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
 def _diff_tree(git: SealedGit, hashes: Sequence[str], *options: str) -> Iterator[Scanner]:
     request = b"".join(commit.encode() + b"\n" + _END for commit in hashes)
     with git.stream("diff-tree", "--stdin", "--root", "-r", *options, stdin=request) as output:
-        yield Scanner(output)
+        yield Scanner(read_chunks(output))
 
 
 def _read_ordinary_commit(scanner: Scanner, missing: set[str]) -> Commit:
@@ -96,7 +97,7 @@ def _has_patch(scanner: Scanner, entry: Entry) -> bool:
 def _read_patches(scanner: Scanner, entry: Entry) -> Patch:
     patch = read_patch(scanner)
     if entry.change == "type_changed":  # Printed as a deletion and then a creation.
-        return Patch(None, None, patch.hunks + read_patch(scanner).hunks)
+        return Patch(None, None, patch.hunk_headers + read_patch(scanner).hunk_headers)
     return patch
 
 
@@ -120,7 +121,7 @@ def _recounted(change: FileChange, counts: dict[str, tuple[int, int] | None]) ->
     if not change.patch or not _needs_recount(change):
         return change
     additions, deletions = counts[change.entry.path] or (None, None)
-    return FileChange(change.entry, Patch(additions, deletions, change.patch.hunks))
+    return FileChange(change.entry, Patch(additions, deletions, change.patch.hunk_headers))
 
 
 def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
@@ -133,7 +134,7 @@ def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
             while not scanner.skip(_END):
                 if scanner.skip(b"diff --cc "):
                     path = unquote_path(scanner.peek_until(b"\n"))
-                    patches[path] = read_dense_patch(scanner, len(merge.header.parents))
+                    patches[path] = read_patch(scanner, len(merge.header.parents))
                 else:
                     scanner.field(b"\n")
             changes, problems = [], []
@@ -141,7 +142,7 @@ def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
                 absent = [
                     blob for blob in (*change.parent_blobs, change.blob) if blob and blob in git.missing
                 ]
-                own_patch = None if absent else patches.get(change.path, Patch(0, 0, []))
+                own_patch = None if absent else patches.get(change.path, Patch(0, 0, ""))
                 changes.append(evolve(change, own_patch=own_patch))
                 if absent:
                     problems.append(Problem.of_missing_blobs(change.path, absent))

@@ -1,8 +1,8 @@
 """Small questions about history: its graph, its trees and its people."""
 
 import re
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from io import BytesIO
 
 from gitledger.errors import GitError
 from gitledger.git.formats import HEADER_OPTIONS, parse_time, read_entries, read_header
@@ -27,7 +27,7 @@ def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) ->
     revisions = as_lines([*tips, *(f"^{commit}" for commit in known)])
     with git.stream(*command, "--stdin", stdin=revisions) as output:
         for line in output:
-            time, commit, *parents = line.decode().split()
+            time, commit, *parents = map(sys.intern, line.decode().split())  # Each hash is held once.
             yield Node(commit, parents, parse_time(time) or 0)
 
 
@@ -36,7 +36,7 @@ def read_headers(git: SealedGit, hashes: Sequence[str]) -> list[Header]:
     if not hashes:
         return []
     output = git.run("log", "--no-walk=unsorted", "--stdin", *HEADER_OPTIONS, stdin=as_lines(hashes))
-    scanner = Scanner(BytesIO(output))
+    scanner = Scanner([output])
     return [read_header(scanner) for _ in hashes]
 
 
@@ -49,7 +49,7 @@ def compare_trees(git: SealedGit, old: str | None, new: str, *, find_renames: bo
     """List the files that differ between two commits. With no old one, all files count as added."""
     old = old or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     output = git.run("diff-tree", "-r", "-z", "-M" if find_renames else "--no-renames", old, new)
-    return read_entries(Scanner(BytesIO(output + b"\0")))
+    return read_entries(Scanner([output, b"\0"]))
 
 
 def compare_trees_if_whole(git: SealedGit, old: str | None, new: str) -> list[Entry]:

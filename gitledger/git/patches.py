@@ -1,49 +1,44 @@
-"""Reading one file's patch into counts and hunks."""
+"""Reading one file's patch into counts and hunk headers."""
 
 import re
 
 from gitledger.git.content import describe_content
-from gitledger.git.records import Hunk, Patch
+from gitledger.git.records import Patch
 from gitledger.git.scanner import Scanner
 from gitledger.git.text import decode_text
 
 # No line within a patch starts like this: content always has a prefix.
 PATCH_START = b"diff --"
-_HUNK = re.compile(rb"\n@@ -(\d+),?(\d*) \+(\d+),?(\d*) @@ ?(.*)")
-_DENSE_HUNK = re.compile(rb"\n@@@+ -(\d+),?(\d*) [-\d, ]+\+(\d+),?(\d*) @@@+ ?(.*)")
+# Larger patches are mostly data or translations, and describing them would take most of the time.
+MAX_DESCRIBED_BYTES = 1 << 17
+
+_HUNK_HEADER = re.compile(rb"\n@@.*")
+_ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
+_REMOVED_RUN = re.compile(rb"\n-.*+(?:\n-.*+)*+")
 
 
-def read_patch(scanner: Scanner) -> Patch:
-    """Read the patch of one file, however large."""
-    pieces = scanner.lines_before(PATCH_START)
-    first = next(pieces)
-    start = first.find(b"\n@@")
+def read_patch(scanner: Scanner, parent_count: int = 1) -> Patch:
+    """Read the patch of one file, however large. For a merge, count the lines that differ from every parent."""
+    text, is_whole = scanner.lines_before(PATCH_START)
+    start = text.find(b"\n@@")
     if start < 0:
-        return Patch(None, None, []) if b"\nBinary files " in first else Patch(0, 0, [])
-    text = first[start:]
-    additions, deletions, hunks = text.count(b"\n+"), text.count(b"\n-"), _find_hunks(_HUNK, text)
-    content = describe_content(text)
-    for piece in pieces:
-        additions += piece.count(b"\n+")
-        deletions += piece.count(b"\n-")
-        hunks += _find_hunks(_HUNK, piece)
-        content = None
-    return Patch(additions, deletions, hunks, content)
+        return Patch(None, None, "") if b"\nBinary files " in text else Patch(0, 0, "")
+    text = text[start:]
+    if is_whole and parent_count == 1 and len(text) <= MAX_DESCRIBED_BYTES:
+        added = b"".join(_ADDED_RUN.findall(text)).replace(b"\n+", b"\n")
+        removed = b"".join(_REMOVED_RUN.findall(text)).replace(b"\n-", b"\n")
+        content = describe_content(text, added, removed)
+        return Patch(added.count(b"\n"), removed.count(b"\n"), _hunk_headers(text), content)
 
-
-def read_dense_patch(scanner: Scanner, parent_count: int) -> Patch:
-    """Read one file of a merge's `--cc` patch, counting the lines that differ from every parent."""
-    additions, deletions, hunks = 0, 0, list[Hunk]()
-    for piece in scanner.lines_before(PATCH_START):
-        text = piece if hunks else piece[piece.find(b"\n@@") :]
+    additions, deletions, headers = 0, 0, []
+    while True:
         additions += text.count(b"\n" + b"+" * parent_count)
         deletions += text.count(b"\n" + b"-" * parent_count)
-        hunks += _find_hunks(_DENSE_HUNK, text)
-    return Patch(additions, deletions, hunks)
+        headers.append(_hunk_headers(text))
+        if is_whole:
+            return Patch(additions, deletions, "".join(headers))
+        text, is_whole = scanner.lines_before(PATCH_START)
 
 
-def _find_hunks(pattern: re.Pattern[bytes], text: bytes) -> list[Hunk]:
-    return [
-        Hunk(int(old), int(old_lines or 1), int(new), int(new_lines or 1), decode_text(context) or None)
-        for old, old_lines, new, new_lines, context in pattern.findall(text)
-    ]
+def _hunk_headers(text: bytes) -> str:
+    return decode_text(b"".join(_HUNK_HEADER.findall(text)))

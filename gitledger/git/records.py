@@ -16,16 +16,6 @@ class Node(NamedTuple):
     commit_time: int
 
 
-class Hunk(NamedTuple):
-    """A hunk's header."""
-
-    old_start: int
-    old_lines: int
-    new_start: int
-    new_lines: int
-    context: str | None
-
-
 @frozen
 class Content:
     """Cheap facts about the changed lines of one file."""
@@ -43,8 +33,13 @@ class Patch:
 
     additions: int | None
     deletions: int | None
-    hunks: list[Hunk]
+    hunk_headers: str
+    """The `@@` lines, each after a newline. DuckDB takes them apart far faster than Python would."""
     content: Content | None = None
+
+    @property
+    def hunk_count(self) -> int:
+        return self.hunk_headers.count("\n")
 
 
 @frozen

@@ -1,17 +1,15 @@
 """Reading git's output in bounded memory, without looking at each line in Python."""
 
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Iterable
 
-CHUNK_BYTES = 1 << 16
-PIECE_BYTES = 1 << 20
+PIECE_BYTES = 1 << 18
 
 
 class Scanner:
     """A cursor over a stream. Reading past its end raises EOFError."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = iter(chunks)
         self._buffer = b""
         self._position = 0
 
@@ -29,39 +27,36 @@ class Scanner:
             self._position += len(prefix)
         return is_there
 
-    def peek_until(self, marker: bytes) -> bytes:
-        """Return what comes before the marker, and stay in place."""
-        while (end := self._buffer.find(marker, self._position)) < 0:
-            self._fill()
-        return self._buffer[self._position : end]
-
     def field(self, terminator: bytes = b"\0") -> bytes:
         """Return what comes before the terminator, and step over both."""
-        value = self.peek_until(terminator)
-        self._position += len(value) + len(terminator)
+        while (end := self._buffer.find(terminator, self._position)) < 0:
+            self._fill()
+        start, self._position = self._position, end + len(terminator)
+        return self._buffer[start:end]
+
+    def peek_until(self, marker: bytes) -> bytes:
+        """Return what comes before the marker, and stay in place."""
+        value = self.field(marker)
+        self._position -= len(value) + len(marker)
         return value
 
-    def lines_before(self, marker: bytes) -> Iterator[bytes]:
-        """Yield the text before the next line that starts with the marker, in pieces of bounded size.
+    def lines_before(self, marker: bytes) -> tuple[bytes, bool]:
+        """Return the text before the next line that starts with the marker, and whether that is all of it.
 
-        A piece is cut before a newline, so `\\n+` and the like are never split. Only a line longer
-        than a piece is cut elsewhere.
+        A long text comes in pieces, each cut before a newline so that `\\n+` and the like are never
+        split. Only a line longer than a piece is cut elsewhere.
         """
         boundary = b"\n" + marker
         while (end := self._buffer.find(boundary, self._position)) < 0:
             if len(self._buffer) - self._position > PIECE_BYTES:
                 cut = self._buffer.rfind(b"\n", self._position + 1)
-                cut = len(self._buffer) if cut < 0 else cut
-                yield self._buffer[self._position : cut]
-                self._position = cut
+                start, self._position = self._position, len(self._buffer) if cut < 0 else cut
+                return self._buffer[start : self._position], False
             self._fill()
         start, self._position = self._position, end + 1
-        yield self._buffer[start:end]
+        return self._buffer[start:end], True
 
     def _fill(self) -> None:
-        rest = self._buffer[self._position :]
-        # Reading as much again as is held keeps the copying linear.
-        chunk = self._stream.read(max(CHUNK_BYTES, len(rest)))
-        if not chunk:
+        if not (chunk := next(self._chunks, b"")):
             raise EOFError
-        self._buffer, self._position = rest + chunk, 0
+        self._buffer, self._position = self._buffer[self._position :] + chunk, 0

@@ -18,6 +18,7 @@ _CONFIG = """\
 repositoryFormatVersion = 1
 bare = true
 attributesFile = /dev/null
+deltaBaseCacheLimit = 192m
 [extensions]
 objectFormat = {object_format}
 [diff]
@@ -26,6 +27,8 @@ renameLimit = 1000
 file = mailmap
 """
 _NO_CONFIG = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull, "GIT_ATTR_NOSYSTEM": "1"}
+# By default glibc hands each large buffer back to the kernel, which costs git a tenth of its time.
+_KEEP_MEMORY = {"MALLOC_TOP_PAD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
 class SealedGit(Git):
@@ -33,7 +36,7 @@ class SealedGit(Git):
 
     def __init__(self, repository: Repository, state: RepositoryState, folder: Path) -> None:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        super().__init__("-C", str(folder), "--git-dir=.", environment=inherited | _NO_CONFIG)
+        super().__init__("-C", str(folder), "--git-dir=.", environment=inherited | _NO_CONFIG | _KEEP_MEMORY)
         self.shallow = state.shallow
         self.missing: set[str] = set()
         self._folder = folder

@@ -5,12 +5,23 @@ from collections.abc import Iterable, Mapping
 from gitledger.config import Config
 from gitledger.entities.identity import resolve_entities
 from gitledger.errors import GitError
-from gitledger.git.lookups import compare_trees, map_people
+from gitledger.git.lookups import compare_trees, list_commits, map_people
 from gitledger.git.sealed import SealedGit
 from gitledger.globs import compile_globs
-from gitledger.indexing.graph import fast_forwards, move_head, reachable_only_from
-from gitledger.store.derived import Derived
+from gitledger.indexing.graph import fast_forwards, move_head, rank_after, reachable_only_from
 from gitledger.records import RefEvent
+from gitledger.store.derived import Derived
+
+
+def extend_graph(derived: Derived, git: SealedGit, old_tips: set[str], new_tips: set[str]) -> None:
+    """Add the commits that have become reachable."""
+    nodes = list(list_commits(git, new_tips - old_tips, old_tips))
+    ranks = derived.ranks(
+        {parent for node in nodes for parent in node.parents} - {node.hash for node in nodes}
+    )
+    for node in nodes:
+        ranks[node.hash] = rank_after(node.commit_time, [ranks[parent] for parent in node.parents])
+    derived.add_commits((node.hash, node.parents, ranks[node.hash]) for node in nodes)
 
 
 def describe_ref_moves(
@@ -30,10 +41,8 @@ def describe_ref_moves(
     return [RefEvent(name, kind(*move), *move) for name, move in moves.items()]
 
 
-def follow_refs(
-    derived: Derived, git: SealedGit, config: Config, old: Mapping[str, str], new: Mapping[str, str]
-) -> None:
-    """Bring all derived tables from the old refs to the new. The new commits are in the graph already."""
+def follow_refs(derived: Derived, git: SealedGit, old: Mapping[str, str], new: Mapping[str, str]) -> None:
+    """Bring reachability, landings and HEAD's files from the old refs to the new."""
     old_head, new_head = old.get("HEAD"), new.get("HEAD")
     if old_head != new_head:
         move = move_head(derived.graph, old_head, new_head)
@@ -43,6 +52,9 @@ def follow_refs(
         [commit for commit, _ in reachable_only_from(derived.graph, old.values(), new.values())]
     )
 
+
+def interpret_facts(derived: Derived, git: SealedGit, config: Config) -> None:
+    """Map the new people, give the new paths their roles, and tell the entities apart."""
     people = derived.unknown_people()
     derived.add_people(zip(people, map_people(git, people), strict=True))
     _assign_roles(derived, config)

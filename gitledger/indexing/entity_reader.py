@@ -91,7 +91,7 @@ class EntityReader:
         pairs: list[Pair] = []
         gone, come, renames = {}, {}, {}
         for entry in entries:
-            if not (self._is_candidate(entry.path) or self._is_candidate(entry.old_path)):
+            if not any(map(self._is_candidate, {entry.path, entry.old_path})):
                 continue
             old = self._file_before(entry, parent)
             new = self._file_after(entry, old)

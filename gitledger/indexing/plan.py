@@ -11,7 +11,9 @@ from gitledger import sqlfiles
 from gitledger.config import Config
 from gitledger.errors import IncompatibleLedgerError
 from gitledger.git.repository import Repository, RepositoryState
+from gitledger.globs import compile_globs
 from gitledger.indexing.graph import changed_refs
+from gitledger.store.facts import Facts
 from gitledger.store.generations import Store
 from gitledger.store.position import Position
 
@@ -60,6 +62,17 @@ def make_plan(repository: Repository, store: Store, config: Config) -> Plan:
     }
     may_have_arrived = recorded.missing_objects if stamp != recorded.objects_stamp else []
     return Plan(recorded, state, inputs, stamp, repository.present(may_have_arrived))
+
+
+def outdate_facts(plan: Plan, facts: Facts, *, rebuild: bool) -> None:
+    """Mark the commits about which git would now say something else."""
+    if rebuild or plan.changes("replacements"):
+        facts.outdate_all()
+    elif plan.changes("entities"):
+        sides = (json.loads(inputs["entities"]).values() for inputs in (plan.recorded.inputs, plan.inputs))
+        matchers = [compile_globs(globs) for side in sides for globs in side]
+        facts.outdate_touching([path for path in facts.paths() if any(matches(path) for matches in matchers)])
+    facts.outdate_missing(plan.arrived_objects)
 
 
 def _digest(value: object) -> str:

@@ -1,6 +1,8 @@
 """Reading commits on all cores: git diffs in processes of its own, and a thread reads each one's output."""
 
+import os
 import queue
+import sys
 from collections.abc import Iterator, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -15,8 +17,8 @@ from gitledger.store.facts import FactRows
 # Each shard starts with an empty delta cache in git, so small ones cost more in all.
 _LARGEST_SHARD = 4000
 _SMALLEST_SHARD = 100
-_BATCH_ROWS = 5000
-_QUEUED_BATCHES = 8
+_BATCH_ROWS = 10_000
+_QUEUED_BATCHES = 4
 
 
 def split_into_shards(hashes: Sequence[str], jobs: int) -> Iterator[Sequence[str]]:
@@ -30,9 +32,10 @@ def split_into_shards(hashes: Sequence[str], jobs: int) -> Iterator[Sequence[str
 
 @contextmanager
 def read_in_parallel(
-    git: SealedGit, hashes: Sequence[str], merges: Set[str], config: EntitiesConfig, jobs: int
+    git: SealedGit, hashes: Sequence[str], merges: Set[str], config: EntitiesConfig, jobs: int | None
 ) -> Iterator[Iterator[FactRows]]:
     """Start reading at once, and offer the rows in batches. Only a few batches are ever held."""
+    jobs = jobs or _core_count()
     shards = list(split_into_shards(hashes, jobs))
     # A shard's last message is None, or the error that ended it.
     messages = queue.Queue[FactRows | BaseException | None](_QUEUED_BATCHES)
@@ -69,6 +72,10 @@ def read_in_parallel(
             while unfinished and not all(future.done() for future in futures):
                 with suppress(queue.Empty):  # Make room for workers that wait to deliver.
                     messages.get(timeout=0.01)
+
+
+def _core_count() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _read_shard(

@@ -7,7 +7,7 @@ from gitledger.entities.identity import Entity, Version
 from gitledger.entities.model import Label
 from gitledger.git.records import Entry
 from gitledger.store.database import Database, Row
-from gitledger.store.schema import reinstall_above_raw
+from gitledger.store.schema import empty_derived
 
 _FIRST_PAGE = 256
 _LARGEST_PAGE = 32_768
@@ -38,20 +38,18 @@ class Derived:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._removed = 0
-        self._is_reset = False
-        self._touches_entities = False
+        self._moved: list[str] = []
         self._new_head_paths: list[str] = []
         self.graph = StoredGraph(database)
         database.run("derived.start")
 
     def reset(self, config: Config) -> None:
-        """Start from empty tables, under this release's rules and views and these settings."""
+        """Start from empty tables, with these settings."""
         if self._database.column("derived.is_installed") == [True]:
             self._database.run("derived.remember_commits")
-        reinstall_above_raw(self._database)
+        empty_derived(self._database)
         self._database.append("derived.feature_aliases", config.features.aliases.items())
         self._database.append("derived.fix_keywords", [(word,) for word in config.fixes.keywords])
-        self._is_reset = True
 
     def ranks(self, hashes: Collection[str]) -> dict[str, int]:
         return dict(self._database.rows("derived.ranks", hashes=list(hashes))) if hashes else {}
@@ -72,12 +70,9 @@ class Derived:
         return added, self._removed + lost_in_reset
 
     def move_head(self, unlanded: list[str], landings: list[tuple[str, str, str | None]]) -> None:
-        moved = self._database.column("derived.unland", hashes=unlanded) if unlanded else []
+        self._moved = self._database.column("derived.unland", hashes=unlanded) if unlanded else []
         self._database.append("derived.landings", landings)
-        moved += [commit for commit, _, _ in landings]
-        self._touches_entities = (
-            self._is_reset or self._database.column("derived.any_entities", hashes=moved)[0]
-        )
+        self._moved += [commit for commit, _, _ in landings]
 
     def change_head_files(self, entries: Sequence[Entry], *, from_scratch: bool) -> None:
         if from_scratch:
@@ -108,7 +103,7 @@ class Derived:
 
     def touches_entities(self) -> bool:
         """Tell whether a commit that joined or left HEAD changes an entity file."""
-        return self._touches_entities
+        return not set(self._database.column("derived.entity_commits")).isdisjoint(self._moved)
 
     def entity_versions(self) -> list[Version]:
         return [

@@ -1,15 +1,18 @@
 """The `raw` schema: records turned into rows and appended."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
+import duckdb
 from attrs import Factory, asdict, define, fields
 
 from gitledger.entities.model import EntityChange
 from gitledger.git.records import Commit, FileChange, Header, MergeChange, Patch, Problem
 from gitledger.store.database import Database, Row
 
-_UNKNOWN_PATCH = Patch(None, None, [])
+_UNKNOWN_PATCH = Patch(None, None, "")
 _ROWS_PER_CHECKPOINT = 150_000
+_TARGETS = {"hunks": "hunk_headers"}  # A file's hunks arrive as one text, and pass through a temporary table.
 
 
 @define
@@ -57,7 +60,7 @@ class FactRows:
 
     def _add_file_change(self, key: str, change: FileChange) -> None:
         entry, patch = change.entry, change.patch or _UNKNOWN_PATCH
-        known = (len(patch.hunks), patch.additions is None) if change.patch else (None, None)
+        known = (patch.hunk_count, patch.additions is None) if change.patch else (None, None)
         content = patch.content
         described = (
             (content.edit, content.adds_test, content.test_lines, content.adds_api, content.digest)
@@ -68,12 +71,12 @@ class FactRows:
             key, entry.path, entry.old_path if entry.change == "renamed" else None, entry.change,
             entry.old_blob, entry.blob, entry.is_submodule, patch.additions, patch.deletions, *known, *described,
         ))  # fmt: skip
-        place = (key, entry.path)
-        self.hunks += [place + hunk for hunk in patch.hunks]
+        if patch.hunk_headers:
+            self.hunks.append((key, entry.path, patch.hunk_headers))
 
     def _add_merge_change(self, key: str, change: MergeChange) -> None:
         own = change.own_patch
-        counts = (own.additions, own.deletions, len(own.hunks)) if own else (None, None, None)
+        counts = (own.additions, own.deletions, own.hunk_count) if own else (None, None, None)
         self.merge_changes.append((key, change.path, change.blob, *counts))
 
     def _add_entity_change(self, key: str, change: EntityChange) -> None:
@@ -103,14 +106,19 @@ class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unsaved_rows = 0
+        database.run("facts.start")
 
     def append(self, rows: FactRows) -> None:
         for table in fields(FactRows):
             if table_rows := getattr(rows, table.name):
-                self._database.append(f"raw.{table.name}", table_rows)
+                self._database.append(_TARGETS.get(table.name, f"raw.{table.name}"), table_rows)
+        if rows.hunks:
+            self._database.run("facts.split_hunks")
         self._unsaved_rows += rows.size
         if self._unsaved_rows > _ROWS_PER_CHECKPOINT:  # Until then, DuckDB holds them in memory.
             self._database.run("store.checkpoint")
+            with suppress(duckdb.OutOfMemoryException):
+                self._database.run("store.drop_cache")
             self._unsaved_rows = 0
 
     def make_room_for_unread(self) -> tuple[list[str], set[str]]:

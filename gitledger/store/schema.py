@@ -8,7 +8,7 @@ from gitledger import sqlfiles
 from gitledger.store.database import Database
 
 _DEFINITION = re.compile(r"^create (view|macro) ([\w.]+)", re.MULTILINE)
-_MENTION = re.compile(r"(?:from|join) ([\w.]+)|([\w.]+)\(")
+_MENTION = re.compile(r"(?:from|join) ([\w.]+)|((?:rules|staging)\.\w+)")
 _COMMENT = re.compile(r"--.*")
 _DESCRIPTION = re.compile(r"^-- (\w+): (.*(?:\n--  +.*)*)", re.MULTILINE)
 
@@ -20,12 +20,16 @@ def migrate(database: Database, from_version: int) -> None:
         database.append("raw.formats", [(version,)])
 
 
-def reinstall_above_raw(database: Database) -> None:
-    """Throw away all that can be computed again, and define it anew with empty tables."""
+def empty_derived(database: Database) -> None:
+    """Throw away all that can be computed again, rules and views included, and make empty tables."""
     for statement in database.column("store.drop_statements"):
         database.script(statement)
     for script in sqlfiles.read_folder("derived"):
         database.script(script)
+
+
+def install_views(database: Database) -> None:
+    """Define the rules and the views, with their comments."""
     for script in _in_dependency_order([*sqlfiles.read_folder("rules"), *sqlfiles.read_folder("views")]):
         database.script(script)
     database.script("".join(_comment_statements(database)))

@@ -35,8 +35,8 @@ select
 -- name: unland
 delete from derived.landings where landed_by in (select unnest($hashes)) returning hash
 
--- name: any_entities
-select exists (from raw.entity_versions where hash in (select unnest($hashes::varchar[])))
+-- name: entity_commits
+select distinct hash from raw.entity_versions
 
 -- name: clear_head_files
 delete from derived.head_files

@@ -1,15 +1,18 @@
 -- name: attach
 -- The storage version lets clients from DuckDB 1.4 on open the file. Small row groups let every core
--- scan a part of the commits, and small blocks keep a small ledger small. A draft needs no log.
-attach $path as ledger (
-    storage_version 'v1.4.0', row_group_size 16384, block_size 65536, recovery_mode 'no_wal_writes'
-)
+-- scan a part of the commits. A draft that fails is thrown away, so it needs no log.
+attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384, recovery_mode 'no_wal_writes')
 
 -- name: use
 use ledger
 
 -- name: checkpoint
 checkpoint ledger
+
+-- name: drop_cache
+-- Lowering the limit for a moment evicts what has been written. A lasting limit could fail a query.
+set memory_limit = '24MB';
+reset memory_limit;
 
 -- name: format_version
 select max(version) from raw.formats
