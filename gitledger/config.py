@@ -1,6 +1,6 @@
 """The settings. They may come from an untrusted repository, so none names a program or a path to write."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
 from attrs import Factory, field, frozen
@@ -34,8 +34,8 @@ class FixesConfig:
     keywords: tuple[str, ...] = ()
 
 
-def _section(kind: type[Section]) -> Callable[[Section | dict[str, Any]], Section]:
-    return lambda value: kind(**value) if isinstance(value, dict) else value
+def _section(kind: type[Section], value: Section | dict[str, Any]) -> Section:
+    return kind(**value) if isinstance(value, dict) else value
 
 
 @frozen
@@ -45,6 +45,10 @@ class Config:
     refs: tuple[str, ...] = ("refs/heads", "refs/remotes", "refs/tags")
     max_git_commits: int = 200
     roles: Mapping[Role, tuple[str, ...]] = Factory(dict)
-    entities: EntitiesConfig = field(factory=EntitiesConfig, converter=_section(EntitiesConfig))
-    features: FeaturesConfig = field(factory=FeaturesConfig, converter=_section(FeaturesConfig))
-    fixes: FixesConfig = field(factory=FixesConfig, converter=_section(FixesConfig))
+    entities: EntitiesConfig = field(
+        factory=EntitiesConfig, converter=lambda value: _section(EntitiesConfig, value)
+    )
+    features: FeaturesConfig = field(
+        factory=FeaturesConfig, converter=lambda value: _section(FeaturesConfig, value)
+    )
+    fixes: FixesConfig = field(factory=FixesConfig, converter=lambda value: _section(FixesConfig, value))

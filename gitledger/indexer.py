@@ -9,7 +9,7 @@ from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 from gitledger.indexing.derive import describe_ref_moves, extend_graph, follow_refs, interpret_facts
 from gitledger.indexing.plan import Plan, make_plan, outdate_facts
-from gitledger.indexing.shards import read_in_parallel
+from gitledger.indexing.shards import ShardReaders
 from gitledger.records import Progress, RefEvent, Update
 from gitledger.store.database import Database
 from gitledger.store.derived import Derived
@@ -41,7 +41,7 @@ class Indexer:
             if plan.is_empty and not rebuild:
                 return Update(0, 0, 0, time.monotonic() - started)
             with self.store.next_generation() as database:
-                git = SealedGit(self.repository, plan.state, self.store.scratch / "git")
+                git = self.repository.seal(plan.state, self.store.scratch / "git")
                 added, removed, events = self._apply(plan, git, database, rebuild)
             missing = set(self.store.position().missing_objects).difference(plan.recorded.missing_objects)
         return Update(
@@ -61,7 +61,7 @@ class Indexer:
 
         extend_graph(derived, git, set(derived_refs.values()), set(new_refs.values()))
         unread, merges = facts.make_room_for_unread()
-        with read_in_parallel(git, unread, merges, self.config.entities, self.jobs) as batches:
+        with ShardReaders(git, unread, merges, self.config.entities, self.jobs) as batches:
             # What needs no facts is done while git diffs.
             if starts_afresh:
                 install_views(database)

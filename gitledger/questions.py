@@ -23,6 +23,8 @@ class Window:
 
 
 EVERYTHING = Window()
+MINOR_KINDS = ("content", "renamed")
+"""Kinds of event that a feed leaves out."""
 
 
 def find_entities(database: Database, name: str) -> list[str]:

@@ -64,6 +64,9 @@ def _try_update(ledger: Ledger, progress: Progress | None) -> Update | Gitledger
     except GitledgerError as fault:
         _require_repository(ledger)
         return fault
+    except OSError as error:
+        _require_repository(ledger)
+        return GitledgerError(str(error), "Check the path, its permissions and the free space.")
 
 
 def _require_repository(ledger: Ledger) -> None:

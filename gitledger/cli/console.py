@@ -87,7 +87,7 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 def progress_bar() -> Iterator[Progress | None]:
     """Offer a callback that draws a bar if standard error is a terminal and the work is long."""
     with ExitStack() as stack:
-        bars = []
+        bars: list[Callable[[int], None]] = []
 
         def advance(done: int, total: int) -> None:
             if not bars and total >= _COMMITS_WORTH_A_BAR:

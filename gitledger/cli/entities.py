@@ -15,8 +15,6 @@ from gitledger.output import timeline
 from gitledger.records import HistoryEvent
 from gitledger.store.database import Database
 
-_MINOR_KINDS = ("content", "renamed")
-
 
 def history(
     source: Source,
@@ -49,7 +47,7 @@ def history(
             period.window(ledger, database, author),
             types=[name.strip().lower() for name in types.split(",")] if types else None,
             status=status,
-            without=() if keys or everything else _MINOR_KINDS,
+            without=() if keys or everything else questions.MINOR_KINDS,
             limit=limit,
         )
         if not output.is_for_people:

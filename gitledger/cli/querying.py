@@ -97,7 +97,7 @@ def schema(
         view = _require_view(database, view)
         output.write(database.stream("ledger.columns", view=view))
         if output.is_for_people:
-            console.show(["", dict(database.rows("ledger.views"))[view]])
+            console.show(["", dict[str, str](database.rows("ledger.views"))[view]])
 
 
 def _export(database: Database, query: str, path: Path | None, format: ExportFormat, verbatim: bool) -> int:

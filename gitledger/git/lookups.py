@@ -49,7 +49,7 @@ def compare_trees(git: SealedGit, old: str | None, new: str, *, find_renames: bo
     """List the files that differ between two commits. With no old one, all files count as added."""
     old = old or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     output = git.run("diff-tree", "-r", "-z", "-M" if find_renames else "--no-renames", old, new)
-    return read_entries(Scanner([output, b"\0"]))
+    return read_entries(Scanner([output + b"\0"]))
 
 
 def compare_trees_if_whole(git: SealedGit, old: str | None, new: str) -> list[Entry]:

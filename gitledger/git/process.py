@@ -84,7 +84,7 @@ class Git:
                     stderr=stderr,
                     env=self._environment,
                 )
-            except (FileNotFoundError, PermissionError) as error:
+            except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
                 raise GitUnavailableError("git is not on PATH", "Install git, or add it to PATH.") from error
             self._running.add(process)
         with process:

@@ -1,11 +1,22 @@
-"""What git says about a commit."""
+"""What git says about a repository and its commits."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple, Self
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 ChangeKind = Literal["added", "modified", "deleted", "renamed", "type_changed"]
 SUBMODULE_MODE = "160000"
+
+
+@frozen
+class RepositoryState:
+    """All that can change about a repository's history, read once for each update."""
+
+    refs: Mapping[str, str] = Factory(dict)
+    replacements: Mapping[str, str] = Factory(dict)
+    shallow: frozenset[str] = frozenset()
+    mailmap: bytes = b""
 
 
 class Node(NamedTuple):

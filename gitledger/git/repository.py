@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Self
@@ -11,6 +13,8 @@ from attrs import frozen
 
 from gitledger.errors import GitError, GitUnavailableError, NotARepositoryError, QueryError
 from gitledger.git.process import Git, as_lines
+from gitledger.git.records import RepositoryState
+from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_path, decode_text
 
 OLDEST_GIT = (2, 32)
@@ -19,16 +23,6 @@ _BOOKKEEPING = ("refs/stash", "refs/notes/", _REPLACE)
 _NAMESPACES = ("", "refs/", "refs/heads/", "refs/tags/", "refs/remotes/")
 # Other GIT_* variables, as a hook inherits them, would point git at some other repository.
 _HONOURED_VARIABLES = ("GIT_CONFIG", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_", "GIT_TEST_ASSUME_")
-
-
-@frozen
-class RepositoryState:
-    """All that can change about a repository's history, read once for each update."""
-
-    refs: Mapping[str, str]
-    replacements: Mapping[str, str]
-    shallow: frozenset[str]
-    mailmap: bytes
 
 
 @frozen
@@ -53,6 +47,7 @@ class Repository:
         except GitError as error:
             raise _explain_refusal(path, error) from error
         git_dir, common_dir, object_format, is_bare, *way_up = os.fsdecode(answer).split("\n")[:-1]
+        work_tree: Path | None
         if way_up:
             work_tree = (path / way_up[0]).resolve()
         else:  # The path is inside the git directory.
@@ -73,7 +68,7 @@ class Repository:
 
     def read_state(self, ref_patterns: Sequence[str]) -> RepositoryState:
         """Take a snapshot of HEAD, the refs that match, and what alters git's view of history."""
-        listing = self._run("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
+        listing = self._git.run("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
         targets, replacements = {"HEAD": "HEAD"}, {}
         for line in decode_path(listing).split("\n")[:-1]:
             target, name = line[1:].split(" ", 1)
@@ -85,31 +80,43 @@ class Repository:
                 targets[name] = target
         shallow = self.common_dir / "shallow"
         boundary = frozenset(shallow.read_text().split() if shallow.exists() else ())
-        return RepositoryState(self._peel(targets), replacements, boundary, self._read_mailmap())
+        refs = self._peel(targets)
+        return RepositoryState(refs, replacements, boundary, self._read_mailmap(refs.get("HEAD")))
 
-    def present(self, object_ids: Iterable[str]) -> set[str]:
+    def seal(self, state: RepositoryState, folder: Path) -> SealedGit:
+        """Set up git in a folder of ours, to read this repository's objects and nothing else of it."""
+        return SealedGit(folder, self.common_dir / "objects", self.object_format, state)
+
+    def present(self, object_ids: Sequence[str]) -> set[str]:
         """Return those of the objects that the repository has."""
-        return {found for found in self._look_up(list(object_ids)) if found}
+        if not object_ids:
+            return set()
+        with self._sealed_briefly() as git:
+            return {found for found in _look_up(git, object_ids) if found}
 
     def resolve(self, revision: str) -> str:
         """Return the commit that a revision such as `v1.0` or `HEAD~3` names."""
         try:
-            answer = self._run("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+            answer = self._git.run("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         except GitError as error:
             raise QueryError(f"unknown revision {revision!r}", "Name a branch, tag or commit.") from error
         return answer.decode().strip()
 
     def origin_url(self) -> str:
         """Return the address of the remote `origin`, or an empty string."""
-        return decode_text(self._run("config", "--default=", "--get", "remote.origin.url")).strip()
+        return decode_text(self._git.run("config", "--default=", "--get", "remote.origin.url")).strip()
 
     def objects_stamp(self) -> str:
         """Return a value that changes when objects arrive."""
-        return str(max(entry.stat().st_mtime_ns for entry in (self.common_dir / "objects").iterdir()))
+        latest = 0
+        for entry in (self.common_dir / "objects").iterdir():
+            with suppress(FileNotFoundError):  # A repack removes folders.
+                latest = max(latest, entry.stat().st_mtime_ns)
+        return str(latest)
 
     def _peel(self, targets: Mapping[str, str]) -> dict[str, str]:
         """Follow tags to their commits. A tag of a blob and an unborn HEAD drop out."""
-        commits = self._look_up([f"{target}^{{commit}}" for target in targets.values()])
+        commits = _look_up(self._git, [f"{target}^{{commit}}" for target in targets.values()])
         peeled = {name: commit for name, commit in zip(targets, commits, strict=True) if commit}
         for name, target in targets.items():
             if name not in peeled and target != "HEAD" and not self.present([target]):
@@ -117,22 +124,31 @@ class Repository:
                 raise GitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
         return peeled
 
-    def _look_up(self, names: Sequence[str]) -> list[str | None]:
-        if not names:
-            return []
-        answer = self._run("cat-file", "--buffer", "--batch-check=%(objectname)", stdin=as_lines(names))
-        return [None if " " in line else line for line in answer.decode().splitlines()]
-
-    def _read_mailmap(self) -> bytes:
+    def _read_mailmap(self, head: str | None) -> bytes:
         """Read it where git does: in the work tree unless it is a link, and at HEAD if bare."""
         if self.work_tree:
             path = self.work_tree / ".mailmap"
             return path.read_bytes() if path.is_file() and not path.is_symlink() else b""
-        [blob] = self._look_up(["HEAD:.mailmap"])
-        return self._run("cat-file", "-p", blob) if blob else b""
+        if not head:
+            return b""
+        with self._sealed_briefly() as git:
+            [blob] = _look_up(git, [f"{head}:.mailmap"])
+            return git.run("cat-file", "-p", blob) if blob else b""
 
-    def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return _git_in(self.git_dir, "--git-dir=.").run(*arguments, stdin=stdin)
+    @contextmanager
+    def _sealed_briefly(self) -> Iterator[SealedGit]:
+        """In a partial clone itself, git would answer a question about a missing object by fetching or failing."""
+        with tempfile.TemporaryDirectory(prefix="gitledger-") as folder:
+            yield self.seal(RepositoryState(), Path(folder))
+
+    @property
+    def _git(self) -> Git:
+        return _git_in(self.git_dir, "--git-dir=.")
+
+
+def _look_up(git: Git, names: Sequence[str]) -> list[str | None]:
+    answer = git.run("cat-file", "--buffer", "--batch-check=%(objectname)", stdin=as_lines(names))
+    return [None if " " in line else line for line in answer.decode().splitlines()]
 
 
 def _git_in(path: Path, *options: str) -> Git:

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from gitledger.git.process import Git, as_lines
-from gitledger.git.repository import Repository, RepositoryState
+from gitledger.git.records import RepositoryState
 
 _CONFIG = """\
 [core]
@@ -34,20 +34,20 @@ _KEEP_MEMORY = {"MALLOC_TOP_PAD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(
 class SealedGit(Git):
     """Git over a repository's objects, as they stood in one state."""
 
-    def __init__(self, repository: Repository, state: RepositoryState, folder: Path) -> None:
+    def __init__(self, folder: Path, objects: Path, object_format: str, state: RepositoryState) -> None:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         super().__init__("-C", str(folder), "--git-dir=.", environment=inherited | _NO_CONFIG | _KEEP_MEMORY)
         self.shallow = state.shallow
         self.missing: set[str] = set()
         self._folder = folder
         self._replacements = dict(state.replacements)
-        self._stand_in = "f" * (40 if repository.object_format == "sha1" else 64)
+        self._stand_in = "f" * (40 if object_format == "sha1" else 64)
         self._replacements_guard = threading.Lock()
         (folder / "refs").mkdir(parents=True)
         self._write("HEAD", b"ref: refs/heads/unborn\n")
-        self._write("config", _CONFIG.format(object_format=repository.object_format).encode())
+        self._write("config", _CONFIG.format(object_format=object_format).encode())
         self._write("mailmap", state.mailmap)
-        self._write("objects/info/alternates", bytes(repository.common_dir / "objects"))
+        self._write("objects/info/alternates", bytes(objects))
         self._write(f"objects/ff/{self._stand_in[2:]}", zlib.compress(b"blob 0\0"))
         if state.shallow:
             self._write("shallow", as_lines(state.shallow))

@@ -10,7 +10,8 @@ from attrs import asdict, frozen
 from gitledger import sqlfiles
 from gitledger.config import Config
 from gitledger.errors import IncompatibleLedgerError
-from gitledger.git.repository import Repository, RepositoryState
+from gitledger.git.records import RepositoryState
+from gitledger.git.repository import Repository
 from gitledger.globs import compile_globs
 from gitledger.indexing.graph import changed_refs
 from gitledger.store.facts import Facts

@@ -3,9 +3,11 @@
 import os
 import queue
 import sys
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Generator, Iterator, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, suppress
+from itertools import takewhile
+from typing import Self
 
 from gitledger.config import EntitiesConfig
 from gitledger.git.blobs import BlobReader
@@ -30,48 +32,58 @@ def split_into_shards(hashes: Sequence[str], jobs: int) -> Iterator[Sequence[str
         start += size
 
 
-@contextmanager
-def read_in_parallel(
-    git: SealedGit, hashes: Sequence[str], merges: Set[str], config: EntitiesConfig, jobs: int | None
-) -> Iterator[Iterator[FactRows]]:
-    """Start reading at once, and offer the rows in batches. Only a few batches are ever held."""
-    jobs = jobs or _core_count()
-    shards = list(split_into_shards(hashes, jobs))
-    # A shard's last message is None, or the error that ended it.
-    messages = queue.Queue[FactRows | BaseException | None](_QUEUED_BATCHES)
-    unfinished = len(shards)
+class ShardReaders:
+    """Starts reading on entering the `with` block, and offers the rows in batches. Only a few are ever held."""
 
-    def work(shard: Sequence[str]) -> None:
-        try:
-            for rows in _read_shard(git, shard, merges, config):
-                messages.put(rows)
-        except BaseException as error:
-            messages.put(error)
-        else:
-            messages.put(None)
+    def __init__(
+        self,
+        git: SealedGit,
+        hashes: Sequence[str],
+        merges: Set[str],
+        config: EntitiesConfig,
+        jobs: int | None,
+    ) -> None:
+        jobs = jobs or _core_count()
+        self._git = git
+        self._shards = [_read_shard(git, shard, merges, config) for shard in split_into_shards(hashes, jobs)]
+        self._pool = ThreadPoolExecutor(jobs)
+        self._messages = queue.Queue[FactRows | BaseException | None](_QUEUED_BATCHES)
+        self._is_abandoned = False
 
-    def batches() -> Iterator[FactRows]:
-        nonlocal unfinished
-        while unfinished:
-            message = messages.get()
-            if isinstance(message, BaseException):
-                raise message
-            if message is None:
-                unfinished -= 1
-            else:
+    def __enter__(self) -> Self:
+        for shard in self._shards:
+            self._pool.submit(self._deliver, shard)
+        return self
+
+    def __iter__(self) -> Iterator[FactRows]:
+        for _ in self._shards:
+            while isinstance(message := self._messages.get(), FactRows):
                 yield message
+            if message:
+                raise message
 
-    with ThreadPoolExecutor(jobs) as pool:
-        futures = [pool.submit(work, shard) for shard in shards]
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure:
+            self._is_abandoned = True
+            self._git.stop()
+        self._pool.shutdown(cancel_futures=True)
+
+    def _deliver(self, shard: Generator[FactRows, None, None]) -> None:
+        """A shard's last message is None, or the error that ended it."""
         try:
-            yield batches()
-        finally:
-            if unfinished:
-                git.stop()
-                pool.shutdown(wait=False, cancel_futures=True)
-            while unfinished and not all(future.done() for future in futures):
-                with suppress(queue.Empty):  # Make room for workers that wait to deliver.
-                    messages.get(timeout=0.01)
+            with closing(shard):
+                for rows in takewhile(lambda _: not self._is_abandoned, shard):
+                    self._send(rows)
+        except BaseException as error:
+            self._send(error)
+        else:
+            self._send(None)
+
+    def _send(self, message: FactRows | BaseException | None) -> None:
+        while not self._is_abandoned:
+            with suppress(queue.Full):
+                return self._messages.put(message, timeout=0.05)
+        return None
 
 
 def _core_count() -> int:
@@ -80,7 +92,7 @@ def _core_count() -> int:
 
 def _read_shard(
     git: SealedGit, shard: Sequence[str], merges: Set[str], config: EntitiesConfig
-) -> Iterator[FactRows]:
+) -> Generator[FactRows, None, None]:
     ordinary = [commit for commit in shard if commit not in merges]
     with BlobReader(git) as blobs:
         entities = EntityReader(git, blobs, config)

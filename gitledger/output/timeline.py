@@ -63,7 +63,7 @@ def _event_lines(event: HistoryEvent, unfolded: bool) -> Iterator[str]:
         case "deleted":
             yield "deleted"
         case _:
-            yield f"{event.kind} edited"
+            yield f"{event.kind} updated"
 
 
 def _attribute_line(change: AttributeChange) -> str:

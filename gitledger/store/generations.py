@@ -126,8 +126,10 @@ class Store:
             raise StoreError(cause, "Restore that file, or delete the link to start afresh.")
         elsewhere = "It was left as it is. Give --db another path."
         try:
-            # The prefix keeps DuckDB from reading a CSV or SQLite file as if it were a database.
-            connection = duckdb.connect(f"duckdb:{self.path}", read_only=True)
+            # Given a plain path, DuckDB follows the link, so a new connection sees the new generation.
+            # The prefix keeps it from reading some CSV or SQLite file as if it were a database.
+            prefix = "" if _GENERATION.fullmatch(self.path.resolve().name) else "duckdb:"
+            connection = duckdb.connect(f"{prefix}{self.path}", read_only=True)
         except duckdb.Error as error:
             raise IncompatibleLedgerError(
                 f"{self.path} is not a ledger that can be opened: {error}", elsewhere

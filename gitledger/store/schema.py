@@ -47,7 +47,7 @@ def _in_dependency_order(scripts: list[str]) -> Iterator[str]:
 def _comment_statements(database: Database) -> Iterator[str]:
     """A view's file opens with `-- name: description` lines for it and for each column not in the glossary."""
     glossary = _descriptions((sqlfiles.ROOT / "views" / "glossary.sql").read_text(encoding="utf-8"))
-    columns = dict(database.rows("store.view_columns"))
+    columns: dict[str, list[str]] = dict(database.rows("store.view_columns"))
     for script in sqlfiles.read_folder("views"):
         described = glossary | _descriptions(script.partition("\ncreate ")[0])
         for kind, name in _DEFINITION.findall(script):

@@ -44,7 +44,7 @@ create macro rules.is_test(path, written_path) as
         or regexp_matches(written_path, '([a-z0-9](Tests?|TestCase|IT)\.[a-z]+|[a-z0-9]Spec\.(scala|groovy|kt|hs))$')));
 
 -- Java packages are often named `example`, and that is no sign of one.
-create macro rules.is_example(path) as regexp_matches(regexp_replace(path, '/(com|org|net)/examples?/', '/'),
+create macro rules.is_example(path) as regexp_matches(regexp_replace(path, '\b(com|org|net)/examples?/', ''),
     '(^|/)(examples?|samples?|demos?|bench|benches|benchmarks?|benchsuite)/');
 
 create macro rules.is_in_docs(path) as regexp_matches(path, '(^|/)(docs?|documentation|xdocs?|man|\.changeset)/');

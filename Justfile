@@ -1,0 +1,35 @@
+# `just` itself comes with `pip install rust-just`.
+
+# Run the tests; arguments go to pytest.
+test *arguments: (_install "test")
+    .venv/bin/pytest {{ arguments }}
+
+# Check style and types.
+lint: (_install "lint")
+    .venv/bin/ruff check .
+    .venv/bin/ruff format --check .
+    .venv/bin/mypy
+
+# Format the code.
+format: (_install "lint")
+    .venv/bin/ruff format .
+
+# Install a wheel of the last commit outside the checkout, and use it.
+wheel:
+    bash .ci/try-wheel
+
+# All that CI does.
+ci:
+    bash .ci/run
+
+# Write docs/views.md from the views' comments.
+docs: (_install "test")
+    .venv/bin/python -m tests.view_reference > docs/views.md
+
+# Measure; `just bench --help` says what.
+bench *arguments: (_install "bench")
+    .venv/bin/python -m benchmarks {{ arguments }}
+
+_install extra:
+    @test -d .venv || python3 -m venv .venv
+    @.venv/bin/pip install -q -e '.[{{ extra }}]'

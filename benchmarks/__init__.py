@@ -1,0 +1,1 @@
+"""Speed, memory and endurance, as ratios within one run. Start with `python -m benchmarks --help`."""

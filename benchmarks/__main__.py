@@ -1,0 +1,39 @@
+"""Run benchmarks on a scratch copy of a repository, or on a generated one."""
+
+import argparse
+import compileall
+import tempfile
+from pathlib import Path
+
+import gitledger
+from benchmarks import daemon, indexing, reading
+from benchmarks.repositories import commit_count, generate, scratch_copy
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        *(indexing.index, indexing.rivals, indexing.scale, indexing.agreement, indexing.entities),
+        *(reading.startup, reading.views, reading.export, daemon.latency, daemon.endurance),
+    )
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("repo", nargs="?", type=Path)
+    parser.add_argument(
+        "--only", nargs="+", choices=PARTS, default=[name for name in PARTS if name != "endurance"]
+    )
+    parser.add_argument("--rounds", type=int, default=3, help="a figure is the median of this many")
+    parser.add_argument("--commits", type=int, default=10_000, help="the size of the generated repository")
+    options = parser.parse_args()
+    compileall.compile_dir(Path(gitledger.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "repo")
+        repo = scratch_copy(options.repo, path) if options.repo else generate(path, options.commits)
+        print(f"{options.repo or 'generated'}: {commit_count(repo):,} commits")
+        for name in options.only:
+            PARTS[name](repo, options.rounds)
+
+
+main()

@@ -1,0 +1,61 @@
+"""The daemon: how soon a commit can be read, what idling costs, and the long trials."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import duckdb
+import psutil
+
+from benchmarks import trials
+from benchmarks.measure import IMPORT_DUCKDB, report, report_ratio, seconds
+from benchmarks.repositories import scratch_copy
+from gitledger import Ledger
+
+_IDLE_SECONDS = 60
+
+
+def latency(repo: Path, rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        tenth = scratch_copy(repo, Path(folder, "tenth"), share=0.1)
+        with trials.watching(repo) as daemon, trials.watching(tenth):
+            samples = [
+                (_until_readable(repo, number), _until_readable(tenth, number), seconds(IMPORT_DUCKDB))
+                for number in range(10 * rounds)
+            ]
+            whole, part, importing = map(statistics.median, zip(*samples, strict=True))
+            report_ratio("commit to readable row / import duckdb", whole, importing)
+            report_ratio("commit to readable row / the same on the first tenth", whole, part)
+            process = psutil.Process(daemon.pid)
+            time.sleep(2)
+            before = sum(process.cpu_times()[:4])
+            time.sleep(_IDLE_SECONDS)
+            report(
+                "idle, in percent of a core", 100 * (sum(process.cpu_times()[:4]) - before) / _IDLE_SECONDS
+            )
+
+
+def endurance(_repo: Path, _rounds: int) -> None:
+    """These make their own repositories, and fail loudly."""
+    with tempfile.TemporaryDirectory() as folder:
+        report(
+            "states seen in 1,000 reads, all whole",
+            trials.read_while_commits_stream_in(Path(folder, "read"), 1000),
+        )
+        trials.kill_at_random_moments(Path(folder, "kill"), 100)
+        print("the ledger was whole after each of 100 kills")
+        for what, ratio in trials.grow_by_single_commits(Path(folder, "grow"), 2000).items():
+            report(f"growth over 2,000 updates: {what}", ratio)
+
+
+def _until_readable(repo: Path, number: int) -> float:
+    path, subject = Ledger(repo).path, f"probe {number}"
+    published = path.readlink()
+    trials.commit_file(repo, "probe.c", subject)
+    started = time.perf_counter()
+    while path.readlink() == published:
+        time.sleep(0.002)
+    with duckdb.connect(path, read_only=True) as connection:
+        assert connection.execute("select hash from commits where subject = ?", [subject]).fetchall()
+    return time.perf_counter() - started

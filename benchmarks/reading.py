@@ -1,0 +1,52 @@
+"""Reading a current ledger: start-up, the views, export and the report."""
+
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import IMPORT_DUCKDB, medians, peak_megabytes, report, report_ratio, seconds
+from benchmarks.trials import GITLEDGER, view_names
+from gitledger import Ledger
+
+
+def startup(repo: Path, rounds: int) -> None:
+    with Ledger(repo).connect() as connection:
+        busiest = connection.sql("select mode(entity_id) from entity_timeline").fetchall()[0][0]
+    trivial = partial(seconds, [*GITLEDGER, "sql", "-C", repo, "select 1"])
+    ratio = medians(5 * rounds, trivial, partial(seconds, IMPORT_DUCKDB))
+    report_ratio('sql "select 1" / import duckdb', *ratio)
+    if busiest:
+        timeline = partial(seconds, [*GITLEDGER, "history", "-C", repo, busiest])
+        report_ratio('history ID / sql "select 1"', *medians(5 * rounds, timeline, trivial))
+
+
+def views(repo: Path, rounds: int) -> None:
+    """Each view is computed whole, every column of it, on a new connection."""
+    ledger = Ledger(repo)
+
+    def compute(view: str) -> float:
+        started = time.perf_counter()
+        with ledger.connect() as connection:
+            connection.execute(f"create temp table result as from {view}").fetchall()
+        return time.perf_counter() - started
+
+    with ledger.connect() as connection:
+        names = view_names(connection)
+    log = partial(seconds, ["git", "-C", repo, "log"])
+    for name in names:
+        report_ratio(f"view {name} / git log", *medians(rounds, partial(compute, name), log))
+
+
+def export(repo: Path, _rounds: int) -> None:
+    query = "select range, md5(range::varchar), to_timestamp(range), ['a', 'b'], repeat('text ', 20) from range({})"
+    with tempfile.TemporaryDirectory() as folder:
+        for extension in ("csv", "jsonl", "parquet"):
+            target = ("-o", Path(folder, f"rows.{extension}"))
+            many, few = (
+                peak_megabytes("export", "-C", repo, "--query", query.format(rows), *target)
+                for rows in (10**6, 10**5)
+            )
+            report_ratio(f"memory for a million rows / 100,000, as {extension}", many, few, "MB")
+        seconds([*GITLEDGER, "report", "-C", repo, "-o", Path(folder, "report.html")])
+        report("size of the report in MB", Path(folder, "report.html").stat().st_size / 1e6)

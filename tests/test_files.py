@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+from tests.support import lines
+
+HISTORY = "select current_path, path, change from file_history order by date, path"
+
+
+def test_history_follows_renames_and_a_new_file_is_another(repo):
+    repo.commit(files={"a.py": lines(20), "gone.py": "x\n"})
+    repo.move("a.py", "b.py")
+    repo.move("b.py", "src/C.PY")
+    repo.commit(files={"a.py": "new\n", "gone.py": None})
+    repo.commit(files={"gone.py": "back\n", "src/C.PY": lines(21)})
+    assert repo.rows(HISTORY) == [
+        ("src/C.PY", "a.py", "added"), (None, "gone.py", "added"),
+        ("src/C.PY", "b.py", "renamed"),
+        ("src/C.PY", "src/C.PY", "renamed"),
+        ("a.py", "a.py", "added"), (None, "gone.py", "deleted"),
+        ("gone.py", "gone.py", "added"), ("src/C.PY", "src/C.PY", "modified"),
+    ]  # fmt: skip
+    assert repo.rows(
+        "select path, directory, extension, updated_at - created_at from files order by path"
+    ) == [
+        ("a.py", None, "py", timedelta(0)),
+        ("gone.py", None, "py", timedelta(0)),
+        ("src/C.PY", "src", "py", timedelta(hours=4)),
+    ]
+
+
+def test_a_file_that_moves_back(repo):
+    repo.commit(files={"a.py": lines(20)})
+    repo.move("a.py", "b.py")
+    repo.move("b.py", "a.py")
+    assert repo.column("select current_path from file_history") == ["a.py"] * 3
+
+
+def test_a_branch_that_edits_a_file_after_its_path_was_reused(repo):
+    repo.commit(files={"a.py": lines(20)})
+    repo.git("branch", "side")
+    repo.move("a.py", "b.py")
+    repo.commit(files={"a.py": "new\n"})
+    repo.switch("side")
+    repo.commit(files={"a.py": lines(21)})
+    repo.commit(files={"a.py": lines(22)})
+    repo.switch("main")
+    repo.merge("side", {"a.py": "new\n", "b.py": lines(22)})
+    assert [row[0] for row in repo.rows(HISTORY)] == ["b.py", "b.py", "a.py", "b.py", "b.py"]
+
+
+def test_hotspots_and_coupling(repo):
+    repo.commit("start", {"old.py": lines(20), "b.py": "1\n", "vendor/v.py": "1\n", "x.min.js": "1\n"})
+    repo.move("old.py", "a.py")
+    repo.commit("fix: it", {"a.py": lines(22), "b.py": "2\n"}, author="Bo")
+    repo.commit("fix: bot", {"a.py": lines(23), "b.py": "3\n"}, author="renovate[bot]")
+    repo.commit("sweep", {"a.py": lines(24)} | {f"docs/{number}.md": "x" for number in range(30)})
+    assert repo.rows("select * exclude (last_date) from hotspots") == [
+        ("a.py", 4, 1, 2, 23),
+        ("b.py", 2, 1, 2, 3),
+    ]
+    assert repo.rows("from coupling order by path") == [("a.py", "b.py", 2, 2 / 3), ("b.py", "a.py", 2, 1)]

@@ -1,0 +1,238 @@
+import json
+import re
+
+import pytest
+
+from tests.support import lines
+
+RUST = (
+    "pub fn half(n: u32) -> u32 {\n    n / 2\n}\n\n\n\n\n#[cfg(test)]\nmod tests {\n"
+    + lines(8, "    let a")
+    + "}\n"
+)
+RUST_TEST = RUST.replace("    let a_7", "    #[test]\n    fn odd() {}\n    let a_7")
+PYTHON = "def f(x):\n    if x:\n        g('a b')\n        h(x,1)\n"
+BEFORE = {"a.rs": RUST, "b.py": PYTHON}
+CODE = {"a.rs": RUST.replace("n / 2", "n >> 1")}
+WITH_TEST = {"a.rs": RUST_TEST.replace("n / 2", "n >> 1")}
+NEW_API = {"a.rs": "pub fn double(n: u32) {}\n" + RUST_TEST}
+
+# The message, the files as the commit leaves them, the category, and a part of the reason.
+CASES = [
+    *((subject, CODE, "fix", "starts with") for subject in ("fix: a", "Fix!: a", "fix(io): a", "bugfix: a")),
+    *(
+        (f"io: {word} in the reader", CODE, "fix", word)
+        for word in "fixed bugs repairing panicked crashes overflow regression unsoundness incorrectly wrong corrects".split()
+    ),
+    *(
+        (subject, CODE, "other", "no sign")
+        for subject in (
+            "Use a prefix in debug dispatch",
+            "Share the fixture",
+            "[PATCH] Speak up",
+            "Wire format-patch in",
+            "Apply the patch",
+        )
+    ),
+    ("Patch the hole in the reader", CODE, "fix", "verb"),
+    ("[fix] Sign-up", CODE, "fix", "fix"),
+    ("Tweak trimming\n\nFixes #237", CODE, "fix", "Fixes #237"),
+    ("Tweak trimming (closes #12)", CODE, "fix", "closes #12"),
+    ("Add doubling\n\nFixes #12", NEW_API, "feature", "add"),
+    ("Doubling\n\nCloses #12", NEW_API, "other", "no sign"),
+    ('Tweak trimming\n\nFixes: 0123456789ab ("x")', CODE, "fix", "trailer"),
+    ("Round down", WITH_TEST, "fix", "with a test"),
+    ("Round down", CODE | {"tests/test_a.py": "assert 1\n"}, "fix", "with a test"),
+    ("Round down", CODE, "other", "no sign"),
+    ("Plug a leak", CODE, "fix", "symptom"),
+    ("Don't round up", CODE, "fix", "guard"),
+    ("Add missing rounding", CODE, "fix", "guard"),
+    ("Round down\n\nIt crashed on zero.", CODE, "fix", "body"),
+    ("Behebt Rundungs-Fehler", CODE, "fix", "fehler"),
+    ("Fehlerfrei runden", CODE, "other", "no sign"),
+    ("修复舍入", CODE, "fix", "修复"),
+    ("feat: add doubling and fix halving", NEW_API, "fix", "inside"),
+    ("feat: add a crash reporter", NEW_API, "feature", "feat"),
+    ("Add a --fix flag", NEW_API, "feature", "add"),
+    ('Revert "fix: a"', CODE, "revert", "revert"),
+    ("fix: layout", {"b.py": PYTHON.replace("    ", "  ").replace("x,1", "x, 1,")}, "format", "layout"),
+    ("fix: nesting", {"b.py": PYTHON.replace("        h", "    h")}, "fix", "fix"),
+    ("fix: string", {"b.py": PYTHON.replace("a b", "ab")}, "fix", "fix"),
+    ("fix: order", {"b.py": "def f(x):\n    if x:\n        h(x,1)\n        g('a b')\n"}, "fix", "fix"),
+    ("fix: name", {"a.rs": None, "c.rs": RUST}, "refactor", "renames"),
+    ("fix: words", {"a.rs": "/// Halves.\n" + RUST}, "docs", "comments"),
+    ("fix: inline test", {"a.rs": RUST_TEST}, "test", "tests"),
+    ("fix: test", {"tests/a.rs": "x\n"}, "test", "tests"),
+    ("fix: crash", {"Cargo.lock": "x\n"}, "dependencies", "dependencies"),
+    ("fix: crash", {".github/workflows/a.yml": "x\n"}, "ci", "CI"),
+    ("fix: crash", {"CHANGELOG.md": "x\n"}, "docs", "docs"),
+    ("fix: crash", {"examples/a.rs": "x\n"}, "docs", "examples"),
+    ("fix: crash", {".gitignore": "x\n"}, "other", "settings of tools"),
+    ("fix: crash", {}, "other", "no file"),
+    ("fix: default port", {"app.yaml": "port: 1\n"}, "fix", "fix"),
+    ("Release 1.2.3: fix a crash", {"Cargo.toml": "x\n"}, "release", "release"),
+    ("Bump version to 1.2", CODE, "release", "release"),
+    ("Fix a typo", CODE, "docs", "typo"),
+    ("Fix clippy warnings", CODE, "format", "clippy"),
+    ("Fix comment parsing", CODE, "fix", "fix"),
+    *(
+        (f"{kind}: fix it", CODE, category, kind)
+        for kind, category in [
+            ("docs", "docs"),
+            ("test", "test"),
+            ("style", "format"),
+            ("ci", "ci"),
+            ("deps", "dependencies"),
+        ]
+    ),
+    ("chore: housekeeping", WITH_TEST, "other", "chore"),
+    ("Simplify halving", WITH_TEST, "refactor", "simplify"),
+]
+
+
+@pytest.fixture(scope="module")
+def verdicts(shared_repo):
+    """Each case is a commit on top of the same files."""
+    commits = []
+    for message, files, _, _ in CASES:
+        commits.append(("reset", {path: None for _, written in commits[-1:] for path in written} | BEFORE))
+        commits.append((message, files))
+    shared_repo.import_commits(
+        [
+            (message, {path: text and text.encode() for path, text in files.items()})
+            for message, files in commits
+        ]
+    )
+    shared_repo.write({"gitledger.toml": 'fixes.keywords = ["fehler", "修复", "(.*"]'})
+    return shared_repo.rows(
+        "select category, is_fix, reason from classifications join commits using (hash) order by date"
+    )[1::2]
+
+
+@pytest.mark.parametrize("number", range(len(CASES)), ids=[case[0][:30] for case in CASES])
+def test_rule(verdicts, number):
+    category, is_fix, reason = verdicts[number]
+    assert (category, is_fix) == (CASES[number][2], category == "fix"), reason
+    assert CASES[number][3] in reason
+
+
+def test_a_merge_is_a_fix_only_if_it_makes_the_fix_itself(repo):
+    repo.commit(files={"é a.c": lines(30)})
+    merges = []
+    for number, (message, edits) in enumerate(
+        [
+            ("Merge branch 'fix-crash'", True),
+            ("Take in the crash fix", False),
+            ("Merge side and fix the crash", True),
+        ]
+    ):
+        repo.branch("side")
+        repo.commit(files={"é a.c": f"top{number}\n" + (repo.path / "é a.c").read_text()})
+        repo.switch("main")
+        repo.commit(files={"é a.c": (repo.path / "é a.c").read_text() + f"end{number}\n"})
+        repo.git("merge", "--no-ff", "--no-commit", "side")
+        text = (repo.path / "é a.c").read_text()
+        merges.append(
+            repo.commit(message, {"é a.c": text.replace(f"= 1{number}\n", "= 0\n")} if edits else {})
+        )
+    assert [repo.value("select category from classifications where hash = ?", merge) for merge in merges] == [
+        "merge",
+        "merge",
+        "fix",
+    ]
+    assert repo.rows("select files, hunk_count, additions, deletions from fixes") == [(["é a.c"], 1, 1, 1)]
+
+
+def test_a_candidate_and_its_copies(repo):
+    base = repo.commit("Start", BEFORE)
+    fix = repo.commit(
+        "fix: halve", WITH_TEST | {"tests/a.rs": "x\n", "README.md": "x\n", "Cargo.lock": "x\n"}
+    )
+    repo.branch("stable", base)
+    repo.commit()
+    repo.git("cherry-pick", fix)
+    copy = repo.head()
+    repo.switch("main")
+    second, first = repo.ledger.fixes()
+    assert (first.hash, first.parent_hash, first.files, first.test_files, first.doc_files) == (
+        fix,
+        base,
+        ["a.rs"],
+        ["tests/a.rs"],
+        ["README.md"],
+    )
+    assert (first.hunk_count, first.additions, first.deletions, first.adds_test) == (2, 3, 1, True)
+    assert (first.duplicate_of, first.on_head) == (None, True)
+    assert (second.hash, second.duplicate_of, second.on_head) == (copy, fix, False)
+    assert repo.rows("from fix_links") == []
+
+
+def test_links(repo):
+    feature = repo.commit("Add foo")
+    first = repo.commit(f"fix foo\n\nThe bug was introduced in {feature[:8]}.")
+    again = repo.commit("fix foo, again")
+    blaming = repo.commit(f'Mend bar\n\nFixes: {first[:12]} ("fix foo")')
+    revert = repo.commit(f"Revert it\n\nThis reverts commit {again}.")
+    squashed = repo.commit('Revert "Add foo" (#9)')
+    assert set(repo.rows("from fix_links")) == {
+        (first, feature, "introduced_by"),
+        (again, first, "follows_up"),
+        (blaming, first, "introduced_by"),
+        (revert, again, "reverts"),
+        (squashed, feature, "reverts"),
+    }
+
+
+def test_filters(repo):
+    repo.commit("fix: one", {"src/a/x.c": "1\n"})
+    repo.git("tag", "v1")
+    repo.commit("Don't two", {"src/ab/x.c": "2\n"}, author="Bo")
+    repo.branch("side")
+    repo.commit("fix: three", {"y.py": "3\n"})
+    repo.switch("main")
+    assert "3 fixes, 1 not on HEAD" in repo.run("fixes").stderr
+    for options, expected in {
+        "--head --confidence 0.8": "one",
+        "--author BO": "two",
+        "--path src/a/": "one",
+        "--path *.py": "three",
+        "--range v1..main": "two",
+        "--since 2023-11-15T01:00Z": "three",
+    }.items():
+        assert [fix["subject"].split()[-1] for fix in repo.json("fixes", *options.split())] == [expected]
+
+
+def test_progress_file(repo, tmp_path):
+    repo.import_commits(
+        [("fix: it" if number % 50 == 0 else "work", {"a.c": b"%d\n" % number}) for number in range(230)]
+    )
+    log = tmp_path / "progress.jsonl"
+
+    def added_by_a_run():
+        before = log.read_text() if log.exists() else ""
+        repo.run("fixes", "--progress", log)
+        return [json.loads(line) for line in log.read_text().removeprefix(before).splitlines() if line]
+
+    events = added_by_a_run()
+    assert all(
+        re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", event.pop("ts")) and event.pop("stage") == "discover"
+        for event in events
+    )
+    assert events[0] == {"event": "start"}
+    assert events[1] == {
+        "event": "candidate",
+        "hash": repo.git("rev-parse", "main~29")[:7],
+        "subject": "fix: it",
+        "files": 1,
+        "hunks": 1,
+    }
+    assert {"event": "progress", "commits_scanned": 100, "fix_commits_so_far": 2} in events
+    assert events[-1] == {"event": "done", "commits_scanned": 230, "fix_commits": 5}
+    assert added_by_a_run() == []
+
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[:3]) + '{"stage": "other"}\n{"cut')
+    assert [event["event"] for event in added_by_a_run()].count("candidate") == 3
+    repo.import_commits([("fix: new", {"a.c": b"new\n"})])
+    events = added_by_a_run()
+    assert [event["subject"] for event in events if event["event"] == "candidate"] == ["fix: new"]
+    assert events[-1]["fix_commits"] == 6
