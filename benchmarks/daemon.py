@@ -13,7 +13,7 @@ from benchmarks.measure import IMPORT_DUCKDB, report, report_ratio, seconds
 from benchmarks.repositories import scratch_copy
 from gitledger import Ledger
 
-_IDLE_SECONDS = 60
+_IDLE_SECONDS = 35
 
 
 def latency(repo: Path, rounds: int) -> None:

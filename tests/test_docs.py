@@ -1,0 +1,139 @@
+"""The docs say what the product does, and each view has the grain that it states."""
+
+import re
+import shutil
+
+import duckdb
+import pytest
+import typer
+from attrs import asdict
+
+from gitledger import Config
+from gitledger.cli import app
+from tests.support import ROOT, lines, task
+from tests.view_reference import view_reference
+
+COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
+RECIPES = dict(
+    re.findall(r"^### (.*?)\n(?:(?!^###).)*?^```sql\n(.*?)^```", COOKBOOK, re.MULTILINE | re.DOTALL)
+)
+GRAINS = {
+    "commits": "hash",
+    "file_changes": "hash, path",
+    "hunks": "hash, path, old_start, new_start",
+    "merge_changes": "hash, path",
+    "trailers": "hash, key, value",
+    "refs": "full_name",
+    "ref_events": "observed_at, full_name",
+    "problems": "hash, path, kind",
+    "entity_events": "hash, path, kind",
+    "entity_timeline": "entity_key, position",
+    "attribute_changes": "entity_key, position, field",
+    "criteria_changes": "entity_key, position, text",
+    "entities": "entity_key",
+    "criteria": "entity_key, position",
+    "status_periods": "entity_key, hash",
+    "classifications": "hash",
+    "fixes": "hash",
+    "fix_links": "hash, earlier_hash, kind",
+    "feature_commits": "hash",
+    "features": "feature",
+    "commit_links": "hash, kind, target, entity_key",
+    "files": "path",
+    "file_history": "hash, path",
+    "hotspots": "path",
+    "coupling": "path, other_path",
+}
+
+
+@pytest.fixture(scope="module")
+def story(shared_repo):
+    """A history in which every recipe has an answer and every view a row."""
+    repo = shared_repo
+
+    def plan(status, box=" "):
+        return {"plan/a.md": task(status, "WORK-134", body=f"- [{box}] one\n- [ ] two\n")}
+
+    def code(number):
+        return {
+            "src/login.py": "def login():\n" + lines(9 + number, "  a"),
+            "tests/test_login.py": lines(number + 1),
+        }
+
+    repo.commit("Plan", plan("ready") | {"plan/broken.md": task("[")})
+    repo.git("tag", "v1.0")
+    repo.commit("Block", plan("blocked"))
+    repo.branch("topic")
+    built = repo.commit("feat(auth): log in for WORK-134\n\nCo-authored-by: Bo <bo@example.com>", code(0))
+    repo.switch("main")
+    repo.merge("topic", plan("done", "x"), "Merge pull request #1 from a/topic")
+    for number in range(1, 6):
+        repo.commit(f"fix(auth): case {number}\n\nFixes: {built}", code(number))
+    repo.commit("Oops")
+    repo.ledger.update()
+    repo.git("reset", "--hard", "HEAD~1")
+    repo.branch("unmerged")
+    repo.commit("fix: pending")
+    repo.switch("main")
+    repo.ledger.update()
+    return repo
+
+
+@pytest.fixture(scope="module")
+def workspace(story, tmp_path_factory):
+    """The two repositories and their exports, as the cookbook lays them out."""
+    folder = tmp_path_factory.mktemp("workspace")
+    story.run("export", "--all", "--format", "parquet", "-o", folder / "exports/api")
+    shutil.copytree(folder / "exports/api", folder / "exports/web")
+    for name in ("api", "web"):
+        shutil.copytree(story.path, folder / name, symlinks=True)
+    return folder
+
+
+@pytest.mark.parametrize("question", RECIPES)
+def test_recipes_have_answers(story, workspace, monkeypatch, question):
+    monkeypatch.chdir(workspace)
+    is_across_repositories = re.search("attach|read_parquet", RECIPES[question])
+    with duckdb.connect() if is_across_repositories else story.ledger.connect() as connection:
+        assert connection.execute(RECIPES[question]).fetchall()
+
+
+def test_no_recipe_is_missed():
+    assert len(RECIPES) == COOKBOOK.count("```sql") >= 15
+
+
+def test_each_view_has_its_grain(story):
+    assert {view["view"] for view in story.json("schema")} == set(GRAINS)
+    for view, key in GRAINS.items():
+        assert story.value(f"select max(n) from (select count(*) as n from {view} group by {key})") == 1, view
+
+
+def test_the_view_reference_is_current(story):
+    reference = view_reference(story.ledger)
+    assert "| None |" not in reference
+    assert (ROOT / "docs/views.md").read_text() == reference, "run `just docs`"
+
+
+def test_every_command_option_and_setting_is_documented():
+    manual = (ROOT / "docs/commands.md").read_text()
+    for name, command in typer.main.get_command(app).commands.items():
+        options = [
+            option for parameter in command.params for option in parameter.opts if option.startswith("--")
+        ]
+        assert [word for word in (f"gitledger {name}", *options) if word not in manual] == []
+    assert [key for key in asdict(Config()) if f"`{key}" not in manual] == []
+
+
+def test_the_python_example_runs(story, monkeypatch):
+    monkeypatch.chdir(story.path)
+    [example] = re.findall(
+        r"```python\n(from gitledger.*?)```", (ROOT / "docs/commands.md").read_text(), re.DOTALL
+    )
+    names = {}
+    exec(example, names)
+    assert names["events"] == names["same"] != []
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = re.findall(r"^python3 .*pytest$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert command in (ROOT / ".ci/run").read_text()

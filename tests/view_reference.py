@@ -1,0 +1,41 @@
+"""Prints docs/views.md from the comments that a new ledger holds."""
+
+import tempfile
+from pathlib import Path
+
+from tests.support import ROOT, Repo
+
+INTRODUCTION = """# Views
+
+<!-- Written by `just docs` from the headers in sql/views. -->
+
+`gitledger schema [VIEW]` prints the same. *All refs* means the commits that an indexed ref reaches now,
+and *HEAD* those that HEAD reaches. Unknown is NULL. The schemas `raw`, `derived`, `rules` and `staging`
+are open to read, but only the names below are kept stable.
+"""
+
+
+def view_reference(ledger):
+    parts = [INTRODUCTION]
+    with ledger.reading() as database:
+        views = dict(database.rows("ledger.views"))
+        for subject in ("history", "entities", "fixes", "features", "files"):
+            parts.append(f"## {subject.title()}\n")
+            for name in sorted(
+                path.stem for path in (ROOT / "sql/views" / subject).iterdir() if path.stem in views
+            ):
+                rows = "".join(
+                    f"| `{column}` | `{kind}` | {text} |\n"
+                    for column, kind, text in database.rows("ledger.columns", view=name)
+                )
+                parts.append(
+                    f"### {name}\n\n{views[name]}\n\n| Column | Type | Holds |\n|---|---|---|\n{rows}"
+                )
+        macro = "select comment from duckdb_functions() where function_name = 'commits_between'"
+        [(description,)] = database.ask(macro).rows
+    return "\n".join([*parts, f"## Macros\n\n### commits_between(a, b)\n\n{description}\n"])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        print(view_reference(Repo.create(Path(folder, "repo")).ledger), end="")
