@@ -21,9 +21,7 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("repo", nargs="?", type=Path)
-    parser.add_argument(
-        "--only", nargs="+", choices=PARTS, default=[name for name in PARTS if name != "endurance"]
-    )
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=[name for name in PARTS if name != "endurance"])
     parser.add_argument("--rounds", type=int, default=3, help="a figure is the median of this many")
     parser.add_argument("--commits", type=int, default=10_000, help="the size of the generated repository")
     options = parser.parse_args()

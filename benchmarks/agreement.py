@@ -45,15 +45,8 @@ def _file_changes(git_dir: Path) -> Iterator[tuple[object, ...]]:
             for _ in range(2 if b" R" in field else 1):
                 next(fields)
         elif counts := _COUNTS.fullmatch(field):
-            old_path, path = (
-                (None, _path(counts[3])) if counts[3] else (_path(next(fields)), _path(next(fields)))
-            )
-            yield (
-                commit,
-                path,
-                old_path,
-                *(None if count == b"-" else int(count) for count in counts.groups()[:2]),
-            )
+            old_path, path = (None, _path(counts[3])) if counts[3] else (_path(next(fields)), _path(next(fields)))
+            yield (commit, path, old_path, *(None if count == b"-" else int(count) for count in counts.groups()[:2]))
         else:
             commit = field.decode().strip()
 

@@ -31,18 +31,13 @@ def latency(repo: Path, rounds: int) -> None:
             time.sleep(2)
             before = sum(process.cpu_times()[:4])
             time.sleep(_IDLE_SECONDS)
-            report(
-                "idle, in percent of a core", 100 * (sum(process.cpu_times()[:4]) - before) / _IDLE_SECONDS
-            )
+            report("idle, in percent of a core", 100 * (sum(process.cpu_times()[:4]) - before) / _IDLE_SECONDS)
 
 
 def endurance(_repo: Path, _rounds: int) -> None:
     """These make their own repositories, and fail loudly."""
     with tempfile.TemporaryDirectory() as folder:
-        report(
-            "states seen in 1,000 reads, all whole",
-            trials.read_while_commits_stream_in(Path(folder, "read"), 1000),
-        )
+        report("states seen in 1,000 reads, all whole", trials.read_while_commits_stream_in(Path(folder, "read"), 1000))
         trials.kill_at_random_moments(Path(folder, "kill"), 100)
         print("the ledger was whole after each of 100 kills")
         for what, ratio in trials.grow_by_single_commits(Path(folder, "grow"), 2000).items():

@@ -42,9 +42,7 @@ def index(repo: Path, rounds: int) -> None:
 
 def rivals(repo: Path, _rounds: int) -> None:
     for name, script in _RIVALS.items():
-        report_ratio(
-            f"{name} / first index", seconds([sys.executable, "-c", script, repo]), first_index(repo)
-        )
+        report_ratio(f"{name} / first index", seconds([sys.executable, "-c", script, repo]), first_index(repo))
 
 
 def scale(repo: Path, _rounds: int) -> None:
@@ -55,9 +53,7 @@ def scale(repo: Path, _rounds: int) -> None:
             started = time.perf_counter()
             megabytes = peak_megabytes("index", "-C", each, "--db", Path(folder, f"{number}.duckdb"))
             results.append((commit_count(each), time.perf_counter() - started, megabytes))
-    for what, unit, whole, part in zip(
-        ("size", "time", "memory"), ("commits", "s", "MB"), *results, strict=True
-    ):
+    for what, unit, whole, part in zip(("size", "time", "memory"), ("commits", "s", "MB"), *results, strict=True):
         report_ratio(f"{what} of the whole / of its first tenth", whole, part, unit)
 
 

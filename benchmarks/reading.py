@@ -44,8 +44,7 @@ def export(repo: Path, _rounds: int) -> None:
         for extension in ("csv", "jsonl", "parquet"):
             target = ("-o", Path(folder, f"rows.{extension}"))
             many, few = (
-                peak_megabytes("export", "-C", repo, "--query", query.format(rows), *target)
-                for rows in (10**6, 10**5)
+                peak_megabytes("export", "-C", repo, "--query", query.format(rows), *target) for rows in (10**6, 10**5)
             )
             report_ratio(f"memory for a million rows / 100,000, as {extension}", many, few, "MB")
         seconds([*GITLEDGER, "report", "-C", repo, "-o", Path(folder, "report.html")])

@@ -13,9 +13,7 @@ _SUBJECTS = ("fix({}): handle an empty input", "feat({}): add an option", "{}: t
 def generate(path: Path, commits: int) -> Path:
     """Make a history of small edits to 200 source files and 100 tasks."""
     chance = random.Random(0)
-    sources = {
-        f"src/area{n % 12}/file{n}.py": [f"value_{line} = 0\n" for line in range(300)] for n in range(200)
-    }
+    sources = {f"src/area{n % 12}/file{n}.py": [f"value_{line} = 0\n" for line in range(300)] for n in range(200)}
     stream = bytearray()
     for number in range(commits):
         files = {}
@@ -25,9 +23,7 @@ def generate(path: Path, commits: int) -> Path:
         if number % 10 == 0:
             task, status = chance.randrange(100), chance.choice(["ready", "blocked", "done"])
             files[f"tasks/{task}.md"] = f"---\nid: T-{task}\nstatus: {status}\n---\n- [ ] Step {number}\n"
-        message = (
-            chance.choice(_SUBJECTS).format(next(iter(files)).split("/")[1]) + "\n\n" + "Some reasons. " * 20
-        )
+        message = chance.choice(_SUBJECTS).format(next(iter(files)).split("/")[1]) + "\n\n" + "Some reasons. " * 20
         stream += f"commit refs/heads/main\ncommitter Dev <dev@example.com> {10**9 + number * 9000} +0000\n".encode()
         stream += f"data {len(message)}\n{message}\n".encode()
         for name, text in files.items():

@@ -22,9 +22,7 @@ def load_config(work_tree: Path | None, explicit: Path | None = None) -> Config:
         table = _read_table(path)
         return _structure(table) if table != {} else Config()
     except OSError as error:
-        raise SettingsError(
-            f"cannot read {path}: {error.strerror}", "Check the path and its mode."
-        ) from error
+        raise SettingsError(f"cannot read {path}: {error.strerror}", "Check the path and its mode.") from error
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path}: {error}", _HINT) from error
 

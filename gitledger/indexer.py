@@ -1,8 +1,6 @@
 """One update, from top to bottom."""
 
-import time
-
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gitledger.config import Config
 from gitledger.git.repository import Repository
@@ -10,7 +8,7 @@ from gitledger.git.sealed import SealedGit
 from gitledger.indexing.derive import describe_ref_moves, extend_graph, follow_refs, interpret_facts
 from gitledger.indexing.plan import Plan, make_plan, outdate_facts
 from gitledger.indexing.shards import ShardReaders
-from gitledger.records import Progress, RefEvent, Update
+from gitledger.records import Progress, Update
 from gitledger.store.database import Database
 from gitledger.store.derived import Derived
 from gitledger.store.facts import Facts
@@ -29,28 +27,20 @@ class Indexer:
     jobs: int | None = None
     progress: Progress | None = None
 
-    def update(self, *, rebuild: bool = False, timeout: float | None = None) -> Update:
-        """Publish a new generation if anything has changed. The timeout bounds the wait for another writer."""
-        started = time.monotonic()
-        plan = make_plan(self.repository, self.store, self.config)
-        if plan.is_empty and not rebuild:
-            return Update(0, 0, 0, time.monotonic() - started)
+    def carry_out(self, plan: Plan, *, rebuild: bool, timeout: float | None) -> Update:
+        """Publish a new generation. The timeout bounds the wait for another writer."""
         with self.store.writer_lock(timeout):
             if self.store.position() != plan.recorded:  # Another writer came first.
                 plan = make_plan(self.repository, self.store, self.config)
-            if plan.is_empty and not rebuild:
-                return Update(0, 0, 0, time.monotonic() - started)
+                if plan.is_empty and not rebuild:
+                    return Update()
             with self.store.next_generation() as database:
                 git = self.repository.seal(plan.state, self.store.scratch / "git")
-                added, removed, events = self._apply(plan, git, database, rebuild)
+                update = self._apply(plan, git, database, rebuild)
             missing = set(self.store.position().missing_objects).difference(plan.recorded.missing_objects)
-        return Update(
-            added, removed, len(events), time.monotonic() - started, tuple(events), True, len(missing)
-        )
+        return evolve(update, objects_missing=len(missing))
 
-    def _apply(
-        self, plan: Plan, git: SealedGit, database: Database, rebuild: bool
-    ) -> tuple[int, int, list[RefEvent]]:
+    def _apply(self, plan: Plan, git: SealedGit, database: Database, rebuild: bool) -> Update:
         facts, derived = Facts(database), Derived(database)
         old_refs, new_refs = plan.recorded.refs, plan.state.refs
         starts_afresh = rebuild or plan.needs_new_derived
@@ -59,7 +49,7 @@ class Indexer:
             derived.reset(self.config)
         derived_refs = {} if starts_afresh else old_refs
 
-        extend_graph(derived, git, set(derived_refs.values()), set(new_refs.values()))
+        extend_graph(derived, git, derived_refs, new_refs)
         unread, merges = facts.make_room_for_unread()
         with ShardReaders(git, unread, merges, self.config.entities, self.jobs) as batches:
             # What needs no facts is done while git diffs.
@@ -78,4 +68,4 @@ class Indexer:
         added, removed = derived.count_changes()
         position = Position(self.repository.location, new_refs, plan.inputs, plan.objects_stamp)
         record_update(database, position, events, added, removed)
-        return added, removed, events
+        return Update(added, removed, len(events), ref_events=tuple(events), is_published=True)

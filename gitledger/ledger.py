@@ -1,5 +1,6 @@
 """The library's front door."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -7,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 
 import duckdb
+from attrs import evolve
 
 from gitledger import questions
 from gitledger.config import Config
 from gitledger.config_file import load_config
 from gitledger.git.repository import Repository
-from gitledger.indexer import Indexer
 from gitledger.indexing.plan import make_plan
 from gitledger.records import FixCandidate, HistoryEvent, Progress, Update
 from gitledger.store.database import Database
@@ -65,8 +66,14 @@ class Ledger:
         progress: Progress | None = None,
     ) -> Update:
         """Bring the ledger up to date. The timeout, in seconds, bounds the wait for another writer."""
-        indexer = Indexer(self.repository, self.store, self.config, jobs, progress)
-        return indexer.update(rebuild=rebuild, timeout=timeout)
+        started, config, done = time.monotonic(), self.config, Update()
+        plan = make_plan(self.repository, self.store, config)
+        if rebuild or not plan.is_empty:
+            from gitledger.indexer import Indexer  # Slow to import, and most commands find nothing to do.
+
+            indexer = Indexer(self.repository, self.store, config, jobs, progress)
+            done = indexer.carry_out(plan, rebuild=rebuild, timeout=timeout)
+        return evolve(done, seconds=time.monotonic() - started)
 
     def is_current(self) -> bool:
         """Tell whether an update would have nothing to do."""

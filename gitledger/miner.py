@@ -100,8 +100,7 @@ def _discover(ledger: Ledger) -> list[DiscoveredItem]:
         rows = database.records("features.recent_commits", max_commits=ledger.config.max_git_commits or None)
     commits = (GitCommitMeta(**row) for row in rows)
     return [
-        DiscoveredItem(ItemKind.GIT_COMMIT, meta.subject, None, None, _CONFIDENCE, asdict(meta))
-        for meta in commits
+        DiscoveredItem(ItemKind.GIT_COMMIT, meta.subject, None, None, _CONFIDENCE, asdict(meta)) for meta in commits
     ]
 
 

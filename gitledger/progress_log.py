@@ -53,11 +53,7 @@ class ProgressLog:
         candidates = [event for event in self._past if event.get("event") == "candidate"]
         told = {(str(event.get("hash")), str(event.get("subject"))) for event in candidates}
         lengths = {len(short) for short, _ in told}
-        return {
-            commit
-            for commit, fix in fixes.items()
-            if not any((commit[:n], fix.subject) in told for n in lengths)
-        }
+        return {commit for commit, fix in fixes.items() if not any((commit[:n], fix.subject) in told for n in lengths)}
 
     def _write(self, event: str, **values: object) -> None:
         line = json.dumps({"ts": utc_timestamp(), "stage": _STAGE, "event": event, **values})

@@ -30,10 +30,10 @@ class RefEvent:
 class Update:
     """What an update did to the views."""
 
-    commits_added: int
-    commits_removed: int
-    refs_moved: int
-    seconds: float
+    commits_added: int = 0
+    commits_removed: int = 0
+    refs_moved: int = 0
+    seconds: float = 0
     ref_events: tuple[RefEvent, ...] = ()
     is_published: bool = False
     """False if there was nothing to do."""

@@ -13,16 +13,13 @@ from gitledger.errors import GitledgerError, IncompatibleLedgerError, NotAReposi
 from gitledger.ledger import Ledger
 from gitledger.records import Progress, Update
 
-_QUIET_MILLISECONDS = 15
+_QUIET_MILLISECONDS = 20
 _LONGEST_GATHERING_MILLISECONDS = 1000
 _TICK_MILLISECONDS = 1000
 _UNPROMPTED_CHECK_SECONDS = 30
 _LONGEST_RETRY_SECONDS = 8
 _BURST_PAUSES = (0, 0, 0.5, 1, 2)
-_TELLING_NAMES = {
-    *("HEAD", "packed-refs", "tables.list", "shallow"),
-    *(".mailmap", "gitledger.toml", "pyproject.toml"),
-}
+_TELLING_NAMES = {*("HEAD", "packed-refs", "tables.list", "shallow"), *(".mailmap", "gitledger.toml", "pyproject.toml")}
 
 
 def watch(
@@ -79,9 +76,7 @@ def _require_repository(ledger: Ledger) -> None:
 def _ticks(ledger: Ledger, stop: Event) -> Iterator[bool]:
     """Yield True when something may have moved, and False each second in which nothing did."""
     names = _TELLING_NAMES | ({ledger.config_file.name} if ledger.config_file else set())
-    ref_roots = tuple(
-        str(root / "refs") for root in (ledger.repository.git_dir, ledger.repository.common_dir)
-    )
+    ref_roots = tuple(str(root / "refs") for root in (ledger.repository.git_dir, ledger.repository.common_dir))
 
     def is_telling(_: watchfiles.Change, path: str) -> bool:
         return not path.endswith(".lock") and (path.startswith(ref_roots) or Path(path).name in names)
@@ -115,8 +110,6 @@ def _folders(ledger: Ledger) -> set[Path]:
     """Git replaces files by renaming, so a watch on a file would fire only once."""
     repository = ledger.repository
     roots = {repository.git_dir, repository.common_dir}
-    folders = {
-        Path(top) for root in roots for name in ("refs", "reftable") for top, _, _ in os.walk(root / name)
-    }
+    folders = {Path(top) for root in roots for name in ("refs", "reftable") for top, _, _ in os.walk(root / name)}
     settings = [repository.work_tree, ledger.config_file and ledger.config_file.parent]
     return roots | folders | {folder for folder in settings if folder}

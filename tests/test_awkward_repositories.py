@@ -97,9 +97,7 @@ def test_partial_clone(repo, spec):
     if spec == "blob:none":
         paths = "select hash, path, old_path from file_changes order by all"
         assert clone.rows(paths) == repo.rows(paths)
-        assert clone.rows("select distinct additions, hunk_count, is_binary from file_changes") == [
-            (None, None, None)
-        ]
+        assert clone.rows("select distinct additions, hunk_count, is_binary from file_changes") == [(None, None, None)]
     clone.git("checkout", "-q", "main")
     assert_equals_fresh_index(clone)
 
@@ -179,9 +177,7 @@ def test_awkward_paths(repo):
 def test_diff_inside_a_diff(repo):
     repo.commit(files={"a.c": lines(20)})
     patch = repo.git("show", "HEAD")
-    repo.commit(
-        files={"x.patch": patch, "plus": "++a\n--b\n@@ -1 +1 @@\n", "late.bin": b"a\n" * 5000 + b"\0\n"}
-    )
+    repo.commit(files={"x.patch": patch, "plus": "++a\n--b\n@@ -1 +1 @@\n", "late.bin": b"a\n" * 5000 + b"\0\n"})
     repo.commit(files={"x.patch": None, "plus": "-- c\n++ d\nBinary files a and b differ"})
     assert_agrees_with_git(repo)
 
@@ -235,7 +231,8 @@ def test_merges(repo):
 def test_users_configuration(repo, tmp_path):
     repo.commit("subject\n\nKey: value", {"a.c": lines(30)})
     repo.move("a.c", "b.c", files={"b.c": lines(31)})
-    signed = b"author A <a@example.com> 1 +0000\ncommitter A <a@example.com> 1 +0000\ngpgsig -----BEGIN PGP SIGNATURE-----\n x"
+    people = b"author A <a@example.com> 1 +0000\ncommitter A <a@example.com> 1 +0000"
+    signed = people + b"\ngpgsig -----BEGIN PGP SIGNATURE-----\n x"
     repo.forge_commit(signed, b"signed")
     repo.ledger.update()
     expected = all_views(repo.ledger)
@@ -343,9 +340,7 @@ def test_bookkeeping_refs(repo):
 
 def test_someone_elses_repository(repo):
     repo.commit()
-    done = repo.run(
-        "sql", "from commits", status=1, env=os.environ | {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
-    )
+    done = repo.run("sql", "from commits", status=1, env=os.environ | {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
     assert "git config --global --add safe.directory" in done.stderr
     assert done.stdout == ""
 

@@ -14,9 +14,7 @@ from tests.support import ROOT, lines, task
 from tests.view_reference import view_reference
 
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
-RECIPES = dict(
-    re.findall(r"^### (.*?)\n(?:(?!^###).)*?^```sql\n(.*?)^```", COOKBOOK, re.MULTILINE | re.DOTALL)
-)
+RECIPES = dict(re.findall(r"^### (.*?)\n(?:(?!^###).)*?^```sql\n(.*?)^```", COOKBOOK, re.MULTILINE | re.DOTALL))
 GRAINS = {
     "commits": "hash",
     "file_changes": "hash, path",
@@ -117,18 +115,14 @@ def test_the_view_reference_is_current(story):
 def test_every_command_option_and_setting_is_documented():
     manual = (ROOT / "docs/commands.md").read_text()
     for name, command in typer.main.get_command(app).commands.items():
-        options = [
-            option for parameter in command.params for option in parameter.opts if option.startswith("--")
-        ]
+        options = [option for parameter in command.params for option in parameter.opts if option.startswith("--")]
         assert [word for word in (f"gitledger {name}", *options) if word not in manual] == []
     assert [key for key in asdict(Config()) if f"`{key}" not in manual] == []
 
 
 def test_the_python_example_runs(story, monkeypatch):
     monkeypatch.chdir(story.path)
-    [example] = re.findall(
-        r"```python\n(from gitledger.*?)```", (ROOT / "docs/commands.md").read_text(), re.DOTALL
-    )
+    [example] = re.findall(r"```python\n(from gitledger.*?)```", (ROOT / "docs/commands.md").read_text(), re.DOTALL)
     names = {}
     exec(example, names)
     assert names["events"] == names["same"] != []

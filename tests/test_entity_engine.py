@@ -55,18 +55,13 @@ def test_files_as_people_write_them_read_as_the_clean_one(clean, old, new):
     assert parse(clean.replace(old, new)) == parse(clean)
 
 
-@pytest.mark.parametrize(
-    "value", ["no", "1.10", "007", "2026-01-31", "null", "@name", "`code`", "CLI: add it"]
-)
+@pytest.mark.parametrize("value", ["no", "1.10", "007", "2026-01-31", "null", "@name", "`code`", "CLI: add it"])
 def test_values_stay_text(value):
     assert parse(task(extra=f"field: {value}\n")).attributes["field"] == value
 
 
 def test_unquoted_names_in_lists():
-    assert (
-        parse(task(extra="a: [@x, @y]\nb:\n  - @z\n")).attributes.items()
-        >= {"a": "@x, @y", "b": "@z"}.items()
-    )
+    assert parse(task(extra="a: [@x, @y]\nb:\n  - @z\n")).attributes.items() >= {"a": "@x, @y", "b": "@z"}.items()
 
 
 @pytest.mark.parametrize(
@@ -78,9 +73,7 @@ def test_unquoted_names_in_lists():
     ],
 )
 def test_decision_records(text):
-    assert parse(text, "doc/ADR/0001-use-x.md") == Snapshot(
-        "decision", None, "Use X", {"status": "Accepted"}, (), None
-    )
+    assert parse(text, "doc/ADR/0001-use-x.md") == Snapshot("decision", None, "Use X", {"status": "Accepted"}, (), None)
     assert parse(text, "doc/adr/template.md") is None
     assert parse(text, "doc/0001-use-x.md") is None
 
@@ -130,9 +123,7 @@ def test_attribute_changes(old, new):
 )
 def test_criteria_changes(old, new, action):
     [edit] = diff(task(body=old), task(body=new))
-    assert [(edit.kind, change.text, change.action) for change in edit.criteria_changes] == [
-        ("criteria", "a", action)
-    ]
+    assert [(edit.kind, change.text, change.action) for change in edit.criteria_changes] == [("criteria", "a", action)]
 
 
 @pytest.mark.parametrize(
@@ -184,9 +175,7 @@ def renderings(draw, snapshots=SNAPSHOTS):
     lines += [f"# {snapshot.title}"] * bool(snapshot.title) + ["```\n- [ ] fenced\n```"] * draw(st.booleans())
     for box in snapshot.criteria:
         bullet, number = draw(st.sampled_from(["-", "  *", "1."])), draw(st.sampled_from(["", "#2 "]))
-        lines.append(
-            f"{bullet} [{draw(st.sampled_from('xX')) if box.is_checked else ' '}] {number}{box.text}"
-        )
+        lines.append(f"{bullet} [{draw(st.sampled_from('xX')) if box.is_checked else ' '}] {number}{box.text}")
     lines += ["## Resolution", snapshot.resolution] * bool(snapshot.resolution)
     text = draw(st.sampled_from(["", "\ufeff", "\n\n"])) + "\n".join(lines)
     return snapshot, text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
@@ -236,8 +225,7 @@ def test_swapping_the_sides_inverts_the_changes(old, new):
 @given(
     st.sampled_from([b"", b"---\nid: a\nstatus: ", b'{% a id="']),
     st.lists(
-        st.binary(max_size=3)
-        | st.sampled_from([*b'--- %} [ { & * ? ! : " \\ud800 \\U7fffffff'.split(), b" ", b"\n"])
+        st.binary(max_size=3) | st.sampled_from([*b'--- %} [ { & * ? ! : " \\ud800 \\U7fffffff'.split(), b" ", b"\n"])
     ),
     st.booleans(),
 )

@@ -30,9 +30,8 @@ def life(shared_repo):
 
 
 def test_views(life):
-    assert life.rows(
-        "select entity_type, title, status, path, attributes, criteria_count, checked_count, resolution, updated_at - created_at from entities where entity_id = 'T-1'"
-    ) == [
+    columns = "* exclude (entity_key, entity_id, created_at, updated_at), updated_at - created_at"
+    assert life.rows(f"select {columns} from entities where entity_id = 'T-1'") == [
         (
             "task",
             "Log in",
@@ -52,7 +51,8 @@ def test_views(life):
         ("blocked", "Bo", timedelta(hours=2)),
         ("done", "Ada", None),
     ]
-    statuses = "select position, from_value, to_value from attribute_changes where entity_id = 'T-1' and field = 'status' order by 1"
+    statuses = """select position, from_value, to_value from attribute_changes
+        where entity_id = 'T-1' and field = 'status' order by position"""
     assert life.rows(statuses) == [(1, None, "ready"), (2, "ready", "blocked"), (3, "blocked", "done")]
     assert life.rows("select action, count(*) from criteria_changes group by 1 order by 1") == [
         ("added", 5),
@@ -82,12 +82,7 @@ def test_python_api(life, monkeypatch):
 
 def test_history_command(life):
     text = life.run("history", "T-1").stdout
-    assert (
-        text.index("renamed")
-        < text.index("status: blocked → done")
-        < text.index("+2 more")
-        < text.index("created")
-    )
+    assert text.index("renamed") < text.index("status: blocked → done") < text.index("+2 more") < text.index("created")
     assert "Build the form" in text.partition("Commits that name it:")[2]
     assert "step 4" not in text
     assert "step 4" in life.run("history", "-C", "plan", "login.md", "--all").stdout
@@ -149,9 +144,7 @@ def test_a_merge_decides_a_conflict(repo, result, last_kind, open_status):
     repo.commit(files={"a.md": task("blocked")})
     merge = repo.merge("side", {"a.md": result})
     assert kinds(repo)[-1] == last_kind
-    assert repo.value("select count(*) from entity_timeline where hash = ?", merge) == (
-        result != task("done")
-    )
+    assert repo.value("select count(*) from entity_timeline where hash = ?", merge) == (result != task("done"))
     assert repo.column("select status from entities") == open_status
     assert repo.column("select status from status_periods where left_at is null") == open_status
 
@@ -183,9 +176,7 @@ def test_a_timeline_follows_a_change_of_id_and_a_rewrite(repo):
     repo.move("task-3.md", "back-3.md", files={"back-3.md": task(id="BACK-3", body=PROSE)})
     repo.move("back-3.md", "done/x.md", files={"done/x.md": task(id="BACK-3", title="Other", body=lines(40))})
     assert (
-        kinds(repo, "task-3")
-        == kinds(repo, "task-3.md")
-        == ["created", "renamed", "attributes", "renamed", "content"]
+        kinds(repo, "task-3") == kinds(repo, "task-3.md") == ["created", "renamed", "attributes", "renamed", "content"]
     )
     assert repo.column("select distinct entity_id from entity_timeline") == ["BACK-3"]
     repo.commit(files={"task-3.md": task(id="task-3")})
@@ -196,9 +187,7 @@ def test_returns_are_matched_one_to_one(repo):
     titles = {"old/a.md": "A", "old/b.md": "B", "old/c.md": "C"}
     repo.commit(files={path: task(title=title) for path, title in titles.items()})
     repo.commit(files=dict.fromkeys(titles))
-    repo.commit(
-        files={"new/1.md": task(title="D"), "new/2.md": task(title="A"), "new/b.md": task(title="Changed")}
-    )
+    repo.commit(files={"new/1.md": task(title="D"), "new/2.md": task(title="A"), "new/b.md": task(title="Changed")})
     assert repo.column(
         "select list(path order by position) as paths from entity_timeline group by entity_key order by paths"
     ) == [
@@ -226,6 +215,4 @@ def test_fixtures_and_vendored_files_are_recorded_but_not_shown(repo):
         }
     )
     assert repo.column("select entity_id from entities") == ["0001-x"]
-    assert repo.rows("select count(*), (select count(*) from raw.entity_events) from entity_events") == [
-        (1, 3)
-    ]
+    assert repo.rows("select count(*), (select count(*) from raw.entity_events) from entity_events") == [(1, 3)]

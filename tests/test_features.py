@@ -11,7 +11,7 @@ GROUPS = "select subject, scope, feature, grouped_by from feature_commits order 
 
 
 def touch(repo, subject, *paths, **options):
-    return repo.commit(subject, {path: f"x = {repo.clock}\n" for path in paths}, **options)
+    return repo.commit(subject, dict.fromkeys(paths, f"x = {repo.clock}\n"), **options)
 
 
 @pytest.fixture(scope="module")
@@ -73,9 +73,7 @@ def test_one_features_commits(product):
 
 
 def test_tickets_and_entities_are_no_scopes_and_aliases_fold(repo):
-    repo.commit(
-        "plan", {"log-in.md": task(id="log-in"), "gitledger.toml": 'features.aliases = { RT = "runtime" }'}
-    )
+    repo.commit("plan", {"log-in.md": task(id="log-in"), "gitledger.toml": 'features.aliases = { RT = "runtime" }'})
     for number, subject in enumerate(["feat(PROJ-12): a", "PROJ-12: b", "fix(#3): c", "feat(log-in): d"]):
         touch(repo, subject, f"src/part{number}/a.py")
     touch(repo, "rt: e", "e.py")
@@ -161,9 +159,7 @@ def test_the_miner(product):
         "feat",
         ["src/auth", "tests"],
     )
-    assert [
-        miner.mine(MinerContext(product.path, Config(max_git_commits=n))).total_items for n in (10, 0)
-    ] == [1, 4]
+    assert [miner.mine(MinerContext(product.path, Config(max_git_commits=n))).total_items for n in (10, 0)] == [1, 4]
 
 
 def test_the_miner_never_raises(repo, tmp_path, monkeypatch):

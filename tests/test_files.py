@@ -18,9 +18,7 @@ def test_history_follows_renames_and_a_new_file_is_another(repo):
         ("a.py", "a.py", "added"), (None, "gone.py", "deleted"),
         ("gone.py", "gone.py", "added"), ("src/C.PY", "src/C.PY", "modified"),
     ]  # fmt: skip
-    assert repo.rows(
-        "select path, directory, extension, updated_at - created_at from files order by path"
-    ) == [
+    assert repo.rows("select path, directory, extension, updated_at - created_at from files order by path") == [
         ("a.py", None, "py", timedelta(0)),
         ("gone.py", None, "py", timedelta(0)),
         ("src/C.PY", "src", "py", timedelta(hours=4)),

@@ -5,11 +5,7 @@ import pytest
 
 from tests.support import lines
 
-RUST = (
-    "pub fn half(n: u32) -> u32 {\n    n / 2\n}\n\n\n\n\n#[cfg(test)]\nmod tests {\n"
-    + lines(8, "    let a")
-    + "}\n"
-)
+RUST = "pub fn half(n: u32) -> u32 {\n    n / 2\n}\n\n\n\n\n#[cfg(test)]\nmod tests {\n" + lines(8, "    let a") + "}\n"
 RUST_TEST = RUST.replace("    let a_7", "    #[test]\n    fn odd() {}\n    let a_7")
 PYTHON = "def f(x):\n    if x:\n        g('a b')\n        h(x,1)\n"
 BEFORE = {"a.rs": RUST, "b.py": PYTHON}
@@ -17,13 +13,13 @@ CODE = {"a.rs": RUST.replace("n / 2", "n >> 1")}
 WITH_TEST = {"a.rs": RUST_TEST.replace("n / 2", "n >> 1")}
 NEW_API = {"a.rs": "pub fn double(n: u32) {}\n" + RUST_TEST}
 
+FIX_WORDS = ["fixed", "bugs", "repairing", "corrects", "panicked", "crashes", "overflow", "regression"]
+FIX_WORDS += ["unsoundness", "incorrectly", "wrong"]
+
 # The message, the files as the commit leaves them, the category, and a part of the reason.
 CASES = [
     *((subject, CODE, "fix", "starts with") for subject in ("fix: a", "Fix!: a", "fix(io): a", "bugfix: a")),
-    *(
-        (f"io: {word} in the reader", CODE, "fix", word)
-        for word in "fixed bugs repairing panicked crashes overflow regression unsoundness incorrectly wrong corrects".split()
-    ),
+    *((f"io: {word} in the reader", CODE, "fix", word) for word in FIX_WORDS),
     *(
         (subject, CODE, "other", "no sign")
         for subject in (
@@ -98,10 +94,7 @@ def verdicts(shared_repo):
         commits.append(("reset", {path: None for _, written in commits[-1:] for path in written} | BEFORE))
         commits.append((message, files))
     shared_repo.import_commits(
-        [
-            (message, {path: text and text.encode() for path, text in files.items()})
-            for message, files in commits
-        ]
+        [(message, {path: text and text.encode() for path, text in files.items()}) for message, files in commits]
     )
     shared_repo.write({"gitledger.toml": 'fixes.keywords = ["fehler", "修复", "(.*"]'})
     return shared_repo.rows(
@@ -132,9 +125,7 @@ def test_a_merge_is_a_fix_only_if_it_makes_the_fix_itself(repo):
         repo.commit(files={"é a.c": (repo.path / "é a.c").read_text() + f"end{number}\n"})
         repo.git("merge", "--no-ff", "--no-commit", "side")
         text = (repo.path / "é a.c").read_text()
-        merges.append(
-            repo.commit(message, {"é a.c": text.replace(f"= 1{number}\n", "= 0\n")} if edits else {})
-        )
+        merges.append(repo.commit(message, {"é a.c": text.replace(f"= 1{number}\n", "= 0\n")} if edits else {}))
     assert [repo.value("select category from classifications where hash = ?", merge) for merge in merges] == [
         "merge",
         "merge",
@@ -145,9 +136,7 @@ def test_a_merge_is_a_fix_only_if_it_makes_the_fix_itself(repo):
 
 def test_a_candidate_and_its_copies(repo):
     base = repo.commit("Start", BEFORE)
-    fix = repo.commit(
-        "fix: halve", WITH_TEST | {"tests/a.rs": "x\n", "README.md": "x\n", "Cargo.lock": "x\n"}
-    )
+    fix = repo.commit("fix: halve", WITH_TEST | {"tests/a.rs": "x\n", "README.md": "x\n", "Cargo.lock": "x\n"})
     repo.branch("stable", base)
     repo.commit()
     repo.git("cherry-pick", fix)

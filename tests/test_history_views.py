@@ -68,16 +68,12 @@ def test_commit_row(repo):
 
 def test_hunks_are_those_of_git_show(repo):
     repo.commit(files={"a.py": "def café(x):\n" + lines(30, "  a"), "one": "1\n"})
-    repo.commit(
-        files={"a.py": "def café(x):\n" + lines(30, "  a").replace("= 9\n", "= 0\n")[:-2], "one": "2\n"}
-    )
+    repo.commit(files={"a.py": "def café(x):\n" + lines(30, "  a").replace("= 9\n", "= 0\n")[:-2], "one": "2\n"})
     headers = re.findall(r"^@@ -(\d+),?(\d*) \+(\d+),?(\d*) @@ ?(.*)", repo.git("show"), re.MULTILINE)
     expected = [(*(int(number or 1) for number in numbers), context or None) for *numbers, context in headers]
     assert len(expected) == 3
     assert (
-        repo.rows(
-            "select * exclude (hash, path) from hunks where hash = ? order by path, old_start", repo.head()
-        )
+        repo.rows("select * exclude (hash, path) from hunks where hash = ? order by path, old_start", repo.head())
         == expected
     )
 
@@ -98,9 +94,7 @@ def test_refs_and_their_events(repo):
     repo.git("branch", "-m", "trunk")
     repo.ledger.update()
     repo.ledger.update(rebuild=True)
-    assert repo.rows(
-        "select kind, old_hash, new_hash from ref_events where name = 'main' order by observed_at"
-    ) == [
+    assert repo.rows("select kind, old_hash, new_hash from ref_events where name = 'main' order by observed_at") == [
         ("created", None, first),
         ("advanced", first, second),
         ("rewritten", second, repo.head()),
@@ -109,8 +103,10 @@ def test_refs_and_their_events(repo):
 
 
 ROLES = {
-    "source": "src/lib.rs builtin-bundle.c src/latest.py src/contest.go src/code_gen.rs com/example/App.java bin/tool src/history.ts",
-    "test": "tests/a.rs a_test.go test_a.py a.spec.ts src/FooTest.java spec/a_spec.rb t/t0001.sh tests/fixtures/a.md src/tests.rs",
+    "source": "src/lib.rs builtin-bundle.c src/latest.py src/contest.go src/code_gen.rs "
+    "com/example/App.java bin/tool src/history.ts",
+    "test": "tests/a.rs a_test.go test_a.py a.spec.ts src/FooTest.java spec/a_spec.rb "
+    "t/t0001.sh tests/fixtures/a.md src/tests.rs",
     "example": "examples/a.rs benches/b.rs",
     "doc": "README.md docs/conf.py CHANGELOG LICENSE-MIT spec/SPEC-1.md plan/test-notes.md",
     "config": ".gitignore Makefile CMakeLists.txt config/app.yaml vite.config.ts",

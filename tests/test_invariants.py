@@ -50,9 +50,7 @@ class History(RuleBasedStateMachine):
             for path in self.files()
             if path.endswith(".md")
         }
-        readable = {
-            path: each.attributes["status"] for path, each in snapshots.items() if isinstance(each, Snapshot)
-        }
+        readable = {path: each.attributes["status"] for path, each in snapshots.items() if isinstance(each, Snapshot)}
         assert readable.items() <= entities.items()
         assert all(snapshots[path] for path in entities)
         assert self.repo.value("select count(*) = count(distinct entity_key) from entities")
@@ -114,9 +112,7 @@ class History(RuleBasedStateMachine):
         self.repo.ledger.update()
         with self.repo.ledger.connect() as connection:
             facts = Counter(
-                (table, repr(row))
-                for table in RAW_TABLES
-                for row in connection.sql(f"from raw.{table}").fetchall()
+                (table, repr(row)) for table in RAW_TABLES for row in connection.sql(f"from raw.{table}").fetchall()
             )
         assert self.facts <= facts
         self.facts = facts
@@ -142,9 +138,7 @@ FRAGMENTS = [
     b"\\",
 ]
 CONTENTS = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=3), max_size=30).map(b"".join)
-NAMES = st.binary(min_size=1, max_size=5).map(
-    lambda name: b"f" + name.replace(b"\0", b" ").replace(b"/", b"\n")
-)
+NAMES = st.binary(min_size=1, max_size=5).map(lambda name: b"f" + name.replace(b"\0", b" ").replace(b"/", b"\n"))
 
 
 @settings(max_examples=10, phases=[Phase.generate])
@@ -153,9 +147,7 @@ def test_patches_agree_with_numstat(names, contents, data):
     commits = st.dictionaries(st.sampled_from(names), st.none() | st.sampled_from(contents), max_size=5)
     with tempfile.TemporaryDirectory() as folder:
         repo = Repo.create(Path(folder, "repo"))
-        repo.import_commits(
-            [("change", files) for files in data.draw(st.lists(commits, min_size=30, max_size=30))]
-        )
+        repo.import_commits([("change", files) for files in data.draw(st.lists(commits, min_size=30, max_size=30))])
         assert_agrees_with_git(repo)
 
 

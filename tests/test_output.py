@@ -70,10 +70,7 @@ def test_json_is_exact_and_typed(source):
 
 def test_csv(source, tmp_path):
     row = source.run("export", "--query", TYPES).stdout.splitlines()[1]
-    assert (
-        row
-        == '2026-01-31T09:30:00+00:00,"[1, null]","{""a"": [""b""]}","{""k"": 1.5}",,P1DT2H0M0S,,"",-1,true,2'
-    )
+    assert row == '2026-01-31T09:30:00+00:00,"[1, null]","{""a"": [""b""]}","{""k"": 1.5}",,P1DT2H0M0S,,"",-1,true,2'
     for options, prefix in ((), "'"), (("--verbatim",), ""):
         done = source.run("export", "commits", "-o", tmp_path / "a.csv", *options)
         with (tmp_path / "a.csv").open(newline="", encoding="utf-8") as file:
@@ -169,9 +166,7 @@ def test_mistakes(source, arguments, status, words):
 
 def test_a_closed_pipe_ends_quietly(source):
     command = [*GITLEDGER, "export", "--query", "from range(10000000)"]
-    with subprocess.Popen(
-        command, cwd=source.path, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
+    with subprocess.Popen(command, cwd=source.path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)

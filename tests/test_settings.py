@@ -1,6 +1,6 @@
 import pytest
 
-from gitledger import Config, Ledger
+from gitledger import Config, EntitiesConfig, Ledger
 from gitledger.config_file import load_config
 from gitledger.errors import SettingsError
 from tests.support import assert_equals_fresh_index, task
@@ -54,9 +54,7 @@ def test_broken_settings_leave_the_ledger_as_it_was(repo):
 
 
 def test_changed_settings_take_effect_at_the_next_update(repo):
-    repo.commit(
-        files={"src/a.c": "a\n", "TODO.md": "- [ ] one\n", "plan/a.md": task(), "plan/b.md": task(id="T-2")}
-    )
+    repo.commit(files={"src/a.c": "a\n", "TODO.md": "- [ ] one\n", "plan/a.md": task(), "plan/b.md": task(id="T-2")})
     repo.branch("release/1")
     repo.commit()
     repo.branch("topic", "main")
@@ -77,5 +75,5 @@ def test_changed_settings_take_effect_at_the_next_update(repo):
 
 def test_settings_given_in_python(repo):
     repo.commit(files={"TODO.txt": "- [x] one\n"})
-    ledger = Ledger(repo.path, config=Config(entities={"include": ["*.txt"]}))
+    ledger = Ledger(repo.path, config=Config(entities=EntitiesConfig(include=("*.txt",))))
     assert [event.kind for event in ledger.history("TODO")] == ["created"]

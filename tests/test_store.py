@@ -46,9 +46,7 @@ def test_only_unseen_commits_are_read(repo):
 
 
 def test_many_shards_give_what_one_does(repo):
-    repo.import_commits(
-        [(f"commit {number}", {f"{number % 9}.c": b"%d\n" % number}) for number in range(700)]
-    )
+    repo.import_commits([(f"commit {number}", {f"{number % 9}.c": b"%d\n" % number}) for number in range(700)])
     repo.ledger.update(jobs=5)
     assert repo.rows("select count(*), count(distinct hash) from file_changes") == [(700, 700)]
     repo.git("update-ref", "refs/heads/main", "main~600")
@@ -143,9 +141,7 @@ def test_a_link_to_a_ledger_updates_that_ledger(repo, tmp_path):
 
 def test_two_indexers_at_once_give_no_duplicate(repo):
     repo.import_commits([(f"commit {number}", {"a.c": b"%d\n" % number}) for number in range(300)])
-    processes = [
-        subprocess.Popen([*GITLEDGER, "index"], cwd=repo.path, stdout=subprocess.DEVNULL) for _ in range(2)
-    ]
+    processes = [subprocess.Popen([*GITLEDGER, "index"], cwd=repo.path, stdout=subprocess.DEVNULL) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
     assert repo.rows("select count(*), (select count(*) from ref_events) from raw.commits") == [(300, 2)]
 
@@ -167,9 +163,7 @@ def test_a_full_disk_leaves_the_ledger_as_it_was(repo, spare_bytes):
     before = repo.ledger.path.resolve()
     limit = before.stat().st_size + spare_bytes
     repo.commit(os.urandom(2_000_000).hex())
-    done = repo.run(
-        "index", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-    )
+    done = repo.run("index", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
     assert "cannot write" in done.stderr
     assert "Free some space" in done.stderr
     assert repo.ledger.path.resolve() == before

@@ -21,16 +21,12 @@ def view_reference(ledger):
         views = dict(database.rows("ledger.views"))
         for subject in ("history", "entities", "fixes", "features", "files"):
             parts.append(f"## {subject.title()}\n")
-            for name in sorted(
-                path.stem for path in (ROOT / "sql/views" / subject).iterdir() if path.stem in views
-            ):
+            for name in sorted(path.stem for path in (ROOT / "sql/views" / subject).iterdir() if path.stem in views):
                 rows = "".join(
                     f"| `{column}` | `{kind}` | {text} |\n"
                     for column, kind, text in database.rows("ledger.columns", view=name)
                 )
-                parts.append(
-                    f"### {name}\n\n{views[name]}\n\n| Column | Type | Holds |\n|---|---|---|\n{rows}"
-                )
+                parts.append(f"### {name}\n\n{views[name]}\n\n| Column | Type | Holds |\n|---|---|---|\n{rows}")
         macro = "select comment from duckdb_functions() where function_name = 'commits_between'"
         [(description,)] = database.ask(macro).rows
     return "\n".join([*parts, f"## Macros\n\n### commits_between(a, b)\n\n{description}\n"])

@@ -1,5 +1,7 @@
 """The commands. Each parses its options, calls the library and prints."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -31,4 +33,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, console.interrupt)
+    # Indexing makes millions of objects and no cycles, and a last collection at exit frees nothing of use.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="gitledger")

@@ -54,10 +54,7 @@ def explain(error: GitledgerError | duckdb.Error | OSError | UnicodeError) -> No
         case UnicodeError():
             cause, hint = f"the input is not UTF-8 text: {error}", "Save it as UTF-8."
         case _:
-            cause, hint = (
-                str(error),
-                "`gitledger schema` lists the views, and `gitledger schema VIEW` its columns.",
-            )
+            cause, hint = (str(error), "`gitledger schema` lists the views, and `gitledger schema VIEW` its columns.")
     note(f"error: {cause}\nhint: {hint}")
 
 

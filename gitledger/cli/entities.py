@@ -20,18 +20,12 @@ def history(
     source: Source,
     output: Output,
     period: Period,
-    entity: Annotated[
-        str | None, Argument(metavar="[ID or PATH]", help="By default, the feed of all.")
-    ] = None,
-    types: Annotated[
-        str | None, Option("--type", metavar="A,B", help="Only entities of these types.")
-    ] = None,
+    entity: Annotated[str | None, Argument(metavar="[ID or PATH]", help="By default, the feed of all.")] = None,
+    types: Annotated[str | None, Option("--type", metavar="A,B", help="Only entities of these types.")] = None,
     author: Author = None,
     status: Annotated[str | None, Option(help="Only events in which the status became this.")] = None,
     limit: Annotated[int | None, Option(min=0, help="At most this many events.")] = None,
-    everything: Annotated[
-        bool, Option("--all", help="All criteria, and in the feed all kinds of event.")
-    ] = False,
+    everything: Annotated[bool, Option("--all", help="All criteria, and in the feed all kinds of event.")] = False,
 ) -> None:
     """Show one entity's timeline, or the feed of all, newest first."""
     ledger = source.ledger()

@@ -25,9 +25,7 @@ def fixes(
     output: Output,
     period: Period,
     author: Author = None,
-    path: Annotated[
-        str | None, Option(help="Only fixes to this file, folder or glob, from the root.")
-    ] = None,
+    path: Annotated[str | None, Option(help="Only fixes to this file, folder or glob, from the root.")] = None,
     confidence: Annotated[float, Option(min=0, max=1, help="At least this confidence; 0.8 is high.")] = 0,
     head: Annotated[bool, Option("--head", help="Only fixes that HEAD reaches.")] = False,
     progress: Annotated[Path | None, Option(metavar="FILE", help="Append progress as JSON lines.")] = None,
@@ -46,9 +44,7 @@ def fixes(
         output.write(_fix_table(found))
     else:
         output.write_records(FixCandidate, found)
-    console.note(
-        f"{counted(len(found), 'fix', 'fixes')}, {sum(not fix.on_head for fix in found):,} not on HEAD"
-    )
+    console.note(f"{counted(len(found), 'fix', 'fixes')}, {sum(not fix.on_head for fix in found):,} not on HEAD")
 
 
 def features(
@@ -71,17 +67,14 @@ def features(
         commits = Result(commits.columns, list(commits.rows))
         if not commits.rows and name.lower() not in (known := database.column("features.names")):
             raise QueryError(
-                f"there is no feature {name!r}",
-                questions.suggest(name, known) or "`gitledger features` lists them.",
+                f"there is no feature {name!r}", questions.suggest(name, known) or "`gitledger features` lists them."
             )
         output.write(_commit_table(commits) if output.is_for_people else commits)
 
 
 def report(
     source: Source,
-    target: Annotated[Path, Option("-o", "--output", help="The file to write.")] = Path(
-        "gitledger-report.html"
-    ),
+    target: Annotated[Path, Option("-o", "--output", help="The file to write.")] = Path("gitledger-report.html"),
 ) -> None:
     """Write one self-contained HTML page."""
     from gitledger.report import render_report  # Slow to import.
@@ -95,22 +88,13 @@ def report(
 
 
 def _fix_table(found: Sequence[FixCandidate]) -> Result:
-    rows = [
-        (fix.hash[:7], fix.date and fix.date.date(), fix.subject, fix.reason, fix.confidence) for fix in found
-    ]
+    rows = [(fix.hash[:7], fix.date and fix.date.date(), fix.subject, fix.reason, fix.confidence) for fix in found]
     return Result(["hash", "date", "subject", "reason", "conf"], rows)
 
 
 def _feature_table(groups: Result) -> Result:
     rows = (
-        (
-            feature,
-            commits,
-            fix_count,
-            ", ".join(folders[:_FOLDERS_SHOWN]),
-            first and first.date(),
-            last and last.date(),
-        )
+        (feature, commits, fix_count, ", ".join(folders[:_FOLDERS_SHOWN]), first and first.date(), last and last.date())
         for feature, commits, fix_count, _authors, folders, first, last in groups.rows
     )
     return Result(["feature", "commits", "fixes", "folders", "first", "last"], rows)

@@ -30,12 +30,8 @@ class LineFormat(StrEnum):
 
 def index(
     place: Place,
-    jobs: Annotated[
-        int | None, Option(min=1, max=256, help="How many git processes; by default one a core.")
-    ] = None,
-    rebuild: Annotated[
-        bool, Option("--rebuild", help="Read every commit again. Ref events are kept.")
-    ] = False,
+    jobs: Annotated[int | None, Option(min=1, max=256, help="How many git processes; by default one a core.")] = None,
+    rebuild: Annotated[bool, Option("--rebuild", help="Read every commit again. Ref events are kept.")] = False,
 ) -> None:
     """Bring the ledger up to date, once."""
     if done := update(place.ledger(), must_wait=True, jobs=jobs, rebuild=rebuild):
@@ -44,9 +40,7 @@ def index(
 
 def watch(
     place: Place,
-    format: Annotated[
-        LineFormat, Option(help="A line of text, or of JSON, for each update.")
-    ] = LineFormat.TABLE,
+    format: Annotated[LineFormat, Option(help="A line of text, or of JSON, for each update.")] = LineFormat.TABLE,
 ) -> None:
     """Keep the ledger up to date until stopped."""
     from gitledger.watch import watch as outcomes_of  # Slow to import.
@@ -72,9 +66,7 @@ def status(place: Place, output: Output) -> None:
     if not output.is_for_people:
         output.write(Result(list(facts), [tuple(facts.values())]))
     elif not ledger.store.exists():
-        console.show(
-            [f"Ledger    {ledger.path}", "State     not indexed yet; any other command will do that"]
-        )
+        console.show([f"Ledger    {ledger.path}", "State     not indexed yet; any other command will do that"])
         console.show([_watched_line(facts["watcher_pid"])])
     else:
         console.show(_status_lines(facts))
@@ -108,12 +100,7 @@ def _gather_status(ledger: Ledger) -> dict[str, Any]:
     except NotARepositoryError:
         is_current = None
     watcher = ledger.store.watcher()
-    facts = {
-        "path": str(ledger.path),
-        "is_current": is_current,
-        "is_watched": bool(watcher),
-        "watcher_pid": watcher,
-    }
+    facts = {"path": str(ledger.path), "is_current": is_current, "is_watched": bool(watcher), "watcher_pid": watcher}
     if not ledger.store.exists():
         return facts
     with ledger.reading() as database:

@@ -4,7 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from functools import wraps
@@ -27,17 +27,13 @@ _PATIENCE_SECONDS = 2
 _DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
-Author = Annotated[
-    str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")
-]
+Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
     """Let a parameter whose type is an attrs class stand for that class's fields, as options."""
     parameters = inspect.signature(function).parameters.values()
-    groups = {
-        each.name: inspect.signature(each.annotation) for each in parameters if attrs.has(each.annotation)
-    }
+    groups = {each.name: inspect.signature(each.annotation) for each in parameters if attrs.has(each.annotation)}
 
     @wraps(function)
     def command(**options: Any) -> None:
@@ -76,9 +72,12 @@ class Source(Place):
     def reading(self, ledger: Ledger | None = None) -> Iterator[Database]:
         """Bring the ledger up to date, unless another writer takes too long, and open it."""
         ledger = ledger or self.ledger()
-        if not self.no_update:
-            update(ledger, must_wait=not ledger.store.exists())
-        with ledger.store.connect() as connection:
+        with ExitStack() as stack:
+            if is_published := ledger.store.exists():
+                stack.enter_context(ledger.store.connect())  # While one is open, more connections cost nothing.
+            if not self.no_update:
+                update(ledger, must_wait=not is_published)
+            connection = stack.enter_context(ledger.store.connect())
             yield Database(connection)
 
 
@@ -111,9 +110,7 @@ def _parse_since(text: str) -> datetime:
             return datetime.now(UTC) - timedelta(days=int(age[1]) * _DAYS[age[2]])
         return datetime.fromisoformat(text.strip()).astimezone()
     except (ValueError, OverflowError):
-        raise BadParameter(
-            "give an age such as 12h, 7d, 2w, 6m or 1y, or a date such as 2026-01-31"
-        ) from None
+        raise BadParameter("give an age such as 12h, 7d, 2w, 6m or 1y, or a date such as 2026-01-31") from None
 
 
 def _check_range(text: str) -> str:
@@ -127,8 +124,7 @@ class Period:
     """Which part of history."""
 
     since: Annotated[
-        datetime | None,
-        Option(parser=_parse_since, metavar="WHEN", help="Authored since 7d, 2w, 6m or a date."),
+        datetime | None, Option(parser=_parse_since, metavar="WHEN", help="Authored since 7d, 2w, 6m or a date.")
     ] = None
     range: Annotated[
         str | None, Option(parser=_check_range, metavar="A..B", help="Commits that B reaches and A does not.")

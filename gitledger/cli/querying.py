@@ -78,16 +78,13 @@ def export(
         else:
             jobs = [(_require_statement(database, query or ""), target)]
         guarded = (
-            _export(database, text, path and check_destination(ledger, path), format, verbatim)
-            for text, path in jobs
+            _export(database, text, path and check_destination(ledger, path), format, verbatim) for text, path in jobs
         )
         note_guarded_cells(sum(guarded))
 
 
 def schema(
-    source: Source,
-    output: Output,
-    view: Annotated[str | None, Argument(help="Show this view's columns.")] = None,
+    source: Source, output: Output, view: Annotated[str | None, Argument(help="Show this view's columns.")] = None
 ) -> None:
     """List the views, or one view's columns, with their descriptions."""
     with source.reading() as database:

@@ -27,9 +27,7 @@ def diff_merge(parents: Sequence[Snapshot], merged: Snapshot, *, text_changed: b
 
     criteria = [_diff_criteria(parent.criteria, merged.criteria) for parent in parents]
     own_outcomes = set.intersection(*(set(map(_outcome, changes)) for changes in criteria))
-    own_criteria = (
-        [change for change in changes if _outcome(change) in own_outcomes] for changes in criteria
-    )
+    own_criteria = ([change for change in changes if _outcome(change) in own_outcomes] for changes in criteria)
     # A box that one parent lacks and the other has unticked was ticked here, not added.
     plainest = min(own_criteria, key=lambda changes: sum(change.action == "added" for change in changes))
 
@@ -76,9 +74,7 @@ def _diff_criteria(old: Sequence[Criterion], new: Sequence[Criterion]) -> tuple[
         flipped = Criterion(box.text, not box.is_checked)
         if gone[flipped] > 0:
             gone[flipped] -= 1
-            changes.append(
-                CheckboxChange(box.text, "checked" if box.is_checked else "unchecked", box.is_checked)
-            )
+            changes.append(CheckboxChange(box.text, "checked" if box.is_checked else "unchecked", box.is_checked))
         else:
             changes.append(CheckboxChange(box.text, "added", box.is_checked))
     return (*changes, *(CheckboxChange(box.text, "removed", box.is_checked) for box in gone.elements()))

@@ -23,9 +23,7 @@ def parse_front_matter(text: str) -> dict[str, str]:
     try:
         attributes = _Flattener(text).document()
     except yaml.YAMLError:
-        quoted = _UNQUOTED_COLON.sub(
-            lambda line: line[1] + json.dumps(line[2].strip(), ensure_ascii=False), text
-        )
+        quoted = _UNQUOTED_COLON.sub(lambda line: line[1] + json.dumps(line[2].strip(), ensure_ascii=False), text)
         try:
             attributes = _Flattener(quoted).document()
         except yaml.YAMLError as error:

@@ -80,9 +80,7 @@ class _Tracker:
         ids = dict.fromkeys(version.label.id.lower() for version in newcomers)
         latest_first = {label: entity for id in ids for label, entity in reversed(self._deleted[id].items())}
         matches = match_by_id(latest_first, [version.label for version in newcomers])
-        return {
-            version: latest_first[matches[version.label]] for version in newcomers if version.label in matches
-        }
+        return {version: latest_first[matches[version.label]] for version in newcomers if version.label in matches}
 
     def _record(self, version: Version, entity: Entity | None) -> None:
         if entity is None:

@@ -18,8 +18,7 @@ _YAML_KEY = re.compile(r"""(?:^|[{,] ?)["']?(id|status)["']?[ \t]*:""", re.IGNOR
 _KNOWN_KEYS = {"id", "name", "status", "title", "type"}
 _RESOLUTION_HEADINGS = {"resolution", "final summary"}
 _TYPE_FOLDERS = {
-    f"{name}s": name
-    for name in ("bug", "decision", "doc", "epic", "issue", "milestone", "rfc", "spec", "task")
+    f"{name}s": name for name in ("bug", "decision", "doc", "epic", "issue", "milestone", "rfc", "spec", "task")
 } | {"adr": "decision", "adrs": "decision", "stories": "story"}
 
 

@@ -22,9 +22,7 @@ def read_commits(git: SealedGit, ordinary: Sequence[str], merges: Sequence[str])
     yield from _read(git, read_merges, merges)
 
 
-def _read(
-    git: SealedGit, reader: Reader, hashes: Sequence[str], is_covered: bool = False
-) -> Iterator[Commit]:
+def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], is_covered: bool = False) -> Iterator[Commit]:
     """Read on the assumption that nothing is missing, and look closer only when git gives up."""
     unread = dict.fromkeys(hashes)
     try:
@@ -42,18 +40,14 @@ def _read(
             yield from _read_with_stand_ins(git, reader, list(unread), missing)
 
 
-def _read_with_stand_ins(
-    git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]
-) -> Iterator[Commit]:
+def _read_with_stand_ins(git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]) -> Iterator[Commit]:
     git.stand_in_for(missing)
     headers = read_headers(git, hashes)
     yield from (_without_changes(header, {header.tree}) for header in headers if header.tree in missing)
     yield from _read(git, reader, [header.hash for header in headers if header.tree not in missing], True)
 
 
-def _isolate_missing_tree(
-    git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]
-) -> Iterator[Commit]:
+def _isolate_missing_tree(git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]) -> Iterator[Commit]:
     """Nothing can stand in for a tree, so halve the commits until the one that needs it is alone."""
     if len(hashes) == 1:
         yield _without_changes(read_headers(git, hashes)[0], missing)

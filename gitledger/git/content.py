@@ -52,9 +52,7 @@ def describe_content(hunks: bytes, added: bytes, removed: bytes) -> Content:
 def _compare_layout(hunks: bytes) -> Literal["layout", "indentation"] | None:
     """Tell a new layout from moved lines and edited strings, which keep the same characters too."""
     lines = hunks.split(b"\n")
-    old, new = (
-        [line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+")
-    )
+    old, new = ([line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+"))
     if _TOKEN.findall(b"\n".join(old)) != _TOKEN.findall(b"\n".join(new)):
         return None
     return "indentation" if len(old) == len(new) and _nesting(old) != _nesting(new) else "layout"

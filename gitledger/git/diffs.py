@@ -139,9 +139,7 @@ def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
                     scanner.field(b"\n")
             changes, problems = [], []
             for change in merge.merge_changes:
-                absent = [
-                    blob for blob in (*change.parent_blobs, change.blob) if blob and blob in git.missing
-                ]
+                absent = [blob for blob in (*change.parent_blobs, change.blob) if blob and blob in git.missing]
                 own_patch = None if absent else patches.get(change.path, Patch(0, 0, ""))
                 changes.append(evolve(change, own_patch=own_patch))
                 if absent:

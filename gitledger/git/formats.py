@@ -15,21 +15,13 @@ HEADER_OPTIONS = (
 )
 _LAST_TIME = 253_402_128_000  # Two days before the year 10000, which few clients can show.
 _OFFSET = re.compile(r"([-+])([01]\d|2[0-3])([0-5]\d)")
-_CHANGES: dict[str, ChangeKind] = {
-    "A": "added",
-    "M": "modified",
-    "D": "deleted",
-    "R": "renamed",
-    "T": "type_changed",
-}
+_CHANGES: dict[str, ChangeKind] = {"A": "added", "M": "modified", "D": "deleted", "R": "renamed", "T": "type_changed"}
 
 
 def read_header(scanner: Scanner) -> Header:
     """Read a commit as `HEADER_OPTIONS` prints it."""
     lines, message, body, trailers = (decode_text(scanner.field()) for _ in range(4))
-    commit, tree, parents, date, author, email, commit_time, committer, committer_email, subject = (
-        lines.split("\n", 9)
-    )
+    commit, tree, parents, date, author, email, commit_time, committer, committer_email, subject = lines.split("\n", 9)
     author_time, _, offset = date.partition(" ")
     opening = message.removesuffix(body).strip()
     return Header(
@@ -57,9 +49,7 @@ def read_entries(scanner: Scanner) -> list[Entry]:
         old_mode, mode, old_blob, blob, status = scanner.field().decode().split()
         old_path = decode_path(scanner.field())
         path = decode_path(scanner.field()) if status[0] == "R" else old_path
-        entries.append(
-            Entry(_CHANGES[status[0]], old_path, path, old_mode, mode, _blob(old_blob), _blob(blob))
-        )
+        entries.append(Entry(_CHANGES[status[0]], old_path, path, old_mode, mode, _blob(old_blob), _blob(blob)))
     return entries
 
 

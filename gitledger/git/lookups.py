@@ -77,7 +77,5 @@ def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:
     """Apply the mailmap to names and e-mail addresses."""
     if not people:
         return []
-    output = git.run(
-        "check-mailmap", "--stdin", stdin=as_lines(f"{name} <{email}>" for name, email in people)
-    )
+    output = git.run("check-mailmap", "--stdin", stdin=as_lines(f"{name} <{email}>" for name, email in people))
     return [(name.rstrip(), email) for name, email in re.findall(r"([^<\n]*)<(.*)>\n", decode_text(output))]

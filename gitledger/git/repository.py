@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Self
 
-from attrs import frozen
+from attrs import field, frozen
 
 from gitledger.errors import GitError, GitUnavailableError, NotARepositoryError, QueryError
 from gitledger.git.process import Git, as_lines
@@ -33,6 +33,7 @@ class Repository:
     common_dir: Path
     work_tree: Path | None
     object_format: str
+    _commits_by_target: dict[str, str | None] = field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
     def around(cls, path: Path) -> Self:
@@ -116,13 +117,17 @@ class Repository:
 
     def _peel(self, targets: Mapping[str, str]) -> dict[str, str]:
         """Follow tags to their commits. A tag of a blob and an unborn HEAD drop out."""
-        commits = _look_up(self._git, [f"{target}^{{commit}}" for target in targets.values()])
-        peeled = {name: commit for name, commit in zip(targets, commits, strict=True) if commit}
-        for name, target in targets.items():
-            if name not in peeled and target != "HEAD" and not self.present([target]):
+        known = self._commits_by_target  # Objects never change, so a daemon peels each tag once.
+        for target in known.keys() - (set(targets.values()) - {"HEAD"}):
+            del known[target]
+        new = {target: name for name, target in targets.items() if target not in known}
+        commits = _look_up(self._git, [f"{target}^{{commit}}" for target in new]) if new else []
+        for (target, name), commit in zip(new.items(), commits, strict=True):
+            if not commit and target != "HEAD" and not self.present([target]):
                 cause = f"{name} points to {target}, which the repository lacks"
                 raise GitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
-        return peeled
+            known[target] = commit
+        return {name: commit for name, target in targets.items() if (commit := known[target])}
 
     def _read_mailmap(self, head: str | None) -> bytes:
         """Read it where git does: in the work tree unless it is a link, and at HEAD if bare."""

@@ -13,12 +13,12 @@ from gitledger.records import RefEvent
 from gitledger.store.derived import Derived
 
 
-def extend_graph(derived: Derived, git: SealedGit, old_tips: set[str], new_tips: set[str]) -> None:
+def extend_graph(derived: Derived, git: SealedGit, old: Mapping[str, str], new: Mapping[str, str]) -> None:
     """Add the commits that have become reachable."""
-    nodes = list(list_commits(git, new_tips - old_tips, old_tips))
-    ranks = derived.ranks(
-        {parent for node in nodes for parent in node.parents} - {node.hash for node in nodes}
-    )
+    # Any known commits will do to stop git's walk. Tags are many, and seldom stop it sooner than branches.
+    known = {commit for name, commit in old.items() if not name.startswith("refs/tags/")}
+    nodes = list(list_commits(git, set(new.values()) - set(old.values()), known))
+    ranks = derived.ranks({parent for node in nodes for parent in node.parents} - {node.hash for node in nodes})
     for node in nodes:
         ranks[node.hash] = rank_after(node.commit_time, [ranks[parent] for parent in node.parents])
     derived.add_commits((node.hash, node.parents, ranks[node.hash]) for node in nodes)
@@ -29,9 +29,7 @@ def describe_ref_moves(
 ) -> list[RefEvent]:
     """Say of each ref whether it was created, advanced, rewritten or deleted."""
     moves = {name: (old.get(name), new.get(name)) for name in names}
-    advances = fast_forwards(
-        derived.graph, [(before, after) for before, after in moves.values() if before and after]
-    )
+    advances = fast_forwards(derived.graph, [(before, after) for before, after in moves.values() if before and after])
 
     def kind(before: str | None, after: str | None) -> str:
         if before and after:
@@ -48,9 +46,7 @@ def follow_refs(derived: Derived, git: SealedGit, old: Mapping[str, str], new: M
         move = move_head(derived.graph, old_head, new_head)
         derived.move_head(move.unlanded, move.landings)
         _follow_head_files(derived, git, old_head, new_head)
-    derived.remove_commits(
-        [commit for commit, _ in reachable_only_from(derived.graph, old.values(), new.values())]
-    )
+    derived.remove_commits([commit for commit, _ in reachable_only_from(derived.graph, old.values(), new.values())])
 
 
 def interpret_facts(derived: Derived, git: SealedGit, config: Config) -> None:

@@ -68,13 +68,9 @@ class EntityReader:
 
     def _merge_entries(self, merge: Commit, index: int, paths: set[str]) -> list[Entry]:
         """Compare with one parent. Git is asked again only if a file may have another name there."""
-        sides = [
-            (change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths
-        ]
+        sides = [(change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths]
         if all(change.blob and old_blob for change, old_blob in sides):
-            return [
-                Entry("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides
-            ]
+            return [Entry("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides]
         entries = compare_trees_if_whole(self._git, merge.header.parents[index], merge.header.hash)
         return [entry for entry in entries if entry.change != "modified" or entry.path in paths]
 
@@ -128,11 +124,7 @@ class EntityReader:
                 return None
             snapshot = self._parse(earlier.old_blob, earlier.old_path)
             if not isinstance(snapshot, Unreadable):
-                return (
-                    EntityFile(entry.old_path, entry.old_blob, snapshot)
-                    if snapshot and entry.old_blob
-                    else None
-                )
+                return EntityFile(entry.old_path, entry.old_blob, snapshot) if snapshot and entry.old_blob else None
             if earlier.old_blob in self._git.missing:
                 self._problems[entry.path] = Problem.of_missing_blobs(entry.path, [earlier.old_blob])
                 if entry.blob in self._git.missing:  # A partial clone: there is nothing to find.
@@ -167,8 +159,6 @@ def _change(old: EntityFile | None, new: EntityFile | None) -> EntityChange:
     file = new or old
     assert file
     text_changed = bool(old and new and new.is_readable and old.blob != new.blob)
-    edits = diff_snapshots(
-        old.snapshot if old else None, new.snapshot if new else None, text_changed=text_changed
-    )
+    edits = diff_snapshots(old.snapshot if old else None, new.snapshot if new else None, text_changed=text_changed)
     renamed = [Edit("renamed")] if old and new and old.path != new.path else []
     return EntityChange(file, old, new is None, renamed + edits)

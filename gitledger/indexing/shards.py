@@ -36,12 +36,7 @@ class ShardReaders:
     """Starts reading on entering the `with` block, and offers the rows in batches. Only a few are ever held."""
 
     def __init__(
-        self,
-        git: SealedGit,
-        hashes: Sequence[str],
-        merges: Set[str],
-        config: EntitiesConfig,
-        jobs: int | None,
+        self, git: SealedGit, hashes: Sequence[str], merges: Set[str], config: EntitiesConfig, jobs: int | None
     ) -> None:
         jobs = jobs or _core_count()
         self._git = git

@@ -15,11 +15,7 @@ def whole_file(target: Path) -> Iterator[Path]:
     """Offer a path to write to. Only if all goes well does it take the target's place."""
     try:
         is_stream = target.is_relative_to("/dev") and not target.is_relative_to("/dev/shm")
-        with (
-            _through_stream(target)
-            if is_stream or target.is_fifo()
-            else _by_rename(target.resolve()) as draft
-        ):
+        with _through_stream(target) if is_stream or target.is_fifo() else _by_rename(target.resolve()) as draft:
             yield draft
     except BrokenPipeError:
         raise

@@ -67,9 +67,7 @@ def _event_lines(event: HistoryEvent, unfolded: bool) -> Iterator[str]:
 
 
 def _attribute_line(change: AttributeChange) -> str:
-    sides = (
-        "(none)" if value is None else value or "(empty)" for value in (change.from_value, change.to_value)
-    )
+    sides = ("(none)" if value is None else value or "(empty)" for value in (change.from_value, change.to_value))
     return f"{change.field}: {' → '.join(sides)}"
 
 

@@ -21,9 +21,7 @@ class Axis:
 
     @classmethod
     def spanning(cls, first: date, last: date) -> Self:
-        unit = next(
-            (unit for unit, days in _DAYS.items() if (last - first).days < days * _MOST_PERIODS), "year"
-        )
+        unit = next((unit for unit, days in _DAYS.items() if (last - first).days < days * _MOST_PERIODS), "year")
         starts = [_start_of(last, unit)]
         while starts[-1] > first and len(starts) <= _MOST_PERIODS:
             starts.append(_start_of(starts[-1] - timedelta(days=1), unit))

@@ -46,8 +46,7 @@ def _over_time(database: Database, first: datetime | None, last: datetime | None
         "commit_counts": commit_counts,
         "fix_counts": fix_counts,
         "fix_shares": [
-            round(100 * fixes / (commits or 1))
-            for fixes, commits in zip(fix_counts, commit_counts, strict=True)
+            round(100 * fixes / (commits or 1)) for fixes, commits in zip(fix_counts, commit_counts, strict=True)
         ],
         "lanes": lanes,
     }

@@ -21,9 +21,7 @@ class StoredGraph:
         self._first_page: list[Row] | None = None
 
     def __iter__(self) -> Iterator[tuple[str, Sequence[str]]]:
-        page = self._first_page = self._first_page or self._database.rows(
-            "derived.first_page", size=_FIRST_PAGE
-        )
+        page = self._first_page = self._first_page or self._database.rows("derived.first_page", size=_FIRST_PAGE)
         size = _FIRST_PAGE
         while page:
             yield from ((commit, parents) for commit, parents, _ in page)
@@ -79,9 +77,7 @@ class Derived:
             self._database.run("derived.clear_head_files")
         elif stale := [entry.path for entry in entries if entry.old_blob]:
             self._database.run("derived.remove_head_files", paths=stale)
-        self._database.append(
-            "derived.head_files", ((entry.path, entry.blob) for entry in entries if entry.blob)
-        )
+        self._database.append("derived.head_files", ((entry.path, entry.blob) for entry in entries if entry.blob))
         self._new_head_paths = [entry.path for entry in entries if entry.change == "added"]
 
     def unknown_people(self) -> list[tuple[str, str]]:
@@ -115,13 +111,7 @@ class Derived:
         self._database.run("derived.clear_entities")
         keyed = {entity.key: entity for entity in entities}
         latest = (
-            (
-                key,
-                entity.latest.label.id,
-                entity.latest.hash,
-                entity.latest.label.path,
-                entity.current is not None,
-            )
+            (key, entity.latest.label.id, entity.latest.hash, entity.latest.label.path, entity.current is not None)
             for key, entity in keyed.items()
         )
         self._database.append("derived.entities", latest)

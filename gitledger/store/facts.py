@@ -31,13 +31,9 @@ class FactRows:
     @property
     def size(self) -> int:
         """Roughly the memory held, in small rows."""
-        return (
-            5 * len(self.commits) + len(self.file_changes) + len(self.hunks) + 20 * len(self.entity_versions)
-        )
+        return 5 * len(self.commits) + len(self.file_changes) + len(self.hunks) + 20 * len(self.entity_versions)
 
-    def add(
-        self, commit: Commit, entity_changes: Sequence[EntityChange], entity_problems: Sequence[Problem]
-    ) -> None:
+    def add(self, commit: Commit, entity_changes: Sequence[EntityChange], entity_problems: Sequence[Problem]) -> None:
         key = commit.header.hash
         self._add_header(commit.header, has_changes=commit.changes is not None)
         for change in commit.changes or ():
@@ -89,13 +85,7 @@ class FactRows:
             snapshot.resolution,
         ))  # fmt: skip
         self.entity_events += [
-            (
-                key,
-                file.path,
-                edit.kind,
-                [*map(asdict, edit.attribute_changes)],
-                [*map(asdict, edit.criteria_changes)],
-            )
+            (key, file.path, edit.kind, [*map(asdict, edit.attribute_changes)], [*map(asdict, edit.criteria_changes)])
             for edit in change.edits
         ]
 

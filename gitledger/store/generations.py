@@ -70,9 +70,7 @@ class Store:
         """Be the only watcher."""
 
         def busy(process: str) -> Exception:
-            return LedgerBusyError(
-                f"process {process} already watches {self.path}", "Use that one, or stop it first."
-            )
+            return LedgerBusyError(f"process {process} already watches {self.path}", "Use that one, or stop it first.")
 
         # The short wait outlasts a `status` that is probing the lock.
         with self._explained_failures(), self._lock("watcher.lock", 0.2, busy):
@@ -138,9 +136,7 @@ class Store:
             [version] = Database(connection).column("store.format_version")
         except duckdb.Error as error:
             connection.close()
-            raise IncompatibleLedgerError(
-                f"{self.path} is a database, but not a ledger", elsewhere
-            ) from error
+            raise IncompatibleLedgerError(f"{self.path} is a database, but not a ledger", elsewhere) from error
         if version > sqlfiles.format_version():
             connection.close()
             cause = f"{self.path} was written by a newer version of gitledger, in format {version}"
@@ -188,7 +184,7 @@ class Store:
             yield
         except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
             reason = error.strerror if isinstance(error, OSError) else str(error).partition("\n")[0]
-            hint = "The ledger is as it was. Free some space, check the folder's permissions, or give --db another path."
+            hint = "The ledger is as it was. Free some space, check the permissions, or give --db another path."
             raise StoreError(f"cannot write {self.path}: {reason}", hint) from error
 
 
@@ -196,11 +192,7 @@ def _own_link(path: Path) -> Path:
     """A user's link to a ledger stands for that ledger, and must not be swapped in its place."""
     if path.is_symlink():
         target = path.resolve()
-        owner = (
-            target.parent.with_name(target.parent.name.removesuffix(_FOLDER_SUFFIX))
-            if target.parent.name
-            else path
-        )
+        owner = target.parent.with_name(target.parent.name.removesuffix(_FOLDER_SUFFIX)) if target.parent.name else path
         if _GENERATION.fullmatch(target.name) and owner.is_symlink():
             return owner
     return path

@@ -24,9 +24,7 @@ def read_position(database: Database) -> Position:
     return Position(git_dir, dict(refs or ()), inputs, objects_stamp, missing_objects or ())
 
 
-def record_update(
-    database: Database, position: Position, events: Sequence[RefEvent], added: int, removed: int
-) -> None:
+def record_update(database: Database, position: Position, events: Sequence[RefEvent], added: int, removed: int) -> None:
     """Append the update and its ref movements."""
     [update_id] = database.column(
         "store.record_update",

@@ -16,7 +16,10 @@ delete from arrivals where hash in (select hash from derived.commits);
 insert into derived.commits from arrivals;
 
 -- name: first_page
-from derived.commits order by rank desc, hash desc limit $size
+-- Finding the lowest rank first spares reading the other columns of every commit.
+from derived.commits
+where rank >= (select min(rank) from (select rank from derived.commits order by rank desc limit $size))
+order by rank desc, hash desc
 
 -- name: next_page
 from derived.commits

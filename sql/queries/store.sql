@@ -27,7 +27,10 @@ select
     ),
     inputs,
     objects_stamp,
-    (select list(distinct id order by id) from (select unnest(missing_objects) as id from raw.problems))
+    (
+        select list_sort(list(distinct id))
+        from (select unnest(missing_objects) as id from raw.problems anti join raw.outdated using (hash))
+    )
 from raw.updates
 order by update_id desc
 limit 1
