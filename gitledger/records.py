@@ -51,7 +51,7 @@ class HistoryEvent:
     position: int
     hash: str
     date: datetime | None
-    author: str
+    author: str | None
     subject: str
     message: str
     path: str
@@ -68,8 +68,8 @@ class FixCandidate:
     parent_hash: str | None
     date: datetime | None
     subject: str
-    author: str
-    author_email: str
+    author: str | None
+    author_email: str | None
     files: list[str] | None
     test_files: list[str] | None
     doc_files: list[str] | None

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
 
@@ -26,7 +27,8 @@ def watch(
     ledger: Ledger, stop: Event, progress: Progress | None = None
 ) -> Generator[Update | GitledgerError, None, None]:
     """Yield the first update, each later one that changes something, and each passing fault once."""
-    with ledger.store.watcher_lock():
+    with ExitStack() as lock:
+        lock.enter_context(ledger.store.watcher_lock())
         reported_fault, is_first = None, True
         due, retry_seconds, burst = 0.0, 1, 0
         for is_hint in _ticks(ledger, stop):
@@ -44,6 +46,9 @@ def watch(
                 reported_fault, due = outcome.cause, time.monotonic() + retry_seconds
                 retry_seconds = min(2 * retry_seconds, _LONGEST_RETRY_SECONDS)
                 continue
+            if not ledger.store.watcher():  # Someone deleted the ledger's folder, and the lock with it.
+                lock.close()
+                lock.enter_context(ledger.store.watcher_lock())
             if outcome.is_published or is_first:
                 # Commits that come faster than updates are a burst, which is better taken in larger bites.
                 burst = burst + 1 if outcome.commits_added > 1 else 0
@@ -100,7 +105,7 @@ def _ticks(ledger: Ledger, stop: Event) -> Iterator[bool]:
                 yield bool(changes) or number == 0
                 if any(Path(path).is_dir() for _, path in changes):
                     break
-        except (OSError, WatchfilesRustInternalError):
+        except (OSError, UnicodeError, WatchfilesRustInternalError):
             # A folder can vanish before it is watched, and the system can run out of watches.
             stop.wait(_TICK_MILLISECONDS / 1000)
             yield True
@@ -112,4 +117,5 @@ def _folders(ledger: Ledger) -> set[Path]:
     roots = {repository.git_dir, repository.common_dir}
     folders = {Path(top) for root in roots for name in ("refs", "reftable") for top, _, _ in os.walk(root / name)}
     settings = [repository.work_tree, ledger.config_file and ledger.config_file.parent]
-    return roots | folders | {folder for folder in settings if folder}
+    # Names that are not UTF-8 cannot be watched. The unprompted check covers them.
+    return roots | {folder for folder in (*folders, *settings) if folder and str(folder).isprintable()}

@@ -117,6 +117,23 @@ def test_missing_blob(repo):
     assert_agrees_with_git(repo)
 
 
+def test_objects_that_arrive_in_a_shallow_treeless_clone(repo):
+    repo.commit(), repo.commit(files={"task.md": task()})
+    clone = repo.clone("clone", "--depth=1", "--filter=tree:0", "--no-checkout")
+    assert clone.rows("from files") == []
+    clone.git("checkout", "-q", "main")
+    assert clone.column("select entity_id from entities") == ["T-1"]
+
+
+def test_an_object_that_arrives_in_an_alternate(repo, tmp_path):
+    repo.commit()
+    repo.git("clone", "--shared", ".", tmp_path / "clone")
+    clone, restore = Repo(tmp_path / "clone"), repo.lose("HEAD:counter.c")
+    assert clone.column("select additions from commits") == [None]
+    restore()
+    assert clone.column("select additions from commits") == [1]
+
+
 def test_missing_subtree(repo):
     repo.commit(files={"src/a.c": "1\n"})
     repo.commit(files={"src/a.c": "2\n"})

@@ -68,7 +68,9 @@ def test_unquoted_names_in_lists():
     "text",
     [
         "---\nstatus: Accepted\n---\n# Use X",
-        "# Use X\n\n* **Status:** Accepted\n",
+        "# Use X\n\n* **Status:** Accepted <!-- optional -->\n",
+        "# Use X\n\n## Status: Accepted\n",
+        "Use X\n=====\n\nStatus\n------\n\nAccepted\n\n## Context\n\nStatus: 404\n",
         "# Use X\n\n## Status\n\nAccepted\n\nSee 2.",
     ],
 )

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+import time
 from contextlib import suppress
 
 import duckdb
@@ -11,7 +12,7 @@ import pytest
 
 from gitledger.output.table import write_table
 from gitledger.store.database import Result
-from tests.support import GITLEDGER, run
+from tests.support import GITLEDGER, run, wait_until
 
 NASTY = '=cmd|"a,b" \x1b[31m\x9b\u202e\rend [bold]é'
 TYPES = """select timestamptz '2026-01-31 09:30:00Z' t, [1, null] l, {'a': ['b']} s, map {'k': 1.5} m,
@@ -162,6 +163,27 @@ def test_a_progress_bar_only_on_a_terminal(repo):
 )
 def test_mistakes(source, arguments, status, words):
     assert words in source.run(*arguments, status=status).stderr
+
+
+def test_a_sum_stays_exact_in_parquet(source, tmp_path):
+    source.run("export", "--query", 'select sum(9007199254740993) as total, 1 as "a.b"', "-o", tmp_path / "a.parquet")
+    rows = duckdb.read_parquet(str(tmp_path / "a.parquet"))
+    assert (rows.columns, rows.fetchall()) == (["total", "a.b"], [(9007199254740993, 1)])
+
+
+def test_a_signal_stops_a_long_query_and_leaves_no_draft(source, tmp_path):
+    query = "set threads = 1; select sum(hash(range)) from range(1000000000000)"
+    with subprocess.Popen(
+        [*GITLEDGER, "export", "--query", query, "-o", tmp_path / "a.csv"], cwd=source.path
+    ) as process:
+        try:
+            wait_until(lambda: list(tmp_path.iterdir()))
+            time.sleep(0.3)
+            process.terminate()
+            assert process.wait(timeout=10) == 130
+        finally:
+            process.kill()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_closed_pipe_ends_quietly(source):

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from gitledger import Ledger
-from gitledger.errors import IncompatibleLedgerError
+from gitledger.errors import GitError, IncompatibleLedgerError
 from gitledger.store import generations
 from tests.support import GITLEDGER, Repo, assert_equals_fresh_index, run
 
@@ -193,3 +193,18 @@ def test_a_damaged_object_is_an_error_and_publishes_nothing(repo):
     repo.write({f".git/objects/{blob[:2]}/{blob[2:]}": "garbage"})
     assert "git fsck" in repo.run("index", status=1).stderr
     assert not repo.ledger.store.exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "content"), [("refs/heads/main", ""), ("refs/heads/main", "1" * 40), ("HEAD", "1" * 40)]
+)
+def test_a_broken_ref_is_not_taken_for_a_deleted_one(repo, file, content):
+    repo.commit()
+    repo.ledger.update()
+    repo.write({f".git/{file}": content})
+    with pytest.raises(GitError, match=file):
+        repo.ledger.update()
+
+
+def test_a_path_that_duckdb_cannot_write_is_refused(repo):
+    assert "has a ?" in repo.run("index", "--db", "why?.duckdb", status=1).stderr

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from contextlib import ExitStack, suppress
 
 import psutil
@@ -153,6 +154,16 @@ def test_a_signal_ends_it_and_its_git_processes(repo, watch, number):
     assert daemon.process.wait(timeout=10) == 0
     assert not any(child.is_running() for child in children)
     assert daemon.err.read_text() == ""
+
+
+def test_it_outlives_its_ledger_and_a_ref_that_is_not_utf8(repo, watch):
+    repo.commit()
+    daemon = watch(repo)
+    shutil.rmtree(repo.ledger.path.parent)
+    repo.git("branch", b"caf\xe9/x" if sys.platform == "linux" else "x")
+    repo.commit()
+    wait_until(lambda: len(daemon.lines()) > 1)
+    assert repo.ledger.store.watcher() == str(daemon.process.pid)
 
 
 def test_it_ends_when_the_repository_disappears(repo, watch):

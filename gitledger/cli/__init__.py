@@ -3,12 +3,11 @@
 import atexit
 import gc
 import io
-import signal
 import sys
 
 import typer
 
-from gitledger.cli import console, entities, findings, keeping, querying
+from gitledger.cli import console, entities, findings, interrupts, keeping, querying
 from gitledger.cli.options import as_command
 
 app = typer.Typer(
@@ -31,8 +30,7 @@ def main() -> None:
     """Run the command line."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, console.interrupt)
+    interrupts.listen()
     # Indexing makes millions of objects and no cycles, and a last collection at exit frees nothing of use.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -5,25 +5,16 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
-from threading import Event
 from typing import Any
 
 import duckdb
 
+from gitledger.cli.interrupts import interrupted
 from gitledger.errors import GitledgerError
 from gitledger.output.values import printable
 from gitledger.records import Progress
 
 _COMMITS_WORTH_A_BAR = 500
-
-interrupted = Event()
-
-
-def interrupt(_signal: int, _frame: Any) -> None:
-    """Unwind, so that git is stopped and drafts are removed. DuckDB may swallow the exception; not the flag."""
-    if not interrupted.is_set():
-        interrupted.set()
-        raise KeyboardInterrupt
 
 
 def show(lines: Iterable[str]) -> None:
@@ -44,7 +35,7 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
-def explain(error: GitledgerError | duckdb.Error | OSError | UnicodeError) -> None:
+def explain(error: GitledgerError | duckdb.Error | OSError | UnicodeError | OverflowError) -> None:
     """Print an error's cause and a hint."""
     match error:
         case GitledgerError():
@@ -71,7 +62,7 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
         except BaseException as error:
             if interrupted.is_set():
                 raise SystemExit(130) from None
-            if not isinstance(error, GitledgerError | duckdb.Error | OSError | UnicodeError):
+            if not isinstance(error, GitledgerError | duckdb.Error | OSError | UnicodeError | OverflowError):
                 raise
             _drop_output()
             explain(error)

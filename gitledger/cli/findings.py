@@ -60,11 +60,12 @@ def features(
         window = period.window(ledger, database)
         filters = {"since": window.since, "hashes": window.hashes, "max_commits": max_commits or None}
         if name is None:
-            groups = database.stream("features.groups", **filters)
+            groups = database.stream("features.groups", **filters).in_memory()
+            if not groups.rows:
+                console.note("No features: no commit in this part of history changes a source or test file.")
             output.write(_feature_table(groups) if output.is_for_people else groups)
             return
-        commits = database.stream("features.commits", name=name, **filters)
-        commits = Result(commits.columns, list(commits.rows))
+        commits = database.stream("features.commits", name=name, **filters).in_memory()
         if not commits.rows and name.lower() not in (known := database.column("features.names")):
             raise QueryError(
                 f"there is no feature {name!r}", questions.suggest(name, known) or "`gitledger features` lists them."

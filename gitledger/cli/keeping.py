@@ -11,6 +11,7 @@ from typer import Option
 
 from gitledger.cli import console
 from gitledger.cli.console import counted
+from gitledger.cli.interrupts import interrupted
 from gitledger.cli.options import Output, Place, update, warn_of_missing_objects
 from gitledger.errors import GitledgerError, NotARepositoryError
 from gitledger.ledger import Ledger
@@ -50,12 +51,12 @@ def watch(
     try:
         with (
             console.progress_bar() as progress,
-            closing(outcomes_of(ledger, console.interrupted, progress)) as outcomes,
+            closing(outcomes_of(ledger, interrupted, progress)) as outcomes,
         ):
             for outcome in outcomes:
                 _announce(outcome, format)
     except BaseException:
-        if not console.interrupted.is_set():
+        if not interrupted.is_set():
             raise
 
 

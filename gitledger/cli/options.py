@@ -15,7 +15,7 @@ import attrs
 from attrs import frozen
 from typer import BadParameter, Option
 
-from gitledger.cli import console
+from gitledger.cli import console, interrupts
 from gitledger.errors import GitledgerError, LedgerBusyError
 from gitledger.ledger import Ledger
 from gitledger.output.formats import write_result
@@ -78,6 +78,7 @@ class Source(Place):
             if not self.no_update:
                 update(ledger, must_wait=not is_published)
             connection = stack.enter_context(ledger.store.connect())
+            stack.enter_context(interrupts.cancelling(connection))
             yield Database(connection)
 
 

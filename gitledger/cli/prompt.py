@@ -5,6 +5,7 @@ import readline  # noqa: F401  Importing it gives `input` its editing and histor
 import duckdb
 
 from gitledger.cli import console
+from gitledger.cli.interrupts import interrupted
 from gitledger.cli.options import Output
 from gitledger.store.database import Database
 
@@ -27,9 +28,9 @@ def converse(database: Database, output: Output) -> None:
             print()
             return
         except (KeyboardInterrupt, RuntimeError, duckdb.Error) as error:
-            if isinstance(error, duckdb.Error) and not console.interrupted.is_set():
+            if isinstance(error, duckdb.Error) and not interrupted.is_set():
                 console.explain(error)
-            console.interrupted.clear()
+            interrupted.clear()
             print()
 
 

@@ -8,8 +8,8 @@ from gitledger.entities.model import Criterion
 _FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _CHECKBOX = re.compile(r"[ \t>]*+(?:[-*+]|\d+[.)])[ \t]++\[([ xX])\][ \t]++(?:#\d+[ \t]++)?(\S.*)")
-_STATUS_LINE = re.compile(r"[-*+_ \t]*+status[*_ \t]*+:[*_ \t]*+(.+)", re.IGNORECASE)
-_WRAPPER = re.compile(r"\s*(?:\{%\s*/[\w-]+\s*%\}|<!--.*-->)")
+_STATUS_LINE = re.compile(r"[-*+_# \t]*+status[*_ \t]*+:[*_ \t]*+(.+)", re.IGNORECASE)
+_WRAPPER = re.compile(r"\s*(?:\{%\s*/[\w-]+\s*%\}|<!--.*-->|-{3,})")
 
 
 class Body:
@@ -18,11 +18,7 @@ class Body:
     def __init__(self, text: str) -> None:
         self._lines = [line.rstrip() for line in text.split("\n")]
         self._prose = dict(_outside_fences(self._lines))
-        self._headings = [
-            (number, len(match[1]), match[2].rstrip("# \t") if match[2].endswith(" #") else match[2])
-            for number, line in self._prose.items()
-            if (match := _HEADING.match(line))
-        ]
+        self._headings = [(n, *found) for n, line in self._prose.items() if (found := self._heading(n, line))]
 
     def title(self) -> str | None:
         """Return the first top-level heading."""
@@ -46,12 +42,25 @@ class Body:
 
     def stated_status(self) -> str | None:
         """Return the status of a decision record, from a `Status:` line or a `## Status` section."""
-        line = next(filter(None, map(_STATUS_LINE.match, self._prose.values())), None)
-        status = line[1] if line else (self.section({"status"}) or "").partition("\n")[0]
-        return status.strip("-*_` \t") or None
+        stated = filter(None, map(_STATUS_LINE.match, self._prose.values()))
+        status = self.section({"status"}) or next((line[1] for line in stated), "")
+        return status.partition("\n")[0].partition("<!--")[0].strip("-*_` \t") or None
+
+    def _heading(self, number: int, line: str) -> tuple[int, str] | None:
+        if hashed := _HEADING.match(line):
+            return len(hashed[1]), hashed[2].rstrip("# \t") if hashed[2].endswith(" #") else hashed[2]
+        underline = self._prose.get(number + 1, "")
+        if (
+            underline[:3] in ("===", "---")
+            and len(set(underline)) == 1
+            and line[0].isalpha()
+            and number - 1 not in self._prose
+        ):
+            return 1 if underline[0] == "=" else 2, line
+        return None
 
     def _text(self, start: int, end: int) -> str:
-        """Leave out the file's closing tag and the comments with which tools mark their sections."""
+        """Leave out the file's closing tag, rules, and the comments with which tools mark their sections."""
         kept = (n for n in range(start, end) if not _WRAPPER.fullmatch(self._prose.get(n, "")))
         return "\n".join(self._lines[number] for number in kept).strip()
 

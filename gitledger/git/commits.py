@@ -17,7 +17,10 @@ def read_commits(git: SealedGit, ordinary: Sequence[str], merges: Sequence[str])
     cut_off = [commit for commit in ordinary if is_cut_off(git, commit)]
     for header in read_headers(git, cut_off):
         detail = "the clone is shallow and lacks this commit's parents, so its changes are unknown"
-        yield Commit(header, None, [], [Problem(None, "shallow_boundary", detail)])
+        problems = [Problem(None, "shallow_boundary", detail)]
+        if missing := tuple(sorted(git.find_missing([header.hash]))):
+            problems.append(Problem(None, "missing_object", "the repository lacks some of its files", missing))
+        yield Commit(header, None, [], problems)
     yield from _read(git, read_ordinary_commits, [commit for commit in ordinary if commit not in cut_off])
     yield from _read(git, read_merges, merges)
 

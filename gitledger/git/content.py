@@ -2,16 +2,16 @@
 
 import re
 from hashlib import blake2b
-from itertools import pairwise
 from typing import Literal
 
 from gitledger.git.records import Content
 
 _LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
-_TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*+"|'[^'\n]{0,80}'|\w+|,(?!\s*[])}])|[^\s,]""")
+_TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*+"|'[^'\n]{0,80}'|\w+|,(?!\s*[]}]|[ \t\r]*\n\s*\))|[^\s,]""")
+# The star of a block comment stands one column to the right of an indent, and that of a product does not.
 _CODE_LINE = re.compile(
-    rb"""\n[-+][ \t]*+(?!
-        \r?(?:\n|\Z) | // | /\*(?!.*\*/[ \t]*\S) | \*+(?:/|\s|\Z) | --(?:\s|\Z) | ;;
+    rb"""\n[-+](?!\t*(?:\ \ )*\ \*+(?:/|\s|\Z))[ \t]*+(?!
+        \r?(?:\n|\Z) | // | /\*(?!.*\*/[ \t]*\S) | \*/ | --(?:\s|\Z) | ;;
         | \#+(?:\s|\Z)(?![ \t]*(?:define|undef|include|pragma|if|ifn?def|elif|else|endif)\b)
     )""",
     re.VERBOSE,
@@ -59,9 +59,13 @@ def _compare_layout(hunks: bytes) -> Literal["layout", "indentation"] | None:
 
 
 def _nesting(lines: list[bytes]) -> list[int]:
-    """For each line, whether it is indented more or less than the one before."""
-    depths = [len(line) - len(line.lstrip()) for line in lines]
-    return [(after > before) - (after < before) for before, after in pairwise(depths)]
+    """Return how many blocks enclose each line, whatever the width of an indent."""
+    levels, enclosing = [], list[int]()
+    for line in lines:
+        width = len(line) - len(line.lstrip())
+        enclosing = [*(outer for outer in enclosing if outer < width), width]
+        levels.append(len(enclosing))
+    return levels
 
 
 def _count_inline_test_lines(hunks: bytes) -> int:

@@ -34,10 +34,14 @@ class Git:
 
     def run(self, *arguments: Argument, stdin: bytes = b"") -> bytes:
         """Return all that a command prints."""
+        return self.run_with_warnings(*arguments, stdin=stdin)[0]
+
+    def run_with_warnings(self, *arguments: Argument, stdin: bytes = b"") -> tuple[bytes, bytes]:
+        """Return what a command prints, and what it says on standard error although it succeeds."""
         with self._start(arguments, subprocess.PIPE, subprocess.PIPE) as process:
             output, complaint = process.communicate(stdin)
         _check(arguments, process.returncode, complaint)
-        return output
+        return output, complaint
 
     @contextmanager
     def stream(self, *arguments: Argument, stdin: bytes) -> Iterator[IO[bytes]]:

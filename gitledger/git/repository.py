@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -48,6 +49,8 @@ class Repository:
         except GitError as error:
             raise _explain_refusal(path, error) from error
         git_dir, common_dir, object_format, is_bare, *way_up = os.fsdecode(answer).split("\n")[:-1]
+        if is_bare not in ("true", "false"):
+            raise GitError(f"the path of {path.absolute()} has a line break in it", "Rename the folder.")
         work_tree: Path | None
         if way_up:
             work_tree = (path / way_up[0]).resolve()
@@ -69,8 +72,12 @@ class Repository:
 
     def read_state(self, ref_patterns: Sequence[str]) -> RepositoryState:
         """Take a snapshot of HEAD, the refs that match, and what alters git's view of history."""
-        listing = self._git.run("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
-        targets, replacements = {"HEAD": "HEAD"}, {}
+        listing, warnings = self._git.run_with_warnings("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
+        for name in re.findall(r"ignoring broken ref (.+)", decode_path(warnings)):
+            # Left out, it would pass for deleted. A remote's HEAD that points nowhere is common and harmless.
+            if _is_indexed(name, ref_patterns) and not name.endswith("/HEAD"):
+                raise GitError(f"the ref {name} is broken", "Restore it from `git reflog`, or delete it.")
+        targets, replacements = {}, {}
         for line in decode_path(listing).split("\n")[:-1]:
             target, name = line[1:].split(" ", 1)
             if line[0] == "*":  # Taken from the same listing, HEAD cannot disagree with its branch.
@@ -79,6 +86,8 @@ class Repository:
                 replacements[name.removeprefix(_REPLACE)] = target
             elif _is_indexed(name, ref_patterns):
                 targets[name] = target
+        if "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
+            targets["HEAD"] = detached.decode().strip()
         shallow = self.common_dir / "shallow"
         boundary = frozenset(shallow.read_text().split() if shallow.exists() else ())
         refs = self._peel(targets)
@@ -109,21 +118,23 @@ class Repository:
 
     def objects_stamp(self) -> str:
         """Return a value that changes when objects arrive."""
-        latest = 0
-        for entry in (self.common_dir / "objects").iterdir():
+        own, latest = self.common_dir / "objects", 0
+        alternates = own / "info" / "alternates"
+        borrowed = os.fsdecode(alternates.read_bytes()).splitlines() if alternates.exists() else []
+        for entry in chain.from_iterable((own / folder).glob("*") for folder in (".", *borrowed)):
             with suppress(FileNotFoundError):  # A repack removes folders.
                 latest = max(latest, entry.stat().st_mtime_ns)
         return str(latest)
 
     def _peel(self, targets: Mapping[str, str]) -> dict[str, str]:
-        """Follow tags to their commits. A tag of a blob and an unborn HEAD drop out."""
+        """Follow tags to their commits. A tag of a blob drops out."""
         known = self._commits_by_target  # Objects never change, so a daemon peels each tag once.
-        for target in known.keys() - (set(targets.values()) - {"HEAD"}):
+        for target in known.keys() - set(targets.values()):
             del known[target]
         new = {target: name for name, target in targets.items() if target not in known}
         commits = _look_up(self._git, [f"{target}^{{commit}}" for target in new]) if new else []
         for (target, name), commit in zip(new.items(), commits, strict=True):
-            if not commit and target != "HEAD" and not self.present([target]):
+            if not commit and not self.present([target]):
                 cause = f"{name} points to {target}, which the repository lacks"
                 raise GitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
             known[target] = commit

@@ -14,7 +14,7 @@ from gitledger.errors import GitledgerError
 def whole_file(target: Path) -> Iterator[Path]:
     """Offer a path to write to. Only if all goes well does it take the target's place."""
     try:
-        is_stream = target.is_relative_to("/dev") and not target.is_relative_to("/dev/shm")
+        is_stream = target.parts[:2] in (("/", "dev"), ("/", "proc")) and not target.is_relative_to("/dev/shm")
         with _through_stream(target) if is_stream or target.is_fifo() else _by_rename(target.resolve()) as draft:
             yield draft
     except BrokenPipeError:

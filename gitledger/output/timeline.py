@@ -38,8 +38,8 @@ def feed_lines(events: Sequence[HistoryEvent], *, unfolded: bool) -> Iterator[st
                     yield f"    {name:{margin}}  {line}"
 
 
-def commit_line(commit: str, date: datetime | None, author: str, subject: str) -> str:
-    return f"{commit[:7]}  {date.date() if date else 'no date'}  {author}  {subject}"
+def commit_line(commit: str, date: datetime | None, author: str | None, subject: str) -> str:
+    return f"{commit[:7]}  {date.date() if date else 'no date'}  {author or 'no author'}  {subject}"
 
 
 def by_commit(events: Iterable[HistoryEvent]) -> list[list[HistoryEvent]]:

@@ -22,6 +22,9 @@ class Result:
     columns: Sequence[str]
     rows: Iterable[Row]
 
+    def in_memory(self) -> "Result":
+        return Result(self.columns, list(self.rows))
+
 
 class Database:
     """A thin wrapper that keeps SQL text out of Python."""
@@ -50,7 +53,13 @@ class Database:
 
     def write_parquet(self, query: str, path: Path) -> None:
         """Write a query's rows to a file, in small groups because each thread holds one in memory."""
-        self.connection.sql(query).to_parquet(str(path), row_group_size=16_384, use_tmp_file=False)
+        rows = self.connection.sql(query)
+        if "HUGEINT" in (types := list(map(str, rows.types))):  # The type of a sum, which would become a float.
+            exact = (f"#{n}::decimal(38, 0)" if kind == "HUGEINT" else f"#{n}" for n, kind in enumerate(types, 1))
+            rows = rows.select(
+                *(duckdb.SQLExpression(text).alias(name) for text, name in zip(exact, rows.columns, strict=True))
+            )
+        rows.to_parquet(str(path), row_group_size=16_384, use_tmp_file=False)
 
     def run(self, name: str, /, **parameters: Any) -> None:
         """Run a named statement for its effect."""

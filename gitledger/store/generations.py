@@ -34,6 +34,9 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = _own_link(path.absolute().parent.resolve() / path.name)
+        if re.search("[?\ud800-\udfff]", str(self.path)):
+            cause = f"DuckDB cannot write to {self.path}, which has a ? or a byte that is not UTF-8"
+            raise StoreError(cause, "Give --db another path.")
         self.folder = self.path.with_name(self.path.name + _FOLDER_SUFFIX)
         self.scratch = self.folder / "scratch"
         self._is_watching = False
@@ -189,12 +192,11 @@ class Store:
 
 
 def _own_link(path: Path) -> Path:
-    """A user's link to a ledger stands for that ledger, and must not be swapped in its place."""
-    if path.is_symlink():
-        target = path.resolve()
-        owner = target.parent.with_name(target.parent.name.removesuffix(_FOLDER_SUFFIX)) if target.parent.name else path
-        if _GENERATION.fullmatch(target.name) and owner.is_symlink():
-            return owner
+    """A generation, or a user's link to one, stands for its ledger and must not be swapped in its place."""
+    target = path.resolve()
+    if _GENERATION.fullmatch(target.name):
+        owner = Path(str(target.parent).removesuffix(_FOLDER_SUFFIX))
+        return owner if owner.is_symlink() else path
     return path
 
 

@@ -18,7 +18,7 @@ order by rank desc, hash desc
 -- name: scanned
 -- A short hash has seven characters, or twelve where those are ambiguous.
 with named as (
-    select *, left(hash, if(count(*) over (partition by left(hash, 7)) = 1, 7, 12)) as short_hash
+    select *, left(hash, case when count(*) over (partition by left(hash, 7)) = 1 then 7 else 12 end) as short_hash
     from staging.commits
 )
 

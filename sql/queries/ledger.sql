@@ -5,7 +5,10 @@ where database_name = current_database() and schema_name = 'main' and not intern
 order by view_name
 
 -- name: columns
-select column_name as "column", replace(data_type, 'TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ') as type, comment as description
+select
+    column_name as "column",
+    replace(data_type, 'TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ') as type,
+    comment as description
 from duckdb_columns()
 where database_name = current_database() and schema_name = 'main' and table_name = $view
 order by column_index

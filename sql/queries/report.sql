@@ -42,7 +42,8 @@ order by commit_count desc, path
 limit $limit
 
 -- name: entities
-select entity_key, entity_id, entity_type, title, status, path, criteria_count, checked_count, count(*) over () as of_all
+select
+    entity_key, entity_id, entity_type, title, status, path, criteria_count, checked_count, count(*) over () as of_all
 from entities
 order by updated_at desc, entity_id, entity_key
 limit $limit

@@ -2,12 +2,14 @@
 
 -- An earlier commit. The first group is the wording, and the second the hash.
 create macro rules.commit_reference() as
-    '(?i)\b(reverts?|fixes:|(?:introduced|caused|broken|broke|regressed|regression) (?:in|by|from|since|with)|follow[- ]?up (?:to|on|for))'
+    '(?i)\b(reverts?|fixes:|(?:introduced|caused|broken|broke|regressed|regression) (?:in|by|from|since|with)'
+    || '|follow[- ]?up (?:to|on|for))'
     || '\s+(?:commit\s+)?[`(]?([0-9a-f]{7,64})\b';
 
 -- A fix that says that it is not the first try.
 create macro rules.retry_wording() as
-    '\b(again|really|actually|properly|for real|still|follow[- ]?up|(part|take|attempt|try|round) (\d|two|ii)|(second|2nd) (try|attempt))\b';
+    '\b(again|for real|follow[- ]?up|(part|take|attempt|try|round) (\d|two|ii)'
+    || '|(second|2nd) (try|attempt))\b';
 
 create macro rules.closing_word() as '(?i:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:issue +)?)';
 
@@ -16,8 +18,9 @@ create macro rules.issue_reference() as '(?:[\w.-]+/[\w.-]+|&|\w)?#\d+\b|\b[A-Z]
 
 create macro rules.is_ticket(name) as
     regexp_full_match(name, '(?i)(?:[\w.-]+/[\w.-]+)?#\d+|[a-z][a-z0-9]+-\d+')
-    and not regexp_matches(name, '(?i)^(utf|ucs|sha\d?|md|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|cp|ibm|latin|windows|koi8|euc|jis|gb'
-        || '|http|tls|ssl|ipv|x86|amd|arm|ia|fips|[al]?gpl|bsd|mpl|apache|cc|gpt|base|utc|gmt|posix|gcc|mingw|es|rs|covid|head)-');
+    and not regexp_matches(name,
+        '(?i)^(utf|ucs|sha\d?|md|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|cp|ibm|latin|windows|koi8|euc|jis|gb|base'
+        || '|http|tls|ssl|ipv|x86|amd|arm|ia|fips|[al]?gpl|bsd|mpl|apache|cc|gpt|utc|gmt|posix|gcc|mingw|covid|head)-');
 
 create macro rules.squashed_pull_request(subject) as nullif(regexp_extract(subject, '\(([#!]\d+)\)\.?$', 1), '');
 
@@ -26,6 +29,8 @@ create macro rules.merged_pull_request(subject, body) as coalesce(
     nullif(regexp_extract(body, '(?m)^See merge request \S*(!\d+)', 1), ''),
     rules.squashed_pull_request(subject)
 );
+
+create macro rules.id_like_word() as '[\pL\pN]+(?:[-_.][\pL\pN]+)+|\pL+\d+\b';
 
 -- An id that is a plain word or number would be found in any sentence.
 create macro rules.is_distinctive_id(id) as regexp_matches(id, '\pL') and regexp_matches(id, '[-_\d]');

@@ -40,20 +40,24 @@ create macro rules.is_test(path, written_path) as
         || '|fixtures?|e2e|fuzz|androidtest|[^/]*[-_.]tests|tests-[^/]*)/|^t/')
     or regexp_matches(path, '\.(snap|feature|bats|t)$')
     or (rules.is_code(path) and (
-        regexp_matches(path, '(^|/)(specs?/|(test[-_][^/]*|tests?|conftest)\.[a-z]+$)|[-_.](tests?|spec|unittest|test-d)\.[a-z]+$')
+        regexp_matches(path, '(^|/)(specs?/|(test[-_][^/]*|tests?|conftest)\.[a-z]+$)')
+        or regexp_matches(path, '[-_.](tests?|spec|unittest|test-d)\.[a-z]+$')
         or regexp_matches(written_path, '([a-z0-9](Tests?|TestCase|IT)\.[a-z]+|[a-z0-9]Spec\.(scala|groovy|kt|hs))$')));
 
 -- Java packages are often named `example`, and that is no sign of one.
 create macro rules.is_example(path) as regexp_matches(regexp_replace(path, '\b(com|org|net)/examples?/', ''),
     '(^|/)(examples?|samples?|demos?|bench|benches|benchmarks?|benchsuite)/');
 
-create macro rules.is_in_docs(path) as regexp_matches(path, '(^|/)(docs?|documentation|xdocs?|man|\.changeset)/');
+-- A module of the product may be called `doc` too.
+create macro rules.is_in_docs(path) as regexp_matches(path, '(^|/)(docs?|documentation|xdocs?|man|\.changeset)/')
+    and not regexp_matches(path, '(^|/)(src|lib)/(.*/)?(docs?|man)/|\.go$');
 
 create macro rules.is_config(path) as regexp_matches(path,
     '\.(toml|ya?ml|json[c5]?|ini|cfg|conf|config|properties|xml|plist|env|mk|mak|cmake|am|ac|m4|in|bazel|bzl|gradle'
-    || '|sln|vcxproj|pbxproj|iml|props|targets)$|(^|/)\.[^/]*$|\.config\.[cm]?[jt]s$|(^|/)(debian|brew|homebrewformula)/'
+    || '|sln|vcxproj|pbxproj|iml|props|targets)$|(^|/)\.[^/]*$|\.config\.[cm]?[jt]s$'
+    || '|(^|/)(debian|brew|homebrewformula)/|(^|/)(cmakelists\.txt|meson\.build)$'
     || '|(^|/)((gnu)?makefile|dockerfile|containerfile)(\.[a-z]+)?$'
-    || '|(^|/)(justfile|rakefile|procfile|vagrantfile|kconfig|configure|codeowners|build|cmakelists\.txt|meson\.build)$');
+    || '|(^|/)(justfile|rakefile|procfile|vagrantfile|kconfig|configure|codeowners|build)$');
 
 create macro rules.role(path) as case
     when rules.is_vendored(lower(path)) then 'vendored'
@@ -63,7 +67,7 @@ create macro rules.role(path) as case
     when rules.is_generated(lower(path)) then 'generated'
     when rules.is_prose(lower(path)) and not rules.is_code(lower(path)) then 'doc'
     when rules.is_example(lower(path)) then 'example'
-    when rules.is_in_docs(lower(path)) and not regexp_matches(path, '(^|/)(src|lib)/(.*/)?(docs?|man)/') then 'doc'
+    when rules.is_in_docs(lower(path)) then 'doc'
     when rules.is_config(lower(path)) then 'config'
     when rules.is_code(lower(path)) or regexp_matches(path, '(^|/)bin/[^./]+$') then 'source'
     else 'other'

@@ -31,7 +31,7 @@ select
     ) as position,
     hash,
     to_timestamp(author_time) as date,
-    people.name as author,
+    nullif(people.name, '') as author,
     subject,
     path,
     kind,

@@ -8,7 +8,12 @@ select hash, subject, body, subject || chr(10) || body as message, len(parents) 
 from raw.commits
 semi join derived.landings using (hash);
 
+create macro staging.mentions(message, reference) as
+    regexp_extract_all(message, rules.closing_word() || '?(?:' || reference || ')');
+
 create macro staging.without_closing_word(mention) as regexp_replace(mention, '^' || rules.closing_word(), '');
+
+create macro staging.relation(closes) as case when closes then 'closes' else 'mentions' end;
 
 -- A former id stands for its entity, unless another holds it now.
 create view staging.entity_ids as
@@ -21,7 +26,7 @@ qualify holds_it_now = max(holds_it_now) over (partition by lower(id));
 -- An id may be a whole word, or the start of one as in the branch name work-12-login.
 create view staging.entity_mentions as
 with mentions as (
-    select hash, unnest(regexp_extract_all(lower(message), rules.closing_word() || '?[\pL\pN]+(?:[-_.][\pL\pN]+)+|' || rules.closing_word() || '?\pL+\d+\b')) as mention
+    select hash, unnest(staging.mentions(lower(message), rules.id_like_word())) as mention
     from staging.head_messages
     where exists (from derived.entities)
 ),
@@ -55,17 +60,16 @@ merge_requests as (
 
 pull_requests as materialized (
     select hash, target from merge_requests
-    union
-    select landings.hash, target
-    from derived.landings
-    anti join merges using (hash)
-    join merge_requests on merge_requests.hash = landings.merged_by
-    union
-    select hash, rules.squashed_pull_request(subject) as target from staging.head_messages where target is not null
+    union all
+    select head_messages.hash, coalesce(rules.squashed_pull_request(subject), merge_requests.target) as own_target
+    from staging.head_messages
+    join derived.landings using (hash)
+    left join merge_requests on merge_requests.hash = merged_by
+    where not is_merge and own_target is not null
 ),
 
 mentions as (
-    select hash, unnest(regexp_extract_all(message, rules.closing_word() || '?(?:' || rules.issue_reference() || ')')) as mention
+    select hash, unnest(staging.mentions(message, rules.issue_reference())) as mention
     from staging.head_messages
     where regexp_matches(message, '#\d|[A-Z\d]-\d')
 ),
@@ -80,6 +84,6 @@ issues as (
 
 select hash, 'pull_request' as kind, target, 'part_of' as relation, null::varchar as entity_key from pull_requests
 union all
-select hash, 'issue', target, if(closes, 'closes', 'mentions'), null from issues
+select hash, 'issue', target, staging.relation(closes), null from issues
 union all
-select hash, 'entity', entity_id, if(closes, 'closes', 'mentions'), entity_key from staging.entity_mentions;
+select hash, 'entity', entity_id, staging.relation(closes), entity_key from staging.entity_mentions;

@@ -15,7 +15,12 @@ with members as materialized (
 
 folders as (
     select feature, min_by(folder, (-commit_count, folder), 5) as file_prefixes
-    from (select feature, folder, count(*) as commit_count from members join staging.code_folders using (hash) group by all)
+    from (
+        select feature, folder, count(*) as commit_count
+        from members
+        join staging.code_folders using (hash)
+        group by all
+    )
     group by feature
 ),
 
@@ -33,7 +38,8 @@ totals as (
     group by feature
 )
 
-select feature, commit_count, fix_count, author_count, coalesce(file_prefixes, []) as file_prefixes, first_date, last_date
+select
+    feature, commit_count, fix_count, author_count, coalesce(file_prefixes, []) as file_prefixes, first_date, last_date
 from totals
 left join folders using (feature)
 order by commit_count desc, feature;

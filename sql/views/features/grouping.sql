@@ -65,7 +65,12 @@ segmented as (
 ),
 
 prefixes as materialized (
-    select path, depth, segments[depth] as name, array_to_string(segments[:depth], '/') as prefix, depth = len(segments) as is_last
+    select
+        path,
+        depth,
+        segments[depth] as name,
+        array_to_string(segments[:depth], '/') as prefix,
+        depth = len(segments) as is_last
     from (select *, generate_subscripts(segments, 1) as depth from segmented)
 ),
 
@@ -77,17 +82,31 @@ large_prefixes as (
     having count(distinct hash) > rules.largest_share() * (select count(*) from candidates)
 ),
 
+first_small as (
+    select path, arg_min(name, depth) as name
+    from prefixes
+    where is_last or prefix not in (from large_prefixes)
+    group by path
+),
+
 -- Beside a top folder `net`, the folder `net-tls` is named `tls`.
 file_names as (
     select
         path,
-        if(split_part(name, '-', 1) in (select name from prefixes where depth = 1 and not is_last), regexp_replace(name, '^[^-]+-(.)', '\1'), name) as name
-    from (select path, arg_min(name, depth) as name from prefixes where is_last or prefix not in (from large_prefixes) group by path)
+        case
+            when split_part(name, '-', 1) in (select name from prefixes where depth = 1 and not is_last)
+                then regexp_replace(name, '^[^-]+-(.)', '\1')
+            else name
+        end as name
+    from first_small
 ),
 
--- A file such as src/main.rs has only generic segments, and names a commit only if no other file does.
+-- A file such as src/main.rs has only generic segments, and hardly counts beside one that has a name.
 path_votes as (
-    select hash, coalesce(name, rules.stem(lower(parse_filename(path)))) as feature, sum(weight * if(name is null, 0.1, 1)) as score
+    select
+        hash,
+        coalesce(name, rules.stem(lower(parse_filename(path)))) as feature,
+        sum(case when name is null then weight / 10 else weight end) as score
     from touches
     anti join learnt using (hash)
     left join file_names using (path)
@@ -110,7 +129,11 @@ select
     type,
     case when declared is not null then scope end as scope,
     coalesce(declared, learnt.feature, by_path.feature) as feature,
-    case when declared is not null then 'scope' when learnt.feature is not null then 'learnt' else 'path' end as grouped_by
+    case
+        when declared is not null then 'scope'
+        when learnt.feature is not null then 'learnt'
+        else 'path'
+    end as grouped_by
 from candidates
 left join learnt using (hash)
 left join by_path using (hash);

@@ -31,7 +31,7 @@ select
     coalesce(commit_count, 0) as commit_count,
     coalesce(fix_count, 0) as fix_count,
     coalesce(author_count, 0) as author_count,
-    if(totals.path is null, 0, churn) as churn,
+    case when totals.path is null then 0 else churn end as churn,
     last_date
 from derived.head_files
 join derived.paths using (path)

@@ -35,13 +35,16 @@ with shapes as (
         sum(additions + deletions - coalesce(test_lines, 0)) filter (is_code) as code_lines,
         bool_or(is_code and change = 'added') as adds_code_file,
         bool_or(is_code and adds_api) as adds_api,
-        bool_or(role in ('source', 'test') and additions > 0 and (role = 'test' or adds_test or test_lines > 0)) as changes_test
+        bool_or(role = 'test' and additions > 0 or role = 'source' and (adds_test or test_lines > 0)) as changes_test
     from (select *, nature = 'code' as is_code from staging.change_natures)
     group by hash
 ),
 
 editing_merges as (
-    select hash from raw.merge_changes join derived.paths using (path) where role = 'source' and additions + deletions > 0
+    select hash
+    from raw.merge_changes
+    join derived.paths using (path)
+    where role = 'source' and additions + deletions > 0
 ),
 
 -- A keyword must be a whole word, except in scripts that put no spaces between words.

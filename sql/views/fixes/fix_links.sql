@@ -12,8 +12,11 @@ with linking as materialized (
 ),
 
 mentions as (
-    select hash, category, rank, regexp_extract(lower(mention), rules.commit_reference(), ['wording', 'prefix']) as found
-    from (select *, unnest(regexp_extract_all(subject || chr(10) || body, rules.commit_reference())) as mention from linking)
+    select hash, category, regexp_extract(mention, rules.commit_reference(), ['wording', 'prefix']) as found
+    from (
+        select *, unnest(regexp_extract_all(lower(subject || chr(10) || body), rules.commit_reference())) as mention
+        from linking
+    )
 ),
 
 by_hash as (
@@ -28,7 +31,7 @@ by_hash as (
     from mentions
     join derived.commits as earlier
         on left(earlier.hash, 7) = left(found.prefix, 7) and starts_with(earlier.hash, found.prefix)
-    where category = if(kind = 'reverts', 'revert', 'fix')
+    where (category = 'revert') = (kind = 'reverts')
     group by mentions.hash, found.prefix, kind
     having count(distinct earlier.hash) = 1
 ),
@@ -46,8 +49,9 @@ by_quoted_subject as (
 tries as (
     select
         hash, path, rank, author_time, digest,
-        regexp_matches(lower(subject), rules.retry_wording()) as is_retry,
-        trim(regexp_replace(lower(subject), '(?:' || rules.retry_wording() || '|\(#\d+\)|[^\pL\pN])+', ' ', 'g')) as topic
+        regexp_matches(lower(subject), rules.retry_wording() || '|really fix') as is_retry,
+        trim(regexp_replace(lower(subject), '(?:' || rules.retry_wording() || '|\(#\d+\)|[^\pL\pN])+', ' ', 'g'))
+            as topic
     from linking
     join (from staging.change_natures where nature in ('code', 'settings')) using (hash)
     where category = 'fix'

@@ -20,14 +20,14 @@ with candidates as materialized (
 changes as (
     select
         hash, path, role, nature, hunk_count, additions, deletions, is_binary,
-        coalesce(adds_test and role in ('source', 'test') or role = 'test' and additions > deletions, false) as adds_test,
-        hash(path, coalesce(digest::varchar, old_blob, ''), if(digest is null, blob, '')) as fingerprint
+        (adds_test and role in ('source', 'test') or role = 'test' and additions > deletions) is true as adds_test,
+        hash(path, coalesce(digest::varchar, concat(old_blob, '..', blob))) as fingerprint
     from staging.change_natures
     semi join candidates using (hash)
 
     union all by name
 
-    select *, if(role = 'source', 'code', role) as nature, role = 'test' and additions > deletions as adds_test
+    select *, replace(role, 'source', 'code') as nature, role = 'test' and additions > deletions as adds_test
     from (select * exclude (blob) from raw.merge_changes where additions + deletions > 0)
     semi join candidates using (hash)
     join derived.paths using (path)
@@ -36,7 +36,8 @@ changes as (
 marked as (
     select
         *,
-        nature = if(bool_or(nature = 'code') over (partition by hash), 'code', 'settings') as is_implementation
+        nature = case when bool_or(nature = 'code') over (partition by hash) then 'code' else 'settings' end
+            as is_implementation
     from changes
 ),
 
@@ -60,8 +61,8 @@ totals as (
 described as materialized (
     select
         *,
-        first(hash) over (partition by fingerprint, if(fingerprint is null, hash, '') order by rank, hash) as first_copy,
-        case when contains(body, '(cherry picked') then regexp_extract(body, 'picked from commit (\w+)', 1) end as picked_from
+        first(hash) over (partition by coalesce(fingerprint::varchar, hash) order by rank, hash) as first_copy,
+        regexp_extract(body, 'cherry picked from commit (\w+)', 1) as picked_from
     from candidates
     join staging.commits using (hash)
     left join totals using (hash)

@@ -5,8 +5,8 @@ select
     stored.parents,
     to_timestamp(author_time) as date,
     utc_offset_minutes,
-    authors.name as author,
-    authors.email as author_email,
+    nullif(authors.name, '') as author,
+    nullif(authors.email, '') as author_email,
     to_timestamp(commit_time) as commit_date,
     committer as written_committer,
     committer_email as written_committer_email,
@@ -29,4 +29,4 @@ from staging.commits semi join derived.landings using (hash);
 create macro staging.is_in_window(commit_row, since, person) as
     (since::timestamptz is null or commit_row.date >= since::timestamptz)
     and (person::varchar is null
-        or contains(lower(commit_row.author || ' <' || commit_row.author_email || '>'), lower(person::varchar)));
+        or contains(lower(concat(commit_row.author, ' <', commit_row.author_email, '>')), lower(person::varchar)));

@@ -25,7 +25,7 @@ with recursive off_line as materialized (
 ),
 
 walked(hash) as (
-    select coalesce(staging.find_commit(revision), error('unknown or ambiguous revision: ' || revision))
+    select coalesce(staging.find_commit(revision), error(concat('unknown or ambiguous revision: ', revision)))
     union
     select unnest(parents) from off_line semi join walked using (hash)
 ),
