@@ -68,7 +68,10 @@ def _diff_attributes(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[At
 
 def _diff_criteria(old: Sequence[Criterion], new: Sequence[Criterion]) -> tuple[CheckboxChange, ...]:
     """Criteria are told apart by their text alone, which may occur twice. Their order is no change."""
-    gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    if old == new:
+        return ()
+    before, after = Counter(old), Counter(new)
+    gone, come = before - after, after - before
     changes = []
     for box in come.elements():
         flipped = Criterion(box.text, not box.is_checked)

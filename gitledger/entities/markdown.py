@@ -18,7 +18,12 @@ class Body:
     def __init__(self, text: str) -> None:
         self._lines = [line.rstrip() for line in text.split("\n")]
         self._prose = dict(_outside_fences(self._lines))
-        self._headings = [(n, *found) for n, line in self._prose.items() if (found := self._heading(n, line))]
+        self._headings = [
+            (number, *heading)
+            for number, line in self._prose.items()
+            if ("#" in line[:4] or self._prose.get(number + 1, " ")[0] in "=-")
+            and (heading := self._heading(number, line))
+        ]
 
     def title(self) -> str | None:
         """Return the first top-level heading."""

@@ -95,9 +95,9 @@ def _has_patch(scanner: Scanner, entry: Entry) -> bool:
 
 
 def _read_patches(scanner: Scanner, entry: Entry) -> Patch:
-    patch = read_patch(scanner)
+    patch = read_patch(scanner, entry.path)
     if entry.change == "type_changed":  # Printed as a deletion and then a creation.
-        return Patch(None, None, patch.hunk_headers + read_patch(scanner).hunk_headers)
+        return Patch(None, None, patch.hunk_headers + read_patch(scanner, entry.path).hunk_headers)
     return patch
 
 
@@ -134,7 +134,7 @@ def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
             while not scanner.skip(_END):
                 if scanner.skip(b"diff --cc "):
                     path = unquote_path(scanner.peek_until(b"\n"))
-                    patches[path] = read_patch(scanner, len(merge.header.parents))
+                    patches[path] = read_patch(scanner, path, len(merge.header.parents))
                 else:
                     scanner.field(b"\n")
             changes, problems = [], []

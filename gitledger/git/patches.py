@@ -9,22 +9,23 @@ from gitledger.git.text import decode_text
 
 # No line within a patch starts like this: content always has a prefix.
 PATCH_START = b"diff --"
-# Larger patches are mostly data or translations, and describing them would take most of the time.
-MAX_DESCRIBED_BYTES = 1 << 17
+# Describing content is the costliest step, and tells nothing about prose, translations or data.
+_MAX_DESCRIBED_BYTES = 1 << 17
+_NO_CODE = (".md", ".txt", ".adoc", ".rst", ".po", ".pot", ".svg", ".csv", ".lock", "-lock.json", "-lock.yaml")
 
 _HUNK_HEADER = re.compile(rb"\n@@.*")
 _ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
 _REMOVED_RUN = re.compile(rb"\n-.*+(?:\n-.*+)*+")
 
 
-def read_patch(scanner: Scanner, parent_count: int = 1) -> Patch:
+def read_patch(scanner: Scanner, path: str, parent_count: int = 1) -> Patch:
     """Read the patch of one file, however large. For a merge, count the lines that differ from every parent."""
     text, is_whole = scanner.lines_before(PATCH_START)
     start = text.find(b"\n@@")
     if start < 0:
         return Patch(None, None, "") if b"\nBinary files " in text else Patch(0, 0, "")
     text = text[start:]
-    if is_whole and parent_count == 1 and len(text) <= MAX_DESCRIBED_BYTES:
+    if is_whole and parent_count == 1 and len(text) <= _MAX_DESCRIBED_BYTES and not path.endswith(_NO_CODE):
         added = b"".join(_ADDED_RUN.findall(text)).replace(b"\n+", b"\n")
         removed = b"".join(_REMOVED_RUN.findall(text)).replace(b"\n-", b"\n")
         content = describe_content(text, added, removed)

@@ -18,7 +18,7 @@ from gitledger.store.facts import FactRows
 
 # Each shard starts with an empty delta cache in git, so small ones cost more in all.
 _LARGEST_SHARD = 4000
-_SMALLEST_SHARD = 100
+_SMALLEST_SHARD = 200
 _BATCH_ROWS = 10_000
 _QUEUED_BATCHES = 4
 

@@ -12,7 +12,6 @@ from gitledger.store.database import Database, Row
 
 _UNKNOWN_PATCH = Patch(None, None, "")
 _ROWS_PER_CHECKPOINT = 150_000
-_TARGETS = {"hunks": "hunk_headers"}  # A file's hunks arrive as one text, and pass through a temporary table.
 
 
 @define
@@ -22,7 +21,6 @@ class FactRows:
     commits: list[Row] = Factory(list)
     trailers: list[Row] = Factory(list)
     file_changes: list[Row] = Factory(list)
-    hunks: list[Row] = Factory(list)
     merge_changes: list[Row] = Factory(list)
     entity_versions: list[Row] = Factory(list)
     entity_events: list[Row] = Factory(list)
@@ -31,7 +29,7 @@ class FactRows:
     @property
     def size(self) -> int:
         """Roughly the memory held, in small rows."""
-        return 5 * len(self.commits) + len(self.file_changes) + len(self.hunks) + 20 * len(self.entity_versions)
+        return 5 * len(self.commits) + 2 * len(self.file_changes) + 20 * len(self.entity_versions)
 
     def add(self, commit: Commit, entity_changes: Sequence[EntityChange], entity_problems: Sequence[Problem]) -> None:
         key = commit.header.hash
@@ -65,10 +63,9 @@ class FactRows:
         )
         self.file_changes.append((
             key, entry.path, entry.old_path if entry.change == "renamed" else None, entry.change,
-            entry.old_blob, entry.blob, entry.is_submodule, patch.additions, patch.deletions, *known, *described,
+            entry.old_blob, entry.blob, entry.is_submodule, patch.additions, patch.deletions, *known,
+            patch.hunk_headers, *described,
         ))  # fmt: skip
-        if patch.hunk_headers:
-            self.hunks.append((key, entry.path, patch.hunk_headers))
 
     def _add_merge_change(self, key: str, change: MergeChange) -> None:
         own = change.own_patch
@@ -96,14 +93,11 @@ class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unsaved_rows = 0
-        database.run("facts.start")
 
     def append(self, rows: FactRows) -> None:
         for table in fields(FactRows):
             if table_rows := getattr(rows, table.name):
-                self._database.append(_TARGETS.get(table.name, f"raw.{table.name}"), table_rows)
-        if rows.hunks:
-            self._database.run("facts.split_hunks")
+                self._database.append(f"raw.{table.name}", table_rows)
         self._unsaved_rows += rows.size
         if self._unsaved_rows > _ROWS_PER_CHECKPOINT:  # Until then, DuckDB holds them in memory.
             self._database.run("store.checkpoint")

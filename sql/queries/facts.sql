@@ -1,23 +1,3 @@
--- name: start
-create temp table hunk_headers (hash varchar, path varchar, headers varchar)
-
--- name: split_hunks
--- A header reads "@@ -12,7 +12 @@ context". A missing count is 1.
-insert into raw.hunks
-select
-    hash,
-    path,
-    split_part(old, ',', 1)[2:],
-    coalesce(nullif(split_part(old, ',', 2), ''), '1'),
-    split_part(new, ',', 1),
-    coalesce(nullif(split_part(new, ',', 2), ''), '1'),
-    nullif(header[len(old) + len(new) + 9:], '')
-from (
-    select hash, path, header, split_part(header, ' ', 2) as old, split_part(header, ' ', 3) as new
-    from (select hash, path, unnest(string_split(headers, chr(10))[2:]) as header from hunk_headers)
-);
-truncate hunk_headers;
-
 -- name: unread
 -- Other parents than the stored ones mean that a shallow clone has changed its depth.
 select arrivals.hash, len(arrivals.parents) > 1, stored.hash is not null
@@ -33,7 +13,6 @@ create temp table chosen as select unnest($hashes) as hash
 delete from raw.commits where hash in (from chosen);
 delete from raw.trailers where hash in (from chosen);
 delete from raw.file_changes where hash in (from chosen);
-delete from raw.hunks where hash in (from chosen);
 delete from raw.merge_changes where hash in (from chosen);
 delete from raw.entity_versions where hash in (from chosen);
 delete from raw.entity_events where hash in (from chosen);

@@ -54,22 +54,13 @@ create table raw.file_changes (
     deletions integer,
     hunk_count integer,
     is_binary boolean,
-    -- The rest is NULL if the patch has no hunks or is over 128 KiB.
+    hunk_headers varchar,     -- The @@ lines, each after a newline. A row for each would triple all rows.
+    -- The rest is NULL for prose and data, and if the patch has no hunks or is over 128 KiB.
     edit varchar,             -- What changed: layout, indentation (nesting too), comments, or code.
     adds_test boolean,        -- It has more test declarations than before.
     test_lines integer,       -- Changed lines among tests that stand inside the file.
     adds_api boolean,         -- It has more public declarations than before.
     digest bigint             -- Of the changed lines, without white space.
-);
-
-create table raw.hunks (
-    hash varchar,
-    path varchar,
-    old_start integer,
-    old_lines integer,
-    new_start integer,
-    new_lines integer,
-    context varchar
 );
 
 -- The counts are of what the merge wrote itself. They are NULL if its subject is a stock line.
