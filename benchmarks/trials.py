@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import psutil
 
 from gitledger import Ledger
 
@@ -120,8 +121,6 @@ def view_names(connection: duckdb.DuckDBPyConnection) -> list[str]:
 
 def grow_by_single_commits(folder: Path, updates: int) -> dict[str, float]:
     """Return the daemon's memory and open files over what they were early on, and its folder over a fresh one."""
-    import psutil
-
     stream, readings = Stream(folder / "repo"), []
     with watching(stream.path) as daemon:
         process = psutil.Process(daemon.pid)

@@ -16,11 +16,12 @@ from gitledger.records import Progress, Update
 
 _QUIET_MILLISECONDS = 20
 _LONGEST_GATHERING_MILLISECONDS = 1000
-_TICK_MILLISECONDS = 1000
+_TICK_MILLISECONDS = 250
+_POLL_SECONDS = 1
 _UNPROMPTED_CHECK_SECONDS = 30
 _LONGEST_RETRY_SECONDS = 8
 _BURST_PAUSES = (0, 0, 0.5, 1, 2)
-_TELLING_NAMES = {*("HEAD", "packed-refs", "tables.list", "shallow"), *(".mailmap", "gitledger.toml", "pyproject.toml")}
+_TELLING_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", ".mailmap", "gitledger.toml", "pyproject.toml"}
 
 
 def watch(
@@ -79,7 +80,7 @@ def _require_repository(ledger: Ledger) -> None:
 
 
 def _ticks(ledger: Ledger, stop: Event) -> Iterator[bool]:
-    """Yield True when something may have moved, and False each second in which nothing did."""
+    """Yield True when something may have moved, and False at each tick in which nothing did."""
     names = _TELLING_NAMES | ({ledger.config_file.name} if ledger.config_file else set())
     ref_roots = tuple(str(root / "refs") for root in (ledger.repository.git_dir, ledger.repository.common_dir))
 
@@ -107,7 +108,7 @@ def _ticks(ledger: Ledger, stop: Event) -> Iterator[bool]:
                     break
         except (OSError, UnicodeError, WatchfilesRustInternalError):
             # A folder can vanish before it is watched, and the system can run out of watches.
-            stop.wait(_TICK_MILLISECONDS / 1000)
+            stop.wait(_POLL_SECONDS)
             yield True
 
 

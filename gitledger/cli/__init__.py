@@ -8,7 +8,7 @@ import sys
 import typer
 
 from gitledger.cli import console, entities, findings, interrupts, keeping, querying
-from gitledger.cli.options import as_command
+from gitledger.cli.option_groups import as_command
 
 app = typer.Typer(
     help="A git repository's history as a DuckDB database that is always current.",

@@ -12,7 +12,8 @@ from typer import Option
 from gitledger.cli import console
 from gitledger.cli.console import counted
 from gitledger.cli.interrupts import interrupted
-from gitledger.cli.options import Output, Place, update, warn_of_missing_objects
+from gitledger.cli.options import Output, Place
+from gitledger.cli.updating import update, warn_of_missing_objects
 from gitledger.errors import GitledgerError, NotARepositoryError
 from gitledger.ledger import Ledger
 from gitledger.output.values import to_json

@@ -1,53 +1,30 @@
 """Options that several commands share, each declared once."""
 
-import inspect
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import attrs
 from attrs import frozen
 from typer import BadParameter, Option
 
 from gitledger.cli import console, interrupts
-from gitledger.errors import GitledgerError, LedgerBusyError
+from gitledger.cli.updating import update
+from gitledger.errors import GitledgerError
 from gitledger.ledger import Ledger
 from gitledger.output.formats import write_result
 from gitledger.questions import Window
-from gitledger.records import Update
 from gitledger.store.database import Database, Result
 
-_PATIENCE_SECONDS = 2
 _DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
 Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
-
-
-def as_command(function: Callable[..., None]) -> Callable[..., None]:
-    """Let a parameter whose type is an attrs class stand for that class's fields, as options."""
-    parameters = inspect.signature(function).parameters.values()
-    groups = {each.name: inspect.signature(each.annotation) for each in parameters if attrs.has(each.annotation)}
-
-    @wraps(function)
-    def command(**options: Any) -> None:
-        for name, group in groups.items():
-            fields = {field: options.pop(field) for field in group.parameters}
-            options[name] = function.__annotations__[name](**fields)
-        function(**options)
-
-    own = [each for each in parameters if each.name not in groups]
-    shared = [each for group in reversed(groups.values()) for each in group.parameters.values()]
-    flat = [each.replace(kind=each.KEYWORD_ONLY) for each in own + shared]
-    command.__dict__["__signature__"] = inspect.Signature(flat)
-    command.__annotations__ = {each.name: each.annotation for each in flat}
-    return command
 
 
 @frozen
@@ -80,29 +57,6 @@ class Source(Place):
             connection = stack.enter_context(ledger.store.connect())
             stack.enter_context(interrupts.cancelling(connection))
             yield Database(connection)
-
-
-def update(ledger: Ledger, *, must_wait: bool, **options: Any) -> Update | None:
-    """Update with a progress bar, and say what a user should know."""
-    with console.progress_bar() as progress:
-        try:
-            done = ledger.update(timeout=_PATIENCE_SECONDS, progress=progress, **options)
-        except LedgerBusyError as busy:
-            if not must_wait:
-                console.warn(f"{busy.cause}; reading what was last published")
-                return None
-            console.note(f"{busy.cause}; waiting for it")
-            done = ledger.update(progress=progress, **options)
-    warn_of_missing_objects(done)
-    return done
-
-
-def warn_of_missing_objects(done: Update) -> None:
-    if done.objects_missing:
-        console.warn(
-            f"the repository lacks {console.counted(done.objects_missing, 'object')}, as a partial clone does. "
-            "Nothing is fetched, so some counts are NULL; the view `problems` lists them."
-        )
 
 
 def _parse_since(text: str) -> datetime:

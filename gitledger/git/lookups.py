@@ -52,7 +52,7 @@ def compare_trees(git: SealedGit, old: str | None, new: str, *, find_renames: bo
     return read_entries(Scanner([output + b"\0"]))
 
 
-def compare_trees_if_whole(git: SealedGit, old: str | None, new: str) -> list[Entry]:
+def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[Entry]:
     """Like `compare_trees`, with renames, but make do where objects are missing."""
     try:
         return compare_trees(git, old, new, find_renames=True)
@@ -66,11 +66,10 @@ def compare_trees_if_whole(git: SealedGit, old: str | None, new: str) -> list[En
         return []
 
 
-def last_change(git: SealedGit, commit: str, path: str) -> Node | None:
+def last_change(git: SealedGit, commit: str, path: str) -> Header | None:
     """Return the commit that gave a file the content that it has in `commit`."""
-    literal_path = b":(literal)" + encode_path(path)
-    found = git.run("rev-list", "--max-count=1", commit, "--", literal_path).decode().split()
-    return next((Node(header.hash, header.parents, 0) for header in read_headers(git, found)), None)
+    found = git.run("rev-list", "--max-count=1", commit, "--", b":(literal)" + encode_path(path))
+    return next(iter(read_headers(git, found.decode().split())), None)
 
 
 def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:

@@ -11,7 +11,7 @@ from gitledger.entities.matching import match_moves
 from gitledger.entities.model import Edit, EntityChange, EntityFile, Snapshot, Unreadable
 from gitledger.entities.parse import MAX_BYTES, is_markdown, parse_entity
 from gitledger.git.blobs import BlobReader
-from gitledger.git.lookups import compare_trees_if_whole, last_change
+from gitledger.git.lookups import compare_trees_leniently, last_change
 from gitledger.git.records import Commit, Entry, Problem
 from gitledger.git.sealed import SealedGit
 from gitledger.globs import compile_globs
@@ -44,7 +44,7 @@ class EntityReader:
         else:
             entries = [change.entry for change in commit.changes or ()]
             if header.hash in self._git.shallow:  # Its changes are unknown, but its files must count.
-                entries = compare_trees_if_whole(self._git, None, header.hash)
+                entries = compare_trees_leniently(self._git, None, header.hash)
             parent = header.parents[0] if header.parents else None
             changes = [_change(old, new) for old, new in self._pair(entries, parent, header.hash)]
         return changes, list(self._problems.values())
@@ -71,7 +71,7 @@ class EntityReader:
         sides = [(change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths]
         if all(change.blob and old_blob for change, old_blob in sides):
             return [Entry("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides]
-        entries = compare_trees_if_whole(self._git, merge.header.parents[index], merge.header.hash)
+        entries = compare_trees_leniently(self._git, merge.header.parents[index], merge.header.hash)
         return [entry for entry in entries if entry.change != "modified" or entry.path in paths]
 
     def _merged(self, parents: list[EntityFile], new: EntityFile) -> EntityChange:
@@ -136,7 +136,7 @@ class EntityReader:
         change = last_change(self._git, commit, path)
         if not change or not change.parents:
             return None, None
-        entries = compare_trees_if_whole(self._git, change.parents[0], change.hash)
+        entries = compare_trees_leniently(self._git, change.parents[0], change.hash)
         return change.parents[0], next((entry for entry in entries if entry.path == path), None)
 
     def _parse_blob(self, blob: str, path: str) -> Snapshot | Unreadable | None:

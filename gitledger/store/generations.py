@@ -186,7 +186,7 @@ class Store:
         try:
             yield
         except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-            reason = error.strerror if isinstance(error, OSError) else str(error).partition("\n")[0]
+            reason = error.strerror if isinstance(error, OSError) else str(error).split("Original error: ")[-1]
             hint = "The ledger is as it was. Free some space, check the permissions, or give --db another path."
             raise StoreError(f"cannot write {self.path}: {reason}", hint) from error
 

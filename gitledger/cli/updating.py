@@ -1,0 +1,33 @@
+"""An update as the commands run it."""
+
+from typing import Any
+
+from gitledger.cli import console
+from gitledger.errors import LedgerBusyError
+from gitledger.ledger import Ledger
+from gitledger.records import Update
+
+_PATIENCE_SECONDS = 2
+
+
+def update(ledger: Ledger, *, must_wait: bool, **options: Any) -> Update | None:
+    """Update with a progress bar, and say what a user should know."""
+    with console.progress_bar() as progress:
+        try:
+            done = ledger.update(timeout=_PATIENCE_SECONDS, progress=progress, **options)
+        except LedgerBusyError as busy:
+            if not must_wait:
+                console.warn(f"{busy.cause}; reading what was last published")
+                return None
+            console.note(f"{busy.cause}; waiting for it")
+            done = ledger.update(progress=progress, **options)
+    warn_of_missing_objects(done)
+    return done
+
+
+def warn_of_missing_objects(done: Update) -> None:
+    if done.objects_missing:
+        console.warn(
+            f"the repository lacks {console.counted(done.objects_missing, 'object')}, as a partial clone does. "
+            "Nothing is fetched, so some counts are NULL; the view `problems` lists them."
+        )
