@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -25,8 +26,22 @@ def sealed_room(tmp_path_factory):
 
 
 @pytest.fixture
-def repo(tmp_path):
+def unindexed_repo(tmp_path):
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def empty_ledger_folder(sealed_room, tmp_path_factory):
+    ledger = Repo.create(tmp_path_factory.mktemp("empty") / "repo").ledger
+    ledger.update()
+    return ledger.path.parent
+
+
+@pytest.fixture
+def repo(unindexed_repo, empty_ledger_folder):
+    """An empty repository with an empty ledger. Installing the views would take most of a small test's time."""
+    shutil.copytree(empty_ledger_folder, unindexed_repo.path / ".git/gitledger", symlinks=True)
+    return unindexed_repo
 
 
 @pytest.fixture(scope="module")

@@ -305,7 +305,8 @@ def test_replaced_commits(repo):
     assert_agrees_with_git(repo)
 
 
-def test_empty(repo):
+def test_empty(unindexed_repo):
+    repo = unindexed_repo
     repo.run("index")
     assert not any(all_views(repo.ledger).values())
     for command in ("history", "fixes", "features", "status", "report"):

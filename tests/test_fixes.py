@@ -207,7 +207,8 @@ def test_filters(repo):
         assert [fix["subject"].split()[-1] for fix in repo.json("fixes", *options.split())] == [expected]
 
 
-def test_progress_file(repo, tmp_path):
+def test_progress_file(unindexed_repo, tmp_path):
+    repo = unindexed_repo
     repo.import_commits(
         [("fix: it" if number % 50 == 0 else "work", {"a.c": b"%d\n" % number}) for number in range(230)]
     )

@@ -194,7 +194,8 @@ def test_a_closed_pipe_ends_quietly(source):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_reading_updates_first_but_status_and_no_update_do_not(repo, tmp_path):
+def test_reading_updates_first_but_status_and_no_update_do_not(unindexed_repo, tmp_path):
+    repo = unindexed_repo
     assert "not indexed" in repo.run("status").stdout
     repo.commit()
     assert len(repo.json("sql", "from commits")) == 1

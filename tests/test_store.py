@@ -139,7 +139,8 @@ def test_a_link_to_a_ledger_updates_that_ledger(repo, tmp_path):
     assert repo.ledger.is_current()
 
 
-def test_two_indexers_at_once_give_no_duplicate(repo):
+def test_two_indexers_at_once_give_no_duplicate(unindexed_repo):
+    repo = unindexed_repo
     repo.import_commits([(f"commit {number}", {"a.c": b"%d\n" % number}) for number in range(300)])
     processes = [subprocess.Popen([*GITLEDGER, "index"], cwd=repo.path, stdout=subprocess.DEVNULL) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
@@ -186,7 +187,8 @@ def test_no_git_an_old_git_and_no_repository(repo, tmp_path):
         assert "not a git repository" in run("index", "-C", path, status=1).stderr
 
 
-def test_a_damaged_object_is_an_error_and_publishes_nothing(repo):
+def test_a_damaged_object_is_an_error_and_publishes_nothing(unindexed_repo):
+    repo = unindexed_repo
     repo.commit()
     blob = repo.git("rev-parse", "HEAD:counter.c")
     repo.lose(blob)

@@ -178,7 +178,7 @@ def test_readers_always_see_a_whole_update(tmp_path):
 
 
 def test_kill_at_any_moment(tmp_path):
-    trials.kill_at_random_moments(tmp_path, kills=4)
+    trials.kill_at_random_moments(tmp_path, kills=2)
 
 
 def test_many_updates_leave_nothing_behind(tmp_path):

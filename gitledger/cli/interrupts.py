@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
@@ -41,6 +42,8 @@ def cancelling(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
 
 
 def _interrupt(_number: int, _frame: FrameType | None) -> None:
-    if not interrupted.is_set():  # A second signal must not cut the clean-up short.
-        interrupted.set()
+    # After an earlier signal or a cancelled query, the clean-up is under way and must not be cut short.
+    is_unwinding = interrupted.is_set() or isinstance(sys.exception(), duckdb.Error)
+    interrupted.set()
+    if not is_unwinding:
         raise KeyboardInterrupt
