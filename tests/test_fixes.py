@@ -158,6 +158,7 @@ def test_a_candidate_and_its_copies(repo):
     repo.git("cherry-pick", fix)
     copy = repo.head()
     repo.switch("main")
+    repo.ledger.update()
     second, first = repo.ledger.fixes()
     assert (first.hash, first.parent_hash, first.files, first.test_files, first.doc_files) == (
         fix,

@@ -73,7 +73,7 @@ def test_changed_settings_take_effect_at_the_next_update(repo):
     assert_equals_fresh_index(repo)
 
 
-def test_settings_given_in_python(repo):
-    repo.commit(files={"TODO.txt": "- [x] one\n"})
-    ledger = Ledger(repo.path, config=Config(entities=EntitiesConfig(include=("*.txt",))))
+def test_settings_given_in_python_shape_the_first_read(unindexed_repo):
+    unindexed_repo.commit(files={"TODO.txt": "- [x] one\n"})
+    ledger = Ledger(unindexed_repo.path, config=Config(entities=EntitiesConfig(include=("*.txt",))))
     assert [event.kind for event in ledger.history("TODO")] == ["created"]

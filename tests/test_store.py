@@ -55,6 +55,7 @@ def test_many_shards_give_what_one_does(repo):
 
 def test_a_connection_keeps_its_snapshot_and_a_new_one_sees_the_update(repo):
     repo.commit()
+    repo.ledger.update()
     with repo.ledger.connect() as old:
         for count in (2, 3, 4):
             repo.commit()
@@ -67,6 +68,7 @@ def test_a_watcher_recycles_only_generations_that_nobody_holds(repo, monkeypatch
     monkeypatch.setattr(generations, "SPARE_ABOVE_BYTES", 0)
     ledger = repo.ledger
     repo.commit()
+    ledger.update()
     with ledger.store.watcher_lock(), ledger.connect() as held:
         held_path = ledger.path.resolve()
         with held_path.open("rb") as held_file:
