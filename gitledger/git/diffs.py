@@ -111,7 +111,8 @@ def _recount(git: SealedGit, commits: list[Commit]) -> Iterator[Commit]:
     if not commits:
         return
     hashes = [commit.header.hash for commit in commits]
-    with _diff_tree(git, hashes, "--no-commit-id", "-z", "-M", "--numstat", "--diff-filter=MRT") as scanner:
+    # Git pairs identical files first, so the costly search for similar ones can be left out.
+    with _diff_tree(git, hashes, "--no-commit-id", "-z", "-M100%", "--numstat", "--diff-filter=MRT") as scanner:
         for commit in commits:
             counts = read_counts(scanner, _END)
             yield evolve(commit, changes=[_recounted(change, counts) for change in commit.changes or ()])

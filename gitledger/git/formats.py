@@ -1,6 +1,7 @@
 """Git's NUL-separated records: commit headers, raw diff entries and line counts."""
 
 import re
+from functools import lru_cache
 
 from gitledger.git.records import ChangeKind, Entry, Header, MergeChange
 from gitledger.git.scanner import Scanner
@@ -79,6 +80,7 @@ def parse_time(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 20 and int(text) < _LAST_TIME else None
 
 
+@lru_cache
 def _parse_offset(text: str) -> int | None:
     match = _OFFSET.fullmatch(text)
     return int(match[1] + "1") * (int(match[2]) * 60 + int(match[3])) if match else None

@@ -18,6 +18,7 @@ from gitledger.globs import compile_globs
 
 MAX_UNREADABLE_IN_A_ROW = 100
 _CACHED_SNAPSHOTS = 2048
+_CACHED_PATHS = 8192
 _REGULAR_FILE = "100"
 
 
@@ -33,6 +34,7 @@ class EntityReader:
         self._is_included = compile_globs(config.include)
         self._is_excluded = compile_globs(config.exclude)
         self._parse = lru_cache(_CACHED_SNAPSHOTS)(self._parse_blob)
+        self._is_candidate = lru_cache(_CACHED_PATHS)(self._may_be_entity)
         self._problems: dict[str, Problem] = {}
 
     def read(self, commit: Commit) -> tuple[list[EntityChange], list[Problem]]:
@@ -46,7 +48,7 @@ class EntityReader:
             if header.hash in self._git.shallow:  # Its changes are unknown, but its files must count.
                 entries = compare_trees_leniently(self._git, None, header.hash)
             parent = header.parents[0] if header.parents else None
-            changes = [_change(old, new) for old, new in self._pair(entries, parent, header.hash)]
+            changes = [_change(old, new) for old, new in self._pair(entries, parent)]
         return changes, list(self._problems.values())
 
     def _read_merge(self, merge: Commit) -> Iterator[EntityChange]:
@@ -57,7 +59,7 @@ class EntityReader:
         results: dict[str, EntityFile] = {}
         losses: dict[str, list[EntityFile]] = {}
         for index, parent in enumerate(merge.header.parents):
-            for old, new in self._pair(self._merge_entries(merge, index, paths), parent, merge.header.hash):
+            for old, new in self._pair(self._merge_entries(merge, index, paths), parent):
                 if new and new.path in paths:
                     results[new.path] = new
                     origins.setdefault(new.path, []).extend([old] if old else [])
@@ -82,12 +84,12 @@ class EntityReader:
         renamed = [Edit("renamed")] if all(parent.path != new.path for parent in parents) else []
         return EntityChange(new, parents[0], False, renamed + (edits if new.is_readable else []))
 
-    def _pair(self, entries: Sequence[Entry], parent: str | None, commit: str) -> list[Pair]:
+    def _pair(self, entries: Sequence[Entry], parent: str | None) -> list[Pair]:
         """Return each entity file's two sides."""
         pairs: list[Pair] = []
         gone, come, renames = {}, {}, {}
         for entry in entries:
-            if not any(map(self._is_candidate, {entry.path, entry.old_path})):
+            if not (self._is_candidate(entry.path) or self._is_candidate(entry.old_path)):
                 continue
             old = self._file_before(entry, parent)
             new = self._file_after(entry, old)
@@ -151,7 +153,7 @@ class EntityReader:
     def _text(self, file: EntityFile) -> str:
         return (self._blobs.read(file.blob, MAX_BYTES) or b"").decode(errors="replace")
 
-    def _is_candidate(self, path: str) -> bool:
+    def _may_be_entity(self, path: str) -> bool:
         return (is_markdown(path) or self._is_included(path)) and not self._is_excluded(path)
 
 
