@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.agreement import disagreements
@@ -40,9 +41,11 @@ def index(repo: Path, rounds: int) -> None:
     report_ratio("first index / git log --raw --numstat -M", ours, theirs)
 
 
-def rivals(repo: Path, _rounds: int) -> None:
-    for name, script in _RIVALS.items():
-        report_ratio(f"{name} / first index", seconds([sys.executable, "-c", script, repo]), first_index(repo))
+def rivals(repo: Path, rounds: int) -> None:
+    timers = [partial(seconds, [sys.executable, "-c", script, repo]) for script in _RIVALS.values()]
+    ours, *others = medians(rounds, partial(first_index, repo), *timers)
+    for name, theirs in zip(_RIVALS, others, strict=True):
+        report_ratio(f"{name} / first index", theirs, ours)
 
 
 def scale(repo: Path, _rounds: int) -> None:

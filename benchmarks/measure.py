@@ -1,4 +1,4 @@
-"""Timing whole commands, and reporting a ratio against its goal."""
+"""Timing whole commands, and reporting ratios."""
 
 import os
 import statistics
