@@ -79,6 +79,12 @@ def test_csv(source, tmp_path):
         assert ("Guarded 1 cell" in done.stderr) == bool(prefix)
 
 
+def test_an_unknown_extension_gets_csv_and_a_warning(source, tmp_path):
+    done = source.run("export", "--query", "select 1 as n", "-o", tmp_path / "a.csv.gz")
+    assert "no format for .gz" in done.stderr
+    assert (tmp_path / "a.csv.gz").read_text().split() == ["n", "1"]
+
+
 def test_parquet_and_all(source, tmp_path):
     source.run("export", "commits", "-o", tmp_path / "it's.PARQUET")
     with (tmp_path / "piped").open("wb") as file:

@@ -63,7 +63,7 @@ def export(
         raise BadParameter("give one of a view, --query and --all")
     if every_view and not target:
         raise BadParameter("--all needs a folder, given with -o")
-    format = format or _EXTENSIONS.get(target.suffix.lower() if target else "", ExportFormat.CSV)
+    format = format or _format_for(target)
     if format == ExportFormat.PARQUET and not target and sys.stdout.isatty():
         raise BadParameter("Parquet is not for terminals; give a file with -o")
 
@@ -95,6 +95,13 @@ def schema(
         output.write(database.stream("ledger.columns", view=view))
         if output.is_for_people:
             console.show(["", dict[str, str](database.rows("ledger.views"))[view]])
+
+
+def _format_for(target: Path | None) -> ExportFormat:
+    extension = target.suffix.lower() if target else ""
+    if extension and extension not in _EXTENSIONS:
+        console.warn(f"export has no format for {extension}, so it writes plain CSV; --format chooses another")
+    return _EXTENSIONS.get(extension, ExportFormat.CSV)
 
 
 def _export(database: Database, query: str, path: Path | None, format: ExportFormat, verbatim: bool) -> int:
