@@ -183,6 +183,14 @@ def test_a_timeline_follows_a_change_of_id_and_a_rewrite(repo):
     assert kinds(repo, "task-3") == kinds(repo, "task-3.md") == ["created"]
 
 
+@pytest.mark.parametrize(("title", "first_id"), [("Billing", "N-9"), ("Log in by e-mail", "T-1")])
+def test_a_shared_template_alone_makes_no_rename(repo, title, first_id):
+    repo.commit(files={"a.md": task(body=PROSE)})
+    repo.move("a.md", "b.md", files={"b.md": task(id="N-9", title=title, body=PROSE)})
+    repo.ledger.update()
+    assert AttributeChange("id", None, first_id) in repo.ledger.history("N-9")[0].attribute_changes
+
+
 def test_returns_are_matched_one_to_one(repo):
     titles = {"old/a.md": "A", "old/b.md": "B", "old/c.md": "C"}
     repo.commit(files={path: task(title=title) for path, title in titles.items()})

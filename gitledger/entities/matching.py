@@ -1,5 +1,6 @@
 """Matching files that went with files that came, one to one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
@@ -59,5 +60,11 @@ def match_moves(gone: list[Label], come: list[Label], renames: Mapping[Label, La
     matches.update(match_by_id(*unmatched(), [lambda label: (label.id.lower(), label.title)]))
     believe_git(lambda new, old: new.title is not None and new.title == old.title)
     matches.update(match_by_id(*unmatched()))
-    believe_git(lambda new, old: True)
+    believe_git(lambda new, old: not _are_strangers(new, old))
     return matches
+
+
+def _are_strangers(new: Label, old: Label) -> bool:
+    """Tell whether two files of different ids both declare theirs, and have no word of their titles in common."""
+    new_words, old_words = (set(re.findall(r"\w+", (label.title or "").lower())) for label in (new, old))
+    return bool(new.declared_id and old.declared_id and new_words and old_words) and new_words.isdisjoint(old_words)
