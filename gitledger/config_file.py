@@ -52,6 +52,7 @@ def _structure(table: Any) -> Config:
         faults = cattrs.transform_error(error, path="", format_exception=_describe)
         raise ValueError("; ".join(map(_key_first, faults))) from error
     _check_globs(config)
+    _check_aliases(config)
     return config
 
 
@@ -99,3 +100,12 @@ def _check_globs(config: Config) -> None:
             compile_globs(patterns)
         except ValueError as error:
             raise ValueError(f"{key}: {error}") from error
+
+
+def _check_aliases(config: Config) -> None:
+    folds = {name.lower(): feature.lower() for name, feature in config.features.aliases.items()}
+    for name, feature in folds.items():
+        if (further := folds.get(feature, feature)) != feature:
+            raise ValueError(
+                f"features.aliases.{name}: {feature!r} is itself an alias of {further!r}; give the last name"
+            )

@@ -22,6 +22,7 @@ from tests.support import assert_equals_fresh_index, task
         ("entities = []", "entities: expected a table"),
         ("features.aliases.rt = 1", "features.aliases.rt: expected some text"),
         ("entities.include = ['*a*a*a*a*a*a*b']", "entities.include: .* wildcards"),
+        ("features.aliases = {rt = 'Runtime', runtime = 'core'}", "features.aliases.rt: .* itself an alias"),
         ("refs = [", "Invalid value"),
         ("# " + "x" * 2**20, "larger than the limit"),
     ],
