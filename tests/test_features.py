@@ -107,7 +107,7 @@ def test_commit_links(repo):
     repo.commit("plan", {"a.md": task(id="OLD-1")})
     repo.commit("renumber", {"a.md": task(id="WORK-1")})
     squash = repo.commit(
-        "Parse UTF-8 and SHA-256 for PROJ-34 (#12)\n\nFixes #7. See old-1, x/y#2, &#38; CVE-2024-1234."
+        "Parse UTF-8, BCP-47 and SHA-256 for PROJ-34 (#12)\n\nFixes #7. See old-1, x/y#2, &#38; CVE-2024-1234."
     )
     repo.branch("inner")
     inner = repo.commit("Closes WORK-1, not WORK-10", {"inner.c": "x"})

@@ -8,13 +8,19 @@ from tests.support import lines
 RUST = "pub fn half(n: u32) -> u32 {\n    n / 2\n}\n\n\n\n\n#[cfg(test)]\nmod tests {\n" + lines(8, "    let a") + "}\n"
 RUST_TEST = RUST.replace("    let a_7", "    #[test]\n    fn odd() {}\n    let a_7")
 PYTHON = "def f(x):\n    if x:\n        g('a b')\n        h(x,1)\n"
-BEFORE = {"a.rs": RUST, "b.py": PYTHON}
+BESIDE_TESTS = {
+    "declaration.rs": "#[cfg(test)]\nmod tests;\n\nconst MAX: u8 = 1;\n",
+    "method.rs": "impl A {\n    #[cfg(test)]\n    fn probe() {\n    }\n    const MAX: u8 = 1;\n}\n",
+    "module.rs": "mod tests {\n" + lines(8, "    let b") + "}\nconst MAX: u8 = 1;\n",
+}
+SPACES = {"c.sh": "rm $dir /tmp\n", "c.css": ".a .b {}\n", "c.js": "f(`a b`)\n"}
+BEFORE = {"a.rs": RUST, "b.py": PYTHON} | BESIDE_TESTS | SPACES
 CODE = {"a.rs": RUST.replace("n / 2", "n >> 1")}
 WITH_TEST = {"a.rs": RUST_TEST.replace("n / 2", "n >> 1")}
 NEW_API = {"a.rs": "pub fn double(n: u32) {}\n" + RUST_TEST}
 
 FIX_WORDS = ["fixed", "bugs", "repairing", "corrects", "panicked", "crashes", "overflow", "regression"]
-FIX_WORDS += ["unsoundness", "incorrectly", "wrong"]
+FIX_WORDS += ["unsoundness", "regressing", "incorrectly", "wrong"]
 
 # The message, the files as the commit leaves them, the category, and a part of the reason.
 CASES = [
@@ -85,6 +91,7 @@ CASES = [
     ("Release 1.2.3: fix a crash", {"Cargo.toml": "x\n"}, "release", "release"),
     ("Bump version to 1.2", CODE, "release", "release"),
     ("Fix a typo", CODE, "docs", "typo"),
+    ("Fix a typo in a panic message", CODE, "docs", "typo"),
     ("Fix clippy warnings", CODE, "format", "clippy"),
     ("Fix comment parsing", CODE, "fix", "fix"),
     *(
@@ -99,6 +106,29 @@ CASES = [
     ),
     ("chore: housekeeping", WITH_TEST, "other", "chore"),
     ("Simplify halving", WITH_TEST, "refactor", "simplify"),
+    ("Update the rounding", WITH_TEST, "fix", "with a test"),
+    ("Update the rounding", CODE, "other", "update"),
+    ("Remove the rounding\n\nThis was the cause of an old bug.\n\nCloses #12", NEW_API, "fix", "an old bug"),
+    *(("fix: limit", {path: text.replace("u8 = 1", "u8 = 2")}, "fix", "fix") for path, text in BESIDE_TESTS.items()),
+    (
+        "fix: first test",
+        {"declaration.rs": BESIDE_TESTS["declaration.rs"] + "\n#[test]\nfn a() {\n}\n"},
+        "test",
+        "test",
+    ),
+    ("fix: file of tests", {"checks.rs": "#![cfg(test)]\nuse a;\nuse b;\n"}, "test", "test"),
+    *(("fix: space", {path: "".join(text.rsplit(" ", 1))}, "fix", "fix") for path, text in SPACES.items()),
+    ("fix: indent", {"c.sh": "  " + SPACES["c.sh"]}, "format", "layout"),
+    ("fix: platform", {"c.go": "//go:build unix\n"}, "fix", "fix"),
+    *(
+        (subject, CODE, "fix", "fix")
+        for subject in ("Fix crash with comments", "Fix parsing of comments", "Fix race and typo", "Fix panic in fmt")
+    ),
+    ("Provider returns wrong token", CODE, "fix", "wrong"),
+    ("Initial value is wrong", CODE, "fix", "wrong"),
+    ("Undo the speedup\n\nIt broke things.\n\nThis reverts commit 0123456.", CODE, "revert", "revert"),
+    ('Fix it (#3)\n\n* Try\n\n* Revert "Try"\n\nThis reverts commit 0123456.', CODE, "fix", "fix"),
+    ("Bugfix release 1.2", CODE, "release", "release"),
 ]
 
 
@@ -131,6 +161,7 @@ def test_a_merge_is_a_fix_only_if_it_makes_the_fix_itself(repo):
     for number, (message, edits) in enumerate(
         [
             ("Merge branch 'fix-crash'", True),
+            ("Merge branch fix-crash at last", True),
             ("Take in the crash fix", False),
             ("Merge side and fix the crash", True),
         ]
@@ -143,6 +174,7 @@ def test_a_merge_is_a_fix_only_if_it_makes_the_fix_itself(repo):
         text = (repo.path / "é a.c").read_text()
         merges.append(repo.commit(message, {"é a.c": text.replace(f"= 1{number}\n", "= 0\n")} if edits else {}))
     assert [repo.value("select category from classifications where hash = ?", merge) for merge in merges] == [
+        "merge",
         "merge",
         "merge",
         "fix",
@@ -180,7 +212,10 @@ def test_links(repo):
     blaming = repo.commit(f'Mend bar\n\nFixes: {first[:12]} ("fix foo")')
     revert = repo.commit(f"Revert it\n\nThis reverts commit {again}.")
     squashed = repo.commit('Revert "Add foo" (#9)')
+    both = repo.commit(f"Undo\n\nThis reverts commits {first[:9]} and {blaming[:9]}.")
     assert set(repo.rows("from fix_links")) == {
+        (both, first, "reverts"),
+        (both, blaming, "reverts"),
         (first, feature, "introduced_by"),
         (again, first, "follows_up"),
         (blaming, first, "introduced_by"),

@@ -4,14 +4,17 @@ import re
 from hashlib import blake2b
 from typing import Literal
 
+from gitledger.git.inline_tests import count_inline_test_lines
 from gitledger.git.records import Content
 
 _LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
-_TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*+"|'[^'\n]{0,80}'|\w+|,(?!\s*[]}]|[ \t\r]*\n\s*\))|[^\s,]""")
+_TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*+"|'[^'\n]{0,80}'|`[^`\n]*+`|\w+|,(?!\s*[]}]|[ \t\r]*\n\s*\))|[^\s,]""")
+# Here a space between two tokens has a meaning: `$dir /tmp`, `.a .b`.
+_SPACED_LANGUAGES = (".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1", ".css", ".scss", ".less")
 # The star of a block comment stands one column to the right of an indent, and that of a product does not.
 _CODE_LINE = re.compile(
     rb"""\n[-+](?!\t*(?:\ \ )*\ \*+(?:/|\s|\Z))[ \t]*+(?!
-        \r?(?:\n|\Z) | // | /\*(?!.*\*/[ \t]*\S) | \*/ | --(?:\s|\Z) | ;;
+        \r?(?:\n|\Z) | //(?!go:) | /\*(?!.*\*/[ \t]*\S) | \*/ | --(?:\s|\Z) | ;;
         | \#+(?:\s|\Z)(?![ \t]*(?:define|undef|include|pragma|if|ifn?def|elif|else|endif)\b)
     )""",
     re.VERBOSE,
@@ -27,33 +30,29 @@ _DECLARATION = re.compile(
     )""",
     re.VERBOSE,
 )
-# `mod tests {`, `#[cfg(test)]` or `#[test]`. Git names the enclosing module in a hunk's header, so a hunk
-# among inline tests starts with a match. A pattern that opens with plain text is searched far faster.
-_INLINE_TESTS = re.compile(
-    rb"test(?:(?<=\bmod test)s? ?\{|(?<=\[cfg\(test)\)|(?<=cfg\(all\(test),|(?<=\#\[test)\]|(?<=::test)(?:\]|\(\w+ =))"
-)
 
 
-def describe_content(hunks: bytes, added: bytes, removed: bytes) -> Content:
+def describe_content(path: str, hunks: bytes, added: bytes, removed: bytes) -> Content:
     """Describe a file's hunks, given their added and removed lines. A newline comes before every line."""
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
-    layout = _compare_layout(hunks) if new_ink == old_ink else None
+    layout = _compare_layout(path, hunks) if new_ink == old_ink else None
     new = _DECLARATION.findall(added)
     old = _DECLARATION.findall(removed) if new else []
     return Content(
         edit=layout or ("code" if _CODE_LINE.search(hunks) else "comments"),
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
-        test_lines=_count_inline_test_lines(hunks) if _INLINE_TESTS.search(hunks) else 0,
+        test_lines=count_inline_test_lines(hunks),
         adds_api=new.count(b"") > old.count(b""),
         digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
     )
 
 
-def _compare_layout(hunks: bytes) -> Literal["layout", "indentation"] | None:
+def _compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] | None:
     """Tell a new layout from moved lines and edited strings, which keep the same characters too."""
     lines = hunks.split(b"\n")
     old, new = ([line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+"))
-    if _TOKEN.findall(b"\n".join(old)) != _TOKEN.findall(b"\n".join(new)):
+    split = bytes.split if path.endswith(_SPACED_LANGUAGES) else _TOKEN.findall
+    if split(b"\n".join(old)) != split(b"\n".join(new)):
         return None
     return "indentation" if len(old) == len(new) and _nesting(old) != _nesting(new) else "layout"
 
@@ -66,12 +65,3 @@ def _nesting(lines: list[bytes]) -> list[int]:
         enclosing = [*(outer for outer in enclosing if outer < width), width]
         levels.append(len(enclosing))
     return levels
-
-
-def _count_inline_test_lines(hunks: bytes) -> int:
-    count = 0
-    for hunk in hunks.split(b"\n@@ "):
-        if marker := _INLINE_TESTS.search(hunk):
-            start = max(hunk.rfind(b"\n", 0, marker.start()), 0)
-            count += hunk.count(b"\n+", start) + hunk.count(b"\n-", start)
-    return count

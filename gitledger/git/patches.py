@@ -28,7 +28,7 @@ def read_patch(scanner: Scanner, path: str, parent_count: int = 1) -> Patch:
     if is_whole and parent_count == 1 and len(text) <= _MAX_DESCRIBED_BYTES and not path.endswith(_NO_CODE):
         added = b"".join(_ADDED_RUN.findall(text)).replace(b"\n+", b"\n")
         removed = b"".join(_REMOVED_RUN.findall(text)).replace(b"\n-", b"\n")
-        content = describe_content(text, added, removed)
+        content = describe_content(path, text, added, removed)
         return Patch(added.count(b"\n"), removed.count(b"\n"), _hunk_headers(text), content)
 
     additions, deletions, headers = 0, 0, []

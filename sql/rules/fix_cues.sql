@@ -7,14 +7,14 @@ create macro rules.quote(text, cue) as '"' || trim(regexp_extract(text, cue), ' 
 -- Phrases that hold a cue's word and are none. They are taken out of the subject first.
 create macro rules.false_friends() as
     'https?://\S+|\bstack ?overflow\.com|(--|\bauto-?)fix\w*|\b(bug|crash)[- ](report|track)\w*'
-    || '|\bfixed-[a-z]+|\b(a|use|to|for|with|of) fixed\b';
+    || '|\bpanic messages?|\bfixed-[a-z]+|\b(a|use|to|for|with|of) fixed\b';
 
 -- For a fix ---------------------------------------------------------------------------------------------
 
 create macro rules.fix_word() as '\b((bug|hot)?fix(e[sd]|ing)?|bug(s|gy|ged)?|repair(s|ed|ing)?)\b';
 
 create macro rules.failure_word() as
-    '\b(panic(s|k?ed|k?ing)?|crash(e[sd]|ing|ers?)?|overflow(s|ed|ing)?|regress(ions?|e[sd])|unsound(ness|ly)?'
+    '\b(panic(s|k?ed|k?ing)?|crash(e[sd]|ing|ers?)?|overflow(s|ed|ing)?|regress(ions?|e[sd]|ing)|unsound(ness|ly)?'
     || '|incorrect(ly|ness)?|wrong(ly)?)\b';
 
 create macro rules.correction_word() as '\bcorrect(s|ed|ing|ions?|ly|ness)?\b';
@@ -36,6 +36,14 @@ create macro rules.guard() as
     '\b(prevent\w*|(guard|protect)\w* against|don.?t|do not|never|ensure[sd]?|make sure|should(n.t)?|must|missing'
     || '|forgot\w*|invalid|bad|too (early|late|many|long|large|small))\b|^(avoid|handle|stop|restore|reject)\w*';
 
+-- What is mended is the program, also if the subject goes on to name comments or formatting.
+create macro rules.behaviour() as
+    '\b(crash|panic|overflow|unsound|segfault|deadlock|leak)\w*|\b(race|hang|npe)s?\b'
+    || '|\b(pars|handl|render|match|highlight|detect|preserv|print)(ing|e?ion|ation) of\b';
+
+-- "Initial value is wrong" complains, whatever its first word.
+create macro rules.complaint() as '^(\w+ ){1,3}(is|are|was|were) (wrong|incorrect|broken|unsound)\b';
+
 -- A fix that is named beside a feature: "add tabs and fix the cursor". A feature may "fix #12" too.
 create macro rules.fix_inside() as
     '(\b(and|also|to|which|that|plus) |[,;&+.-] |\()fix(e[sd]|ing)?( [^#\d]\w*|$)|\bbug ?fix(es)?\b'
@@ -48,11 +56,13 @@ create macro rules.blames_commit(body) as
 create macro rules.issue() as ':? +(issue )?(https?://\S+|(\S+/\S+)?#\d+|[a-z]+-\d+)';
 create macro rules.fixes_issue() as '(?i)\bfix(e[sd])?' || rules.issue();
 create macro rules.closes_issue() as '(?i)\b(close|resolve)[sd]?' || rules.issue();
+create macro rules.settles_issue() as rules.fixes_issue() || '|' || rules.closes_issue();
 
-create macro rules.fix_in_body() as
-    '(?i)\b(fix(e[sd])?|(a|the|this) bug|(this|the) problem|regression|crash(e[sd])?|panic(s|ked)?|segfault\w*|oops'
-    || '|deadlocks?|race condition|(memory|resource) leak|null pointer|npe|incorrect(ly)?|wrong(ly)?|erroneous(ly)?'
-    || '|corrupt\w*|unsound\w*|fails|broken?)\b';
+create macro rules.bug_in_body() as
+    '(?i)\b((an?|the|this) (\w+ )?bug|regression|crash(e[sd])?|panic(s|ked)?|segfault\w*|oops|deadlocks?|race condition'
+    || '|(memory|resource) leak|null pointer|npe|incorrect(ly)?|wrong(ly)?|erroneous(ly)?|corrupt\w*|unsound\w*)\b';
+
+create macro rules.fix_in_body() as rules.bug_in_body() || '|\b(fix(e[sd])?|(this|the) problem|fails|broken?)\b';
 
 -- Against a fix -----------------------------------------------------------------------------------------
 
@@ -60,9 +70,17 @@ create macro rules.fix_in_body() as
 create macro rules.is_revert(action) as
     rules.says(action, '^(revert(s|ed)?|back(ed)? ?out|rolled back)\b') and not starts_with(action, 'revert to ');
 
+-- A squashed pull request may list a revert among its commits, and is none itself.
+create macro rules.declares_revert(body) as case
+    when contains(body, 'This reverts commit')
+        then rules.says(body, '(?m)^This reverts commit') and not rules.says(body, '(?im)^\W*revert:? "')
+    else false
+end;
+
 create macro rules.release() as
     '^((\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|(release[sd]?|publish)( \S+)? v?\d|release$|version (bump|packages|v?\d)'
-    || '|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d)';
+    || '|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d'
+    || '|(bug ?fix|hotfix|patch|maintenance) release\b)';
 
 create macro rules.prose() as
     '\b(typos?|spelling\w*|misspell\w*|grammar|wording|(java|kernel-|rust)?docs?|docstrings?|documentation|readme'
@@ -83,8 +101,8 @@ create macro rules.fix_of_prose() as rules.fix_of(rules.prose(), '\W|of|for|abou
 create macro rules.fix_of_style() as rules.fix_of(rules.style(), '\W');
 
 create macro rules.feature() as
-    '^(add(s|ed|ing)?|implement\w*|introduc\w+|support\w*|new|creat(e|es|ed|ing)|allow\w*|enabl\w+|provid\w+|expos\w+'
-    || '|teach|initial|stabili[sz]e|impl)\b';
+    '^((add|implement|support|allow)(s|ed|ing)?|(introduc|creat|enabl|provid|expos)(e|es|ed|ing)'
+    || '|implementation|introduction|new|teach|initial|stabili[sz]e|impl)\b';
 
 -- Adding these mends something, and is no feature.
 create macro rules.adds_safeguard() as

@@ -1,10 +1,12 @@
 -- How a message points at other things.
 
--- An earlier commit. The first group is the wording, and the second the hash.
+create macro rules.commit_hash() as '\b[0-9a-f]{7,64}\b';
+
+-- Earlier commits. The first group is the wording, and the second the list of hashes.
 create macro rules.commit_reference() as
     '(?i)\b(reverts?|fixes:|(?:introduced|caused|broken|broke|regressed|regression) (?:in|by|from|since|with)'
     || '|follow[- ]?up (?:to|on|for))'
-    || '\s+(?:commit\s+)?[`(]?([0-9a-f]{7,64})\b';
+    || '\s+(?:commits?\s+)?[`(]?(' || rules.commit_hash() || '(?:(?:,|,?\s+and)\s+' || rules.commit_hash() || ')*)';
 
 -- A fix that says that it is not the first try.
 create macro rules.retry_wording() as
@@ -19,8 +21,9 @@ create macro rules.issue_reference() as '(?:[\w.-]+/[\w.-]+|&|\w)?#\d+\b|\b[A-Z]
 create macro rules.is_ticket(name) as
     regexp_full_match(name, '(?i)(?:[\w.-]+/[\w.-]+)?#\d+|[a-z][a-z0-9]+-\d+')
     and not regexp_matches(name,
-        '(?i)^(utf|ucs|sha\d?|md|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|cp|ibm|latin|windows|koi8|euc|jis|gb|base'
-        || '|http|tls|ssl|ipv|x86|amd|arm|ia|fips|[al]?gpl|bsd|mpl|apache|cc|gpt|utc|gmt|posix|gcc|mingw|covid|head)-');
+        '(?i)^([uw]tf|ucs|sha\d?|md|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|cp|ibm|latin|windows|koi8|euc|jis|gb|base'
+        || '|http|tls|ssl|ipv|x86|amd|arm|ia|fips|[al]?gpl|bsd|mpl|apache|cc|gpt|utc|gmt|posix|gcc|mingw|covid|head'
+        || '|bcp|es)-');
 
 create macro rules.squashed_pull_request(subject) as nullif(regexp_extract(subject, '\(([#!]\d+)\)\.?$', 1), '');
 

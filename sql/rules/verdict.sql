@@ -22,7 +22,8 @@ create macro rules.verdict_on_merge(c) as case
     when c.merge_edits_code
         and not rules.says(c.subject, '\b(conflicts?|mismerge)\b')
         and rules.says(
-            regexp_replace(c.subject, '''[^'']*''|\S+/\S+', '', 'g'), rules.fix_word() || '|' || rules.failure_word()
+            regexp_replace(c.subject, '''[^'']*''|\S+/\S+|\bbranch [^\s'']+', '', 'g'),
+            rules.fix_word() || '|' || rules.failure_word()
         )
         then rules.fix(0.6, 'a merge that edits code itself, and its subject speaks of a fix')
     else rules.no_fix('merge', 0.95, 'a merge')
@@ -68,9 +69,9 @@ end;
 
 -- A changed test shows that a fix of "formatting" or "a warning" is about what the program does.
 create macro rules.verdict_on_fix_word(c) as case
-    when rules.says(c.words, rules.fix_of_prose())
+    when rules.says(c.words, rules.fix_of_prose()) and not rules.says(c.words, rules.behaviour())
         then rules.no_fix('docs', 0.9, 'mends prose: ' || rules.quote(c.words, rules.prose()))
-    when rules.says(c.words, rules.fix_of_style())
+    when rules.says(c.words, rules.fix_of_style()) and not rules.says(c.words, rules.behaviour())
         and (c.changes_test is not true or rules.says(c.words, 'lint|clippy|warnings|fmt|style'))
         then rules.no_fix('format', 0.8, 'mends style: ' || rules.quote(c.words, rules.style()))
     when rules.says(c.words, rules.fix_word()) then rules.fix(
@@ -94,6 +95,8 @@ create macro rules.verdict_on_weak_cues(c) as case
         then rules.no_fix('docs', 0.9, 'subject says ' || rules.quote(c.words, rules.prose()))
     when rules.says(c.words, rules.symptom())
         then rules.fix(0.65, 'subject names a symptom: ' || rules.quote(c.words, rules.symptom()))
+    when rules.says(c.body, rules.settles_issue()) and rules.says(c.body, rules.bug_in_body())
+        then rules.fix(0.7, 'closes an issue, and the body says ' || lower(rules.quote(c.body, rules.bug_in_body())))
     when rules.says(c.action, rules.refactoring())
         then rules.no_fix('refactor', 0.85, rules.opening(split_part(c.action, ' ', 1)))
     when c.nature = 'settings' then rules.no_fix('other', 0.85, 'changes no source file, and has no sign of a fix')
@@ -101,6 +104,8 @@ create macro rules.verdict_on_weak_cues(c) as case
     when c.adds_api then rules.no_fix('other', 0.85, 'adds a public name, and has no sign of a fix in its subject')
     when rules.says(c.words, rules.guard())
         then rules.fix(0.5, 'subject has guard wording: ' || rules.quote(c.words, rules.guard()))
+    when rules.says(c.action, '^updat') and rules.is_small_repair(c) and c.changes_test
+        then rules.fix(0.3, 'a small update of existing code, with a test')
     when rules.says(c.action, rules.upkeep())
         then rules.no_fix('other', 0.85, rules.opening(split_part(c.action, ' ', 1)))
     when rules.says(c.body, rules.fix_in_body()) then case
@@ -119,13 +124,14 @@ end;
 -- Where git cannot tell the changes, as at the boundary of a shallow clone, the words alone decide.
 create macro rules.verdict(c) as case
     when c.is_merge then rules.verdict_on_merge(c)
-    when c.type = 'revert' or rules.is_revert(c.action) or starts_with(c.body, 'This reverts commit')
+    when c.type = 'revert' or rules.is_revert(c.action) or rules.declares_revert(c.body)
         then rules.no_fix('revert', 0.95, 'a revert')
     when c.has_changes and coalesce(c.nature, '') not in ('code', 'settings') then rules.verdict_without_code(c)
     else coalesce(rules.verdict_on_declaration(c), case
         when c.keyword is not null then rules.fix(0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
         when c.type in ('feat', 'feature')
-            or rules.says(c.action, rules.feature()) and not rules.says(c.action, rules.adds_safeguard())
+            or rules.says(c.action, rules.feature())
+                and not rules.says(c.action, rules.adds_safeguard() || '|' || rules.complaint())
             then rules.verdict_on_feature(c)
         when rules.says(c.words, rules.fix_word() || '|' || rules.failure_word() || '|' || rules.correction_word())
             then rules.verdict_on_fix_word(c)

@@ -12,7 +12,11 @@ with linking as materialized (
 ),
 
 mentions as (
-    select hash, category, regexp_extract(mention, rules.commit_reference(), ['wording', 'prefix']) as found
+    select
+        hash,
+        category,
+        regexp_extract(mention, rules.commit_reference(), 1) as wording,
+        unnest(regexp_extract_all(mention, rules.commit_hash())) as prefix
     from (
         select *, unnest(regexp_extract_all(lower(subject || chr(10) || body), rules.commit_reference())) as mention
         from linking
@@ -24,15 +28,15 @@ by_hash as (
         mentions.hash,
         any_value(earlier.hash) as earlier_hash,
         case
-            when starts_with(found.wording, 'revert') then 'reverts'
-            when starts_with(found.wording, 'follow') then 'follows_up'
+            when starts_with(wording, 'revert') then 'reverts'
+            when starts_with(wording, 'follow') then 'follows_up'
             else 'introduced_by'
         end as kind
     from mentions
     join derived.commits as earlier
-        on left(earlier.hash, 7) = left(found.prefix, 7) and starts_with(earlier.hash, found.prefix)
+        on left(earlier.hash, 7) = left(prefix, 7) and starts_with(earlier.hash, prefix)
     where (category = 'revert') = (kind = 'reverts')
-    group by mentions.hash, found.prefix, kind
+    group by mentions.hash, prefix, kind
     having count(distinct earlier.hash) = 1
 ),
 
