@@ -45,6 +45,51 @@ def test_a_branch_that_edits_a_file_after_its_path_was_reused(repo):
     assert [row[0] for row in repo.rows(HISTORY)] == ["b.py", "b.py", "a.py", "b.py", "b.py"]
 
 
+def test_a_branch_that_deletes_a_file_and_restores_it(repo):
+    repo.commit(files={"a.py": lines(20)})
+    repo.branch("side")
+    repo.commit(files={"a.py": None})
+    repo.commit(files={"a.py": lines(20)})
+    repo.switch("main")
+    repo.commit(files={"a.py": lines(21)})
+    repo.merge("side")
+    assert repo.column("select current_path from file_history") == ["a.py"] * 4
+
+
+def test_a_merge_that_moves_a_new_file_after_its_folder(repo):
+    repo.commit(files={"d/a.py": lines(20)})
+    repo.branch("side")
+    repo.commit(files={"d/n.py": "1\n"})
+    repo.commit(files={"d/n.py": "2\n"})
+    repo.switch("main")
+    repo.move("d/a.py", "e/a.py")
+    repo.merge("side")
+    assert repo.column("select current_path from file_history where path = 'd/n.py'") == ["e/n.py"] * 2
+
+
+def test_of_two_renames_the_one_that_the_merge_keeps_counts(repo):
+    repo.commit(files={"a.py": lines(20)})
+    repo.branch("side")
+    repo.move("a.py", "kept.py")
+    repo.switch("main")
+    repo.move("a.py", "dropped.py")
+    repo.merge("side", {"dropped.py": None})
+    assert [row[0] for row in repo.rows(HISTORY)] == ["kept.py", "kept.py", None]
+
+
+def test_the_plan_for_large_histories_runs(repo):
+    repo.commit(files={"a.py": lines(20)})
+    repo.move("a.py", "b.py")
+    repo.branch("side", "HEAD~1")
+    repo.commit(files={"c.py": "1\n"})
+    repo.switch("main")
+    repo.merge("side", {"c.py": None, "d/c.py": "1\n"})
+    expected = repo.rows(HISTORY)
+    with repo.ledger.connect() as connection:
+        connection.execute("set asof_loop_join_threshold = 0")  # Few rows get another kind of join.
+        assert connection.sql(HISTORY).fetchall() == expected
+
+
 def test_hotspots_and_coupling(repo):
     repo.commit("start", {"old.py": lines(20), "b.py": "1\n", "vendor/v.py": "1\n", "x.min.js": "1\n"})
     repo.move("old.py", "a.py")
