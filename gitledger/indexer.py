@@ -57,6 +57,8 @@ class Indexer:
                 install_views(database)
             events = describe_ref_moves(derived, plan.moved_refs, old_refs, new_refs)
             follow_refs(derived, git, derived_refs, new_refs)
+            if not starts_afresh:
+                derived.free_old_blocks()
             done = 0
             for rows in batches:
                 facts.append(rows)

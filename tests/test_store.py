@@ -1,3 +1,4 @@
+import gc
 import os
 import resource
 import shutil
@@ -9,7 +10,7 @@ import pytest
 from gitledger import Ledger
 from gitledger.errors import GitError, IncompatibleLedgerError
 from gitledger.store import generations
-from tests.support import GITLEDGER, Repo, assert_equals_fresh_index, run
+from tests.support import GITLEDGER, Repo, assert_equals_fresh_index, run, task
 
 
 def snapshot(folder):
@@ -22,6 +23,19 @@ def altered_copy(repo, path, statement):
     with duckdb.connect(path) as connection:
         connection.execute(statement)
     return path
+
+
+def test_an_update_leaves_no_garbage_for_a_daemon_to_pile_up(repo):
+    repo.commit(files={"a.md": task()})
+    repo.ledger.update()
+    repo.commit(files={"a.md": task("done")})
+    gc.collect()
+    gc.disable()
+    try:
+        repo.ledger.update()
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_an_update_with_nothing_to_do_writes_nothing(repo):

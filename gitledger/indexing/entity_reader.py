@@ -25,16 +25,37 @@ _REGULAR_FILE = "100"
 Pair = tuple[EntityFile | None, EntityFile | None]
 
 
-class EntityReader:
-    """Reads the entity files of one commit after another, in one thread."""
+class _Parser:
+    """Apart from the reader, whose caches would else form a cycle and outlive their update."""
 
     def __init__(self, git: SealedGit, blobs: BlobReader, config: EntitiesConfig) -> None:
         self._git = git
         self._blobs = blobs
         self._is_included = compile_globs(config.include)
         self._is_excluded = compile_globs(config.exclude)
-        self._parse = lru_cache(_CACHED_SNAPSHOTS)(self._parse_blob)
-        self._is_candidate = lru_cache(_CACHED_PATHS)(self._may_be_entity)
+
+    def is_candidate(self, path: str) -> bool:
+        return (is_markdown(path) or self._is_included(path)) and not self._is_excluded(path)
+
+    def parse(self, blob: str, path: str) -> Snapshot | Unreadable | None:
+        if not self.is_candidate(path):
+            return None
+        content = self._blobs.read(blob, MAX_BYTES + 1)
+        if content is None:
+            self._git.missing.add(blob)
+            return Unreadable("the blob is missing")
+        return parse_entity(content, path, is_included=self._is_included(path))
+
+
+class EntityReader:
+    """Reads the entity files of one commit after another, in one thread."""
+
+    def __init__(self, git: SealedGit, blobs: BlobReader, config: EntitiesConfig) -> None:
+        self._git = git
+        self._blobs = blobs
+        parser = _Parser(git, blobs, config)
+        self._parse = lru_cache(_CACHED_SNAPSHOTS)(parser.parse)
+        self._is_candidate = lru_cache(_CACHED_PATHS)(parser.is_candidate)
         self._problems: dict[str, Problem] = {}
 
     def read(self, commit: Commit) -> tuple[list[EntityChange], list[Problem]]:
@@ -141,20 +162,8 @@ class EntityReader:
         entries = compare_trees_leniently(self._git, change.parents[0], change.hash)
         return change.parents[0], next((entry for entry in entries if entry.path == path), None)
 
-    def _parse_blob(self, blob: str, path: str) -> Snapshot | Unreadable | None:
-        if not self._is_candidate(path):
-            return None
-        content = self._blobs.read(blob, MAX_BYTES + 1)
-        if content is None:
-            self._git.missing.add(blob)
-            return Unreadable("the blob is missing")
-        return parse_entity(content, path, is_included=self._is_included(path))
-
     def _text(self, file: EntityFile) -> str:
         return (self._blobs.read(file.blob, MAX_BYTES) or b"").decode(errors="replace")
-
-    def _may_be_entity(self, path: str) -> bool:
-        return (is_markdown(path) or self._is_included(path)) and not self._is_excluded(path)
 
 
 def _change(old: EntityFile | None, new: EntityFile | None) -> EntityChange:

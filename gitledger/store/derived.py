@@ -80,6 +80,10 @@ class Derived:
         self._database.append("derived.head_files", ((entry.path, entry.blob) for entry in entries if entry.blob))
         self._new_head_paths = [entry.path for entry in entries if entry.change == "added"]
 
+    def free_old_blocks(self) -> None:
+        """Let the facts reuse them. One checkpoint for all would hold two copies of each table that changes."""
+        self._database.run("store.checkpoint")
+
     def unknown_people(self) -> list[tuple[str, str]]:
         return self._database.rows("derived.unknown_people")
 
