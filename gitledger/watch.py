@@ -47,7 +47,7 @@ def watch(
                 reported_fault, due = outcome.cause, time.monotonic() + retry_seconds
                 retry_seconds = min(2 * retry_seconds, _LONGEST_RETRY_SECONDS)
                 continue
-            if not ledger.store.watcher():  # Someone deleted the ledger's folder, and the lock with it.
+            if ledger.store.watcher() != str(os.getpid()):  # The ledger's folder was deleted, and the lock with it.
                 lock.close()
                 lock.enter_context(ledger.store.watcher_lock())
             if outcome.is_published or is_first:

@@ -166,6 +166,17 @@ def test_it_outlives_its_ledger_and_a_ref_that_is_not_utf8(repo, watch):
     assert repo.ledger.store.watcher() == str(daemon.process.pid)
 
 
+def test_it_gives_way_to_a_watcher_that_came_after_its_ledger_was_deleted(repo, watch):
+    daemon = watch(repo)
+    daemon.process.send_signal(signal.SIGSTOP)
+    shutil.rmtree(repo.ledger.path.parent)
+    with repo.ledger.store.watcher_lock():
+        daemon.process.send_signal(signal.SIGCONT)
+        repo.commit()
+        assert daemon.process.wait(timeout=15) == 1
+    assert f"process {os.getpid()} already watches" in daemon.err.read_text()
+
+
 def test_it_ends_when_the_repository_disappears(repo, watch):
     daemon = watch(repo)
     shutil.rmtree(repo.path)
