@@ -161,6 +161,7 @@ def test_a_progress_bar_only_on_a_terminal(repo):
         (("export", "comits"), 1, "Did you mean commits"),
         (("export", "commits", "-o", "no/folder.csv"), 1, "cannot write"),
         (("fixes", "--range", "nope..HEAD"), 1, "unknown revision 'nope'"),
+        (("history", "--limit", "9" * 20), 2, "not in the range"),
         (("export",), 2, "give one of"),
         (("export", "--all"), 2, "needs a folder"),
         (("fixes", "--since", "whenever"), 2, "7d"),

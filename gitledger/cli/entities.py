@@ -24,7 +24,7 @@ def history(
     types: Annotated[str | None, Option("--type", metavar="A,B", help="Only entities of these types.")] = None,
     author: Author = None,
     status: Annotated[str | None, Option(help="Only events in which the status became this.")] = None,
-    limit: Annotated[int | None, Option(min=0, help="At most this many events.")] = None,
+    limit: Annotated[int | None, Option(min=0, max=10**9, help="At most this many events.")] = None,
     everything: Annotated[bool, Option("--all", help="All criteria, and in the feed all kinds of event.")] = False,
 ) -> None:
     """Show one entity's timeline, or the feed of all, newest first."""

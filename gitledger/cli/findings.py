@@ -52,7 +52,7 @@ def features(
     output: Output,
     period: Period,
     name: Annotated[str | None, Argument(help="Show this feature's commits.")] = None,
-    max_commits: Annotated[int, Option(min=0, help="Only the last so many non-merge commits; 0 is all.")] = 0,
+    max_commits: Annotated[int, Option(min=0, max=10**9, help="Only the last N non-merge commits; 0 is all.")] = 0,
 ) -> None:
     """Show the feature groups, or one group's commits."""
     ledger = source.ledger()
