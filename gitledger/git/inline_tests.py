@@ -6,38 +6,29 @@ import re
 _MARKER = re.compile(
     rb"test(?:(?<=\bmod test)s? ?\{|(?<=\[cfg\(test)\)|(?<=cfg\(all\(test),|(?<=\#\[test)\]|(?<=::test)(?:\]|\(\w+ =))"
 )
-_WHOLE_FILE = -1
+# A marker covers one item, which ends at the marker's own indent. `#![cfg(test)]` covers the file.
+_ITEM = re.compile(
+    rb"""(?:\n.([ \t]*+)(?!\#!) | \A(?!\n))           # The marker is in a line, or in the hunk's header.
+    (?:.*+(?<![{};])(?<![{};]\r)\n.)*+                # Attributes, and a long signature.
+    (?:.*[};]\r?$ | (?:.*+\n.)+?(?(1)\1)\}.*)         # The rest of a statement, or of a block.
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_BLANK_CHANGE = re.compile(rb"\n[-+][ \t\r]*$", re.MULTILINE)
 
 
 def count_inline_test_lines(hunks: bytes) -> int:
     """Return how many of the added and removed lines belong to tests."""
-    count = 0
-    for hunk in hunks.split(b"\n@@ ") if _MARKER.search(hunks) else ():
-        if _MARKER.search(hunk):
-            header, *lines = hunk.split(b"\n")
-            # Git names the enclosing item in the header, so a hunk among tests starts with a marker.
-            lines.insert(0, b" " + header.partition(b"@@ ")[2])
-            count += _count_side(lines, b"+") + _count_side(lines, b"-")
-    return count
+    return sum(map(_count_in_hunk, hunks.split(b"\n@@ "))) if _MARKER.search(hunks) else 0
 
 
-def _count_side(lines: list[bytes], side: bytes) -> int:
-    """A marker covers one item, which ends at the marker's own indent. Blank lines go with the tests."""
-    in_tests = blank = 0
-    item_indent, is_block = None, False
-    for line in lines:
-        sign, text = line[:1], line[1:].strip()
-        if sign not in (b" ", side):
-            continue
-        if not text:
-            blank += sign == side
-            continue
-        indent = line.index(text, 1)
-        if item_indent is None and _MARKER.search(text):
-            item_indent, is_block = _WHOLE_FILE if text.startswith(b"#!") else indent, False
-        in_tests += item_indent is not None and sign == side
-        if indent == item_indent:
-            if text.startswith(b"}") or (not is_block and text.endswith((b";", b"}", b","))):
-                item_indent = None
-            is_block |= text.endswith(b"{")
-    return in_tests and in_tests + blank
+def _count_in_hunk(hunk: bytes) -> int:
+    """Git names the enclosing item in the header, so a hunk among tests starts with a marker."""
+    in_tests = blank = end = 0
+    while marker := _MARKER.search(hunk, end):
+        start = max(hunk.rfind(b"\n", 0, marker.start()), 0)
+        blank += len(_BLANK_CHANGE.findall(hunk, end, start))
+        end = item.end() if (item := _ITEM.match(hunk, start)) else len(hunk)
+        in_tests += hunk.count(b"\n+", start, end) + hunk.count(b"\n-", start, end)
+    # Blank lines beside a changed test go with it.
+    return in_tests and in_tests + blank + len(_BLANK_CHANGE.findall(hunk, end))
