@@ -11,7 +11,7 @@ from gitledger.git.records import Commit, FileChange, Header, MergeChange, Patch
 from gitledger.store.database import Database, Row
 
 _UNKNOWN_PATCH = Patch(None, None, "")
-_ROWS_PER_CHECKPOINT = 150_000
+_ROWS_PER_CHECKPOINT = 100_000
 
 
 @define
