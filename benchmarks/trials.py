@@ -108,7 +108,7 @@ def all_views(ledger: Ledger) -> dict[str, list[str]]:
     """Return the rows of every view but `ref_events`, in a fixed order."""
     with ledger.connect() as connection:
         return {
-            name: sorted(map(repr, connection.sql(f"from {name}").fetchall()))
+            name: sorted(map(repr, connection.execute(f"from {name}").fetchall()))
             for name in view_names(connection)
             if name != "ref_events"
         }

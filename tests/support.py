@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 import time
+from functools import cached_property
 from pathlib import Path
 
 from benchmarks.agreement import disagreements
@@ -133,7 +134,7 @@ class Repo:
         path.unlink()
         return lambda: path.write_bytes(content)
 
-    @property
+    @cached_property
     def ledger(self):
         return Ledger(self.path)
 

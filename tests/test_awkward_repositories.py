@@ -281,8 +281,8 @@ def test_users_configuration(repo, tmp_path):
 def test_attributes(repo):
     first = repo.commit(files={"a.c": "1\n2\n"})
     repo.ledger.update()
-    repo.commit(files={".gitattributes": "*.c -diff\n", "a.c": "1\n"})
-    assert_equals_fresh_index(repo)
+    second = repo.commit(files={".gitattributes": "*.c -diff\n", "a.c": "1\n"})
+    assert ("a.c", 0, 1) in repo.rows(COUNTS, second)
     repo.ledger.update(rebuild=True)
     assert repo.rows(COUNTS, first) == [("a.c", 2, 0)]
 

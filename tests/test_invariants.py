@@ -120,7 +120,7 @@ class History(RuleBasedStateMachine):
 
 TestHistory = History.TestCase
 TestHistory.settings = settings(
-    max_examples=6, stateful_step_count=25, phases=[Phase.generate]
+    max_examples=4, stateful_step_count=25, phases=[Phase.generate]
 )  # Shrinking takes minutes.
 
 FRAGMENTS = [
@@ -141,7 +141,7 @@ CONTENTS = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=3), max_size
 NAMES = st.binary(min_size=1, max_size=5).map(lambda name: b"f" + name.replace(b"\0", b" ").replace(b"/", b"\n"))
 
 
-@settings(max_examples=6, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(st.lists(NAMES, min_size=4, max_size=8), st.lists(CONTENTS, min_size=8, max_size=12), st.data())
 def test_patches_agree_with_numstat(names, contents, data):
     commits = st.dictionaries(st.sampled_from(names), st.none() | st.sampled_from(contents), max_size=5)

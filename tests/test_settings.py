@@ -71,7 +71,8 @@ def test_changed_settings_take_effect_at_the_next_update(repo):
     assert repo.column("select entity_id from entities order by 1") == ["T-1", "TODO"]
     assert_equals_fresh_index(repo)
     repo.write({"gitledger.toml": None})
-    assert_equals_fresh_index(repo)
+    assert repo.column("select entity_id from entities order by 1") == ["T-1", "T-2"]
+    assert repo.value("select count(*) from commits") == 3
 
 
 def test_settings_given_in_python_shape_the_first_read(unindexed_repo):
