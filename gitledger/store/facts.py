@@ -100,7 +100,7 @@ class Facts:
                 self._database.append(f"raw.{table.name}", table_rows)
         self._unsaved_rows += rows.size
         if self._unsaved_rows > _ROWS_PER_CHECKPOINT:  # Until then, DuckDB holds them in memory.
-            self._database.run("store.checkpoint")
+            self._database.run("store.checkpoint_midway")
             with suppress(duckdb.OutOfMemoryException):
                 self._database.run("store.drop_cache")
             self._unsaved_rows = 0
