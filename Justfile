@@ -4,6 +4,10 @@
 test *arguments: (_install "test")
     .venv/bin/pytest {{ arguments }}
 
+# Run the state machine at random, for this many minutes.
+soak minutes="10": (_install "test")
+    SOAK_MINUTES={{ minutes }} .venv/bin/pytest --numprocesses=0 --capture=no tests/test_invariants.py
+
 # Check style and types.
 lint: (_install "lint")
     .venv/bin/ruff check .

@@ -283,6 +283,7 @@ def test_attributes(repo):
     repo.ledger.update()
     second = repo.commit(files={".gitattributes": "*.c -diff\n", "a.c": "1\n"})
     assert ("a.c", 0, 1) in repo.rows(COUNTS, second)
+    assert_equals_fresh_index(repo)
     repo.ledger.update(rebuild=True)
     assert repo.rows(COUNTS, first) == [("a.c", 2, 0)]
 

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from datetime import datetime, timedelta
+from itertools import pairwise
 
 import duckdb
 import pytest
@@ -10,7 +12,7 @@ from attrs import asdict
 
 from gitledger import Config
 from gitledger.cli import app
-from tests.support import ROOT, lines, task
+from tests.support import HOUR, ROOT, START, lines, task
 from tests.view_reference import view_reference
 
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
@@ -41,6 +43,41 @@ GRAINS = {
     "file_history": "hash, path",
     "hotspots": "path",
     "coupling": "path, other_path",
+}
+
+BUILT, MERGED = "feat(auth): log in for WORK-134", "Merge pull request #1 from a/topic"
+CASES = [f"fix(auth): case {number}" for number in range(1, 6)]
+CODE, TEST = "src/login.py", "tests/test_login.py"
+# The sorted rows of each recipe on the story below. A hash is given by its subject, and a time by its hour.
+ANSWERS = {
+    "Who wrote the most, bots aside?": [("Ada", 8, 38, 1)],
+    "What changed since a release, by kind?": [
+        ("docs", 1, ["Block"]),
+        ("feature", 1, [BUILT]),
+        ("fix", 5, CASES[2:]),
+        ("merge", 1, [MERGED]),
+    ],
+    "How long does a commit wait before it lands?": [(2023, 1.0)],
+    "Who works with whom?": [("Ada", "Bo <bo@example.com>", 1)],
+    "What did a force-push or a reset throw away?": [("now", name, "Oops", "Oops") for name in ("HEAD", "main")],
+    "Which files break most often?": [(CODE, 5, 6, 0.83), (TEST, 5, 6, 0.83)],
+    "Which functions do the fixes touch?": [(CODE, "def login():", 5)],
+    "What changes together with what?": [(CODE, TEST, 6, 1.0), (TEST, CODE, 6, 1.0)],
+    "Which files does only one person know?": [
+        (path, "Ada", count) for path, count in [("plan/a.md", 2), ("plan/broken.md", 1), (CODE, 6), (TEST, 6)]
+    ],
+    "Which fixes would make a repair benchmark?": [
+        (fix, parent, [CODE], [TEST], fix) for parent, fix in pairwise([MERGED, *CASES])
+    ],
+    "Which fixes never reached HEAD, in any copy?": [("hour 11", "fix: pending")],
+    "How long did the bugs live?": [(fix, BUILT, timedelta(hours=age)) for age, fix in enumerate(CASES, 2)],
+    "When did each task become done, who did it, and how long was it blocked?": [("WORK-134", "hour 4", "Ada", 0.1)],
+    "Which tasks are done with boxes left open?": [("WORK-134", "Log in", 1)],
+    "Which code implemented this task, and which fixes touched that code afterwards?": [
+        (CODE, f"hour {hour}", fix, fix) for hour, fix in enumerate(CASES, 5)
+    ],
+    "How do two projects compare, through ATTACH?": [("api", 6), ("web", 6)],
+    "Who works on several projects, through Parquet?": [("Ada", ["api", "web"], 20)],
 }
 
 
@@ -89,11 +126,22 @@ def workspace(story, tmp_path_factory):
 
 
 @pytest.mark.parametrize("question", RECIPES)
-def test_recipes_have_answers(story, workspace, monkeypatch, question):
+def test_recipes_give_the_right_answers(story, workspace, monkeypatch, question):
+    subjects = dict(story.rows("select hash, subject from raw.commits"))
+
+    def readable(value):
+        match value:
+            case datetime():
+                return f"hour {(value.timestamp() - START) / HOUR:g}" if value.year == 2023 else "now"
+            case list():
+                return sorted(map(readable, value))
+        return subjects.get(value, value)
+
     monkeypatch.chdir(workspace)
     is_across_repositories = re.search("attach|read_parquet", RECIPES[question])
     with duckdb.connect() if is_across_repositories else story.ledger.connect() as connection:
-        assert connection.execute(RECIPES[question]).fetchall()
+        rows = connection.execute(RECIPES[question]).fetchall()
+    assert sorted(tuple(map(readable, row)) for row in rows) == ANSWERS[question]
 
 
 def test_no_recipe_is_missed():

@@ -2,6 +2,7 @@ import json
 from collections import Counter
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -222,6 +223,30 @@ def test_swapping_the_sides_inverts_the_changes(old, new):
         assert Counter((c.text, opposite[c.action]) for c in forth.criteria_changes) == Counter(
             (c.text, c.action) for c in back.criteria_changes
         )
+
+
+@given(SNAPSHOTS, SNAPSHOTS, st.data())
+def test_a_merge_that_takes_each_part_from_a_parent_has_no_event(one, other, data):
+    either = st.sampled_from([one, other])
+    sources = {field: data.draw(either).attributes for field in sorted({*one.attributes, *other.attributes})}
+    attributes = {field: source[field] for field, source in sources.items() if field in source}
+    criteria = [box for text in "abc" for box in data.draw(either).criteria if box.text == text]
+    merged = evolve(one, attributes=attributes, criteria=tuple(criteria), resolution=data.draw(either).resolution)
+    assert diff_merge([one, other], merged, text_changed=False) == []
+
+
+@given(SNAPSHOTS, SNAPSHOTS)
+def test_a_merge_has_an_event_for_each_part_that_no_parent_has(one, other):
+    own = {"attributes": {**one.attributes, "status": "own"}, "criteria": (*one.criteria, Criterion("own", True))}
+    attributes, criteria, resolution = diff_merge([one, other], evolve(one, **own, resolution="own"), text_changed=True)
+    assert attributes.attribute_changes == (AttributeChange("status", one.attributes["status"], "own"),)
+    assert [(change.text, change.action) for change in criteria.criteria_changes] == [("own", "added")]
+    assert resolution.kind == "resolution"
+
+
+@given(SNAPSHOTS, SNAPSHOTS)
+def test_a_merge_of_equal_parents_is_an_ordinary_change(old, new):
+    assert diff_merge([old, old], new, text_changed=True) == diff_snapshots(old, new, text_changed=True)
 
 
 @given(

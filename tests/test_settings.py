@@ -73,6 +73,7 @@ def test_changed_settings_take_effect_at_the_next_update(repo):
     repo.write({"gitledger.toml": None})
     assert repo.column("select entity_id from entities order by 1") == ["T-1", "T-2"]
     assert repo.value("select count(*) from commits") == 3
+    assert_equals_fresh_index(repo)
 
 
 def test_settings_given_in_python_shape_the_first_read(unindexed_repo):

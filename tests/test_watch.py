@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from benchmarks import trials
-from tests.support import GIT_VERSION, GITLEDGER, Repo, assert_agrees_with_git, wait_until
+from tests.support import GIT_VERSION, GITLEDGER, Repo, assert_agrees_with_git, assert_equals_fresh_index, wait_until
 
 
 class Daemon:
@@ -84,6 +84,7 @@ def test_it_follows_whatever_moves(tmp_path, watch, layout):
     assert "advanced: 1 commit added, 0 removed in" in daemon.lines()[1]
     assert daemon.err.read_text() == ""
     assert_agrees_with_git(repo)
+    assert_equals_fresh_index(repo)
 
 
 def test_a_push_into_a_bare_repository(repo, watch):
