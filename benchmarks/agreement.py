@@ -37,7 +37,7 @@ def disagreements(ledger: Ledger) -> list[str]:
 
 
 def _file_changes(git_dir: Path) -> Iterator[tuple[object, ...]]:
-    output = _git(git_dir, "log", "--raw", "--numstat", "-M", "-z", "--format=%H", *_REFS)
+    output = _git(git_dir, "log", "--raw", "--numstat", "-M", "-l7000", "-z", "--format=%H", *_REFS)
     fields = iter(output.split(b"\0"))
     commit = ""
     for field in fields:

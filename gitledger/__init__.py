@@ -1,26 +1,47 @@
 """A git repository's history as a DuckDB database that is always current."""
 
-from gitledger.config import Config, EntitiesConfig, FeaturesConfig, FixesConfig
-from gitledger.entities.model import AttributeChange, CriteriaChange
-from gitledger.errors import GitledgerError
-from gitledger.ledger import Ledger, extract_entity_history
-from gitledger.miner import (
-    DiscoveredItem,
-    GitCommitMeta,
-    GitHistoryMiner,
-    ItemKind,
-    MinerContext,
-    MinerErrorKind,
-    MinerResult,
-)
-from gitledger.records import FixCandidate, HistoryEvent, RefEvent, Update
+from importlib import import_module
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    from gitledger.config import Config, EntitiesConfig, FeaturesConfig, FixesConfig
+    from gitledger.entities.model import AttributeChange, CriteriaChange
+    from gitledger.errors import GitledgerError
+    from gitledger.ledger import Ledger, extract_entity_history
+    from gitledger.miner import (
+        DiscoveredItem,
+        GitCommitMeta,
+        GitHistoryMiner,
+        ItemKind,
+        MinerContext,
+        MinerErrorKind,
+        MinerResult,
+    )
+    from gitledger.questions.window import Window
+    from gitledger.records import (
+        Check,
+        Column,
+        Feature,
+        FeatureCommit,
+        FixCandidate,
+        HistoryEvent,
+        RefEvent,
+        Status,
+        Update,
+        View,
+    )
+
+__version__ = "0.2.0"
 __all__ = [
     "AttributeChange",
+    "Check",
+    "Column",
     "Config",
     "CriteriaChange",
     "DiscoveredItem",
     "EntitiesConfig",
+    "Feature",
+    "FeatureCommit",
     "FeaturesConfig",
     "FixCandidate",
     "FixesConfig",
@@ -34,6 +55,26 @@ __all__ = [
     "MinerErrorKind",
     "MinerResult",
     "RefEvent",
+    "Status",
     "Update",
+    "View",
+    "Window",
     "extract_entity_history",
 ]
+
+_HOMES = ("config", "entities.model", "errors", "records", "questions.window", "ledger", "miner")
+
+
+def __getattr__(name: str) -> object:
+    """Load the library on first use, so that the command can listen for Ctrl-C before DuckDB loads."""
+    if name in __all__ or name in _HOMES:
+        for home in _HOMES:
+            globals().update(
+                {key: value for key, value in vars(import_module(f"{__name__}.{home}")).items() if key in __all__}
+            )
+        return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

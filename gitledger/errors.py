@@ -25,6 +25,10 @@ class GitError(GitledgerError):
     """A git command failed."""
 
 
+class VanishedCommitError(GitError):
+    """A commit was pruned while an update was reading it."""
+
+
 class SettingsError(GitledgerError):
     """The settings cannot be read, or hold a wrong key or value."""
 
@@ -37,9 +41,17 @@ class IncompatibleLedgerError(StoreError):
     """The file is no ledger, or belongs to a newer release or another repository."""
 
 
+class DamagedLedgerError(StoreError):
+    """The ledger's file is gone, or is not as it was written."""
+
+
 class LedgerBusyError(StoreError):
     """Another process holds the ledger."""
 
 
 class QueryError(GitledgerError):
     """A question cannot be answered as it was put."""
+
+
+class LayerNotBuiltError(QueryError):
+    """A question needs a deep layer that the ledger does not have."""

@@ -1,20 +1,33 @@
 """One update, from top to bottom."""
 
+import logging
+import shutil
+from pathlib import Path
+
 from attrs import evolve, frozen
 
+from gitledger import catalog
 from gitledger.config import Config
+from gitledger.errors import GitError
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
-from gitledger.indexing.derive import describe_ref_moves, extend_graph, follow_refs, interpret_facts
-from gitledger.indexing.plan import Plan, make_plan, outdate_facts
+from gitledger.indexing.derived import Change, load_upkeep
+from gitledger.indexing.derived.history import CommitGraph, follow_refs, list_arrivals, vanished_error
+from gitledger.indexing.graph import Node
+from gitledger.indexing.ownership import require_same_repository
+from gitledger.indexing.pending import delete_outdated_facts, find_pending, outdate_facts
+from gitledger.indexing.plan import Plan, Request, make_plan
+from gitledger.indexing.refs import record_ref_moves
 from gitledger.indexing.shards import ShardReaders
 from gitledger.records import Progress, Update
+from gitledger.store import Store
 from gitledger.store.database import Database
-from gitledger.store.derived import Derived
-from gitledger.store.facts import Facts
-from gitledger.store.generations import Store
-from gitledger.store.position import Position, record_update
-from gitledger.store.schema import install_views
+from gitledger.store.facts import FactWriter
+from gitledger.store.position import append_update, read_position, save_derivations, save_layers
+from gitledger.store.schema import empty_derived_tables
+from gitledger.store.views import install_views, stamp_macros
+
+_log = logging.getLogger(__name__)
 
 
 @frozen
@@ -27,47 +40,98 @@ class Indexer:
     jobs: int | None = None
     progress: Progress | None = None
 
-    def carry_out(self, plan: Plan, *, rebuild: bool, timeout: float | None) -> Update:
-        """Publish a new generation. The timeout bounds the wait for another writer."""
+    def publish(self, plan: Plan, timeout: float | None) -> Update:
+        """Carry out a plan on a draft, and publish that. The timeout bounds the wait for another writer."""
         with self.store.writer_lock(timeout):
-            if self.store.position() != plan.recorded:  # Another writer came first.
-                plan = make_plan(self.repository, self.store, self.config)
-                if plan.is_empty and not rebuild:
+            self.store.restore_link()
+            if (published := self.store.position()) != plan.recorded:  # Another writer came first.
+                plan = make_plan(self.repository, self.config, published, plan.request)
+                if plan.is_empty:
                     return Update()
-            with self.store.next_generation() as database:
-                git = self.repository.seal(plan.state, self.store.scratch / "git")
-                update = self._apply(plan, git, database, rebuild)
-            missing = set(self.store.position().missing_objects).difference(plan.recorded.missing_objects)
-        return evolve(update, objects_missing=len(missing))
+            with self.store.next_generation(plan.request.purpose(self.repository)) as draft:
+                update = self.carry_out(self.plan_for(draft, plan.request, plan), draft, self.store.scratch)
+            missing = set(self.store.position().missing_objects).difference(published.missing_objects)
+        return evolve(update, is_published=True, objects_missing=len(missing))
 
-    def _apply(self, plan: Plan, git: SealedGit, database: Database, rebuild: bool) -> Update:
-        facts, derived = Facts(database), Derived(database)
-        old_refs, new_refs = plan.recorded.refs, plan.state.refs
-        starts_afresh = rebuild or plan.needs_new_derived
-        if starts_afresh:
-            outdate_facts(plan, facts, rebuild=rebuild)
-            derived.reset(self.config)
-        derived_refs = {} if starts_afresh else old_refs
+    def plan_for(self, draft: Database, request: Request, earlier: Plan | None = None) -> Plan:
+        """Return the plan for a draft. One that was migrated or is resumed differs from the published ledger."""
+        position = read_position(draft)
+        require_same_repository(self.repository, self.store.path, draft, position)
+        if earlier and earlier.recorded == position:
+            return earlier
+        return make_plan(self.repository, self.config, position, request)
 
-        extend_graph(derived, git, derived_refs, new_refs)
-        unread, merges = facts.make_room_for_unread()
-        with ShardReaders(git, unread, merges, self.config.entities, self.jobs) as batches:
-            # What needs no facts is done while git diffs.
-            if starts_afresh:
-                install_views(database)
-            events = describe_ref_moves(derived, plan.moved_refs, old_refs, new_refs)
-            follow_refs(derived, git, derived_refs, new_refs)
-            if not starts_afresh:
-                derived.free_old_blocks()
-            done = 0
-            for rows in batches:
-                facts.append(rows)
-                done += len(rows.commits)
+    def carry_out(self, plan: Plan, draft: Database, scratch: Path) -> Update:
+        """Bring a draft to the plan's position.
+
+        The facts are saved as they come, so an update that is cut short leaves less for the next. All that
+        makes them show in the views happens at the end, in one transaction.
+        """
+        git = self._seal(plan, scratch / "git")
+        old_refs = {} if catalog.HISTORY in plan.stale_derivations else plan.recorded.refs
+        try:
+            outdate_facts(draft, plan)
+            arrivals = list_arrivals(draft, git, old_refs, plan.wanted.refs)
+            needs_all = old_refs and plan.unsettled_layers
+            self._read_facts(
+                plan, draft, git, list_arrivals(draft, git, {}, plan.wanted.refs) if needs_all else arrivals
+            )
+            with draft.transaction():
+                return self._derive(plan, draft, git, arrivals)
+        except GitError as error:
+            tips = sorted(set(plan.wanted.refs.values()))
+            if pruned := set(tips) - self.repository.present(tips):
+                raise vanished_error(min(pruned)) from error
+            raise
+
+    def _seal(self, plan: Plan, folder: Path) -> SealedGit:
+        shutil.rmtree(folder, ignore_errors=True)  # What a killed writer left.
+        git = self.repository.seal(plan.state, folder)
+        self.store.share(folder, *folder.rglob("*"))
+        return git
+
+    def _read_facts(self, plan: Plan, draft: Database, git: SealedGit, nodes: list[Node]) -> None:
+        """Give every layer its facts about some commits."""
+        pending = find_pending(draft, plan.layers, nodes)
+        for layers, group in pending.groups.items():
+            _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
+        with ShardReaders(git, self.config, pending, self.jobs) as batches:
+            delete_outdated_facts(draft, pending)
+            writer, done = FactWriter(draft, pending.commit_count), 0
+            for batch in batches:
+                writer.append(batch)
+                done += len(batch.hashes)
                 if self.progress:
-                    self.progress(done, len(unread))
-        interpret_facts(derived, git, self.config)
+                    self.progress(done, pending.commit_count)
 
-        added, removed = derived.count_changes()
-        position = Position(self.repository.location, new_refs, plan.inputs, plan.objects_stamp)
-        record_update(database, position, events, added, removed)
-        return Update(added, removed, len(events), ref_events=tuple(events), is_published=True)
+    def _derive(self, plan: Plan, draft: Database, git: SealedGit, arrivals: list[Node]) -> Update:
+        """Move the history to the new refs, let the other derived tables follow, and record the new position."""
+        recorded, wanted, stale = plan.recorded, plan.wanted, plan.stale_derivations
+        starts_afresh = catalog.HISTORY in stale
+        shown_before = set(draft.column("derived/history.hashes") if starts_afresh else ())
+        for derivation in stale:
+            _log.info("making %s anew", derivation.name)
+            empty_derived_tables(draft, derivation)
+        if plan.has_stale_views:
+            _log.info("defining the views")
+            install_views(draft, wanted.layers)
+
+        graph = CommitGraph(draft, arrivals)
+        events = record_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
+        change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
+        for derivation in catalog.derivations_over(wanted.layers)[1:]:
+            self._keep_up(derivation, draft, git, None if derivation in stale else change)
+
+        added = sum(commit not in shown_before for commit in change.arrived)
+        removed = len(change.departed) + len(shown_before.difference(change.arrived))
+        update = Update(added, removed, len(events), ref_events=events)
+        append_update(draft, wanted, update)
+        if stale or plan.has_stale_views or plan.unsettled_layers:
+            save_layers(draft, wanted.layers)
+            save_derivations(draft, wanted.derivations)
+        stamp_macros(draft)
+        return update
+
+    def _keep_up(self, derivation: catalog.Derivation, draft: Database, git: SealedGit, change: Change | None) -> None:
+        outside = (git, self.config) if derivation.needs_repository else ()
+        load_upkeep(derivation)(draft, change, *outside)

@@ -1,8 +1,9 @@
 """The library's front door."""
 
+import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,35 +11,56 @@ from pathlib import Path
 import duckdb
 from attrs import evolve
 
-from gitledger import questions
 from gitledger.config import Config
 from gitledger.config_file import load_config
+from gitledger.errors import NotARepositoryError, VanishedCommitError
 from gitledger.git.repository import Repository
-from gitledger.indexing.plan import make_plan
-from gitledger.records import FixCandidate, HistoryEvent, Progress, Update
+from gitledger.indexing.ownership import require_same_repository
+from gitledger.indexing.plan import Plan, Request, make_plan
+from gitledger.questions import entities, features, fixes, schema, status
+from gitledger.questions.window import ResolvedWindow, Window, commits_between, resolve_window
+from gitledger.reader import LayerBuilder, Reader
+from gitledger.records import (
+    Check,
+    Column,
+    Feature,
+    FeatureCommit,
+    FixCandidate,
+    HistoryEvent,
+    Progress,
+    Status,
+    Update,
+    View,
+)
+from gitledger.store import Store
 from gitledger.store.database import Database
-from gitledger.store.generations import Store
+from gitledger.store.schema import is_current
 
 AnyPath = str | PathLike[str]
 
+_RETRIES = 2
+_ALL_HISTORY = Window()
+_log = logging.getLogger(__name__)
+
 
 class Ledger:
-    """The ledger of the repository around a path.
+    """The ledger of the repository around a path, or with none, of the repository that git would read.
 
     Reading shows what was last published, and indexes first only if nothing was. With `db`, reading
     needs no repository. `config` is the settings or their file; by default they are the repository's.
     """
 
     def __init__(
-        self, repo: AnyPath = ".", *, db: AnyPath | None = None, config: Config | AnyPath | None = None
+        self, repo: AnyPath | None = None, *, db: AnyPath | None = None, config: Config | AnyPath | None = None
     ) -> None:
-        self._start = Path(repo).absolute()
+        self._start, self._is_named = Path(repo or ".").absolute(), repo is not None
         self._config = config if config is None or isinstance(config, Config) else Path(config).absolute()
-        self.store = Store(Path(db) if db else self.repository.git_dir / "gitledger" / "ledger.duckdb")
+        self.store = Store(Path(db) if db else self.repository.git_dir / "gitledger" / "ledger.duckdb", self._share)
 
     @cached_property
     def repository(self) -> Repository:
-        return Repository.around(self._start)
+        """The repository, which is looked for only when it is needed."""
+        return Repository.around(self._start, is_named=self._is_named)
 
     @property
     def path(self) -> Path:
@@ -64,20 +86,42 @@ class Ledger:
         rebuild: bool = False,
         timeout: float | None = None,
         progress: Progress | None = None,
+        layers: Iterable[str] = (),
+        without: Iterable[str] = (),
     ) -> Update:
-        """Bring the ledger up to date. The timeout, in seconds, bounds the wait for another writer."""
-        started, config, done = time.monotonic(), self.config, Update()
-        plan = make_plan(self.repository, self.store, config)
-        if rebuild or not plan.is_empty:
-            from gitledger.indexer import Indexer  # Slow to import, and most commands find nothing to do.
+        """Bring the ledger up to date.
 
-            indexer = Indexer(self.repository, self.store, config, jobs, progress)
-            done = indexer.carry_out(plan, rebuild=rebuild, timeout=timeout)
+        The timeout, in seconds, bounds the wait for another writer. `layers` names deep layers to build and to keep
+        up from now on, and `without` those to drop.
+        """
+        started, request = time.monotonic(), Request.of(rebuild, layers, without)
+        for _ in range(_RETRIES):
+            try:
+                done = self._update(request, jobs, timeout, progress)
+                break
+            except VanishedCommitError as error:
+                _log.info("%s; trying again", error)
+        else:
+            done = self._update(request, jobs, timeout, progress)
         return evolve(done, seconds=time.monotonic() - started)
+
+    def prepare_update(self) -> None:
+        """Copy the ledger now, so that the next update need not."""
+        self.store.prepare_next_generation(Request().purpose(self.repository))
 
     def is_current(self) -> bool:
         """Tell whether an update would have nothing to do."""
-        return make_plan(self.repository, self.store, self.config).is_empty
+        return self._plan(self.config, Request()).is_empty
+
+    def check(self, *, repair: bool = False, progress: Progress | None = None) -> Check:
+        """Verify the ledger's files, and its rows against git. A repair keeps the ref history."""
+        from gitledger.checking import check_ledger  # Slow to import, as is the indexer.
+        from gitledger.indexer import Indexer
+
+        indexer = None
+        with suppress(NotARepositoryError):
+            indexer = Indexer(self.repository, self.store, self.config, progress=progress)
+        return check_ledger(self.store, indexer, repair=repair)
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         """Open a read-only connection. It keeps its snapshot: connect again to see later updates."""
@@ -85,21 +129,102 @@ class Ledger:
             self.update()
         return self.store.connect()
 
-    def fixes(self) -> list[FixCandidate]:
-        """Return every bug-fix candidate, newest first."""
-        with self.reading() as database:
-            return questions.fix_candidates(database)
+    @contextmanager
+    def reading(self, build_layer: LayerBuilder | None = None) -> Iterator[Database]:
+        """Connect, for asking `questions`. A query that needs a deep layer has it built, if it is told how."""
+        if not self.store.exists():
+            self.update()
+        with ExitStack() as stack:
+            yield Reader(self._open, stack, build_layer)
 
-    def history(self, entity: AnyPath) -> list[HistoryEvent]:
+    def resolve(self, database: Database, window: Window) -> ResolvedWindow:
+        """Look up a window's range in an open ledger, and where that does not know a side, in the repository."""
+        return resolve_window(database, window, self._ask_git)
+
+    def status(self) -> Status:
+        """Return where the ledger is, what it holds, and whether it is current and watched. It indexes nothing."""
+        is_up_to_date = None
+        with suppress(NotARepositoryError):
+            is_up_to_date = self.is_current()
+        found = status.status_of_files(self.store, is_up_to_date)
+        if not self.store.exists():
+            return found
+        with self.reading() as database:
+            return status.with_contents(found, self.store, database)
+
+    def schema(self) -> list[View]:
+        """Return the views with their descriptions."""
+        with self.reading() as database:
+            return schema.views(database)
+
+    def columns(self, view: str) -> list[Column]:
+        """Return a view's columns with their descriptions."""
+        with self.reading() as database:
+            return schema.columns(database, view)
+
+    def commits_between(self, a: str, b: str = "HEAD") -> list[str]:
+        """Return the hashes in git's range `a..b`, newest first."""
+        with self.reading() as database:
+            return commits_between(database, a, b, self._ask_git)
+
+    def fixes(
+        self, window: Window = _ALL_HISTORY, *, path: str | None = None, confidence: float = 0, head_only: bool = False
+    ) -> list[FixCandidate]:
+        """Return the bug-fix candidates, newest first. `path` is a file, folder or glob from the root."""
+        with self.reading() as database:
+            within = self.resolve(database, window)
+            return fixes.fix_candidates(database, within, path=path, confidence=confidence, head_only=head_only)
+
+    def features(self, window: Window = _ALL_HISTORY, *, max_commits: int = 0) -> list[Feature]:
+        """Return the feature groups, the busiest first. `max_commits` keeps to the last so many commits."""
+        with self.reading() as database:
+            return features.feature_groups(database, self.resolve(database, window), max_commits)
+
+    def feature_commits(self, name: str, window: Window = _ALL_HISTORY, *, max_commits: int = 0) -> list[FeatureCommit]:
+        """Return one feature's commits, newest first."""
+        with self.reading() as database:
+            return features.feature_commits(database, name, self.resolve(database, window), max_commits)
+
+    def history(self, entity: AnyPath, window: Window = _ALL_HISTORY) -> list[HistoryEvent]:
         """Return the events of the entity with this id or path, present or former, oldest first."""
         with self.reading() as database:
-            return questions.events(database, questions.require_entities(database, str(entity)))[::-1]
+            keys = entities.require_entities(database, str(entity))
+            return entities.events(database, keys, self.resolve(database, window))[::-1]
+
+    def _update(self, request: Request, jobs: int | None, timeout: float | None, progress: Progress | None) -> Update:
+        plan = self._plan(config := self.config, request)
+        if plan.is_empty:
+            _log.info("%s is up to date", self.path)
+            return Update()
+        from gitledger.indexer import Indexer  # Slow to import, and most commands find nothing to do.
+
+        return Indexer(self.repository, self.store, config, jobs, progress).publish(plan, timeout)
+
+    def _plan(self, config: Config, request: Request) -> Plan:
+        recorded = self.store.position()
+        if recorded.git_dir not in ("", self.repository.location):
+            with self.store.reading() as database:
+                require_same_repository(self.repository, self.path, database, recorded)
+        return make_plan(self.repository, config, recorded, request)
 
     @contextmanager
-    def reading(self) -> Iterator[Database]:
-        """Connect, for asking the named questions of `sql/queries`."""
-        with self.connect() as connection:
-            yield Database(connection)
+    def _open(self) -> Iterator[Database]:
+        """Open the published ledger, or if another release wrote it, a copy that has this one's views."""
+        with self.store.reading() as database:
+            if is_current(database):
+                yield database
+                return
+            from gitledger.indexing.preview import upgraded_in_memory  # Slow to import.
+
+            with upgraded_in_memory(self.path.resolve()) as upgraded:
+                yield upgraded
+
+    def _ask_git(self, revision: str) -> str:
+        return self.repository.resolve(revision)
+
+    def _share(self, *paths: Path) -> None:
+        with suppress(NotARepositoryError):
+            self.repository.share(*paths)
 
 
 def extract_entity_history(path: AnyPath, repo: AnyPath | None = None) -> list[HistoryEvent]:
@@ -111,5 +236,5 @@ def extract_entity_history(path: AnyPath, repo: AnyPath | None = None) -> list[H
     ledger = Ledger(repo or next(folder for folder in file.parents if folder.is_dir()))
     ledger.update()
     with ledger.reading() as database:
-        keys = questions.find_entities(database, ledger.repository.path_in_tree(file) or str(path))
-        return questions.events(database, keys)[::-1]
+        keys = entities.find_entities(database, ledger.repository.path_in_tree(file) or str(path))
+        return entities.events(database, keys)[::-1]

@@ -49,7 +49,7 @@ class ProgressLog:
         self._write("done", **totals)
 
     def _missing(self, fixes: Mapping[str, FixCandidate]) -> set[str]:
-        """A short hash can turn ambiguous as history grows, so the subject must agree too."""
+        """Return the fixes that the file lacks. A short hash can turn ambiguous, so the subject must agree too."""
         candidates = [event for event in self._past if event.get("event") == "candidate"]
         told = {(str(event.get("hash")), str(event.get("subject"))) for event in candidates}
         lengths = {len(short) for short, _ in told}
@@ -67,7 +67,7 @@ def utc_timestamp() -> str:
 
 
 def _own_events(text: str) -> Iterator[dict[str, Any]]:
-    """Other stages of the pipeline write to the same file."""
+    """Yield this stage's events. Other stages of the pipeline write to the same file."""
     for line in text.split("\n"):
         try:
             event = json.loads(line)

@@ -81,3 +81,107 @@ class FixCandidate:
     confidence: float
     duplicate_of: str | None
     on_head: bool
+
+
+@frozen
+class EntitySummary:
+    """An entity as it last was."""
+
+    entity_key: str
+    entity_id: str
+    entity_type: str
+    title: str | None
+    status: str | None
+    path: str
+    is_at_head: bool
+
+
+@frozen
+class CommitLine:
+    """What one line says about a commit."""
+
+    hash: str
+    date: datetime | None
+    author: str | None
+    subject: str
+
+
+@frozen
+class Feature:
+    """A row of `features`."""
+
+    feature: str
+    commit_count: int
+    fix_count: int
+    author_count: int
+    file_prefixes: list[str]
+    first_date: datetime | None
+    last_date: datetime | None
+
+
+@frozen
+class FeatureCommit:
+    """A row of `feature_commits`."""
+
+    hash: str
+    date: datetime | None
+    author: str | None
+    subject: str
+    body: str
+    conventional_type: str | None
+    scope: str | None
+    changed_files: list[str]
+    file_prefixes: list[str]
+    feature: str
+    grouped_by: str
+
+
+@frozen
+class View:
+    """A view, and what its rows are."""
+
+    view: str
+    description: str
+
+
+@frozen
+class Column:
+    """A column of a view."""
+
+    column: str
+    type: str
+    description: str
+
+
+@frozen
+class Status:
+    """Where a ledger is, and what it holds. All from the size on is None if nothing has been indexed."""
+
+    path: str
+    is_current: bool | None
+    """None if there is no repository to compare with."""
+    is_watched: bool
+    watcher_pid: str | None
+    size_bytes: int | None = None
+    format_version: int | None = None
+    updated_at: datetime | None = None
+    commit_count: int | None = None
+    file_change_count: int | None = None
+    ref_count: int | None = None
+    entity_count: int | None = None
+    problems: dict[str, int] | None = None
+    """How many rows of each kind the view `problems` has."""
+    layers: list[str] | None = None
+
+
+@frozen
+class Check:
+    """What a check found, and what it did about that."""
+
+    path: str
+    is_sound: bool
+    """True if it found no fault, or repaired all."""
+    is_compared_with_git: bool
+    """False if only the files were verified, for want of a repository or of an intact file."""
+    faults: tuple[str, ...] = ()
+    repairs: tuple[str, ...] = ()

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Event
 
@@ -21,7 +21,18 @@ _POLL_SECONDS = 1
 _UNPROMPTED_CHECK_SECONDS = 30
 _LONGEST_RETRY_SECONDS = 8
 _BURST_PAUSES = (0, 0, 0.5, 1, 2)
-_TELLING_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", ".mailmap", "gitledger.toml", "pyproject.toml"}
+_TELLING_NAMES = {
+    "HEAD",
+    "packed-refs",
+    "tables.list",
+    "shallow",
+    "config",
+    ".mailmap",
+    "gitledger.toml",
+    "pyproject.toml",
+}
+PREPARE_ABOVE_BYTES = 16 << 20
+"""Above this size a copy of the ledger takes long enough to be worth making before a commit waits for it."""
 
 
 def watch(
@@ -54,6 +65,7 @@ def watch(
                 # Commits that come faster than updates are a burst, which is better taken in larger bites.
                 burst = burst + 1 if outcome.commits_added > 1 else 0
                 yield outcome
+                _prepare_next_update(ledger)
             reported_fault, is_first = None, False
             due, retry_seconds = time.monotonic() + _UNPROMPTED_CHECK_SECONDS, 1
 
@@ -70,6 +82,12 @@ def _try_update(ledger: Ledger, progress: Progress | None) -> Update | Gitledger
     except OSError as error:
         _require_repository(ledger)
         return GitledgerError(str(error), "Check the path, its permissions and the free space.")
+
+
+def _prepare_next_update(ledger: Ledger) -> None:
+    with suppress(GitledgerError, OSError):  # The update will meet the same fault, and report it.
+        if ledger.path.stat().st_size > PREPARE_ABOVE_BYTES:
+            ledger.prepare_update()
 
 
 def _require_repository(ledger: Ledger) -> None:
@@ -113,7 +131,7 @@ def _ticks(ledger: Ledger, stop: Event) -> Iterator[bool]:
 
 
 def _folders(ledger: Ledger) -> set[Path]:
-    """Git replaces files by renaming, so a watch on a file would fire only once."""
+    """Return the folders to watch. Git replaces files by renaming, so a watch on a file would fire only once."""
     repository = ledger.repository
     roots = {repository.git_dir, repository.common_dir}
     folders = {Path(top) for root in roots for name in ("refs", "reftable") for top, _, _ in os.walk(root / name)}

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from gitledger import AttributeChange, CriteriaChange, extract_entity_history
-from tests.support import lines, task
+from tests.support import assert_equals_fresh_index, lines, task
 
 PROSE = lines(12, "prose")
 
@@ -147,6 +147,54 @@ def test_a_merge_decides_a_conflict(repo, result, last_kind, open_status):
     assert repo.value("select count(*) from entity_timeline where hash = ?", merge) == (result != task("done"))
     assert repo.column("select status from entities") == open_status
     assert repo.column("select status from status_periods where left_at is null") == open_status
+
+
+@pytest.mark.parametrize(
+    ("own_text", "own_kinds"),
+    [("", []), ("A line of the merge.\n", ["content"]), ("## Resolution\nNo.", ["resolution"])],
+)
+def test_a_merge_has_an_event_only_for_lines_of_its_own(repo, own_text, own_kinds):
+    repo.commit(files={"a.md": task(body=PROSE)})
+    repo.branch("side")
+    repo.commit(files={"a.md": task(body="Before.\n" + PROSE)})
+    repo.switch("main")
+    repo.commit(files={"a.md": task(body=PROSE + "After.\n")})
+    merge = repo.merge("side", {"a.md": task(body=f"Before.\n{PROSE}After.\n{own_text}")})
+    assert repo.column("select kind from entity_events where hash = ?", merge) == own_kinds
+
+
+def test_a_merge_that_keeps_the_side_on_which_no_entity_changed(repo):
+    repo.commit(files={"a.md": task()})
+    repo.git("branch", "side")
+    repo.commit(files={"a.md": task("done"), "b.md": task(id="T-2")})
+    repo.switch("side")
+    repo.commit()
+    repo.switch("main")
+    repo.ledger.update()
+    repo.merge("side", {"a.md": task(), "b.md": None})
+    assert repo.rows("select path, status from entities") == [("a.md", "ready")]
+    assert_equals_fresh_index(repo)
+
+
+def test_events_leave_with_their_commits_although_the_file_stays_the_same(repo):
+    repo.commit(files={"a.md": task()})
+    repo.commit(files={"a.md": task("done")})
+    repo.commit(files={"a.md": task()})
+    assert kinds(repo) == ["created", "attributes", "attributes"]
+    repo.git("reset", "--hard", "HEAD~2")
+    assert kinds(repo) == ["created"]
+    assert_equals_fresh_index(repo)
+
+
+def test_a_file_that_two_branches_move_apart_becomes_two_entities(repo):
+    repo.commit(files={"a.md": task(body=PROSE)})
+    repo.branch("side")
+    repo.move("a.md", "b.md")
+    repo.switch("main")
+    repo.move("a.md", "c.md")
+    repo.merge("side", dict.fromkeys(["b.md", "c.md"], task(body=PROSE)))
+    assert repo.column("select path from entities order by path") == ["b.md", "c.md"]
+    assert repo.value("select count(distinct entity_key) from entities") == 2
 
 
 def test_a_rename_on_one_branch_and_an_edit_on_another(repo):

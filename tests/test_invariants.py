@@ -1,177 +1,230 @@
-"""Properties held against real git."""
+"""The two invariants, held against real git by a state machine. `just soak` runs it at random, and for longer."""
 
+import os
 import shutil
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
-from attrs import fields
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
+from gitledger import EntitiesConfig
 from gitledger.entities.model import Snapshot
 from gitledger.entities.parse import parse_entity
-from gitledger.git.scanner import Scanner
-from gitledger.indexing.graph import fast_forwards, reachable_only_from
-from gitledger.store.facts import FactRows
 from tests.support import HOUR, Repo, assert_agrees_with_git, assert_equals_fresh_index, lines, task
 
+SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
+KINDS = {
+    *("clean merge", "edited merge", "merge that keeps a side whole", "merge over a changed entity"),
+    *("renamed code", "renamed entity", "rewrite", "pruned orphan", "switch", "settings", "mailmap"),
+}
+
 BRANCHES = st.sampled_from(["main", "one", "two"])
-CODE = st.sampled_from(["src/a.py", "src/b.py", "tests/test_a.py"])
+CODE = st.sampled_from(["src/a.py", "src/b.py", "lib/a.py", "tests/test_a.py"])
 PLANS = st.sampled_from(["plan/a.md", "plan/b.md", "done/a.md"])
-SUBJECTS = st.sampled_from(["fix(a): crash", "feat: add b", "T-1: tweak (#3)", "fix again"])
-RAW_TABLES = [*(field.name for field in fields(FactRows)), "ref_events", "updates"]
+SUBJECTS = st.sampled_from(["fix(a): crash", "feat: add b", "T-1: tweak (#3)", "fix again", "Mend it"])
+CODE_EDITS = st.builds(lambda path, size: {path: lines(size, path[-4])}, CODE, st.integers(15, 25))
+PLAN_EDITS = st.builds(
+    lambda path, status, number, box: {path: task(status, f"T-{number}", body=f"- [{box}] works\n" + lines(9))},
+    PLANS,
+    st.sampled_from(["done", "ready", "blocked", "[broken"]),
+    st.integers(1, 2),
+    st.sampled_from(" x"),
+)
+EDITS = PLAN_EDITS | CODE_EDITS
+SETTINGS = st.sampled_from([
+    'refs = ["one"]',
+    'roles.test = ["lib/", "done/"]',
+    'entities.exclude = ["b.md"]',
+    'entities.include = ["src/b.py"]',
+    'features.aliases.a = "b"\nfixes.keywords = ["mend"]',
+    "",
+])  # fmt: skip
+MAILMAPS = st.sampled_from(["Ada L <ada@example.com>", "Ada <ada@example.com> <bo@example.com>", ""])
+LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
+ENTITY_TABLES = ["entity_versions", "entity_events", "problems"]
+
+
+def step(**strategies):
+    """Make a rule that an update may follow. A later update can hide a fault, so many are compared at once."""
+
+    def decorate(change):
+        def run(self, sequel, **values):
+            change(self, **values)
+            if sequel != "nothing":
+                self.update()
+            if sequel == "compare":
+                assert_equals_fresh_index(self.repo)
+
+        run.__name__ = change.__name__
+        return rule(sequel=st.sampled_from(["update", "compare", "nothing"]), **strategies)(run)
+
+    return decorate
 
 
 class History(RuleBasedStateMachine):
     """Any sequence of updates gives the views of one fresh index, and facts are only ever appended."""
 
-    @initialize()
-    def start(self):
+    def __init__(self, reached):
+        super().__init__()
+        self.reached = reached
         self.folder = Path(tempfile.mkdtemp())
         self.repo = Repo.create(self.folder / "repo")
-        self.repo.commit(files={"src/a.py": lines(20), "plan/a.md": task()})
-        self.facts = Counter()
+        self.facts = {}
+        self.rereads_entities = False
+
+    @initialize()
+    def start(self):
+        self.repo.write({".git/info/exclude": "gitledger.toml\n.mailmap\n"})
+        self.repo.commit(files={"src/a.py": lines(20, "a"), "plan/a.md": task(body=lines(9))})
+        self.repo.git("branch", "one")
+        self.repo.commit(files={"plan/b.md": task(id="T-2")}, author="Bo")
         self.update()
 
     def teardown(self):
-        if hasattr(self, "repo"):
-            self.update()
-            assert_equals_fresh_index(self.repo)
-            assert_agrees_with_git(self.repo)
-            self.check_entities()
-            shutil.rmtree(self.folder)
+        self.update()
+        assert_equals_fresh_index(self.repo)
+        self.change_file("gitledger.toml", "")
+        self.update()
+        assert_agrees_with_git(self.repo)
+        shutil.rmtree(self.folder)
 
-    def check_entities(self):
-        entities = dict(self.repo.rows("select path, status from entities"))
-        snapshots = {
-            path: parse_entity((self.repo.path / path).read_bytes(), path)
-            for path in self.files()
-            if path.endswith(".md")
-        }
-        readable = {path: each.attributes["status"] for path, each in snapshots.items() if isinstance(each, Snapshot)}
-        assert readable.items() <= entities.items()
-        assert all(snapshots[path] for path in entities)
-        assert self.repo.value("select count(*) = count(distinct entity_key) from entities")
-        assert sorted(self.repo.column("select path from files")) == self.files()
+    @step(files=EDITS, subject=SUBJECTS, author=st.sampled_from(["Ada", "Bo"]), skew=st.sampled_from([0, 0, -50]))
+    def commit(self, files, subject, author, skew):
+        self.repo.clock += skew * HOUR
+        self.repo.commit(subject, files, author)
+
+    @precondition(lambda self: self.files())
+    @step(data=st.data())
+    def rename(self, data):
+        source = data.draw(st.sampled_from(self.files()))
+        is_plan = source.endswith(".md")
+        self.repo.move(source, data.draw((PLANS if is_plan else CODE).filter(lambda path: path != source)))
+        if self.repo.git("diff", "-M", "--diff-filter=R", "--name-only", "HEAD~1"):
+            self.reached["renamed entity" if is_plan else "renamed code"] += 1
+
+    @precondition(lambda self: self.files())
+    @step(data=st.data())
+    def delete(self, data):
+        self.repo.commit("delete", {data.draw(st.sampled_from(self.files())): None})
+
+    @step(name=BRANCHES, is_detached=st.booleans())
+    def switch(self, name, is_detached):
+        before = self.repo.head()
+        self.repo.git("branch", name, "HEAD~1", check=False)
+        self.repo.git("checkout", "-q", *["--detach"] * is_detached, name, "--", check=False)
+        self.reached["switch"] += self.repo.head() != before
+
+    @step(name=BRANCHES, on_side=EDITS, on_top=st.just({}) | EDITS)
+    def merge(self, name, on_side, on_top):
+        self.repo.merge(self.side_branch(name, on_side), on_top)
+        self.count_merge()
+
+    @step(name=BRANCHES, here=EDITS, on_side=CODE_EDITS | PLAN_EDITS, kept=st.sampled_from(["MERGE_HEAD", "HEAD"]))
+    def merge_and_keep_a_side(self, name, here, on_side, kept):
+        self.repo.commit("Work here", here)
+        side = self.side_branch(name, on_side)
+        self.update()  # Then the merge arrives alone, and has no change of its own to show.
+        self.repo.git("merge", "-s", "ours", "--no-ff", "--no-commit", "--allow-unrelated-histories", side)
+        self.repo.git("read-tree", "-u", "--reset", kept)
+        self.repo.commit("Merge one side", {})
+        self.count_merge()
+        self.update()
+
+    @step(how=st.sampled_from(["amend", "HEAD~1", "HEAD~2", "HEAD^2", "HEAD@{2}", "rebase"]), prunes=st.booleans())
+    def rewrite(self, how, prunes):
+        self.update()
+        before = self.repo.head()
+        self.repo.clock += HOUR
+        if how == "amend":
+            self.repo.git("commit", "--amend", "--allow-empty", "-m", "fix: amended")
+        elif how == "rebase":
+            self.repo.git("rebase", "--force-rebase", "-X", "theirs", "one", check=False)
+            self.repo.git("rebase", "--abort", check=False)
+        else:
+            self.repo.git("reset", "--hard", how, check=False)
+        self.reached["rewrite"] += bool(self.repo.git("rev-list", f"HEAD..{before}"))
+        if prunes:
+            self.repo.prune()
+            self.reached["pruned orphan"] += not self.repo.git("cat-file", "-t", before, check=False)
+
+    @step(name=BRANCHES)
+    def delete_branch(self, name):
+        self.repo.git("branch", "-D", name, check=False)
+
+    @step(text=SETTINGS)
+    def change_settings(self, text):
+        self.reached["settings"] += self.change_file("gitledger.toml", text)
+        self.rereads_entities |= "entities" in text
+
+    @step(text=MAILMAPS)
+    def change_mailmap(self, text):
+        self.reached["mailmap"] += self.change_file(".mailmap", text)
+
+    def side_branch(self, name, files):
+        """Commit on another branch than the current one, which starts a commit back if it is new."""
+        here = self.repo.git("branch", "--show-current") or self.repo.head()
+        name = "side" if name == here else name
+        self.repo.git("branch", name, "HEAD~1", check=False)
+        self.repo.git("branch", name, check=False)
+        self.repo.switch(name)
+        self.repo.commit(f"Work after {self.repo.head()}", files)
+        self.repo.switch(here)
+        return name
+
+    def count_merge(self):
+        tree, *sides = self.repo.git("rev-parse", "HEAD^{tree}", "HEAD^1^{tree}", "HEAD^2^{tree}").split()
+        base = self.repo.git("merge-base", "HEAD^1", "HEAD^2")
+        changes = [self.repo.git("diff", "--name-only", base, side) for side in ("HEAD^1", "HEAD^2")]
+        if self.repo.git("diff-tree", "--no-commit-id", "--cc", "HEAD"):
+            self.reached["edited merge"] += 1
+        elif all(changes):
+            self.reached["merge that keeps a side whole" if tree in sides else "clean merge"] += 1
+        self.reached["merge over a changed entity"] += all(".md" in paths for paths in changes)
+
+    def change_file(self, name, text):
+        path = self.repo.path / name
+        is_change = text != (path.read_text() if path.exists() else "")
+        path.write_text(text)
+        return is_change
 
     def files(self):
         return sorted(self.repo.git("ls-files").split())
 
-    @rule(path=CODE, size=st.integers(15, 25), subject=SUBJECTS, skew=st.sampled_from([0, 0, -50]))
-    def commit(self, path, size, subject, skew):
-        self.repo.clock += skew * HOUR
-        self.repo.commit(subject, {path: lines(size, path)})
-
-    @rule(
-        path=PLANS,
-        status=st.sampled_from(["ready", "done", "[broken"]),
-        number=st.integers(1, 2),
-        box=st.sampled_from(" x"),
-    )
-    def edit_entity(self, path, status, number, box):
-        self.repo.commit("plan", {path: task(status, f"T-{number}", body=f"- [{box}] works\n")})
-
-    @precondition(lambda self: self.files())
-    @rule(data=st.data(), to=st.none() | CODE | PLANS)
-    def rename_or_delete(self, data, to):
-        source = data.draw(st.sampled_from(self.files()))
-        if to and to != source:
-            self.repo.move(source, to)
-        else:
-            self.repo.commit("delete", {source: None})
-
-    @rule(name=BRANCHES, back=st.booleans())
-    def branch(self, name, back):
-        self.repo.git("checkout", "-q", "-b", name, "HEAD~1" if back else "HEAD", check=False)
-        self.repo.git("checkout", "-q", name, "--", check=False)
-
-    @rule(name=BRANCHES)
-    def merge(self, name):
-        self.repo.merge(name)
-
-    @rule(subject=SUBJECTS)
-    def amend(self, subject):
-        self.repo.git("commit", "--amend", "--allow-empty", "-m", subject)
-
-    @rule(to=st.sampled_from(["HEAD~1", "HEAD~2", "HEAD^2", "HEAD@{2}"]))
-    def reset(self, to):
-        self.repo.git("reset", "--hard", to, check=False)
-
-    @rule(name=BRANCHES)
-    def delete_branch(self, name):
-        self.repo.git("branch", "-D", name, check=False)
-
-    @rule()
-    def prune(self):
-        self.repo.prune()
-
-    @rule()
     def update(self):
         self.repo.ledger.update()
         with self.repo.ledger.connect() as connection:
-            facts = Counter(
-                (table, repr(row)) for table in RAW_TABLES for row in connection.sql(f"from raw.{table}").fetchall()
-            )
-        assert self.facts <= facts
-        self.facts = facts
+            for table in LASTING_TABLES if self.rereads_entities else LASTING_TABLES + ENTITY_TABLES:
+                rows = Counter(map(repr, connection.sql(f"from raw.{table}").fetchall()))
+                assert self.facts.get(table, Counter()) <= rows
+                self.facts[table] = rows
+        if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
+            self.check_head()
+
+    def check_head(self):
+        """A fresh index could be wrong in the same way, so HEAD's files are asked too."""
+        keys, entities = {}, {}
+        for key, path, status in self.repo.rows("select entity_key, path, status from entities"):
+            keys[key], entities[path] = path, status
+        plans = [path for path in self.files() if path.endswith(".md")]
+        snapshots = {path: parse_entity((self.repo.path / path).read_bytes(), path) for path in plans}
+        readable = {path: each.attributes["status"] for path, each in snapshots.items() if isinstance(each, Snapshot)}
+        assert readable.items() <= entities.items()
+        assert all(snapshots.get(path) for path in entities)
+        assert len(keys) == len(entities)
+        assert sorted(self.repo.column("select path from files")) == self.files()
 
 
-TestHistory = History.TestCase
-TestHistory.settings = settings(
-    max_examples=4, stateful_step_count=25, phases=[Phase.generate]
-)  # Shrinking takes minutes.
-
-FRAGMENTS = [
-    b"a\n",
-    b"b\n",
-    b"\n",
-    b"+",
-    b"-",
-    b"++ b/x\n",
-    b"@@ -1 +1 @@\n",
-    b"diff --git a/a b/a\n",
-    b"diff --end\n",
-    b"\r",
-    b"\0",
-    b"\\",
-]
-CONTENTS = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=3), max_size=30).map(b"".join)
-NAMES = st.binary(min_size=1, max_size=5).map(lambda name: b"f" + name.replace(b"\0", b" ").replace(b"/", b"\n"))
-
-
-@settings(max_examples=4, phases=[Phase.generate])
-@given(st.lists(NAMES, min_size=4, max_size=8), st.lists(CONTENTS, min_size=8, max_size=12), st.data())
-def test_patches_agree_with_numstat(names, contents, data):
-    commits = st.dictionaries(st.sampled_from(names), st.none() | st.sampled_from(contents), max_size=5)
-    with tempfile.TemporaryDirectory() as folder:
-        repo = Repo.create(Path(folder, "repo"))
-        repo.import_commits([("change", files) for files in data.draw(st.lists(commits, min_size=30, max_size=30))])
-        assert_agrees_with_git(repo)
-
-
-@given(CONTENTS, st.integers(1, 9))
-def test_the_scanner_does_not_depend_on_where_chunks_end(text, size):
-    stream = b"head\0" + text + b"\nEND rest\0"
-    scanner = Scanner(stream[start : start + size] for start in range(0, len(stream), size))
-    assert scanner.field() == b"head"
-    assert scanner.lines_before(b"END") == (text, True)
-    assert scanner.skip(b"END ")
-    assert scanner.field() == b"rest"
-
-
-@given(st.data())
-def test_graph_walks_agree_with_whole_ancestries(data):
-    parents, ancestry = {}, {}
-    for commit in "abcdefghij":
-        parents[commit] = (
-            data.draw(st.lists(st.sampled_from(list(parents)), max_size=2, unique=True)) if parents else []
-        )
-        ancestry[commit] = {commit}.union(*(ancestry[parent] for parent in parents[commit]))
-    graph = list(parents.items())[::-1]
-    tips, others = (data.draw(st.sets(st.sampled_from(list(parents)), max_size=3)) for _ in range(2))
-    reached, excluded = (set().union(*(ancestry[tip] for tip in side)) for side in (tips, others))
-    assert {commit for commit, _ in reachable_only_from(graph, tips, others)} == reached - excluded
-    moves = [(old, new) for old in others for new in tips]
-    assert fast_forwards(graph, moves) == {(old, new) for old, new in moves if old in ancestry[new]}
+def test_any_sequence_of_updates_equals_a_fresh_index():
+    reached, deadline = Counter(), time.monotonic() + 60 * SOAK_MINUTES
+    # Shrinking would take minutes, so a failure shows its steps as they were.
+    profile = settings(max_examples=12, stateful_step_count=20, phases=[Phase.generate], derandomize=not SOAK_MINUTES)
+    while True:
+        run_state_machine_as_test(lambda: History(reached), settings=profile)
+        if time.monotonic() > deadline:
+            break
+    print(dict(reached))
+    assert KINDS - set(+reached) == set()

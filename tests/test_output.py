@@ -11,7 +11,7 @@ import duckdb
 import pytest
 
 from gitledger.output.table import write_table
-from gitledger.store.database import Result
+from gitledger.result import Result
 from tests.support import GITLEDGER, run, wait_until
 
 NASTY = '=cmd|"a,b" \x1b[31m\x9b\u202e\rend [bold]é'

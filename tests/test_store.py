@@ -9,7 +9,6 @@ import pytest
 
 from gitledger import Ledger
 from gitledger.errors import GitError, IncompatibleLedgerError
-from gitledger.store import generations
 from tests.support import GITLEDGER, Repo, assert_equals_fresh_index, run, task
 
 
@@ -78,23 +77,28 @@ def test_a_connection_keeps_its_snapshot_and_a_new_one_sees_the_update(repo):
     assert len(list(repo.ledger.store.folder.glob("*.duckdb"))) == 2
 
 
-def test_a_watcher_recycles_only_generations_that_nobody_holds(repo, monkeypatch):
-    monkeypatch.setattr(generations, "SPARE_ABOVE_BYTES", 0)
-    ledger = repo.ledger
+def test_an_update_takes_up_the_draft_that_was_prepared_for_it(repo):
     repo.commit()
-    ledger.update()
-    with ledger.store.watcher_lock(), ledger.connect() as held:
-        held_path = ledger.path.resolve()
-        with held_path.open("rb") as held_file:
-            content = held_file.read()
-            for _ in range(7):
-                repo.commit()
-                ledger.update()
-            held_file.seek(0)
-            assert held_file.read() == content
-        assert held.sql("select count(*) from file_changes").fetchall() == [(1,)]
-    assert len(list(ledger.store.folder.glob("*.duckdb"))) == 3
+    repo.ledger.update()
+    repo.ledger.prepare_update()
+    [draft] = repo.ledger.store.scratch.iterdir()
+    with draft.open("rb") as held:  # Or else a new file could get the same number.
+        repo.commit()
+        repo.ledger.update()
+        assert os.fstat(held.fileno()).st_ino == repo.ledger.path.stat().st_ino
     assert_equals_fresh_index(repo)
+
+
+def test_a_prepared_draft_is_dropped_once_another_writer_has_published(repo):
+    repo.commit()
+    repo.ledger.update()
+    repo.ledger.prepare_update()
+    kept = shutil.copytree(repo.ledger.store.scratch, repo.path.with_name("scratch"))
+    repo.git("branch", "brief")
+    repo.ledger.update()
+    repo.git("branch", "-D", "brief")
+    kept.rename(repo.ledger.store.scratch)
+    assert repo.column("select kind from ref_events where name = 'brief'") == ["created", "deleted"]
 
 
 @pytest.mark.parametrize("kind", ["text", "empty", "database"])
@@ -118,7 +122,7 @@ def test_a_ledger_from_a_newer_version_is_refused(repo, tmp_path):
 
 def test_other_rules_are_replaced_without_reading_commits_again(repo, tmp_path):
     repo.commit()
-    change = "update raw.updates set inputs = map_concat(inputs, map {'sql': 'older'}); drop view fixes"
+    change = "update raw.derivations set inputs = map {'sql': 'older'} where name = 'views'; drop view fixes"
     ledger = Ledger(repo.path, db=altered_copy(repo, tmp_path / "older.duckdb", change))
     update = ledger.update(progress=lambda *_: pytest.fail("a commit was read"))
     assert (update.is_published, update.commits_added) == (True, 0)
@@ -183,6 +187,7 @@ def test_a_full_disk_leaves_the_ledger_as_it_was(repo, spare_bytes):
     done = repo.run("index", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
     assert "cannot write" in done.stderr
     assert "Free some space" in done.stderr
+    assert "--no-update" in done.stderr
     assert repo.ledger.path.resolve() == before
     assert not repo.ledger.store.scratch.exists()
     assert repo.ledger.update().commits_added == 1
@@ -224,5 +229,6 @@ def test_a_broken_ref_is_not_taken_for_a_deleted_one(repo, file, content):
         repo.ledger.update()
 
 
-def test_a_path_that_duckdb_cannot_write_is_refused(repo):
-    assert "has a ?" in repo.run("index", "--db", "why?.duckdb", status=1).stderr
+@pytest.mark.parametrize("name", ["why?.duckdb", "back\\slash/ledger.duckdb"])
+def test_a_path_that_duckdb_cannot_write_is_refused(repo, name):
+    assert "has a ?, a backslash" in repo.run("index", "--db", name, status=1).stderr

@@ -1,14 +1,17 @@
-"""The commands. Each parses its options, calls the library and prints."""
+"""The command line."""
 
 import atexit
 import gc
-import io
-import sys
+from typing import Annotated
 
 import typer
 
-from gitledger.cli import console, entities, findings, interrupts, keeping, querying
+import gitledger
+from gitledger import sqlfiles
+from gitledger.cli import console, interrupts, streams
+from gitledger.cli.commands import check, export, features, fixes, history, index, report, schema, sql, status, watch
 from gitledger.cli.option_groups import as_command
+from gitledger.cli.options import Verbose
 
 app = typer.Typer(
     help="A git repository's history as a DuckDB database that is always current.",
@@ -20,18 +23,39 @@ app = typer.Typer(
 )
 
 for _command in (
-    *(keeping.index, keeping.watch, querying.sql, querying.export, querying.schema, keeping.status),
-    *(entities.history, findings.fixes, findings.features, findings.report),
+    *(index.index, watch.watch, sql.sql, export.export, schema.schema, status.status, check.check),
+    *(history.history, fixes.fixes, features.features, report.report),
 ):
     app.command()(console.reporting_errors(as_command(_command)))
 
 
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"gitledger {gitledger.__version__}, format {sqlfiles.format_version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options_before_the_command(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and format.")
+    ] = False,
+    _verbose: Verbose = False,
+) -> None:
+    """Declare them. Their callbacks do all that there is to do."""
+
+
 def main() -> None:
     """Run the command line."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    interrupts.listen()
+    streams.prepare()
+    console.start_logging()
     # Indexing makes millions of objects and no cycles, and a last collection at exit frees nothing of use.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    app(prog_name="gitledger")
+    try:
+        interrupts.listen()
+        app(prog_name="gitledger")
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    finally:
+        interrupts.ignore()

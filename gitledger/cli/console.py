@@ -1,6 +1,6 @@
 """Standard error: notes, warnings, progress, and the one place where an error becomes text."""
 
-import os
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 
 from gitledger.cli.interrupts import interrupted
+from gitledger.cli.streams import drop_unwritable_output
 from gitledger.errors import GitledgerError
 from gitledger.output.values import printable
 from gitledger.records import Progress
@@ -23,12 +24,35 @@ def show(lines: Iterable[str]) -> None:
 
 
 def note(text: str) -> None:
+    """Print text on standard error, after all that went to standard output."""
     sys.stdout.flush()
     print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
 
 
 def warn(text: str) -> None:
     note(f"warning: {text}")
+
+
+class _LogLines(logging.Handler):
+    """Prints the library's warnings like our own, and its other lines with the time since the start."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            warn(record.getMessage())
+        else:
+            note(f"{record.relativeCreated / 1000:7.3f} s  {record.name}: {record.getMessage()}")
+
+
+def start_logging() -> None:
+    """Show the library's warnings."""
+    logging.getLogger("gitledger").addHandler(_LogLines())
+
+
+def log_more(is_verbose: bool) -> bool:
+    """Show all that the library logs, if that is asked for."""
+    if is_verbose:
+        logging.getLogger("gitledger").setLevel(logging.DEBUG)
+    return is_verbose
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
@@ -58,13 +82,13 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
             command(**options)
             sys.stdout.flush()
         except BrokenPipeError:
-            _drop_output()
+            drop_unwritable_output()
         except BaseException as error:
             if interrupted.is_set():
                 raise SystemExit(130) from None
             if not isinstance(error, GitledgerError | duckdb.Error | OSError | UnicodeError | OverflowError):
                 raise
-            _drop_output()
+            drop_unwritable_output()
             explain(error)
             raise SystemExit(1) from None
 
@@ -84,6 +108,7 @@ def progress_bar() -> Iterator[Progress | None]:
                 bar(done)
             if done == total:
                 stack.close()
+                bars.clear()
 
         yield advance if sys.stderr.isatty() else None
 
@@ -96,11 +121,3 @@ def _bar(total: int) -> Iterator[Callable[[int], None]]:
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Reading commits", total=total)
         yield lambda done: bar.update(task, completed=done)
-
-
-def _drop_output() -> None:
-    """Where standard output cannot be written, keep Python from trying again as it exits."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""SIGINT and SIGTERM unwind the command, so that git is stopped and drafts are removed."""
+"""SIGINT and SIGTERM unwind the command, so that git is stopped and unfinished output is removed."""
 
 import os
 import signal
@@ -10,24 +10,35 @@ from types import FrameType
 
 import duckdb
 
+from gitledger.store.database import Database
+
 interrupted = Event()
-"""DuckDB may turn the exception into one of its own. This tells that it was a signal all the same."""
+"""Set when either signal has come. It tells so even if DuckDB turns the exception into one of its own."""
+terminated = Event()
+"""Set when SIGTERM has come. The prompt outlives only Ctrl-C."""
 
 
 def listen() -> None:
+    """Turn both signals into KeyboardInterrupt."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
 
 
+def ignore() -> None:
+    """Let no signal disturb the last steps of a command that is over."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+
+
 @contextmanager
-def cancelling(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
-    """Python runs no handler while the main thread works inside DuckDB, so another thread cancels the query."""
+def cancelling(database: Database) -> Iterator[None]:
+    """Cancel the running query on a signal. Another thread must, as Python runs no handler while DuckDB works."""
     signals, wakeup = os.pipe()
     os.set_blocking(wakeup, False)
 
     def cancel_on_signal() -> None:
         while os.read(signals, 1):
-            connection.interrupt()
+            database.connection.interrupt()
 
     thread = Thread(target=cancel_on_signal, daemon=True)
     thread.start()
@@ -41,9 +52,11 @@ def cancelling(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         os.close(signals)
 
 
-def _interrupt(_number: int, _frame: FrameType | None) -> None:
+def _interrupt(number: int, _frame: FrameType | None) -> None:
     # After an earlier signal or a cancelled query, the clean-up is under way and must not be cut short.
     is_unwinding = interrupted.is_set() or isinstance(sys.exception(), duckdb.Error)
     interrupted.set()
+    if number == signal.SIGTERM:
+        terminated.set()
     if not is_unwinding:
         raise KeyboardInterrupt

@@ -2,12 +2,12 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import attrs
 from attrs import frozen
@@ -15,48 +15,62 @@ from typer import BadParameter, Option
 
 from gitledger.cli import console, interrupts
 from gitledger.cli.updating import update
-from gitledger.errors import GitledgerError
+from gitledger.errors import GitledgerError, QueryError
 from gitledger.ledger import Ledger
 from gitledger.output.formats import write_result
-from gitledger.questions import Window
-from gitledger.store.database import Database, Result
+from gitledger.questions.status import is_shallow
+from gitledger.questions.window import Window, split_range
+from gitledger.result import Result
+from gitledger.store.database import Database
 
 _DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
 Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
+Verbose = Annotated[bool, Option("-v", "--verbose", callback=console.log_more, help="Log each step on standard error.")]
+_Record = TypeVar("_Record", bound=attrs.AttrsInstance)
 
 
 @frozen
-class Place:
-    """Which repository, ledger and settings."""
+class LedgerOptions:
+    """What every command takes: which repository, ledger and settings."""
 
-    repo: Annotated[Path, Option("-C", "--repo", help="The repository, or any folder in it.")] = Path()
+    repo: Annotated[Path | None, Option("-C", "--repo", help="The repository, or any folder in it.")] = None
     db: Annotated[Path | None, Option(help="The ledger file, if not the one in the git directory.")] = None
     config: Annotated[Path | None, Option(metavar="FILE", help="The settings file.")] = None
+    verbose: Verbose = False
 
     def ledger(self) -> Ledger:
         return Ledger(self.repo, db=self.db, config=self.config)
 
 
 @frozen
-class Source(Place):
-    """The same for a command that reads."""
+class ReadingOptions(LedgerOptions):
+    """What a command takes that reads the ledger."""
 
     no_update: Annotated[bool, Option("--no-update", help="Read the ledger as it is.")] = False
 
     @contextmanager
-    def reading(self, ledger: Ledger | None = None) -> Iterator[Database]:
+    def reading(self, ledger: Ledger, *, is_about_history: bool = True) -> Iterator[Database]:
         """Bring the ledger up to date, unless another writer takes too long, and open it."""
-        ledger = ledger or self.ledger()
+
+        def build_layer(layer: str) -> None:
+            console.note(f"Building the layer {layer}. Every update will keep it up from now on.")
+            update(ledger, must_wait=True, layers=[layer])
+
         with ExitStack() as stack:
-            if is_published := ledger.store.exists():
+            if (is_published := ledger.store.exists()) or self.no_update:
                 stack.enter_context(ledger.store.connect())  # While one is open, more connections cost nothing.
             if not self.no_update:
                 update(ledger, must_wait=not is_published)
-            connection = stack.enter_context(ledger.store.connect())
-            stack.enter_context(interrupts.cancelling(connection))
-            yield Database(connection)
+            database = stack.enter_context(ledger.reading(None if self.no_update else build_layer))
+            if is_about_history and is_shallow(database):
+                console.warn(
+                    "this is a shallow clone, so history is cut off and the answer may be incomplete; "
+                    "`git fetch --unshallow` mends that"
+                )
+            stack.enter_context(interrupts.cancelling(database))
+            yield database
 
 
 def _parse_since(text: str) -> datetime:
@@ -69,13 +83,15 @@ def _parse_since(text: str) -> datetime:
 
 
 def _check_range(text: str) -> str:
-    if text.count("..") != 1 or "..." in text:
-        raise BadParameter("give two revisions as A..B, such as v1.0..HEAD")
+    try:
+        split_range(text)
+    except QueryError:
+        raise BadParameter("give two revisions as A..B, such as v1.0..HEAD") from None
     return text
 
 
 @frozen
-class Period:
+class WindowOptions:
     """Which part of history."""
 
     since: Annotated[
@@ -85,17 +101,8 @@ class Period:
         str | None, Option(parser=_check_range, metavar="A..B", help="Commits that B reaches and A does not.")
     ] = None
 
-    def window(self, ledger: Ledger, database: Database, author: str | None = None) -> Window:
-        if not self.range:
-            return Window(self.since, None, author)
-        a, b = (_resolve(ledger, database, side or "HEAD") for side in self.range.split(".."))
-        return Window(self.since, database.column("ledger.hashes_between", a=a, b=b), author)
-
-
-def _resolve(ledger: Ledger, database: Database, revision: str) -> str:
-    """The ledger knows refs and hashes without a repository. Forms such as HEAD~3 need git."""
-    [commit] = database.column("ledger.resolve", revision=revision)
-    return str(commit or ledger.repository.resolve(revision))
+    def window(self, author: str | None = None) -> Window:
+        return Window(self.since, self.range, author)
 
 
 class Format(StrEnum):
@@ -106,7 +113,7 @@ class Format(StrEnum):
 
 
 @frozen
-class Output:
+class OutputOptions:
     """How to print rows."""
 
     format: Annotated[Format, Option(case_sensitive=False, help="How to print the rows.")] = Format.TABLE
@@ -119,11 +126,17 @@ class Output:
     def write(self, result: Result) -> None:
         note_guarded_cells(write_result(result, self.format, sys.stdout, verbatim=self.verbatim))
 
-    def write_records(self, kind: type[attrs.AttrsInstance], records: Sequence[attrs.AttrsInstance]) -> None:
-        import cattrs  # Slow to import.
-
-        rows = (tuple(cattrs.unstructure(record).values()) for record in records)
-        self.write(Result(list(attrs.fields_dict(kind)), rows))
+    def write_records(
+        self,
+        kind: type[_Record],
+        records: Sequence[_Record],
+        for_people: Callable[[Sequence[_Record]], Result] | None = None,
+    ) -> None:
+        """Print records with all their fields, or if there is a shorter table for people, that."""
+        if for_people and self.is_for_people:
+            self.write(for_people(records))
+        else:
+            self.write(Result(list(attrs.fields_dict(kind)), (tuple(attrs.asdict(each).values()) for each in records)))
 
 
 def note_guarded_cells(count: int) -> None:
@@ -139,3 +152,11 @@ def check_destination(ledger: Ledger, path: Path) -> Path:
     if path.resolve() == ledger.path.resolve() or path.resolve().is_relative_to(ledger.store.folder):
         raise GitledgerError(f"{path} is part of the ledger", "Name another file to write.")
     return path
+
+
+def require_statement(database: Database, query: str) -> str:
+    """Refuse a query that is empty."""
+    query.encode()  # An argument can hold bytes that are no text, and this says so.
+    if not database.connection.extract_statements(query):
+        raise QueryError("the query is empty", 'Try: gitledger sql "from commits limit 5"')
+    return query

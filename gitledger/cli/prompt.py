@@ -5,12 +5,14 @@ import readline  # noqa: F401  Importing it gives `input` its editing and histor
 import duckdb
 
 from gitledger.cli import console
-from gitledger.cli.interrupts import interrupted
-from gitledger.cli.options import Output
+from gitledger.cli.commands.schema import describe
+from gitledger.cli.interrupts import interrupted, terminated
+from gitledger.cli.options import OutputOptions
+from gitledger.errors import GitledgerError
 from gitledger.store.database import Database
 
 
-def converse(database: Database, output: Output) -> None:
+def converse(database: Database, output: OutputOptions) -> None:
     """Answer statements until the input ends."""
     console.note("End a statement with a semicolon. `.schema [VIEW]` describes the views, and Ctrl-D leaves.")
     while True:
@@ -19,16 +21,18 @@ def converse(database: Database, output: Output) -> None:
                 case [".quit" | ".exit" | "quit" | "exit" | "\\q"]:
                     return
                 case [".schema" | ".tables"]:
-                    output.write(database.stream("ledger.views"))
+                    describe(database, output, None)
                 case [".schema", view]:
-                    output.write(database.stream("ledger.columns", view=view))
+                    describe(database, output, view)
                 case [_, *_]:
                     output.write(database.ask(statement))
         except EOFError:
             print()
             return
-        except (KeyboardInterrupt, RuntimeError, duckdb.Error) as error:
-            if isinstance(error, duckdb.Error) and not interrupted.is_set():
+        except (KeyboardInterrupt, RuntimeError, duckdb.Error, GitledgerError) as error:
+            if terminated.is_set():
+                raise
+            if isinstance(error, duckdb.Error | GitledgerError) and not interrupted.is_set():
                 console.explain(error)
             interrupted.clear()
             print()

@@ -8,6 +8,7 @@ from gitledger.ledger import Ledger
 from gitledger.records import Update
 
 _PATIENCE_SECONDS = 2
+_REFS_NAMED = 3
 
 
 def update(ledger: Ledger, *, must_wait: bool, **options: Any) -> Update | None:
@@ -25,7 +26,19 @@ def update(ledger: Ledger, *, must_wait: bool, **options: Any) -> Update | None:
     return done
 
 
+def describe_update(done: Update) -> str:
+    """Say in one line what an update did."""
+    if not done.is_published:
+        return "Already up to date."
+    moves = [f"{event.name} {event.kind}" for event in done.ref_events[:_REFS_NAMED]]
+    if done.refs_moved > _REFS_NAMED:
+        moves.append(console.counted(done.refs_moved - _REFS_NAMED, "more ref"))
+    changes = f"{console.counted(done.commits_added, 'commit')} added, {done.commits_removed:,} removed"
+    return f"{', '.join(moves) or 'No ref moved'}: {changes} in {done.seconds:.2f} s"
+
+
 def warn_of_missing_objects(done: Update) -> None:
+    """Say so if an update found that the repository lacks objects."""
     if done.objects_missing:
         console.warn(
             f"the repository lacks {console.counted(done.objects_missing, 'object')}, as a partial clone does. "

@@ -9,6 +9,8 @@ import yaml
 MAX_DEPTH = 20
 MAX_CHARACTERS = 1 << 16
 
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML can be built without its fast parser.
+
 # YAML reserves these at the start of a value, yet people write `assignee: @name`. Private-use
 # characters take their place while the parser looks.
 _HIDE, _RESTORE = str.maketrans("@`", "\U0010fffc\U0010fffd"), str.maketrans("\U0010fffc\U0010fffd", "@`")
@@ -33,10 +35,10 @@ def parse_front_matter(text: str) -> dict[str, str]:
 
 
 class _Flattener:
-    """Works on the parser's events, so that it can stop before aliases or nesting get out of hand."""
+    """Turns the parser's events into text. Working on events, it can stop before aliases get out of hand."""
 
     def __init__(self, text: str) -> None:
-        self._events: Iterator[yaml.Event] = yaml.parse(text, Loader=yaml.CBaseLoader)
+        self._events: Iterator[yaml.Event] = yaml.parse(text, Loader=_LOADER)
         self._anchors: dict[str, str] = {}
         self._alias_allowance = MAX_CHARACTERS
 

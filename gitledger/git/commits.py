@@ -1,28 +1,39 @@
 """Reading commits whole, also where a shallow or partial clone or some damage hides parts of them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from gitledger.errors import GitError
-from gitledger.git.diffs import read_merges, read_ordinary_commits
+from gitledger.git.diffs import read_file_lists, read_merges, read_ordinary_commits
 from gitledger.git.lookups import is_cut_off, read_headers
 from gitledger.git.process import GitKilledError
-from gitledger.git.records import Commit, Header, Problem
+from gitledger.git.records import Commit, Describer, Detail, Header, Problem
 from gitledger.git.sealed import SealedGit
 
 Reader = Callable[[SealedGit, Sequence[str]], Iterator[Commit]]
 
 
-def read_commits(git: SealedGit, ordinary: Sequence[str], merges: Sequence[str]) -> Iterator[Commit]:
+def read_commits(
+    git: SealedGit, ordinary: Sequence[str], merges: Sequence[str], detail: Detail, describe: Describer
+) -> Iterator[Commit]:
     """Yield each of the commits once, in no fixed order."""
-    cut_off = [commit for commit in ordinary if is_cut_off(git, commit)]
+    if detail == Detail.HEADER:
+        yield from (Commit(header, None, [], []) for header in read_headers(git, [*ordinary, *merges]))
+        return
+    yield from _read_boundary(git, cut_off := [commit for commit in ordinary if is_cut_off(git, commit)])
+    with_patches = detail == Detail.PATCHES
+    reader: Reader = partial(read_ordinary_commits, describe=describe) if with_patches else read_file_lists
+    yield from _read(git, reader, [commit for commit in ordinary if commit not in cut_off])
+    yield from _read(git, partial(read_merges, with_patches=with_patches), merges)
+
+
+def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:
     for header in read_headers(git, cut_off):
         detail = "the clone is shallow and lacks this commit's parents, so its changes are unknown"
         problems = [Problem(None, "shallow_boundary", detail)]
         if missing := tuple(sorted(git.find_missing([header.hash]))):
             problems.append(Problem(None, "missing_object", "the repository lacks some of its files", missing))
         yield Commit(header, None, [], problems)
-    yield from _read(git, read_ordinary_commits, [commit for commit in ordinary if commit not in cut_off])
-    yield from _read(git, read_merges, merges)
 
 
 def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], is_covered: bool = False) -> Iterator[Commit]:
@@ -51,7 +62,7 @@ def _read_with_stand_ins(git: SealedGit, reader: Reader, hashes: list[str], miss
 
 
 def _isolate_missing_tree(git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]) -> Iterator[Commit]:
-    """Nothing can stand in for a tree, so halve the commits until the one that needs it is alone."""
+    """Halve the commits until the one that needs the tree is alone, because nothing can stand in for a tree."""
     if len(hashes) == 1:
         yield _without_changes(read_headers(git, hashes)[0], missing)
     else:

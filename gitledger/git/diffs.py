@@ -1,6 +1,7 @@
 """Streaming commits with their changes from `git diff-tree`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -9,9 +10,9 @@ from attrs import evolve
 from gitledger.git.formats import HEADER_OPTIONS, read_counts, read_entries, read_header, read_merge_changes
 from gitledger.git.patches import PATCH_START, read_patch
 from gitledger.git.pipes import read_chunks
-from gitledger.git.records import Commit, Entry, FileChange, Patch, Problem
+from gitledger.git.records import Commit, Describer, Entry, FileChange, Header, Patch, Problem
 from gitledger.git.scanner import Scanner
-from gitledger.git.sealed import SealedGit
+from gitledger.git.sealed import RENAME_LIMIT, SealedGit
 from gitledger.git.text import unquote_path
 
 # Git echoes an input line that is no hash. This one closes each commit and ends its last patch.
@@ -26,13 +27,22 @@ _STOCK_MERGE_SUBJECT = re.compile(
 )
 
 
-def read_ordinary_commits(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
-    """Yield commits of at most one parent, in no fixed order."""
+def read_file_lists(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
+    """Yield commits of at most one parent, with their files and no patches."""
+    with _diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-M", "--raw") as scanner:
+        for _ in hashes:
+            header, entries = _read_header_and_entries(scanner)
+            scanner.field(_END)
+            yield Commit(header, [FileChange(entry, None) for entry in entries], [], [])
+
+
+def read_ordinary_commits(git: SealedGit, hashes: Sequence[str], *, describe: Describer) -> Iterator[Commit]:
+    """Yield commits of at most one parent, with their patches, in no fixed order."""
     held: list[Commit] = []
     held_files = 0
     with _diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-M", "--raw", "-p", "--full-index") as scanner:
         for _ in hashes:
-            commit = _read_ordinary_commit(scanner, git.missing)
+            commit = _read_ordinary_commit(scanner, git.missing, describe)
             if not any(map(_needs_recount, commit.changes or ())):
                 yield commit
                 continue
@@ -44,7 +54,7 @@ def read_ordinary_commits(git: SealedGit, hashes: Sequence[str]) -> Iterator[Com
     yield from _recount(git, held)
 
 
-def read_merges(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
+def read_merges(git: SealedGit, hashes: Sequence[str], *, with_patches: bool) -> Iterator[Commit]:
     """Yield merges, in no fixed order.
 
     The dense patch costs five times as much as the list of files. It only decides whether a merge makes
@@ -57,7 +67,7 @@ def read_merges(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
             scanner.skip(b"\0")
             merge = Commit(header, [], read_merge_changes(scanner), [])
             scanner.field(_END)
-            if merge.merge_changes and not _STOCK_MERGE_SUBJECT.fullmatch(header.subject):
+            if with_patches and merge.merge_changes and not _STOCK_MERGE_SUBJECT.fullmatch(header.subject):
                 held.append(merge)
             else:
                 yield merge
@@ -71,15 +81,19 @@ def _diff_tree(git: SealedGit, hashes: Sequence[str], *options: str) -> Iterator
         yield Scanner(read_chunks(output))
 
 
-def _read_ordinary_commit(scanner: Scanner, missing: set[str]) -> Commit:
+def _read_header_and_entries(scanner: Scanner) -> tuple[Header, list[Entry]]:
     header = read_header(scanner)
     scanner.skip(b"\n")
-    entries = read_entries(scanner)
+    return header, read_entries(scanner)
+
+
+def _read_ordinary_commit(scanner: Scanner, missing: set[str], describe: Describer) -> Commit:
+    header, entries = _read_header_and_entries(scanner)
     scanner.skip(b"\0")
-    changes, problems = [], []
+    changes, problems = [], _unsought_renames(entries)
     for entry in entries:
         absent = [blob for blob in (entry.old_blob, entry.blob) if blob and blob in missing]
-        patch = _read_patches(scanner, entry) if not absent or _has_patch(scanner, entry) else None
+        patch = _read_patches(scanner, entry, describe) if not absent or _has_patch(scanner, entry) else None
         changes.append(FileChange(entry, None if absent else patch))
         if absent:
             problems.append(Problem.of_missing_blobs(entry.path, absent))
@@ -87,22 +101,36 @@ def _read_ordinary_commit(scanner: Scanner, missing: set[str]) -> Commit:
     return Commit(header, changes, [], problems)
 
 
+def _unsought_renames(entries: list[Entry]) -> list[Problem]:
+    """Report a commit in which git gave up the search for files that were both moved and edited."""
+    if len(entries) <= 2 * RENAME_LIMIT:
+        return []
+    counts = Counter(entry.change for entry in entries)
+    if counts["added"] * counts["deleted"] <= RENAME_LIMIT**2:
+        return []
+    detail = (
+        f"{counts['added']:,} added and {counts['deleted']:,} deleted files are past the limit of {RENAME_LIMIT:,} "
+        f"by {RENAME_LIMIT:,}, so renames among them were not sought"
+    )
+    return [Problem(None, "rename_limit", detail)]
+
+
 def _has_patch(scanner: Scanner, entry: Entry) -> bool:
-    """Git prints nothing for a file whose stand-ins make its two sides look alike."""
+    """Tell whether a patch comes next. Git prints none for a file whose stand-ins make its two sides look alike."""
     if entry.change != "modified" or entry.old_mode != entry.mode:
         return True
     return not scanner.at(_END) and scanner.peek_until(b"..").endswith(f"\nindex {entry.old_blob}".encode())
 
 
-def _read_patches(scanner: Scanner, entry: Entry) -> Patch:
-    patch = read_patch(scanner, entry.path)
+def _read_patches(scanner: Scanner, entry: Entry, describe: Describer) -> Patch:
+    patch = read_patch(scanner, entry.path, describe)
     if entry.change == "type_changed":  # Printed as a deletion and then a creation.
         return Patch(None, None, patch.hunk_headers + read_patch(scanner, entry.path).hunk_headers)
     return patch
 
 
 def _needs_recount(change: FileChange) -> bool:
-    """A patch shows neither whether unchanged content is binary, nor the net change of a new type."""
+    """Tell whether the patch hides the counts: whether unchanged content is binary, or a new type's net change."""
     entry = change.entry
     return change.patch is not None and (entry.old_blob == entry.blob or entry.change == "type_changed")
 
@@ -135,7 +163,7 @@ def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
             while not scanner.skip(_END):
                 if scanner.skip(b"diff --cc "):
                     path = unquote_path(scanner.peek_until(b"\n"))
-                    patches[path] = read_patch(scanner, path, len(merge.header.parents))
+                    patches[path] = read_patch(scanner, path, parent_count=len(merge.header.parents))
                 else:
                     scanner.field(b"\n")
             changes, problems = [], []

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from gitledger.git.records import ChangeKind, Entry, Header, MergeChange
 from gitledger.git.scanner import Scanner
-from gitledger.git.text import decode_path, decode_text
+from gitledger.git.text import decode_path, decode_person, decode_text
 
 # Git drops newlines from names and ends a message at a NUL, so these separators are safe.
 HEADER_OPTIONS = (
@@ -21,8 +21,11 @@ _CHANGES: dict[str, ChangeKind] = {"A": "added", "M": "modified", "D": "deleted"
 
 def read_header(scanner: Scanner) -> Header:
     """Read a commit as `HEADER_OPTIONS` prints it."""
-    lines, message, body, trailers = (decode_text(scanner.field()) for _ in range(4))
-    commit, tree, parents, date, author, email, commit_time, committer, committer_email, subject = lines.split("\n", 9)
+    lines, _, subject = scanner.field().rpartition(b"\n")
+    commit, tree, parents, date, author, email, commit_time, committer, committer_email = decode_person(lines).split(
+        "\n"
+    )
+    message, body, trailers = (decode_text(scanner.field()) for _ in range(3))
     author_time, _, offset = date.partition(" ")
     opening = message.removesuffix(body).strip()
     return Header(
@@ -36,7 +39,7 @@ def read_header(scanner: Scanner) -> Header:
         commit_time=parse_time(commit_time),
         committer=committer,
         committer_email=committer_email,
-        subject=subject,
+        subject=decode_text(subject),
         wrapped_subject=opening if "\n" in opening else None,
         body=body.rstrip("\n"),
         trailers=[_split_trailer(line) for line in trailers.split("\n") if line],

@@ -7,19 +7,19 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from gitledger.errors import GitError
 from gitledger.git.formats import HEADER_OPTIONS, parse_time, read_entries, read_header
 from gitledger.git.process import as_lines
-from gitledger.git.records import Entry, Header, Node
+from gitledger.git.records import Entry, Header, ListedCommit
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
-from gitledger.git.text import decode_text, encode_path
+from gitledger.git.text import decode_text, encode_path, encode_person
 
 Person = tuple[str, str]
 
 
-def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) -> Iterator[Node]:
+def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) -> Iterator[ListedCommit]:
     """Yield what the tips reach, parents first.
 
     Most of what the known commits reach is left out. Git stops that walk by dates, so a skewed clock
-    lets some through, and so does a known commit that has been pruned.
+    lets some through, and so does a known commit that has been pruned. A pruned tip is passed over.
     """
     if not tips:
         return
@@ -28,7 +28,7 @@ def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) ->
     with git.stream(*command, "--stdin", stdin=revisions) as output:
         for line in output:
             time, commit, *parents = map(sys.intern, line.decode().split())  # Each hash is held once.
-            yield Node(commit, parents, parse_time(time) or 0)
+            yield ListedCommit(commit, tuple(parents), parse_time(time) or 0)
 
 
 def read_headers(git: SealedGit, hashes: Sequence[str]) -> list[Header]:
@@ -76,5 +76,6 @@ def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:
     """Apply the mailmap to names and e-mail addresses."""
     if not people:
         return []
-    output = git.run("check-mailmap", "--stdin", stdin=as_lines(f"{name} <{email}>" for name, email in people))
+    request = encode_person("".join(f"{name} <{email}>\n" for name, email in people))
+    output = git.run("check-mailmap", "--stdin", stdin=request)
     return [(name.rstrip(), email) for name, email in re.findall(r"([^<\n]*)<(.*)>\n", decode_text(output))]

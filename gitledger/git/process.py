@@ -1,5 +1,6 @@
 """Running the git program."""
 
+import logging
 import subprocess
 import tempfile
 import threading
@@ -11,6 +12,7 @@ from gitledger.errors import GitError, GitUnavailableError
 from gitledger.git.text import decode_text
 
 Argument = str | bytes
+_log = logging.getLogger(__name__)
 
 
 class GitKilledError(GitError):
@@ -77,6 +79,7 @@ class Git:
     def _start(
         self, arguments: tuple[Argument, ...], stdin: int | IO[bytes], stderr: int | IO[bytes]
     ) -> Iterator[subprocess.Popen[bytes]]:
+        _log.debug("git %s", " ".join(map(str, arguments)))
         with self._guard:
             if self._is_stopped:
                 raise GitKilledError("git was stopped", "Run the command again.")

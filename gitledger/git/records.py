@@ -1,12 +1,25 @@
 """What git says about a repository and its commits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from enum import IntEnum
 from typing import Literal, NamedTuple, Self
 
 from attrs import Factory, frozen
 
 ChangeKind = Literal["added", "modified", "deleted", "renamed", "type_changed"]
 SUBMODULE_MODE = "160000"
+
+Description = tuple[object, ...]
+Describer = Callable[[str, bytes], Description | None]
+"""Says what it makes of a path's hunks. Their text is shown to it in passing, because it is too much to hold."""
+
+
+class Detail(IntEnum):
+    """How much of a commit is read. Each costs several times the one before."""
+
+    HEADER = 1
+    FILES = 2
+    PATCHES = 3
 
 
 @frozen
@@ -19,23 +32,12 @@ class RepositoryState:
     mailmap: bytes = b""
 
 
-class Node(NamedTuple):
-    """A commit's place in the graph."""
+class ListedCommit(NamedTuple):
+    """A commit as a walk of the graph shows it."""
 
     hash: str
-    parents: list[str]
+    parents: tuple[str, ...]
     commit_time: int
-
-
-@frozen
-class Content:
-    """Cheap facts about the changed lines of one file."""
-
-    edit: Literal["layout", "indentation", "comments", "code"]
-    adds_test: bool
-    test_lines: int
-    adds_api: bool
-    digest: int
 
 
 @frozen
@@ -46,7 +48,7 @@ class Patch:
     deletions: int | None
     hunk_headers: str
     """The `@@` lines, each after a newline. DuckDB takes them apart far faster than Python would."""
-    content: Content | None = None
+    description: Description | None = None
 
     @property
     def hunk_count(self) -> int:
@@ -72,7 +74,7 @@ class Entry:
 
 @frozen
 class FileChange:
-    """A file in a non-merge commit. There is no patch if one of its blobs is missing."""
+    """A file in a non-merge commit. There is no patch if none was asked for, or a blob is missing."""
 
     entry: Entry
     patch: Patch | None
@@ -105,7 +107,7 @@ class Problem:
 
 @frozen
 class Header:
-    """A commit without its changes. Times are seconds since the epoch."""
+    """A commit without its changes. Times are seconds since the epoch, and people are as `decode_person` gives them."""
 
     hash: str
     tree: str
@@ -125,7 +127,7 @@ class Header:
 
 @frozen
 class Commit:
-    """A commit with its changes, which are None if git cannot tell them."""
+    """A commit with its changes, which are None if git was not asked or cannot tell them."""
 
     header: Header
     changes: list[FileChange] | None

@@ -1,4 +1,4 @@
-"""Finding a repository, and reading the parts of it that change: refs, shallow boundary and mailmap."""
+"""Reading the parts of a repository that change: refs, shallow boundary and mailmap."""
 
 import os
 import re
@@ -6,24 +6,24 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Self
 
 from attrs import field, frozen
 
-from gitledger.errors import GitError, GitUnavailableError, NotARepositoryError, QueryError
+from gitledger.errors import GitError, QueryError, VanishedCommitError
+from gitledger.git.discovery import discover, git_in
 from gitledger.git.process import Git, as_lines
 from gitledger.git.records import RepositoryState
 from gitledger.git.sealed import SealedGit
+from gitledger.git.sharing import Sharing
 from gitledger.git.text import decode_path, decode_text
 
-OLDEST_GIT = (2, 32)
 _REPLACE = "refs/replace/"
 _BOOKKEEPING = ("refs/stash", "refs/notes/", _REPLACE)
 _NAMESPACES = ("", "refs/", "refs/heads/", "refs/tags/", "refs/remotes/")
-# Other GIT_* variables, as a hook inherits them, would point git at some other repository.
-_HONOURED_VARIABLES = ("GIT_CONFIG", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_", "GIT_TEST_ASSUME_")
 
 
 @frozen
@@ -37,26 +37,13 @@ class Repository:
     _commits_by_target: dict[str, str | None] = field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
-    def around(cls, path: Path) -> Self:
-        """Find the repository that a path lies in."""
-        git = _git_in(path)
-        _require_recent(_git_in(Path("/")))
-        try:
-            answer = git.run(
-                *("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"),
-                *("--show-object-format", "--is-bare-repository", "--show-cdup"),
-            )
-        except GitError as error:
-            raise _explain_refusal(path, error) from error
-        git_dir, common_dir, object_format, is_bare, *way_up = os.fsdecode(answer).split("\n")[:-1]
-        if is_bare not in ("true", "false"):
-            raise GitError(f"the path of {path.absolute()} has a line break in it", "Rename the folder.")
-        work_tree: Path | None
-        if way_up:
-            work_tree = (path / way_up[0]).resolve()
-        else:  # The path is inside the git directory.
-            work_tree = Path(git_dir).parent if is_bare == "false" and git_dir.endswith("/.git") else None
-        return cls(Path(git_dir), Path(common_dir), work_tree, object_format)
+    def around(cls, path: Path, *, is_named: bool = True) -> Self:
+        """Find the repository that a path lies in. Unless the user named the path, `GIT_DIR` comes first."""
+        return cls(*discover(path, is_named=is_named))
+
+    def share(self, *paths: Path) -> None:
+        """Give those of the paths that lie in the git directory the permissions that git gives its own files."""
+        self._sharing.apply(*(path for path in paths if self.common_dir in path.parents))
 
     @property
     def location(self) -> str:
@@ -75,7 +62,7 @@ class Repository:
         listing, warnings = self._git.run_with_warnings("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
         for name in re.findall(r"ignoring broken ref (.+)", decode_path(warnings)):
             # Left out, it would pass for deleted. A remote's HEAD that points nowhere is common and harmless.
-            if _is_indexed(name, ref_patterns) and not name.endswith("/HEAD"):
+            if is_indexed(name, ref_patterns) and not name.endswith("/HEAD"):
                 raise GitError(f"the ref {name} is broken", "Restore it from `git reflog`, or delete it.")
         targets, replacements = {}, {}
         for line in decode_path(listing).split("\n")[:-1]:
@@ -84,7 +71,7 @@ class Repository:
                 targets["HEAD"] = target
             if name.startswith(_REPLACE):
                 replacements[name.removeprefix(_REPLACE)] = target
-            elif _is_indexed(name, ref_patterns):
+            elif is_indexed(name, ref_patterns):
                 targets[name] = target
         if "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
             targets["HEAD"] = detached.decode().strip()
@@ -114,7 +101,7 @@ class Repository:
 
     def origin_url(self) -> str:
         """Return the address of the remote `origin`, or an empty string."""
-        return decode_text(self._git.run("config", "--default=", "--get", "remote.origin.url")).strip()
+        return decode_text(os.fsencode(self._read_config().get("remote.origin.url", "")))
 
     def objects_stamp(self) -> str:
         """Return a value that changes when objects arrive."""
@@ -136,30 +123,48 @@ class Repository:
         for (target, name), commit in zip(new.items(), commits, strict=True):
             if not commit and not self.present([target]):
                 cause = f"{name} points to {target}, which the repository lacks"
-                raise GitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
+                raise VanishedCommitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
             known[target] = commit
         return {name: commit for name, target in targets.items() if (commit := known[target])}
 
+    def _read_config(self) -> dict[str, str]:
+        """Return the last value of each key of git's configuration. A key with no value is true."""
+        entries = os.fsdecode(self._git.run("config", "--list", "-z")).split("\0")
+        return {key: value if newline else "true" for key, newline, value in (e.partition("\n") for e in entries)}
+
     def _read_mailmap(self, head: str | None) -> bytes:
-        """Read it where git does: in the work tree unless it is a link, and at HEAD if bare."""
-        if self.work_tree:
-            path = self.work_tree / ".mailmap"
-            return path.read_bytes() if path.is_file() and not path.is_symlink() else b""
-        if not head:
-            return b""
+        """Join git's three sources in git's order, so that a later line wins as it does there."""
+        config, parts = self._read_config(), []
+        if self.work_tree and not (self.work_tree / ".mailmap").is_symlink():
+            parts.append(_read_if_there(self.work_tree / ".mailmap"))
+        if blob := config.get("mailmap.blob", f"{head}:.mailmap" if head and not self.work_tree else None):
+            parts.append(self._read_blob(blob))
+        if file := config.get("mailmap.file"):
+            with suppress(RuntimeError):  # The home folder of an unknown user.
+                parts.append(_read_if_there((self.work_tree or self.git_dir) / Path(file).expanduser()))
+        return b"\n".join(parts)
+
+    def _read_blob(self, name: str) -> bytes:
+        """Return the content of a blob such as `main:.mailmap`, or nothing if there is none."""
+        revision, colon, path = name.partition(":")
+        [root] = _look_up(self._git, [revision])
         with self._sealed_briefly() as git:
-            [blob] = _look_up(git, [f"{head}:.mailmap"])
+            [blob] = _look_up(git, [f"{root}{colon}{path}"]) if root else [None]
             return git.run("cat-file", "-p", blob) if blob else b""
 
     @contextmanager
     def _sealed_briefly(self) -> Iterator[SealedGit]:
-        """In a partial clone itself, git would answer a question about a missing object by fetching or failing."""
+        """Offer a sealed git. In a partial clone itself, asking for a missing object would fetch it or fail."""
         with tempfile.TemporaryDirectory(prefix="gitledger-") as folder:
             yield self.seal(RepositoryState(), Path(folder))
 
+    @cached_property
+    def _sharing(self) -> Sharing:
+        return Sharing.parse(self._read_config().get("core.sharedrepository", "umask"))
+
     @property
     def _git(self) -> Git:
-        return _git_in(self.git_dir, "--git-dir=.")
+        return git_in(self.git_dir, "--git-dir=.")
 
 
 def _look_up(git: Git, names: Sequence[str]) -> list[str | None]:
@@ -167,35 +172,15 @@ def _look_up(git: Git, names: Sequence[str]) -> list[str | None]:
     return [None if " " in line else line for line in answer.decode().splitlines()]
 
 
-def _git_in(path: Path, *options: str) -> Git:
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("GIT_") or name.startswith(_HONOURED_VARIABLES)
-    }
-    never_fetch = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
-    return Git("-C", str(path), *options, environment=inherited | never_fetch)
+def _read_if_there(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
-def _require_recent(git: Git) -> None:
-    version = decode_text(git.run("version")).strip()
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
-        raise GitUnavailableError(f"{version} is too old", "Install git {}.{} or later.".format(*OLDEST_GIT))
-
-
-def _explain_refusal(path: Path, error: GitError) -> GitError | NotARepositoryError:
-    if remedy := re.search(r"git config .*safe\.directory.*", error.cause):
-        cause = f"git refuses {path.absolute()} because another user owns it (dubious ownership)"
-        return GitError(cause, f"If you trust it, run: {remedy[0]}")
-    if "not a git repository" in error.cause or not path.is_dir():
-        hint = "Run this inside a repository, or name one's folder with -C."
-        return NotARepositoryError(f"not a git repository: {path.absolute()}", hint)
-    return error
-
-
-def _is_indexed(name: str, patterns: Sequence[str]) -> bool:
-    """A pattern names a ref or a folder of refs, in full or in short, and may hold wildcards."""
-    return not name.startswith(_BOOKKEEPING) and any(
+def is_indexed(name: str, patterns: Sequence[str]) -> bool:
+    """Tell whether a ref is indexed. A pattern names a ref or a folder of refs, in full or short, with wildcards."""
+    if name == "HEAD" or name.startswith(_BOOKKEEPING):
+        return name == "HEAD"
+    return any(
         fnmatchcase(f"{name}/", f"{namespace}{pattern.rstrip('/')}/*")
         for namespace in _NAMESPACES
         for pattern in patterns

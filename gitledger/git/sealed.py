@@ -13,6 +13,9 @@ from pathlib import Path
 from gitledger.git.process import Git, as_lines
 from gitledger.git.records import RepositoryState
 
+RENAME_LIMIT = 7000
+"""Git compares each added file with each deleted one, up to the square of this. It is git's own limit for merges."""
+
 _CONFIG = """\
 [core]
 repositoryFormatVersion = 1
@@ -22,7 +25,7 @@ deltaBaseCacheLimit = 192m
 [extensions]
 objectFormat = {object_format}
 [diff]
-renameLimit = 1000
+renameLimit = {rename_limit}
 [mailmap]
 file = mailmap
 """
@@ -45,7 +48,7 @@ class SealedGit(Git):
         self._replacements_guard = threading.Lock()
         (folder / "refs").mkdir(parents=True)
         self._write("HEAD", b"ref: refs/heads/unborn\n")
-        self._write("config", _CONFIG.format(object_format=object_format).encode())
+        self._write("config", _CONFIG.format(object_format=object_format, rename_limit=RENAME_LIMIT).encode())
         self._write("mailmap", state.mailmap)
         self._write("objects/info/alternates", bytes(objects))
         self._write(f"objects/ff/{self._stand_in[2:]}", zlib.compress(b"blob 0\0"))

@@ -4,7 +4,7 @@ import re
 
 
 def decode_text(raw: bytes) -> str:
-    """Decode a name or message. Git has already converted those that declare an encoding."""
+    """Decode text to show. Git has already converted a commit that declares an encoding."""
     return raw.decode(errors="replace")
 
 
@@ -15,7 +15,18 @@ def decode_path(raw: bytes) -> str:
 
 def encode_path(path: str) -> bytes:
     """Undo `decode_path`."""
-    return re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), path.encode())
+    return re.sub(rb"\\x([89a-f][0-9a-f])", _spelled_byte, path.encode())
+
+
+def decode_person(raw: bytes) -> str:
+    """Decode a name or address for the mailmap, which matches bytes. A stray one becomes U+FFFD and `[e9]`."""
+    text = raw.decode(errors="surrogateescape")
+    return text if text.isascii() else re.sub("[\udc80-\udcff]", lambda byte: f"\ufffd[{ord(byte[0]) & 0xFF:x}]", text)
+
+
+def encode_person(text: str) -> bytes:
+    """Undo `decode_person`."""
+    return re.sub(rb"\xef\xbf\xbd\[([89a-f][0-9a-f])\]", _spelled_byte, text.encode())
 
 
 def unquote_path(raw: bytes) -> str:
@@ -23,3 +34,7 @@ def unquote_path(raw: bytes) -> str:
     if raw.startswith(b'"'):
         raw = raw[1:-1].decode("unicode_escape").encode("latin-1")
     return decode_path(raw)
+
+
+def _spelled_byte(spelling: re.Match[bytes]) -> bytes:
+    return bytes([int(spelling[1], 16)])

@@ -26,7 +26,7 @@ Pair = tuple[EntityFile | None, EntityFile | None]
 
 
 class _Parser:
-    """Apart from the reader, whose caches would else form a cycle and outlive their update."""
+    """Turns blobs into snapshots. It stands apart from the reader, whose caches would else form a cycle."""
 
     def __init__(self, git: SealedGit, blobs: BlobReader, config: EntitiesConfig) -> None:
         self._git = git

@@ -6,12 +6,21 @@ than the oldest commit that matters. Unlike git's walks by date, they are exact 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from attrs import frozen
 
 Graph = Iterable[tuple[str, Sequence[str]]]
 
 _RANKS_PER_SECOND = 1_000_000
+
+
+class Node(NamedTuple):
+    """A commit's place in the graph."""
+
+    hash: str
+    parents: tuple[str, ...]
+    rank: int
 
 
 @frozen

@@ -1,92 +1,132 @@
-"""Comparing a repository with its ledger, to find what an update has to do."""
+"""Comparing a repository with its ledger, to find what an update has to do. Nothing here writes."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from hashlib import sha256
-from pathlib import Path
+from typing import Self
 
 from attrs import asdict, frozen
 
-from gitledger import sqlfiles
+from gitledger import catalog, sqlfiles
+from gitledger.catalog import Derivation, Layer
 from gitledger.config import Config
-from gitledger.errors import IncompatibleLedgerError
+from gitledger.errors import IncompatibleLedgerError, QueryError
 from gitledger.git.records import RepositoryState
 from gitledger.git.repository import Repository
-from gitledger.globs import compile_globs
-from gitledger.indexing.graph import changed_refs
-from gitledger.store.facts import Facts
-from gitledger.store.generations import Store
-from gitledger.store.position import Position
+from gitledger.store.position import BuiltLayer, Inputs, Position
+
+
+@frozen
+class Request:
+    """What an update is asked to do besides following the repository."""
+
+    rebuild: bool = False
+    add_layers: tuple[str, ...] = ()
+    drop_layers: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rebuild: bool, add_layers: Iterable[str], drop_layers: Iterable[str]) -> Self:
+        """Check what a user asked for."""
+        request = cls(rebuild, catalog.require_deep(add_layers), catalog.require_deep(drop_layers))
+        if both := set(request.add_layers).intersection(request.drop_layers):
+            raise QueryError(f"the layer {min(both)} cannot be both built and dropped", "Choose one.")
+        return request
+
+    def purpose(self, repository: Repository) -> str:
+        """Describe the update, so that only one like it resumes its draft."""
+        return f"{self} in {repository.location}"
 
 
 @frozen
 class Plan:
-    """The difference between a ledger's position and the repository, at one moment."""
+    """Where a ledger is, and where it has to be for the repository as it was at one moment."""
 
     recorded: Position
+    wanted: Position
     state: RepositoryState
-    inputs: Mapping[str, str]
-    """All but the refs that the ledger's content depends on. If one changes, `derived` is made anew."""
-    objects_stamp: str
-    arrived_objects: set[str]
-
-    @property
-    def moved_refs(self) -> list[str]:
-        return changed_refs(self.recorded.refs, self.state.refs)
-
-    @property
-    def needs_new_derived(self) -> bool:
-        return self.inputs != self.recorded.inputs or bool(self.arrived_objects)
+    request: Request
+    arrived_objects: Collection[str]
+    """Objects that the repository lacked, and now has."""
 
     @property
     def is_empty(self) -> bool:
-        return not self.moved_refs and not self.needs_new_derived
+        return self.recorded == self.wanted and not self.request.rebuild and not self.arrived_objects
 
-    def changes(self, name: str) -> bool:
-        """Tell whether an input differs from the last update's."""
-        return self.inputs[name] != self.recorded.inputs.get(name, self.inputs[name])
+    @property
+    def layers(self) -> list[Layer]:
+        """The layers that the ledger is to have."""
+        return [layer for layer in catalog.LAYERS if layer.name in self.wanted.layers]
+
+    @property
+    def unsettled_layers(self) -> set[str]:
+        """The layers that may have to read other commits than the new ones."""
+        if self.request.rebuild or self.arrived_objects:
+            return set(self.wanted.layers)
+        return {name for name, layer in self.wanted.layers.items() if layer != self.recorded.layers.get(name)}
+
+    @property
+    def stale_derivations(self) -> list[Derivation]:
+        """The derivations whose tables must be made anew, because something that they depend on has changed."""
+        changed = self.unsettled_layers
+        for each in catalog.DERIVATIONS:
+            is_as_wanted = self.recorded.derivations.get(each.name) == self.wanted.derivations.get(each.name)
+            if not is_as_wanted or not changed.isdisjoint(each.inputs):
+                changed.add(each.name)
+        return [each for each in catalog.DERIVATIONS if each.name in changed]
+
+    @property
+    def has_stale_views(self) -> bool:
+        return self.recorded.derivations.get(catalog.VIEWS) != self.wanted.derivations[catalog.VIEWS]
 
 
-def make_plan(repository: Repository, store: Store, config: Config) -> Plan:
-    """Look at both sides, and write nothing."""
-    recorded = store.position()
-    _require_same_repository(repository, store, recorded)
+def make_plan(repository: Repository, config: Config, recorded: Position, request: Request) -> Plan:
+    """Take a snapshot of the repository, and set it against a ledger's position."""
+    require_known_layers(recorded)
     stamp = repository.objects_stamp()
     state = repository.read_state(config.refs)
-    inputs = {
-        "sql": sqlfiles.digest(),
-        "settings": _digest([config.roles, config.features.aliases, config.fixes.keywords]),
-        "entities": json.dumps(asdict(config.entities)),
-        "mailmap": sha256(state.mailmap).hexdigest(),
-        "shallow": _digest(sorted(state.shallow)),
-        "replacements": _digest(state.replacements),
+    outside = outside_inputs(state, config)
+    deep = {*recorded.layers, *request.add_layers}.difference(request.drop_layers)
+    layers = {
+        layer.name: BuiltLayer(layer.version, {name: outside[name] for name in layer.inputs})
+        for layer in catalog.LAYERS
+        if not layer.is_deep or layer.name in deep
     }
-    may_have_arrived = recorded.missing_objects if stamp != recorded.objects_stamp else []
-    return Plan(recorded, state, inputs, stamp, repository.present(may_have_arrived))
+    derivations = {each.name: _inputs_of(each, outside) for each in catalog.derivations_over(layers)}
+    derivations[catalog.VIEWS] = catalog.view_inputs(layers)
+    wanted = Position(state.refs, layers, derivations, repository.location, stamp)
+    may_have_arrived = recorded.missing_objects if stamp != recorded.objects_stamp else ()
+    return Plan(recorded, wanted, state, request, repository.present(may_have_arrived))
 
 
-def outdate_facts(plan: Plan, facts: Facts, *, rebuild: bool) -> None:
-    """Mark the commits about which git would now say something else."""
-    if rebuild or plan.changes("replacements"):
-        facts.outdate_all()
-    elif plan.changes("entities"):
-        sides = (json.loads(inputs["entities"]).values() for inputs in (plan.recorded.inputs, plan.inputs))
-        matchers = [compile_globs(globs) for side in sides for globs in side]
-        facts.outdate_touching([path for path in facts.paths() if any(matches(path) for matches in matchers)])
-    facts.outdate_missing(plan.arrived_objects)
+def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
+    """Return all but commits and refs that a ledger's content depends on."""
+    return {
+        "replacements": _digest(state.replacements),
+        "shallow": _digest(sorted(state.shallow)),
+        "mailmap": _digest(state.mailmap.hex()),
+        "entity_globs": json.dumps(asdict(config.entities)),
+        "role_globs": _digest(config.roles),
+        "rule_settings": _digest([config.features.aliases, config.fixes.keywords]),
+    }
+
+
+def require_known_layers(recorded: Position) -> None:
+    """Refuse a ledger that has facts which this release could not keep up."""
+    known = {layer.name: layer.version for layer in catalog.LAYERS}
+    for name, layer in recorded.layers.items():
+        if layer.version > known.get(name, 0):
+            cause = f"the ledger was written by a newer version of gitledger, with version {layer.version} of {name!r}"
+            raise IncompatibleLedgerError(cause, "Upgrade gitledger.")
+
+
+def _inputs_of(derivation: Derivation, outside: Mapping[str, str]) -> Inputs:
+    files = [f"derived/{derivation.name}", *(name for name in derivation.inputs if "/" in name)]
+    return {
+        "version": str(derivation.version),
+        **{file: sqlfiles.meaning_digest(file) for file in files},
+        **{name: outside[name] for name in derivation.inputs if name in outside},
+    }
 
 
 def _digest(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True, default=dict).encode()).hexdigest()
-
-
-def _require_same_repository(repository: Repository, store: Store, recorded: Position) -> None:
-    """A repository may move, or be copied with the ledger inside it. Two may not share one ledger."""
-    if not recorded.git_dir or recorded.git_dir == repository.location:
-        return
-    has_moved = store.path.is_relative_to(repository.git_dir) or not Path(recorded.git_dir).exists()
-    if not has_moved or (recorded.refs and not repository.present(store.landmarks())):
-        raise IncompatibleLedgerError(
-            f"{store.path} is the ledger of another repository, {recorded.git_dir}",
-            "Give --db a path of its own for this repository.",
-        )
+    return sha256(json.dumps(value, sort_keys=True, default=dict).encode()).hexdigest()[:16]

@@ -3,44 +3,52 @@
 import os
 import queue
 import sys
-from collections.abc import Generator, Iterator, Sequence, Set
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import takewhile
 from typing import Self
 
-from gitledger.config import EntitiesConfig
+from gitledger.catalog import Layer
+from gitledger.code.content import describe_content
+from gitledger.config import Config
 from gitledger.git.blobs import BlobReader
 from gitledger.git.commits import read_commits
 from gitledger.git.sealed import SealedGit
-from gitledger.indexing.entity_reader import EntityReader
+from gitledger.indexing.graph import Node
+from gitledger.indexing.layers import Readers, load_extractor
+from gitledger.indexing.pending import Pending
 from gitledger.store.facts import FactRows
 
 # Each shard starts with an empty delta cache in git: shards of 1,000 cost a quarter more than those of 4,000.
 _LARGEST_SHARD = 20_000
 _SMALLEST_SHARD = 100
-_BATCH_ROWS = 10_000
+_BATCH_ROWS = 4000
+_FEWEST_BATCHES = 20
 _QUEUED_BATCHES = 4
 
 
-def split_into_shards(hashes: Sequence[str], jobs: int) -> Iterator[Sequence[str]]:
+def split_into_shards(nodes: Sequence[Node], jobs: int) -> Iterator[Sequence[Node]]:
     """Cut contiguous shards that shrink towards the end, so that all cores finish together."""
-    start, smallest = 0, max(_SMALLEST_SHARD, len(hashes) // (10 * jobs))
-    while start < len(hashes):
-        size = min(_LARGEST_SHARD, max(smallest, (len(hashes) - start) // (2 * jobs)))
-        yield hashes[start : start + size]
+    start, smallest = 0, max(_SMALLEST_SHARD, len(nodes) // (10 * jobs))
+    while start < len(nodes):
+        size = min(_LARGEST_SHARD, max(smallest, (len(nodes) - start) // (2 * jobs)))
+        yield nodes[start : start + size]
         start += size
 
 
 class ShardReaders:
     """Starts reading on entering the `with` block, and offers the rows in batches. Only a few are ever held."""
 
-    def __init__(
-        self, git: SealedGit, hashes: Sequence[str], merges: Set[str], config: EntitiesConfig, jobs: int | None
-    ) -> None:
+    def __init__(self, git: SealedGit, config: Config, pending: Pending, jobs: int | None) -> None:
         jobs = jobs or _core_count()
+        batch_commits = max(_SMALLEST_SHARD, pending.commit_count // _FEWEST_BATCHES)
         self._git = git
-        self._shards = [_read_shard(git, shard, merges, config) for shard in split_into_shards(hashes, jobs)]
+        self._shards = [
+            _read_shard(git, config, layers, shard, batch_commits)
+            for layers, nodes in pending.groups.items()
+            for shard in split_into_shards(nodes, jobs)
+        ]
         self._pool = ThreadPoolExecutor(jobs)
         self._messages = queue.Queue[FactRows | BaseException | None](_QUEUED_BATCHES)
         self._is_abandoned = False
@@ -64,7 +72,7 @@ class ShardReaders:
         self._pool.shutdown(cancel_futures=True)
 
     def _deliver(self, shard: Generator[FactRows, None, None]) -> None:
-        """A shard's last message is None, or the error that ended it."""
+        """Send a shard's batches, and then None or the error that ended it."""
         try:
             with closing(shard):
                 for rows in takewhile(lambda _: not self._is_abandoned, shard):
@@ -86,15 +94,20 @@ def _core_count() -> int:
 
 
 def _read_shard(
-    git: SealedGit, shard: Sequence[str], merges: Set[str], config: EntitiesConfig
+    git: SealedGit, config: Config, layers: Sequence[Layer], shard: Sequence[Node], batch_commits: int
 ) -> Generator[FactRows, None, None]:
-    ordinary = [commit for commit in shard if commit not in merges]
+    """Read each commit once, as closely as the most demanding of the layers needs."""
+    ordinary = [node.hash for node in shard if len(node.parents) < 2]
+    merges = [node.hash for node in shard if len(node.parents) > 1]
     with BlobReader(git) as blobs:
-        entities = EntityReader(git, blobs, config)
-        rows = FactRows()
-        for commit in read_commits(git, ordinary, [commit for commit in shard if commit in merges]):
-            rows.add(commit, *entities.read(commit))
-            if rows.size >= _BATCH_ROWS:
+        extractors = [load_extractor(layer, Readers(git, blobs, config)) for layer in layers]
+        rows = FactRows(layers)
+        for commit in read_commits(git, ordinary, merges, max(layer.detail for layer in layers), describe_content):
+            for extract in extractors:
+                extract(commit, rows)
+            rows.hashes.append(commit.header.hash)
+            if rows.size >= _BATCH_ROWS or len(rows.hashes) >= batch_commits:
                 yield rows
-                rows = FactRows()
-        yield rows
+                rows = FactRows(layers)
+        if rows.hashes:
+            yield rows

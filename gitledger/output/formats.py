@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from gitledger.output.table import write_table
 from gitledger.output.values import printable, to_json, to_plain, to_text
-from gitledger.store.database import Result
+from gitledger.result import Result
 
 _FORMULA_START = re.compile(r"[\t\r]|\s*[-=+@]")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]|^$')

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from rich.cells import cell_len, set_cell_size
 
 from gitledger.output.values import printable, to_text
-from gitledger.store.database import Result
+from gitledger.result import Result
 
 _GAP = "  "
 _MEASURED_ROWS = 1000

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import Any
 
 from gitledger.entities.model import AttributeChange, CriteriaChange
-from gitledger.records import HistoryEvent
+from gitledger.records import EntitySummary, HistoryEvent
 
 FOLD_AFTER = 3
 MARKS = {"checked": "☑", "unchecked": "☐", "added": "+", "removed": "−"}
 
 
-def entity_lines(entity: dict[str, Any], events: Sequence[HistoryEvent], *, unfolded: bool) -> Iterator[str]:
+def entity_lines(entity: EntitySummary, events: Sequence[HistoryEvent], *, unfolded: bool) -> Iterator[str]:
     """Describe one entity's events, which come newest first."""
-    state = (entity["status"] or "no status") if entity["is_at_head"] else "deleted"
-    yield f"{entity['entity_id']}  {entity['title'] or ''}".rstrip()
-    yield f"{entity['entity_type']}, {state}, {entity['path']}"
+    state = (entity.status or "no status") if entity.is_at_head else "deleted"
+    yield f"{entity.entity_id}  {entity.title or ''}".rstrip()
+    yield f"{entity.entity_type}, {state}, {entity.path}"
     for commit in by_commit(events):
         yield ""
         yield commit_line(commit[0].hash, commit[0].date, commit[0].author, commit[0].subject)

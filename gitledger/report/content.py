@@ -4,8 +4,8 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from gitledger import questions
 from gitledger.output.timeline import by_commit
+from gitledger.questions.entities import MINOR_KINDS, events
 from gitledger.report.axis import Axis
 from gitledger.store.database import Database
 
@@ -54,20 +54,20 @@ def _over_time(database: Database, first: datetime | None, last: datetime | None
 
 def _entities(database: Database) -> dict[str, Any]:
     entities = database.records("report.entities", limit=MOST_ENTITIES)
-    events = questions.events(database, None, limit=MOST_EVENTS + 1)
+    newest = events(database, None, limit=MOST_EVENTS + 1)
     timelines = defaultdict(list)
-    for event in events[:MOST_EVENTS]:
+    for event in newest[:MOST_EVENTS]:
         timelines[event.entity_key].append(event)
     by_status = defaultdict(list)
     for entity in entities:
         by_status[entity["status"]].append(entity)
-    feed = by_commit(event for event in events if event.kind not in questions.MINOR_KINDS)
+    feed = by_commit(event for event in newest if event.kind not in MINOR_KINDS)
     return {
         "entities": entities,
         "by_status": sorted(by_status.items(), key=lambda group: -len(group[1])),
         "statuses": database.records("report.statuses", limit=MOST_STATUSES),
         "timelines": timelines,
-        "event_limit": MOST_EVENTS if len(events) > MOST_EVENTS else None,
+        "event_limit": MOST_EVENTS if len(newest) > MOST_EVENTS else None,
         "feed": feed[:MOST_FEED_COMMITS],
         "is_feed_cut": len(feed) > MOST_FEED_COMMITS,
     }

@@ -1,1 +1,151 @@
-"""The only code that writes DuckDB: the schema, the appends and the publishing."""
+"""The ledger on disk. Only this package opens DuckDB files, and `Store` is its front.
+
+DuckDB allows a file one writer or many readers, never both. So each update works on a draft that no
+reader knows of, and publishes it as the next generation by swapping a link.
+"""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+import duckdb
+
+from gitledger.errors import LedgerBusyError, StoreError
+from gitledger.store import integrity, locks
+from gitledger.store.database import Database
+from gitledger.store.drafts import Drafts
+from gitledger.store.generations import Generations, Share, link_of
+from gitledger.store.opening import open_for_reading
+from gitledger.store.position import Position, read_position
+
+_log = logging.getLogger(__name__)
+
+
+class Store:
+    """A ledger's path, and the folder beside it that holds the generations."""
+
+    def __init__(self, path: Path, share: Share) -> None:
+        self.path = link_of(path.absolute().parent.resolve() / path.name)
+        if re.search(r"[?\\\ud800-\udfff]", str(self.path)):
+            cause = f"DuckDB cannot write to {self.path}, which has a ?, a backslash or a byte that is not UTF-8"
+            raise StoreError(cause, "Give --db another path.")
+        self.share = share
+        self.generations = Generations(self.path, share)
+        self.folder = self.generations.folder
+        self.scratch = self.folder / "scratch"
+        self._drafts = Drafts(self.path, self.scratch, share)
+        self._seen: tuple[Path, Position] | None = None
+
+    def exists(self) -> bool:
+        """Tell whether anything has been published."""
+        return os.path.lexists(self.path)
+
+    def connect(self) -> duckdb.DuckDBPyConnection:
+        """Open the published generation for reading."""
+        if not self.exists():
+            remedy = "go on from its newest generation" if self.generations.newest_first() else "make it"
+            raise StoreError(f"there is no ledger at {self.path}", f"Run `gitledger index` to {remedy}.")
+        with self._naming_damage():
+            return open_for_reading(self.path)
+
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        """Connect. Inside, a query that runs into damage raises DamagedLedgerError."""
+        with self.connect() as connection, self._naming_damage():
+            yield Database(connection)
+
+    def position(self) -> Position:
+        """Return how far the published generation has come. A generation never changes, so it is read once."""
+        if not self.exists():
+            return Position()
+        current = self.path.resolve()
+        if self._seen is None or self._seen[0] != current or not current.exists():
+            with self.reading() as database:
+                self._seen = (current, read_position(database))
+        return self._seen[1]
+
+    @contextmanager
+    def writer_lock(self, timeout: float | None) -> Iterator[None]:
+        """Be the only writer. Inside, a failure to write becomes a StoreError."""
+
+        def busy(process: str) -> Exception:
+            return LedgerBusyError(f"process {process} is writing {self.path}", "Wait for it to finish.")
+
+        with self._explaining_failed_writes(), self._lock("writer.lock", timeout, busy):
+            yield
+
+    @contextmanager
+    def watcher_lock(self) -> Iterator[None]:
+        """Be the only watcher."""
+
+        def busy(process: str) -> Exception:
+            return LedgerBusyError(f"process {process} already watches {self.path}", "Use that one, or stop it first.")
+
+        # The short wait outlasts a `status` that is probing the lock.
+        with self._explaining_failed_writes(), self._lock("watcher.lock", 0.2, busy):
+            yield
+
+    def watcher(self) -> str | None:
+        """Return the id of the process that watches this ledger, if one does."""
+        return locks.holder(self.folder / "watcher.lock")
+
+    def restore_link(self) -> None:
+        """Go on from the newest intact generation if the link to it is lost. Needs the writer's lock."""
+        if self.exists() or not (found := self.generations.newest_first()):
+            return
+        if not (intact := next((each for each in found if not integrity.find_damage(each)), None)):
+            raise integrity.damage_error(self.path, "its link is gone, and no generation is intact")
+        self.generations.link_to(intact)
+        _log.warning("%s was gone; going on from its newest intact generation, %s", self.path, intact.name)
+
+    @contextmanager
+    def next_generation(self, purpose: str) -> Iterator[Database]:
+        """Offer a draft, and publish it if all goes well. Needs the writer's lock.
+
+        A draft that was cut short is taken up by the next update with the same purpose.
+        """
+        with self._drafts.open(purpose) as (file, database):
+            yield database
+            position = read_position(database)
+        self._seen = (self.generations.publish(file), position)
+        self._drafts.clear()
+
+    def prepare_next_generation(self, purpose: str) -> None:
+        """Make the next draft ahead of time, so that an update need not wait for the copy."""
+        with self.writer_lock(timeout=0):
+            self._drafts.prepare(purpose)
+
+    def _lock(
+        self, name: str, timeout: float | None, refusal: Callable[[str], Exception]
+    ) -> AbstractContextManager[None]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not (lock := self.folder / name).exists():
+            lock.touch()
+            self.share(self.folder.parent, self.folder, lock)
+        return locks.hold(lock, timeout, refusal)
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        """Look at the file when DuckDB fails on it, because DuckDB's errors do not tell damage from other faults."""
+        try:
+            yield
+        except (duckdb.ProgrammingError, duckdb.InterruptException):
+            raise
+        except duckdb.Error as error:
+            if damage := integrity.find_damage(self.path):
+                raise integrity.damage_error(self.path, damage) from error
+            raise
+
+    @contextmanager
+    def _explaining_failed_writes(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+            reason = error.strerror if isinstance(error, OSError) else str(error).split("Original error: ")[-1]
+            hint = "Free some space, check the permissions, or give --db another path."
+            if self.exists():
+                hint = f"The ledger is as it was, and --no-update reads it so. {hint}"
+            raise StoreError(f"cannot write {self.path}: {reason}", hint) from error

@@ -1,29 +1,17 @@
 """An open ledger file, spoken to through the named statements of `sql/queries`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import duckdb
-from attrs import frozen
 
 from gitledger import sqlfiles
+from gitledger.result import Result, Row
 
-Row = tuple[Any, ...]
 _BATCH_ROWS = 2048
-
-
-@frozen
-class Result:
-    """Column names, and rows that may be read only once."""
-
-    columns: Sequence[str]
-    rows: Iterable[Row]
-
-    def in_memory(self) -> "Result":
-        return Result(self.columns, list(self.rows))
 
 
 class Database:
@@ -34,7 +22,7 @@ class Database:
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run a named statement and return all that it gives."""
-        return self.connection.execute(sqlfiles.query(name), parameters or None).fetchall()
+        return list(self.stream(name, **parameters).rows)
 
     def records(self, name: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Run a named statement and return its rows by column name."""
@@ -69,14 +57,31 @@ class Database:
         """Run a named statement and return its first column."""
         return [row[0] for row in self.rows(name, **parameters)]
 
+    def run_template(self, name: str, blanks: Mapping[str, str], /, **parameters: Any) -> None:
+        """Run a named statement with `{blanks}` where SQL takes no parameter. Only our own names may fill them."""
+        self.connection.execute(sqlfiles.query(name).format_map(blanks), parameters or None).fetchall()
+
     def script(self, text: str) -> None:
         """Run a file's statements."""
         self.connection.execute(text).fetchall()
 
-    def append(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        """Append rows that have all of a table's columns, in order."""
-        with self.connection.appender(table) as appender:
-            appender.append_rows(rows)
+    def append(self, table: str, columns: Sequence[str], rows: Collection[Sequence[Any]]) -> None:
+        """Append rows that have the values of these columns."""
+        if rows:
+            with self.connection.appender(table, columns=list(columns)) as appender:
+                appender.append_rows(rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Do all that the block does, or none of it."""
+        self.connection.begin()
+        try:
+            yield
+        except BaseException:
+            with suppress(duckdb.Error):  # A fatal error has ended the transaction already.
+                self.connection.rollback()
+            raise
+        self.connection.commit()
 
 
 @contextmanager
@@ -88,3 +93,26 @@ def open_for_writing(path: Path) -> Iterator[Database]:
         database.run("store.use")
         yield database
         database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
+
+
+@contextmanager
+def open_copy_in_memory(path: Path) -> Iterator[Database]:
+    """Copy a ledger's tables to where they can be changed without writing anything."""
+    with duckdb.connect() as connection:
+        database = Database(connection)
+        database.run("store.attach_memory")
+        database.run("store.use")
+        with attached_as_other(database, path) as tables:
+            for table in tables:
+                database.run_template("store.copy_table", {"schema": table.split(".")[0], "table": table})
+        yield database
+
+
+@contextmanager
+def attached_as_other(database: Database, path: Path) -> Iterator[list[str]]:
+    """Let statements read a second ledger by the name `other`, and offer the names of its tables."""
+    database.run("store.attach_other", path=str(path))
+    try:
+        yield database.column("store.other_tables")
+    finally:
+        database.run("store.detach_other")

@@ -15,9 +15,9 @@ _POLL_SECONDS = 0.02
 def hold(path: Path, timeout: float | None, refusal: Callable[[str], Exception]) -> Iterator[None]:
     """Take the lock, or raise what `refusal` makes of the holder's process id."""
     deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b", buffering=0) as file:
+    with path.open("r+b", buffering=0) as file:
         while not _try_lock(file, fcntl.LOCK_EX):
-            if time.monotonic() > deadline:
+            if time.monotonic() >= deadline:
                 raise refusal(_process_id(file))
             time.sleep(_POLL_SECONDS)
         file.write(b"%-10d\n" % os.getpid())

@@ -2,38 +2,78 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
-from gitledger.records import RefEvent
+from gitledger import sqlfiles
+from gitledger.records import Update
 from gitledger.store.database import Database
+from gitledger.store.schema import stored_format
+
+Inputs = Mapping[str, str]
+"""What something was made from, by name, and mostly as digests."""
+
+
+@frozen
+class BuiltLayer:
+    """A layer as a ledger holds it."""
+
+    version: int
+    inputs: Inputs
+    is_whole: bool = True
+    """Whether it covers every reachable commit. Only in a draft may it not."""
 
 
 @frozen
 class Position:
-    """What the last update saw. The default is the position of a ledger that does not exist yet."""
+    """What the last update saw. The default is that of a ledger that does not exist, or has an older format."""
 
-    git_dir: str = ""
     refs: Mapping[str, str] = Factory(dict)
-    inputs: Mapping[str, str] = Factory(dict)
-    objects_stamp: str = ""
-    missing_objects: Sequence[str] = ()
+    layers: Mapping[str, BuiltLayer] = Factory(dict)
+    derivations: Mapping[str, Inputs] = Factory(dict)
+    # These say where and when to look, and are no difference that an update must make up.
+    git_dir: str = field(default="", eq=False)
+    objects_stamp: str = field(default="", eq=False)
+    missing_objects: Sequence[str] = field(default=(), eq=False)
 
 
 def read_position(database: Database) -> Position:
-    [(git_dir, refs, inputs, objects_stamp, missing_objects)] = database.rows("store.position")
-    return Position(git_dir, dict(refs or ()), inputs, objects_stamp, missing_objects or ())
+    """Return a ledger's position."""
+    if stored_format(database) < sqlfiles.format_version():
+        return Position()
+    [(git_dir, stamp, refs, layers, derivations, missing)] = database.rows("position.read")
+    built = {name: BuiltLayer(*rest) for name, *rest in layers or ()}
+    return Position(dict(refs or ()), built, dict(derivations or ()), git_dir or "", stamp or "", missing or ())
 
 
-def record_update(database: Database, position: Position, events: Sequence[RefEvent], added: int, removed: int) -> None:
-    """Append the update and its ref movements."""
+def save_layers(database: Database, layers: Mapping[str, BuiltLayer]) -> None:
+    """Replace the record of the layers."""
+    database.run("position.clear_layers")
+    rows = [(name, layer.version, layer.inputs, layer.is_whole) for name, layer in layers.items()]
+    database.append("raw.layers", ["name", "version", "inputs", "is_whole"], rows)
+
+
+def save_derivations(database: Database, derivations: Mapping[str, Inputs]) -> None:
+    """Replace the record of what the derived tables and the views were made from."""
+    database.run("position.clear_derivations")
+    database.append("raw.derivations", ["name", "inputs"], list(derivations.items()))
+
+
+def save_refs(database: Database, refs: Mapping[str, str | None], *, is_indexed: bool = True) -> None:
+    """Note where some refs were last seen. None means that a ref is gone."""
+    if refs:
+        database.run("position.remove_refs", names=list(refs))
+        rows = [(name, commit, is_indexed) for name, commit in refs.items() if commit]
+        database.append("raw.refs", ["full_name", "hash", "is_indexed"], rows)
+
+
+def append_update(database: Database, position: Position, update: Update) -> None:
+    """Append an update and its ref movements."""
     [update_id] = database.column(
-        "store.record_update",
+        "position.add_update",
         git_dir=position.git_dir,
-        input_names=list(position.inputs),
-        input_values=list(position.inputs.values()),
         objects_stamp=position.objects_stamp,
-        added=added,
-        removed=removed,
+        added=update.commits_added,
+        removed=update.commits_removed,
     )
-    rows = ((update_id, event.full_name, event.kind, event.old_hash, event.new_hash) for event in events)
-    database.append("raw.ref_events", rows)
+    rows = [(update_id, event.full_name, event.kind, event.old_hash, event.new_hash) for event in update.ref_events]
+    database.append("raw.ref_events", ["update_id", "full_name", "kind", "old_hash", "new_hash"], rows)

@@ -1,63 +1,65 @@
-"""Installing what `sql/` defines: the stored format, the derived tables, the rules and the views."""
+"""Bringing a ledger's tables to what `sql/` defines."""
 
-import re
-from collections.abc import Iterator
-from graphlib import TopologicalSorter
+import logging
 
-from gitledger import sqlfiles
+from gitledger import catalog, sqlfiles
 from gitledger.store.database import Database
+from gitledger.store.views import drop_views
 
-_DEFINITION = re.compile(r"^create (view|macro) ([\w.]+)", re.MULTILINE)
-_MENTION = re.compile(r"(?:from|join) ([\w.]+)|((?:rules|staging)\.\w+)")
-_COMMENT = re.compile(r"--.*")
-_DESCRIPTION = re.compile(r"^-- (\w+): (.*(?:\n--  +.*)*)", re.MULTILINE)
+_log = logging.getLogger(__name__)
+
+
+def stored_format(database: Database) -> int:
+    """Return the version of a ledger's format. It is the one question that may be put to a ledger of any format."""
+    [version] = database.column("schema.format_version")
+    return int(version)
+
+
+def is_current(database: Database) -> bool:
+    """Tell whether a ledger has this release's format and definitions."""
+    is_this_format = stored_format(database) == sqlfiles.format_version()
+    return is_this_format and database.column("schema.definitions") == [sqlfiles.definitions_digest()]
+
+
+def upgrade_tables(database: Database) -> None:
+    """Give an older ledger this release's tables, with all its facts. It is left without views."""
+    drop_views(database)
+    migrate(database, stored_format(database))
+    fit_layer_tables(database)
+    database.run("schema.forget_definitions")
 
 
 def migrate(database: Database, from_version: int) -> None:
-    """Raise the stored format to this release's. A new file has version 0."""
+    """Apply the numbered files of `sql/raw` that follow a version. A new file has version 0."""
     for version, script in enumerate(sqlfiles.read_folder("raw")[from_version:], from_version + 1):
+        _log.info("migrating to format %d", version)
         database.script(script)
-        database.append("raw.formats", [(version,)])
+        database.append("raw.formats", ["version"], [(version,)])
 
 
-def empty_derived(database: Database) -> None:
-    """Throw away all that can be computed again, rules and views included, and make empty tables."""
-    for statement in database.column("store.drop_statements"):
-        database.script(statement)
-    for script in sqlfiles.read_folder("derived"):
-        database.script(script)
+def fit_layer_tables(database: Database) -> None:
+    """Give each layer's tables the columns of its file. Rows keep the values of the columns that stay."""
+    for layer in catalog.LAYERS:
+        database.script(sqlfiles.with_table_suffix(f"layers/{layer.name}", "_reshaped"))
+    columns = {table: dict(pairs) for table, pairs in database.rows("schema.columns")}
+    for table in (table for layer in catalog.LAYERS for table in catalog.layer_tables(layer)):
+        old, new = columns.get(table, {}), columns[f"{table}_reshaped"]
+        kept = ", ".join(f'"{name}"' for name in new if name in old)
+        blanks = {"table": table, "name": table.partition(".")[2], "columns": kept}
+        if old == new:
+            database.run_template("schema.drop_reshaped", blanks)
+            continue
+        if old:
+            database.run_template("schema.reshape", blanks)
+        database.run_template("schema.adopt_reshaped", blanks)
 
 
-def install_views(database: Database) -> None:
-    """Define the rules and the views, with their comments."""
-    for script in _in_dependency_order([*sqlfiles.read_folder("rules"), *sqlfiles.read_folder("views")]):
-        database.script(script)
-    database.script("".join(_comment_statements(database)))
+def empty_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
+    """Make a derivation's tables anew, with no rows."""
+    database.run(f"derived/{derivation.name}.tables")
 
 
-def _in_dependency_order(scripts: list[str]) -> Iterator[str]:
-    definers = {name: script for script in scripts for _, name in _DEFINITION.findall(script)}
-    needs = {}
-    for script in definers.values():
-        mentioned = ("".join(names) for names in _MENTION.findall(_COMMENT.sub("", script)))
-        needs[script] = [definers[name] for name in mentioned if definers.get(name, script) != script]
-    return iter(TopologicalSorter(needs).static_order())
-
-
-def _comment_statements(database: Database) -> Iterator[str]:
-    """A view's file opens with `-- name: description` lines for it and for each column not in the glossary."""
-    glossary = _descriptions((sqlfiles.ROOT / "views" / "glossary.sql").read_text(encoding="utf-8"))
-    columns: dict[str, list[str]] = dict(database.rows("store.view_columns"))
-    for script in sqlfiles.read_folder("views"):
-        described = glossary | _descriptions(script.partition("\ncreate ")[0])
-        for kind, name in _DEFINITION.findall(script):
-            if name in described:
-                yield f"comment on {'view' if kind == 'view' else 'macro table'} {name} is {described[name]};"
-            for column in columns.get(name, ()):
-                yield f'comment on column {name}."{column}" is {described[column]};'
-
-
-def _descriptions(header: str) -> dict[str, str]:
-    """Return SQL string literals, because COMMENT takes no parameter."""
-    found = ((name, re.sub(r"\n-- +", " ", text)) for name, text in _DESCRIPTION.findall(header))
-    return {name: "'" + text.replace("'", "''") + "'" for name, text in found}
+def add_missing_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
+    """Make those of a derivation's tables that the ledger does not have."""
+    statements = sqlfiles.query(f"derived/{derivation.name}.tables")
+    database.script(statements.replace("create or replace table", "create table if not exists"))

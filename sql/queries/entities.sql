@@ -25,15 +25,14 @@ select
     timeline.*,
     concat_ws(chr(10) || chr(10), coalesce(wrapped_subject, commits.subject), nullif(body, '')) as message
 from entity_timeline as timeline
-join staging.commits using (hash)
-where ($keys::varchar[] is null or list_contains($keys::varchar[], entity_key))
-    and ($types::varchar[] is null or list_contains($types::varchar[], lower(entity_type)))
+join raw.commits using (hash)
+join staging.commits_in_window($since, $hashes, $author) using (hash)
+where staging.is_among(entity_key, $keys)
+    and staging.is_among(lower(entity_type), $types)
     and not list_contains($without::varchar[], kind)
     and ($status::varchar is null or lower($status::varchar) in [
         lower(change.to_value) for change in attribute_changes if change.field = 'status'
     ])
-    and staging.is_in_window(commits, $since, $author)
-    and ($hashes::varchar[] is null or hash in (select unnest($hashes::varchar[])))
 order by rank desc, hash desc, entity_id desc, entity_key, position desc
 limit $limit
 

@@ -1,44 +1,43 @@
--- name: unread
--- Other parents than the stored ones mean that a shallow clone has changed its depth.
-select arrivals.hash, len(arrivals.parents) > 1, stored.hash is not null
-from arrivals
-left join raw.commits as stored using (hash)
-where stored.parents is distinct from arrivals.parents or arrivals.hash in (from raw.outdated)
-order by arrivals.rowid desc
+-- name: coverage
+select layer, hash, version from raw.coverage where hash in (select unnest($hashes))
 
--- name: choose
-create temp table chosen as select unnest($hashes) as hash
-
--- name: forget_chosen
-delete from raw.commits where hash in (from chosen);
-delete from raw.trailers where hash in (from chosen);
-delete from raw.file_changes where hash in (from chosen);
-delete from raw.merge_changes where hash in (from chosen);
-delete from raw.entity_versions where hash in (from chosen);
-delete from raw.entity_events where hash in (from chosen);
-delete from raw.problems where hash in (from chosen);
-delete from raw.outdated where hash in (from chosen);
-checkpoint ledger;
+-- name: roots
+select hash from raw.commits where len(parents) = 0
 
 -- name: paths
 select path from raw.file_changes
 union select old_path from raw.file_changes where old_path is not null
 union select path from raw.merge_changes
 
--- name: outdate_all
-insert into raw.outdated select hash from raw.commits
+-- name: outdate_layer
+update raw.coverage set version = 0 where layer = $layer
+
+-- name: outdate_commits
+update raw.coverage set version = 0 where hash in (select unnest($hashes))
 
 -- name: outdate_touching
--- A commit with unknown changes may hold any path.
-insert into raw.outdated
+-- A commit whose changes are unknown, or are being read again, may hold any path.
 with touched as (select unnest($paths::varchar[]))
-select hash from raw.file_changes where path in (from touched) or old_path in (from touched)
-union select hash from raw.merge_changes where path in (from touched)
-union select hash from raw.commits where not has_changes
 
--- name: outdate_missing
--- What is still missing is noted anew when the commit is read.
-insert into raw.outdated
+update raw.coverage
+set version = 0
+where layer = $layer and (
+    hash in (
+        select hash from raw.file_changes where path in (from touched) or old_path in (from touched)
+        union select hash from raw.merge_changes where path in (from touched)
+        union select hash from raw.problems where path is null
+    )
+    or hash not in (select hash from raw.coverage where layer = 'changes')
+)
+
+-- name: lacking
 select distinct hash
 from (select hash, unnest(missing_objects) as id from raw.problems)
 where id in (select unnest($objects))
+
+-- name: forget_rows
+delete from {table} where $hashes::varchar[] is null or hash in (select unnest($hashes::varchar[]))
+
+-- name: forget_layer_rows
+delete from {table}
+where layer = $layer and ($hashes::varchar[] is null or hash in (select unnest($hashes::varchar[])))

@@ -15,19 +15,23 @@ order by column_index
 
 -- name: status
 select
-    (select max(version) from raw.formats) as format_version,
     (select max(observed_at) from raw.updates) as updated_at,
     (select count(*) from derived.commits) as commit_count,
     (select count(*) from file_changes) as file_change_count,
     (select count(*) from refs) as ref_count,
     (select count(*) from derived.entities where is_at_head) as entity_count,
-    (select coalesce(histogram(kind), map {}) from problems) as problems
+    (select coalesce(histogram(kind), map {}) from problems) as problems,
+    (select coalesce(list(name order by name), []) from raw.layers) as layers
 
 -- name: is_shallow
-select exists (from problems where kind = 'shallow_boundary')
+select exists (from (from raw.problems where kind = 'shallow_boundary') semi join derived.commits using (hash))
 
 -- name: resolve
 select staging.find_commit($revision)
 
 -- name: hashes_between
-from staging.ancestors($b) except from staging.ancestors($a)
+select hash
+from derived.commits
+semi join staging.ancestors($b) using (hash)
+anti join staging.ancestors($a) using (hash)
+order by rank desc, hash desc

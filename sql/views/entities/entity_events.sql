@@ -1,9 +1,6 @@
 -- entity_events: One row per kind of change to an entity file in a commit, on all refs.
 -- declared_id: The id that the file declares in that commit. NULL if it declares none.
 -- kind: created, attributes, criteria, resolution, content, renamed or deleted.
-create macro staging.without_state(changes) as
-    list_transform(changes, lambda change: {'text': change.text, 'action': change.action});
-
 create view entity_events as
 select
     hash,

@@ -21,7 +21,7 @@ merged as (
     anti join (from lives where created is not null) using (path)
     semi join derived.landings using (hash)
     join raw.commits using (hash)
-    where not exists (from staging.head_commits where not has_changes)
+    where not exists (from staging.unknown_changes semi join derived.landings using (hash))
     group by path
 )
 
@@ -31,8 +31,10 @@ select
     nullif(lower(regexp_extract(path, '[^/]\.([^./]+)$', 1)), '') as extension,
     role,
     to_timestamp(coalesce(lives.created, merged.created)) as created_at,
-    to_timestamp(coalesce(lives.updated, merged.updated)) as updated_at
+    to_timestamp(coalesce(lives.updated, merged.updated)) as updated_at,
+    file_key
 from derived.head_files
 join derived.paths using (path)
+join (select distinct current_path as path, file_key from derived.file_stays) using (path)
 left join lives using (path)
 left join merged using (path);

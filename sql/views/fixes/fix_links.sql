@@ -41,13 +41,24 @@ by_hash as (
 ),
 
 -- After a squash or a rebase, the hash in a revert names nothing, but the quoted subject still does.
+quotes as materialized (
+    select hash, rank, regexp_extract(subject, '(?i)^revert:? "(.+)"', 1) as subject
+    from linking
+    anti join by_hash using (hash)
+    where category = 'revert'
+),
+
+quoted as (
+    select subject, rank, max(hash) as hash
+    from staging.commits
+    where subject != '' and subject in (select subject from quotes)
+    group by subject, rank
+),
+
 by_quoted_subject as (
-    select reverts.hash, arg_max(earlier.hash, (earlier.rank, earlier.hash)) as earlier_hash, 'reverts' as kind
-    from (from linking anti join by_hash using (hash) where category = 'revert') as reverts
-    join staging.commits as earlier
-        on earlier.subject = regexp_extract(reverts.subject, '(?i)^revert:? "(.+)"', 1) and earlier.rank < reverts.rank
-    where earlier.subject != ''
-    group by reverts.hash
+    select quotes.hash, quoted.hash as earlier_hash, 'reverts' as kind
+    from quotes
+    asof join quoted on quoted.subject = quotes.subject and quoted.rank < quotes.rank
 ),
 
 tries as (

@@ -47,11 +47,12 @@ select
     landed_by is not null as on_head,
     landed_by,
     landed_at,
-    case when has_changes then coalesce(file_count, 0) end as file_count,
-    case when has_changes and is_complete is not false then coalesce(additions, 0) end as additions,
-    case when has_changes and is_complete is not false then coalesce(deletions, 0) end as deletions
+    case when unknown.hash is null then coalesce(file_count, 0) end as file_count,
+    case when unknown.hash is null and is_complete is not false then coalesce(additions, 0) end as additions,
+    case when unknown.hash is null and is_complete is not false then coalesce(deletions, 0) end as deletions
 from staging.commits
 join derived.people as committers
     on committers.written_name = written_committer and committers.written_email = written_committer_email
 left join totals using (hash)
-left join landings using (hash);
+left join landings using (hash)
+left join staging.unknown_changes as unknown using (hash);

@@ -1,47 +1,12 @@
 -- commits_between: The rows of commits in git's a..b: those that b reaches and a does not. Each side is a
 --     ref's name, a hash, or the start of one.
 
--- A tag wins over a branch of the same name, as in git.
-create macro staging.find_commit(revision) as (
-    select coalesce(
-        (
-            select arg_min(hash, list_position(['head', 'other', 'tag', 'branch', 'remote'], kind))
-            from refs
-            where revision in (name, full_name) or 'refs/' || revision = full_name
-        ),
-        (
-            select case when count(*) = 1 then any_value(hash) end
-            from derived.commits
-            where len(revision) >= 4 and starts_with(hash, lower(revision))
-        )
-    )
-);
-
--- A commit on HEAD's first-parent line reaches just what had landed by then. So the walk, which is slow
--- in SQL, stops at that line.
-create macro staging.ancestors(revision) as table
-with recursive off_line as materialized (
-    select hash, parents from derived.commits anti join (from derived.landings where merged_by is null) using (hash)
-),
-
-walked(hash) as (
-    select coalesce(staging.find_commit(revision), error(concat('unknown or ambiguous revision: ', revision)))
-    union
-    select unnest(parents) from off_line semi join walked using (hash)
-),
-
-newest_on_line as (
-    select max(rank) from derived.commits semi join walked using (hash) anti join off_line using (hash)
-)
-
-select hash from walked
-union
-select landings.hash
-from derived.landings
-join derived.commits as line on line.hash = landed_by
-where line.rank <= (from newest_on_line);
-
-create macro commits_between(a, b) as table
+-- DuckDB looks up a macro's tables in the database that is in use, whichever one the macro came from. So each
+-- update writes the ledger's stamp here, and the macro refuses to answer from another's rows.
+create or replace macro commits_between(a, b) as table
 from commits
-semi join staging.ancestors(b) using (hash)
+semi join staging.ancestors(case
+    when staging.stamp() = /* stamp */ 0 then b
+    else error('commits_between reads the ledger that is in use: first run USE with the name of this one')
+end) using (hash)
 anti join staging.ancestors(a) using (hash);

@@ -1,13 +1,16 @@
 -- problems: One row per thing that could not be read, on all refs.
 -- path: The file concerned. NULL if it is the whole commit.
--- kind: shallow_boundary, missing_object, unreadable_entity or invalid_date.
+-- kind: shallow_boundary, missing_object, unreadable_entity, invalid_date or rename_limit (too many files
+--     were added and deleted to seek renames among them).
 -- detail: The cause, in words.
 create view problems as
 with found as (
-    select hash, path, kind, detail
+    -- Several layers may have missed the same blob.
+    select hash, path, kind, arg_min(detail, layer) as detail
     from raw.problems
     left join derived.paths using (path)
     where kind != 'unreadable_entity' or rules.may_hold_entities(coalesce(role, 'other'))
+    group by all
 
     union all
 

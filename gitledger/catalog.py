@@ -1,0 +1,88 @@
+"""What a ledger is made of: its layers of facts, and the tables that are derived from them.
+
+Every command reads this to tell whether the ledger is current, so it names the code and does not import it.
+"""
+
+from collections.abc import Collection, Iterable
+
+from attrs import frozen
+
+from gitledger import sqlfiles
+from gitledger.errors import QueryError
+from gitledger.git.records import Detail
+
+
+@frozen(cache_hash=True)
+class Layer:
+    """One kind of fact about each commit. `sql/layers` has its tables, and `indexing/layers` its extractor."""
+
+    name: str
+    version: int
+    """Raise it whenever the extractor or the tables change. Each ledger then reads this layer again."""
+    detail: Detail
+    inputs: tuple[str, ...] = ("replacements",)
+    """What its facts depend on, besides the commit."""
+    is_deep: bool = False
+    """A deep layer is built only once it is asked for. Its views are those in `sql/views/NAME`."""
+
+
+@frozen
+class Derivation:
+    """Tables that can be computed again. `sql/derived` has their SQL, and `indexing/derived` their upkeep."""
+
+    name: str
+    version: int
+    """Raise it whenever the Python that fills them changes. A change to their SQL is noticed without that."""
+    inputs: tuple[str, ...]
+    """Layers, earlier derivations, files of `sql/rules` and the names in `plan.outside_inputs`."""
+    needs_repository: bool = True
+
+
+LAYERS = [
+    Layer("commits", 1, Detail.HEADER),
+    Layer("changes", 1, Detail.PATCHES),
+    Layer("entities", 2, Detail.FILES, inputs=("replacements", "entity_globs")),
+]
+
+# The refs move the history, and the others follow what that changed.
+HISTORY = Derivation("history", 1, ("shallow", "replacements", "changes"))
+DERIVATIONS = [
+    HISTORY,
+    Derivation("settings", 1, ("rule_settings",)),
+    Derivation("people", 1, ("history", "commits", "mailmap")),
+    Derivation("paths", 1, ("history", "entities", "role_globs", "rules/roles")),
+    Derivation("file_identity", 1, ("history",), needs_repository=False),
+    Derivation("entity_identity", 1, ("history", "entities", "paths"), needs_repository=False),
+]
+VIEWS = "views"
+"""The name under which a ledger records what its views were made from."""
+
+
+def derivations_over(built_layers: Collection[str]) -> list[Derivation]:
+    """Return the derivations that need no other layers than these."""
+    lacking = {layer.name for layer in LAYERS if layer.name not in built_layers}
+    for derivation in DERIVATIONS:
+        if not lacking.isdisjoint(derivation.inputs):
+            lacking.add(derivation.name)
+    return [derivation for derivation in DERIVATIONS if derivation.name not in lacking]
+
+
+def view_inputs(built_layers: Collection[str]) -> dict[str, str]:
+    """Return what the views are made from: the SQL, and which deep layers can answer."""
+    deep = [layer.name for layer in LAYERS if layer.is_deep and layer.name in built_layers]
+    return {"sql": sqlfiles.definitions_digest(), "deep_layers": " ".join(deep)}
+
+
+def layer_tables(layer: Layer) -> list[str]:
+    """Return the names of a layer's own tables."""
+    return sqlfiles.created_tables(f"layers/{layer.name}")
+
+
+def require_deep(names: Iterable[str]) -> tuple[str, ...]:
+    """Return the names in lower case and in order, all of which must be those of deep layers."""
+    names = [names] if isinstance(names, str) else names
+    known, wanted = [layer.name for layer in LAYERS if layer.is_deep], {name.lower() for name in names}
+    if unknown := wanted.difference(known):
+        hint = f"The deep layers are {', '.join(known)}." if known else "This version has no deep layers."
+        raise QueryError(f"there is no deep layer {min(unknown)!r}", hint)
+    return tuple(sorted(wanted))

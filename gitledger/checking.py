@@ -1,0 +1,88 @@
+"""Verifying a ledger's files and rows, and repairing them."""
+
+import logging
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import duckdb
+from attrs import evolve
+
+from gitledger.errors import StoreError
+from gitledger.indexer import Indexer
+from gitledger.indexing.plan import Request, make_plan
+from gitledger.records import Check
+from gitledger.result import Row
+from gitledger.store import Store, recovery
+from gitledger.store.blank import write_blank_ledger
+from gitledger.store.database import Database, open_for_writing
+from gitledger.store.drafts import write_draft
+from gitledger.store.position import read_position
+from gitledger.store.views import unbuilt_views
+
+_log = logging.getLogger(__name__)
+
+
+def check_ledger(store: Store, indexer: Indexer | None, *, repair: bool) -> Check:
+    """Check the files and then, if there is a repository to index, the rows. Only a repair writes to the ledger."""
+    if not store.exists() and not store.generations.newest_first():
+        raise StoreError(f"there is no ledger at {store.path}", "Run `gitledger index` to make it.")
+    damaged = recovery.find_damaged_files(store)
+    is_readable = store.exists() and store.path.resolve() not in damaged
+    faults = [*damaged.values(), *[f"the link {store.path.name} is gone"] * (not store.exists())]
+    repairs = _repair_files(store, indexer) if repair and faults else []
+
+    is_compared = False
+    if indexer and (is_readable or repair):
+        is_compared, wrong_views = True, _views_that_differ(indexer)
+        faults += [f"the view {view} differs from a fresh index" for view in wrong_views]
+        if wrong_views and repair:
+            indexer.publish(
+                make_plan(indexer.repository, indexer.config, store.position(), Request(rebuild=True)), None
+            )
+            repairs.append("read every commit again")
+    is_sound = not faults or (repair and store.exists())
+    return Check(str(store.path), is_sound, is_compared, tuple(faults), tuple(repairs))
+
+
+def _repair_files(store: Store, indexer: Indexer | None) -> list[str]:
+    """Fall back on the newest intact generation, and bring it up to date with what the damaged ones still give."""
+    with store.writer_lock(None):
+        before = store.path.resolve()
+        intact, set_aside = recovery.fall_back(store, list(recovery.find_damaged_files(store)))
+        repairs = [f"set aside {file}" for file in set_aside]
+        if intact == before:
+            return repairs
+        repairs.append(f"went back to {intact.name}" if intact else "found no intact generation to go back to")
+        if not indexer:
+            return repairs
+        with store.next_generation(f"repair of {set_aside}") as draft:
+            for file in reversed(set_aside):
+                count = recovery.salvage(draft, file)
+                saved = "could not read the ref events" if count is None else f"saved {count:,} later ref events"
+                repairs.append(f"{saved} of {file.name}")
+            indexer.carry_out(indexer.plan_for(draft, Request()), draft, store.scratch)
+    return [*repairs, "brought the ledger up to date"]
+
+
+def _views_that_differ(indexer: Indexer) -> list[str]:
+    """Update a copy of the ledger and a blank one to the same moment, and compare their views."""
+    with tempfile.TemporaryDirectory(prefix="gitledger-") as folder, ExitStack() as stack:
+        scratch = Path(folder)
+        write_draft(indexer.store.path, scratch / "copy")
+        write_blank_ledger(scratch / "fresh")
+        copy, fresh = (stack.enter_context(open_for_writing(scratch / name)) for name in ("copy", "fresh"))
+        plan = indexer.plan_for(copy, Request())
+        _log.info("updating a copy of the ledger, and making a fresh index")
+        indexer.carry_out(plan, copy, scratch)
+        indexer.carry_out(evolve(plan, recorded=read_position(fresh), arrived_objects=()), fresh, scratch)
+        left_out = {"ref_events", *unbuilt_views(plan.wanted.layers)}  # Git does not keep what ref_events has.
+        views = [view for view in fresh.column("ledger.views") if view not in left_out]
+        return [view for view in views if _fingerprint(copy, view) != _fingerprint(fresh, view)]
+
+
+def _fingerprint(database: Database, view: str) -> list[Row] | None:
+    try:
+        return database.rows("store.fingerprint", name=view)
+    except duckdb.ProgrammingError:  # Someone has dropped or changed a part of it.
+        return None

@@ -1,0 +1,72 @@
+"""`gitledger history`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from attrs import astuple
+from typer import Argument, Option
+
+from gitledger.cli import console
+from gitledger.cli.options import Author, OutputOptions, ReadingOptions, WindowOptions
+from gitledger.errors import GitledgerError
+from gitledger.ledger import Ledger
+from gitledger.output import timeline
+from gitledger.questions import entities
+from gitledger.records import HistoryEvent
+from gitledger.store.database import Database
+
+
+def history(
+    options: ReadingOptions,
+    output: OutputOptions,
+    period: WindowOptions,
+    entity: Annotated[str | None, Argument(metavar="[ID or PATH]", help="By default, the feed of all.")] = None,
+    types: Annotated[str | None, Option("--type", metavar="A,B", help="Only entities of these types.")] = None,
+    author: Author = None,
+    status: Annotated[str | None, Option(help="Only events in which the status became this.")] = None,
+    limit: Annotated[int | None, Option(min=0, max=10**9, help="At most this many events.")] = None,
+    everything: Annotated[bool, Option("--all", help="All criteria, and in the feed all kinds of event.")] = False,
+) -> None:
+    """Show one entity's timeline, or the feed of all, newest first."""
+    ledger = options.ledger()
+    with options.reading(ledger) as database:
+        keys = None if entity is None else _find(ledger, database, entity, options.repo or Path())
+        events = entities.events(
+            database,
+            keys,
+            ledger.resolve(database, period.window(author)),
+            types=[name.strip().lower() for name in types.split(",")] if types else None,
+            status=status,
+            without=() if keys or everything else entities.MINOR_KINDS,
+            limit=limit,
+        )
+        if not output.is_for_people:
+            output.write_records(HistoryEvent, events)
+        elif keys:
+            _show_entities(database, keys, events, everything)
+        elif events:
+            console.show(timeline.feed_lines(events, unfolded=everything))
+        elif entities.entity_ids(database):
+            console.note("No event matches.")
+        else:
+            console.note("No entities: no Markdown file here has an id and a status. See docs/entities.md.")
+
+
+def _find(ledger: Ledger, database: Database, name: str, folder: Path) -> list[str]:
+    """Return the keys that a name stands for. A path may be given from the root or from the current folder."""
+    if keys := entities.find_entities(database, name):
+        return keys
+    with suppress(GitledgerError):
+        if (path := ledger.repository.path_in_tree(folder / name)) and (keys := entities.find_entities(database, path)):
+            return keys
+    return entities.require_entities(database, name)
+
+
+def _show_entities(database: Database, keys: list[str], events: list[HistoryEvent], unfolded: bool) -> None:
+    for number, entity in enumerate(entities.summaries(database, keys)):
+        own_events = [event for event in events if event.entity_key == entity.entity_key]
+        console.show([""] * 2 * bool(number))
+        console.show(timeline.entity_lines(entity, own_events, unfolded=unfolded))
+        if naming := entities.naming_commits(database, entity.entity_key):
+            console.show(["", "Commits that name it:", *(timeline.commit_line(*astuple(each)) for each in naming)])

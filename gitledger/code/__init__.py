@@ -1,0 +1,1 @@
+"""Pure judgements about source code: what a patch amounts to."""

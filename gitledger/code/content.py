@@ -1,0 +1,101 @@
+"""Cheap facts about what a patch changes, for the rules in `sql/` to judge. No language is parsed."""
+
+import re
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+from gitledger.code.inline_tests import count_inline_test_lines
+
+# Describing content is the costliest step of an index, and tells nothing about prose, translations or data.
+_MAX_DESCRIBED_BYTES = 1 << 17
+_NO_CODE = (".md", ".txt", ".adoc", ".rst", ".po", ".pot", ".svg", ".csv", ".lock", "-lock.json", "-lock.yaml")
+
+_ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
+_REMOVED_RUN = re.compile(rb"\n-.*+(?:\n-.*+)*+")
+_LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
+_PLAIN_TOKEN = re.compile(rb"""'[^'\n]{0,80}'|`[^`\n]*+`|\w+|,(?!\s*[]}]|[ \t\r]*\n\s*\))|[^\s,]""")
+_TOKEN = re.compile(rb'"(?:\\.|[^"\\\n])*+"|(?P<unclosed>".*)|' + _PLAIN_TOKEN.pattern)
+# Here a space between two tokens has a meaning: `$dir /tmp`, `.a .b`.
+_SPACED_LANGUAGES = (".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1", ".css", ".scss", ".less")
+# The star of a block comment stands one column to the right of an indent, and that of a product does not.
+_CODE_LINE = re.compile(
+    rb"""\n[-+](?!\t*(?:\ \ )*\ \*+(?:/|\s|\Z))[ \t]*+(?!
+        \r?(?:\n|\Z) | //(?!go:) | /\*(?!.*\*/[ \t]*\S) | \*/ | --(?:\s|\Z) | ;;
+        | \#+(?:\s|\Z)(?![ \t]*(?:define|undef|include|pragma|if|ifn?def|elif|else|endif)\b)
+    )""",
+    re.VERBOSE,
+)
+# The group matches for a test, and stays empty for a public name.
+_DECLARATION = re.compile(
+    rb"""\n[ \t]*+(?=[#@\[acdefiptuvT])(?:(
+        \#\[(?:\w+::)*(?:rs|wasm_bindgen_)?test(?:_case)?\b | @(?:Parameterized)?Test\b
+        | \[(?:Test|Fact|Theory)\w*\] | def\ test | async\ def\ test | func\ [Tt]est | it[( ]["'`]
+        | test(?:[( ]["'`]|_expect_) | TEST(?:_F|_P|_CASE)?\( | unittest\ \{ | public\ function\ test
+    ) | pub\ (?:\w+\ )?(?:fn|struct|enum|trait|mod|type)\b | impl\b.*\ for\ \w | export\ | public\ (?!void\ test)
+      | func\ (?:\([^)\n]*\)\ )?[A-Z] | def\ [a-z] | async\ def\ [a-z] | class\ [A-Z]
+    )""",
+    re.VERBOSE,
+)
+
+
+class Content(NamedTuple):
+    """Cheap facts about the changed lines of one file."""
+
+    edit: Literal["layout", "indentation", "comments", "code"]
+    adds_test: bool
+    test_lines: int
+    adds_api: bool
+    digest: int
+
+
+def describe_content(path: str, hunks: bytes) -> Content | None:
+    """Describe a file's hunks, in which a newline comes before every line. Prose and long patches get None."""
+    if len(hunks) > _MAX_DESCRIBED_BYTES or path.endswith(_NO_CODE):
+        return None
+    added = b"".join(_ADDED_RUN.findall(hunks)).replace(b"\n+", b"\n")
+    removed = b"".join(_REMOVED_RUN.findall(hunks)).replace(b"\n-", b"\n")
+    new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
+    layout = _compare_layout(path, hunks) if new_ink == old_ink else None
+    new = _DECLARATION.findall(added)
+    old = _DECLARATION.findall(removed) if new else []
+    return Content(
+        edit=layout or ("code" if _CODE_LINE.search(hunks) else "comments"),
+        adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
+        test_lines=count_inline_test_lines(hunks),
+        adds_api=new.count(b"") > old.count(b""),
+        digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
+    )
+
+
+def _compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] | None:
+    """Tell a new layout from moved lines and edited strings, which keep the same characters too."""
+    lines = hunks.split(b"\n")
+    old, new = ([line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+"))
+    split = bytes.split if path.endswith(_SPACED_LANGUAGES) else _tokens
+    if [*split(b"\n".join(old))] != [*split(b"\n".join(new))]:
+        return None
+    return "indentation" if len(old) == len(new) and _nesting(old) != _nesting(new) else "layout"
+
+
+def _tokens(text: bytes) -> Iterator[bytes]:
+    """Split code into words, strings and marks."""
+    for token in _TOKEN.finditer(text):
+        if token["unclosed"]:
+            # No later quote of this line is closed either, and trying each would take quadratic time.
+            for plain in _PLAIN_TOKEN.finditer(text, token.start()):
+                if plain.start() >= token.end():
+                    break
+                yield plain[0]
+        else:
+            yield token[0]
+
+
+def _nesting(lines: list[bytes]) -> list[int]:
+    """Return how many blocks enclose each line, whatever the width of an indent."""
+    levels, enclosing = [], list[int]()
+    for line in lines:
+        width = len(line) - len(line.lstrip())
+        enclosing = [*(outer for outer in enclosing if outer < width), width]
+        levels.append(len(enclosing))
+    return levels

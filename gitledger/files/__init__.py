@@ -1,0 +1,1 @@
+"""Pure functions: changes to paths, to the files that they belong to."""

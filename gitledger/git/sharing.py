@@ -1,0 +1,37 @@
+"""The permissions of a repository that several users write to: git's `core.sharedRepository`."""
+
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from attrs import frozen
+
+_GRANTS = dict.fromkeys(["group", "true", "yes", "on", "1"], 0o660) | dict.fromkeys(
+    ["all", "world", "everybody", "2"], 0o664
+)
+
+
+@frozen
+class Sharing:
+    """Permissions that are added to what the umask left, or that replace it if they are exact."""
+
+    mode: int = 0
+    is_exact: bool = False
+
+    @classmethod
+    def parse(cls, value: str) -> Self:
+        if re.fullmatch("0?[67][0-7][0-7]", value):
+            return cls(int(value, 8) & 0o666, is_exact=True)
+        return cls(_GRANTS.get(value.lower(), 0))
+
+    def apply(self, *paths: Path) -> None:
+        """Give files and folders these permissions. What its owner may not write, nobody may."""
+        for path in paths if self.mode else ():
+            old = stat.S_IMODE(path.stat().st_mode)
+            granted = self.mode if old & stat.S_IWUSR else self.mode & 0o444
+            if path.is_dir():
+                granted |= (granted & 0o444) >> 2 | (stat.S_ISGID if granted & 0o060 else 0)
+            with suppress(PermissionError):  # Another user made it, and shared it then.
+                path.chmod(granted if self.is_exact else old | granted)

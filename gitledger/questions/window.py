@@ -1,0 +1,60 @@
+"""The part of history that a question is about."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from attrs import frozen
+
+from gitledger.errors import QueryError
+from gitledger.store.database import Database
+
+Resolver = Callable[[str], str]
+"""Returns the commit of a revision that only git understands, such as `HEAD~3`."""
+
+
+@frozen
+class Window:
+    """A part of history. A field that is None leaves nothing out."""
+
+    since: datetime | None = None
+    range: str | None = None
+    """Git's `A..B`. An empty side is HEAD."""
+    author: str | None = None
+    """Part of the name or address, in any case."""
+
+
+@frozen
+class ResolvedWindow:
+    """A window whose range has been turned into commits."""
+
+    since: datetime | None = None
+    hashes: list[str] | None = None
+    author: str | None = None
+
+    def parameters(self) -> dict[str, Any]:
+        """Return the arguments of `staging.commits_in_window`."""
+        return {"since": self.since, "hashes": self.hashes, "author": self.author}
+
+
+EVERYTHING = ResolvedWindow()
+
+
+def resolve_window(database: Database, window: Window, ask_git: Resolver) -> ResolvedWindow:
+    """Look up a window's range, if it has one."""
+    hashes = commits_between(database, *split_range(window.range), ask_git) if window.range else None
+    return ResolvedWindow(window.since, hashes, window.author)
+
+
+def split_range(text: str) -> tuple[str, str]:
+    """Return the two sides of `A..B`."""
+    if text.count("..") != 1 or "..." in text:
+        raise QueryError(f"{text!r} is no range", "Give two revisions as A..B, such as v1.0..HEAD.")
+    a, b = text.split("..")
+    return a or "HEAD", b or "HEAD"
+
+
+def commits_between(database: Database, a: str, b: str, ask_git: Resolver) -> list[str]:
+    """Return the commits that b reaches and a does not, newest first. Refs and hashes need no repository."""
+    a, b = (database.column("ledger.resolve", revision=side)[0] or ask_git(side) for side in (a, b))
+    return database.column("ledger.hashes_between", a=a, b=b)

@@ -1,0 +1,87 @@
+"""The copy of the ledger that an update writes. It outlasts a writer that is cut short, so that work resumes."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+import duckdb
+
+from gitledger import sqlfiles
+from gitledger.errors import StoreError
+from gitledger.store import integrity, schema
+from gitledger.store.blank import write_blank_ledger
+from gitledger.store.database import Database, open_for_writing
+from gitledger.store.generations import Share, sync
+from gitledger.store.opening import open_for_reading
+
+_log = logging.getLogger(__name__)
+
+
+class Drafts:
+    """A ledger's scratch folder, which holds at most one draft. All here needs the writer's lock."""
+
+    def __init__(self, ledger: Path, folder: Path, share: Share) -> None:
+        self._ledger = ledger
+        self._folder = folder
+        self._share = share
+
+    @contextmanager
+    def open(self, purpose: str) -> Iterator[tuple[Path, Database]]:
+        """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
+        with self._clearing_on_failure(), ExitStack() as stack:
+            try:
+                database = stack.enter_context(open_for_writing(file := self.prepare(purpose)))
+            except duckdb.OperationalError as error:
+                _log.info("beginning again, because the draft cannot be opened: %s", error)
+                self.clear()
+                database = stack.enter_context(open_for_writing(file := self.prepare(purpose)))
+            yield file, database
+
+    def prepare(self, purpose: str) -> Path:
+        """Return the draft for a purpose. If there is none yet, make it, in this release's format."""
+        file = self._folder / self._name(purpose)
+        if file.exists():
+            _log.info("taking up the draft %s", file)
+            return file
+        self.clear()
+        with self._clearing_on_failure():
+            self._folder.mkdir()
+            write_draft(self._ledger, unfinished := self._folder / "unfinished")
+            self._share(self._folder, unfinished)
+            sync(unfinished)
+            return unfinished.rename(file)
+
+    def clear(self) -> None:
+        """Remove the folder, with all that is in it."""
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _name(self, purpose: str) -> str:
+        """Name a draft after all that it is made from, so that no other update takes it up."""
+        base = self._ledger.resolve()
+        origin = (base.name, base.stat().st_mtime_ns) if base.exists() else None
+        return "draft-" + sha256(repr((origin, purpose, sqlfiles.definitions_digest())).encode()).hexdigest()[:16]
+
+    @contextmanager
+    def _clearing_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, duckdb.Error, StoreError) as error:
+            if not isinstance(error, duckdb.InterruptException):
+                self.clear()
+            raise
+
+
+def write_draft(ledger: Path, target: Path) -> None:
+    """Write a copy of a ledger with this release's tables, or a blank ledger if there is none to copy."""
+    if not ledger.is_symlink() and not ledger.exists():
+        write_blank_ledger(target)
+        return
+    with open_for_reading(ledger) as connection:
+        is_current = schema.is_current(Database(connection))
+        integrity.copy_verified(ledger, target)
+    if not is_current:
+        with open_for_writing(target) as database:
+            schema.upgrade_tables(database)

@@ -1,0 +1,79 @@
+"""Telling whether a ledger's file is still as it was written."""
+
+import logging
+import shutil
+import zlib
+from pathlib import Path
+
+import duckdb
+
+from gitledger.errors import DamagedLedgerError
+from gitledger.store.database import Database, attached_as_other
+
+_CHUNK_BYTES = 1 << 20
+_log = logging.getLogger(__name__)
+
+
+def checksum(file: Path) -> str:
+    """Return the CRC-32 of a file."""
+    value = 0
+    with file.open("rb", buffering=0) as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            value = zlib.crc32(chunk, value)
+    return f"{value:08x}"
+
+
+def checksum_file(file: Path) -> Path:
+    """Return where a file's checksum is kept."""
+    return file.with_name(f"{file.name}.crc32")
+
+
+def record_checksum(file: Path) -> Path:
+    """Write a file's checksum beside it, and return where."""
+    checksum_file(file).write_text(checksum(file))
+    return checksum_file(file)
+
+
+def find_damage(path: Path) -> str | None:
+    """Say what is wrong with a file, if anything. One with no recorded checksum is read through instead."""
+    file = path.resolve()
+    if not file.exists():
+        return f"{file.name} is gone"
+    if recorded := _recorded_checksum(file):
+        return None if recorded == checksum(file) else f"{file.name} is not as it was written"
+    return _find_unreadable_part(file)
+
+
+def copy_verified(path: Path, target: Path) -> None:
+    """Copy a ledger, unless it is damaged. Damage must not spread to the generations that replace the intact ones."""
+    file = path.resolve()
+    shutil.copyfile(file, target)
+    if (recorded := _recorded_checksum(file)) == checksum(target):
+        return
+    if damage := _find_unreadable_part(file):
+        raise damage_error(path, damage)
+    if recorded:
+        _log.warning("%s is not as it was written, but can be read; `gitledger check` verifies its rows", file)
+
+
+def damage_error(path: Path, damage: str) -> DamagedLedgerError:
+    """Return the error that names some damage and its cure."""
+    return DamagedLedgerError(f"{path} is damaged: {damage}", "`gitledger check --repair` recovers it.")
+
+
+def _recorded_checksum(file: Path) -> str | None:
+    """Return the checksum. A copy has none, nor has a generation of format 1 or one whose writer was killed."""
+    return checksum_file(file).read_text(errors="replace") if checksum_file(file).exists() else None
+
+
+def _find_unreadable_part(file: Path) -> str | None:
+    """Read every table, which makes DuckDB verify each block that is in use."""
+    try:
+        with duckdb.connect() as connection, attached_as_other(database := Database(connection), file) as tables:
+            for table in tables:
+                database.run("store.fingerprint", name=f"other.{table}")
+    except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+        raise
+    except duckdb.Error as error:
+        return f"{file.name} cannot be read ({str(error).splitlines()[0]})"
+    return None if tables else f"{file.name} has no tables"

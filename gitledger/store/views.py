@@ -1,0 +1,91 @@
+"""Defining the rules, the staging steps and the views, with their comments."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from graphlib import TopologicalSorter
+
+from gitledger import catalog, sqlfiles
+from gitledger.store.database import Database
+
+_DEFINITION = re.compile(r"^create (?:or replace )?(view|macro) ([\w.]+)", re.MULTILINE)
+_MENTION = re.compile(r"(?:from|join) ([\w.]+)|((?:rules|staging)\.\w+)")
+_COMMENT = re.compile(r"--.*")
+_DESCRIPTION = re.compile(r"^-- (\w+): (.*(?:\n--  +.*)*)", re.MULTILINE)
+_NOT_BUILT = "the layer {layer} is not built: run `gitledger index --with {layer}`"
+
+Columns = Mapping[str, Mapping[str, str]]
+"""The type of each column of each view."""
+
+
+def drop_views(database: Database) -> None:
+    """Remove all that `install_views` defines."""
+    for statement in database.column("schema.drop_statements"):
+        database.script(statement)
+
+
+def install_views(database: Database, built_layers: Collection[str]) -> None:
+    """Define everything anew. The views of a deep layer that is not built raise an error."""
+    drop_views(database)
+    database.run("schema.create_schemas")
+    views = sqlfiles.read_folder("views")
+    for script in _in_dependency_order([*sqlfiles.read_folder("rules"), *sqlfiles.read_folder("staging"), *views]):
+        database.script(script)
+    columns = {view: dict(pairs) for view, pairs in database.rows("schema.columns")}
+    for view, layer in unbuilt_views(built_layers).items():
+        _close_view(database, view, columns[view], layer)
+    database.script("".join(statement for script in views for statement in _comment_statements(script, columns)))
+
+
+def stamp_macros(database: Database) -> None:
+    """Tie `commits_between` to this ledger as it is now. Its file says why."""
+    [stamp] = database.column("schema.stamp")
+    script = sqlfiles.read("views/history/commits_between").replace("/* stamp */ 0", str(stamp))
+    database.script(script + "".join(_comment_statements(script, {})))
+
+
+def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
+    """Return the views that cannot answer, each with the deep layer that it needs."""
+    return {
+        name: layer.name
+        for layer in catalog.LAYERS
+        if layer.is_deep and layer.name not in built_layers
+        for script in sqlfiles.read_folder(f"views/{layer.name}")
+        for kind, name in _DEFINITION.findall(script)
+        if kind == "view"
+    }
+
+
+def layer_missed_by(error: Exception) -> str | None:
+    """Return the deep layer whose absence made a query fail, if that was the cause."""
+    deep = (layer.name for layer in catalog.LAYERS if layer.is_deep)
+    return next((name for name in deep if _NOT_BUILT.format(layer=name) in str(error)), None)
+
+
+def _close_view(database: Database, view: str, types: Mapping[str, str], layer: str) -> None:
+    message = _NOT_BUILT.format(layer=layer)
+    columns = ", ".join(f"error('{message}')::{kind} as \"{name}\"" for name, kind in types.items())
+    database.run_template("schema.close_view", {"view": view, "columns": columns, "message": message})
+
+
+def _in_dependency_order(scripts: list[str]) -> Iterator[str]:
+    definers = {name: script for script in scripts for _, name in _DEFINITION.findall(script)}
+    needs = {}
+    for script in definers.values():
+        mentioned = ("".join(names) for names in _MENTION.findall(_COMMENT.sub("", script)))
+        needs[script] = [definers[name] for name in mentioned if definers.get(name, script) != script]
+    return iter(TopologicalSorter(needs).static_order())
+
+
+def _comment_statements(script: str, columns: Columns) -> Iterator[str]:
+    """Turn the `-- name: description` lines that open a view's file, and those of the glossary, into comments."""
+    described = _descriptions(sqlfiles.read("views/glossary")) | _descriptions(script.partition("\ncreate ")[0])
+    for kind, name in _DEFINITION.findall(script):
+        yield f"comment on {'view' if kind == 'view' else 'macro table'} {name} is {described[name]};"
+        for column in columns.get(name, ()):
+            yield f'comment on column {name}."{column}" is {described[column]};'
+
+
+def _descriptions(header: str) -> dict[str, str]:
+    """Return each name's description as an SQL literal, because COMMENT takes no parameter."""
+    found = ((name, re.sub(r"\n-- +", " ", text)) for name, text in _DESCRIPTION.findall(header))
+    return {name: "'" + text.replace("'", "''") + "'" for name, text in found}

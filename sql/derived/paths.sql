@@ -1,0 +1,17 @@
+-- name: tables
+create or replace table derived.paths (path varchar, role varchar);
+
+-- name: unknown
+select path
+from (
+    select path from raw.file_changes where staging.is_among(hash, $hashes)
+    union select path from raw.merge_changes where staging.is_among(hash, $hashes)
+    union select path from raw.entity_versions where staging.is_among(hash, $hashes)
+    union select path from derived.head_files where staging.is_among(path, $head_paths)
+)
+anti join derived.paths using (path)
+
+-- name: add
+insert into derived.paths by name
+select path, coalesce(role, rules.role(path)) as role
+from (select unnest($paths) as path, unnest($roles::varchar[]) as role)

@@ -1,0 +1,4 @@
+-- name: tables
+-- Settings reach the rules as rows, and never as SQL text.
+create or replace table derived.feature_aliases (name varchar, feature varchar);
+create or replace table derived.fix_keywords (keyword varchar);

@@ -1,0 +1,30 @@
+create table raw.file_changes (
+    hash varchar,
+    path varchar,
+    old_path varchar,
+    change varchar,
+    old_blob varchar,
+    blob varchar,
+    is_submodule boolean,
+    additions integer,
+    deletions integer,
+    hunk_count integer,
+    is_binary boolean,
+    hunk_headers varchar,     -- The @@ lines, each after a newline. A row for each would triple all rows.
+    -- The rest is NULL for prose and data, and if the patch has no hunks or is over 128 KiB.
+    edit varchar,             -- What changed: layout, indentation (nesting too), comments, or code.
+    adds_test boolean,        -- It has more test declarations than before.
+    test_lines integer,       -- Changed lines among tests that stand inside the file.
+    adds_api boolean,         -- It has more public declarations than before.
+    digest bigint             -- Of the changed lines, without white space.
+);
+
+-- The counts are of what the merge wrote itself. They are NULL if its subject is a stock line.
+create table raw.merge_changes (
+    hash varchar,
+    path varchar,
+    blob varchar,
+    additions integer,
+    deletions integer,
+    hunk_count integer
+);

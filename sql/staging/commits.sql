@@ -1,0 +1,29 @@
+-- The reachable commits with their people and dates, and nothing that needs their files.
+create view staging.commits as
+select
+    hash,
+    stored.parents,
+    to_timestamp(author_time) as date,
+    utc_offset_minutes,
+    nullif(authors.name, '') as author,
+    nullif(authors.email, '') as author_email,
+    to_timestamp(commit_time) as commit_date,
+    committer as written_committer,
+    committer_email as written_committer_email,
+    subject,
+    body,
+    wrapped_subject,
+    len(stored.parents) > 1 as is_merge,
+    authors.is_bot,
+    rank
+from raw.commits as stored
+join derived.commits using (hash)
+join (select *, rules.is_bot(name, email) as is_bot from derived.people) as authors
+    on authors.written_name = stored.author and authors.written_email = stored.author_email;
+
+create view staging.head_commits as
+from staging.commits semi join derived.landings using (hash);
+
+-- The commits that git could not compare with their parents.
+create view staging.unknown_changes as
+select distinct hash from raw.problems where layer = 'changes' and path is null and kind != 'rename_limit';
