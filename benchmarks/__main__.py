@@ -6,22 +6,34 @@ import tempfile
 from pathlib import Path
 
 import gitledger
-from benchmarks import daemon, indexing, reading
+from benchmarks import daemon, extremes, indexing, reading
 from benchmarks.repositories import commit_count, generate, scratch_copy
 
 PARTS = {
     part.__name__: part
     for part in (
-        *(indexing.index, indexing.rivals, indexing.scale, indexing.agreement, indexing.entities),
+        *(
+            indexing.index,
+            indexing.small,
+            indexing.resume,
+            indexing.rivals,
+            indexing.scale,
+            indexing.agreement,
+            indexing.entities,
+        ),
         *(reading.startup, reading.views, reading.export, daemon.latency, daemon.endurance),
+        *(extremes.growth, extremes.million),
     )
 }
+_ONLY_WHEN_NAMED = ("endurance", "million")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("repo", nargs="?", type=Path)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=[name for name in PARTS if name != "endurance"])
+    parser.add_argument(
+        "--only", nargs="+", choices=PARTS, default=[name for name in PARTS if name not in _ONLY_WHEN_NAMED]
+    )
     parser.add_argument("--rounds", type=int, default=3, help="a figure is the median of this many")
     parser.add_argument("--commits", type=int, default=10_000, help="the size of the generated repository")
     options = parser.parse_args()

@@ -21,7 +21,7 @@ def latency(repo: Path, rounds: int) -> None:
         tenth = scratch_copy(repo, Path(folder, "tenth"), share=0.1)
         with trials.watching(repo) as daemon, trials.watching(tenth):
             samples = [
-                (_until_readable(repo, number), _until_readable(tenth, number), seconds(IMPORT_DUCKDB))
+                (_until_readable(repo, number), _until_readable(tenth, number), _importing_at_rest())
                 for number in range(10 * rounds)
             ]
             whole, part, importing = map(statistics.median, zip(*samples, strict=True))
@@ -35,7 +35,7 @@ def latency(repo: Path, rounds: int) -> None:
 
 
 def endurance(_repo: Path, _rounds: int) -> None:
-    """These make their own repositories, and fail loudly."""
+    """Run the long trials. They make their own repositories, and fail loudly."""
     with tempfile.TemporaryDirectory() as folder:
         report("states seen in 1,000 reads, all whole", trials.read_while_commits_stream_in(Path(folder, "read"), 1000))
         trials.kill_at_random_moments(Path(folder, "kill"), 100)
@@ -54,3 +54,9 @@ def _until_readable(repo: Path, number: int) -> float:
     with duckdb.connect(path, read_only=True) as connection:
         assert connection.execute("select hash from commits where subject = ?", [subject]).fetchall()
     return time.perf_counter() - started
+
+
+def _importing_at_rest() -> float:
+    """Time the import once the daemons have finished, because their work would slow it and flatter the ratio."""
+    time.sleep(0.3)
+    return seconds(IMPORT_DUCKDB)

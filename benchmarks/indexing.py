@@ -1,5 +1,8 @@
-"""The first index: beside git and other tools, at ten times the size, and with entities."""
+"""The first index: beside git and other tools, small, large, resumed, and with entities."""
 
+import os
+import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -8,8 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.agreement import disagreements
-from benchmarks.measure import first_index, git, medians, peak_megabytes, report, report_ratio, seconds
-from benchmarks.repositories import commit_count, scratch_copy
+from benchmarks.measure import IMPORT_DUCKDB, first_index, git, medians, peak_megabytes, report, report_ratio, seconds
+from benchmarks.repositories import commit_count, generate, scratch_copy
+from benchmarks.trials import GITLEDGER
 from gitledger import Ledger
 
 _RIVALS = {
@@ -39,6 +43,28 @@ def index(repo: Path, rounds: int) -> None:
     log = ["git", "-C", repo, "log", "--all", "--raw", "--numstat", "-M"]
     ours, theirs = medians(rounds, lambda: first_index(repo), lambda: seconds(log))
     report_ratio("first index / git log --raw --numstat -M", ours, theirs)
+
+
+def small(_repo: Path, rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        repo = generate(Path(folder, "repo"), 30)
+        first_index(repo)  # It leaves the blank ledger in the cache.
+        ratio = medians(5 * rounds, partial(first_index, repo), partial(seconds, IMPORT_DUCKDB))
+        report_ratio("first index of 30 commits / import duckdb", *ratio)
+
+
+def resume(repo: Path, rounds: int) -> None:
+    """Kill a first index at three quarters of the time that a whole one has just taken."""
+    samples = []
+    for _ in range(rounds):
+        whole = first_index(repo)
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*GITLEDGER, "index", "-C", repo, "--db", Path(folder, "ledger.duckdb")]
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as process:
+                time.sleep(0.75 * whole)
+                os.killpg(process.pid, signal.SIGKILL)
+            samples.append((seconds(command), whole))
+    report_ratio("rerun after a kill at 75% / first index", *map(statistics.median, zip(*samples, strict=True)))
 
 
 def rivals(repo: Path, rounds: int) -> None:

@@ -22,7 +22,7 @@ def startup(repo: Path, rounds: int) -> None:
 
 
 def views(repo: Path, rounds: int) -> None:
-    """Each view is computed whole, every column of it, on a new connection."""
+    """Compute each view whole, every column of it, on a new connection."""
     ledger = Ledger(repo)
 
     def compute(view: str) -> float:
