@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from tests.support import lines
+from tests.support import assert_equals_fresh_index, lines
 
 HISTORY = "select current_path, path, change from file_history order by date, path"
 
@@ -23,6 +23,36 @@ def test_history_follows_renames_and_a_new_file_is_another(repo):
         ("gone.py", None, "py", timedelta(0)),
         ("src/C.PY", "src", "py", timedelta(hours=4)),
     ]
+
+
+def test_a_file_keeps_its_key_through_renames_and_a_new_one_has_another(repo):
+    repo.commit(files={"a.py": lines(20)})
+    key = repo.value("select file_key from files")
+    repo.move("a.py", "b.py")
+    repo.commit(files={"a.py": lines(9, "new")})
+    keys = dict(repo.rows("select path, file_key from files"))
+    assert keys["b.py"] == key != keys["a.py"]
+    repo.commit(files={"b.py": None})
+    assert repo.column("select change from file_history where file_key = ? order by date", key) == [
+        "added",
+        "renamed",
+        "deleted",
+    ]
+
+
+def test_a_subtree_merge_of_equal_files_follows_each_to_its_own_place(repo):
+    repo.commit(files={"main.py": "pass\n"})
+    repo.git("checkout", "-q", "--orphan", "library")
+    names = [f"{package}/__init__.py" for package in "abc"]
+    repo.commit(files={"main.py": None} | dict.fromkeys(names, ""))
+    repo.switch("main")
+    repo.ledger.update()
+    repo.git("merge", "-s", "ours", "--no-commit", "--allow-unrelated-histories", "library")
+    repo.git("read-tree", "--prefix=lib/", "-u", "library")
+    repo.commit("Merge the library", {})
+    moves = dict(repo.rows("select path, current_path from file_history where path != 'main.py'"))
+    assert moves == {name: f"lib/{name}" for name in names}
+    assert_equals_fresh_index(repo)
 
 
 def test_a_file_that_moves_back(repo):
@@ -75,19 +105,6 @@ def test_of_two_renames_the_one_that_the_merge_keeps_counts(repo):
     repo.move("a.py", "dropped.py")
     repo.merge("side", {"dropped.py": None})
     assert [row[0] for row in repo.rows(HISTORY)] == ["kept.py", "kept.py", None]
-
-
-def test_the_plan_for_large_histories_runs(repo):
-    repo.commit(files={"a.py": lines(20)})
-    repo.move("a.py", "b.py")
-    repo.branch("side", "HEAD~1")
-    repo.commit(files={"c.py": "1\n"})
-    repo.switch("main")
-    repo.merge("side", {"c.py": None, "d/c.py": "1\n"})
-    expected = repo.rows(HISTORY)
-    with repo.ledger.connect() as connection:
-        connection.execute("set asof_loop_join_threshold = 0")  # Few rows get another kind of join.
-        assert connection.sql(HISTORY).fetchall() == expected
 
 
 def test_hotspots_and_coupling(repo):

@@ -278,3 +278,13 @@ def test_progress_file(unindexed_repo, tmp_path):
     events = added_by_a_run()
     assert [event["subject"] for event in events if event["event"] == "candidate"] == ["fix: new"]
     assert events[-1]["fix_commits"] == 6
+
+
+def test_each_revert_of_one_subject_undoes_the_latest_before_it(repo):
+    commits = [repo.commit(subject) for subject in ["Try it", 'Revert "Try it"'] * 3]
+    links = "select hash, earlier_hash from fix_links where kind = 'reverts'"
+    expected = set(zip(commits[1::2], commits[::2], strict=True))
+    assert set(repo.rows(links)) == expected
+    with repo.ledger.connect() as connection:
+        connection.execute("set asof_loop_join_threshold = 0")  # Many rows get this other kind of join.
+        assert set(connection.sql(links).fetchall()) == expected

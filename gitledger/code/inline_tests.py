@@ -23,7 +23,7 @@ def count_inline_test_lines(hunks: bytes) -> int:
 
 
 def _count_in_hunk(hunk: bytes) -> int:
-    """Git names the enclosing item in the header, so a hunk among tests starts with a marker."""
+    """Count a hunk's changed lines among tests. Git names the enclosing item in the header, so that may be a marker."""
     in_tests = blank = end = 0
     while marker := _MARKER.search(hunk, end):
         start = max(hunk.rfind(b"\n", 0, marker.start()), 0)

@@ -67,7 +67,7 @@ def _diff_attributes(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[At
 
 
 def _diff_criteria(old: Sequence[Criterion], new: Sequence[Criterion]) -> tuple[CheckboxChange, ...]:
-    """Criteria are told apart by their text alone, which may occur twice. Their order is no change."""
+    """Return the changes to criteria. They are told apart by text alone, which may occur twice, and not by order."""
     if old == new:
         return ()
     before, after = Counter(old), Counter(new)

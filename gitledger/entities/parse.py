@@ -64,7 +64,7 @@ def _parse(text: str, path: str, is_included: bool, is_record: bool) -> Snapshot
 
 
 def _split_front_matter(text: str, is_wanted: bool) -> tuple[dict[str, str], str]:
-    """Pages of a site have front matter too. Theirs is not parsed, so its faults are no problem of ours."""
+    """Return the attributes and the rest. A site's page is not parsed, so its faults are no problem of ours."""
     start = _FRONT_MATTER_START.match(text)
     if not start:
         return {}, text

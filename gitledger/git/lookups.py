@@ -53,7 +53,7 @@ def compare_trees(git: SealedGit, old: str | None, new: str, *, find_renames: bo
 
 
 def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[Entry]:
-    """Like `compare_trees`, with renames, but make do where objects are missing."""
+    """List the files that differ, with renames, and make do where objects are missing."""
     try:
         return compare_trees(git, old, new, find_renames=True)
     except GitError:

@@ -24,8 +24,6 @@ def upgraded_in_memory(path: Path) -> Iterator[Database]:
         schema.upgrade_tables(database)
         position = read_position(database)
         require_known_layers(position)
-        for derivation in catalog.DERIVATIONS:
-            schema.add_missing_derived_tables(database, derivation)
         remade = [each for each in catalog.derivations_over(position.layers) if not each.needs_repository]
         for derivation in remade:
             schema.empty_derived_tables(database, derivation)

@@ -46,7 +46,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 
 def _write_csv(result: Result, out: TextIO, verbatim: bool) -> int:
-    """Python's csv module would write NULL and the empty string alike."""
+    """Write CSV and count the guarded cells. Python's csv module would write NULL and the empty string alike."""
     guarded, is_terminal = 0, out.isatty()
 
     def cell(value: Any) -> str:

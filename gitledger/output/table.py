@@ -44,7 +44,7 @@ def write_table(result: Result, out: TextIO, width: int | None) -> None:
 
 
 def _write_records(names: list[str], rows: Iterable[list[str]], out: TextIO, width: int) -> None:
-    """Too many columns to stand side by side get a line each."""
+    """Write each column on a line of its own, for rows too wide to stand side by side."""
     margin = min(max(map(cell_len, names)), width // 2)
     for number, row in enumerate(rows, 1):
         out.write(f"-- row {number} ".ljust(width, "-") + "\n")

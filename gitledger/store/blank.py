@@ -40,9 +40,6 @@ def write_blank_ledger(target: Path) -> None:
 
 def _build(target: Path) -> None:
     with open_for_writing(target) as database:
-        schema.migrate(database, from_version=0)
-        schema.fit_layer_tables(database)
-        for derivation in catalog.DERIVATIONS:
-            schema.empty_derived_tables(database, derivation)
+        schema.install_tables(database, from_version=0)
         install_views(database, built_layers=())
         save_derivations(database, {catalog.VIEWS: catalog.view_inputs(built_layers=())})

@@ -57,7 +57,7 @@ class FactWriter:
             self._save()
 
     def _save(self) -> None:
-        self._database.run("store.checkpoint_midway")
+        self._database.run("store.checkpoint")
         with suppress(duckdb.OutOfMemoryException):
             self._database.run("store.drop_cache")
         self._unsaved_rows = self._unsaved_commits = 0

@@ -24,20 +24,33 @@ def is_current(database: Database) -> bool:
 def upgrade_tables(database: Database) -> None:
     """Give an older ledger this release's tables, with all its facts. It is left without views."""
     drop_views(database)
-    migrate(database, stored_format(database))
-    fit_layer_tables(database)
+    install_tables(database, stored_format(database))
     database.run("schema.forget_definitions")
 
 
-def migrate(database: Database, from_version: int) -> None:
-    """Apply the numbered files of `sql/raw` that follow a version. A new file has version 0."""
+def install_tables(database: Database, from_version: int) -> None:
+    """Make or alter every table that this release has. A new file has version 0."""
+    _migrate(database, from_version)
+    _fit_layer_tables(database)
+    for derivation in catalog.DERIVATIONS:
+        statements = sqlfiles.query(f"derived/{derivation.name}.tables")
+        database.script(statements.replace("create or replace table", "create table if not exists"))
+
+
+def empty_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
+    """Make a derivation's tables anew, with no rows."""
+    database.run(f"derived/{derivation.name}.tables")
+
+
+def _migrate(database: Database, from_version: int) -> None:
+    """Apply the numbered files of `sql/raw` that follow a version."""
     for version, script in enumerate(sqlfiles.read_folder("raw")[from_version:], from_version + 1):
         _log.info("migrating to format %d", version)
         database.script(script)
         database.append("raw.formats", ["version"], [(version,)])
 
 
-def fit_layer_tables(database: Database) -> None:
+def _fit_layer_tables(database: Database) -> None:
     """Give each layer's tables the columns of its file. Rows keep the values of the columns that stay."""
     for layer in catalog.LAYERS:
         database.script(sqlfiles.with_table_suffix(f"layers/{layer.name}", "_reshaped"))
@@ -52,14 +65,3 @@ def fit_layer_tables(database: Database) -> None:
         if old:
             database.run_template("schema.reshape", blanks)
         database.run_template("schema.adopt_reshaped", blanks)
-
-
-def empty_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
-    """Make a derivation's tables anew, with no rows."""
-    database.run(f"derived/{derivation.name}.tables")
-
-
-def add_missing_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
-    """Make those of a derivation's tables that the ledger does not have."""
-    statements = sqlfiles.query(f"derived/{derivation.name}.tables")
-    database.script(statements.replace("create or replace table", "create table if not exists"))

@@ -22,11 +22,6 @@ use ledger
 -- name: checkpoint
 checkpoint ledger
 
--- name: checkpoint_midway
--- Merging row groups holds them all in memory, on top of what a long index needs. A later update merges them.
-set max_vacuum_tasks = 0;
-checkpoint ledger;
-
 -- name: drop_cache
 -- Lowering the limit for a moment evicts what has been written. A lasting limit could fail a query.
 set memory_limit = '24MB';

@@ -1,0 +1,65 @@
+"""Ledgers that released versions really wrote, each beside what that version answered from it.
+
+`python -m tests.released FORMAT COMMAND` writes them, where COMMAND is the release's installed `gitledger`.
+They are never written again. The builder's clock is fixed, so a test can make the same repository.
+"""
+
+import json
+import lzma
+from pathlib import Path
+
+from tests.support import Repo, lines, task
+
+FOLDER = Path(__file__).parent
+COMMANDS = [
+    ("sql", "select subject from commits_between('v1', 'main') order by 1"),
+    ("export", "commits", "--format", "csv"),
+    ("history",),
+    ("history", "T-1", "--format", "json"),
+    ("fixes", "--range", "v1..main", "--format", "json"),
+    ("features",),
+    ("features", "auth", "--format", "csv"),
+    ("schema", "commits", "--format", "jsonl"),
+]
+
+
+def make_history(path, index=lambda: None):
+    """Make a repository with a little of everything, calling `index` whenever a ledger should look. Return it."""
+    repo = Repo.create(path)
+    plans = {"plan/a.md": task(body="- [ ] works\n" + lines(9)), "plan/b.md": task(id="T-2", title="Log out")}
+    repo.commit("feat(auth): log in for T-1", {"src/login.py": lines(20), "tests/test_login.py": lines(3), **plans})
+    repo.git("tag", "-a", "v1", "-m", "First")
+    index()
+    repo.branch("doomed")
+    repo.commit("An orphan that git has pruned", {"src/lost.py": lines(5, "lost"), "plan/lost.md": task(id="T-9")})
+    index()
+    repo.switch("main")
+    repo.git("branch", "-D", "doomed")
+    repo.branch("topic")
+    repo.commit("fix(auth): crash\n\nCo-authored-by: Bo <bo@example.com>", {"src/login.py": lines(21)}, author="Bo")
+    repo.switch("main")
+    repo.move("plan/a.md", "done/a.md", files={"plan/broken.md": task("[broken", "T-3")})
+    repo.commit("Finish T-1", {"done/a.md": task("done", body="- [x] works\n" + lines(9))})
+    repo.merge("topic")
+    repo.move("src/login.py", "src/auth.py")
+    repo.forge_commit(b"author Ren\xe9 <r@example.com> 1700100000 +0000\ncommitter Ada <a@b> 1700100000 +0000", b"Old")
+    repo.prune()
+    index()
+    return repo
+
+
+def unpack_ledger(format_version, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(lzma.decompress((FOLDER / f"format-{format_version}.duckdb.xz").read_bytes()))
+    return path
+
+
+def released_answers(format_version):
+    return json.loads((FOLDER / f"format-{format_version}.json").read_text())
+
+
+def view_as_text(connection, view, columns):
+    """Return some columns of a view, as sorted text that does not depend on the time zone."""
+    connection.execute("set timezone = 'UTC'").fetchall()
+    listed = ", ".join(f'"{column}"' for column in columns)
+    return sorted(text for (text,) in connection.sql(f"select row({listed})::varchar from {view}").fetchall())

@@ -1,0 +1,158 @@
+"""A ledger of an earlier release opens whole, and an upgrade redoes only what has changed."""
+
+import json
+import resource
+import zlib
+
+import pytest
+
+from gitledger import Ledger, catalog, sqlfiles
+from tests.later_release import LaterRelease, work_done
+from tests.released import COMMANDS, make_history, released_answers, unpack_ledger, view_as_text
+from tests.support import assert_equals_fresh_index, run
+
+ORPHAN = "An orphan that git has pruned"
+RELEASED_FORMATS = [1]
+
+
+@pytest.fixture
+def history(tmp_path):
+    return make_history(tmp_path / "repo")
+
+
+@pytest.fixture
+def indexed(tmp_path):
+    path = tmp_path / "repo"
+    return make_history(path, lambda: Ledger(path).update())
+
+
+@pytest.fixture
+def later(tmp_path):
+    return LaterRelease(tmp_path / "later")
+
+
+def assert_has_released_views(connection, format_version):
+    for view, released in released_answers(format_version)["views"].items():
+        assert connection.sql(f"from {view}").columns[: len(released["columns"])] == released["columns"]
+        assert view_as_text(connection, view, released["columns"]) == released["rows"], view
+
+
+@pytest.mark.parametrize("format_version", RELEASED_FORMATS)
+def test_a_released_ledger_opens_whole(history, format_version):
+    unpack_ledger(format_version, history.ledger.path)
+    assert not history.ledger.is_current()
+    update = history.ledger.update()
+    assert (update.is_published, update.commits_added, update.commits_removed, update.refs_moved) == (True, 0, 0, 0)
+    assert history.ledger.status().format_version == sqlfiles.format_version()
+    with history.ledger.connect() as connection:
+        assert_has_released_views(connection, format_version)
+    orphan = "from raw.commits join raw.{} using (hash) select path where subject = ? order by 1"
+    assert history.column(orphan.format("file_changes"), ORPHAN) == ["plan/lost.md", "src/lost.py"]
+    assert history.column(orphan.format("entity_versions"), ORPHAN) == ["plan/lost.md"]
+    history.commit()
+    assert_equals_fresh_index(history)
+
+
+def test_format_1_has_only_its_changed_layer_and_a_misread_name_read_again(history):
+    unpack_ledger(1, history.ledger.path)
+    history.write({".mailmap": b"Rene <rene@example.com> Ren\xe9 <r@example.com>\n"})
+    read, _ = work_done(history.run("index", "-v"))
+    assert read == {"entities": 6, "commits, entities": 1}
+    assert history.value("select author from commits where subject = 'Old'") == "Rene"
+
+
+@pytest.mark.parametrize("format_version", RELEASED_FORMATS)
+def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, format_version):
+    path = unpack_ledger(format_version, tmp_path / "shelf/ledger.duckdb")
+
+    def ask(*arguments):
+        def forbid_writing():  # Permissions do not bind root.
+            resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+        return run(*arguments, "--db", path, cwd=tmp_path, preexec_fn=forbid_writing).stdout
+
+    answers = released_answers(format_version)["commands"]
+    for command in COMMANDS:
+        assert sorted(ask(*command, "--no-update").splitlines()) == sorted(answers[" ".join(command)].splitlines())
+    [status] = json.loads(ask("status", "--format", "json"))
+    assert (status["format_version"], status["commit_count"], status["entity_count"]) == (format_version, 7, 2)
+    assert list(path.parent.iterdir()) == [path]
+    run("report", "--no-update", "--db", path, cwd=tmp_path)
+    ledger = Ledger(tmp_path, db=path)
+    with ledger.connect() as connection, ledger.reading() as upgraded:
+        assert_has_released_views(connection, format_version)
+        assert_has_released_views(upgraded.connection, format_version)
+
+
+def test_a_released_ledger_of_another_repository_is_refused(repo, tmp_path):
+    repo.commit("unrelated")
+    path = unpack_ledger(1, tmp_path / "ledger.duckdb")
+    before = path.read_bytes()
+    assert "another repository" in repo.run("index", "--db", path, status=1).stderr
+    assert path.read_bytes() == before
+
+
+def test_what_a_layer_extracts_changes_only_with_its_version(history):
+    """If this fails, raise the layer's version in the catalog, or stored ledgers will keep the old facts."""
+    digests = {}
+    for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
+        rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
+        digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
+    assert digests == {("commits", 1): 2574699956, ("changes", 1): 2704329220, ("entities", 2): 3007630906}
+
+
+def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):
+    later.edit("gitledger/indexing/layers/entities.py", "title=snapshot.title", "title=snapshot.title.upper()")
+    later.raise_version("entities")
+    assert work_done(later.run(indexed, "index", "-v")) == ({"entities": 7}, {"paths", "entity_identity"})
+    assert later.csv(indexed, "select title from entities order by 1") == ["LOG IN", "LOG OUT"]
+    later.run(indexed, "check")
+    assert "newer version" in indexed.run("index", status=1).stderr
+
+
+def test_a_layer_may_gain_a_column(indexed, later):
+    later.edit("sql/layers/commits.sql", "    hash varchar,\n", "    tree varchar,\n    hash varchar,\n")
+    later.edit("gitledger/indexing/layers/commits.py", "body=header.body,", "body=header.body, tree=header.tree,")
+    later.raise_version("commits")
+    assert work_done(later.run(indexed, "index", "-v")) == ({"commits": 7}, {"people"})
+    assert later.csv(indexed, "select subject from raw.commits where tree is null") == [ORPHAN]
+
+
+def test_a_migration_may_rename_a_column(indexed, later):
+    later.write(f"sql/raw/{sqlfiles.format_version() + 1:03}.sql", "alter table raw.trailers rename key to label;")
+    later.edit("sql/layers/commits.sql", "key varchar", "label varchar")
+    later.edit("sql/views/history/trailers.sql", "select hash, key,", "select hash, label as key,")
+    later.edit("gitledger/indexing/layers/commits.py", "key=key", "label=key")
+    assert later.csv(indexed, "select key from trailers", "--no-update") == ["Co-authored-by"]
+    indexed.commit("New\n\nSee: this")
+    assert work_done(later.run(indexed, "index", "-v")) == ({"commits, changes, entities": 1}, set())
+    assert later.csv(indexed, "select key from trailers order by 1") == ["Co-authored-by", "See"]
+
+
+def test_reworded_comments_make_nothing_anew(indexed, later):
+    later.edit("sql/views/history/trailers.sql", "One row per trailer", "A row for each trailer")
+    later.edit("sql/derived/history.sql", "-- The commits that", "-- Those commits that")
+    later.edit("sql/rules/roles.sql", "\n\n", "\n-- More.\n")
+    assert work_done(later.run(indexed, "index", "-v")) == ({}, set())
+    assert "A row for each trailer" in later.run(indexed, "schema").stdout
+
+
+def test_a_changed_rule_makes_anew_what_names_it(indexed, later):
+    later.edit("sql/rules/roles.sql", "then 'source'", "then 'example'")
+    assert work_done(later.run(indexed, "index", "-v")) == ({}, {"paths", "entity_identity"})
+    assert later.csv(indexed, "select role from files where path = 'src/auth.py'") == ["example"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "read", "made_anew"),
+    [
+        ("gitledger.toml", 'fixes.keywords = ["mend"]', {}, {"settings"}),
+        ("gitledger.toml", 'roles.doc = ["src/"]', {}, {"paths", "entity_identity"}),
+        ("gitledger.toml", 'entities.exclude = ["b.md"]', {"entities": 1}, {"paths", "entity_identity"}),
+        (".mailmap", "Bob <bo@example.com>", {}, {"people"}),
+    ],
+)
+def test_a_setting_redoes_only_what_depends_on_it(indexed, file, text, read, made_anew):
+    indexed.write({file: text})
+    assert work_done(indexed.run("index", "-v")) == (read, made_anew)
+    assert_equals_fresh_index(indexed)
