@@ -42,7 +42,8 @@ def generate_long(path: Path, commits: int) -> Path:
             index = chance.randrange(len(names))
             name, area = names[index], names[index].split("/")[1]
             subject = chance.choice(_SUBJECTS).format(area) + f" in case {number}"
-            files = {name: f"def run():\n    return {number}\n"}
+            test = f"tests/{area}/test_{index % 250}.py"
+            files = {name: f"def run():\n    return {number}\n", test: f"assert run() == {number}\n"}
             if number % 500 == 0 and name in written:
                 names[index] = name.replace("/file", f"/file{number}_")
                 files = {name: None, names[index]: written[name]}

@@ -76,7 +76,7 @@ class Indexer:
             self._read_facts(
                 plan, draft, git, list_arrivals(draft, git, {}, plan.wanted.refs) if needs_all else arrivals
             )
-            with draft.transaction():
+            with draft.transaction(), draft.memory_cap():
                 return self._derive(plan, draft, git, arrivals)
         except GitError as error:
             tips = sorted(set(plan.wanted.refs.values()))

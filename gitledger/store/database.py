@@ -1,6 +1,6 @@
 """An open ledger file, spoken to through the named statements of `sql/queries`."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -12,6 +12,8 @@ from gitledger import sqlfiles
 from gitledger.result import Result, Row
 
 _BATCH_ROWS = 2048
+_APPENDED_ROWS = 32_768
+_MEGABYTES_PER_THREAD = 128  # About the least that DuckDB's joins and sorts can work in.
 
 
 class Database:
@@ -65,11 +67,19 @@ class Database:
         """Run a file's statements."""
         self.connection.execute(text).fetchall()
 
-    def append(self, table: str, columns: Sequence[str], rows: Collection[Sequence[Any]]) -> None:
+    def append(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         """Append rows that have the values of these columns."""
-        if rows:
+        for start in range(0, len(rows), _APPENDED_ROWS):  # An appender holds all its rows until it closes.
             with self.connection.appender(table, columns=list(columns)) as appender:
-                appender.append_rows(rows)
+                appender.append_rows(rows[start : start + _APPENDED_ROWS])
+
+    @contextmanager
+    def memory_cap(self) -> Iterator[None]:
+        """Make DuckDB evict and spill, where it would else keep every block that it has read or written."""
+        [threads] = self.column("store.threads")
+        self.run_template("store.cap_memory", {"megabytes": str(_MEGABYTES_PER_THREAD * max(threads, 2))})
+        yield
+        self.run("store.lift_memory_cap")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

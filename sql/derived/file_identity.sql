@@ -38,38 +38,46 @@ from (select path from derived.paths union select path from derived.file_stays)
 where staging.file_name(path) in (from related)
 
 -- name: events
-with changes as materialized (
-    select hash, rank, landed_by, path, old_path, change, old_blob, blob
-    from raw.file_changes
-    join derived.commits using (hash)
-    join derived.landings using (hash)
-    where staging.is_among(path, $paths)
+-- Most changes are plain edits that bear on nothing, so those that do are picked out before they are joined.
+with landed as not materialized (
+    select hash, rank, landed_by from derived.commits join derived.landings using (hash)
+),
+
+changes as not materialized (
+    select hash, path, old_path, change, old_blob, blob from raw.file_changes where staging.is_among(path, $paths)
+),
+
+structural as materialized (
+    from (from changes where change != 'modified') join landed using (hash)
 ),
 
 merged as materialized (
-    select hash, rank, landed_by, path, 'merged' as change, blob
-    from raw.merge_changes
-    join derived.commits using (hash)
-    join derived.landings using (hash)
-    where staging.is_among(path, $paths)
+    from (select hash, path, 'merged' as change, blob from raw.merge_changes where staging.is_among(path, $paths))
+    join landed using (hash)
 ),
 
 vacated as (
-    select path, rank from changes where blob is null
-    union all select old_path, rank from changes where old_path is not null
+    select path, rank from structural where blob is null
+    union all select old_path, rank from structural where old_path is not null
     union all select path, rank from merged where blob is null
 ),
 
 reused as (
     select path
-    from changes
+    from structural
     join (select path, min(rank) as first_vacated from vacated group by path) using (path)
     where change in ('added', 'renamed') and rank >= first_vacated
+),
+
+telling as materialized (
+    from structural
+    union all by name
+    from (from changes where change = 'modified' and (path in (from reused) or blob in (select blob from merged)))
+    join landed using (hash)
 )
 
-from changes where change != 'modified' or path in (from reused) or blob in (select blob from merged)
-union all by name
-from merged where blob is null or blob in (select blob from changes)
+select hash, rank, landed_by, path, old_path, change, old_blob, blob
+from (from telling union all by name from merged where blob is null or blob in (select blob from telling))
 order by rank, hash, path
 
 -- name: head_paths

@@ -23,9 +23,18 @@ use ledger
 checkpoint ledger
 
 -- name: drop_cache
--- Lowering the limit for a moment evicts what has been written. A lasting limit could fail a query.
+-- Lowering the limit for a moment evicts what has been written. A lasting one could fail on a huge message.
 set memory_limit = '24MB';
 reset memory_limit;
+
+-- name: threads
+select current_setting('threads')
+
+-- name: cap_memory
+set memory_limit = '{megabytes}MB'
+
+-- name: lift_memory_cap
+reset memory_limit
 
 -- name: other_tables
 select schema_name || '.' || table_name

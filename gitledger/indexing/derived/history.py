@@ -1,11 +1,12 @@
 """The derivation `history`: reachability, landings and HEAD's files, at a cost that follows the change."""
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from gitledger.errors import GitError, VanishedCommitError
 from gitledger.git.lookups import compare_trees, list_commits
+from gitledger.git.records import ListedCommit
 from gitledger.git.sealed import SealedGit
 from gitledger.indexing.derived import Change
 from gitledger.indexing.graph import HeadMove, Node, move_head, rank_after, reachable_only_from
@@ -44,11 +45,11 @@ def list_arrivals(database: Database, git: SealedGit, old: Refs, new: Refs) -> l
     """Return the commits that the new refs reach and the old ones did not, by falling rank."""
     tips = set(new.values()) - set(old.values())
     # Any known commits will do to stop git's walk. Tags are many, and seldom stop it sooner than branches.
-    listed = list(
-        list_commits(git, tips, {commit for name, commit in old.items() if not name.startswith("refs/tags/")})
-    )
+    known = {commit for name, commit in old.items() if not name.startswith("refs/tags/")}
+    listed: Iterable[ListedCommit] = list_commits(git, tips, known)
     ranks: dict[str, int] = {}
-    if old and tips:
+    if old and tips:  # Else nothing is stored, and the listing of a whole history need not be held.
+        listed = list(listed)
         mentioned = tips.union(*((commit, *parents) for commit, parents, _ in listed))
         ranks.update(database.rows("derived/history.ranks", hashes=list(mentioned)))
     arrivals = []
@@ -56,7 +57,7 @@ def list_arrivals(database: Database, git: SealedGit, old: Refs, new: Refs) -> l
         if commit not in ranks:
             ranks[commit] = rank_after(commit_time, [ranks[parent] for parent in parents])
             arrivals.append(Node(commit, parents, ranks[commit]))
-    if vanished := tips.difference(ranks):
+    if vanished := [tip for tip in tips if tip not in ranks]:
         raise vanished_error(min(vanished))
     return sorted(arrivals, key=_order, reverse=True)
 

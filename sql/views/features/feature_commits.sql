@@ -9,10 +9,6 @@
 create view feature_commits as
 with changed as (
     select hash, list_sort(list(path)) as changed_files from staging.code_changes group by hash
-),
-
-folders as (
-    select hash, list_sort(list(folder)) as file_prefixes from staging.code_folders group by hash
 )
 
 select
@@ -24,10 +20,9 @@ select
     type as conventional_type,
     scope,
     changed_files,
-    coalesce(file_prefixes, []) as file_prefixes,
+    list_sort(list_distinct([staging.folder(path) for path in changed_files])) as file_prefixes,
     feature,
     grouped_by
 from staging.grouping
 join staging.commits using (hash)
-join changed using (hash)
-left join folders using (hash);
+join changed using (hash);
