@@ -49,9 +49,7 @@ def main() -> None:
     """Run the command line."""
     streams.prepare()
     console.start_logging()
-    # Indexing makes millions of objects and no cycles, and a last collection at exit frees nothing of use.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # A last collection at exit takes time, and frees nothing of use.
     try:
         interrupts.listen()
         app(prog_name="gitledger")

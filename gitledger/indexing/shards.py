@@ -22,6 +22,7 @@ from gitledger.store.facts import FactRows
 
 # Each shard starts with an empty delta cache in git: shards of 1,000 cost a quarter more than those of 4,000.
 _LARGEST_SHARD = 20_000
+_EFFICIENT_SHARD = 4000
 _SMALLEST_SHARD = 100
 _BATCH_ROWS = 4000
 _FEWEST_BATCHES = 20
@@ -30,7 +31,7 @@ _QUEUED_BATCHES = 4
 
 def split_into_shards(nodes: Sequence[Node], jobs: int) -> Iterator[Sequence[Node]]:
     """Cut contiguous shards that shrink towards the end, so that all cores finish together."""
-    start, smallest = 0, max(_SMALLEST_SHARD, len(nodes) // (10 * jobs))
+    start, smallest = 0, max(_SMALLEST_SHARD, min(_EFFICIENT_SHARD, len(nodes) // (2 * jobs) + 1))
     while start < len(nodes):
         size = min(_LARGEST_SHARD, max(smallest, (len(nodes) - start) // (2 * jobs)))
         yield nodes[start : start + size]

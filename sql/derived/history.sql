@@ -15,14 +15,7 @@ select hash from derived.commits
 -- name: ranks
 select hash, rank from derived.commits where hash in (select unnest($hashes))
 
--- name: first_page
--- Finding the lowest rank first spares reading the other columns of every commit.
-select hash, parents, rank
-from derived.commits
-where rank >= (select min(rank) from (select rank from derived.commits order by rank desc limit $size))
-order by rank desc, hash desc
-
--- name: next_page
+-- name: page
 select hash, parents, rank
 from derived.commits
 where rank <= $rank and (rank < $rank or hash < $hash)

@@ -15,6 +15,7 @@ from gitledger.store.database import Database
 
 Refs = Mapping[str, str]
 
+_ABOVE_ALL_RANKS = 2**63 - 1
 _FIRST_PAGE = 256
 _LARGEST_PAGE = 32_768
 
@@ -33,12 +34,15 @@ class CommitGraph:
 
     def _stored(self) -> Iterator[Row]:
         size = _FIRST_PAGE
-        page = self._first_page = self._first_page or self._database.rows("derived/history.first_page", size=size)
+        page = self._first_page = self._first_page or self._page_below(_ABOVE_ALL_RANKS, "", size)
         while page:
             yield from page
             last, _, rank = page[-1]
             size = min(size * 8, _LARGEST_PAGE)
-            page = self._database.rows("derived/history.next_page", hash=last, rank=rank, size=size)
+            page = self._page_below(rank, last, size)
+
+    def _page_below(self, rank: int, commit: str, size: int) -> list[Row]:
+        return self._database.rows("derived/history.page", rank=rank, hash=commit, size=size)
 
 
 def list_arrivals(database: Database, git: SealedGit, old: Refs, new: Refs) -> list[Node]:
