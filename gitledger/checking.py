@@ -29,20 +29,20 @@ def check_ledger(store: Store, indexer: Indexer | None, *, repair: bool) -> Chec
         raise StoreError(f"there is no ledger at {store.path}", "Run `gitledger index` to make it.")
     damaged = recovery.find_damaged_files(store)
     is_readable = store.exists() and store.path.resolve() not in damaged
-    faults = [*damaged.values(), *[f"the link {store.path.name} is gone"] * (not store.exists())]
+    faults = [*damaged.values(), *([] if store.exists() else [f"the link {store.path.name} is gone"])]
     repairs = _repair_files(store, indexer) if repair and faults else []
+    is_sound = store.exists() if repair else not faults
+    if not indexer or not (is_readable or repair):
+        return Check(str(store.path), is_sound, False, tuple(faults), tuple(repairs))
 
-    is_compared = False
-    if indexer and (is_readable or repair):
-        is_compared, wrong_views = True, _views_that_differ(indexer)
-        faults += [f"the view {view} differs from a fresh index" for view in wrong_views]
-        if wrong_views and repair:
-            indexer.publish(
-                make_plan(indexer.repository, indexer.config, store.position(), Request(rebuild=True)), None
-            )
-            repairs.append("read every commit again")
-    is_sound = not faults or (repair and store.exists())
-    return Check(str(store.path), is_sound, is_compared, tuple(faults), tuple(repairs))
+    wrong_views = _views_that_differ(indexer)
+    faults += [f"the view {view} differs from a fresh index" for view in wrong_views]
+    if wrong_views and repair:
+        plan = make_plan(indexer.repository, indexer.config, store.position(), Request(rebuild=True))
+        indexer.publish(plan, timeout=None)
+        repairs.append("read every commit again")
+        wrong_views = _views_that_differ(indexer)
+    return Check(str(store.path), is_sound and not wrong_views, True, tuple(faults), tuple(repairs))
 
 
 def _repair_files(store: Store, indexer: Indexer | None) -> list[str]:

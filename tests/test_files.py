@@ -118,3 +118,15 @@ def test_hotspots_and_coupling(repo):
         ("b.py", 2, 1, 2, 3),
     ]
     assert repo.rows("from coupling order by path") == [("a.py", "b.py", 2, 2 / 3), ("b.py", "a.py", 2, 1)]
+
+
+def test_a_merge_that_keeps_one_side_changes_where_a_file_is(repo):
+    repo.commit(files={"a.py": lines(20)})
+    repo.branch("side")
+    repo.commit(files={"other.py": "pass\n"})
+    repo.switch("main")
+    repo.move("a.py", "b.py")
+    repo.ledger.update()
+    repo.merge("side", {"b.py": None, "a.py": lines(20)})
+    assert repo.column("select path from files order by 1") == ["a.py", "other.py"]
+    assert_equals_fresh_index(repo)

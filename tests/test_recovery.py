@@ -110,11 +110,19 @@ def test_damage_that_an_update_would_not_touch_is_not_passed_on(repo):
         checksum_file(current).unlink(missing_ok=True)
 
 
-def test_wrong_rows_in_an_intact_file_are_found_and_read_again(repo):
+@pytest.mark.parametrize(
+    ("statement", "view"),
+    [
+        ("update raw.file_changes set additions = 7", "file_changes"),
+        ("insert into derived.fix_keywords values ('subject')", "fixes"),
+        ("drop view hunks", "hunks"),
+    ],
+)
+def test_wrong_rows_in_an_intact_file_are_found_and_read_again(repo, statement, view):
     current = repo.ledger.path.resolve()
-    tamper(current, "update raw.file_changes set additions = 7")
+    tamper(current, statement)
     record_checksum(current)
-    assert "the view file_changes differs from a fresh index" in repo.ledger.check().faults
+    assert f"the view {view} differs from a fresh index" in repo.ledger.check().faults
     assert repo.ledger.check(repair=True).is_sound
     assert repo.column(HISTORY) == [*ALL, "brief2 deleted"]
     assert_equals_fresh_index(repo)

@@ -5,12 +5,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
 
 from benchmarks import trials
+from gitledger import watch as watching
 from tests.support import GIT_VERSION, GITLEDGER, Repo, assert_agrees_with_git, assert_equals_fresh_index, wait_until
 
 
@@ -197,3 +199,14 @@ def test_many_updates_leave_nothing_behind(tmp_path):
     growth = trials.grow_by_single_commits(tmp_path, updates=24)
     assert growth["open files"] <= 1
     assert growth["folder"] <= 4
+
+
+def test_it_prepares_the_next_draft_of_a_large_ledger(repo, monkeypatch):
+    monkeypatch.setattr(watching, "PREPARE_ABOVE_BYTES", 0)
+    repo.commit()
+    stop = threading.Event()
+    for _ in watching.watch(repo.ledger, stop):
+        assert not repo.ledger.store.scratch.exists()
+        stop.set()
+    [draft] = repo.ledger.store.scratch.iterdir()
+    assert draft.read_bytes() == repo.ledger.path.read_bytes()

@@ -70,13 +70,14 @@ class Plan:
         changed = self.unsettled_layers
         for each in catalog.DERIVATIONS:
             is_as_wanted = self.recorded.derivations.get(each.name) == self.wanted.derivations.get(each.name)
-            if not is_as_wanted or not changed.isdisjoint(each.inputs):
+            if self.request.rebuild or not is_as_wanted or not changed.isdisjoint(each.inputs):
                 changed.add(each.name)
         return [each for each in catalog.DERIVATIONS if each.name in changed]
 
     @property
     def has_stale_views(self) -> bool:
-        return self.recorded.derivations.get(catalog.VIEWS) != self.wanted.derivations[catalog.VIEWS]
+        is_as_wanted = self.recorded.derivations.get(catalog.VIEWS) == self.wanted.derivations[catalog.VIEWS]
+        return self.request.rebuild or not is_as_wanted
 
 
 def make_plan(repository: Repository, config: Config, recorded: Position, request: Request) -> Plan:

@@ -97,7 +97,7 @@ class Database:
 @contextmanager
 def open_for_writing(path: Path) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed."""
-    with duckdb.connect(config={"temp_directory": str(path.parent / "spill")}) as connection:
+    with duckdb.connect(config={"temp_directory": f"{path}.spill"}) as connection:
         database = Database(connection)
         database.run("store.attach", path=str(path))
         database.run("store.use")
