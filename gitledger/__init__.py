@@ -1,6 +1,7 @@
 """A git repository's history as a DuckDB database that is always current."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -67,12 +68,11 @@ _HOMES = ("config", "entities.model", "errors", "records", "questions.window", "
 
 def __getattr__(name: str) -> object:
     """Load the library on first use, so that the command can listen for Ctrl-C before DuckDB loads."""
-    if name in __all__ or name in _HOMES:
-        for home in _HOMES:
-            globals().update(
-                {key: value for key, value in vars(import_module(f"{__name__}.{home}")).items() if key in __all__}
-            )
-        return globals()[name]
+    if name in __all__:
+        homes = (import_module(f"{__name__}.{home}") for home in _HOMES)
+        return next(getattr(home, name) for home in homes if hasattr(home, name))
+    if name.isidentifier() and find_spec(f"{__name__}.{name}"):
+        return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

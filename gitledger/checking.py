@@ -25,12 +25,17 @@ _log = logging.getLogger(__name__)
 
 def check_ledger(store: Store, indexer: Indexer | None, *, repair: bool) -> Check:
     """Check the files and then, if there is a repository to index, the rows. Only a repair writes to the ledger."""
-    if not store.exists() and not store.generations.newest_first():
+    if not store.exists() and not store.generations.newest_first() and not store.generations.to_salvage():
         raise StoreError(f"there is no ledger at {store.path}", "Run `gitledger index` to make it.")
     damaged = recovery.find_damaged_files(store)
     is_readable = store.exists() and store.path.resolve() not in damaged
     faults = [*damaged.values(), *([] if store.exists() else [f"the link {store.path.name} is gone"])]
-    repairs = _repair_files(store, indexer) if repair and faults else []
+    repairs = []
+    if repair and faults:
+        with store.writer_lock(None):
+            repairs += recovery.fall_back(store, list(recovery.find_damaged_files(store)))
+    if repair and indexer and (not is_readable or store.generations.to_salvage()):
+        _update(indexer, Request(), repairs)
     is_sound = store.exists() if repair else not faults
     if not indexer or not (is_readable or repair):
         return Check(str(store.path), is_sound, False, tuple(faults), tuple(repairs))
@@ -38,31 +43,15 @@ def check_ledger(store: Store, indexer: Indexer | None, *, repair: bool) -> Chec
     wrong_views = _views_that_differ(indexer)
     faults += [f"the view {view} differs from a fresh index" for view in wrong_views]
     if wrong_views and repair:
-        plan = make_plan(indexer.repository, indexer.config, store.position(), Request(rebuild=True))
-        indexer.publish(plan, timeout=None)
-        repairs.append("read every commit again")
+        _update(indexer, Request(rebuild=True), repairs)
         wrong_views = _views_that_differ(indexer)
     return Check(str(store.path), is_sound and not wrong_views, True, tuple(faults), tuple(repairs))
 
 
-def _repair_files(store: Store, indexer: Indexer | None) -> list[str]:
-    """Fall back on the newest intact generation, and bring it up to date with what the damaged ones still give."""
-    with store.writer_lock(None):
-        before = store.path.resolve()
-        intact, set_aside = recovery.fall_back(store, list(recovery.find_damaged_files(store)))
-        repairs = [f"set aside {file}" for file in set_aside]
-        if intact == before:
-            return repairs
-        repairs.append(f"went back to {intact.name}" if intact else "found no intact generation to go back to")
-        if not indexer:
-            return repairs
-        with store.next_generation(f"repair of {set_aside}") as draft:
-            for file in reversed(set_aside):
-                count = recovery.salvage(draft, file)
-                saved = "could not read the ref events" if count is None else f"saved {count:,} later ref events"
-                repairs.append(f"{saved} of {file.name}")
-            indexer.carry_out(indexer.plan_for(draft, Request()), draft, store.scratch)
-    return [*repairs, "brought the ledger up to date"]
+def _update(indexer: Indexer, request: Request, repairs: list[str]) -> None:
+    plan = make_plan(indexer.repository, indexer.config, indexer.store.position(), request)
+    if indexer.publish(plan, timeout=None, tell=repairs.append).is_published:
+        repairs.append("read every commit again" if request.rebuild else "brought the ledger up to date")
 
 
 def _views_that_differ(indexer: Indexer) -> list[str]:

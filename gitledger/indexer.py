@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -20,7 +21,7 @@ from gitledger.indexing.plan import Plan, Request, make_plan
 from gitledger.indexing.refs import record_ref_moves
 from gitledger.indexing.shards import ShardReaders
 from gitledger.records import Progress, Update
-from gitledger.store import Store
+from gitledger.store import Store, recovery
 from gitledger.store.database import Database
 from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
@@ -40,16 +41,24 @@ class Indexer:
     jobs: int | None = None
     progress: Progress | None = None
 
-    def publish(self, plan: Plan, timeout: float | None) -> Update:
-        """Carry out a plan on a draft, and publish that. The timeout bounds the wait for another writer."""
+    def publish(self, plan: Plan, timeout: float | None, tell: Callable[[str], None] = _log.warning) -> Update:
+        """Carry out a plan on a draft, and publish that.
+
+        The timeout bounds the wait for another writer. `tell` hears what was saved from any damaged file.
+        """
         with self.store.writer_lock(timeout):
-            self.store.restore_link()
+            recovery.restore_link(self.store)
+            damaged = self.store.generations.to_salvage()
             if (published := self.store.position()) != plan.recorded:  # Another writer came first.
                 plan = make_plan(self.repository, self.config, published, plan.request)
-                if plan.is_empty:
-                    return Update()
+            if plan.is_empty and not damaged:
+                return Update()
             with self.store.next_generation(plan.request.purpose(self.repository)) as draft:
+                salvaged = {file: recovery.salvage(draft, file) for file in damaged}
                 update = self.carry_out(self.plan_for(draft, plan.request, plan), draft, self.store.scratch)
+            for file, outcome in salvaged.items():
+                self.store.generations.mark_salvaged(file)
+                tell(outcome)
             missing = set(self.store.position().missing_objects).difference(published.missing_objects)
         return evolve(update, is_published=True, objects_missing=len(missing))
 

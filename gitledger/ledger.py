@@ -118,9 +118,12 @@ class Ledger:
         from gitledger.checking import check_ledger  # Slow to import, as is the indexer.
         from gitledger.indexer import Indexer
 
-        indexer = None
-        with suppress(NotARepositoryError):
+        try:
             indexer = Indexer(self.repository, self.store, self.config, progress=progress)
+        except NotARepositoryError:
+            if not self._start.is_dir():
+                raise
+            indexer = None
         return check_ledger(self.store, indexer, repair=repair)
 
     def connect(self) -> duckdb.DuckDBPyConnection:
@@ -147,8 +150,9 @@ class Ledger:
         with suppress(NotARepositoryError):
             is_up_to_date = self.is_current()
         found = status.status_of_files(self.store, is_up_to_date)
-        if not self.store.exists():
+        if not self.store.exists() and not self.store.generations.newest_first():
             return found
+        self.store.connect().close()  # It names a lost link, which reading would restore.
         with self.reading() as database:
             return status.with_contents(found, self.store, database)
 
@@ -193,7 +197,7 @@ class Ledger:
 
     def _update(self, request: Request, jobs: int | None, timeout: float | None, progress: Progress | None) -> Update:
         plan = self._plan(config := self.config, request)
-        if plan.is_empty:
+        if plan.is_empty and not self.store.generations.to_salvage():
             _log.info("%s is up to date", self.path)
             return Update()
         from gitledger.indexer import Indexer  # Slow to import, and most commands find nothing to do.

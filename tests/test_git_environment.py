@@ -39,6 +39,15 @@ def test_git_dir_counts_unless_a_repository_is_named(repo, tmp_path):
     assert "nowhere" in repo.run("index", env=os.environ | {"GIT_DIR": "nowhere"}, status=1).stderr
 
 
+def test_git_dir_alone_leaves_the_settings_where_they_are(repo, tmp_path):
+    repo.commit(files={"src/a.c": "", ".mailmap": "Mapped <ada@example.com>"})
+    repo.git("worktree", "add", tmp_path / "linked")
+    for git_dir in (".git", ".git/worktrees/linked"):
+        for folder in (git_dir, "src"):
+            hook = os.environ | {"GIT_DIR": str(repo.path / git_dir)}
+            assert "Mapped" in run("sql", "select author from commits", cwd=repo.path / folder, env=hook).stdout
+
+
 def move_and_edit(repo, count):
     old = {f"old/{number}.txt": lines(6, f"file{number}").encode() for number in range(count)}
     new = {f"new/n{path[4:]}": content + b"more\n" for path, content in old.items()}
@@ -88,6 +97,7 @@ def test_the_mailmap_matches_bytes_and_comes_from_all_of_its_sources(repo, tmp_p
 def test_a_shared_repository_has_a_shared_ledger(tmp_path):
     repo = Repo.create(tmp_path / "repo", "--shared=group")
     repo.commit()
+    repo.write({".git/gitledger/ledger.duckdb.d/writer.lock": ""})  # As a release left it that did not share.
     repo.run("index", umask=0o077)
     repo.ledger.prepare_update()
     folder = repo.ledger.path.parent

@@ -10,10 +10,11 @@ import pytest
 from gitledger import Ledger
 from gitledger.errors import DamagedLedgerError
 from gitledger.store.integrity import checksum_file, record_checksum
-from tests.support import assert_equals_fresh_index, run
+from tests.support import Repo, assert_equals_fresh_index, run
 
 HISTORY = "select name || ' ' || kind from ref_events where name like 'brief%'"
 EARLIER, ALL = ["brief created", "brief deleted"], ["brief created", "brief deleted", "brief2 created"]
+SAVED = "saved its later ref events (1), and saved its later commits (1)"
 
 
 @pytest.fixture
@@ -79,7 +80,7 @@ def test_damage_is_named_and_repaired_from_the_generation_before(repo, damage):
         assert "check --repair" in said
     assert set(repo.ledger.store.folder.glob("*.duckdb")) == files
 
-    assert "went back to" in repo.run("check", "--repair").stdout
+    assert "going on from" in repo.run("check", "--repair").stdout
     assert (current.parent / "set-aside" / current.name).exists() == (damage != "deleted")
     assert repo.column(HISTORY) == EARLIER
     assert repo.ledger.check().faults == ()
@@ -89,10 +90,44 @@ def test_a_repair_saves_what_the_damaged_generation_still_gives(repo):
     current = repo.ledger.path.resolve()
     tamper(current, "update raw.commits set subject = 'Wrong' where subject != 'Pruned'")
     assert not repo.ledger.check().is_sound
-    assert f"saved 1 later ref events of {current.name}" in repo.ledger.check(repair=True).repairs
+    assert f"{current.name}: {SAVED}" in repo.ledger.check(repair=True).repairs
     assert repo.column(HISTORY) == [*ALL, "brief2 deleted"]
     assert repo.value("select count(*) from raw.commits where subject = 'Pruned'") == 1
     assert_equals_fresh_index(repo)
+
+
+@pytest.mark.parametrize("obstacle", ["a broken ref", "no repository", "another repository", "a lost link"])
+def test_what_a_repair_did_not_get_to_save_the_next_update_does(repo, tmp_path, obstacle):
+    path = repo.ledger.path
+    tamper(path.resolve(), "create table stray (x int)")
+    if obstacle == "a broken ref":
+        repo.write({".git/refs/heads/bad": "1" * 40})
+        repo.run("check", "--repair", status=1)
+        repo.write({".git/refs/heads/bad": None})
+    elif obstacle == "no repository":
+        run("check", "--repair", "--db", path, cwd=tmp_path)
+    elif obstacle == "another repository":
+        Repo.create(tmp_path / "other").run("check", "--repair", "--db", path, status=1)
+    else:
+        path.unlink()
+    assert SAVED in repo.run("index").stderr
+    assert repo.column(HISTORY) == [*ALL, "brief2 deleted"]
+    assert repo.run("index", "--rebuild").stderr == ""
+
+
+def test_a_backup_that_was_written_through_the_link_replaces_no_intact_generation(repo):
+    current, older = repo.ledger.store.generations.newest_first()
+    current.chmod(0o644)
+    shutil.copyfile(older, repo.ledger.path)
+    assert "is not as it was written" in repo.run("index", "--rebuild", status=1).stderr
+    assert older.exists()
+
+
+def test_a_damaged_draft_is_not_published(repo):
+    repo.ledger.prepare_update()
+    [draft] = repo.ledger.store.scratch.iterdir()
+    overwrite(draft, 20_000)
+    assert repo.column(HISTORY) == [*ALL, "brief2 deleted"]
 
 
 def test_damage_that_an_update_would_not_touch_is_not_passed_on(repo):
@@ -141,7 +176,7 @@ def test_with_no_intact_generation_a_repair_starts_afresh_and_deletes_nothing(re
         truncate(file, 100)
     repo.ledger.path.unlink()
     assert "no generation is intact" in repo.run("index", status=1).stderr
-    assert "could not read the ref events" in repo.run("check", "--repair").stdout
+    assert "could not read its ref events" in repo.run("check", "--repair").stdout
     assert {file.name for file in (repo.ledger.store.folder / "set-aside").iterdir()} == {file.name for file in files}
     assert_equals_fresh_index(repo)
 
@@ -153,7 +188,7 @@ def test_a_lost_link_is_restored(repo, is_newest_damaged, history):
     if is_newest_damaged:
         overwrite(newest, 8)
     repo.commit()
-    assert "going on from its newest intact generation" in repo.run("index").stderr
+    assert "going on from the newest intact generation" in repo.run("index").stderr
     repo.commit()
     assert repo.column(HISTORY) == history
     assert (newest.parent / "set-aside" / newest.name).exists() == is_newest_damaged

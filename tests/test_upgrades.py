@@ -7,6 +7,7 @@ import zlib
 import pytest
 
 from gitledger import Ledger, catalog, sqlfiles
+from gitledger.store.integrity import checksum_file
 from tests.later_release import LaterRelease, work_done
 from tests.released import COMMANDS, make_history, released_answers, unpack_ledger, view_as_text
 from tests.support import assert_equals_fresh_index, run
@@ -82,6 +83,20 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
     with ledger.connect() as connection, ledger.reading() as upgraded:
         assert_has_released_views(connection, format_version)
         assert_has_released_views(upgraded.connection, format_version)
+
+
+def test_a_damaged_ledger_of_format_1_is_salvaged(history):
+    path = unpack_ledger(1, history.ledger.path)
+    checksum_file(path).write_text("wrong")
+    assert history.ledger.check(repair=True).is_sound
+    assert history.column("select kind from ref_events where name = 'doomed'") == ["created", "deleted"]
+    assert history.value("select count(*) from raw.commits where subject = ?", ORPHAN) == 1
+
+
+def test_an_upgrade_keeps_the_old_file_for_one_update(history):
+    before = unpack_ledger(1, history.ledger.path).read_bytes()
+    history.ledger.update()
+    assert history.ledger.store.generations.newest_first()[1].read_bytes() == before
 
 
 def test_a_released_ledger_of_another_repository_is_refused(repo, tmp_path):

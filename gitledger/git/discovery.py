@@ -44,6 +44,9 @@ def discover(start: Path, *, is_named: bool) -> Layout:
         work_tree = (start / way_up[0]).resolve()
     else:  # The path is inside the git directory.
         work_tree = Path(git_dir).parent if is_bare == "false" and git_dir.endswith("/.git") else None
+    if work_tree == start.resolve() and not is_named and os.environ.keys() & _LOCATING_VARIABLES == {"GIT_DIR"}:
+        # Git then takes any current folder for the work tree, even .git in a hook. The settings are not there.
+        work_tree = _own_work_tree(Path(git_dir)) or work_tree
     return Layout(Path(git_dir), Path(common_dir), work_tree, object_format)
 
 
@@ -56,6 +59,13 @@ def git_in(path: Path, *options: str, also_honour: tuple[str, ...] = ()) -> Git:
     }
     never_fetch = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
     return Git("-C", str(path), *options, environment=inherited | never_fetch)
+
+
+def _own_work_tree(git_dir: Path) -> Path | None:
+    """Return the work tree that a git directory belongs to, if the directory itself tells."""
+    if (git_dir / "gitdir").is_file():  # That of a linked work tree.
+        return (git_dir / os.fsdecode((git_dir / "gitdir").read_bytes().rstrip(b"\n"))).resolve().parent
+    return git_dir.parent if git_dir.name == ".git" else None
 
 
 def _require_recent(git: Git) -> None:

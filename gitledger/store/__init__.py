@@ -4,7 +4,6 @@ DuckDB allows a file one writer or many readers, never both. So each update work
 reader knows of, and publishes it as the next generation by swapping a link.
 """
 
-import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -20,8 +19,6 @@ from gitledger.store.drafts import Drafts
 from gitledger.store.generations import Generations, Share, link_of
 from gitledger.store.opening import open_for_reading
 from gitledger.store.position import Position, read_position
-
-_log = logging.getLogger(__name__)
 
 
 class Store:
@@ -92,15 +89,6 @@ class Store:
         """Return the id of the process that watches this ledger, if one does."""
         return locks.holder(self.folder / "watcher.lock")
 
-    def restore_link(self) -> None:
-        """Go on from the newest intact generation if the link to it is lost. Needs the writer's lock."""
-        if self.exists() or not (found := self.generations.newest_first()):
-            return
-        if not (intact := next((each for each in found if not integrity.find_damage(each)), None)):
-            raise integrity.damage_error(self.path, "its link is gone, and no generation is intact")
-        self.generations.link_to(intact)
-        _log.warning("%s was gone; going on from its newest intact generation, %s", self.path, intact.name)
-
     @contextmanager
     def next_generation(self, purpose: str) -> Iterator[Database]:
         """Offer a draft, and publish it if all goes well. Needs the writer's lock.
@@ -124,7 +112,7 @@ class Store:
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (lock := self.folder / name).exists():
             lock.touch()
-            self.share(self.folder.parent, self.folder, lock)
+        self.share(self.folder.parent, self.folder, lock)
         return locks.hold(lock, timeout, refusal)
 
     @contextmanager

@@ -1,9 +1,10 @@
 """The copy of the ledger that an update writes. It outlasts a writer that is cut short, so that work resumes."""
 
 import logging
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from gitledger.store.database import Database, open_for_writing
 from gitledger.store.generations import Share, sync
 from gitledger.store.opening import open_for_reading
 
+_UNWRITTEN = 1_000_000_000
+"""The modification time that marks a draft as still the verified copy. Any other is read through before use."""
 _log = logging.getLogger(__name__)
 
 
@@ -31,19 +34,13 @@ class Drafts:
     @contextmanager
     def open(self, purpose: str) -> Iterator[tuple[Path, Database]]:
         """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
-        with self._clearing_on_failure(), ExitStack() as stack:
-            try:
-                database = stack.enter_context(open_for_writing(file := self.prepare(purpose)))
-            except duckdb.OperationalError as error:
-                _log.info("beginning again, because the draft cannot be opened: %s", error)
-                self.clear()
-                database = stack.enter_context(open_for_writing(file := self.prepare(purpose)))
+        with self._clearing_on_failure(), open_for_writing(file := self.prepare(purpose)) as database:
             yield file, database
 
     def prepare(self, purpose: str) -> Path:
-        """Return the draft for a purpose. If there is none yet, make it, in this release's format."""
+        """Return the draft for a purpose. If there is no sound one yet, make it, in this release's format."""
         file = self._folder / self._name(purpose)
-        if file.exists():
+        if file.exists() and (file.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(file)):
             _log.info("taking up the draft %s", file)
             return file
         self.clear()
@@ -51,6 +48,7 @@ class Drafts:
             self._folder.mkdir()
             write_draft(self._ledger, unfinished := self._folder / "unfinished")
             self._share(self._folder, unfinished)
+            os.utime(unfinished, (_UNWRITTEN, _UNWRITTEN))
             sync(unfinished)
             return unfinished.rename(file)
 
@@ -81,7 +79,10 @@ def write_draft(ledger: Path, target: Path) -> None:
         return
     with open_for_reading(ledger) as connection:
         is_current = schema.is_current(Database(connection))
-        integrity.copy_verified(ledger, target)
+    # Damage must not spread to the generations that replace the intact ones.
+    if damage := integrity.find_damage(ledger):
+        raise integrity.damage_error(ledger, damage)
+    shutil.copyfile(ledger, target)
     if not is_current:
         with open_for_writing(target) as database:
             schema.upgrade_tables(database)

@@ -3,11 +3,12 @@
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from gitledger.store import integrity
+from gitledger.store.integrity import checksum_file, record_checksum
 
 Share = Callable[..., None]
 """Gives new files and folders the permissions that others who write the ledger need."""
@@ -16,6 +17,7 @@ Share = Callable[..., None]
 # deleted and made again for its predecessor.
 _NAME = re.compile(r"\d{9}-[0-9a-f]{8}\.duckdb")
 _FOLDER_SUFFIX = ".d"
+_SALVAGE_MARK = ".to-salvage"
 
 
 class Generations:
@@ -25,6 +27,7 @@ class Generations:
         self._link = link
         self._share = share
         self.folder = link.with_name(link.name + _FOLDER_SUFFIX)
+        self._aside = self.folder / "set-aside"
 
     def newest_first(self) -> list[Path]:
         """Return the generations that the folder holds."""
@@ -33,19 +36,20 @@ class Generations:
     def publish(self, draft: Path) -> Path:
         """Make a draft, which began as a verified copy of the current generation, the next one."""
         earlier, base = self.newest_first(), self._link.resolve()
-        number = int(earlier[0].name.partition("-")[0]) + 1 if earlier else 1
-        generation = self.folder / f"{number:09}-{secrets.token_hex(4)}.duckdb"
+        if self._link.is_file() and not self._link.is_symlink():  # A backup, which becomes the generation before.
+            self._share(shutil.copyfile(self._link, self._next_name()))
+        generation = self._next_name()
         with suppress(PermissionError):  # Another user began the draft.
             draft.chmod(draft.stat().st_mode & 0o444)
         sync(draft)
         draft.rename(generation)
         sync(self.folder)
         self.link_to(generation)
-        self._share(integrity.record_checksum(generation))
+        self._share(record_checksum(generation))
         # The base stays, for recovery and for readers that have just followed the link to it.
         for file in earlier:
             if base in earlier and file < base:
-                integrity.checksum_file(file).unlink(missing_ok=True)
+                checksum_file(file).unlink(missing_ok=True)
                 file.unlink()
             elif file != base:  # The base does not descend from it, so it may hold ref history of its own.
                 self.set_aside(file)
@@ -59,13 +63,28 @@ class Generations:
         new_link.replace(self._link)
         sync(self._link.parent)
 
-    def set_aside(self, file: Path) -> Path:
-        """Move a file to where no update reads or deletes it."""
-        folder = self.folder / "set-aside"
-        folder.mkdir(exist_ok=True)
-        self._share(folder)
-        integrity.checksum_file(file).unlink(missing_ok=True)
-        return file.rename(folder / (file.name if is_generation(file) else f"{secrets.token_hex(4)}-{file.name}"))
+    def set_aside(self, file: Path, *, to_salvage: bool = False) -> Path:
+        """Move a file to where nothing deletes it. One that is to be salvaged is marked so until it has been."""
+        self._aside.mkdir(exist_ok=True)
+        target = self._aside / (file.name if is_generation(file) else f"{secrets.token_hex(4)}-{file.name}")
+        self._share(self._aside)
+        if to_salvage:
+            target.with_name(target.name + _SALVAGE_MARK).touch()
+        file.rename(target)
+        checksum_file(file).unlink(missing_ok=True)
+        return target
+
+    def to_salvage(self) -> list[Path]:
+        """Return the damaged files, oldest first, from which no published update has yet saved what it could."""
+        return sorted(mark.with_suffix("") for mark in self._aside.glob(f"*{_SALVAGE_MARK}"))
+
+    def mark_salvaged(self, file: Path) -> None:
+        """Note that a published generation has what a damaged file could give."""
+        file.with_name(file.name + _SALVAGE_MARK).unlink()
+
+    def _next_name(self) -> Path:
+        number = max((int(file.name.partition("-")[0]) for file in self.newest_first()), default=0) + 1
+        return self.folder / f"{number:09}-{secrets.token_hex(4)}.duckdb"
 
 
 def is_generation(path: Path) -> bool:

@@ -1,7 +1,5 @@
 """Telling whether a ledger's file is still as it was written."""
 
-import logging
-import shutil
 import zlib
 from pathlib import Path
 
@@ -11,7 +9,6 @@ from gitledger.errors import DamagedLedgerError
 from gitledger.store.database import Database, attached_as_other
 
 _CHUNK_BYTES = 1 << 20
-_log = logging.getLogger(__name__)
 
 
 def checksum(file: Path) -> str:
@@ -35,35 +32,22 @@ def record_checksum(file: Path) -> Path:
 
 
 def find_damage(path: Path) -> str | None:
-    """Say what is wrong with a file, if anything. One with no recorded checksum is read through instead."""
+    """Say what is wrong with a file, if anything.
+
+    A copy has no checksum, nor has a draft, a generation of format 1 or one whose writer was killed. Such a file is
+    read through instead.
+    """
     file = path.resolve()
     if not file.exists():
         return f"{file.name} is gone"
-    if recorded := _recorded_checksum(file):
+    if checksum_file(file).exists() and (recorded := checksum_file(file).read_text(errors="replace").strip()):
         return None if recorded == checksum(file) else f"{file.name} is not as it was written"
     return _find_unreadable_part(file)
-
-
-def copy_verified(path: Path, target: Path) -> None:
-    """Copy a ledger, unless it is damaged. Damage must not spread to the generations that replace the intact ones."""
-    file = path.resolve()
-    shutil.copyfile(file, target)
-    if (recorded := _recorded_checksum(file)) == checksum(target):
-        return
-    if damage := _find_unreadable_part(file):
-        raise damage_error(path, damage)
-    if recorded:
-        _log.warning("%s is not as it was written, but can be read; `gitledger check` verifies its rows", file)
 
 
 def damage_error(path: Path, damage: str) -> DamagedLedgerError:
     """Return the error that names some damage and its cure."""
     return DamagedLedgerError(f"{path} is damaged: {damage}", "`gitledger check --repair` recovers it.")
-
-
-def _recorded_checksum(file: Path) -> str | None:
-    """Return the checksum. A copy has none, nor has a generation of format 1 or one whose writer was killed."""
-    return checksum_file(file).read_text(errors="replace") if checksum_file(file).exists() else None
 
 
 def _find_unreadable_part(file: Path) -> str | None:

@@ -1,7 +1,8 @@
 """Getting back to an intact ledger. Nothing here deletes a file, because ref history exists nowhere else."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -28,41 +29,54 @@ def find_damaged_files(store: Store) -> dict[Path, str]:
     return {file: damage for file, damage in damaged.items() if file.exists() or file == store.path.resolve()}
 
 
-def fall_back(store: Store, damaged: list[Path]) -> tuple[Path | None, list[Path]]:
-    """Set damaged files aside, and link to the newest intact one. Return it, and where the others went."""
-    current = store.path.resolve()
-    intact = next((file for file in store.generations.newest_first() if file not in damaged), None)
-    set_aside = [store.generations.set_aside(file) for file in damaged if file.exists()]
-    if store.exists() and current not in damaged:
-        return current, set_aside
-    if intact:
-        store.generations.link_to(intact)
-    else:
-        store.path.unlink(missing_ok=True)
-    return intact, set_aside
+def restore_link(store: Store) -> None:
+    """Go on from the newest intact generation if the link to it is lost. Needs the writer's lock."""
+    if store.exists() or not (generations := store.generations.newest_first()):
+        return
+    if set(generations) <= set(damaged := list(find_damaged_files(store))):
+        raise integrity.damage_error(store.path, "its link is gone, and no generation is intact")
+    _log.warning("the link %s was gone: %s", store.path, "; ".join(fall_back(store, damaged)))
 
 
-def salvage(database: Database, damaged: Path) -> int | None:
-    """Copy into a draft what a damaged file has more, as far as it can be read.
+def fall_back(store: Store, damaged: list[Path]) -> list[str]:
+    """Set damaged files aside, link to the newest intact one, and say what was done. Needs the writer's lock.
 
-    Return how many ref events that were, or None if the file's ref history cannot be read.
+    The next update that is published salvages the files, so a repair that is cut short loses nothing.
     """
-    count = None
-    try:
-        with attached_as_other(database, damaged):
-            with database.transaction():
-                events = database.rows("salvage.ref_events")
-                database.run("salvage.updates")
-                save_refs(database, dict(events))
-                _unsettle(database)
-            count = len(events)
-            with database.transaction():
-                _salvage_commits(database)
-    except duckdb.InterruptException:
-        raise
-    except duckdb.Error as error:
-        _log.info("cannot salvage all of %s: %s", damaged, error)
-    return count
+    has_intact_link = store.exists() and store.path.resolve() not in damaged
+    moved = [store.generations.set_aside(file, to_salvage=not has_intact_link) for file in damaged if file.exists()]
+    steps = [f"set aside {file}" for file in moved]
+    if has_intact_link:
+        return steps
+    if not (intact := store.generations.newest_first()):
+        store.path.unlink(missing_ok=True)
+        return [*steps, "found no intact generation to go on from"]
+    store.generations.link_to(intact[0])
+    return [*steps, f"going on from the newest intact generation, {intact[0].name}"]
+
+
+def salvage(database: Database, damaged: Path) -> str:
+    """Copy into a draft the later ref events and commits of a damaged file, and say how far that went."""
+    events = commits = None
+    with _passing_over_damage(), attached_as_other(database, damaged):
+        with _passing_over_damage():
+            events = _salvage_ref_history(database)
+        with _passing_over_damage():
+            commits = _salvage_commits(database)
+    outcomes = (
+        f"could not read its {what}" if count is None else f"saved its later {what} ({count:,})"
+        for what, count in (("ref events", events), ("commits", commits))
+    )
+    return f"{damaged.name}: {', and '.join(outcomes)}"
+
+
+def _salvage_ref_history(database: Database) -> int:
+    with database.transaction():
+        events = database.rows("salvage.ref_events")
+        database.run("salvage.updates")
+        save_refs(database, dict(events))
+        _unsettle(database)
+    return len(events)
 
 
 def _unsettle(database: Database) -> None:
@@ -72,10 +86,23 @@ def _unsettle(database: Database) -> None:
     save_derivations(database, {})
 
 
-def _salvage_commits(database: Database) -> None:
+def _salvage_commits(database: Database) -> int:
     """Copy the commits that git may have pruned since. Those that it still has are read again."""
     hashes = database.column("salvage.unknown_commits")
-    layers = [layer for layer in catalog.LAYERS if not layer.is_deep]
-    for table in (table for layer in layers for table in catalog.layer_tables(layer)):
-        database.run_template("salvage.rows", {"table": table}, hashes=hashes)
-    append_coverage(database, [(layer.name, OUTDATED) for layer in layers], hashes)
+    columns = {table: [name for name, _ in pairs] for table, pairs in database.rows("schema.columns")}
+    for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
+        with database.transaction():
+            for table in catalog.layer_tables(layer):
+                database.run_template("salvage.rows", {"table": table, "columns": str(columns[table])}, hashes=hashes)
+            append_coverage(database, [(layer.name, OUTDATED)], hashes)
+    return len(hashes)
+
+
+@contextmanager
+def _passing_over_damage() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise
+    except duckdb.Error as error:
+        _log.info("cannot salvage a part: %s", error)

@@ -16,4 +16,6 @@ where update_id > (select coalesce(max(update_id), 0) from raw.updates)
 select hash from other.raw.commits except select hash from raw.coverage
 
 -- name: rows
-insert into {table} by name from other.{table} where hash in (select unnest($hashes))
+-- The file may be of an older format, with columns that are gone.
+insert into {table} by name
+select columns(lambda name: name in {columns}) from other.{table} where hash in (select unnest($hashes))

@@ -24,7 +24,7 @@ def check(
     else:
         output.write_records(Check, [found])
     if not found.is_sound:
-        hint = "Index its repository afresh." if repair else "`gitledger check --repair` recovers it."
+        hint = "Repair it inside its repository." if repair else "`gitledger check --repair` recovers it."
         raise DamagedLedgerError(f"{found.path} is damaged: {found.faults[0]}", hint)
 
 
