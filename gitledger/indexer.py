@@ -106,7 +106,7 @@ class Indexer:
             _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
         with ShardReaders(git, self.config, pending, self.jobs) as batches:
             delete_outdated_facts(draft, pending)
-            writer, done = FactWriter(draft, pending.commit_count), 0
+            writer, done = FactWriter(draft), 0
             for batch in batches:
                 writer.append(batch)
                 done += len(batch.hashes)

@@ -1,5 +1,6 @@
 """An update that is cut short, or whose commits vanish under it, loses nothing and shows nothing."""
 
+import ctypes
 import os
 import shutil
 import signal
@@ -13,11 +14,9 @@ from tests.later_release import work_done
 from tests.support import Repo, assert_equals_fresh_index, task
 
 COMMITS = 1000
-# The pause gives the writer's clock time to make a checkpoint due.
 STOPPED_INDEX = """
-import os, sys, time, gitledger
+import os, sys, gitledger
 def progress(done, total):
-    time.sleep(0.1)
     if done >= 0.75 * total:
         os.kill(os.getpid(), int(sys.argv[1]))
 gitledger.Ledger().update(progress=progress, rebuild=len(sys.argv) > 2)
@@ -38,15 +37,21 @@ def stop_an_index(repo, how=signal.SIGKILL, *options):
     assert subprocess.run(command, cwd=repo.path, capture_output=True).returncode == -how
 
 
-def commits_read(repo):
-    return sum(work_done(repo.run("index", "-v"))[0].values())
+def commits_read(repo, **options):
+    return sum(work_done(repo.run("index", "-v", **options))[0].values())
+
+
+def obey_permissions():
+    if os.geteuid() == 0:
+        drop_capability, override_permissions = 24, 1
+        assert ctypes.CDLL(None).prctl(drop_capability, override_permissions) == 0
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_first_index_goes_on_where_it_was_stopped(repo, how):
     stop_an_index(repo, how)
     assert "there is no ledger" in repo.run("sql", "--no-update", "from commits", status=1).stderr
-    assert 0 < commits_read(repo) <= COMMITS / 2
+    assert 0 < commits_read(repo) <= COMMITS / 4
     assert repo.rows("select count(*), count(distinct hash) from raw.commits") == [(COMMITS, COMMITS)]
     assert_equals_fresh_index(repo)
 
@@ -70,9 +75,32 @@ def test_readers_keep_the_generation_before_and_a_stopped_rebuild_is_not_forced_
 
 def test_a_draft_that_cannot_be_opened_is_begun_again(repo):
     stop_an_index(repo)
-    [draft] = repo.ledger.store.scratch.glob("draft-*")
+    [log] = repo.ledger.store.scratch.glob("draft-*.wal")
+    draft = log.with_suffix("")
     draft.write_bytes(draft.read_bytes()[:5000])
     assert commits_read(repo) == COMMITS
+
+
+def test_a_draft_whose_log_is_damaged_is_begun_again(repo):
+    stop_an_index(repo)
+    [log] = repo.ledger.store.scratch.glob("draft-*.wal")
+    log.write_bytes(log.read_bytes().replace(b"fix", b"FIX"))
+    assert commits_read(repo) == COMMITS
+
+
+def test_a_draft_whose_log_may_not_be_written_is_begun_again(repo):
+    stop_an_index(repo)
+    [log] = repo.ledger.store.scratch.glob("draft-*.wal")
+    log.chmod(0o444)
+    assert commits_read(repo, preexec_fn=obey_permissions) == COMMITS
+
+
+def test_a_log_that_ends_within_a_batch_keeps_the_batches_before(repo):
+    stop_an_index(repo)
+    [log] = repo.ledger.store.scratch.glob("draft-*.wal")
+    os.truncate(log, log.stat().st_size // 2)
+    assert COMMITS / 4 < commits_read(repo) < COMMITS
+    assert_equals_fresh_index(repo)
 
 
 def test_another_repository_does_not_take_up_the_draft(repo, tmp_path):

@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
@@ -34,13 +34,21 @@ class Drafts:
     @contextmanager
     def open(self, purpose: str) -> Iterator[tuple[Path, Database]]:
         """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
-        with self._clearing_on_failure(), open_for_writing(file := self.prepare(purpose)) as database:
+        file = self.prepare(purpose)
+        with self._clearing_on_failure(), ExitStack() as stack:
+            try:
+                database = stack.enter_context(open_for_writing(file))
+            except duckdb.InterruptException:
+                raise
+            except duckdb.Error:  # The log that a killed writer left is damaged.
+                self.clear()
+                database = stack.enter_context(open_for_writing(self.prepare(purpose)))
             yield file, database
 
     def prepare(self, purpose: str) -> Path:
         """Return the draft for a purpose. If there is no sound one yet, make it, in this release's format."""
         file = self._folder / self._name(purpose)
-        if file.exists() and (file.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(file)):
+        if file.exists() and _can_be_taken_up(file):
             _log.info("taking up the draft %s", file)
             return file
         self.clear()
@@ -70,6 +78,14 @@ class Drafts:
             if not isinstance(error, duckdb.InterruptException):
                 self.clear()
             raise
+
+
+def _can_be_taken_up(draft: Path) -> bool:
+    """Tell whether a draft is sound, and DuckDB's log beside it is not closed to us, as another user's may be."""
+    log = draft.with_name(f"{draft.name}.wal")
+    if log.exists() and not os.access(log, os.R_OK | os.W_OK):
+        return False
+    return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
 
 
 def write_draft(ledger: Path, target: Path) -> None:

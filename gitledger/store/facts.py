@@ -1,6 +1,5 @@
 """The layers' rows in a draft: appending them with their coverage, and deleting those that are read again."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,9 +13,7 @@ from gitledger.store.database import Database
 OUTDATED = 0
 """The version in the coverage of facts that must be read again."""
 
-_MOST_UNSAVED_ROWS = 50_000
-_SAVES_PER_UPDATE = 10
-_SHORTEST_SECONDS_BETWEEN_SAVES = 0.2
+_MOST_ROWS_IN_MEMORY = 50_000
 
 
 class FactRows:
@@ -35,13 +32,11 @@ class FactRows:
 
 
 class FactWriter:
-    """Appends batches, and saves them now and then, so that memory stays flat and a kill loses little."""
+    """Appends batches, each of which outlasts a kill, and keeps memory flat meanwhile."""
 
-    def __init__(self, database: Database, commit_count: int) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._commit_count = commit_count
-        self._unsaved_rows = self._unsaved_commits = 0
-        self._saved_at = time.monotonic()
+        self._rows_in_memory = 0
 
     def append(self, batch: FactRows) -> None:
         """Append a batch, whole or not at all."""
@@ -49,19 +44,15 @@ class FactWriter:
             for (table, columns), rows in batch.tables.items():
                 self._database.append(f"raw.{table}", columns, rows)
             append_coverage(self._database, ((layer.name, layer.version) for layer in batch.layers), batch.hashes)
-        self._unsaved_rows += batch.size
-        self._unsaved_commits += len(batch.hashes)
-        is_much_work = self._unsaved_commits * _SAVES_PER_UPDATE > self._commit_count > len(batch.hashes)
-        is_due = is_much_work and time.monotonic() - self._saved_at > _SHORTEST_SECONDS_BETWEEN_SAVES
-        if is_due or self._unsaved_rows > _MOST_UNSAVED_ROWS:
-            self._save()
+        self._rows_in_memory += batch.size
+        if self._rows_in_memory > _MOST_ROWS_IN_MEMORY:
+            self._free_memory()
 
-    def _save(self) -> None:
+    def _free_memory(self) -> None:
         self._database.run("store.checkpoint")
         with suppress(duckdb.OutOfMemoryException):
             self._database.run("store.drop_cache")
-        self._unsaved_rows = self._unsaved_commits = 0
-        self._saved_at = time.monotonic()
+        self._rows_in_memory = 0
 
 
 def append_coverage(database: Database, versions: Iterable[tuple[str, int]], hashes: Sequence[str]) -> None:

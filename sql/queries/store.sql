@@ -1,7 +1,7 @@
 -- name: attach
 -- The storage version lets clients from DuckDB 1.4 on open the file. Small row groups let every core
--- scan a part of the commits. A draft that is cut short goes on from its last checkpoint, so it needs no log.
-attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384, recovery_mode 'no_wal_writes')
+-- scan a part of the commits.
+attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384)
 
 -- name: attach_memory
 attach ':memory:' as ledger
