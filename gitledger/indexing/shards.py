@@ -3,7 +3,7 @@
 import os
 import queue
 import sys
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import takewhile
@@ -24,8 +24,8 @@ from gitledger.store.facts import FactRows
 _LARGEST_SHARD = 20_000
 _EFFICIENT_SHARD = 4000
 _SMALLEST_SHARD = 100
-_BATCH_ROWS = 4000
-_FEWEST_BATCHES = 40  # A kill loses the batches that are under way.
+_BATCH_ROWS = 12_000
+_BATCHES_IN_THE_REST = 8
 _QUEUED_BATCHES = 4
 
 
@@ -43,10 +43,10 @@ class ShardReaders:
 
     def __init__(self, git: SealedGit, config: Config, pending: Pending, jobs: int | None) -> None:
         jobs = jobs or _core_count()
-        batch_commits = max(_SMALLEST_SHARD, pending.commit_count // _FEWEST_BATCHES)
         self._git = git
+        self._commits_left = pending.commit_count
         self._shards = [
-            _read_shard(git, config, layers, shard, batch_commits)
+            _read_shard(git, config, layers, shard, self._is_full)
             for layers, nodes in pending.groups.items()
             for shard in split_into_shards(nodes, jobs)
         ]
@@ -62,6 +62,7 @@ class ShardReaders:
     def __iter__(self) -> Iterator[FactRows]:
         for _ in self._shards:
             while isinstance(message := self._messages.get(), FactRows):
+                self._commits_left -= len(message.hashes)
                 yield message
             if message:
                 raise message
@@ -71,6 +72,14 @@ class ShardReaders:
             self._is_abandoned = True
             self._git.stop()
         self._pool.shutdown(cancel_futures=True)
+
+    def _is_full(self, batch: FactRows) -> bool:
+        """Tell whether to hand a batch over.
+
+        Saving one has a fixed cost, and a kill loses those under way. So they shrink with the work that is left.
+        """
+        most_commits = max(_SMALLEST_SHARD, self._commits_left // _BATCHES_IN_THE_REST)
+        return batch.size >= _BATCH_ROWS or len(batch.hashes) >= most_commits
 
     def _deliver(self, shard: Generator[FactRows, None, None]) -> None:
         """Send a shard's batches, and then None or the error that ended it."""
@@ -95,7 +104,7 @@ def _core_count() -> int:
 
 
 def _read_shard(
-    git: SealedGit, config: Config, layers: Sequence[Layer], shard: Sequence[Node], batch_commits: int
+    git: SealedGit, config: Config, layers: Sequence[Layer], shard: Sequence[Node], is_full: Callable[[FactRows], bool]
 ) -> Generator[FactRows, None, None]:
     """Read each commit once, as closely as the most demanding of the layers needs."""
     ordinary = [node.hash for node in shard if len(node.parents) < 2]
@@ -107,7 +116,7 @@ def _read_shard(
             for extract in extractors:
                 extract(commit, rows)
             rows.hashes.append(commit.header.hash)
-            if rows.size >= _BATCH_ROWS or len(rows.hashes) >= batch_commits:
+            if is_full(rows):
                 yield rows
                 rows = FactRows(layers)
         if rows.hashes:
