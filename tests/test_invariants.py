@@ -177,7 +177,8 @@ class History(RuleBasedStateMachine):
 
     def count_merge(self):
         tree, *sides = self.repo.git("rev-parse", "HEAD^{tree}", "HEAD^1^{tree}", "HEAD^2^{tree}").split()
-        base = self.repo.git("merge-base", "HEAD^1", "HEAD^2")
+        # After the root is amended, the two sides share no commit, and all their files are changes.
+        base = self.repo.git("merge-base", "HEAD^1", "HEAD^2", check=False) or self.repo.git("mktree", stdin=b"")
         changes = [self.repo.git("diff", "--name-only", base, side) for side in ("HEAD^1", "HEAD^2")]
         if self.repo.git("diff-tree", "--no-commit-id", "--cc", "HEAD"):
             self.reached["edited merge"] += 1
