@@ -32,10 +32,13 @@ if TYPE_CHECKING:
         Notes,
         PatchedFix,
         RefEvent,
+        RepoStatus,
         Status,
         Update,
         View,
+        WorkspaceUpdate,
     )
+    from gitledger.workspace import Workspace
 
 __version__ = "0.2.0"
 __all__ = [
@@ -66,14 +69,17 @@ __all__ = [
     "Notes",
     "PatchedFix",
     "RefEvent",
+    "RepoStatus",
     "Status",
     "Update",
     "View",
     "Window",
+    "Workspace",
+    "WorkspaceUpdate",
     "extract_entity_history",
 ]
 
-_HOMES = ("config", "entities.model", "errors", "records", "questions.window", "ledger", "miner")
+_HOMES = ("config", "entities.model", "errors", "records", "questions.window", "ledger", "miner", "workspace")
 
 
 def __getattr__(name: str) -> object:

@@ -63,3 +63,13 @@ class UnindexedCommitError(QueryError):
 
 class LayerNotBuiltError(QueryError):
     """A question needs a deep layer that the ledger does not have."""
+
+
+class WorkspaceError(GitledgerError):
+    """A workspace or its data set cannot be found, read or written."""
+
+
+def describe_failure(error: BaseException) -> str:
+    """Say in one line why the work on one repository failed, whatever it raised."""
+    cause = error.cause if isinstance(error, GitledgerError) else f"{type(error).__name__}: {error}"
+    return " ".join(cause.split())

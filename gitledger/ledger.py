@@ -61,7 +61,7 @@ class Ledger:
     ) -> None:
         self._start, self._is_named = Path(repo or ".").absolute(), repo is not None
         self._config = config if config is None or isinstance(config, Config) else Path(config).absolute()
-        self.store = Store(Path(db) if db else self.repository.git_dir / "gitledger" / "ledger.duckdb", self._share)
+        self.store = Store(Path(db) if db else default_ledger_path(self.repository), self._share)
 
     @cached_property
     def repository(self) -> Repository:
@@ -279,6 +279,11 @@ class Ledger:
     def _share(self, *paths: Path) -> None:
         with suppress(NotARepositoryError):
             self.repository.share(*paths)
+
+
+def default_ledger_path(repository: Repository) -> Path:
+    """Return where a repository keeps its ledger."""
+    return repository.git_dir / "gitledger" / "ledger.duckdb"
 
 
 def extract_entity_history(path: AnyPath, repo: AnyPath | None = None) -> list[HistoryEvent]:

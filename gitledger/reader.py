@@ -28,7 +28,7 @@ class Reader(Database):
         self._build = build
         super().__init__(self._connect())
 
-    def ask(self, text: str, parameters: dict[str, Any] | None = None) -> Result:
+    def ask(self, text: str | duckdb.Statement, parameters: dict[str, Any] | None = None) -> Result:
         return self._with_layers(partial(super().ask, text, parameters))
 
     def write_parquet(self, query: str, path: Path) -> None:

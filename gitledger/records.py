@@ -217,6 +217,37 @@ class Status:
 
 
 @frozen
+class WorkspaceUpdate:
+    """What an update did to a workspace's data set."""
+
+    repo_count: int
+    written: list[str]
+    """The repositories whose views were written."""
+    removed: list[str]
+    failures: dict[str, str]
+    """The cause for each repository that could not be indexed or written."""
+    seconds: float
+
+
+RepoState = Literal["current", "behind", "not indexed", "broken", "gone"]
+
+
+@frozen
+class RepoStatus:
+    """How one repository of a workspace stands."""
+
+    repo: str
+    state: RepoState
+    is_current: bool
+    commit_count: int | None
+    view_count: int
+    """How many views have been written from its last update."""
+    ledger: str | None
+    cause: str | None
+    """Why it is broken."""
+
+
+@frozen
 class Check:
     """What a check found, and what it did about that."""
 

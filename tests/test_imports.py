@@ -28,10 +28,14 @@ ALLOWED = {
         *("git", "config_file", "records", "store", "questions", "reader", "patching"),
         *("indexing", "indexer", "checking"),
     },
+    "workspace": {"git", "people", "config_file", "records", "store", "questions", "indexing", "ledger"},
     "miner": {"ledger"},
     "watch": {"records", "ledger"},
     "report": {"output", "store", "questions", "ledger"},
-    "cli": {"records", "output", "progress_log", "store", "questions", "patching", "ledger", "watch", "report"},
+    "cli": {
+        *("records", "output", "progress_log", "store", "questions", "patching"),
+        *("ledger", "workspace", "watch", "report"),
+    },
     "__main__": {"cli"},
 }
 

@@ -15,7 +15,9 @@ from gitledger.errors import GitledgerError
 from gitledger.output.values import printable
 from gitledger.records import Progress
 
-_COMMITS_WORTH_A_BAR = 500
+# What a progress bar counts, and from how many on it is worth drawing.
+COMMITS = ("Reading commits", 500)
+REPOSITORIES = ("Repositories", 1)
 
 
 def show(lines: Iterable[str]) -> None:
@@ -96,14 +98,15 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress | None]:
+def progress_bar(kind: tuple[str, int] = COMMITS) -> Iterator[Progress | None]:
     """Offer a callback that draws a bar if standard error is a terminal and the work is long."""
+    label, least = kind
     with ExitStack() as stack:
         bars: list[Callable[[int], None]] = []
 
         def advance(done: int, total: int) -> None:
-            if not bars and total >= _COMMITS_WORTH_A_BAR:
-                bars.append(stack.enter_context(_bar(total)))
+            if not bars and total >= least:
+                bars.append(stack.enter_context(_bar(label, total)))
             for bar in bars:
                 bar(done)
             if done == total:
@@ -114,10 +117,10 @@ def progress_bar() -> Iterator[Progress | None]:
 
 
 @contextmanager
-def _bar(total: int) -> Iterator[Callable[[int], None]]:
+def _bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich import console, progress  # Slow to import.
 
     columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading commits", total=total)
+        task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import attrs
 from attrs import frozen
@@ -21,6 +21,9 @@ from gitledger.questions.status import is_shallow
 from gitledger.questions.window import Window, parse_time, split_range
 from gitledger.result import Result
 from gitledger.store.database import Database
+
+if TYPE_CHECKING:
+    from gitledger.workspace import Workspace
 
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
 Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
@@ -145,10 +148,11 @@ def note_guarded_cells(count: int) -> None:
         )
 
 
-def check_destination(ledger: Ledger, path: Path) -> Path:
-    """Refuse to write output over the ledger."""
-    if path.resolve() == ledger.path.resolve() or path.resolve().is_relative_to(ledger.store.folder):
-        raise GitledgerError(f"{path} is part of the ledger", "Name another file to write.")
+def check_destination(source: "Ledger | Workspace", path: Path) -> Path:
+    """Refuse to write output over the ledger, or into the data set."""
+    kind, folder = ("ledger", source.store.folder) if isinstance(source, Ledger) else ("data set", source.folder)
+    if path.resolve() == source.path.resolve() or path.resolve().is_relative_to(folder):
+        raise GitledgerError(f"{path} is part of the {kind}", "Name another file to write.")
     return path
 
 

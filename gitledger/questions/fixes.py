@@ -29,8 +29,7 @@ def fix_candidates(
     database: Database, window: ResolvedWindow, filters: FixFilters, ask_git: Resolver
 ) -> list[FixCandidate]:
     """Return the fixes, newest first."""
-    readings = ({"path": path, "is_glob": is_glob} for is_glob in (False, True) for path in filters.paths)
-    place = next((each for each in readings if database.column("fixes.has_path", **each)[0]), None)
+    place = find_path(database, filters.paths)
     if filters.paths and place is None:
         _log.warning("history has no path %r", filters.paths[-1])
         return []
@@ -42,6 +41,15 @@ def fix_candidates(
     wanted = {"confidence": filters.confidence, "head_only": filters.head_only}
     rows = database.records("fixes.candidates", **wanted, **(place or _ANYWHERE), **window.parameters())
     return [FixCandidate(**row) for row in rows if row["fix_key"] not in present][: filters.limit]
+
+
+def find_path(database: Database, paths: Sequence[str]) -> dict[str, str | bool] | None:
+    """Return the first of the paths that history has, and whether it matches as a glob."""
+    for is_glob in (False, True):
+        for path in paths:
+            if database.column("fixes.has_path", path=path, is_glob=is_glob)[0]:
+                return {"path": path, "is_glob": is_glob}
+    return None
 
 
 def scanned_commits(database: Database, window: ResolvedWindow, *, head_only: bool) -> list[tuple[str, str]]:

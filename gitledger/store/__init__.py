@@ -20,13 +20,16 @@ from gitledger.store.generations import Generations, Share, link_of
 from gitledger.store.opening import open_for_reading
 from gitledger.store.position import Position, read_position
 
+UNUSABLE_IN_PATH = re.compile(r"[?\\\ud800-\udfff]")
+"""What DuckDB cannot have in the path of a file that it writes."""
+
 
 class Store:
     """A ledger's path, and the folder beside it that holds the generations."""
 
     def __init__(self, path: Path, share: Share) -> None:
         self.path = link_of(path.absolute().parent.resolve() / path.name)
-        if re.search(r"[?\\\ud800-\udfff]", str(self.path)):
+        if UNUSABLE_IN_PATH.search(str(self.path)):
             cause = f"DuckDB cannot write to {self.path}, which has a ?, a backslash or a byte that is not UTF-8"
             raise StoreError(cause, "Give --db another path.")
         self.share = share

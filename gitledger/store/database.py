@@ -35,7 +35,7 @@ class Database:
         """Start a named statement. Its rows must be read before the next one starts."""
         return self.ask(sqlfiles.query(name), parameters)
 
-    def ask(self, text: str, parameters: dict[str, Any] | None = None) -> Result:
+    def ask(self, text: str | duckdb.Statement, parameters: dict[str, Any] | None = None) -> Result:
         """Start any SQL."""
         cursor = self.connection.execute(text, parameters or None)
         batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])

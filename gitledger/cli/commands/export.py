@@ -9,6 +9,8 @@ from typer import Argument, BadParameter, Option
 
 from gitledger.cli import console
 from gitledger.cli.options import ReadingOptions, Verbatim, check_destination, note_guarded_cells, require_statement
+from gitledger.cli.workspaces import WorkspacePath, open_source, reading
+from gitledger.ledger import Ledger
 from gitledger.output.files import whole_file
 from gitledger.output.formats import write_result
 from gitledger.questions.schema import missing_layers, require_view, views
@@ -36,6 +38,7 @@ def export(
         ExportFormat | None, Option(case_sensitive=False, help="By default the extension of -o, else csv.")
     ] = None,
     verbatim: Verbatim = False,
+    workspace: WorkspacePath = None,
 ) -> None:
     """Stream a view or a query as CSV, JSON or Parquet."""
     if (view is not None) + (query is not None) + every_view != 1:
@@ -46,25 +49,25 @@ def export(
     if format == ExportFormat.PARQUET and not target and sys.stdout.isatty():
         raise BadParameter("Parquet is not for terminals; give a file with -o")
 
-    ledger = options.ledger()
-    with options.reading(ledger) as database:
+    source = open_source(options, workspace)
+    with reading(options, source) as database:
         jobs: list[tuple[str, Path | None]]
         if every_view and target:
-            target.mkdir(parents=True, exist_ok=True)
-            jobs = [(f"from {name}", target / f"{name}.{format}") for name in _built_views(database)]
+            check_destination(source, target).mkdir(parents=True, exist_ok=True)
+            missing = missing_layers(database) if isinstance(source, Ledger) else source.unbuilt_views()
+            jobs = [(f"from {name}", target / f"{name}.{format}") for name in _built_views(database, missing)]
         elif view is not None:
             jobs = [(f"from {require_view(database, view).view}", target)]
         else:
             jobs = [(require_statement(database, query or ""), target)]
         guarded = (
-            _export(database, text, path and check_destination(ledger, path), format, verbatim) for text, path in jobs
+            _export(database, text, path and check_destination(source, path), format, verbatim) for text, path in jobs
         )
         note_guarded_cells(sum(guarded))
 
 
-def _built_views(database: Database) -> list[str]:
+def _built_views(database: Database, missing: dict[str, str]) -> list[str]:
     """Return the views that can answer, and name the others."""
-    missing = missing_layers(database)
     for layer in sorted(set(missing.values())):
         names = ", ".join(view for view in missing if missing[view] == layer)
         console.note(f"Left out {names}; `gitledger index --with {layer}` builds them.")

@@ -6,6 +6,7 @@ from typer import Argument
 
 from gitledger.cli import console
 from gitledger.cli.options import OutputOptions, ReadingOptions
+from gitledger.cli.workspaces import WorkspacePath, open_source, reading
 from gitledger.questions.schema import columns, require_view, views
 from gitledger.records import Column, View
 from gitledger.store.database import Database
@@ -15,9 +16,10 @@ def schema(
     options: ReadingOptions,
     output: OutputOptions,
     view: Annotated[str | None, Argument(help="Show this view's columns.")] = None,
+    workspace: WorkspacePath = None,
 ) -> None:
     """List the views, or one view's columns, with their descriptions."""
-    with options.reading(options.ledger(), is_about_history=False) as database:
+    with reading(options, open_source(options, workspace), is_about_history=False) as database:
         describe(database, output, view)
 
 

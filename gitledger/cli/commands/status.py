@@ -1,17 +1,22 @@
 """`gitledger status`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gitledger.cli import console
 from gitledger.cli.console import counted
 from gitledger.cli.options import LedgerOptions, OutputOptions
-from gitledger.records import Status
+from gitledger.cli.workspaces import WorkspacePath, open_workspace
+from gitledger.records import RepoStatus, Status
+from gitledger.result import Result
 
 _STATES = {True: "current", False: "behind the repository", None: "unknown without the repository"}
 
 
-def status(options: LedgerOptions, output: OutputOptions) -> None:
+def status(options: LedgerOptions, output: OutputOptions, workspace: WorkspacePath = None) -> None:
     """Show where the ledger is, what it holds, and whether it is current and watched."""
+    if workspace:
+        output.write_records(RepoStatus, open_workspace(options, workspace).status(), _repo_table)
+        return
     found = options.ledger().status()
     if output.is_for_people:
         console.show(_lines(found))
@@ -39,3 +44,8 @@ def _lines(found: Status) -> Iterator[str]:
     yield f"State     {_STATES[found.is_current]}; last updated {found.updated_at:%Y-%m-%d %H:%M:%S}"
     yield watched
     yield f"Problems  {problems + '; see the view `problems`' if problems else 'none'}"
+
+
+def _repo_table(found: Sequence[RepoStatus]) -> Result:
+    rows = [(each.repo, each.state, each.commit_count, each.view_count, each.cause or "") for each in found]
+    return Result(["repo", "state", "commits", "views", "cause"], rows)

@@ -1,0 +1,180 @@
+"""Many repositories as one Parquet data set. Each keeps its own ledger, and the data set is written from those."""
+
+import logging
+import os
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from gitledger.errors import QueryError, WorkspaceError
+from gitledger.indexing.plan import Request
+from gitledger.ledger import AnyPath, Ledger
+from gitledger.questions.fixes import FixFilters
+from gitledger.questions.suggestions import suggest
+from gitledger.questions.window import Window
+from gitledger.records import Progress, RepoStatus, WorkspaceUpdate
+from gitledger.workspace import fixes
+from gitledger.workspace.caveats import Caveats, failures_among, missing_layer
+from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.folders import find_folders
+from gitledger.workspace.refresh import Refresh
+from gitledger.workspace.schema import Schema, fresh_schema, store_schema, stored_schema
+from gitledger.workspace.status import is_whole, repo_statuses
+from gitledger.workspace.survey import survey
+from gitledger.workspace.views import DataSetReader
+
+_ALL_HISTORY = Window()
+_ALL_FIXES = FixFilters()
+_log = logging.getLogger(__name__)
+
+
+class Workspace:
+    """The repositories in a folder, at any depth, or those that a text file lists.
+
+    `db` is the data set's folder, by default `.gitledger` in or beside the path. `config` is a settings file for
+    all repositories; by default each has its own. Where a method takes an executor, the default is a pool of threads.
+    """
+
+    def __init__(self, path: AnyPath, db: AnyPath | None = None, *, config: AnyPath | None = None) -> None:
+        self.path = Path(os.path.realpath(path))
+        home = self.path if self.path.is_dir() else self.path.parent
+        self._data_set = DataSet(Path(os.path.realpath(db or home / ".gitledger")))
+        self._config = Path(config).absolute() if config else None
+
+    @property
+    def folder(self) -> Path:
+        """The data set, which holds `VIEW/repo=NAME/*.parquet`."""
+        return self._data_set.folder
+
+    def update(
+        self,
+        executor: Executor | None = None,
+        *,
+        views: Iterable[str] | None = None,
+        rebuild: bool = False,
+        layers: Iterable[str] = (),
+        without: Iterable[str] = (),
+        progress: Progress | None = None,
+    ) -> WorkspaceUpdate:
+        """Bring each ledger up to date, and write what changed in some views, by default in all that are built.
+
+        A repository that fails stops no other, and the answer names it. `progress` counts repositories, first those
+        to index and then those to write.
+        """
+        started, request = time.monotonic(), Request.of(rebuild, layers, without)
+        if not (folders := self._find_folders()) and not self._data_set.entries():
+            raise WorkspaceError(f"there is no repository in {self.path}", "Name a folder or a list that has some.")
+        with self._refreshing(executor, progress) as refresh:
+            members = survey(folders, refresh.entries, self._data_set, self._config)
+            removed = refresh.remove_all_but(members)
+            refresh.index(members, self._config, request)
+            refresh.write(views)
+        seconds = time.monotonic() - started
+        return WorkspaceUpdate(len(members), sorted(refresh.changed), removed, failures_among(refresh.entries), seconds)
+
+    def connect(self) -> duckdb.DuckDBPyConnection:
+        """Open a connection with every view. It updates first only if the data set lacks some, or has old ones."""
+        if not (schema := stored_schema(self._data_set)) or not is_whole(self._data_set, schema):
+            self.update()
+        schema, caveats = self._schema(), Caveats(self._data_set)
+        reader = DataSetReader(self._data_set, schema, lambda _: None)
+        for view in schema.values():
+            if layer := missing_layer(caveats.entries, view):
+                reader.close_view(view.name, f"the layer {layer} is not built: run `gitledger index -W --with {layer}`")
+            else:
+                reader.open_view(view.name)
+        return reader.connection
+
+    @contextmanager
+    def reading(
+        self, executor: Executor | None = None, *, update: bool = True, progress: Progress | None = None
+    ) -> Iterator[DataSetReader]:
+        """Update the ledgers, and connect. A view is written, and a deep layer built, when a query first needs it.
+
+        Without `update` nothing is written. What the answers may lack is logged as warnings.
+        """
+        if update:
+            self.update(executor, views=(), progress=progress)
+        elif not self._data_set.schema_file.exists():
+            raise WorkspaceError(f"there is no data set at {self.folder}", "Run `gitledger index -W` to make it.")
+        schema, caveats = self._schema(), Caveats(self._data_set)
+
+        def prepare(name: str) -> None:
+            layer = missing_layer(caveats.entries, schema[name])
+            if not update:
+                caveats.require_written(schema[name])
+            elif layer:
+                _log.warning("building the layer %s in each repository; every update will keep it up", layer)
+                self.update(executor, views=[name], layers=[layer], progress=progress)
+            else:
+                with self._refreshing(executor, progress) as refresh:
+                    refresh.write([name])
+            caveats.look_again()
+
+        reader = DataSetReader(self._data_set, schema, prepare)
+        with reader.connection:
+            yield reader
+
+    def status(self) -> list[RepoStatus]:
+        """Return each repository's state. It writes nothing."""
+        entries = self._data_set.entries()
+        members = survey(self._find_folders(), entries, self._data_set, self._config)
+        return repo_statuses(self._data_set, members, entries)
+
+    def ledger(self, repo: str) -> Ledger:
+        """Return the ledger of one of the data set's repositories."""
+        entries = self._indexed()
+        if repo not in entries:
+            hint = f"{suggest(repo, list(entries)) or ''} `gitledger status -W` lists the repositories.".lstrip()
+            raise QueryError(f"the data set has no repository {repo!r}", hint)
+        return Ledger(entries[repo].folder, db=entries[repo].ledger, config=self._config)
+
+    def fixes(
+        self,
+        window: Window = _ALL_HISTORY,
+        filters: FixFilters = _ALL_FIXES,
+        *,
+        executor: Executor | None = None,
+        update: bool = True,
+        progress: Progress | None = None,
+    ) -> list[fixes.RepoFix]:
+        """Return the bug-fix candidates, newest first, each with its repository's name."""
+        with _or_threads(executor) as pool, self.reading(pool, update=update, progress=progress) as database:
+            if fixes.needs_ledgers(window, filters):
+                return fixes.fixes_in_ledgers(self._indexed(), window, filters, pool)
+            return fixes.fixes_in_data_set(database, window, filters)
+
+    def unbuilt_views(self) -> dict[str, str]:
+        """Return the views that cannot answer yet, each with the deep layer that some repository lacks."""
+        entries = self._data_set.entries()
+        return {name: layer for name, view in self._schema().items() if (layer := missing_layer(entries, view))}
+
+    def _find_folders(self) -> dict[str, Path]:
+        known = [Path(entry.folder) for entry in self._data_set.entries().values()]
+        return find_folders(self.path, self.folder, known)
+
+    def _indexed(self) -> dict[str, Entry]:
+        return {name: entry for name, entry in self._data_set.entries().items() if entry.generation}
+
+    def _schema(self) -> Schema:
+        return stored_schema(self._data_set) or fresh_schema()
+
+    @contextmanager
+    def _refreshing(self, executor: Executor | None, progress: Progress | None) -> Iterator[Refresh]:
+        with self._data_set.writer_lock(), _or_threads(executor) as pool:
+            if not (schema := stored_schema(self._data_set)):
+                store_schema(self._data_set, schema := fresh_schema())
+            yield Refresh(self._data_set, schema, pool, progress)
+
+
+@contextmanager
+def _or_threads(executor: Executor | None) -> Iterator[Executor]:
+    if executor:
+        yield executor
+    else:
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            yield threads

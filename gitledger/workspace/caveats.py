@@ -1,0 +1,61 @@
+"""What an answer from a data set may lack. A partial answer must not look whole."""
+
+import logging
+from collections.abc import Collection, Mapping
+
+from gitledger.errors import LayerNotBuiltError, WorkspaceError
+from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.persons import rename_persons
+from gitledger.workspace.schema import ViewSchema
+
+_NAMED_IN_A_LINE = 5
+_log = logging.getLogger(__name__)
+
+
+class Caveats:
+    """Tells one reader which repositories are shallow or broken, each only once."""
+
+    def __init__(self, data_set: DataSet) -> None:
+        self._data_set = data_set
+        self.entries: dict[str, Entry] = {}
+        self.look_again()
+        if shallow := [name for name, entry in self.entries.items() if entry.is_shallow]:
+            _log.warning("history is cut off in shallow clones, until `git fetch --unshallow`: %s", _some(shallow))
+
+    def look_again(self) -> None:
+        """Name the repositories that have broken since the last look."""
+        named, self.entries = failures_among(self.entries), self._data_set.entries()
+        for name, cause in failures_among(self.entries).items():
+            if name not in named:
+                _log.warning("%s is broken, so its rows are old or missing: %s", name, cause)
+
+    def require_written(self, view: ViewSchema) -> None:
+        """Refuse a view that has not been written, and name the repositories whose partition is missing or old."""
+        if layer := missing_layer(self.entries, view):
+            hint = f"Run `gitledger index -W PATH --with {layer}`."
+            raise LayerNotBuiltError(f"the layer {layer} is not built in every repository", hint)
+        if self.entries and not any(view.name in entry.written for entry in self.entries.values()):
+            hint = "Run `gitledger index -W PATH`, or leave out --no-update."
+            raise WorkspaceError(f"the view {view.name} has not been written", hint)
+        renames = rename_persons(self.entries)
+        sound = (entry for entry in self.entries.values() if not entry.cause)
+        if stale := [each.name for each in sound if not self._data_set.has(each, view.name, renames[each.name])]:
+            _log.warning("%s is old or missing, until `gitledger index -W`, for: %s", view.name, _some(stale))
+        if self._data_set.is_unfinished:
+            _log.warning("an update of the data set has not finished, so repositories may be missing")
+
+
+def failures_among(entries: Mapping[str, Entry]) -> dict[str, str]:
+    """Return the cause of each broken repository."""
+    return {name: entry.cause for name, entry in sorted(entries.items()) if entry.cause}
+
+
+def missing_layer(entries: Mapping[str, Entry], view: ViewSchema) -> str | None:
+    """Return the deep layer that a view needs, unless every sound repository has it."""
+    built = [view.layer in each.layers for each in entries.values() if not each.cause or view.layer in each.layers]
+    return None if built and all(built) else view.layer
+
+
+def _some(names: Collection[str]) -> str:
+    more = len(names) - _NAMED_IN_A_LINE
+    return ", ".join(sorted(names)[:_NAMED_IN_A_LINE]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,176 @@
+"""A workspace's data set on disk.
+
+    VIEW/repo=NAME/data.parquet     one partition
+    _repos/DIGEST.json              an entry: what the repository's partitions were written from
+    _ledgers/repo=NAME/             the ledger of a repository that cannot be written
+    _schema.json                    the views and their columns, with descriptions
+    _scratch/                       files that are not finished yet
+
+Spark and its like pass over names that start with an underscore.
+"""
+
+import json
+import logging
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+
+from attrs import Factory, asdict, frozen
+
+from gitledger.errors import LedgerBusyError, WorkspaceError
+from gitledger.store import UNUSABLE_IN_PATH, locks
+
+_FILE = "data.parquet"
+# Hive's escapes are for ASCII alone. The second part keeps a repository named "null" from being read as NULL.
+_TO_ESCAPE = re.compile(r"[^\w.\-\x80-\U0010ffff]|^[nN](?=(?i:ull)$)|^_(?=_HIVE_)")
+_MAX_FOLDER_BYTES = 255
+_PATIENCE_SECONDS = 2
+_log = logging.getLogger(__name__)
+
+
+@frozen
+class Entry:
+    """What the data set knows of one repository. All from the ledger on is empty until it has been indexed."""
+
+    name: str
+    folder: str
+    cause: str | None = None
+    """Why the last try to index or write it failed."""
+    ledger: str = ""
+    generation: str = ""
+    stamp: str = ""
+    """The ledger's position, as `stamp_of` gives it."""
+    layers: list[str] = Factory(list)
+    commit_count: int | None = None
+    is_shallow: bool = False
+    people: list[list[str]] = Factory(list)
+    """Each name and address, with its person in this repository."""
+    written: dict[str, list[str | int]] = Factory(dict)
+    """For each view that has a partition, the `source` of its rows and the size of its file."""
+
+    def source(self, renames: dict[str, str]) -> str:
+        """Return a value that changes whenever a partition's rows may."""
+        return sha256(repr((self.generation, sorted(renames.items()))).encode()).hexdigest()[:16]
+
+
+@frozen
+class DataSet:
+    """The folder. A file in it is replaced in one step, and only under the writer's lock."""
+
+    folder: Path
+
+    def __attrs_post_init__(self) -> None:
+        if UNUSABLE_IN_PATH.search(str(self.folder)) or any(part.startswith("repo=") for part in self.folder.parts):
+            cause = f"DuckDB cannot use {self.folder}, which has a ?, a backslash, repo= or a byte that is not UTF-8"
+            raise WorkspaceError(cause, "Give --db another folder.")
+        if self.folder.is_file():
+            raise WorkspaceError(f"{self.folder} is a file, and a data set is a folder", "Give --db a folder.")
+
+    @property
+    def schema_file(self) -> Path:
+        return self.folder / "_schema.json"
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether a writer is at work, or was cut short."""
+        return (self.folder / "_scratch").exists()
+
+    def partition(self, view: str, name: str) -> Path:
+        """Return the file with one repository's rows of a view."""
+        return self.folder / view / _key(name) / _FILE
+
+    def spare_ledger(self, name: str) -> Path:
+        """Return where the ledger of a repository goes that cannot hold it."""
+        return self.folder / "_ledgers" / _key(name) / "ledger.duckdb"
+
+    def entries(self) -> dict[str, Entry]:
+        """Return the entries by name. One that a crash has damaged is left out, and so is made again."""
+        found = {}
+        for file in (self.folder / "_repos").glob("*.json"):
+            with suppress(ValueError, TypeError, FileNotFoundError):
+                entry = Entry(**json.loads(file.read_bytes()))
+                found[entry.name] = entry
+        return dict(sorted(found.items()))
+
+    def has(self, entry: Entry, view: str, renames: dict[str, str]) -> bool:
+        """Tell whether a partition is there, whole, and written from the entry's generation with these persons."""
+        try:
+            return entry.written.get(view) == [entry.source(renames), self.partition(view, entry.name).stat().st_size]
+        except OSError:
+            return False
+
+    def save(self, entry: Entry) -> None:
+        self.write_json(self._entry_file(entry.name), asdict(entry, recurse=False))
+
+    def write_json(self, target: Path, value: object) -> None:
+        draft = self.new_draft()
+        draft.write_text(json.dumps(value))
+        self.publish(draft, target)
+
+    def new_draft(self) -> Path:
+        """Return a path to write to, which no reader looks at."""
+        return self.folder / "_scratch" / secrets.token_hex(8)
+
+    def publish(self, draft: Path, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.replace(target)
+
+    def remove_partitions(self, name: str, views: Iterable[str]) -> None:
+        for file in (self.partition(view, name) for view in views):
+            if os.path.lexists(file.parent):
+                shutil.rmtree(file.parent)
+            with suppress(OSError):  # Other repositories still have the view.
+                file.parent.parent.rmdir()
+
+    def remove_entry(self, name: str) -> None:
+        """Forget a repository. Its spare ledger stays, because that holds ref history."""
+        self._entry_file(name).unlink(missing_ok=True)
+
+    @contextmanager
+    def writer_lock(self) -> Iterator[None]:
+        """Be the only writer, after waiting for any other."""
+
+        def busy(process: str) -> Exception:
+            return LedgerBusyError(f"process {process} is writing {self.folder}", "Wait for it to finish.")
+
+        with ExitStack() as stack:
+            try:
+                lock = self._prepare()
+                try:
+                    stack.enter_context(locks.hold(lock, _PATIENCE_SECONDS, busy))
+                except LedgerBusyError as error:
+                    _log.warning("%s; waiting for it, while --no-update reads what is there", error)
+                    stack.enter_context(locks.hold(lock, None, busy))
+                shutil.rmtree(self.folder / "_scratch", ignore_errors=True)  # What a killed writer left.
+                (self.folder / "_scratch").mkdir(exist_ok=True)
+            except OSError as error:
+                hint = "Give --db a folder that can be written, or read it as it is with --no-update."
+                raise WorkspaceError(f"cannot write {self.folder}: {error.strerror}", hint) from error
+            yield
+            shutil.rmtree(self.folder / "_scratch", ignore_errors=True)
+
+    def _entry_file(self, name: str) -> Path:
+        return self.folder / "_repos" / f"{sha256(name.encode()).hexdigest()[:32]}.json"
+
+    def _prepare(self) -> Path:
+        if not self.folder.exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            (self.folder / ".gitignore").write_text("*\n")  # It may lie in a work tree.
+        (lock := self.folder / "_writer.lock").touch()
+        return lock
+
+
+def _key(name: str) -> str:
+    """Spell a repository's name as Hive does, so that it is one folder whatever it holds."""
+    return "repo=" + _TO_ESCAPE.sub(lambda found: f"%{ord(found[0]):02X}", name)
+
+
+def require_storable(name: str) -> None:
+    """Refuse a repository whose name cannot be that of a folder."""
+    if len(_key(name).encode()) > _MAX_FOLDER_BYTES:
+        raise WorkspaceError("its name is too long for a partition's folder", "Move it nearer to the workspace.")

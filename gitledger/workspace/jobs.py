@@ -1,0 +1,68 @@
+"""The work on one repository. Any executor may run it, in any process that sees the same files, and more than once."""
+
+import filecmp
+from collections.abc import Sequence
+from pathlib import Path
+
+from gitledger import sqlfiles
+from gitledger.errors import WorkspaceError
+from gitledger.indexing.plan import Request
+from gitledger.ledger import Ledger
+from gitledger.questions.status import is_shallow
+from gitledger.store.position import read_position
+from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.schema import ViewSchema
+from gitledger.workspace.survey import Member, stamp_of
+
+_GIT_PROCESSES = 2  # Other repositories keep the other cores busy.
+
+
+def index_repository(member: Member, config: Path | None, request: Request, definitions: str) -> Entry:
+    """Update a repository's ledger, and return its entry, in which nothing is written yet."""
+    if definitions != sqlfiles.definitions_digest():
+        raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
+    ledger = Ledger(member.folder, db=member.ledger, config=config)
+    ledger.update(jobs=_GIT_PROCESSES, rebuild=request.rebuild, layers=request.add_layers, without=request.drop_layers)
+    generation = ledger.path.resolve().name  # Taken first, it can only be too old, and then the job is done again.
+    with ledger.reading() as database:
+        position = read_position(database)
+        return Entry(
+            member.name,
+            str(member.folder),
+            ledger=str(ledger.path),
+            generation=generation,
+            # Only the ledger can tell whether objects that a partial clone lacked have arrived.
+            stamp="" if position.missing_objects else stamp_of(position),
+            layers=sorted(position.layers),
+            commit_count=database.column("workspace.commit_count")[0],
+            is_shallow=is_shallow(database),
+            people=[list(row) for row in database.rows("workspace.people")],
+        )
+
+
+def write_views(
+    data_set: DataSet, name: str, file: str, views: Sequence[ViewSchema], renames: dict[str, str]
+) -> dict[str, int]:
+    """Write a repository's partitions of some views, and return their sizes. A failure leaves all as they were."""
+    drafts = {each.name: data_set.new_draft() for each in views}
+    ledger = Ledger(db=file)
+    with ledger.store.connect(), ledger.reading() as database:  # The first refuses a ledger that is gone.
+        database.run("workspace.set_renames", renames=renames)
+        for each in views:
+            database.write_parquet(_stored_rows(each), drafts[each.name])
+    sizes = {view: draft.stat().st_size for view, draft in drafts.items()}
+    for view, draft in drafts.items():
+        if (target := data_set.partition(view, name)).exists() and filecmp.cmp(draft, target, shallow=False):
+            draft.unlink()
+        else:
+            data_set.publish(draft, target)
+    return sizes
+
+
+def _stored_rows(view: ViewSchema) -> str:
+    """Return the query of a view's rows as Parquet holds them."""
+    columns = []
+    for column in view.columns:
+        form = "renamed" if column.column == "person" else "seconds" if column.type == "INTERVAL" else "column"
+        columns.append(sqlfiles.query(f"workspace.{form}").format(column=column.column))
+    return f"select {','.join(columns)} from {view.name}"

@@ -1,0 +1,131 @@
+"""Bringing a data set up to date: first the ledgers, then the views that are wanted."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future, as_completed
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from attrs import evolve
+
+from gitledger import sqlfiles
+from gitledger.errors import QueryError, describe_failure
+from gitledger.indexing.plan import Request
+from gitledger.records import Progress
+from gitledger.workspace import jobs
+from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.persons import rename_persons
+from gitledger.workspace.schema import Schema, ViewSchema
+from gitledger.workspace.survey import Member
+
+_Answer = TypeVar("_Answer")
+_log = logging.getLogger(__name__)
+
+
+class Refresh:
+    """One hold of the writer's lock. Each repository's entry is saved as its job ends, so a killed run resumes."""
+
+    def __init__(self, data_set: DataSet, schema: Schema, executor: Executor, progress: Progress | None) -> None:
+        self._data_set = data_set
+        self._schema = schema
+        self._executor = executor
+        self._progress = progress
+        self.entries = data_set.entries()
+        self.changed: set[str] = set()
+
+    def remove_all_but(self, members: Sequence[Member]) -> list[str]:
+        """Take out the repositories that have left the workspace, and return their names."""
+        present = {member.name for member in members if not member.is_gone}
+        gone = [name for name in self.entries if name not in present]
+        for name in gone:
+            self._data_set.remove_partitions(name, {*self._schema, *self.entries[name].written})
+            self._data_set.remove_entry(name)
+        return [name for name in gone if self.entries.pop(name).generation]
+
+    def index(self, members: Sequence[Member], config: Path | None, request: Request) -> None:
+        """Update the ledgers that are behind, or that do not yet have what is asked for."""
+        work, definitions = {}, sqlfiles.definitions_digest()
+        for member in members:
+            if member.cause:
+                self._fail(member.name, member.folder, member.cause)
+            elif not member.is_current or _asks_for_more(request, self.entries[member.name]):
+                work[member.name] = partial(jobs.index_repository, member, config, request, definitions)
+        folders = {member.name: member.folder for member in members}
+        for name, indexed in self._run(work, folders):
+            written = self.entries[name].written if name in self.entries else {}
+            built = {view.name for view in self._schema.values() if _is_built(view, indexed)}
+            self._data_set.remove_partitions(name, {*self._schema, *written} - built)
+            self._save(evolve(indexed, written={view: written[view] for view in written if view in built}))
+
+    def write(self, names: Iterable[str] | None) -> None:
+        """Write each partition of some views, or of all, that is missing or old. A broken one's last ledger serves."""
+        if not (views := [self._require_view(name) for name in (self._schema if names is None else names)]):
+            return
+        renames, work = rename_persons(self.entries), {}
+        for name, entry in self.entries.items():
+            if stale := stale_views(self._data_set, entry, views, renames[name]):
+                work[name] = partial(jobs.write_views, self._data_set, name, entry.ledger, stale, renames[name])
+        for name, sizes in self._run(work, {name: Path(self.entries[name].folder) for name in work}):
+            entry = self.entries[name]
+            source = entry.source(renames[name])
+            self._save(evolve(entry, written=entry.written | {view: [source, size] for view, size in sizes.items()}))
+            self.changed.add(name)
+
+    def _require_view(self, name: str) -> ViewSchema:
+        if name not in self._schema:
+            raise QueryError(f"there is no view {name!r}", "`gitledger schema` lists the views.")
+        return self._schema[name]
+
+    def _run(
+        self, work: Mapping[str, Callable[[], _Answer]], folders: Mapping[str, Path]
+    ) -> Iterator[tuple[str, _Answer]]:
+        """Yield each job's answer as it comes. One that fails is noted, and stops no other."""
+        for name, answer in run_jobs(self._executor, work, self._progress):
+            if isinstance(answer, BaseException):
+                self._fail(name, folders[name], describe_failure(answer))
+            else:
+                yield name, answer
+
+    def _fail(self, name: str, folder: Path, cause: str) -> None:
+        entry = self.entries.get(name, Entry(name, str(folder)))
+        if entry.cause != cause:
+            self._save(evolve(entry, cause=cause))
+
+    def _save(self, entry: Entry) -> None:
+        self._data_set.save(entry)
+        self.entries[entry.name] = entry
+
+
+def run_jobs(
+    executor: Executor, work: Mapping[str, Callable[[], _Answer]], progress: Progress | None
+) -> Iterator[tuple[str, _Answer | BaseException]]:
+    """Yield each repository's name with its job's answer or error, as they come."""
+    names: dict[Future[_Answer], str] = {executor.submit(job): name for name, job in work.items()}
+    try:
+        if progress and names:
+            progress(0, len(work))
+        for done, future in enumerate(as_completed(names), 1):
+            _log.info("finished with %s", name := names.pop(future))
+            yield name, future.exception() or future.result()
+            if progress:
+                progress(done, len(work))
+    finally:
+        for future in names:
+            future.cancel()
+
+
+def stale_views(
+    data_set: DataSet, entry: Entry, views: Iterable[ViewSchema], renames: dict[str, str]
+) -> list[ViewSchema]:
+    """Return those of the views that a repository's ledger can give, and whose partition is missing or old."""
+    return [view for view in views if _is_built(view, entry) and not data_set.has(entry, view.name, renames)]
+
+
+def _is_built(view: ViewSchema, entry: Entry) -> bool:
+    return bool(entry.generation) and view.layer in (None, *entry.layers)
+
+
+def _asks_for_more(request: Request, entry: Entry) -> bool:
+    layers = set(entry.layers)
+    return request.rebuild or not layers.issuperset(request.add_layers) or not layers.isdisjoint(request.drop_layers)

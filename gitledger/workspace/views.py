@@ -1,0 +1,105 @@
+"""A data set's Parquet files as DuckDB views."""
+
+import glob
+import re
+import secrets
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import duckdb
+
+from gitledger import sqlfiles
+from gitledger.records import Column
+from gitledger.result import Result
+from gitledger.store.database import Database
+from gitledger.workspace.dataset import DataSet
+from gitledger.workspace.schema import REPO, Schema, ViewSchema
+
+_UNOPENED = re.compile(r"Table with name unopened_(\w+) does not exist")
+_Answer = TypeVar("_Answer")
+
+
+class DataSetReader(Database):
+    """A database in memory that lists every view, and opens one only when a query first names it.
+
+    `prepare` is called just before that. It may write the view's files, or refuse.
+    """
+
+    def __init__(self, data_set: DataSet, schema: Schema, prepare: Callable[[str], object]) -> None:
+        spill = Path(tempfile.gettempdir(), f"gitledger-{secrets.token_hex(8)}")
+        super().__init__(duckdb.connect(config={"temp_directory": str(spill)}))
+        self._data_set = data_set
+        self._schema = schema
+        self._prepare = prepare
+        self.script("".join(_unopened(view) + _comments(view) for view in schema.values()))
+
+    def ask(self, text: str | duckdb.Statement, parameters: dict[str, Any] | None = None) -> Result:
+        """Start any SQL. A statement that has to be tried again does not repeat those before it."""
+        result = Result([], [])
+        for statement in self.connection.extract_statements(text) if isinstance(text, str) else [text]:
+            list(result.rows)  # A statement takes effect only once its rows are read.
+            result = self._with_views(partial(super().ask, statement, parameters))
+        return result
+
+    def write_parquet(self, query: str, path: Path) -> None:
+        self._with_views(partial(super().write_parquet, query, path))
+
+    def open_view(self, name: str) -> None:
+        """Let a view read its files."""
+        self._prepare(name)
+        view, folder = self._schema[name], self._data_set.folder / name
+        if any(folder.glob("repo=*/*.parquet")):
+            columns = ",".join(_read_form(column) for column in (REPO, *view.columns))
+            files = _literal(f"{glob.escape(str(folder))}/repo=*/*.parquet")
+            self.run_template("workspace.open_view", {"view": name, "columns": columns, "files": files})
+        else:
+            self.run_template("workspace.empty_view", {"view": name, "columns": _nulls(view)})
+        self.script(_comments(view))
+
+    def close_view(self, name: str, reason: str) -> None:
+        """Make every query of a view fail."""
+        view, error = self._schema[name], f"error({_literal(reason)})"
+        self.run_template("workspace.closed_view", {"view": name, "columns": _nulls(view, error), "error": error})
+        self.script(_comments(view))
+
+    def _with_views(self, query: Callable[[], _Answer]) -> _Answer:
+        while True:
+            try:
+                return query()
+            except duckdb.CatalogException as error:
+                if (view := view_missed_by(error)) not in self._schema:
+                    raise
+            self.open_view(view)
+
+
+def view_missed_by(error: Exception) -> str:
+    """Return the view that made a query fail because it is not open yet, or else an empty string."""
+    return found[1] if (found := _UNOPENED.search(str(error))) else ""
+
+
+def _unopened(view: ViewSchema) -> str:
+    return sqlfiles.query("workspace.unopened_view").format(view=view.name, columns=_nulls(view))
+
+
+def _nulls(view: ViewSchema, value: str = "null") -> str:
+    return ", ".join(f'{value}::{each.type} as "{each.column}"' for each in (REPO, *view.columns))
+
+
+def _read_form(column: Column) -> str:
+    form = "interval" if column.type == "INTERVAL" else "column"
+    return sqlfiles.query(f"workspace.{form}").format(column=column.column)
+
+
+def _comments(view: ViewSchema) -> str:
+    return f"comment on view {view.name} is {_literal(view.description)};" + "".join(
+        f'comment on column {view.name}."{each.column}" is {_literal(each.description)};'
+        for each in (REPO, *view.columns)
+    )
+
+
+def _literal(text: str) -> str:
+    """Spell text for a view or a comment, which take no parameter."""
+    return "'" + text.replace("'", "''") + "'"
