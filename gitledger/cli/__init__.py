@@ -17,6 +17,7 @@ from gitledger.cli.commands import (
     fixes,
     history,
     index,
+    mcp,
     notes,
     report,
     schema,
@@ -40,6 +41,7 @@ app = typer.Typer(
 for _command in (
     *(index.index, watch.watch, sql.sql, export.export, schema.schema, status.status, check.check),
     *(show.show, notes.notes, history.history, board.board, fixes.fixes, features.features, report.report),
+    mcp.mcp,
 ):
     app.command()(console.reporting_errors(as_command(_command)))
 

@@ -1,0 +1,70 @@
+"""Giving a call a process of its own, and holding that to its limits.
+
+DuckDB can neither interrupt every query nor count all of its memory, but a process can always be measured and killed.
+It also takes all state with it.
+"""
+
+import math
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+import psutil
+
+from gitledger.cli.mcp import worker
+from gitledger.cli.mcp.limits import INDEXING, MOST_SECONDS_OF_INDEXING
+from gitledger.cli.mcp.worker import Answer, Call
+from gitledger.errors import GitledgerError
+
+_SECONDS_BETWEEN_LOOKS = 0.02
+_processes = multiprocessing.get_context("forkserver")
+
+
+def prepare() -> None:
+    """Have each call start from a process that has done its imports."""
+    os.environ["PYTHONSAFEPATH"] = "1"  # That process would else import the modules of the repository that it is in.
+    _processes.set_forkserver_preload([worker.__name__])
+
+
+def answer(call: Call, raise_if_cancelled: Callable[[], None]) -> Answer:
+    """Run a call, and leave nothing of it running."""
+    ours, theirs = _processes.Pipe()
+    process = _processes.Process(target=worker.work, args=(call, theirs))
+    with theirs:
+        process.start()
+    assert process.pid
+    try:
+        with ours:
+            return _watch(call, psutil.Process(process.pid), ours, raise_if_cancelled)
+    except (EOFError, ConnectionError, psutil.NoSuchProcess):
+        hint = f"Memory may be short, or the server's standard error has the cause. {call.tool.narrowing}"
+        raise GitledgerError("the call's process ended without an answer", hint) from None
+    finally:
+        process.join(worker.SECONDS_TO_CLEAN_UP)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def _watch(call: Call, process: psutil.Process, pipe: Connection, raise_if_cancelled: Callable[[], None]) -> Answer:
+    message = call.limits
+    while not isinstance(message, Answer):
+        deadline = time.monotonic() + message.seconds
+        ceiling = process.memory_info().rss + (message.megabytes or math.inf) * 10**6
+        while not pipe.poll(_SECONDS_BETWEEN_LOOKS):
+            raise_if_cancelled()
+            if process.memory_info().rss > ceiling:
+                process.kill()  # It would go on growing while it cleans up.
+                raise call.too_much_memory()
+            if time.monotonic() > deadline:
+                raise _unfinished_index() if message == INDEXING else call.too_much(f"{call.seconds:g} seconds")
+        message = pipe.recv()
+    return message
+
+
+def _unfinished_index() -> GitledgerError:
+    cause = f"indexing was stopped at its limit of {MOST_SECONDS_OF_INDEXING} seconds"
+    return GitledgerError(cause, "Call again, and it goes on where it stopped. `gitledger index` has no limit.")

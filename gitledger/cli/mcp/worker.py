@@ -1,0 +1,150 @@
+"""Inside a call's process: running the tool, and turning what it prints into the answer."""
+
+import logging
+import os
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from multiprocessing.connection import Connection
+from threading import Thread
+from typing import Any
+
+import duckdb
+from attrs import asdict, field, frozen
+
+from gitledger.cli import console, interrupts
+from gitledger.cli.mcp.limits import INDEXING, MOST_BYTES, MOST_BYTES_OF_REMARKS, Limits, Page, PageFullError
+from gitledger.cli.mcp.sandbox import seal
+from gitledger.cli.mcp.tools import Tool
+from gitledger.cli.options import ReadingOptions
+from gitledger.errors import QueryError
+from gitledger.ledger import Ledger
+from gitledger.records import Update
+from gitledger.store.database import Database
+
+SECONDS_TO_CLEAN_UP = 1
+_SHARE_OF_DUCKDB = 0.75  # The rest of the memory is for what DuckDB does not count, and for the rows in Python.
+
+
+@frozen
+class Call:
+    """All that the process needs to know."""
+
+    tool: Tool
+    options: ReadingOptions
+    seconds: float
+    megabytes: int
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.seconds, self.megabytes)
+
+    def too_much(self, limit: str) -> QueryError:
+        return QueryError(f"the call was stopped at its limit of {limit}", self.tool.narrowing)
+
+    def too_much_memory(self) -> QueryError:
+        return self.too_much(f"{self.megabytes:,} MB of memory")
+
+
+@frozen
+class Answer:
+    """What the agent reads."""
+
+    text: str
+    is_error: bool = False
+
+
+def work(call: Call, server: Connection) -> None:
+    """Send the server the limits that apply, whenever they change, and then the answer."""
+    os.setsid()  # Git's processes join this group, and end with it.
+    interrupts.listen()
+    Thread(target=_end_when_unwanted, args=[server], daemon=True).start()
+    _start_logging(call.options.verbose)
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        server.send(_answer(call, _ConfinedOptions(**asdict(call.options), guard=_Guard(call, server))))
+    interrupts.ignore()
+
+
+def _answer(call: Call, options: ReadingOptions) -> Answer:
+    page, remarks = Page(MOST_BYTES, stops_when_full=call.tool.is_streamed), Page(MOST_BYTES_OF_REMARKS)
+
+    @console.reporting_errors
+    def command() -> None:
+        try:
+            with suppress(PageFullError):
+                call.tool.run(options)
+        except duckdb.OutOfMemoryException as error:
+            raise call.too_much_memory() from error
+
+    try:
+        with redirect_stdout(page), redirect_stderr(remarks):
+            command()
+    except SystemExit:
+        return Answer(_with_cut(remarks), is_error=True)
+    parts = (_with_cut(page, f" This is only the start of the answer. {call.tool.narrowing}"), _with_cut(remarks))
+    return Answer("\n\n".join(filter(None, parts)) or "No rows.")
+
+
+def _with_cut(page: Page, advice: str = "") -> str:
+    return page.getvalue() + (f"\n\nCut off at the limit of {page.exceeded_limit}.{advice}" * bool(page.exceeded_limit))
+
+
+def _start_logging(is_verbose: bool) -> None:
+    """Let warnings reach the answer, and the steps the server's own standard error."""
+    console.start_logging()
+    logger = logging.getLogger("gitledger")
+    for handler in logger.handlers:
+        handler.setLevel(logging.WARNING)
+    if console.log_more(is_verbose):
+        logger.addHandler(logging.StreamHandler())
+
+
+def _end_when_unwanted(server: Connection) -> None:
+    """Wait until the server hangs up or dies. Then unwind, or if that takes too long, stop dead."""
+    server.poll(None)
+    os.killpg(0, signal.SIGTERM)
+    time.sleep(SECONDS_TO_CLEAN_UP)
+    os.killpg(0, signal.SIGKILL)
+
+
+@frozen
+class _Guard:
+    call: Call
+    server: Connection
+
+    @contextmanager
+    def indexing(self) -> Iterator[None]:
+        """Work under the wider limits of indexing, whose cost does not depend on the question."""
+        self.server.send(INDEXING)
+        try:
+            yield
+        finally:
+            self.server.send(self.call.limits)
+
+    def seal(self, database: Database) -> None:
+        seal(database, int(self.call.megabytes * _SHARE_OF_DUCKDB))
+
+
+class _ConfinedLedger(Ledger):
+    def __init__(self, options: ReadingOptions, guard: _Guard) -> None:
+        super().__init__(options.repo, db=options.db, config=options.config)
+        self._guard = guard
+
+    def update(self, **options: Any) -> Update:
+        with self._guard.indexing():
+            return super().update(**options)
+
+    @contextmanager
+    def _open(self) -> Iterator[Database]:
+        with super()._open() as database:
+            self._guard.seal(database)
+            yield database
+
+
+@frozen
+class _ConfinedOptions(ReadingOptions):
+    guard: _Guard = field(kw_only=True)
+
+    def ledger(self) -> Ledger:
+        return _ConfinedLedger(self, self.guard)

@@ -1,0 +1,21 @@
+-- name: state
+select current_setting('lock_configuration'), current_setting('threads')
+
+-- name: cap_threads
+set threads = $threads
+
+-- name: cap_memory
+set memory_limit = $size
+
+-- name: seal
+-- Queries may write in the temporary directory, which lies beside the ledger. So there is none, and nothing spills.
+set temp_directory = '';
+set python_enable_replacements = false;
+set allow_persistent_secrets = false;
+set autoinstall_known_extensions = false;
+set autoload_known_extensions = false;
+set enable_external_access = false;
+set lock_configuration = true;
+
+-- name: parse
+select json_serialize_sql($query)
