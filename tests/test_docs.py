@@ -10,7 +10,7 @@ import pytest
 import typer
 from attrs import asdict
 
-from gitledger import Config
+from gitledger import Config, Workspace
 from gitledger.cli import app
 from tests.support import HOUR, ROOT, START, lines, task
 from tests.view_reference import view_reference
@@ -99,8 +99,9 @@ ANSWERS = {
     "Which code implemented this task, and which fixes touched that code afterwards?": [
         (CODE, f"hour {hour}", fix, fix) for hour, fix in enumerate(CASES, 5)
     ],
-    "How do two projects compare, through ATTACH?": [("api", 6), ("web", 6)],
-    "Who works on several projects, through Parquet?": [("Ada", ["api", "web"], 20)],
+    "Who works on several repositories?": [("Ada", ["api", "web"], 10)],
+    "Where does the most work go into fixes?": [("api", 9, 0.67), ("web", 9, 0.67)],
+    "Which repositories have fixes that no release holds yet?": [("api", 5, "hour 5"), ("web", 5, "hour 5")],
 }
 
 
@@ -140,17 +141,15 @@ def story(shared_repo):
 
 @pytest.fixture(scope="module")
 def workspace(story, tmp_path_factory):
-    """The two repositories and their exports, as the cookbook lays them out."""
+    """Two forks of the story."""
     folder = tmp_path_factory.mktemp("workspace")
-    story.run("export", "--all", "--format", "parquet", "-o", folder / "exports/api")
-    shutil.copytree(folder / "exports/api", folder / "exports/web")
     for name in ("api", "web"):
         shutil.copytree(story.path, folder / name, symlinks=True)
-    return folder
+    return Workspace(folder)
 
 
 @pytest.mark.parametrize("question", RECIPES)
-def test_recipes_give_the_right_answers(story, workspace, monkeypatch, question):
+def test_recipes_give_the_right_answers(story, workspace, question):
     subjects = dict(story.rows("select hash, subject from raw.commits"))
 
     def readable(value):
@@ -163,9 +162,8 @@ def test_recipes_give_the_right_answers(story, workspace, monkeypatch, question)
                 return sorted(map(readable, value))
         return subjects.get(value, value)
 
-    monkeypatch.chdir(workspace)
-    is_across_repositories = re.search("attach|read_parquet", RECIPES[question])
-    with duckdb.connect() if is_across_repositories else story.ledger.connect() as connection:
+    is_across_repositories = COOKBOOK.index(question) > COOKBOOK.index("## Several repositories")
+    with (workspace if is_across_repositories else story.ledger).connect() as connection:
         rows = connection.execute(RECIPES[question]).fetchall()
     assert sorted(tuple(map(readable, row)) for row in rows) == ANSWERS[question]
 
@@ -208,6 +206,15 @@ def test_the_python_example_runs(story, monkeypatch):
     names = {}
     exec(example, names)
     assert names["events"] == names["same"] != []
+
+
+def test_the_workspace_example_runs(story, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(story.path, "src/api", symlinks=True)
+    [example] = re.findall(r"```python\n(from gitledger.*?)```", (ROOT / "docs/workspaces.md").read_text(), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["counts"] == [("api", 10)]
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -84,7 +84,9 @@ class Workspace:
         reader = DataSetReader(self._data_set, schema, lambda _: None)
         for view in schema.values():
             if layer := missing_layer(caveats.entries, view):
-                reader.close_view(view.name, f"the layer {layer} is not built: run `gitledger index -W --with {layer}`")
+                reader.close_view(
+                    view.name, f"the layer {layer} is not built: run `gitledger index -W PATH --with {layer}`"
+                )
             else:
                 reader.open_view(view.name)
         return reader.connection

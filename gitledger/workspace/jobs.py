@@ -9,6 +9,7 @@ from gitledger.errors import WorkspaceError
 from gitledger.indexing.plan import Request
 from gitledger.ledger import Ledger
 from gitledger.questions.status import is_shallow
+from gitledger.records import Column
 from gitledger.store.position import read_position
 from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.schema import ViewSchema
@@ -49,7 +50,8 @@ def write_views(
     with ledger.store.connect(), ledger.reading() as database:  # The first refuses a ledger that is gone.
         database.run("workspace.set_renames", renames=renames)
         for each in views:
-            database.write_parquet(_stored_rows(each), drafts[each.name])
+            blanks = {"view": each.name, "columns": ",".join(map(_stored_form, each.columns))}
+            database.run_template("workspace.write_view", blanks, path=str(drafts[each.name]))
     sizes = {view: draft.stat().st_size for view, draft in drafts.items()}
     for view, draft in drafts.items():
         if (target := data_set.partition(view, name)).exists() and filecmp.cmp(draft, target, shallow=False):
@@ -59,10 +61,7 @@ def write_views(
     return sizes
 
 
-def _stored_rows(view: ViewSchema) -> str:
-    """Return the query of a view's rows as Parquet holds them."""
-    columns = []
-    for column in view.columns:
-        form = "renamed" if column.column == "person" else "seconds" if column.type == "INTERVAL" else "column"
-        columns.append(sqlfiles.query(f"workspace.{form}").format(column=column.column))
-    return f"select {','.join(columns)} from {view.name}"
+def _stored_form(column: Column) -> str:
+    """Return the expression that gives a column as the files hold it."""
+    form = "renamed" if column.column == "person" else "seconds" if column.type == "INTERVAL" else "column"
+    return sqlfiles.query(f"workspace.{form}").format(column=column.column)

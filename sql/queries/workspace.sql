@@ -25,6 +25,10 @@ select name, email, person from derived.persons where person is not null order b
 -- name: set_renames
 set variable renames = $renames::map(varchar, varchar)
 
+-- name: write_view
+-- Most of a small repository's time goes into planning its views, and one statement plans only once.
+copy (select {columns} from {view}) to $path (format parquet, row_group_size 16384, use_tmp_file false)
+
 -- name: column
 "{column}"
 
