@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import timedelta
 
 import duckdb
@@ -302,6 +302,19 @@ def test_a_killed_run_leaves_no_process_and_resumes(src, number):
     assert Workspace(src).update(views=["commits"]).written == ["b", "c"]
     assert before.items() <= partitions(src / ".gitledger").items()
     assert ask(src) == [("a", 1), ("b", 1), ("c", 1)]
+
+
+def test_cancelled_work_is_an_error_that_blames_no_repository(src):
+    class Lost(ThreadPoolExecutor):
+        def submit(self, job):
+            (future := Future()).cancel()
+            future.set_running_or_notify_cancel()
+            return future
+
+    add(src, "api")
+    with Lost() as executor, pytest.raises(GitledgerError, match="cancelled"):
+        Workspace(src).update(executor)
+    assert states(src) == {"api": "not indexed"}
 
 
 def test_a_process_that_dies_fails_only_its_own_job():

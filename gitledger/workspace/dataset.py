@@ -22,6 +22,7 @@ from pathlib import Path
 
 from attrs import Factory, asdict, frozen
 
+from gitledger import sqlfiles
 from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
 
@@ -55,7 +56,8 @@ class Entry:
 
     def source(self, renames: dict[str, str]) -> str:
         """Return a value that changes whenever a partition's rows may."""
-        return sha256(repr((self.generation, sorted(renames.items()))).encode()).hexdigest()[:16]
+        parts = (self.generation, sqlfiles.definitions_digest(), sorted(renames.items()))
+        return sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 @frozen

@@ -43,6 +43,8 @@ class Processes(ThreadPoolExecutor):
     def _run(self, job: Callable[..., _Answer], /, *arguments: Any, **options: Any) -> _Answer:
         if not hasattr(self._own, "pool"):
             self._own.pool = ProcessPoolExecutor(1, self._context, _start_worker, (self._lifeline,))
+            # The process inherits this. Ctrl-C is for its parent, which then lets go of the lifeline.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         pool: ProcessPoolExecutor = self._own.pool
         try:
             return pool.submit(job, *arguments, **options).result()
@@ -57,7 +59,6 @@ def _start_worker(lifeline: Connection) -> None:
             lifeline.recv()
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which then lets go.
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 

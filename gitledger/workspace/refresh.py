@@ -10,7 +10,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from gitledger import sqlfiles
-from gitledger.errors import QueryError, describe_failure
+from gitledger.errors import QueryError, WorkspaceError, describe_failure
 from gitledger.indexing.plan import Request
 from gitledger.records import Progress
 from gitledger.workspace import jobs
@@ -106,6 +106,8 @@ def run_jobs(
         if progress and names:
             progress(0, len(work))
         for done, future in enumerate(as_completed(names), 1):
+            if future.cancelled():
+                raise WorkspaceError("the work was cancelled, as when a scheduler is lost", "Run it again to go on.")
             _log.info("finished with %s", name := names.pop(future))
             yield name, future.exception() or future.result()
             if progress:
