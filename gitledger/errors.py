@@ -71,5 +71,5 @@ class WorkspaceError(GitledgerError):
 
 def describe_failure(error: BaseException) -> str:
     """Say in one line why the work on one repository failed, whatever it raised."""
-    cause = error.cause if isinstance(error, GitledgerError) else f"{type(error).__name__}: {error}"
+    cause = str(error) if isinstance(error, GitledgerError | OSError) else f"{type(error).__name__}: {error}"
     return " ".join(cause.split())

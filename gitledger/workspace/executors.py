@@ -29,7 +29,7 @@ class Processes(ThreadPoolExecutor):
         super().__init__(count or os.cpu_count())
         self._context = multiprocessing.get_context("spawn")  # A fork would copy the locks of DuckDB's threads.
         self._lifeline, self._our_end = self._context.Pipe(duplex=False)
-        self._own = threading.local()
+        self._pools: dict[int, ProcessPoolExecutor] = {}
 
     def submit(self, job: Callable[..., _Answer], /, *arguments: Any, **options: Any) -> Future[_Answer]:
         return super().submit(self._run, job, *arguments, **options)
@@ -38,18 +38,19 @@ class Processes(ThreadPoolExecutor):
         """End the processes at once. A job that is cut short resumes in the next run."""
         super().shutdown(wait=False, cancel_futures=True)
         self._our_end.close()
-        super().shutdown(wait)
+        super().shutdown()
+        for pool in self._pools.values():
+            pool.shutdown()
 
     def _run(self, job: Callable[..., _Answer], /, *arguments: Any, **options: Any) -> _Answer:
-        if not hasattr(self._own, "pool"):
-            self._own.pool = ProcessPoolExecutor(1, self._context, _start_worker, (self._lifeline,))
+        if (thread := threading.get_ident()) not in self._pools:
+            self._pools[thread] = ProcessPoolExecutor(1, self._context, _start_worker, (self._lifeline,))
             # The process inherits this. Ctrl-C is for its parent, which then lets go of the lifeline.
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        pool: ProcessPoolExecutor = self._own.pool
         try:
-            return pool.submit(job, *arguments, **options).result()
+            return self._pools[thread].submit(job, *arguments, **options).result()
         except BrokenProcessPool as error:
-            del self._own.pool
+            self._pools.pop(thread).shutdown()
             raise WorkspaceError("the process that worked on it was killed", "Is memory short?") from error
 
 
