@@ -162,6 +162,8 @@ def test_a_script_runs_each_statement_once_and_sees_every_view_listed(src):
     add(src, "api")
     script = "create table t as select 1; insert into t values (2); select count(*) from t, refs where name = 'main'"
     assert ask(src, script) == [(2,)]
+    with pytest.raises(duckdb.Error, match="late"):
+        ask(src, "select case when range = 999999 then error('late') end from range(1000000); select 1")
     assert ("hotspots",) in ask(src, "show tables")
     assert sorted(partitions(src / ".gitledger")) == ["refs/repo=api"]
 

@@ -27,8 +27,7 @@ from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
 
 _FILE = "data.parquet"
-# Hive's escapes are for ASCII alone. The second part keeps a repository named "null" from being read as NULL.
-_TO_ESCAPE = re.compile(r"[^\w.\-\x80-\U0010ffff]|^[nN](?=(?i:ull)$)|^_(?=_HIVE_)")
+_TO_ESCAPE = re.compile(r"[^\w.\-\x80-\U0010ffff]")  # Hive's escapes are for ASCII alone.
 _MAX_FOLDER_BYTES = 255
 _PATIENCE_SECONDS = 2
 _log = logging.getLogger(__name__)

@@ -40,7 +40,7 @@ class DataSetReader(Database):
         """Start any SQL. A statement that has to be tried again does not repeat those before it."""
         result = Result([], [])
         for statement in self.connection.extract_statements(text) if isinstance(text, str) else [text]:
-            list(result.rows)  # A statement takes effect only once its rows are read.
+            list(result.rows)  # A statement may fail as late as its last row.
             result = self._with_views(partial(super().ask, statement, parameters))
         return result
 
