@@ -17,3 +17,22 @@ create macro staging.board_order(state, is_archived, entity_type, entity_id) as 
     [try_cast(number as bigint) for number in regexp_extract_all(entity_id, '\d+')],
     entity_id
 );
+
+-- For each entity with dependencies, those that are not over. `links` is the name of a table like entity_links,
+-- and `states` of one with entity_key and state.
+create macro staging.blockers(links, states) as table
+with dependencies as (
+    select entity_key as waiter, target_key as blocker, coalesce(target_id, target) as blocker_id
+    from query_table(links)
+    where relation = 'depends_on'
+    union
+    select target_key, entity_key, entity_id from query_table(links) where relation = 'blocks'
+)
+
+select
+    waiter as entity_key,
+    coalesce(list(blocker_id order by blocker_id) filter (state is null or state not in ('done', 'dropped')), [])
+        as unfinished
+from dependencies
+left join query_table(states) on entity_key = blocker
+group by waiter;
