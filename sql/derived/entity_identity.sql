@@ -28,7 +28,8 @@ create or replace table derived.entity_steps (
 -- All that an entity is, or was, called, and the last rank at which it was. Of those that share a name, the one of
 -- lowest remoteness is meant:
 --   0  its id, and 1 a former one;
---   2  its type and number, as in `ADR 8` for `0008-use-x`, its file's stem, or a record's id without the prefix;
+--   2  its type and number, as in `ADR 8` for `0008-use-x`, what its header calls it, as in `Proposal: SE-0008`,
+--      its file's stem, or a record's id without the prefix;
 --   3  its number alone.
 create or replace table derived.entity_names (entity_key varchar, name varchar, remoteness integer, last_rank bigint);
 
@@ -132,7 +133,9 @@ with held as (
 ),
 
 ids as materialized (
-    select held.*, entity_id, type as entity_type, is_at_head, rules.plain_name(id) as name
+    select
+        held.*, entity_id, type as entity_type, is_at_head, rules.plain_name(id) as name,
+        attribute_values[list_position([lower(field) for field in attribute_names], lower(type))] as designation
     from held
     join derived.entities using (entity_key)
     join raw.entity_versions using (hash, path, place)
@@ -153,6 +156,7 @@ names as (
         {'name': name, 'remoteness': (not is_at_head or lower(id) != lower(entity_id))::integer},
         {'name': nullif(prefix, '') || number, 'remoteness': 2},
         {'name': replace(lower(entity_type), 'decision', 'adr') || '-' || nullif(number, ''), 'remoteness': 2},
+        {'name': rules.name_with_number(designation, number), 'remoteness': 2},
         {'name': rules.plain_name(parse_filename(file, true)), 'remoteness': 2},
         {'name': regexp_extract(name, '[/.]([a-z]+-\d[^/]*)$', 1), 'remoteness': 2},
         {'name': number, 'remoteness': 3}
