@@ -89,6 +89,17 @@ def test_it_follows_whatever_moves(tmp_path, watch, layout):
     assert_equals_fresh_index(repo)
 
 
+def test_it_warns_once_of_each_correction_that_matches_no_commit(repo, watch):
+    repo.commit(files={"gitledger.toml": 'fixes.rejected = ["0123456789"]'})
+    daemon = watch(repo)
+    wait_until(daemon.err.read_text)
+    repo.write({"gitledger.toml": 'fixes.rejected = ["0123456789", "9876543210"]'})
+    wait_until(lambda: "9876543210" in daemon.err.read_text())
+    assert daemon.err.read_text().splitlines() == [
+        f"warning: fixes.rejected: {prefix} matches no commit" for prefix in ("0123456789", "9876543210")
+    ]
+
+
 def test_a_push_into_a_bare_repository(repo, watch):
     repo.commit()
     bare = repo.clone("bare", "--bare")

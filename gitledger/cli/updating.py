@@ -1,5 +1,6 @@
 """An update as the commands run it."""
 
+from collections.abc import Container
 from typing import Any
 
 from gitledger.cli import console
@@ -48,9 +49,13 @@ def warn_of_missing_objects(done: Update) -> None:
         )
 
 
-def warn_of_idle_corrections(ledger: Ledger) -> None:
-    """Say so if a hash in the settings corrects no verdict."""
-    if ledger.config.fixes.corrections:
-        with ledger.reading() as database:
-            for fault in idle_corrections(database):
-                console.warn(fault)
+def warn_of_idle_corrections(ledger: Ledger, already_said: Container[str] = ()) -> list[str]:
+    """Say so if a hash in the settings corrects no verdict, and return all such faults."""
+    if not ledger.config.fixes.corrections:
+        return []
+    with ledger.reading() as database:
+        faults = list(idle_corrections(database))
+    for fault in faults:
+        if fault not in already_said:
+            console.warn(fault)
+    return faults

@@ -1,7 +1,7 @@
 """`gitledger watch`."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
@@ -12,7 +12,7 @@ from typer import Option
 from gitledger.cli import console
 from gitledger.cli.interrupts import interrupted
 from gitledger.cli.options import LedgerOptions
-from gitledger.cli.updating import describe_update, warn_of_missing_objects
+from gitledger.cli.updating import describe_update, warn_of_idle_corrections, warn_of_missing_objects
 from gitledger.errors import GitledgerError
 from gitledger.output.values import to_json
 from gitledger.progress_log import utc_timestamp
@@ -35,9 +35,13 @@ def watch(
 
         ledger = options.ledger()
         ledger.is_current()  # Whoever starts this is there to hear of wrong settings, so they end it.
+        warnings: list[str] = []
         with console.progress_bar() as progress, closing(outcomes_of(ledger, interrupted, progress)) as outcomes:
             for outcome in outcomes:
                 _announce(outcome, format)
+                if isinstance(outcome, Update):
+                    with suppress(GitledgerError):  # The next update meets the same fault, and reports it.
+                        warnings = warn_of_idle_corrections(ledger, warnings)
     except BaseException:
         if not interrupted.is_set():
             raise
