@@ -2,6 +2,8 @@
 
 import pytest
 
+from gitledger.output.explanation import text_lines
+from gitledger.records import Explanation
 from tests.support import lines, run, task
 
 
@@ -76,6 +78,16 @@ def test_a_feature_and_a_release(story):
         3,
         ["Ada", "Bo"],
     )
+
+
+@pytest.mark.parametrize("width", [None, 60])
+def test_columns_stay_aligned_and_in_view(width):
+    rows = [{"subject": "word " * count, "reason": "because"} for count in (1, 15)]
+    found = Explanation("file", "a.py", {"file_count": 1}, {"fixes": rows}, {"fixes": 2}, [], [])
+    *head, short, long = text_lines(found, width)
+    assert head == ["file a.py", "", "Fixes (2)"]
+    assert short.index("because") == long.index("because")
+    assert len(long) == (width or 85)
 
 
 def test_ambiguous_and_unknown_names(story):

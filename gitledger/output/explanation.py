@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from gitledger.output.table import fit_columns
 from gitledger.output.values import printable, to_json
 from gitledger.records import Explanation
 
@@ -18,9 +19,9 @@ _HEADINGS = {
     "owners": "Owners, by lines",
     "releases": "First released in",
 }
+_HEADINGS_OF_AN_ENTITY = _HEADINGS | {"commits": "Commits that built it", "files": "Files that they changed"}
 _UNITS = {"commit_count": "commit", "line_count": "line"}
 _LONGEST_FACT = 300
-_WIDEST_COLUMN = 40
 
 
 def as_json(found: Explanation) -> str:
@@ -32,24 +33,30 @@ def as_json(found: Explanation) -> str:
 
 def text_lines(found: Explanation, width: int | None) -> Iterator[str]:
     """Describe a thing. With a width, longer lines are cut."""
-    for line in _lines(found):
-        yield set_cell_size(line, width - 1) + "…" if width and cell_len(line) > width else line
+    yield from (_cut(line, width) for line in _lines(found, width))
     yield from [""] * bool(found.remarks) + found.remarks
 
 
-def _lines(found: Explanation) -> Iterator[str]:
+def _cut(text: str, width: int | None) -> str:
+    return set_cell_size(text, width - 1) + "…" if width and cell_len(text) > width else text
+
+
+def _lines(found: Explanation, width: int | None) -> Iterator[str]:
     yield f"{found.kind} {found.name}"
     facts = {
         name.removeprefix("is_").replace("_", " "): _fact(name, value)
         for name, value in found.facts.items()
-        if value not in (None, "", found.name) and not (name.startswith("is_") and not value)
+        if value not in (None, "", found.name)
+        and not (name.startswith("is_") and not value)
+        and (found.kind, name) != ("file", "file_count")
     }
     margin = max(map(len, facts), default=0)
     yield from (f"  {name:{margin}}  {text}" for name, text in facts.items())
+    headings = _HEADINGS_OF_AN_ENTITY if found.kind == "entity" else _HEADINGS
     for name, rows in found.parts.items():
         if rows:
             share = f"{len(rows)} of " * (len(rows) < found.totals[name]) + f"{found.totals[name]:,}"
-            yield from ("", f"{_HEADINGS.get(name, name.capitalize())} ({share})", *_aligned(rows))
+            yield from ("", f"{headings.get(name, name.capitalize())} ({share})", *_aligned(rows, width))
 
 
 def _fact(name: str, value: Any) -> str:
@@ -59,11 +66,12 @@ def _fact(name: str, value: Any) -> str:
     return text if len(text) <= _LONGEST_FACT else f"{text[:_LONGEST_FACT]}…"
 
 
-def _aligned(rows: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+def _aligned(rows: Sequence[Mapping[str, Any]], width: int | None) -> Iterator[str]:
     cells = [[_cell(name, value) for name, value in row.items()] for row in rows]
-    widths = [min(max(map(cell_len, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)]
+    widths = fit_columns([max(map(cell_len, column)) for column in zip(*cells, strict=True)], width and width - 2)
     for row in cells:
-        padded = (cell + " " * (size - cell_len(cell)) for cell, size in zip(row, widths, strict=True) if size)
+        fitted = [(_cut(cell, width and size), size) for cell, size in zip(row, widths, strict=True) if size]
+        padded = (cell + " " * (size - cell_len(cell)) for cell, size in fitted)
         yield f"  {'  '.join(padded)}".rstrip()
 
 

@@ -30,7 +30,7 @@ def write_table(result: Result, out: TextIO, width: int | None) -> None:
     is_brief = width is not None and _total(_measure(names, first, is_brief=False)) > width
     widths = _measure(names, first, is_brief)
     texts = ([_text(value, is_brief) for value in row] for row in chain(first, rows))
-    fitted = _shrink(widths, width) if width else [min(natural, _WIDEST_PADDING) for natural in widths]
+    fitted = fit_columns(widths, width)
     if width and _total(fitted) > width:
         _write_records(names, texts, out, width)
         return
@@ -73,10 +73,10 @@ def _measure(names: list[str], rows: Sequence[Sequence[Any]], is_brief: bool) ->
     ]
 
 
-def _shrink(widths: list[int], available: int) -> list[int]:
-    """Lower a cap on all columns until they fit, or would be too narrow to read."""
-    cap = available
-    while cap > _NARROWEST_COLUMN and _total([min(width, cap) for width in widths]) > available:
+def fit_columns(widths: list[int], available: int | None) -> list[int]:
+    """Lower a cap on all columns until they fit, or would be too narrow to read. In a pipe, all fits."""
+    cap = available or _WIDEST_PADDING
+    while available and cap > _NARROWEST_COLUMN and _total([min(width, cap) for width in widths]) > available:
         cap -= 1
     return [min(width, cap) for width in widths]
 

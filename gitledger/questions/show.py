@@ -42,6 +42,11 @@ _LAYOUTS: dict[ThingKind, _Layout] = {
     "feature": _Layout("feature", _GROUP_PARTS),
     "release": _Layout("release", _GROUP_PARTS),
 }
+_WORDING = {
+    "path.owners": "who wrote its lines",
+    "commit.suspects": "its suspects",
+    "chosen.blaming_fixes": "the later fixes that suspect it",
+}
 
 
 def explain(database: Database, name: str, paths_for: PathReader, ask_git: Resolver, limit: int) -> Explanation:
@@ -59,8 +64,8 @@ def explain(database: Database, name: str, paths_for: PathReader, ask_git: Resol
     if is_shallow(database):
         remarks.append("This is a shallow clone, so history is cut off.")
     if layout.parts_from_lines and not has_lines:
-        missing = " and ".join(part.partition(".")[2].replace("_", " ") for part in layout.parts_from_lines)
-        remarks.append(f"For {missing}, run `gitledger index --with lines` once.")
+        missing = " and ".join(_WORDING[part] for part in layout.parts_from_lines)
+        remarks.append(f"To see {missing}, run `gitledger index --with lines` once.")
     return Explanation(
         kind=thing.kind,
         name=thing.name,
