@@ -119,7 +119,7 @@ class EntityLink:
 
 @frozen
 class BoardItem:
-    """An entity on the board. The last three fields are known only for the present."""
+    """An entity on the board. `status_since` is known only for the present."""
 
     entity_key: str
     entity_id: str
@@ -276,6 +276,8 @@ class NoteEntry:
     issues: list[str]
     tasks: list[str]
     authors: list[str]
+    shipped_in: str | None = None
+    """The earlier release that already had a copy of it, as a backport does."""
 
 
 @frozen

@@ -1,5 +1,7 @@
 """Releases against git, and their notes."""
 
+import re
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -7,7 +9,7 @@ from benchmarks.releases import release_disagreements
 from gitledger.output.forge import forge_of
 from gitledger.output.notes import as_text
 from gitledger.releases.tags import read_tag
-from tests.support import assert_equals_fresh_index, lines, task
+from tests.support import HOUR, assert_equals_fresh_index, lines, task
 
 
 @pytest.mark.parametrize(
@@ -140,6 +142,38 @@ def test_releases_that_are_tagged_on_branches_of_their_own(repo):
     for name in ("v1.1.0", "v1"):
         assert [entry.title for entry in repo.ledger.notes(name).entries] == ["Part 1", "Stamp it"]
     assert repo.ledger.notes().entries == []
+
+
+def test_what_a_backport_shipped_first_is_not_announced_again(repo):
+    def shipped_in(subject=None):
+        repo.ledger.update()
+        return {entry.title: entry.shipped_in for entry in repo.ledger.notes(subject).entries}
+
+    def backport(commit, tag):
+        repo.switch("1.0.x")
+        repo.clock += HOUR
+        repo.git("cherry-pick", commit)
+        repo.git("tag", tag)
+        repo.switch("main")
+
+    repo.commit("Start")
+    repo.git("tag", "v1.0.0")
+    repo.git("branch", "1.0.x")
+    early, undone, late = (repo.commit(f"fix: {name}", {f"{name}.py": lines(3, name)}) for name in "ABC")
+    backport(early, "v1.0.1")
+    backport(undone, "v1.0.2")
+    repo.switch("1.0.x")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.switch("main")
+    assert shipped_in() == {"A": "v1.0.1", "B": None, "C": None}
+    repo.commit("1.1.0 release")
+    repo.git("tag", "v1.1.0")
+    backport(late, "v1.0.3")
+    assert shipped_in("v1.0.3")["C"] is None
+    text = repo.run("notes", "v1.1.0").stdout
+    assert re.findall(r"### (.*)|\b([ABC]|1.1.0 release) \(", text) == [
+        *(("Fixes", ""), ("", "B"), ("", "C"), ("Already in v1.0.1", ""), ("", "A"), ("Contributors", ""))
+    ]
 
 
 def test_titles_keep_their_meaning(repo):

@@ -1,7 +1,7 @@
 """What a change's line says, and under which heading."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from gitledger.notes.commits import Change, NotedCommit, main_commit
@@ -24,7 +24,7 @@ _ENDS_SUPPORT = re.compile(r"(?i)(?:drop|remove)\w* (?:support for|(?:previously
 _ADDS = re.compile(r"(?i)(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)")
 _MENDS = re.compile(r"(?i)(?:fix(?:e[sd])?|correct|repair|prevent)\b")
 _KEEPS_UP = re.compile(
-    r"""(?ix) bump\ .*\b(?:from\ \S+\ to\ |group\b|versions?\b|dependenc) | v?\d+\.\d\S*$
+    r"""(?ix) bump\ .*\b(?:from\ \S+\ to\ |group\b|versions?\b|dependenc) | (?:version\ )?v?\d+\.\d\S*(?:\ released?)?$
     | (?:prepare|release|start)(?:\ \S+){0,2}\ v?\d+\.\d
     | (?:address|appease|fix|run|silence|update)\w*\ (?:\w+\ ){0,2}
       (?:clippy|lint|linter|mypy|pyright|pre-commit|dev\ dependencies)
@@ -32,13 +32,15 @@ _KEEPS_UP = re.compile(
 )
 
 
-def entry_for(change: Change) -> NoteEntry:
-    """Describe a change."""
+def entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
+    """Describe a change. `shipped_earlier` has, by hash, the earlier release that had a copy of a commit."""
     commits, titled = [change.titled, *change.commits], change.titled
     feature = titled.feature or main_commit([each for each in commits if each.feature] or commits).feature
     issues = [each for each in _distinct(commit.issues for commit in commits) if each != change.pull_request]
     tasks = _distinct([task["id"] for task in commit.tasks] for commit in commits)
     title = _bare_title(titled, feature, {*issues, *tasks})
+    with_code = [commit for commit in change.commits if commit.code_lines] or change.commits
+    releases = [shipped_earlier.get(commit.hash) for commit in with_code]
     return NoteEntry(
         section=_section(change, title),
         feature=feature,
@@ -48,6 +50,7 @@ def entry_for(change: Change) -> NoteEntry:
         issues=issues,
         tasks=tasks,
         authors=_distinct(commit.authors for commit in change.commits),
+        shipped_in=releases[-1] if all(releases) else None,
     )
 
 

@@ -29,8 +29,8 @@ def markdown_lines(notes: Notes, forge: Forge | None, *, with_upkeep: bool) -> I
     shown = [entry for entry in notes.entries if with_upkeep or entry.section != "upkeep"]
     if not shown:
         yield from ("", "Nothing changed for users." if notes.entries else "Nothing changed.")
-    for section, entries in groupby(shown, lambda entry: entry.section):
-        yield from ("", f"### {_HEADINGS[section]}", "")
+    for heading, entries in groupby(shown, _heading):
+        yield from ("", f"### {heading}", "")
         for feature, group in groupby(entries, lambda entry: entry.feature):
             lines = [_line(entry, notes.task_paths, forge) for entry in group]
             label = f"**{as_text(feature)}:** " if feature else ""
@@ -47,6 +47,10 @@ def as_text(text: str) -> str:
     """Escape what Markdown would take for markup."""
     escaped = _SPAN_OR_MARK.sub(lambda found: found[1] or (f"`{found[2]}`" if found[2] else f"\\{found[3]}"), text)
     return _OPENS_A_BLOCK.sub(r"\1\\\2", escaped) if not re.match(r"\d+\.\d|#\d", escaped) else escaped
+
+
+def _heading(entry: NoteEntry) -> str:
+    return f"Already in {as_text(entry.shipped_in)}" if entry.shipped_in else _HEADINGS[entry.section]
 
 
 def _line(entry: NoteEntry, task_paths: Mapping[str, str], forge: Forge | None) -> str:

@@ -33,6 +33,52 @@ with folders as (
 
 select folder from folders where series = $series and (select count(*) from folders) > 1
 
+-- name: shipped_earlier
+-- The commits that an earlier release had a copy of, and did not revert. Without a name, the release is HEAD's next.
+-- A later line does not count: what 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
+with series as materialized (
+    select
+        name, hash, date,
+        [try_cast(part as bigint) for part in regexp_extract_all(name[len(series) + 1:], '\d+')[:2]] as line
+    from releases
+    where series = $series
+),
+
+own as (
+    select max(line) as line, max(date) filter (name = $name::varchar) as date
+    from series
+    where name = $name::varchar or ($name::varchar is null and hash in (select hash from derived.landings))
+),
+
+chosen as materialized (select unnest($hashes::varchar[]) as hash),
+
+related as (
+    from chosen
+    union
+    from staging.declared_copies
+    union
+    select hash from raw.file_changes where digest in (select digest from raw.file_changes semi join chosen using (hash))
+    union
+    select hash from raw.commits where subject in (select subject from raw.commits semi join chosen using (hash))
+),
+
+copies as materialized (from staging.copies('related')),
+
+reverting as (from staging.messages where contains(lower(message), 'revert')),
+
+earlier as (
+    select first_copy, arg_min(release, (released_at, release)) as release
+    from copies
+    anti join chosen using (hash)
+    anti join staging.reverts('reverting') as reverts on reverts.earlier_hash = copies.hash
+    join commit_releases using (hash)
+    join series on series.name = release
+    join own on series.line <= own.line and (series.date < own.date or own.date is null)
+    group by first_copy
+)
+
+select hash, release from copies semi join chosen using (hash) join earlier using (first_copy)
+
 -- name: commits
 with chosen as materialized (from staging.messages where hash in (select unnest($hashes::varchar[]))),
 
