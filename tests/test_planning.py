@@ -134,6 +134,7 @@ def test_the_board(plans):
         "no known state (1)",
         "T-10 Marinating 2023-11-14 Log in",
         "1 done, 1 dropped, 1 archived; --all lists them.",
+        "To give a status its state, name it in gitledger.toml under [entities.states].",
     ]
     assert "tasks/broken.md: the front matter is not valid YAML" in done.stderr
     assert "T-5" in plans.run("board", "--all").stdout
@@ -155,6 +156,52 @@ def test_the_board(plans):
 )
 def test_the_board_then(plans, when, status):
     assert {item["entity_id"]: item["status"] for item in plans.json("board", "--at", when)}["T-1"] == status
+
+
+def test_the_board_then_has_the_links_and_blockers_of_then(repo):
+    def waiting(*options):
+        [item] = [item for item in repo.ledger.board(*options) if item.entity_id == "T-3"]
+        return item.waits_for, item.is_unblocked
+
+    repo.commit(files={"a.md": task(), "b.md": task(id="T-2"), "c.md": task("blocked", "T-3", extra="needs: T-1\n")})
+    repo.commit(files={"a.md": task("done")})
+    repo.commit(files={"c.md": task("blocked", "T-3"), "b.md": task(id="T-2", extra="blocks: T-3\n")})
+    repo.ledger.update()
+    assert [waiting(f"HEAD~{back}") for back in (2, 1, 0)] == [(["T-1"], False), ([], True), (["T-2"], False)]
+    assert waiting() == waiting("HEAD")
+
+
+def test_proposals_by_their_headers_name_and_their_stage_of_review(repo):
+    states = {
+        "Active review (May 1...May 14, 2024)": "active",
+        "Awaiting review": "active",
+        "Scheduled for review": "active",
+        "Returned for revision": "active",
+        "Awaiting implementation": "blocked",
+        "Pitch": "open",
+        "Expired": "dropped",
+    }
+    repo.commit(
+        files={
+            f"proposals/{number:04}-{'long-' * 5 * number}name.md": (
+                f"# Title\n\n* Proposal: [SE-{min(number, 6):04}](x.md)\n* Status: **{status}**\n"
+            )
+            for number, status in enumerate(states, 1)
+        }
+    )
+    repo.commit("Build SE-0002, and not SE-0008")
+    assert dict(repo.rows("select status, state from entities")) == states
+    assert {event.path[10:14] for event in repo.ledger.history("se-6")} == {"0006"}
+    links = repo.rows("select kind, target[:7] from commit_links order by kind")
+    assert links == [("entity", "0002-lo"), ("issue", "SE-0008")]
+    active = repo.run("board").stdout.splitlines()[1:5]
+    assert len({line.index("Title") for line in active}) == 1
+    assert (" Active review  " in active[0], " Returned for revision " in active[3]) == (True, True)
+
+
+def test_with_no_entities_history_says_so(repo):
+    repo.commit()
+    assert "no file here looks like a plan" in repo.run("history", "T-1", status=1).stderr
 
 
 def test_the_board_before_history_and_at_nothing(plans):

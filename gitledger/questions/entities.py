@@ -25,7 +25,8 @@ def require_entities(database: Database, name: str) -> list[str]:
     """Return what `find_entities` does, but make an unknown name an error that suggests near ones."""
     if keys := find_entities(database, name):
         return keys
-    hint = suggest(name, entity_ids(database)) or "`gitledger sql 'from entities'` lists them."
+    known = entity_ids(database)
+    hint = suggest(name, known) or ("`gitledger board --all` lists them." if known else NONE_FOUND)
     raise QueryError(f"no entity has the id or path {name!r}", "\n".join([*faults_at_head(database), hint]))
 
 

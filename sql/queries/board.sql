@@ -15,35 +15,29 @@ select staging.rank_at($moment)
 select rank from derived.commits where hash = (select landed_by from derived.landings where hash = $hash)
 
 -- name: now
-with dependencies as (
-    select entity_key as waiter, target_key as blocker, coalesce(target_id, target) as blocker_id
-    from entity_links
-    where relation = 'depends_on'
-    union
-    select target_key, entity_key, entity_id from entity_links where relation = 'blocks'
-),
-
-blockers as (
-    select
-        waiter as entity_key,
-        list(blocker_id order by blocker_id) filter (state is null or state not in ('done', 'dropped')) as waits_for
-    from dependencies
-    left join entities on entity_key = blocker
-    group by waiter
-)
-
 select
     entity_key, entity_id, entity_type, title, status, state, path, is_archived, criteria_count, checked_count,
     status_since,
-    coalesce(waits_for, []) as waits_for,
-    coalesce(state = 'blocked' and blockers.entity_key is not null and waits_for is null, false) as is_unblocked
+    coalesce(unfinished, []) as waits_for,
+    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked
 from entities
-left join blockers using (entity_key)
+left join staging.blockers('entity_links', 'entities') using (entity_key)
 where staging.is_among(lower(entity_type), $types) and staging.has_values(attributes, state, $fields, $values)
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key
 
 -- name: then
-select * exclude (attributes), rules.is_archived(path) as is_archived
-from staging.entities_at_rank($rank::bigint)
+with entities_then as materialized (from staging.entities_at_rank($rank::bigint)),
+
+parts_then as (from staging.line_parts where since <= $rank::bigint and ($rank::bigint < until or until is null)),
+
+links_then as materialized (from staging.links_of('parts_then'))
+
+select
+    entities_then.* exclude (attributes),
+    rules.is_archived(path) as is_archived,
+    coalesce(unfinished, []) as waits_for,
+    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked
+from entities_then
+left join staging.blockers('links_then', 'entities_then') using (entity_key)
 where staging.is_among(lower(entity_type), $types) and staging.has_values(attributes, state, $fields, $values)
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key

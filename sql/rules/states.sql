@@ -7,24 +7,27 @@ create macro rules.begins_with(words, choices) as regexp_matches(words, '^(fully
 
 create macro rules.usual_state(words, entity_type) as case
     when rules.begins_with(words,
-        'abandoned|archived|cancell?ed|declined|deleted|deprecated|discarded|dropped|invalid|moved'
+        'abandoned|archived|cancell?ed|declined|deleted|deprecated|discarded|dropped|expired|invalid|moved'
         || '|obsoleted?|rejected|removed|replaced|retired|skipped|super[sc]eded|tombstone|withdrawn'
         || '|(closed |resolved )?(as )?(duplicate|not planned|won ?t ?(do|fix))|will not (do|fix)') then 'dropped'
     when rules.begins_with(words,
         'blocked|deferred|hold|needs info|on hold|parked|paused|postponed|stagnant|stalled|waiting') then 'blocked'
     when rules.begins_with(words,
-        'active|(code |in |needs |under |pending |ready for )?(qa|review|test(ing)?)|discussion|doing|implementable'
-        || '|implementing|in ?(dev|development|flight|progress)|last call|ongoing|partial(ly)?|reviewing|started'
-        || '|under (development|discussion)|wip|work in progress') then 'active'
+        '(in )?active|((awaiting|code|in|needs|pending|ready for|scheduled for|under) )?(qa|review|test(ing)?)'
+        || '|changes requested|(needs|returned for) (changes|revisions?|work)|discussion|doing|implementable'
+        || '|implementing|in ?(dev|development|flight|progress)|last call|ongoing|partial(ly)?|preview(ing)?'
+        || '|reviewing|started|under (development|discussion)|wip|work in progress') then 'active'
     when rules.begins_with(words,
         'accepted|adopted|closed|committed|completed?|decided|delivered|deployed|done|final|finished|fixed'
         || '|implemented|living|merged|passed|published|recommended|released|resolved|shipped|verified') then 'done'
+    -- What awaits review is active, and is found above.
+    when rules.begins_with(words, 'awaiting') then 'blocked'
     -- Approval is the end of a decision, and the start of other work.
     when rules.begins_with(words, 'approved') and entity_type = 'decision' then 'done'
     when rules.begins_with(words,
         'approved|backlog|confirmed|draft(ed)?|idea|ideation|new|next|not (yet )?(done|implemented|started)|'
         || '(re)?open(ed)?|pending|planned'
-        || '|planning|proposal|proposed|provisional|queued|ready|reported|to ?do|triaged?') then 'open'
+        || '|pitch(ed)?|planning|proposal|proposed|provisional|queued|ready|reported|scheduled|to ?do|triaged?') then 'open'
 end;
 
 create macro rules.is_archived(path) as regexp_matches(lower(path), '(^|/)[._]?(archive[ds]?|archived[-_][^/]*|archive[-_]\d+|attic)/');
