@@ -89,7 +89,7 @@ def view_inputs(built_layers: Collection[str]) -> dict[str, str]:
 
 def layer_tables(layer: Layer) -> list[str]:
     """Return the names of a layer's own tables."""
-    return sqlfiles.created_tables(f"layers/{layer.name}")
+    return sqlfiles.created_tables(sqlfiles.read(f"layers/{layer.name}"))
 
 
 def require_deep(names: Iterable[str]) -> tuple[str, ...]:

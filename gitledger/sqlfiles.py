@@ -9,7 +9,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
-_CREATED_TABLE = re.compile(r"^create table ([\w.]+)", re.MULTILINE)
+_CREATED_TABLE = re.compile(r"^create (?:or replace )?table ([\w.]+)", re.MULTILINE)
 _TOKEN = re.compile(r"('[^']*'|[^-'\s]+|-(?!-))|--.*")
 
 
@@ -43,14 +43,14 @@ def meaning_digest(file: str) -> str:
     return _digest(" ".join(filter(None, _TOKEN.findall(read(file)))))
 
 
-def created_tables(file: str) -> list[str]:
-    """Return the tables that a file creates, each with its schema."""
-    return _CREATED_TABLE.findall(read(file))
+def created_tables(script: str) -> list[str]:
+    """Return the tables that some SQL creates, each with its schema."""
+    return _CREATED_TABLE.findall(script)
 
 
-def with_table_suffix(file: str, suffix: str) -> str:
-    """Return a file's text, changed to create its tables under longer names."""
-    return _CREATED_TABLE.sub(rf"\g<0>{suffix}", read(file))
+def with_table_suffix(script: str, suffix: str) -> str:
+    """Return some SQL, changed to create its tables under longer names."""
+    return _CREATED_TABLE.sub(rf"\g<0>{suffix}", script)
 
 
 def query(name: str) -> str:

@@ -196,3 +196,18 @@ def test_a_setting_redoes_only_what_depends_on_it(indexed, file, text, read, mad
     indexed.write({file: text})
     assert work_done(indexed.run("index", "-v")) == (read, made_anew)
     assert_equals_fresh_index(indexed)
+
+
+def test_derived_tables_may_change_their_columns(indexed, later):
+    """No update makes those of `blame` anew while `lines` is not built, and `--no-update` makes none of these."""
+    later.edit("sql/derived/blame.sql", "line_runs (path varchar,", "line_runs (path varchar, width integer,")
+    later.edit("sql/views/lines/blame.sql", "= origin;", "= origin where width > 0;")
+    later.edit("sql/derived/paths.sql", "role varchar)", "role varchar, depth integer)")
+    later.edit(
+        "sql/views/files/files.sql", "left join merged using (path)", "left join merged using (path) order by depth"
+    )
+    later.edit("sql/derived/release_globs.sql", "pattern varchar", "wildcard varchar")
+    later.edit("sql/derived/releases.sql", "select pattern", "select wildcard")
+    later.edit("gitledger/indexing/derived/release_globs.py", '"pattern"', '"wildcard"')
+    for options in (["--no-update"], []):
+        assert later.csv(indexed, "select role from files where path = 'src/auth.py'", *options) == ["source"]

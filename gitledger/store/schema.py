@@ -31,10 +31,7 @@ def upgrade_tables(database: Database) -> None:
 def install_tables(database: Database, from_version: int) -> None:
     """Make or alter every table that this release has. A new file has version 0."""
     _migrate(database, from_version)
-    _fit_layer_tables(database)
-    for derivation in catalog.DERIVATIONS:
-        statements = sqlfiles.query(f"derived/{derivation.name}.tables")
-        database.script(statements.replace("create or replace table", "create table if not exists"))
+    _fit_tables(database)
 
 
 def empty_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
@@ -50,18 +47,33 @@ def _migrate(database: Database, from_version: int) -> None:
         database.append("raw.formats", ["version"], [(version,)])
 
 
-def _fit_layer_tables(database: Database) -> None:
-    """Give each layer's tables the columns of its file. Rows keep the values of the columns that stay."""
-    for layer in catalog.LAYERS:
-        database.script(sqlfiles.with_table_suffix(f"layers/{layer.name}", "_reshaped"))
+def _fit_tables(database: Database) -> None:
+    """Give the tables of the layers and derivations the columns of their files. Rows keep the columns that stay.
+
+    The views name every table, so this is needed even for one that no update is going to make anew.
+    """
+    scripts = [
+        *(sqlfiles.read(f"layers/{layer.name}") for layer in catalog.LAYERS),
+        *(sqlfiles.query(f"derived/{derivation.name}.tables") for derivation in catalog.DERIVATIONS),
+    ]
+    for script in scripts:
+        database.script(sqlfiles.with_table_suffix(script, "_reshaped"))
     columns = {table: dict(pairs) for table, pairs in database.rows("schema.columns")}
-    for table in (table for layer in catalog.LAYERS for table in catalog.layer_tables(layer)):
+    for table in (table for script in scripts for table in sqlfiles.created_tables(script)):
         old, new = columns.get(table, {}), columns[f"{table}_reshaped"]
-        kept = ", ".join(f'"{name}"' for name in new if name in old)
-        blanks = {"table": table, "name": table.partition(".")[2], "columns": kept}
+        blanks = {"table": table, "name": table.partition(".")[2], "columns": _kept_columns(table, old, new)}
         if old == new:
             database.run_template("schema.drop_reshaped", blanks)
             continue
         if old:
             database.run_template("schema.reshape", blanks)
         database.run_template("schema.adopt_reshaped", blanks)
+
+
+def _kept_columns(table: str, old: dict[str, str], new: dict[str, str]) -> str:
+    """Return the select list that fills a reshaped table, given the type of each column before and after.
+
+    A fact is cast to its new type. A derived value can be computed again, so it is dropped where a cast might fail.
+    """
+    kept = [name for name in new if name in old and (table.startswith("raw.") or old[name] == new[name])]
+    return ", ".join(f'"{name}"' for name in kept) or f'null as "{min(new)}"'
