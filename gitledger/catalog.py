@@ -70,6 +70,7 @@ DERIVATIONS = [
 ]
 VIEWS = "views"
 """The name under which a ledger records what its views were made from."""
+DEEP_LAYERS = [layer.name for layer in LAYERS if layer.is_deep]
 
 
 def derivations_over(built_layers: Collection[str]) -> list[Derivation]:
@@ -83,7 +84,7 @@ def derivations_over(built_layers: Collection[str]) -> list[Derivation]:
 
 def view_inputs(built_layers: Collection[str]) -> dict[str, str]:
     """Return what the views are made from: the SQL, and which deep layers can answer."""
-    deep = [layer.name for layer in LAYERS if layer.is_deep and layer.name in built_layers]
+    deep = [name for name in DEEP_LAYERS if name in built_layers]
     return {"sql": sqlfiles.definitions_digest(), "deep_layers": " ".join(deep)}
 
 
@@ -95,7 +96,7 @@ def layer_tables(layer: Layer) -> list[str]:
 def require_deep(names: Iterable[str]) -> tuple[str, ...]:
     """Return the names in lower case and in order, all of which must be those of deep layers."""
     names = [names] if isinstance(names, str) else names
-    known, wanted = [layer.name for layer in LAYERS if layer.is_deep], {name.lower() for name in names}
-    if unknown := wanted.difference(known):
-        raise QueryError(f"there is no deep layer {min(unknown)!r}", f"The deep layers are {', '.join(known)}.")
+    wanted = {name.lower() for name in names}
+    if unknown := wanted.difference(DEEP_LAYERS):
+        raise QueryError(f"there is no deep layer {min(unknown)!r}", f"The deep layers are {', '.join(DEEP_LAYERS)}.")
     return tuple(sorted(wanted))

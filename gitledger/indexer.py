@@ -27,7 +27,7 @@ from gitledger.store.database import Database
 from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
-from gitledger.store.views import install_views, stamp_macros
+from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
 
 _log = logging.getLogger(__name__)
 
@@ -124,7 +124,9 @@ class Indexer:
         for derivation in stale:
             _log.info("making %s anew", derivation.name)
             empty_derived_tables(draft, derivation)
-        if plan.has_stale_views:
+        if plan.changed_view_inputs == {"deep_layers"}:
+            reinstall_deep_views(draft, wanted.layers)
+        elif plan.changed_view_inputs:
             _log.info("defining the views")
             install_views(draft, wanted.layers)
 
@@ -138,7 +140,7 @@ class Indexer:
         removed = len(change.departed) + len(shown_before.difference(change.arrived))
         update = Update(added, removed, len(events), ref_events=events)
         append_update(draft, wanted, update)
-        if stale or plan.has_stale_views or plan.unsettled_layers:
+        if stale or plan.changed_view_inputs or plan.unsettled_layers:
             save_layers(draft, wanted.layers)
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))

@@ -87,6 +87,18 @@ def test_export_names_what_is_not_built_and_builds_what_is_asked_for(later, repo
     assert duckdb.read_parquet(str(tmp_path / "lengths.parquet")).fetchall() == [(repo.head(), 3, 3)]
 
 
+def test_building_and_dropping_layers_leaves_the_views_as_a_rebuild_defines_them(repo):
+    def definitions():
+        views = repo.rows("select view_name, sql, comment from duckdb_views() where not internal order by all")
+        return views, repo.rows("select table_name, column_name, data_type, comment from duckdb_columns() order by all")
+
+    repo.ledger.update(layers=["functions"])
+    repo.ledger.update(layers=["lines"], without=["functions"])
+    switched = definitions()
+    repo.ledger.update(rebuild=True)
+    assert switched == definitions()
+
+
 def test_an_unknown_layer_is_refused(later, repo):
     assert (
         "The deep layers are lines, functions, lengths"

@@ -76,9 +76,10 @@ class Plan:
         return [each for each in catalog.DERIVATIONS if each.name in changed]
 
     @property
-    def has_stale_views(self) -> bool:
-        is_as_wanted = self.recorded.derivations.get(catalog.VIEWS) == self.wanted.derivations[catalog.VIEWS]
-        return self.request.rebuild or not is_as_wanted
+    def changed_view_inputs(self) -> set[str]:
+        """Those of `catalog.view_inputs` that differ from what the stored views were made from."""
+        recorded = {} if self.request.rebuild else self.recorded.derivations.get(catalog.VIEWS, {})
+        return {name for name, value in self.wanted.derivations[catalog.VIEWS].items() if recorded.get(name) != value}
 
 
 def make_plan(repository: Repository, config: Config, recorded: Position, request: Request) -> Plan:

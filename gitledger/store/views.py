@@ -27,13 +27,14 @@ def install_views(database: Database, built_layers: Collection[str]) -> None:
     """Define everything anew. The views of a deep layer that is not built raise an error."""
     drop_views(database)
     database.run("schema.create_schemas")
-    views = sqlfiles.read_folder("views")
-    for script in _in_dependency_order([*sqlfiles.read_folder("rules"), *sqlfiles.read_folder("staging"), *views]):
-        database.script(script)
-    columns = {view: dict(pairs) for view, pairs in database.rows("schema.columns")}
-    for view, layer in unbuilt_views(built_layers).items():
-        _close_view(database, view, columns[view], layer)
-    database.script("".join(statement for script in views for statement in _comment_statements(script, columns)))
+    helpers = [*sqlfiles.read_folder("rules"), *sqlfiles.read_folder("staging")]
+    _define(database, helpers, sqlfiles.read_folder("views"), built_layers)
+
+
+def reinstall_deep_views(database: Database, built_layers: Collection[str]) -> None:
+    """Define only the deep layers' views anew, which is all that building or dropping such a layer changes."""
+    scripts = (script for layer in catalog.DEEP_LAYERS for script in sqlfiles.read_folder(f"views/{layer}"))
+    _define(database, [], [_DEFINITION.sub(r"create or replace \1 \2", script) for script in scripts], built_layers)
 
 
 def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> None:
@@ -50,10 +51,10 @@ def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> 
 def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
     """Return the views that cannot answer, each with the deep layer that it needs."""
     return {
-        name: layer.name
-        for layer in catalog.LAYERS
-        if layer.is_deep and layer.name not in built_layers
-        for script in sqlfiles.read_folder(f"views/{layer.name}")
+        name: layer
+        for layer in catalog.DEEP_LAYERS
+        if layer not in built_layers
+        for script in sqlfiles.read_folder(f"views/{layer}")
         for kind, name in _DEFINITION.findall(script)
         if kind == "view"
     }
@@ -61,17 +62,28 @@ def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
 
 def layer_missed_by(error: Exception) -> str | None:
     """Return the deep layer whose absence made a query fail, if that was the cause."""
-    deep = (layer.name for layer in catalog.LAYERS if layer.is_deep)
-    return next((name for name in deep if _NOT_BUILT.format(layer=name) in str(error)), None)
+    return next((layer for layer in catalog.DEEP_LAYERS if _NOT_BUILT.format(layer=layer) in str(error)), None)
+
+
+def _define(database: Database, helpers: list[str], views: list[str], built_layers: Collection[str]) -> None:
+    """Run the files, close the views of the layers that are not built, and give the views their comments."""
+    for script in _in_dependency_order([*helpers, *views]):
+        database.script(script)
+    columns = {view: dict(pairs) for view, pairs in database.rows("schema.columns")}
+    for view, layer in unbuilt_views(built_layers).items():
+        _close_view(database, view, columns[view], layer)
+    database.script("".join(statement for script in views for statement in _comment_statements(script, columns)))
 
 
 def _close_view(database: Database, view: str, types: Mapping[str, str], layer: str) -> None:
+    """Replace a view by one with the same columns, which raises an error that names the layer to build."""
     message = _NOT_BUILT.format(layer=layer)
     columns = ", ".join(f"error('{message}')::{kind} as \"{name}\"" for name, kind in types.items())
     database.run_template("schema.close_view", {"view": view, "columns": columns, "message": message})
 
 
 def _in_dependency_order(scripts: list[str]) -> Iterator[str]:
+    """Yield each file after those that define the views and macros that it mentions."""
     definers = {name: script for script in scripts for _, name in _DEFINITION.findall(script)}
     needs = {}
     for script in definers.values():
