@@ -12,6 +12,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """Start the state machine first. It is by far the longest test, so a late start would leave other cores idle."""
+    items.sort(key=lambda item: item.path.name != "test_invariants.py")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def sealed_room(tmp_path_factory):
     """No user's configuration, a fixed zone, and no repository around the temporary folders."""

@@ -251,13 +251,14 @@ class History(RuleBasedStateMachine):
     def update(self):
         self.repo.ledger.update(layers=self.layers, without=DEEP_TABLES.keys() - self.layers)
         lasting = [*LASTING_TABLES, *map(DEEP_TABLES.get, self.layers)]
+        # While this connection is open, those of `check_head` share its database, and need not load the file again.
         with self.repo.ledger.connect() as connection:
             for table in lasting if self.rereads_entities else lasting + ENTITY_TABLES:
                 rows = Counter(map(repr, connection.sql(f"from raw.{table}").fetchall()))
                 assert self.facts.get(table, Counter()) <= rows
                 self.facts[table] = rows
-        if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
-            self.check_head()
+            if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
+                self.check_head()
 
     def check_deep_layers(self):
         """Git matches the lines of an ignored commit by their text, so then it is no judge."""
