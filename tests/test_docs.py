@@ -200,6 +200,17 @@ def test_every_command_option_and_setting_is_documented():
     assert [key for key in asdict(Config()) if f"`{key}" not in manual] == []
 
 
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\(([^:#)]*)(?:#([^)]*))?\)", prose):
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], path
+
+
 def test_the_python_example_runs(story, monkeypatch):
     monkeypatch.chdir(story.path)
     [example] = re.findall(r"```python\n(from gitledger.*?)```", (ROOT / "docs/commands.md").read_text(), re.DOTALL)

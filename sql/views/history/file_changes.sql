@@ -1,4 +1,5 @@
--- file_changes: One row per file in a non-merge commit, on all refs, as git log --raw --numstat -M has it.
+-- file_changes: One row per file in a non-merge commit, on all refs, as git log --raw --numstat -M has it with
+--     default settings. .gitattributes is ignored, so a text file marked binary or -diff still has its line counts.
 -- old_path: The path before a rename. NULL for other changes.
 -- hunk_count: Its rows in hunks. NULL if a blob is missing.
 -- is_binary: Whether git takes either side for binary by its content. NULL if a blob is missing.

@@ -1,5 +1,5 @@
 -- hunks: One row per hunk of a non-merge commit, on all refs, as git show prints it with three lines of
---     context.
+--     context. .gitattributes is ignored.
 -- old_start: The first line on the old side.
 -- old_lines: The number of lines on the old side, context included.
 -- new_start: The first line on the new side.
