@@ -21,7 +21,7 @@ from gitledger.cli.mcp.limits import Page
 from gitledger.cli.mcp.sandbox import require_plain_query, seal
 from gitledger.errors import QueryError
 from gitledger.store.database import Database
-from tests.support import ROOT, task, wait_until
+from tests.support import ROOT, Repo, run, task, wait_until
 
 SERVER = (sys.executable, "-P", "-m", "gitledger", "mcp")  # Like the installed command, it imports nothing from `.`.
 ENDLESS = "select sum(hash(range)) from range(1000000000000000)"
@@ -284,6 +284,36 @@ def test_it_ends_quietly_in_mid_call(story, ending, status):
         output, errors = server.communicate(timeout=20)  # The call's process holds these pipes too, until it ends.
     assert (server.returncode, errors) == (status, "")
     assert {json.loads(line)["jsonrpc"] for line in output.splitlines()} == {"2.0"}
+
+
+def test_a_workspace(tmp_path):
+    folder = tmp_path / "src [1]"
+    api, web = Repo.create(folder / "api"), Repo.create(folder / "our web")
+    api.commit("fix: crash", {"plan/a.md": task("doing"), "a.py": "a = 1\n"})
+    web.commit("feat: log in")
+    (secret := folder / "secret.csv").write_text("word\nswordfish\n")
+    counts = "select list((repo, n) order by repo) from (select repo, count(*) as n from commits group by 1)"
+    with serving(folder, "-W", ".") as agent:
+        tools = agent.portal.call(agent.client.list_tools).tools
+        needing_a_repo = [tool.name for tool in tools if "repo" in tool.input_schema.get("required", ())]
+        assert needing_a_repo == ["show", "history", "board", "notes"]
+        assert tools[2].description.startswith("Explain one commit")
+        assert agent.value(counts) == [["api", 1], ["our web", 1]]
+        assert "The repository" in agent.ask("schema", view="fixes")
+        assert agent.ask("board", repo="api") == api.run("board").stdout.rstrip()
+        assert "no repository 'apj'" in agent.ask("notes", repo="apj", is_error=True)
+
+        for path in (secret, folder / ".gitledger/../secret.csv"):
+            assert "Permission Error" in agent.ask("sql", query=f"from '{path}'", is_error=True)
+        copy = f"with a as (copy (select 1) to '{folder}/.gitledger/a.csv') from a"
+        assert "only a query" in agent.ask("sql", query=copy, is_error=True)
+        assert "does not exist" in agent.ask("sql", query="from unopened_commits", is_error=True)
+
+        web.commit("fix: hang")
+        (api.path / "gitledger.toml").write_text("[")
+        answer, printed = agent.ask("fixes"), run("fixes", "-W", folder)
+        assert answer == f"{printed.stdout}\n{printed.stderr}".rstrip()
+        assert all(words in answer for words in ("fix: hang", "fix: crash", "warning: api is broken"))
 
 
 def test_only_the_server_needs_the_extra():

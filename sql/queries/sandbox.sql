@@ -7,6 +7,9 @@ set threads = $threads
 -- name: cap_memory
 set memory_limit = $size
 
+-- name: allow
+set allowed_directories = $folders::varchar[]
+
 -- name: seal
 -- Queries may write in the temporary directory, which lies beside the ledger. So there is none, and nothing spills.
 set temp_directory = '';

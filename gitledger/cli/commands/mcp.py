@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
+from gitledger.cli.mcp.limits import Limits
 from gitledger.cli.options import ReadingOptions
+from gitledger.cli.workspaces import WorkspacePath, open_source
 from gitledger.errors import MissingExtraError
 
 
@@ -14,6 +16,7 @@ def mcp(
     options: ReadingOptions,
     max_seconds: Annotated[int, Option(min=1, max=10**6, help="Stop a call after so long, indexing aside.")] = 30,
     max_megabytes: Annotated[int, Option(min=100, max=10**9, help="Stop a call that needs more memory.")] = 2000,
+    workspace: WorkspacePath = None,
 ) -> None:
     """Serve coding agents, by the Model Context Protocol on standard input and output."""
     try:
@@ -22,5 +25,5 @@ def mcp(
         install = shlex.join([sys.executable, "-m", "pip", "install", "gitledger[mcp]"])
         raise MissingExtraError(f"the server needs the extra mcp: {error}", f"Run `{install}`.") from error
 
-    options.ledger()  # A wrong path is better named now than in every answer.
-    serve(options, max_seconds, max_megabytes)
+    open_source(options, workspace)  # A wrong path is better named now than in every answer.
+    serve(options, workspace, Limits(max_seconds, max_megabytes))

@@ -1,24 +1,24 @@
 """What one call may take, and a text that keeps within that."""
 
 import io
+import sys
 
 from attrs import frozen
 
 MOST_LINES = 1000
 MOST_BYTES = 50_000
 MOST_BYTES_OF_REMARKS = 5000
-MOST_SECONDS_OF_INDEXING = 600
 
 
 @frozen
 class Limits:
     """The time that some work may take, and by how much its memory may grow."""
 
-    seconds: float
-    megabytes: int | None
+    seconds: int
+    megabytes: int
 
 
-INDEXING = Limits(MOST_SECONDS_OF_INDEXING, None)
+INDEXING = Limits(seconds=600, megabytes=sys.maxsize)
 
 
 class PageFullError(Exception):

@@ -6,6 +6,7 @@ where it may read, and even a SELECT can hold a COPY or call a function that cha
 """
 
 import json
+from pathlib import Path
 from typing import Any
 
 from gitledger.cli.options import require_statement
@@ -13,6 +14,7 @@ from gitledger.errors import QueryError
 from gitledger.store.database import Database
 
 _MOST_THREADS = 4  # Each needs memory of its own.
+_SHARE_OF_MEMORY = 0.75  # The rest is for what DuckDB does not count, and for the rows in Python.
 _READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "CTE_NODE", "RECURSIVE_CTE_NODE"}
 _TABLE_FUNCTIONS = (
     *("commits_between", "entities_at", "unnest", "range", "generate_series", "json_each", "json_tree"),
@@ -22,12 +24,13 @@ _BINDS_TEXT_AS_SQL = "json_serialize_plan"
 _ONLY_SELECT = "Send one SELECT, FROM, WITH, DESCRIBE or SUMMARIZE. A PIVOT must list its values with IN."
 
 
-def seal(database: Database, megabytes: int) -> None:
-    """Take away all files but those that are open, for good, from all of this process's connections to them."""
+def seal(database: Database, megabytes: int, *folders: Path) -> None:
+    """Leave a database no files but its own and those in some folders. All its connections share that, for good."""
     [(is_sealed, threads)] = database.rows("sandbox.state")
     if not is_sealed:
         database.run("sandbox.cap_threads", threads=min(threads, _MOST_THREADS))
-        database.run("sandbox.cap_memory", size=f"{megabytes}MB")
+        database.run("sandbox.cap_memory", size=f"{megabytes * _SHARE_OF_MEMORY:.0f}MB")
+        database.run("sandbox.allow", folders=[f"{folder}/" for folder in folders])
         database.run("sandbox.seal")
 
 

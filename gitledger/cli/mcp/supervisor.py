@@ -4,11 +4,11 @@ DuckDB can neither interrupt every query nor count all of its memory, but a proc
 It also takes all state with it.
 """
 
-import math
 import multiprocessing
 import os
 import signal
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection
 import psutil
 
 from gitledger.cli.mcp import worker
-from gitledger.cli.mcp.limits import INDEXING, MOST_SECONDS_OF_INDEXING
+from gitledger.cli.mcp.limits import INDEXING, Limits
 from gitledger.cli.mcp.worker import Answer, Call
 from gitledger.errors import GitledgerError
 
@@ -50,21 +50,26 @@ def answer(call: Call, raise_if_cancelled: Callable[[], None]) -> Answer:
 
 
 def _watch(call: Call, process: psutil.Process, pipe: Connection, raise_if_cancelled: Callable[[], None]) -> Answer:
-    message = call.limits
-    while not isinstance(message, Answer):
-        deadline = time.monotonic() + message.seconds
-        ceiling = process.memory_info().rss + (message.megabytes or math.inf) * 10**6
-        while not pipe.poll(_SECONDS_BETWEEN_LOOKS):
+    """Follow the call until it answers. It may go back and forth between limits, and each has its own clock."""
+    seconds_spent = defaultdict[Limits, float](float)
+    message: Limits | Answer = call.limits
+    while isinstance(message, Limits):
+        started = time.monotonic() - seconds_spent[message]
+        ceiling = process.memory_info().rss + message.megabytes * 10**6
+        has_news = False
+        while not has_news:
             raise_if_cancelled()
             if process.memory_info().rss > ceiling:
                 process.kill()  # It would go on growing while it cleans up.
                 raise call.too_much_memory()
-            if time.monotonic() > deadline:
-                raise _unfinished_index() if message == INDEXING else call.too_much(f"{call.seconds:g} seconds")
+            if seconds_spent[message] > message.seconds:
+                raise _unfinished_index() if message == INDEXING else call.too_much(f"{message.seconds:,} seconds")
+            has_news = pipe.poll(_SECONDS_BETWEEN_LOOKS)
+            seconds_spent[message] = time.monotonic() - started
         message = pipe.recv()
     return message
 
 
 def _unfinished_index() -> GitledgerError:
-    cause = f"indexing was stopped at its limit of {MOST_SECONDS_OF_INDEXING} seconds"
+    cause = f"indexing was stopped at its limit of {INDEXING.seconds} seconds"
     return GitledgerError(cause, "Call again, and it goes on where it stopped. `gitledger index` has no limit.")

@@ -7,8 +7,10 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, Field, field_validator
 
 from gitledger.cli.commands import board, fixes, history, notes, schema, show
+from gitledger.cli.mcp.confinement import ConfinedOptions
 from gitledger.cli.mcp.sandbox import require_plain_query
-from gitledger.cli.options import Format, OutputOptions, ReadingOptions, WindowOptions
+from gitledger.cli.options import Format, OutputOptions, WindowOptions
+from gitledger.cli.workspaces import reading
 from gitledger.questions.window import parse_time
 
 _MOST = 10**9
@@ -43,7 +45,7 @@ class Tool(BaseModel, extra="forbid", use_attribute_docstrings=True):
         return False
 
     @abstractmethod
-    def run(self, options: ReadingOptions) -> None:
+    def run(self, options: ConfinedOptions) -> None:
         """Print the answer."""
 
 
@@ -87,8 +89,9 @@ class Schema(Tool):
     view: str | None = None
     """Show this view's columns, such as `commits`. By default, list the views."""
 
-    def run(self, options: ReadingOptions) -> None:
-        schema.schema(options, self.output, self.view)
+    def run(self, options: ConfinedOptions) -> None:
+        with reading(options, options.source(), is_about_history=False) as database:
+            schema.describe(database, self.output, self.view)
 
 
 class Sql(Tool):
@@ -110,8 +113,8 @@ class Sql(Tool):
     def is_streamed(self) -> bool:
         return True
 
-    def run(self, options: ReadingOptions) -> None:
-        with options.reading(options.ledger()) as database:
+    def run(self, options: ConfinedOptions) -> None:
+        with reading(options, options.source()) as database:
             self.output.write(database.ask(require_plain_query(database, self.query)))
 
 
@@ -131,7 +134,7 @@ class Show(Tool):
     limit: int = Field(8, ge=1, le=_MOST)
     """At most this many rows in each part."""
 
-    def run(self, options: ReadingOptions) -> None:
+    def run(self, options: ConfinedOptions) -> None:
         shape = show.ShowFormat.TEXT if self.format == "text" else show.ShowFormat.JSON
         show.show(options, self.thing, shape, self.limit)
 
@@ -151,7 +154,7 @@ class History(_WindowTool):
     all: bool = False
     """Fold nothing, and let the feed have edits of content and renames too."""
 
-    def run(self, options: ReadingOptions) -> None:
+    def run(self, options: ConfinedOptions) -> None:
         filters = (self.type, self.author, self.status, self.limit)
         history.history(options, self.output, self.period, self.entity, *filters, everything=self.all)
 
@@ -171,7 +174,7 @@ class Board(Tool):
     all: bool = False
     """Also list what is done, dropped or archived. `jsonl` always does."""
 
-    def run(self, options: ReadingOptions) -> None:
+    def run(self, options: ConfinedOptions) -> None:
         board.board(options, self.output, self.at, self.type, self.where, self.all)
 
 
@@ -197,9 +200,10 @@ class Fixes(_WindowTool):
     def is_streamed(self) -> bool:
         return self.patch
 
-    def run(self, options: ReadingOptions) -> None:
+    def run(self, options: ConfinedOptions) -> None:
         filters = (self.author, self.path, self.confidence, self.head, self.missing_from, self.limit)
-        fixes.fixes(options, self.output, self.period, *filters, patch=self.patch)
+        options = options.with_view_written("fixes")
+        fixes.fixes(options, self.output, self.period, *filters, patch=self.patch, workspace=options.workspace)
 
 
 class Notes(Tool):
@@ -211,11 +215,55 @@ class Notes(Tool):
     all: bool = False
     """Also list upkeep: docs, tests, CI and the like."""
 
-    def run(self, options: ReadingOptions) -> None:
+    def run(self, options: ConfinedOptions) -> None:
         shape = notes.NotesFormat.MARKDOWN if self.format == "text" else notes.NotesFormat.JSONL
         notes.notes(options, self.subject, self.all, shape)
 
 
+class WorkspaceSql(Sql):
+    """Run one read-only DuckDB query on the git history of all the repositories. `schema` has the views.
+
+    For example: `select repo, count(*) from fixes group by 1 order by 2 desc`. The first column of every view is
+    `repo`. Forks share hashes, so join `using (repo, hash)`. `hash` is a full commit id, `date` is the author date, and
+    plural columns are lists. `commits` covers all branches: `where on_head` keeps to the current ones. The first query
+    of a view writes it for each repository, which for blame or functions can take minutes.
+    It cannot reach files, change anything, or keep anything for the next call.
+    """
+
+
+class _InOneRepository(Tool):
+    repo: str
+    """The repository's name in the workspace. With `sql`, `select distinct repo from refs` lists them."""
+
+    def run(self, options: ConfinedOptions) -> None:
+        super().run(options.in_repository(self.repo))  # type: ignore[safe-super]
+
+
+class WorkspaceShow(_InOneRepository, Show): ...
+
+
+class WorkspaceHistory(_InOneRepository, History): ...
+
+
+class WorkspaceBoard(_InOneRepository, Board): ...
+
+
+class WorkspaceNotes(_InOneRepository, Notes): ...
+
+
 TOOLS: dict[str, type[Tool]] = {
-    tool.__name__.lower(): tool for tool in (Schema, Sql, Show, History, Board, Fixes, Notes)
+    "schema": Schema,
+    "sql": Sql,
+    "show": Show,
+    "history": History,
+    "board": Board,
+    "fixes": Fixes,
+    "notes": Notes,
+}
+WORKSPACE_TOOLS: dict[str, type[Tool]] = TOOLS | {
+    "sql": WorkspaceSql,
+    "show": WorkspaceShow,
+    "history": WorkspaceHistory,
+    "board": WorkspaceBoard,
+    "notes": WorkspaceNotes,
 }

@@ -4,27 +4,22 @@ import logging
 import os
 import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from threading import Thread
-from typing import Any
 
 import duckdb
-from attrs import asdict, field, frozen
+from attrs import asdict, frozen
 
 from gitledger.cli import console, interrupts
-from gitledger.cli.mcp.limits import INDEXING, MOST_BYTES, MOST_BYTES_OF_REMARKS, Limits, Page, PageFullError
-from gitledger.cli.mcp.sandbox import seal
+from gitledger.cli.mcp.confinement import ConfinedOptions
+from gitledger.cli.mcp.limits import MOST_BYTES, MOST_BYTES_OF_REMARKS, Limits, Page, PageFullError
 from gitledger.cli.mcp.tools import Tool
 from gitledger.cli.options import ReadingOptions
 from gitledger.errors import QueryError
-from gitledger.ledger import Ledger
-from gitledger.records import Update
-from gitledger.store.database import Database
 
 SECONDS_TO_CLEAN_UP = 1
-_SHARE_OF_DUCKDB = 0.75  # The rest of the memory is for what DuckDB does not count, and for the rows in Python.
 
 
 @frozen
@@ -33,18 +28,14 @@ class Call:
 
     tool: Tool
     options: ReadingOptions
-    seconds: float
-    megabytes: int
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(self.seconds, self.megabytes)
+    workspace: Path | None
+    limits: Limits
 
     def too_much(self, limit: str) -> QueryError:
         return QueryError(f"the call was stopped at its limit of {limit}", self.tool.narrowing)
 
     def too_much_memory(self) -> QueryError:
-        return self.too_much(f"{self.megabytes:,} MB of memory")
+        return self.too_much(f"{self.limits.megabytes:,} MB of memory")
 
 
 @frozen
@@ -61,12 +52,16 @@ def work(call: Call, server: Connection) -> None:
     interrupts.listen()
     Thread(target=_end_when_unwanted, args=[server], daemon=True).start()
     _start_logging(call.options.verbose)
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        server.send(_answer(call, _ConfinedOptions(**asdict(call.options), guard=_Guard(call, server))))
-    interrupts.ignore()
+    options = ConfinedOptions(
+        **asdict(call.options), workspace=call.workspace, limits=call.limits, announce=server.send
+    )
+    with suppress(KeyboardInterrupt, ConnectionError):
+        answer = _answer(call, options)
+        interrupts.ignore()
+        server.send(answer)
 
 
-def _answer(call: Call, options: ReadingOptions) -> Answer:
+def _answer(call: Call, options: ConfinedOptions) -> Answer:
     page, remarks = Page(MOST_BYTES, stops_when_full=call.tool.is_streamed), Page(MOST_BYTES_OF_REMARKS)
 
     @console.reporting_errors
@@ -106,45 +101,3 @@ def _end_when_unwanted(server: Connection) -> None:
     os.killpg(0, signal.SIGTERM)
     time.sleep(SECONDS_TO_CLEAN_UP)
     os.killpg(0, signal.SIGKILL)
-
-
-@frozen
-class _Guard:
-    call: Call
-    server: Connection
-
-    @contextmanager
-    def indexing(self) -> Iterator[None]:
-        """Work under the wider limits of indexing, whose cost does not depend on the question."""
-        self.server.send(INDEXING)
-        try:
-            yield
-        finally:
-            self.server.send(self.call.limits)
-
-    def seal(self, database: Database) -> None:
-        seal(database, int(self.call.megabytes * _SHARE_OF_DUCKDB))
-
-
-class _ConfinedLedger(Ledger):
-    def __init__(self, options: ReadingOptions, guard: _Guard) -> None:
-        super().__init__(options.repo, db=options.db, config=options.config)
-        self._guard = guard
-
-    def update(self, **options: Any) -> Update:
-        with self._guard.indexing():
-            return super().update(**options)
-
-    @contextmanager
-    def _open(self) -> Iterator[Database]:
-        with super()._open() as database:
-            self._guard.seal(database)
-            yield database
-
-
-@frozen
-class _ConfinedOptions(ReadingOptions):
-    guard: _Guard = field(kw_only=True)
-
-    def ledger(self) -> Ledger:
-        return _ConfinedLedger(self, self.guard)
