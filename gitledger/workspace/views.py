@@ -66,12 +66,14 @@ class DataSetReader(Database):
         self.script(_comments(view))
 
     def _with_views(self, query: Callable[[], _Answer]) -> _Answer:
+        unopened = set(self._schema)
         while True:
             try:
                 return query()
             except duckdb.CatalogException as error:
-                if (view := view_missed_by(error)) not in self._schema:
+                if (view := view_missed_by(error)) not in unopened:
                     raise
+            unopened.remove(view)
             self.open_view(view)
 
 
