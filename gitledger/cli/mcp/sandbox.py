@@ -5,6 +5,7 @@ where it may read, and even a SELECT can hold a COPY or call a function that cha
 `require_plain_query` looks at each node of the parsed query too.
 """
 
+import glob
 import json
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,8 @@ def seal(database: Database, megabytes: int, *folders: Path) -> None:
     if not is_sealed:
         database.run("sandbox.cap_threads", threads=min(threads, _MOST_THREADS))
         database.run("sandbox.cap_memory", size=f"{megabytes * _SHARE_OF_MEMORY:.0f}MB")
-        database.run("sandbox.allow", folders=[f"{folder}/" for folder in folders])
+        names = [f"{folder}/" for folder in folders]
+        database.run("sandbox.allow", folders=[*names, *map(glob.escape, names)])  # A view's pattern is checked too.
         database.run("sandbox.seal")
 
 
