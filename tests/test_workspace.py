@@ -172,6 +172,7 @@ def test_a_broken_repository_is_named_and_keeps_its_rows(src):
     src.rmdir()
     add(src, ".")  # Git would take it for any damaged repository below.
     api, web = add(src, "api"), add(src, "web")
+    api.git("worktree", "add", "-q", src / "a-linked-tree")
     add(src, "odd").write({"gitledger.toml": "refs = 1"})
     assert ask(src) == [(".", 1), ("api", 1), ("web", 1)]
     head = (api.path / ".git/HEAD").rename(api.path / "HEAD")
@@ -188,6 +189,9 @@ def test_a_broken_repository_is_named_and_keeps_its_rows(src):
 
     head.rename(api.path / ".git/HEAD")
     assert list(Workspace(src).update(views=()).failures) == ["odd"]
+    (file := web.ledger.path.resolve()).chmod(0o600)
+    file.write_bytes(b"junk")
+    assert list(Workspace(src).update(views=()).failures) == ["odd", "web"]
 
 
 def test_a_repository_that_is_gone_leaves(src):
@@ -198,9 +202,30 @@ def test_a_repository_that_is_gone_leaves(src):
     assert Workspace(src).update(views=()).removed == ["api"]
     assert sorted(partitions(src / ".gitledger")) == ["commits/repo=web", "refs/repo=web"]
     shutil.rmtree(src / "web")
-    assert ask(src) == []
     with pytest.raises(GitledgerError, match="there is no repository in"):
         ask(src)
+    assert ask(src, update=False) == [("web", 1)]
+
+
+def test_a_partition_with_no_entry_is_not_counted(src):
+    add(src, "api")
+    ask(src)
+    shutil.rmtree(src / ".gitledger/_repos")
+    (src / "api").rename(src / "web")
+    assert ask(src) == [("web", 1)]
+
+
+def test_workspaces_in_one_folder_keep_apart(src, tmp_path, caplog):
+    add(src, "api"), add(src, "web")
+    (listing := src / "one.txt").write_text("api\n")
+    assert (ask(src), ask(listing)) == ([("api", 1), ("web", 1)], [("api", 1)])
+    assert (ask(src, update=False), caplog.messages) == ([("api", 1), ("web", 1)], [])
+    assert ask(listing, db=src / ".gitledger") == [("api", 1)]
+    assert "another workspace" in caplog.text
+
+    (tmp_path / "mine/_scratch").mkdir(parents=True)
+    with pytest.raises(GitledgerError, match="files that a data set would replace"):
+        ask(src, db=tmp_path / "mine")
 
 
 def test_names_stay_names_and_a_repository_counts_once(tmp_path):
@@ -254,6 +279,9 @@ def test_a_person_has_one_name_in_all_repositories(src):
         ("Alex <alex@example.com>", ["api"]),
         ("Alex <alex@example.org>", ["web"]),
     ]
+    commit_as(Repo.create(src / "ops"), "Bob Ray <team@example.com>", "Cy Dee <team@example.com>")
+    commit_as(Repo(src / "web"), "Zed Fox <team@example.com>")
+    assert ask(src, "select person from commits where author = 'Bob Ray'") == [("Bob Ray",)]
 
 
 def test_a_deep_layer_is_built_for_all_when_a_query_needs_it(src):
@@ -264,6 +292,9 @@ def test_a_deep_layer_is_built_for_all_when_a_query_needs_it(src):
     with pytest.raises(GitledgerError, match="not built in every repository"):
         ask(src, query, update=False)
     assert ask(src, query) == [("api", "Ada"), ("web", "Ada")]
+    add(src, "www")
+    Workspace(src).update(views="ownership")
+    assert len(ask(src, query, update=False)) == 3
     Workspace(src).update(views=(), without=["lines"])
     assert partitions(src / ".gitledger") == {}
 

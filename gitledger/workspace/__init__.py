@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+from attrs import evolve
 
+from gitledger.config_file import load_config
 from gitledger.errors import QueryError, WorkspaceError
 from gitledger.indexing.plan import Request
 from gitledger.ledger import AnyPath, Ledger
@@ -22,7 +24,7 @@ from gitledger.workspace.caveats import Caveats, failures_among, missing_layer
 from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.folders import find_folders
 from gitledger.workspace.refresh import Refresh
-from gitledger.workspace.schema import Schema, fresh_schema, store_schema, stored_schema
+from gitledger.workspace.schema import Schema, ViewSchema, choose_views, fresh_schema, store_schema, stored_schema
 from gitledger.workspace.status import is_whole, repo_statuses
 from gitledger.workspace.survey import survey
 from gitledger.workspace.views import DataSetReader
@@ -41,8 +43,7 @@ class Workspace:
 
     def __init__(self, path: AnyPath, db: AnyPath | None = None, *, config: AnyPath | None = None) -> None:
         self.path = Path(os.path.realpath(path))
-        home = self.path if self.path.is_dir() else self.path.parent
-        self._data_set = DataSet(Path(os.path.realpath(db or home / ".gitledger")))
+        self._data_set = DataSet(Path(os.path.realpath(db))) if db else DataSet.of(self.path)
         self._config = Path(config).absolute() if config else None
 
     @property
@@ -66,27 +67,34 @@ class Workspace:
         to index and then those to write.
         """
         started, request = time.monotonic(), Request.of(rebuild, layers, without)
-        if not (folders := self._find_folders()) and not self._data_set.entries():
+        schema = self._schema()
+        wanted = choose_views(schema, views)
+        load_config(None, self._config)  # A fault in this file is not every repository's.
+        if not (folders := self._find_folders()):
             raise WorkspaceError(f"there is no repository in {self.path}", "Name a folder or a list that has some.")
-        with self._refreshing(executor, progress) as refresh:
+        with self._refreshing(schema, executor, progress) as refresh:
+            kept_up = self._take_over().difference(request.drop_layers)
             members = survey(folders, refresh.entries, self._data_set, self._config)
             removed = refresh.remove_all_but(members)
-            refresh.index(members, self._config, request)
-            refresh.write(views)
+            refresh.index(
+                members, self._config, evolve(request, add_layers=tuple(sorted({*kept_up, *request.add_layers})))
+            )
+            built = {layer for entry in refresh.entries.values() for layer in entry.layers}
+            self._data_set.claim(self.path, kept_up | built.intersection(request.add_layers))
+            refresh.write(wanted)
         seconds = time.monotonic() - started
         return WorkspaceUpdate(len(members), sorted(refresh.changed), removed, failures_among(refresh.entries), seconds)
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         """Open a connection with every view. It updates first only if the data set lacks some, or has old ones."""
-        if not (schema := stored_schema(self._data_set)) or not is_whole(self._data_set, schema):
+        if self._data_set.belongs_to_another(self.path) or not is_whole(self._data_set):
             self.update()
         schema, caveats = self._schema(), Caveats(self._data_set)
         reader = DataSetReader(self._data_set, schema, lambda _: None)
         for view in schema.values():
             if layer := missing_layer(caveats.entries, view):
-                reader.close_view(
-                    view.name, f"the layer {layer} is not built: run `gitledger index -W PATH --with {layer}`"
-                )
+                remedy = f"run `gitledger index -W PATH --with {layer}`"
+                reader.close_view(view.name, f"the layer {layer} is not built: {remedy}")
             else:
                 reader.open_view(view.name)
         return reader.connection
@@ -103,19 +111,17 @@ class Workspace:
             self.update(executor, views=(), progress=progress)
         elif not self._data_set.schema_file.exists():
             raise WorkspaceError(f"there is no data set at {self.folder}", "Run `gitledger index -W` to make it.")
+        elif self._data_set.belongs_to_another(self.path):
+            _log.warning("%s was written for another workspace than %s", self.folder, self.path)
         schema, caveats = self._schema(), Caveats(self._data_set)
 
         def prepare(name: str) -> None:
-            layer = missing_layer(caveats.entries, schema[name])
+            if update:
+                self._write(schema[name], missing_layer(caveats.entries, schema[name]), executor, progress)
+                caveats.look_again()
+            caveats.require_written(schema[name])
             if not update:
-                caveats.require_written(schema[name])
-            elif layer:
-                _log.warning("building the layer %s in each repository; every update will keep it up", layer)
-                self.update(executor, views=[name], layers=[layer], progress=progress)
-            else:
-                with self._refreshing(executor, progress) as refresh:
-                    refresh.write([name])
-            caveats.look_again()
+                caveats.warn_if_old(schema[name])
 
         reader = DataSetReader(self._data_set, schema, prepare)
         with reader.connection:
@@ -165,11 +171,30 @@ class Workspace:
     def _schema(self) -> Schema:
         return stored_schema(self._data_set) or fresh_schema()
 
+    def _take_over(self) -> set[str]:
+        """Make the data set this workspace's, and return the deep layers that it keeps up."""
+        if self._data_set.belongs_to_another(self.path):
+            _log.warning("%s was written for another workspace, whose repositories now leave it", self.folder)
+        layers = set(owner.layers if (owner := self._data_set.owner) else ())
+        self._data_set.claim(self.path, layers)
+        return layers
+
+    def _write(self, view: ViewSchema, layer: str | None, executor: Executor | None, progress: Progress | None) -> None:
+        """Write one view, after building the deep layer that it lacks, if any."""
+        if layer:
+            _log.warning("building the layer %s in each repository; every update will keep it up", layer)
+            self.update(executor, views=[view.name], layers=[layer], progress=progress)
+            return
+        with self._refreshing(self._schema(), executor, progress) as refresh:
+            if self._data_set.belongs_to_another(self.path):
+                raise WorkspaceError(f"another workspace has just taken {self.folder}", "Give each its own --db.")
+            refresh.write([view])
+
     @contextmanager
-    def _refreshing(self, executor: Executor | None, progress: Progress | None) -> Iterator[Refresh]:
+    def _refreshing(self, schema: Schema, executor: Executor | None, progress: Progress | None) -> Iterator[Refresh]:
         with self._data_set.writer_lock(), _or_threads(executor) as pool:
-            if not (schema := stored_schema(self._data_set)):
-                store_schema(self._data_set, schema := fresh_schema())
+            if not stored_schema(self._data_set):
+                store_schema(self._data_set, schema)
             yield Refresh(self._data_set, schema, pool, progress)
 
 

@@ -30,13 +30,16 @@ class Caveats:
                 _log.warning("%s is broken, so its rows are old or missing: %s", name, cause)
 
     def require_written(self, view: ViewSchema) -> None:
-        """Refuse a view that has not been written, and name the repositories whose partition is missing or old."""
+        """Refuse a view that has not been written for any repository, so that it does not look empty."""
         if layer := missing_layer(self.entries, view):
             hint = f"Run `gitledger index -W PATH --with {layer}`."
             raise LayerNotBuiltError(f"the layer {layer} is not built in every repository", hint)
         if self.entries and not any(view.name in entry.written for entry in self.entries.values()):
-            hint = "Run `gitledger index -W PATH`, or leave out --no-update."
+            hint = "`gitledger index -W PATH` writes it, or says why it cannot."
             raise WorkspaceError(f"the view {view.name} has not been written", hint)
+
+    def warn_if_old(self, view: ViewSchema) -> None:
+        """Name the repositories whose partition of a view is missing or old."""
         renames = rename_persons(self.entries)
         sound = (entry for entry in self.entries.values() if not entry.cause)
         if stale := [each.name for each in sound if not self._data_set.has(each, view.name, renames[each.name])]:

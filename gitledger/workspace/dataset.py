@@ -4,6 +4,7 @@
     _repos/DIGEST.json              an entry: what the repository's partitions were written from
     _ledgers/repo=NAME/             the ledger of a repository that cannot be written
     _schema.json                    the views and their columns, with descriptions
+    _workspace.json                 whose data set it is, and which deep layers it keeps up
     _scratch/                       files that are not finished yet
 
 Spark and its like pass over names that start with an underscore.
@@ -15,10 +16,12 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from attrs import Factory, asdict, frozen
 
@@ -26,6 +29,7 @@ from gitledger import sqlfiles
 from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
 
+DEFAULT_NAME = ".gitledger"
 _FILE = "data.parquet"
 _TO_ESCAPE = re.compile(r"[^\w.\-\x80-\U0010ffff]")  # Hive's escapes are for ASCII alone.
 _MAX_FOLDER_BYTES = 255
@@ -43,6 +47,7 @@ class Entry:
     """Why the last try to index or write it failed."""
     ledger: str = ""
     generation: str = ""
+    """The ledger's file, as `generation_of` gives it."""
     stamp: str = ""
     """The ledger's position, as `stamp_of` gives it."""
     layers: list[str] = Factory(list)
@@ -60,6 +65,16 @@ class Entry:
 
 
 @frozen
+class Owner:
+    """The workspace that a data set was last written for."""
+
+    path: str
+    """From the data set's folder, so that the two can be moved together."""
+    layers: list[str] = Factory(list)
+    """The deep layers that were asked for. A repository that joins gets them too."""
+
+
+@frozen
 class DataSet:
     """The folder. A file in it is replaced in one step, and only under the writer's lock."""
 
@@ -71,6 +86,28 @@ class DataSet:
             raise WorkspaceError(cause, "Give --db another folder.")
         if self.folder.is_file():
             raise WorkspaceError(f"{self.folder} is a file, and a data set is a folder", "Give --db a folder.")
+
+    @classmethod
+    def of(cls, workspace: Path) -> Self:
+        """Return the data set in or beside a workspace. If another one there has taken the usual name, it is longer."""
+        usual = cls((workspace if workspace.is_dir() else workspace.parent) / DEFAULT_NAME)
+        longer = cls(usual.folder.with_name(f"{DEFAULT_NAME}-{workspace.name}"))
+        return longer if longer.folder.exists() or usual.belongs_to_another(workspace) else usual
+
+    @property
+    def owner(self) -> Owner | None:
+        try:
+            return Owner(**json.loads((self.folder / "_workspace.json").read_bytes()))
+        except (OSError, ValueError):
+            return None
+
+    def belongs_to_another(self, workspace: Path) -> bool:
+        return (owner := self.owner) is not None and owner.path != os.path.relpath(workspace, self.folder)
+
+    def claim(self, workspace: Path, layers: Iterable[str]) -> None:
+        """Record the owner."""
+        if (owner := Owner(os.path.relpath(workspace, self.folder), sorted(layers))) != self.owner:
+            self.write_json(self.folder / "_workspace.json", asdict(owner))
 
     @property
     def schema_file(self) -> Path:
@@ -121,12 +158,15 @@ class DataSet:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.replace(target)
 
-    def remove_partitions(self, name: str, views: Iterable[str]) -> None:
-        for file in (self.partition(view, name) for view in views):
-            if os.path.lexists(file.parent):
-                shutil.rmtree(file.parent)
-            with suppress(OSError):  # Other repositories still have the view.
-                file.parent.parent.rmdir()
+    def remove_partitions_but(self, kept: Mapping[str, Iterable[str]]) -> None:
+        """Remove each partition that is not among these names of repositories, by view."""
+        for view in self.folder.glob("[a-z]*/"):
+            strays = {name for name in os.listdir(view) if name.startswith("repo=")}  # noqa: PTH208
+            strays.difference_update(map(_key, kept.get(view.name, ())))
+            for key in strays:
+                shutil.rmtree(view / key)
+            if strays and not any(view.iterdir()):
+                view.rmdir()
 
     def remove_entry(self, name: str) -> None:
         """Forget a repository. Its spare ledger stays, because that holds ref history."""
@@ -162,7 +202,10 @@ class DataSet:
         if not self.folder.exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / ".gitignore").write_text("*\n")  # It may lie in a work tree.
-        (lock := self.folder / "_writer.lock").touch()
+        lock = self.folder / "_writer.lock"
+        if any(chain(self.folder.glob("_*"), self.folder.glob("*/repo=*"))) and not lock.exists():
+            raise WorkspaceError(f"{self.folder} holds files that a data set would replace", "Give --db a new folder.")
+        lock.touch()
         return lock
 
 

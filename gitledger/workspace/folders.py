@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gitledger.errors import WorkspaceError
 from gitledger.git.text import decode_path
+from gitledger.workspace.dataset import DEFAULT_NAME
 
 _MAX_LIST_BYTES = 64 << 20
 _log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ def _walk(root: Path, data_set: Path) -> Iterator[Path]:
         for folder in _subfolders(waiting.pop()):
             if _is_repository(folder):
                 yield folder
-            elif folder != data_set and not folder.is_symlink():
+            elif folder != data_set and not folder.name.startswith(DEFAULT_NAME) and not folder.is_symlink():
                 waiting.append(folder)
 
 

@@ -13,7 +13,7 @@ from gitledger.records import Column
 from gitledger.store.position import read_position
 from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.schema import ViewSchema
-from gitledger.workspace.survey import Member, stamp_of
+from gitledger.workspace.survey import Member, generation_of, stamp_of
 
 _GIT_PROCESSES = 2  # Other repositories keep the other cores busy.
 
@@ -24,7 +24,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
         raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
     ledger = Ledger(member.folder, db=member.ledger, config=config)
     ledger.update(jobs=_GIT_PROCESSES, rebuild=request.rebuild, layers=request.add_layers, without=request.drop_layers)
-    generation = ledger.path.resolve().name  # Taken first, it can only be too old, and then the job is done again.
+    generation = generation_of(ledger.path)  # Taken first, it can only be too old, and then the job is done again.
     with ledger.reading() as database:
         position = read_position(database)
         return Entry(

@@ -14,6 +14,8 @@ def rename_persons(entries: Mapping[str, Entry]) -> dict[str, dict[str, str]]:
     persons = name_persons({(name, email) for entry in entries.values() for name, email, _ in entry.people})
     renames = {}
     for repo, entry in entries.items():
-        names = {own: persons[name, email] for name, email, own in entry.people}
+        # The workspace may part two names that the repository took for one person. The one that named it counts.
+        namesakes_last = sorted(entry.people, key=lambda each: each[0] == each[2])
+        names = {own: persons[name, email] for name, email, own in namesakes_last}
         renames[repo] = {own: name for own, name in names.items() if name and name != own}
     return renames

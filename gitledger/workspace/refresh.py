@@ -10,7 +10,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from gitledger import sqlfiles
-from gitledger.errors import QueryError, WorkspaceError, describe_failure
+from gitledger.errors import WorkspaceError, describe_failure
 from gitledger.indexing.plan import Request
 from gitledger.records import Progress
 from gitledger.workspace import jobs
@@ -39,9 +39,10 @@ class Refresh:
         present = {member.name for member in members if not member.is_gone}
         gone = [name for name in self.entries if name not in present]
         for name in gone:
-            self._data_set.remove_partitions(name, {*self._schema, *self.entries[name].written})
             self._data_set.remove_entry(name)
-        return [name for name in gone if self.entries.pop(name).generation]
+        removed = [name for name in gone if self.entries.pop(name).generation]
+        self._sweep()
+        return removed
 
     def index(self, members: Sequence[Member], config: Path | None, request: Request) -> None:
         """Update the ledgers that are behind, or that do not yet have what is asked for."""
@@ -55,12 +56,13 @@ class Refresh:
         for name, indexed in self._run(work, folders):
             written = self.entries[name].written if name in self.entries else {}
             built = {view.name for view in self._schema.values() if _is_built(view, indexed)}
-            self._data_set.remove_partitions(name, {*self._schema, *written} - built)
             self._save(evolve(indexed, written={view: written[view] for view in written if view in built}))
+        if work:
+            self._sweep()
 
-    def write(self, names: Iterable[str] | None) -> None:
-        """Write each partition of some views, or of all, that is missing or old. A broken one's last ledger serves."""
-        if not (views := [self._require_view(name) for name in (self._schema if names is None else names)]):
+    def write(self, views: Sequence[ViewSchema]) -> None:
+        """Write each partition of some views that is missing or old. A broken repository's last ledger serves."""
+        if not views:
             return
         renames, work = rename_persons(self.entries), {}
         for name, entry in self.entries.items():
@@ -72,10 +74,11 @@ class Refresh:
             self._save(evolve(entry, written=entry.written | {view: [source, size] for view, size in sizes.items()}))
             self.changed.add(name)
 
-    def _require_view(self, name: str) -> ViewSchema:
-        if name not in self._schema:
-            raise QueryError(f"there is no view {name!r}", "`gitledger schema` lists the views.")
-        return self._schema[name]
+    def _sweep(self) -> None:
+        """Remove the partitions that no entry vouches for. Readers take all the files that they find."""
+        entries = self.entries.values()
+        kept = {view: [entry.name for entry in entries if view in entry.written] for view in self._schema}
+        self._data_set.remove_partitions_but(kept)
 
     def _run(
         self, work: Mapping[str, Callable[[], _Answer]], folders: Mapping[str, Path]

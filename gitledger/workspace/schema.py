@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from attrs import asdict, frozen
 
 from gitledger import sqlfiles
+from gitledger.errors import QueryError
 from gitledger.records import Column
 from gitledger.store.database import Database
 from gitledger.store.opening import open_for_reading
@@ -54,6 +56,14 @@ def fresh_schema() -> Schema:
         write_blank_ledger(blank := Path(folder, "blank.duckdb"))
         with open_for_reading(blank) as connection:
             return _from_json(Database(connection).records("workspace.schema"))
+
+
+def choose_views(schema: Schema, names: Iterable[str] | None) -> list[ViewSchema]:
+    """Return the views of these names, or all."""
+    chosen = list(schema) if names is None else [names] if isinstance(names, str) else list(names)
+    if unknown := set(chosen).difference(schema):
+        raise QueryError(f"there is no view {min(unknown)!r}", "`gitledger schema` lists the views.")
+    return [schema[name] for name in chosen]
 
 
 def _from_json(views: list[dict[str, Any]]) -> Schema:

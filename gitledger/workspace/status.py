@@ -6,7 +6,7 @@ from gitledger.records import RepoState, RepoStatus
 from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.persons import rename_persons
 from gitledger.workspace.refresh import stale_views
-from gitledger.workspace.schema import Schema
+from gitledger.workspace.schema import stored_schema
 from gitledger.workspace.survey import Member
 
 
@@ -23,8 +23,10 @@ def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping
     return statuses
 
 
-def is_whole(data_set: DataSet, schema: Schema) -> bool:
+def is_whole(data_set: DataSet) -> bool:
     """Tell whether every view that is built has been written from each sound repository's last update."""
+    if not (schema := stored_schema(data_set)):
+        return False
     entries = data_set.entries()
     renames = rename_persons(entries)
     sound = (entry for entry in entries.values() if not entry.cause)

@@ -48,7 +48,8 @@ def survey(
         try:
             return _look_at(name, folders[name], entries.get(name), data_set, config)
         except Exception as error:
-            return Member(name, folders[name], cause=describe_failure(error))
+            common_dir = Path(os.path.realpath(_git_entry(folders[name])))  # Its linked work trees may still open.
+            return Member(name, folders[name], cause=describe_failure(error), common_dir=common_dir)
 
     with ThreadPoolExecutor(_THREADS) as threads:
         members = list(threads.map(look, folders))
@@ -62,6 +63,12 @@ def stamp_of(position: Position) -> str:
     """Return a value that two positions share only if no update lies between them."""
     layers = {name: [layer.version, layer.inputs] for name, layer in position.layers.items()}
     return sha256(json.dumps([position.refs, layers, position.derivations], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def generation_of(ledger: Path) -> str:
+    """Return a value that changes when a ledger is updated, or its file is written to."""
+    file = ledger.resolve()
+    return f"{file.name} {file.stat().st_mtime_ns}"
 
 
 def _look_at(name: str, folder: Path, entry: Entry | None, data_set: DataSet, config: Path | None) -> Member:
@@ -84,10 +91,15 @@ def _look_at(name: str, folder: Path, entry: Entry | None, data_set: DataSet, co
 def _repository_at(folder: Path) -> Repository:
     """Return the folder's own repository. Where that is damaged, git would go on to any that lies around it."""
     repository = Repository.around(folder)
-    own = folder / ".git" if os.path.lexists(folder / ".git") else folder
+    own = _git_entry(folder)
     if not own.is_file() and own.resolve() != repository.git_dir:
         raise NotARepositoryError(f"not a git repository: {folder}", "Name the root of a repository.")
     return repository
+
+
+def _git_entry(folder: Path) -> Path:
+    """Return a work tree's `.git`, or a bare repository itself."""
+    return folder / ".git" if os.path.lexists(folder / ".git") else folder
 
 
 def _can_hold_a_ledger(folder: Path) -> bool:
@@ -96,8 +108,7 @@ def _can_hold_a_ledger(folder: Path) -> bool:
 
 
 def _is_current(entry: Entry, repository: Repository, ledger: Path, config: Path | None) -> bool:
-    generation = ledger.resolve(strict=True).name
-    if entry.cause or (entry.ledger, entry.generation) != (str(ledger), generation):
+    if entry.cause or (entry.ledger, entry.generation) != (str(ledger), generation_of(ledger)):
         return False
     settings = load_config(repository.work_tree, config)
     plan = make_plan(repository, settings, Position(), Request(add_layers=tuple(entry.layers)))

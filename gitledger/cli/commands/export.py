@@ -3,7 +3,7 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
@@ -15,6 +15,9 @@ from gitledger.output.files import whole_file
 from gitledger.output.formats import write_result
 from gitledger.questions.schema import missing_layers, require_view, views
 from gitledger.store.database import Database
+
+if TYPE_CHECKING:
+    from gitledger.workspace import Workspace
 
 
 class ExportFormat(StrEnum):
@@ -54,8 +57,7 @@ def export(
         jobs: list[tuple[str, Path | None]]
         if every_view and target:
             check_destination(source, target).mkdir(parents=True, exist_ok=True)
-            missing = missing_layers(database) if isinstance(source, Ledger) else source.unbuilt_views()
-            jobs = [(f"from {name}", target / f"{name}.{format}") for name in _built_views(database, missing)]
+            jobs = [(f"from {name}", target / f"{name}.{format}") for name in _built_views(database, source)]
         elif view is not None:
             jobs = [(f"from {require_view(database, view).view}", target)]
         else:
@@ -66,11 +68,13 @@ def export(
         note_guarded_cells(sum(guarded))
 
 
-def _built_views(database: Database, missing: dict[str, str]) -> list[str]:
+def _built_views(database: Database, source: "Ledger | Workspace") -> list[str]:
     """Return the views that can answer, and name the others."""
+    missing = missing_layers(database) if isinstance(source, Ledger) else source.unbuilt_views()
+    command = "index" if isinstance(source, Ledger) else "index -W PATH"
     for layer in sorted(set(missing.values())):
         names = ", ".join(view for view in missing if missing[view] == layer)
-        console.note(f"Left out {names}; `gitledger index --with {layer}` builds them.")
+        console.note(f"Left out {names}; `gitledger {command} --with {layer}` builds them.")
     return [each.view for each in views(database) if each.view not in missing]
 
 
