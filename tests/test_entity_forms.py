@@ -1,10 +1,13 @@
 """Entities that are folders or records, through their history."""
 
 import json
+import re
+from itertools import product
 
 import pytest
 
 from gitledger import AttributeChange, CriteriaChange
+from gitledger.entities.fields import _PLANNING_STATUS
 from tests.support import assert_equals_fresh_index, lines, task
 
 
@@ -161,3 +164,16 @@ def test_a_bare_number_in_another_folder_is_another_entity(repo):
 def test_a_folder_has_the_first_title_that_says_something(repo):
     repo.commit(files={"specs/x/spec.md": "# Design Document", "specs/x/tasks.md": "# Log in\n- [ ] a"})
     assert repo.column("select title from entities union all select title from entities_at(now())") == ["Log in"] * 2
+
+
+def test_the_statuses_that_mark_a_plan_have_states(repo):
+    """The words in Python decide what is an entity, and those in SQL its state. Neither list should leave the other."""
+    pieces = {"", *re.findall("[a-z]+", _PLANNING_STATUS.pattern.replace("[sc]", "s"))}
+    spellings = {joint.join(pair).strip() for pair in product(pieces, repeat=2) for joint in ("", " ")}
+    statuses = [status for status in spellings if _PLANNING_STATUS.fullmatch(status)]
+    assert len(statuses) > 70
+    query = "from (select unnest(?) as status) where rules.usual_state(rules.status_words(status), 'task') is null"
+    assert set(repo.column(query, statuses)) == {  # The rule does not know these spellings yet.
+        *("in discussion", "indiscussion", "inqa", "inreview", "intesting", "under progress", "underprogress"),
+        *("underdevelopment", "underdiscussion", "underqa", "underreview", "undertesting"),
+    }

@@ -103,6 +103,15 @@ def test_paths_descend_while_a_prefix_is_large(repo):
     ]
 
 
+def test_show_gives_a_feature_the_figures_of_the_view(product):
+    with product.ledger.connect() as connection:
+        features = connection.sql("select * exclude (file_prefixes) from features")
+        rows = [dict(zip(features.columns, row, strict=True)) for row in features.fetchall()]
+    assert any(row["fix_count"] for row in rows)
+    for row in rows:
+        assert product.ledger.show(f"feature:{row['feature']}").facts.items() >= row.items()
+
+
 def test_commit_links(repo):
     repo.commit("plan", {"a.md": task(id="OLD-1")})
     repo.commit("renumber", {"a.md": task(id="WORK-1")})
@@ -130,6 +139,9 @@ def test_commit_links(repo):
         *((commit, "pull_request", "#13", "part_of") for commit in (inner, plain_merge, github)),
         *((commit, "pull_request", "!5", "part_of") for commit in (lab, gitlab)),
     }
+    for commit in repo.column("select hash from commits"):
+        of_all = repo.column("select target from staging.pull_requests where hash = ?", commit)
+        assert repo.column("from staging.pull_requests_of(?)", commit) == of_all
     assert repo.value("select count(*) from commit_links join entities using (entity_key)") == 2
 
 

@@ -15,7 +15,7 @@ _PLANNING_STATUS = re.compile(
         |(?:in|under)[-_ ]?(?:development|discussion|progress|qa|review|testing)|paused|pending|plann(?:ed|ing)
         |postponed|proposed|provisional|qa|ready|rejected|replaced|resolved|review|shipped|started|super[sc]eded|testing
         |to[-_ ]?do|verified|waiting|wip|withdrawn|won.?t[-_ ]?(?:do|fix)|work[-_ ]in[-_ ]progress
-        | (?P<said_of_much_else>active|archived|deprecated|new|obsolete|released)
+        | (?P<ambiguous>active|archived|deprecated|new|obsolete|released)
     )(?![^\W_])""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -32,9 +32,13 @@ def as_attributes(fields: Mapping[str, Any]) -> dict[str, str]:
 
 
 def is_planning_status(status: str, *, loosely: bool = False) -> bool:
-    """Tell whether a status is one that plans have, unlike `stable`, `404` or a sentence about a project."""
+    """Tell whether a status is one that plans have, unlike `stable`, `404` or a sentence about a project.
+
+    `loosely` admits words such as `active`, which are said of much else too. These words decide what is an entity.
+    Which state a status amounts to is another question, which `sql/rules/states.sql` answers. A test compares the two.
+    """
     found = _PLANNING_STATUS.match(status)
-    return bool(found and (loosely or not found["said_of_much_else"]))
+    return bool(found and (loosely or not found["ambiguous"]))
 
 
 def numbering_key(attributes: Mapping[str, str], file_id: str) -> str | None:

@@ -3,6 +3,7 @@ create temporary table picked as
 select hash from staging.grouping semi join derived.landings using (hash) where feature = $key
 
 -- name: facts
+-- The view features has these too, but judges every commit to get them. A test holds the two together.
 select
     $key as feature,
     count(*) as commit_count,

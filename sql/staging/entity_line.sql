@@ -6,6 +6,7 @@ join raw.commits using (hash)
 semi join (from derived.landings where merged_by is null) using (hash);
 
 -- What each commit of the line puts at a document's or record's address. It has no blob if it goes.
+-- It has a line of its own, because it needs none of the times that staging.line reads and sorts.
 create view staging.line_changes as
 with line as (
     select hash, rank, len(parents) > 1 as is_merge

@@ -20,14 +20,6 @@ create macro staging.without_closing_word(mention) as regexp_replace(mention, '^
 
 create macro staging.relation(closes) as case when closes then 'closes' else 'mentions' end;
 
--- A former id stands for its entity, unless another holds it now.
-create view staging.entity_ids as
-select distinct lower(id) as id, entity_key, entity_id, is_at_head and lower(id) = lower(entity_id) as holds_it_now
-from derived.entity_steps
-join derived.entities using (entity_key)
-where rules.is_distinctive_id(id)
-qualify holds_it_now = max(holds_it_now) over (partition by lower(id));
-
 -- The ids from the first of a range to the last, or the one id of anything else.
 create macro staging.ids_in(text) as [
     case when bounds.last = '' then [text]

@@ -18,7 +18,7 @@ select hash, unnest(targets) as target from own
 union all
 select own.hash, target from own join passed_on on passed_on.hash = merged_by where targets = [];
 
--- The same for one commit, without reading every message.
+-- The same for one commit, without reading every message. A test holds the two to the same answers.
 create macro staging.pull_requests_of(wanted) as table
 with recursive around(hash, distance) as (
     select wanted::varchar, 0

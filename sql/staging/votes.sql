@@ -10,10 +10,12 @@ with declarations as materialized (
 
 path_names as materialized (from staging.path_names),
 
+-- An id that an entity has ever had, as in feat(work-12), names a task and no feature.
 scopes as materialized (
     select scope, rules.scope_name(scope) as declared
     from (select distinct scope from declarations)
-    where rules.is_usable_scope(scope) and scope not in (select id from staging.entity_ids)
+    where rules.is_usable_scope(scope)
+        and scope not in (select lower(id) from derived.entity_steps where rules.is_distinctive_id(id))
 ),
 
 habits as (
