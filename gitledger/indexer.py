@@ -12,8 +12,9 @@ from gitledger.config import Config
 from gitledger.errors import GitError
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
-from gitledger.indexing.derived import Change, load_upkeep
-from gitledger.indexing.derived.history import CommitGraph, follow_refs, list_arrivals, vanished_error
+from gitledger.indexing.arrivals import CommitGraph, list_arrivals, vanished_error
+from gitledger.indexing.derived import load_upkeep
+from gitledger.indexing.derived.history import follow_refs
 from gitledger.indexing.graph import Node
 from gitledger.indexing.layers import import_layer
 from gitledger.indexing.ownership import require_same_repository
@@ -64,7 +65,7 @@ class Indexer:
         return evolve(update, is_published=True, objects_missing=len(missing))
 
     def plan_for(self, draft: Database, request: Request, earlier: Plan | None = None) -> Plan:
-        """Return the plan for a draft. One that was migrated or is resumed differs from the published ledger."""
+        """Return the plan for a draft, which is not the published ledger's if the draft was migrated or is resumed."""
         position = read_position(draft)
         require_same_repository(self.repository, self.store.path, draft, position)
         if earlier and earlier.recorded == position:
@@ -83,11 +84,10 @@ class Indexer:
         old_refs = {} if catalog.HISTORY in plan.stale_derivations else plan.recorded.refs
         try:
             outdate_facts(draft, plan)
-            arrivals = list_arrivals(draft, git, old_refs, plan.wanted.refs)
-            needs_all = old_refs and plan.unsettled_layers
-            self._read_facts(
-                plan, draft, git, list_arrivals(draft, git, {}, plan.wanted.refs) if needs_all else arrivals
-            )
+            candidates = arrivals = list_arrivals(draft, git, old_refs, plan.wanted.refs)
+            if old_refs and plan.unsettled_layers:  # Such a layer may lack older commits too.
+                candidates = list_arrivals(draft, git, {}, plan.wanted.refs)
+            self._read_facts(plan, draft, git, candidates)
             with draft.transaction(), draft.memory_cap():
                 return self._derive(plan, draft, git, arrivals)
         except GitError as error:
@@ -120,6 +120,7 @@ class Indexer:
         """Move the history to the new refs, let the other derived tables follow, and record the new position."""
         recorded, wanted, stale = plan.recorded, plan.wanted, plan.stale_derivations
         starts_afresh = catalog.HISTORY in stale
+        # A history that is made anew sees every commit arrive. Only those that it did not have before are added.
         shown_before = set(draft.column("derived/history.hashes") if starts_afresh else ())
         for derivation in stale:
             _log.info("making %s anew", derivation.name)
@@ -134,7 +135,8 @@ class Indexer:
         events = record_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
         change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
         for derivation in catalog.derivations_over(wanted.layers)[1:]:
-            self._keep_up(derivation, draft, git, None if derivation in stale else change)
+            outside = (git, self.config) if derivation.needs_repository else ()
+            load_upkeep(derivation)(draft, None if derivation in stale else change, *outside)
 
         added = sum(commit not in shown_before for commit in change.arrived)
         removed = len(change.departed) + len(shown_before.difference(change.arrived))
@@ -145,7 +147,3 @@ class Indexer:
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
-
-    def _keep_up(self, derivation: catalog.Derivation, draft: Database, git: SealedGit, change: Change | None) -> None:
-        outside = (git, self.config) if derivation.needs_repository else ()
-        load_upkeep(derivation)(draft, change, *outside)

@@ -13,7 +13,7 @@ from gitledger.git.sealed import SealedGit
 BlobPair = tuple[str | None, str | None]
 """The old and the new content of a file. A side on which it is absent has no blob."""
 Marker = Callable[[bytes], bytes]
-"""Gives a byte for each removed line in a piece of a patch. The text is too much to hold."""
+"""Sums up each removed line in a piece of a patch as one byte, so that the patch's text need not be kept."""
 
 _RANGES = re.compile(rb"\n@@ -(\d+),?(\d*) \+\d+,?(\d*)")
 
@@ -24,6 +24,7 @@ class BlobDiff(NamedTuple):
     hunks: list[tuple[int, int, int]]
     """For each: how many old lines come before it, how many it removes, and how many it adds."""
     marks: bytes = b""
+    """What the `Marker` made of the removed lines."""
 
 
 def diff_blobs(
@@ -48,8 +49,7 @@ def diff_blobs(
 
 def find_missing_blobs(git: SealedGit, blobs: Collection[str]) -> set[str]:
     """Return those of the blobs that the repository lacks."""
-    answer = git.run("cat-file", "--buffer", "--batch-check=%(objectname)", stdin=as_lines(blobs)) if blobs else b""
-    return {*re.findall(r"(?m)^(\w+) missing$", answer.decode()), *(blob for blob in blobs if blob in git.missing)}
+    return {blob for blob, found in zip(blobs, git.look_up(blobs), strict=True) if not found or blob in git.missing}
 
 
 def _list_as_tree(blobs: Sequence[str | None]) -> bytes:

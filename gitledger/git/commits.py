@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from gitledger.errors import GitError
-from gitledger.git.diffs import read_file_lists, read_merges, read_ordinary_commits, read_sides
+from gitledger.git.diffs import read_file_lists, read_ordinary_commits, read_sides
 from gitledger.git.lookups import is_cut_off, read_headers
+from gitledger.git.merges import read_merges
 from gitledger.git.process import GitKilledError
 from gitledger.git.records import Commit, Describer, Detail, Header, Problem
 from gitledger.git.sealed import SealedGit
@@ -33,6 +34,7 @@ def read_merge_sides(git: SealedGit, parents: Mapping[str, str], *, moves: bool)
 
 
 def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:
+    """Yield the commits whose parents a shallow clone lacks."""
     for header in read_headers(git, cut_off):
         detail = "the clone is shallow and lacks this commit's parents, so its changes are unknown"
         problems = [Problem(None, "shallow_boundary", detail)]
@@ -41,7 +43,7 @@ def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:
         yield Commit(header, None, [], problems)
 
 
-def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], is_covered: bool = False) -> Iterator[Commit]:
+def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], has_stand_ins: bool = False) -> Iterator[Commit]:
     """Read on the assumption that nothing is missing, and look closer only when git gives up."""
     unread = dict.fromkeys(hashes)
     try:
@@ -53,13 +55,14 @@ def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], is_covered: boo
     except GitError:
         if not (missing := git.find_missing(unread)):
             raise
-        if is_covered:
+        if has_stand_ins:  # They cover every missing blob, so what git lacks is a tree.
             yield from _isolate_missing_tree(git, reader, list(unread), missing)
         else:
             yield from _read_with_stand_ins(git, reader, list(unread), missing)
 
 
 def _read_with_stand_ins(git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]) -> Iterator[Commit]:
+    """Read again, with an empty file in place of each missing object."""
     git.stand_in_for(missing)
     headers = read_headers(git, hashes)
     yield from (_without_changes(header, {header.tree}) for header in headers if header.tree in missing)

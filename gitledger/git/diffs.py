@@ -1,30 +1,21 @@
 """Streaming commits with their changes from `git diff-tree`."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from attrs import evolve
 
-from gitledger.git.formats import HEADER_OPTIONS, read_counts, read_entries, read_header, read_merge_changes
+from gitledger.git.formats import HEADER_OPTIONS, read_counts, read_entries, read_header
 from gitledger.git.patches import PATCH_START, read_patch
 from gitledger.git.pipes import read_chunks
 from gitledger.git.records import Commit, Describer, Entry, FileChange, Header, Patch, Problem
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import RENAME_LIMIT, SealedGit
-from gitledger.git.text import unquote_path
 
 # Git echoes an input line that is no hash. This one closes each commit and ends its last patch.
 END = PATCH_START + b"end\n"
 _MAX_HELD_FILES = 10_000
-_STOCK_MERGE_SUBJECT = re.compile(
-    r"""(?:Merged?|Auto\ merge\ of|Rollup\ merge\ of|Pull|Sync\ with)\ (?:
-        (?:(?:remote[- ](?:tracking\ )?)?branch(?:es)?|tags?|commits?)\ '[^']*'(?:(?:,|\ and)\ '[^']*')*
-        | pull\ request\ \#\d+ | \#\d+\ -\ .* | in\ \S+\ \(pull\ request\ \#\d+\) | \S+
-    )(?:\ \(early\ part\))?(?:\ (?:of|from|into|with)\ \S+)*""",
-    re.VERBOSE,
-)
 
 
 def read_file_lists(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
@@ -54,26 +45,6 @@ def read_ordinary_commits(git: SealedGit, hashes: Sequence[str], *, describe: De
                 yield from _recount(git, held)
                 held, held_files = [], 0
     yield from _recount(git, held)
-
-
-def read_merges(git: SealedGit, hashes: Sequence[str], *, with_patches: bool) -> Iterator[Commit]:
-    """Yield merges, in no fixed order.
-
-    The dense patch costs five times as much as the list of files. It only decides whether a merge makes
-    a fix itself, so it is read only where someone wrote a subject of their own.
-    """
-    held = []
-    with diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-c", "--raw") as scanner:
-        for _ in hashes:
-            header = read_header(scanner)
-            scanner.skip(b"\0")
-            merge = Commit(header, [], read_merge_changes(scanner), [])
-            scanner.field(END)
-            if with_patches and merge.merge_changes and not _STOCK_MERGE_SUBJECT.fullmatch(header.subject):
-                held.append(merge)
-            else:
-                yield merge
-    yield from _add_own_patches(git, held)
 
 
 @contextmanager
@@ -141,12 +112,17 @@ def _read_patches(scanner: Scanner, entry: Entry, describe: Describer) -> Patch:
 
 
 def _needs_recount(change: FileChange) -> bool:
-    """Tell whether the patch hides the counts: whether unchanged content is binary, or a new type's net change."""
+    """Tell whether a file's patch does not show its counts.
+
+    A file whose content stays has no hunks to show whether it is binary. One that changes its type is printed as
+    deleted and created, and not as the lines that differ.
+    """
     entry = change.entry
     return change.patch is not None and (entry.old_blob == entry.blob or entry.change == "type_changed")
 
 
 def _recount(git: SealedGit, commits: list[Commit]) -> Iterator[Commit]:
+    """Yield the commits with counts from `--numstat` for the files whose patches hide them."""
     if not commits:
         return
     hashes = [commit.header.hash for commit in commits]
@@ -162,26 +138,3 @@ def _recounted(change: FileChange, counts: dict[str, tuple[int, int] | None]) ->
         return change
     additions, deletions = counts[change.entry.path] or (None, None)
     return FileChange(change.entry, Patch(additions, deletions, change.patch.hunk_headers))
-
-
-def _add_own_patches(git: SealedGit, merges: list[Commit]) -> Iterator[Commit]:
-    if not merges:
-        return
-    hashes = [merge.header.hash for merge in merges]
-    with diff_tree(git, hashes, "--no-commit-id", "--cc", "-p") as scanner:
-        for merge in merges:
-            patches = {}
-            while not scanner.skip(END):
-                if scanner.skip(b"diff --cc "):
-                    path = unquote_path(scanner.peek_until(b"\n"))
-                    patches[path] = read_patch(scanner, path, parent_count=len(merge.header.parents))
-                else:
-                    scanner.field(b"\n")
-            changes, problems = [], []
-            for change in merge.merge_changes:
-                absent = [blob for blob in (*change.parent_blobs, change.blob) if blob and blob in git.missing]
-                own_patch = None if absent else patches.get(change.path, Patch(0, 0, ""))
-                changes.append(evolve(change, own_patch=own_patch))
-                if absent:
-                    problems.append(Problem.of_missing_blobs(change.path, absent))
-            yield evolve(merge, merge_changes=changes, problems=problems)

@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from gitledger.git.diffs import END, diff_tree
 from gitledger.git.formats import read_entries
-from gitledger.git.pipes import read_chunks
-from gitledger.git.process import as_lines
 from gitledger.git.records import Entry
-from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import encode_path
 
-_END = b"end\n"  # Git echoes an input line that is no hash.
 _FILE_EDIT = re.compile(r"^(\w+) (\w*).*\n\n:(\d+) \d+ (\w+) ", re.MULTILINE)
 
 
@@ -39,9 +36,8 @@ def changes_to_file(git: SealedGit, commit: str, path: str) -> Iterator[FileEdit
 
 def compare_with_parents(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[Entry]]]:
     """Yield each commit with the files in which it differs from the given parent. Renames are not sought."""
-    request = as_lines(f"{commit} {parent}\nend" for commit, parent in first_parents.items())
-    with git.stream("diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--no-renames", stdin=request) as output:
-        scanner = Scanner(read_chunks(output))
+    requests = [f"{commit} {parent}" for commit, parent in first_parents.items()]
+    with diff_tree(git, requests, "--no-commit-id", "-z", "--no-renames") as scanner:
         for commit in first_parents:
             yield commit, read_entries(scanner)
-            scanner.field(_END)
+            scanner.field(END)

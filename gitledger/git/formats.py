@@ -95,4 +95,5 @@ def _split_trailer(line: str) -> tuple[str, str]:
 
 
 def _blob(object_id: str) -> str | None:
+    """Return None for the id of all zeros, which git prints for a side that has no file."""
     return object_id if object_id.strip("0") else None

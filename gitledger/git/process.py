@@ -4,7 +4,7 @@ import logging
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO, cast
 
@@ -44,6 +44,13 @@ class Git:
             output, complaint = process.communicate(stdin)
         _check(arguments, process.returncode, complaint)
         return output, complaint
+
+    def look_up(self, names: Collection[str]) -> list[str | None]:
+        """Return the id of the object that each name stands for, or None if there is no such object."""
+        if not names:
+            return []
+        answer = self.run("cat-file", "--buffer", "--batch-check=%(objectname)", stdin=as_lines(names))
+        return [None if " " in line else line for line in answer.decode().splitlines()]
 
     @contextmanager
     def stream(self, *arguments: Argument, stdin: bytes) -> Iterator[IO[bytes]]:

@@ -11,7 +11,7 @@ SUBMODULE_MODE = "160000"
 
 Description = tuple[object, ...]
 Describer = Callable[[str, bytes], Description | None]
-"""Says what it makes of a path's hunks. Their text is shown to it in passing, because it is too much to hold."""
+"""Sums up the hunks of a path. It is called while git's output is read, because their text is too much to keep."""
 
 
 class Detail(IntEnum):

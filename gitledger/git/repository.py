@@ -15,7 +15,7 @@ from attrs import field, frozen
 
 from gitledger.errors import GitError, QueryError, VanishedCommitError
 from gitledger.git.discovery import discover, git_in
-from gitledger.git.process import Git, as_lines
+from gitledger.git.process import Git
 from gitledger.git.records import RepositoryState
 from gitledger.git.sealed import SealedGit
 from gitledger.git.sharing import Sharing
@@ -95,7 +95,7 @@ class Repository:
         if not object_ids:
             return set()
         with self.sealed_briefly() as git:
-            return {found for found in _look_up(git, object_ids) if found}
+            return set(filter(None, git.look_up(object_ids)))
 
     def resolve(self, revision: str) -> str:
         """Return the commit that a revision such as `v1.0` or `HEAD~3` names."""
@@ -125,7 +125,7 @@ class Repository:
         for target in known.keys() - set(targets.values()):
             del known[target]
         new = {target: name for name, target in targets.items() if target not in known}
-        commits = _look_up(self._git, [f"{target}^{{commit}}" for target in new]) if new else []
+        commits = self._git.look_up([f"{target}^{{commit}}" for target in new])
         for (target, name), commit in zip(new.items(), commits, strict=True):
             if not commit and not self.present([target]):
                 cause = f"{name} points to {target}, which the repository lacks"
@@ -153,9 +153,9 @@ class Repository:
     def _read_blob(self, name: str) -> bytes:
         """Return the content of a blob such as `main:.mailmap`, or nothing if there is none."""
         revision, colon, path = name.partition(":")
-        [root] = _look_up(self._git, [revision])
+        [root] = self._git.look_up([revision])
         with self.sealed_briefly() as git:
-            [blob] = _look_up(git, [f"{root}{colon}{path}"]) if root else [None]
+            [blob] = git.look_up([f"{root}{colon}{path}"]) if root else [None]
             return git.run("cat-file", "-p", blob) if blob else b""
 
     @cached_property
@@ -165,11 +165,6 @@ class Repository:
     @property
     def _git(self) -> Git:
         return git_in(self.git_dir, "--git-dir=.")
-
-
-def _look_up(git: Git, names: Sequence[str]) -> list[str | None]:
-    answer = git.run("cat-file", "--buffer", "--batch-check=%(objectname)", stdin=as_lines(names))
-    return [None if " " in line else line for line in answer.decode().splitlines()]
 
 
 def _read_if_there(path: Path) -> bytes:

@@ -86,7 +86,10 @@ def _compare_merges(git: SealedGit, merges: Sequence[Commit]) -> Iterator[Compar
 
 
 def _choose_parents(merge: Commit, differences: _Differences) -> Iterator[Comparison]:
-    """Yield each file that the first parent lacks as it is, beside one parent that has it so, or else beside all."""
+    """Yield the comparisons for each file in which a merge differs from its first parent.
+
+    If some parent has the same content, the file is compared with that one alone, and else with every parent.
+    """
     places = range(1, len(merge.header.parents) + 1)
     parent_blobs = {change.path: change.parent_blobs for change in merge.merge_changes}
     for path, blob, *_ in (each for each in differences.values() if each.parent == 1):

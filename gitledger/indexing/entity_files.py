@@ -27,7 +27,7 @@ class Earlier(NamedTuple):
 
 
 class _Parser:
-    """Turns blobs into contents. It stands apart from `EntityFiles`, whose caches would else form a cycle."""
+    """Turns blobs into contents. Were these methods of `EntityFiles`, its caches would keep it alive in a cycle."""
 
     def __init__(self, git: SealedGit, blobs: BlobReader, config: EntitiesConfig) -> None:
         self._git = git
@@ -65,7 +65,7 @@ class EntityFiles:
         return (self._parse_records if is_record_file(path) else self._parse_document)(blob, path)
 
     def last_readable(self, commit: str, path: str, blob: str) -> Earlier:
-        """Step back from an unreadable version. The answer is kept for all on the way, which are asked about next."""
+        """Return what an unreadable file held last. The answer is kept for the unreadable versions in between too."""
         passed, found = [(commit, path, blob)], self._last_readable.get((commit, path))
         for parent, old_path, old_mode, old_blob in () if found else self._earlier_versions(commit, path):
             contents = self.read(old_path, old_mode, old_blob)

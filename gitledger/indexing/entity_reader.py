@@ -34,10 +34,10 @@ class EntityReader:
         """Return what the commit does to entities, and which files could not be read."""
         self._problems = {}
         header = commit.header
-        if len(header.parents) > 1:
+        if commit.is_merge:
             changes = list(self._read_merge(commit))
         else:
-            entries = [change.entry for change in commit.changes or ()]
+            entries = commit.entries
             if header.hash in self._git.shallow:  # Its changes are unknown, but its files must count.
                 entries = compare_trees_leniently(self._git, None, header.hash)
             parent = header.parents[0] if header.parents else None
@@ -73,12 +73,12 @@ class EntityReader:
                 yield self._merged(olds, new) if new and olds else _change(old, new)
 
     def _concerns_entities(self, change: MergeChange) -> bool:
-        """Tell from the blobs alone, which spares asking git about the renames in most merges."""
+        """Tell whether any side of a merged file has entities. That spares asking git about most merges' renames."""
         blobs = (change.blob, *change.parent_blobs)
         return any(self.files.read(change.path, REGULAR_FILE, blob) for blob in blobs)
 
     def _merge_entries(self, merge: Commit, index: int, paths: set[str]) -> list[Entry]:
-        """Compare with one parent. Git is asked again only if a file may have another name there."""
+        """Return how a merge differs from one parent. Git is asked only if a file may have another name there."""
         sides = [(change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths]
         if all(change.blob and old_blob for change, old_blob in sides):
             return [Entry("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides]
@@ -121,7 +121,7 @@ class EntityReader:
         return [*pairs, *((old, None) for old in gone.values()), *((None, new) for new in come.values())]
 
     def _contents_after(self, entry: Entry) -> Contents | None:
-        """Return None for a version that cannot be read."""
+        """Return what a file holds after a change. If it cannot be read, note the problem and return None."""
         contents = self.files.read(entry.path, entry.mode, entry.blob)
         if entry.blob in self._git.missing and isinstance(contents, Unreadable):
             self._note_missing(entry.path, [entry.blob or ""])
@@ -133,7 +133,7 @@ class EntityReader:
         return None if isinstance(contents, Unreadable) else contents
 
     def _contents_before(self, entry: Entry, parent: str | None) -> Contents:
-        """Step back over unreadable versions, so that they neither end an entity nor invent changes."""
+        """Return what a file held when it could last be read, so that a broken version neither ends nor edits it."""
         if not (parent and entry.old_blob):
             return {}
         contents = self.files.read(entry.old_path, entry.old_mode, entry.old_blob)

@@ -5,7 +5,7 @@ than the oldest commit that matters. Unlike git's walks by date, they are exact 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
@@ -62,6 +62,7 @@ def reachable_only_from(
 
 def fast_forwards(graph: Graph, moves: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
     """Return the moves (old, new) in which the old commit is an ancestor of the new one."""
+    # Each new commit has a bit, which is passed down to its ancestors. So one walk answers for all the moves.
     bits = {new: 1 << number for number, new in enumerate({new for _, new in moves})}
     reached_by = defaultdict(int, bits)
     awaited, verdicts = {old for old, _ in moves}, {}
@@ -86,6 +87,7 @@ def move_head(graph: Graph, old: str | None, new: str | None) -> HeadMove:
 
 
 def _leave_line(graph: Graph, old: str | None, new: str | None) -> tuple[list[str], str | None]:
+    """Return the commits of the old first-parent line that the new one lacks, and the commit where the two meet."""
     left = []
     for commit, parents in graph:
         if old == new or old is None:
@@ -99,7 +101,10 @@ def _leave_line(graph: Graph, old: str | None, new: str | None) -> tuple[list[st
 
 
 def _land(unsettled: dict[str, Sequence[str]], tip: str) -> Iterator[tuple[str, str, str | None]]:
-    """Go depth first and first parents first: a merge is left with what nothing earlier brought in."""
+    """Yield the landing of each unsettled commit, as in `HeadMove.landings`.
+
+    The walk is depth first and takes first parents first, so a merge gets only what no earlier commit brought in.
+    """
     stack: list[tuple[str, str, str | None]] = [(tip, tip, None)]
     while stack:
         commit, landed_by, merged_by = landing = stack.pop()
@@ -108,8 +113,3 @@ def _land(unsettled: dict[str, Sequence[str]], tip: str) -> Iterator[tuple[str, 
         yield landing
         stack += [(parent, landed_by, commit) for parent in reversed(parents[1:])]
         stack += [(parent, landed_by if merged_by else parent, merged_by) for parent in parents[:1]]
-
-
-def changed_refs(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
-    """Return the names of the refs that came, went or moved."""
-    return sorted({name for name, _ in old.items() ^ new.items()})

@@ -24,7 +24,7 @@ class Pending:
 
     groups: dict[tuple[Layer, ...], list[Node]] = Factory(lambda: defaultdict(list))
     outdated: dict[Layer, list[str]] = Factory(lambda: defaultdict(list))
-    """Those of them about which a layer has older facts."""
+    """For each layer, those of the commits about which it has older facts, which must be deleted first."""
 
     @property
     def commit_count(self) -> int:

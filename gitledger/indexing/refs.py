@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from gitledger.git.repository import is_indexed
-from gitledger.indexing.graph import Graph, changed_refs, fast_forwards
+from gitledger.indexing.graph import Graph, fast_forwards
 from gitledger.records import RefEvent
 from gitledger.store.database import Database
 from gitledger.store.position import save_refs
@@ -19,7 +19,8 @@ def record_ref_moves(
     left_out = {name: commit for name, commit in old.items() if name not in new and not is_indexed(name, patterns)}
     taken_in = {name: commit for name, commit in database.rows("position.unindexed_refs") if is_indexed(name, patterns)}
     last_seen = {name: commit for name, commit in old.items() if name not in left_out} | taken_in
-    moves = {name: (last_seen.get(name), new.get(name)) for name in changed_refs(last_seen, new)}
+    changed = sorted({name for name, _ in last_seen.items() ^ new.items()})
+    moves = {name: (last_seen.get(name), new.get(name)) for name in changed}
     save_refs(database, left_out, is_indexed=False)
     save_refs(database, {name: new.get(name) for name in (*taken_in, *moves)})
 

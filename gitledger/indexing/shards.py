@@ -74,9 +74,10 @@ class ShardReaders:
         self._pool.shutdown(cancel_futures=True)
 
     def _is_full(self, batch: FactRows) -> bool:
-        """Tell whether to hand a batch over.
+        """Tell whether to hand a batch over to be saved.
 
-        Saving one has a fixed cost, and a kill loses those under way. So they shrink with the work that is left.
+        Each save has a fixed cost, which favours large batches, and a kill loses the batches under way, which favours
+        small ones. So a batch holds a fixed share of the commits that are left.
         """
         most_commits = max(_SMALLEST_SHARD, self._commits_left // _BATCHES_IN_THE_REST)
         return batch.size >= _BATCH_ROWS or len(batch.hashes) >= most_commits

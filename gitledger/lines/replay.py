@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from gitledger.lines.first_parents import FirstParentTree, PathVersions
 from gitledger.lines.scripts import (
     NO_LINES,
     UNKNOWN,
@@ -16,7 +17,6 @@ from gitledger.lines.scripts import (
     padded,
     unpack_script,
 )
-from gitledger.lines.versions import FirstParentTree, PathVersions
 
 Version = tuple[int, str]
 """A commit's number, and a path that it changes."""
@@ -111,7 +111,10 @@ def advance(files: dict[str, Origins], edits: Iterable[Edit], ignored: Container
 
 
 def _step(edits: list[Edit], olds: list[Origins], ignored: Container[int]) -> Step:
-    """Give each line to the first parent that has it. So the last parent is applied first, and then overlaid."""
+    """Replay one version, given its edit against each parent and what the file was there.
+
+    A line goes to the first parent that has it. So the last parent's script is applied, and the others overlaid.
+    """
     new = None
     for edit, source in zip(reversed(edits), reversed(olds), strict=True):
         hunks = unpack_script(edit.script)

@@ -1,7 +1,8 @@
 """The upkeep of the derived tables: a module for each derivation of the catalog.
 
-`history` follows the refs. Each of the others has a `keep_up`, which is told what that changed, or None if its
-tables are empty and must be filled from scratch. One that needs the repository gets git and the settings too.
+`history` follows the refs, and returns a `Change`. Every other module has `keep_up(database, change)`, where the change
+is None if its tables are empty and must be filled from scratch. If the catalog says that a derivation needs the
+repository, its `keep_up` also gets git and the settings.
 """
 
 from collections.abc import Callable

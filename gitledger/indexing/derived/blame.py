@@ -7,11 +7,11 @@ from gitledger.config import Config
 from gitledger.git.blobs import BlobReader
 from gitledger.git.sealed import SealedGit
 from gitledger.indexing.derived import Change
+from gitledger.lines.first_parents import FirstParentTree
 from gitledger.lines.ignored import IGNORE_FILE, parse_ignored
 from gitledger.lines.replay import Edit, Replay, Step, advance
 from gitledger.lines.scripts import UNKNOWN, Origins
 from gitledger.lines.tallies import from_runs, runs, touched_lines
-from gitledger.lines.versions import FirstParentTree
 from gitledger.result import Row
 from gitledger.store.database import Database
 

@@ -20,7 +20,10 @@ _EVENT_COLUMNS = ["entity_key", "hash", "path", "kind", "attribute_changes", "cr
 
 
 def keep_up(database: Database, change: Change | None) -> None:
-    """Tell apart again the entities that a change touches, and those that they could be taken for."""
+    """Work out again which versions are one entity, within the change's family.
+
+    The family is the versions that the change touches, and all that share an address, an id or a folder with those.
+    """
     touched = {"hashes": change and change.moved, "head_paths": change and change.head_paths}
     if change and not database.column("derived/entity_identity.is_touched", **touched)[0]:
         return

@@ -21,6 +21,7 @@ def keep_up(database: Database, change: Change | None) -> None:
 
 
 def _affected_paths(database: Database, change: Change) -> list[str]:
+    """Return the paths whose files the change may have told apart differently, and all that renames tie to them."""
     unsettled = database.column("derived/file_identity.unsettled_paths", hashes=change.moved) if change.moved else []
     unsettled += change.added_or_deleted_paths
     return database.column("derived/file_identity.related_paths", paths=unsettled) if unsettled else []

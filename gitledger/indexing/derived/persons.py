@@ -6,7 +6,7 @@ from gitledger.store.database import Database
 
 
 def keep_up(database: Database, change: Change | None) -> None:
-    """Join them all again if one is new, or if one may have left with its commits."""
+    """Join all names and addresses into persons again, if one is new or may have left with its commits."""
     if (
         change
         and not change.departed

@@ -38,5 +38,5 @@ def keep_up(database: Database, _change: Change | None) -> None:
 
 
 def _among_twins(tag: Tag) -> tuple[object, ...]:
-    """Of the tags on one commit, `v1.0.1` comes before a `v1` that moves along."""
+    """Return the sort key among tags of one commit: `v1.0.1` comes before a `v1` that moves with each release."""
     return -len(tag.version.order[0]), tag.version.order

@@ -7,7 +7,11 @@ from gitledger.lines.scripts import UNKNOWN
 
 
 class FirstParentTree:
-    """The commits as a tree, laid out in a row so that each is directly followed by all that descend from it."""
+    """The tree that commits form with their first parents, laid out in a row.
+
+    Each commit is directly followed by all its descendants. So they fill the `sizes[commit]` places from
+    `places[commit]` on, and ancestry is a comparison of numbers.
+    """
 
     def __init__(self, first_parents: Sequence[int]) -> None:
         """Take the first parent of commit 1, 2 and so on. It has a lower number, or is UNKNOWN if there is none."""
@@ -23,21 +27,25 @@ class FirstParentTree:
 
 
 class PathVersions:
-    """The commits that changed one path. Each rules a stretch of the tree's row, less the stretches inside it."""
+    """The commits that changed one path.
+
+    A commit's version holds for its descendants, which are one stretch of the tree's row, except where one of them
+    changes the path again. So the row falls into pieces with one version each, and a binary search finds a commit's.
+    """
 
     def __init__(self, tree: FirstParentTree, commits: Iterable[int]) -> None:
         self._places = tree.places
-        self._borders, self._rulers = [0], [UNKNOWN]
+        self._borders, self._changed_by = [0], [UNKNOWN]
         enclosing = [(len(tree.places) + 1, UNKNOWN)]
         stretches = sorted((tree.places[commit], tree.sizes[commit], commit) for commit in commits)
         for place, size, commit in (*stretches, (len(tree.places), 0, UNKNOWN)):
             while enclosing[-1][0] <= place:
                 self._borders.append(enclosing.pop()[0])
-                self._rulers.append(enclosing[-1][1])
+                self._changed_by.append(enclosing[-1][1])
             self._borders.append(place)
-            self._rulers.append(commit)
+            self._changed_by.append(commit)
             enclosing.append((place + size, commit))
 
     def last_change(self, commit: int) -> int:
         """Return the commit whose version this one has, or UNKNOWN if history shows none."""
-        return self._rulers[bisect_right(self._borders, self._places[commit]) - 1]
+        return self._changed_by[bisect_right(self._borders, self._places[commit]) - 1]
