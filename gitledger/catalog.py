@@ -20,6 +20,7 @@ class Layer:
     version: int
     """Raise it whenever the extractor or the tables change. Each ledger then reads this layer again."""
     detail: Detail
+    """How much of each commit its extractor needs git to read."""
     inputs: tuple[str, ...] = ("replacements",)
     """What its facts depend on, besides the commit."""
     is_deep: bool = False
@@ -40,6 +41,7 @@ class Derivation:
     inputs: tuple[str, ...]
     """Layers, earlier derivations, files of `sql/rules` and the names in `plan.outside_inputs`."""
     needs_repository: bool = True
+    """Its upkeep needs git or the settings. Any other can be made anew from a ledger alone."""
 
 
 LAYERS = [

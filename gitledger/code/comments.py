@@ -61,6 +61,7 @@ def _may_differ_in_comment(line: bytes, added: bytes, removed: bytes) -> bool:
 
 
 def _keeps_code(hunk: bytes, comment: re.Pattern[bytes]) -> bool:
+    """Tell whether a hunk's two sides are the same once their comments are removed."""
     lines = hunk[hunk.find(b"\n") :]
     old, new = (_LINE_MARK.sub(b"\n", other.sub(b"", lines)) for other in (_NOT_OLD, _NOT_NEW))
     is_at_top = hunk.startswith((b"-0,", b"-1,", b"-1 "))

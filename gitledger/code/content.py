@@ -60,6 +60,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     if path.endswith(_NO_CODE):
         return Content(announces_fix=announcement)
     added, removed = _changed_lines(hunks)
+    # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
     layout = _compare_layout(path, hunks) if new_ink == old_ink else None
     code_line = _CODE_LINE.search(hunks)

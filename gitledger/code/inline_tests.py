@@ -1,4 +1,7 @@
-"""Telling the tests that Rust keeps inside a source file from the code around them."""
+"""Telling the tests that Rust keeps inside a source file from the code around them, by a patch's hunks alone.
+
+An index sees no more than those. Where the whole file is at hand, `rust_tests` tells exactly.
+"""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +39,7 @@ def _count_in_hunk(hunk: bytes) -> int:
 
 
 def _split_hunk(hunk: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Yield each stretch of code with the test after it. The header names the enclosing item, so it may be a marker."""
+    """Yield each stretch of code with the test after it. The `@@` line names the enclosing item, so it counts too."""
     end = 0
     while marker := _MARKER.search(hunk, end):
         start = max(hunk.rfind(b"\n", 0, marker.start()), 0)

@@ -83,6 +83,7 @@ def _definitions(grammar: Grammar, source: bytes, part: Range | None = None, dep
 
 
 def _name_parts(node: Node) -> Iterator[str]:
+    """Yield the parts of a name, such as `Stack` and `push` for `Stack<T>::push`."""
     unread = [node]
     while unread:
         node = unread.pop()

@@ -61,7 +61,10 @@ def _compare_lines(old: list[str], new: list[str], is_test: bool) -> Iterator[_L
 
 
 def _hunks(lines: Sequence[_Line], *, of_tests: bool) -> Iterator[str]:
-    """Spell one side's changes. Its context stops at the other's, so that it still applies after those."""
+    """Yield the text of the patch of the tests, or of the code.
+
+    A hunk's context stops at the other patch's changes, so that the two apply in either order.
+    """
     shown: set[int] = set()
     for place, line in enumerate(lines):
         if line.sign != " " and line.is_test == of_tests:

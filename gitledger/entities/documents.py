@@ -59,6 +59,7 @@ def read_document(text: str, location: Location, outline: Outliner, *, is_includ
 def _read_untagged(
     front_matter: dict[str, Any], sections: list[Section], location: Location, is_included: bool
 ) -> Snapshot | None:
+    """Read a document with no Markdoc tag. It is an entity if it says so, or if it looks like a plan."""
     own = as_attributes(front_matter)
     stated = {} if "status" in own else read_header(sections, is_status_anywhere=location.collection == "decision")
     fields, attributes = with_known_keys_lowered(stated) | front_matter, with_known_keys_lowered(stated) | own
@@ -107,7 +108,7 @@ def _snapshot(entity_type: str, declared_id: str | None, fields: dict[str, Any],
 
 
 def _criteria(section: Section, status: str | None) -> list[Criterion]:
-    """Leave out the boxes among which the status is chosen."""
+    """Return a section's boxes, less any that are a list of statuses from which one is ticked."""
     if status and Criterion(status, True) in section.criteria and "status" in f"{section.name} {section.prose}".lower():
         others = (box for box in section.criteria if box.text != status and section.name != "status")
         return [box for box in others if len(box.text.split()) > 2 or not is_planning_status(box.text, loosely=True)]

@@ -143,7 +143,8 @@ def _line_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
 
 def _table_fields(lines: list[str], is_log: bool) -> Iterator[tuple[str, str]]:
     """Yield the fields of a table with a row for each, or with a column for each. In a log, the last row holds."""
-    cells = (line.strip().removeprefix("|").removesuffix("|").split("|") for line in lines if not _is_rule(line))
+    filled = (line.strip() for line in lines if not _TABLE_RULE.fullmatch(line))
+    cells = (line.removeprefix("|").removesuffix("|").split("|") for line in filled)
     rows = [[cell.strip() for cell in row] for row in cells]
     if not rows:
         return
@@ -158,7 +159,11 @@ def _table_fields(lines: list[str], is_log: bool) -> Iterator[tuple[str, str]]:
 
 
 def _has_a_column_for_each(names: list[str], rows: list[list[str]]) -> bool:
-    """`| Status | X |` heads two columns if a status stands below it and none beside it, or if X names a field."""
+    """Tell whether a table has a column for each field, and not a row.
+
+    A first row `| Status | X |` may be either. It heads two columns if X names a field, such as Date, or if X is no
+    status and the cell below "Status" is one.
+    """
     if "status" in (name.lower() for name in names[1:]):
         return True
     if len(names) != 2:
@@ -168,12 +173,8 @@ def _has_a_column_for_each(names: list[str], rows: list[list[str]]) -> bool:
 
 
 def _goes_on(key: str, value: str, line: str, is_indented: bool) -> bool:
-    """A status is one line, or a list of boxes to choose from."""
+    """Tell whether a line continues a field's value. A status is one line, or a list of boxes to choose from."""
     return bool(_BOX.search(value) and _BOX.search(line)) if key.lower() == "status" else is_indented
-
-
-def _is_rule(line: str) -> bool:
-    return bool(_TABLE_RULE.fullmatch(line))
 
 
 def _cell_name(cell: str) -> str:

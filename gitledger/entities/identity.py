@@ -7,7 +7,7 @@ from itertools import groupby
 
 from attrs import Factory, define, evolve
 
-from gitledger.entities.matching import match_by_id
+from gitledger.entities.matching import match_labels
 from gitledger.entities.parts import Label
 from gitledger.entities.versions import Content, Step, Version, main_part, with_folders
 
@@ -27,7 +27,10 @@ class Entity:
 
     @property
     def key(self) -> str:
-        """It comes from the first version that calls itself an entity, so a new reader changes no key."""
+        """A hash of the first commit and address at which the entity calls itself one, or else at which it was found.
+
+        So its key stays when a later release learns to recognise earlier versions of it.
+        """
         versions = self.versions
         first = next((version for version in versions if version.is_declared), versions[0])
         place = f":{first.label.place}" if first.label.place else ""
@@ -49,6 +52,8 @@ def resolve_entities(versions: Sequence[Version]) -> list[Entity]:
 
 
 class _Tracker:
+    """Gives versions to entities, commit by commit. A home is where an entity lives: a folder, or a place in a file."""
+
     def __init__(self) -> None:
         self.entities: list[Entity] = []
         self._by_content: dict[Content, Version] = {}
@@ -93,10 +98,11 @@ class _Tracker:
         return next((self._owners[old] for old in moved), None)
 
     def _returning(self, newcomers: Mapping[Home, list[Version]]) -> dict[Home, Entity]:
+        """Return the deleted entities that come back at some homes, known by their ids."""
         labels = {home: _entity_label(main_part(group)) for home, group in newcomers.items()}
         ids = dict.fromkeys(label.id.lower() for label in labels.values())
         latest_first = {label: entity for id in ids for label, entity in reversed(self._deleted.get(id, {}).items())}
-        matches = match_by_id(latest_first, labels.values()) if latest_first else {}
+        matches = match_labels(latest_first, labels.values()) if latest_first else {}
         return {home: latest_first[matches[label]] for home, label in labels.items() if label in matches}
 
     def _new_entity(self) -> Entity:
@@ -104,6 +110,7 @@ class _Tracker:
         return self.entities[-1]
 
     def _record(self, entity: Entity, commit: str, arriving: list[Version], leaving: dict[Version, Version]) -> None:
+        """Add a step to an entity. `leaving` maps each version that changes or deletes a part to that part."""
         last = entity.steps[-1] if entity.steps else None
         if last and not last.after:
             label = _entity_label(last.main)
@@ -125,7 +132,7 @@ class _Tracker:
 
 
 def _entity_label(main: Version) -> Label:
-    """A file that is named with a bare number is known by its folder too, because each folder has a `001`."""
+    """Return the label by which a deleted entity is known again. A bare number such as `001` gets its folder."""
     folder = main.label.path.split("/")[-2:-1] if main.entity_id.isdigit() and not main.label.declared_id else []
     return evolve(main.label, declared_id="/".join([*folder * (not main.folder), main.entity_id]))
 

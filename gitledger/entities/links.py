@@ -69,7 +69,10 @@ def links_in_sections(sections: list[Section]) -> Iterator[Link]:
 
 
 def _links_in_prose(relation: Relation, heading: str, prose: str) -> Iterator[Link]:
-    """An id in the remark after a dash is only mentioned, and so is one in an item that begins with "None"."""
+    """Yield the links under a heading that names a relation.
+
+    In "T-1: needed for T-2", the relation is to T-1, and T-2 is only mentioned. So is any id after "None".
+    """
     if relation == "mentions":
         yield from (Link(relation, heading, target) for target in _references(prose))
         return
@@ -108,6 +111,7 @@ def _references(text: str) -> list[str]:
 
 
 def _successions(field: str, text: str) -> Iterator[Link]:
+    """Yield the links in a status such as "superseded by ADR-7"."""
     for wording, rest in _SUCCESSION.findall(text):
         if relation := relation_named(wording):
             targets = _references(rest) or re.findall(r"^\W*(\d+)\W*$", rest)

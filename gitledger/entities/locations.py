@@ -11,10 +11,11 @@ _DECLARED_TYPES = {
     f"{name}s": name for name in ("bug", "decision", "doc", "epic", "issue", "milestone", "rfc", "spec", "task")
 } | {"adr": "decision", "adrs": "decision", "stories": "story"}
 
-_KINDS = "bug change decision design enhancement epic feature initiative issue milestone plan prd proposal requirement"
-_MORE_KINDS = "rfc rfd spec sprint task ticket track pep kep eip"
+_KINDS = """bug change decision design enhancement epic feature initiative issue milestone plan prd proposal requirement
+    rfc rfd spec sprint task ticket track pep kep eip"""
+# The names of the folders that collect plans, each with the type of those.
 _COLLECTIONS = (
-    {f"{kind}s": kind for kind in f"{_KINDS} {_MORE_KINDS}".split()}
+    {f"{kind}s": kind for kind in _KINDS.split()}
     | {kind: kind for kind in ("design", "prd", "rfc", "rfd")}
     | dict.fromkeys(
         ("backlog", "board", "kanban", "plan", "planning", "roadmap", "todo", "todos", "work", "work-items"), "task"
@@ -73,7 +74,7 @@ class Location:
 
     @cached_property
     def own_folder(self) -> str | None:
-        """The folder that a file with a generic name speaks for."""
+        """The folder that a file with a generic name describes, such as `specs/login` for `specs/login/spec.md`."""
         is_generic = self.stem in GENERIC_STEMS or self.stem == self._singular
         if is_generic and self.folders and _may_be_one_plan(self.folders[-1]):
             return self.path.rpartition("/")[0]
@@ -93,7 +94,7 @@ class Location:
 
     @cached_property
     def enclosing_folders(self) -> list[str]:
-        """The folders that the file is part of if they are entities, outermost first. A number sets a plan apart."""
+        """The folders around the file that could be entities, outermost first. A numbered file is part of none."""
         if _NUMBERED.match(self.stem):
             return []
         written, found = self.path.split("/"), []

@@ -23,12 +23,13 @@ _BY_TITLE: list[Likeness] = [
 ]
 
 
-def match_by_id(
+def match_labels(
     gone: Iterable[Label], come: Iterable[Label], likenesses: Iterable[Likeness] = _BY_ID
 ) -> dict[Label, Label]:
-    """Map newcomers to the files of the same id that they continue.
+    """Map each part that came to the part that went and that it continues.
 
-    Among several, the file name decides, then the title, then the nearest folders, then the given order.
+    Each likeness in turn pairs off the parts that it finds equal, and the given order breaks ties. By default two parts
+    need the same id, and among several the closest path and the same title win.
     """
     matches: dict[Label, Label] = {}
     gone, come = list(gone), list(come)
@@ -45,10 +46,10 @@ def match_by_id(
 
 
 def match_moves(gone: list[Label], come: list[Label], renames: Mapping[Label, Label]) -> dict[Label, Label]:
-    """Map the files that one commit adds to the ones that it removes.
+    """Map the parts that one commit adds to those that it removes.
 
-    Git's `renames` go by likeness of text. Files made from one template fool it, and it misses a file
-    that is rewritten as it moves, so it is believed over the ids only where the title agrees.
+    Git's `renames` go by similar text. Git is fooled by files made from one template, and misses a file that is
+    rewritten as it moves. So where git pairs two files and an id pairs others, git wins only if its two share a title.
     """
     matches: dict[Label, Label] = {}
 
@@ -64,10 +65,10 @@ def match_moves(gone: list[Label], come: list[Label], renames: Mapping[Label, La
                 free_old.remove(old)
 
     believe_git(lambda new, old: (new.id, new.title) == (old.id, old.title))
-    matches.update(match_by_id(*unmatched(), [lambda label: (label.id.lower(), label.title)]))
+    matches.update(match_labels(*unmatched(), [lambda label: (label.id.lower(), label.title)]))
     believe_git(lambda new, old: new.title is not None and new.title == old.title)
-    matches.update(match_by_id(*_unnamed(*unmatched()), _BY_TITLE))
-    matches.update(match_by_id(*unmatched()))
+    matches.update(match_labels(*_unnamed(*unmatched()), _BY_TITLE))
+    matches.update(match_labels(*unmatched()))
     believe_git(lambda new, old: not _are_strangers(new, old))
     return matches
 

@@ -19,6 +19,7 @@ Contents = Mapping[str, Snapshot | Record]
 
 _MEBIBYTES_OF_A_DOCUMENT = 1
 _MEBIBYTES_OF_RECORDS = 32
+_HAS_NUL_BYTES = Unreadable("the file has NUL bytes, so it is not UTF-8 text")
 
 _OUTLINERS: dict[str, Outliner] = {
     **dict.fromkeys(("md", "markdown", "mdx", "mdoc"), read_markdown),
@@ -77,11 +78,11 @@ def parse_file(content: bytes, path: str, *, is_included: bool = False) -> Conte
 
 
 def parse_entity(content: bytes, path: str, *, is_included: bool = False) -> Snapshot | Unreadable | None:
-    """Return None for a document that is no entity. `is_included` makes one of any. Never raises."""
+    """Return a document's snapshot, or None if it is no entity. An included one always is. Never raises."""
     limit = max_bytes(path)
-    if b"\0" in content:  # Without them, enough of UTF-16 can be read to tell whether that matters.
-        matters = parse_entity(content.replace(b"\0", b"").lstrip(b"\xff\xfe"), path, is_included=is_included)
-        return matters and Unreadable("the file has NUL bytes, so it is not UTF-8 text")
+    if b"\0" in content:  # It may be UTF-16, which without the NULs reads well enough to tell an entity.
+        is_entity = parse_entity(content.replace(b"\0", b"").lstrip(b"\xff\xfe"), path, is_included=is_included)
+        return is_entity and _HAS_NUL_BYTES
     text = _decode(content[:limit]).lstrip()
     if text.startswith("<<<<<<< ") and (is_included or "status" in text.lower()):
         return Unreadable("the file starts with a conflict marker")
@@ -103,7 +104,7 @@ def _parse_records(content: bytes, path: str, is_included: bool) -> Contents | U
         if len(content) > max_bytes(path):
             fault = _too_large(max_bytes(path))
         elif b"\0" in content:
-            fault = Unreadable("the file has NUL bytes, so it is not UTF-8 text")
+            fault = _HAS_NUL_BYTES
         else:
             return read_records(_LOADERS[_suffix(path)](_decode(content)), location, is_included=is_included)
     except ValueError as error:
@@ -113,7 +114,7 @@ def _parse_records(content: bytes, path: str, is_included: bool) -> Contents | U
 
 
 def _has_status_key(content: bytes) -> bool:
-    """Search for each word by itself, which is many times as fast as for all at once."""
+    """Tell whether a status may be in a file. A search for each word is many times as fast as one for all."""
     return any(key.search(content) for key in _STATUS_KEYS)
 
 

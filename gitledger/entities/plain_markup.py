@@ -1,6 +1,7 @@
 """The sections and checkboxes of reStructuredText, AsciiDoc and plain text.
 
-Such documents are long and change often. So no line is visited, and sections that say nothing to us are left empty.
+Such documents are long and change often. So headings are searched for and the text is not read line by line, and the
+sections that no reader of entities looks at are left out.
 """
 
 import re
@@ -33,12 +34,12 @@ def read_plain_markup(text: str, *, is_asciidoc: bool) -> list[Section]:
     headings = _prefixed_headings(text) if is_asciidoc or text.startswith("\n# ") else _underlined_headings(text)
     ends = [heading[0] for heading in headings] + [len(text)]
     has_boxes = bool(_HAS_BOX.search(text))
-    sections, telling_level = [_section(0, "", text[: ends[0]], has_boxes)], None
+    sections, kept_level = [_section(0, "", text[: ends[0]], has_boxes)], None
     for (_, start, level, words), end in zip(headings, ends[1:], strict=True):
-        if telling_level is None or level <= telling_level:
-            sections += [Section(level)] * (telling_level is not None and not _is_telling(words))
-            telling_level = level if _is_telling(words) else None
-        if telling_level or has_boxes or len(sections) <= _TOP_SECTIONS:
+        if kept_level is None or level <= kept_level:
+            sections += [Section(level)] * (kept_level is not None and not _has_meaning(words))
+            kept_level = level if _has_meaning(words) else None
+        if kept_level or has_boxes or len(sections) <= _TOP_SECTIONS:
             sections.append(_section(level, words, text[start:end], has_boxes))
     return sections
 
@@ -52,7 +53,8 @@ def _section(level: int, heading: str, prose: str, has_boxes: bool) -> Section:
 
 
 @lru_cache(maxsize=8192)
-def _is_telling(heading: str) -> bool:
+def _has_meaning(heading: str) -> bool:
+    """Tell whether the text under a heading is read: a status, a resolution or links."""
     name = plain_name(heading)
     return "status" in name or name in RESOLUTION_HEADINGS or bool(relation_named(name))
 

@@ -18,7 +18,8 @@ _OTHER_SPELLINGS = {"ID": "id", "Id": "id", "Status": "status", "STATUS": "statu
 _FLAGS = ("done", "completed", "passes")
 """Keys that stand for a status with only true and false."""
 _NEUTRAL_KEYS = {"cards", "data", "entries", "items", "records"}
-_SAID_OF_MUCH_ELSE = {"change", "design", "feature", "plan", "spec", "track"}
+_AMBIGUOUS_TYPES = {"change", "design", "feature", "plan", "spec", "track"}
+"""A file that is named for one of these often holds other things than plans."""
 _MANIFEST_KEYS = {"apiVersion", "asyncapi", "openapi", "swagger"}
 _SAMPLE_KEYS = {"example", "examples", "properties", "responses"}
 
@@ -79,7 +80,7 @@ def _is_the_whole_file(fields: dict[str, Any], location: Location) -> bool:
 
 def _are_plans(records: Iterable[Record], named_type: str | None, is_named: bool) -> bool:
     """Tell plans from other data. Where the file's name or folder says what they are, one sign will do."""
-    is_plainly_named = is_named and named_type not in _SAID_OF_MUCH_ELSE
+    is_plainly_named = is_named and named_type not in _AMBIGUOUS_TYPES
     for record in records:
         has_title = any(key.lower() in (_TITLE_KEYS if is_named else ("title",)) for key in record.fields)
         has_status = is_planning_status(as_text(record.fields.get("status")), loosely=is_plainly_named)
@@ -124,7 +125,7 @@ class _Finder:
         elif isinstance(value, dict):
             fields = _with_usual_keys(value)
             own_id = fields.get("id")
-            if isinstance(own_id, str) and (isinstance(fields.get("status"), str) or self._will_do(fields)):
+            if isinstance(own_id, str) and (isinstance(fields.get("status"), str) or self._needs_no_status(fields)):
                 full_id = _qualified(prefix, as_text(own_id))
                 own_fields = self.without_records(fields, full_id, entity_type, depth + 1)
                 self.found.append(Record(full_id, entity_type, own_fields, parent))
@@ -156,8 +157,8 @@ class _Finder:
         else:
             self.search(child, f"{prefix}{as_text(key)}/", parent, entity_type, depth)
 
-    def _will_do(self, fields: dict[str, Any]) -> bool:
-        """Tell whether an object with no status is a record."""
+    def _needs_no_status(self, fields: dict[str, Any]) -> bool:
+        """Tell whether an object with no status is a record all the same, by its title and a flag such as `done`."""
         has_flag = self.is_named and any(isinstance(fields.get(key), bool) for key in _FLAGS)
         return (has_flag or self._is_included) and any(key in fields for key in _TITLE_KEYS)
 

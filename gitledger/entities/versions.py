@@ -49,7 +49,7 @@ class Version:
 
     @property
     def is_aside(self) -> bool:
-        """Whether it only lies in the folder, and so has no say in the criteria."""
+        """Whether it merely lies in the folder, as notes do. Its boxes then do not count as the entity's."""
         return self.precedence >= _ASIDE
 
     @property
@@ -103,7 +103,11 @@ def kin_of(label: Label) -> list[str]:
 
 
 def with_folders(versions: Sequence[Version]) -> list[Version]:
-    """Give each version its folder: the outermost around it for which a file with a generic name has ever spoken."""
+    """Give each version the folder whose entity it is a part of, if any.
+
+    A folder is an entity if a file with a generic name, such as `spec.md`, has ever described it. The outermost wins.
+    """
+    # Each such folder, with the first of those files that declares an id.
     speakers: dict[str, str | None] = {}
     for version in versions:
         if not version.label.place and (folder := locate(version.label.path).own_folder):
@@ -112,11 +116,8 @@ def with_folders(versions: Sequence[Version]) -> list[Version]:
     def folder_of(label: Label) -> str | None:
         location = locate(label.path)
         if label.declared_id:  # A folder has one id, so a second file that declares one stands alone.
-            return (
-                location.own_folder
-                if not label.place and speakers.get(location.own_folder or "") == label.path
-                else None
-            )
+            names_folder = not label.place and speakers.get(location.own_folder or "") == label.path
+            return location.own_folder if names_folder else None
         return next((folder for folder in location.enclosing_folders if folder in speakers), location.own_folder)
 
     return [evolve(each, folder=folder_of(each.label)) for each in versions] if speakers else list(versions)

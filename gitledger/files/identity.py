@@ -16,7 +16,7 @@ _GUESS = 0
 
 
 class Event(NamedTuple):
-    """A change to a path in HEAD's history. That of a merge is `merged`, and has no old side."""
+    """A change to a path in HEAD's history. In a merge, the change is called `merged` and has no old side."""
 
     hash: str
     rank: int
@@ -29,7 +29,7 @@ class Event(NamedTuple):
 
 
 class Stay(NamedTuple):
-    """One file's time at one path. The first stay at a path has always been there, from rank 0."""
+    """The time for which one file is at one path. A path's first stay counts from rank 0."""
 
     path: str
     first_rank: int
@@ -50,10 +50,10 @@ class _Move(NamedTuple):
 
 @frozen
 class Identities:
-    """The file behind each stay, and behind each edit that is not of the file that its path then held."""
+    """The file that each stay belongs to, and the edits that a branch made after a path had passed to another file."""
 
     stays: list[tuple[Stay, int, File]]
-    """Each with its last rank."""
+    """Each stay with its last rank and its file."""
     late_edits: list[tuple[Event, File]]
 
 
@@ -76,7 +76,7 @@ class _Paths:
 
     def __init__(self, events: Iterable[Event]) -> None:
         self._starts = defaultdict[str, list[int]](lambda: [0])
-        # A path that is free, with the content that it lost and the commit that landed that.
+        # The paths that hold no file. After a deletion, each has the commit that landed it and the content that went.
         free: dict[str, tuple[str, str | None] | None] = {}
         for event in events:
             starts = self._starts[event.path]
@@ -91,6 +91,7 @@ class _Paths:
                 free[event.old_path] = None
 
     def stay(self, path: str, rank: int) -> Stay:
+        """Return the stay that a path is in at a rank."""
         starts = self._starts[path]
         return Stay(path, starts[bisect_right(starts, rank) - 1])
 
@@ -98,6 +99,7 @@ class _Paths:
         return [stay for stay, _ in self.spans()]
 
     def spans(self) -> Iterator[tuple[Stay, int]]:
+        """Yield each stay with its last rank."""
         for path, starts in self._starts.items():
             yield from ((Stay(path, start), after - 1) for start, after in pairwise([*starts, LAST_RANK + 1]))
 
@@ -175,7 +177,7 @@ def _keys(ends: dict[Stay, Stay], origins: dict[Stay, tuple[int, str]]) -> dict[
 
 
 def _late_edits(events: Iterable[Event], paths: _Paths) -> Iterator[tuple[Event, Stay]]:
-    """Yield the edits that a branch made to the earlier file at a path. Their old content gives them away."""
+    """Yield the edits that a branch made to an earlier file at a path. The content that they start from tells."""
     holders: dict[tuple[str, str | None], Stay] = {}
     for event in (event for event in events if event.blob and event.change != "merged"):
         stay = paths.stay(event.path, event.rank)

@@ -19,7 +19,7 @@ from gitledger.store.generations import Share, sync
 from gitledger.store.opening import open_for_reading
 
 _UNWRITTEN = 1_000_000_000
-"""The modification time that marks a draft as still the verified copy. Any other is read through before use."""
+"""A new draft gets this modification time. Any other time shows a write since, so the draft is checked for damage."""
 _log = logging.getLogger(__name__)
 
 

@@ -49,6 +49,7 @@ class FactWriter:
             self._free_memory()
 
     def _free_memory(self) -> None:
+        """Write the appended rows to the file, and make DuckDB let go of its copies."""
         self._database.run("store.checkpoint")
         with suppress(duckdb.OutOfMemoryException):
             self._database.run("store.drop_cache")

@@ -30,7 +30,7 @@ class Position:
     refs: Mapping[str, str] = Factory(dict)
     layers: Mapping[str, BuiltLayer] = Factory(dict)
     derivations: Mapping[str, Inputs] = Factory(dict)
-    # These say where and when to look, and are no difference that an update must make up.
+    # These only tell the next update where to look. A difference in them alone is no reason for one.
     git_dir: str = field(default="", eq=False)
     objects_stamp: str = field(default="", eq=False)
     missing_objects: Sequence[str] = field(default=(), eq=False)

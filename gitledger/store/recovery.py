@@ -80,7 +80,7 @@ def _salvage_ref_history(database: Database) -> int:
 
 
 def _unsettle(database: Database) -> None:
-    """Make the next update look at every commit again, because the refs have moved on without the rows."""
+    """Make the next update look at every commit again, because the salvaged refs are ahead of the stored rows."""
     layers = read_position(database).layers
     save_layers(database, {name: evolve(layer, is_whole=False) for name, layer in layers.items()})
     save_derivations(database, {})
