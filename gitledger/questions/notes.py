@@ -1,5 +1,7 @@
 """Release notes."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -13,12 +15,14 @@ from gitledger.records import NoteEntry, Notes
 from gitledger.store.database import Database
 
 
-class _Scope(NamedTuple):
+class Scope(NamedTuple):
+    """The commits that one set of notes is about."""
+
     title: str
     hashes: list[str]
     series: str | None = None
     date: datetime | None = None
-    release: str | None = None
+    release: str = ""
 
 
 def release_notes(database: Database, subject: str | None, ask_git: Resolver) -> Notes:
@@ -27,8 +31,8 @@ def release_notes(database: Database, subject: str | None, ask_git: Resolver) ->
     folder = next(iter(database.column("notes.package_folder", series=scope.series)), None) if scope.series else None
     commits = [NotedCommit(**row) for row in database.records("notes.commits", hashes=scope.hashes, folder=folder)]
     changes = [change for change in gather_changes(commits) if any(each.is_in_folder for each in change.commits)]
-    shipped_earlier = _shipped_earlier(database, scope)
-    entries = sorted((entry_for(change, shipped_earlier) for change in changes), key=_place)
+    earlier = {} if scope.series is None else shipped_earlier(database, [scope])[scope.release]
+    entries = sorted((entry_for(change, earlier) for change in changes), key=_place)
     return Notes(
         title=scope.title,
         date=scope.date,
@@ -45,20 +49,28 @@ def _place(entry: NoteEntry) -> tuple[str, int, str]:
     return entry.shipped_in or "", SECTIONS.index(entry.section), entry.feature or ""
 
 
-def _shipped_earlier(database: Database, scope: _Scope) -> dict[str, str]:
-    if scope.series is None:
-        return {}
-    return dict(database.rows("notes.shipped_earlier", hashes=scope.hashes, series=scope.series, name=scope.release))
+def shipped_earlier(database: Database, scopes: Sequence[Scope]) -> defaultdict[str, dict[str, str]]:
+    """Return, for each scope's release and by hash, the earlier release that had a copy of a commit."""
+    rows = database.rows(
+        "notes.shipped_earlier",
+        series=[scope.series for scope in scopes],
+        names=[scope.release for scope in scopes],
+        hashes=[" ".join(scope.hashes) for scope in scopes],
+    )
+    found = defaultdict[str, dict[str, str]](dict)
+    for release, commit, earlier in rows:
+        found[release][commit] = earlier
+    return found
 
 
-def _scope(database: Database, subject: str | None, ask_git: Resolver) -> _Scope:
+def _scope(database: Database, subject: str | None, ask_git: Resolver) -> Scope:
     if subject is None:
         series = next(iter(database.column("notes.main_series")), None)
-        return _Scope("Unreleased", database.column("notes.unreleased", series=series), series)
+        return Scope("Unreleased", database.column("notes.unreleased", series=series), series)
     if ".." in subject:
-        return _Scope(subject, commits_between(database, *split_range(subject), ask_git))
+        return Scope(subject, commits_between(database, *split_range(subject), ask_git))
     for spelling in (subject.removeprefix("refs/tags/"), f"v{subject}", subject.removeprefix("v")):
         for name, series, date in database.rows("notes.release", name=spelling):
-            return _Scope(name, database.column("notes.in_release", name=name), series, date, name)
+            return Scope(name, database.column("notes.in_release", name=name), series, date, name)
     hint = suggest(subject, database.column("notes.names")) or "Give a range instead, such as main..topic."
     raise QueryError(f"there is no release {subject!r}", hint)

@@ -1,73 +1,57 @@
-"""What the report shows, and how much of it. The limits keep the page small enough to pass around."""
+"""What the page holds, and how much of it. `page/data.js` describes each table, and the page says each cut in place."""
 
-from collections import defaultdict
-from datetime import UTC, datetime
+from contextlib import suppress
 from typing import Any
 
-from gitledger.output.timeline import by_commit
-from gitledger.questions.entities import MINOR_KINDS, events
-from gitledger.report.axis import Axis
+from gitledger.errors import GitledgerError
+from gitledger.output.forge import Forge
+from gitledger.questions.status import is_shallow
+from gitledger.report.release_notes import notes_tables
+from gitledger.report.tables import Table, table_of
 from gitledger.store.database import Database
 
-MOST_LANES = 16
-MOST_HOTSPOTS = 15
-MOST_STATUSES = 30
-MOST_ENTITIES = 1500
-MOST_EVENTS = 6000
-MOST_FEED_COMMITS = 200
-MOST_FIXES = 5000
+MOST_COMMITS_TO_BUILD_LINES = 10_000
+MOST_FULL_HASHES = 20_000
+MOST_NAMED_COMMITS = 90_000
+MOST_NOTED_COMMITS = 15_000
+MOST_EVENTS = 100_000
+_FULL_DIGITS, _SHORT_DIGITS = 64, 12
 
 
-def gather(database: Database) -> dict[str, Any]:
-    """Return the template's values."""
-    [summary] = database.records("report.summary")
+def reach_lines(database: Database) -> bool:
+    """Tell whether the layer `lines` can answer, after asking for it to be built if that is quick."""
+    [(is_built, commit_count)] = database.rows("show/chosen.ledger")
+    if not is_built and commit_count <= MOST_COMMITS_TO_BUILD_LINES:
+        with suppress(GitledgerError):
+            database.run("show/chosen.need_lines")
+            return True
+    return bool(is_built)
+
+
+def gather(database: Database, forge: Forge | None = None) -> dict[str, Any]:
+    """Return the page's data."""
+    has_lines = reach_lines(database)  # First, because building a layer opens a new connection.
+    database.run("report/numbering.clear")
+    database.run("report/numbering.create")
+    [commit_count] = database.column("report/history.commit_count")
+
+    def table(name: str, **parameters: int) -> Table:
+        result = database.stream(f"report/{name}", **parameters)
+        return table_of(result.columns, result.rows)
+
     return {
-        "summary": summary,
-        "today": datetime.now(UTC).date(),
-        "hotspots": database.records("report.hotspots", limit=MOST_HOTSPOTS),
-        "fixes": database.records("report.fixes", limit=MOST_FIXES),
-        **_over_time(database, summary["first_date"], summary["last_date"]),
-        **_entities(database),
-    }
-
-
-def _over_time(database: Database, first: datetime | None, last: datetime | None) -> dict[str, Any]:
-    if not (first and last):
-        return {"axis": None, "lanes": []}
-    axis = Axis.spanning(first.date(), last.date())
-    activity = database.rows("report.activity", unit=axis.unit)
-    lanes = database.records("report.lanes", unit=axis.unit, limit=MOST_LANES)
-    for lane in lanes:
-        lane["counts"] = axis.spread((each["period"], each["commit_count"]) for each in lane["periods"])
-    commit_counts = axis.spread((period, commits) for period, commits, _ in activity)
-    fix_counts = axis.spread((period, fixes) for period, _, fixes in activity)
-    return {
-        "axis": axis,
-        "commit_counts": commit_counts,
-        "fix_counts": fix_counts,
-        "fix_shares": [
-            round(100 * fixes / (commits or 1)) for fixes, commits in zip(fix_counts, commit_counts, strict=True)
-        ],
-        "lanes": lanes,
-    }
-
-
-def _entities(database: Database) -> dict[str, Any]:
-    entities = database.records("report.entities", limit=MOST_ENTITIES)
-    newest = events(database, None, limit=MOST_EVENTS + 1)
-    timelines = defaultdict(list)
-    for event in newest[:MOST_EVENTS]:
-        timelines[event.entity_key].append(event)
-    by_status = defaultdict(list)
-    for entity in entities:
-        by_status[entity["status"]].append(entity)
-    feed = by_commit(event for event in newest if event.kind not in MINOR_KINDS)
-    return {
-        "entities": entities,
-        "by_status": sorted(by_status.items(), key=lambda group: -len(group[1])),
-        "statuses": database.records("report.statuses", limit=MOST_STATUSES),
-        "timelines": timelines,
-        "event_limit": MOST_EVENTS if len(newest) > MOST_EVENTS else None,
-        "feed": feed[:MOST_FEED_COMMITS],
-        "is_feed_cut": len(feed) > MOST_FEED_COMMITS,
+        "head": next(iter(database.column("report/history.head")), None),
+        "is_shallow": is_shallow(database),
+        "forge": forge and {"commit": forge.commit(""), "pull_request": forge.pull_request(""), "file": forge.file("")},
+        "commits": table(
+            "history.commits",
+            digits=_FULL_DIGITS if commit_count <= MOST_FULL_HASHES else _SHORT_DIGITS,
+            first_named=commit_count - MOST_NAMED_COMMITS,
+        ),
+        **{name: table(f"history.{name}") for name in ("people", "features", "fixes", "files", "problems")},
+        **{name: table(f"history.{name}") if has_lines else None for name in ("blame", "suspects")},
+        "releases": table("releases.releases"),
+        **notes_tables(database, forge, MOST_NOTED_COMMITS),
+        **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "flow")},
+        "events": table("plans.events", limit=MOST_EVENTS),
     }

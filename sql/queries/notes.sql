@@ -34,26 +34,34 @@ with folders as (
 select folder from folders where series = $series and (select count(*) from folders) > 1
 
 -- name: shipped_earlier
--- The commits that an earlier release had a copy of, and did not revert. Without a name, the release is HEAD's next.
--- A later line does not count: what 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
-with series as materialized (
+-- For some releases, the commits that an earlier release had a copy of, and did not revert. Without a name, a release
+-- is HEAD's next. A later line does not count: what 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
+with lines as materialized (
     select
-        name, hash, date,
+        series, name, hash, date,
         [try_cast(part as bigint) for part in regexp_extract_all(name[len(series) + 1:], '\d+')[:2]] as line
     from releases
-    where series = $series
+),
+
+asked as materialized (
+    select
+        unnest($series::varchar[]) as series,
+        unnest($names::varchar[]) as own_name,
+        unnest($hashes::varchar[]) as own_hashes
 ),
 
 own as (
-    select max(line) as line, max(date) filter (name = $name::varchar) as date
-    from series
-    where name = $name::varchar or ($name::varchar is null and hash in (select hash from derived.landings))
+    select series, own_name, max(line) as line, max(date) filter (name = own_name) as date
+    from asked
+    join lines using (series)
+    where name = own_name or (own_name = '' and hash in (select hash from derived.landings))
+    group by series, own_name
 ),
 
-chosen as materialized (select unnest($hashes::varchar[]) as hash),
+chosen as materialized (select own_name, unnest(string_split(own_hashes, ' ')) as hash from asked),
 
 related as (
-    from chosen
+    select hash from chosen
     union
     from staging.declared_copies
     union
@@ -66,18 +74,22 @@ copies as materialized (from staging.copies('related')),
 
 reverting as (from staging.messages where contains(lower(message), 'revert')),
 
-earlier as (
-    select first_copy, arg_min(release, (released_at, release)) as release
-    from copies
-    anti join chosen using (hash)
-    anti join staging.reverts('reverting') as reverts on reverts.earlier_hash = copies.hash
-    join commit_releases using (hash)
-    join series on series.name = release
-    join own on series.line <= own.line and (series.date < own.date or own.date is null)
-    group by first_copy
+elsewhere as (
+    select own_name, copies.hash as own_hash, other.hash
+    from chosen
+    join copies using (hash)
+    join copies as other on other.first_copy = copies.first_copy and other.hash != copies.hash
 )
 
-select hash, release from copies semi join chosen using (hash) join earlier using (first_copy)
+select own_name, own_hash, arg_min(release, (released_at, release))
+from elsewhere
+anti join chosen using (own_name, hash)
+anti join staging.reverts('reverting') as reverts on reverts.earlier_hash = elsewhere.hash
+join commit_releases using (hash)
+join own using (series, own_name)
+join lines on lines.name = release
+where lines.line <= own.line and (lines.date < own.date or own.date is null)
+group by own_name, own_hash
 
 -- name: commits
 with chosen as materialized (from staging.messages where hash in (select unnest($hashes::varchar[]))),

@@ -15,11 +15,15 @@ def report(
     target: Annotated[Path, Option("-o", "--output", help="The file to write.")] = Path("gitledger-report.html"),
 ) -> None:
     """Write one self-contained HTML page."""
-    from gitledger.report import render_report  # Slow to import.
+    from gitledger.report import render_report  # These are slow to import.
+    from gitledger.report.content import reach_lines
 
     ledger = options.ledger()
     with options.reading(ledger) as database:
         page = render_report(ledger, database)
+        has_lines = reach_lines(database)
     with whole_file(check_destination(ledger, target)) as draft:
         draft.write_text(page, encoding="utf-8")
     console.note(f"Wrote {target}")
+    if not has_lines:
+        console.note("For owners, the age of the code and suspects, run `gitledger index --with lines` once.")

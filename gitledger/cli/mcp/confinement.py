@@ -17,6 +17,7 @@ from gitledger.records import Progress, Update
 from gitledger.store.database import Database
 from gitledger.workspace import Workspace
 from gitledger.workspace.refresh import Refresh
+from gitledger.workspace.schema import Schema
 from gitledger.workspace.views import DataSetReader
 
 
@@ -94,6 +95,6 @@ class _ConfinedWorkspace(Workspace):
             yield database
 
     @contextmanager
-    def _refreshing(self, executor: Executor | None, progress: Progress | None) -> Iterator[Refresh]:
-        with self._options.indexing(), super()._refreshing(executor, progress) as refresh:
+    def _refreshing(self, schema: Schema, executor: Executor | None, progress: Progress | None) -> Iterator[Refresh]:
+        with self._options.indexing(), super()._refreshing(schema, executor, progress) as refresh:
             yield refresh

@@ -1,0 +1,126 @@
+// The data as `gitledger report` wrote it. Each table is a list for each column, and a number that stands for a
+// commit, person, feature, file, release, entity or text is that row's place in its table. Times are seconds since 1970.
+
+/** @template Row @typedef {{[Column in keyof Row]: Row[Column][]}} Table */
+
+/**
+ * @typedef {object} CommitRow One for each commit on any ref, parents first.
+ * @property {string | null} hash Short in a large history. Null, as is the subject, if the commit is too old to be named.
+ * @property {string | null} subject
+ * @property {number | null} time The author date.
+ * @property {number | null} person
+ * @property {number | null} feature
+ * @property {0 | 1} on_head
+ * @property {0 | 1} is_merge
+ * @property {0 | 1} is_routine By a bot that is no coding agent.
+ * @property {number[]} releases The first of each series that shipped it.
+ *
+ * @typedef {object} FileRow One for each file that HEAD's history has had.
+ * @property {string} path
+ * @property {string | null} role
+ * @property {string | null} gone_key Its `file_key`, if HEAD does not have it.
+ * @property {string[]} former_paths
+ * @property {number[]} commits
+ *
+ * @typedef {object} ReleaseRow Newest first.
+ * @property {string} name
+ * @property {string} series
+ * @property {number} commit
+ * @property {number | null} time
+ * @property {string | null} previous
+ * @property {boolean} is_prerelease
+ * @property {number[]} covers The releases that first shipped its commits.
+ *
+ * @typedef {object} EntryRow A line of release notes.
+ * @property {string} section
+ * @property {string | null} feature
+ * @property {string} title
+ * @property {string | null} pull_request
+ * @property {number[]} commits
+ * @property {[name: string, address: string | null][]} issues
+ * @property {string[]} tasks
+ * @property {number[]} authors
+ * @property {string | null} shipped_in The earlier release that had a backport of it.
+ *
+ * @typedef {object} EntityRow One for each entity that HEAD's history has had.
+ * @property {string} key
+ * @property {string} id
+ * @property {string} type
+ * @property {string | null} title
+ * @property {string | null} status
+ * @property {string | null} state
+ * @property {string} path
+ * @property {[field: string, value: string | null][]} attributes
+ * @property {string | null} resolution
+ * @property {boolean} is_archived
+ * @property {boolean} is_deleted
+ * @property {number | null} since When it got its status, or if it has none, when it was created.
+ * @property {[text: number, isChecked: boolean][]} criteria
+ * @property {number[]} built_by The commits that work on it and change code.
+ * @property {number[]} named_by The other commits that work on it.
+ * @property {number} event_count
+ *
+ * @typedef {object} EventRow The newest commit's come first.
+ * @property {number} entity
+ * @property {number} commit
+ * @property {string} kind
+ * @property {string | null} path Where it was moved to.
+ * @property {[field: string, from: string | null, to: string | null][]} attributes
+ * @property {[text: number, action: string][]} criteria
+ *
+ * @typedef {{commit: number, key: number, confidence: number, reason: string}} FixRow Copies have one key.
+ * @typedef {{fix: number, commit: number, confidence: number, is_named: boolean}} SuspectRow A fix's best suspect.
+ * @typedef {{entity: number, target: number | null, target_id: string, outward: string, inward: string}} LinkRow
+ *
+ * @typedef {object} Data
+ * @property {string} name
+ * @property {number} written_at
+ * @property {number | null} head
+ * @property {boolean} is_shallow
+ * @property {{commit: string, pull_request: string, file: string} | null} forge How its addresses begin.
+ * @property {Table<CommitRow>} commits
+ * @property {Table<{name: string}>} people
+ * @property {Table<{name: string}>} features
+ * @property {Table<FixRow>} fixes
+ * @property {Table<FileRow>} files
+ * @property {Table<{kind: string, path: string | null, detail: string, commit: number}>} problems
+ * @property {Table<{file: number, commits: (number | null)[], lines: number[]}> | null} blame Null without `lines`.
+ * @property {Table<SuspectRow> | null} suspects Null without `lines`.
+ * @property {Table<ReleaseRow>} releases
+ * @property {Table<{folder: string | null, entries: number[]}>} notes Of the first so many releases.
+ * @property {Table<EntryRow>} entries
+ * @property {Table<EntityRow>} entities
+ * @property {Table<{text: string}>} texts Of criteria.
+ * @property {Table<EventRow>} events
+ * @property {Table<LinkRow>} links
+ * @property {Table<{entity: number, status: string, seconds: number}>} stays Those that have ended.
+ * @property {Table<{type: string, stage: string, time: number, step: number}>} flow By how many a stage grew on a day.
+ */
+
+const holder = /** @type {HTMLScriptElement} */ (document.getElementById("data"));
+
+/** @type {Data} */
+export const data = JSON.parse(holder.type === "application/gzip" ? await unpacked(holder.text) : holder.text);
+
+/** @param {string} base64 */
+function unpacked(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+/**
+ * @template Row
+ * @param {Table<Row> | null} table
+ * @returns {Row[]}
+ */
+export function rows(table) {
+  /** @type {[string, unknown[]][]} */
+  const columns = Object.entries(table ?? {});
+  return (columns[0]?.[1] ?? []).map((_, place) => {
+    /** @type {Record<string, unknown>} */
+    const row = {};
+    for (const [name, values] of columns) row[name] = values[place];
+    return /** @type {Row} */ (row);
+  });
+}

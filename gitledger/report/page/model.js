@@ -1,0 +1,142 @@
+// The tables as objects that point to each other. Every list of commits has the newest first.
+
+import { data, rows } from "./data.js";
+
+/** @import { EntityRow, EventRow, FixRow } from "./data.js" */
+
+/**
+ * @typedef {object} Commit
+ * @property {number} rank A child's is higher than its parents'.
+ * @property {string | null} hash
+ * @property {string | null} subject
+ * @property {number | null} time
+ * @property {string | null} person
+ * @property {Feature | null} feature
+ * @property {boolean} isOnHead
+ * @property {boolean} isMerge
+ * @property {boolean} isRoutine
+ * @property {Release[]} releases
+ * @property {File[]} files
+ * @property {Entity[]} entities Those that it works on.
+ * @property {number} survivingLines Its lines at HEAD.
+ * @property {FixRow} [fix]
+ * @property {{commit: Commit, confidence: number, isNamed: boolean}} [suspect]
+ *
+ * @typedef {{name: string, commits: Commit[]}} Feature
+ * @typedef {{commit: Commit | null, lines: number}} Written Lines at HEAD, and who wrote them if that is known.
+ *
+ * @typedef {object} File
+ * @property {string} path
+ * @property {string | null} role
+ * @property {string | null} goneKey
+ * @property {string[]} formerPaths
+ * @property {Commit[]} commits As in the view hotspots, bots' aside.
+ * @property {Commit[]} botCommits
+ * @property {Written[]} blame
+ *
+ * @typedef {object} Release
+ * @property {string} name
+ * @property {string} series
+ * @property {number} commit
+ * @property {number | null} time
+ * @property {string | null} previous
+ * @property {boolean} is_prerelease
+ * @property {number[]} covers
+ * @property {Commit[]} shipped Those that it was the first of its series to ship.
+ * @property {{folder: string | null, entries: number[]}} [notes]
+ *
+ * @typedef {{relation: string, id: string, entity: Entity | null}} Link
+ * @typedef {EntityRow & {stage: string, events: EventRow[], links: Link[]}} Entity Its stage is its place on the board.
+ */
+
+/** @type {Feature[]} */
+export const features = data.features.name.map((name) => ({ name, commits: [] }));
+
+/** @type {Release[]} */
+export const releases = rows(data.releases).map((row) => ({ ...row, shipped: [] }));
+
+/** In the order of the table, so that its numbers find them. @type {Commit[]} */
+export const commitAt = rows(data.commits).map((row, rank) => ({
+  rank,
+  hash: row.hash,
+  subject: row.subject,
+  time: row.time,
+  person: row.person === null ? null : data.people.name[row.person],
+  feature: row.feature === null ? null : features[row.feature],
+  isOnHead: row.on_head === 1,
+  isMerge: row.is_merge === 1,
+  isRoutine: row.is_routine === 1,
+  releases: row.releases.map((number) => releases[number]),
+  files: [],
+  entities: [],
+  survivingLines: 0,
+}));
+
+export const allCommits = commitAt.toReversed();
+export const headCommits = allCommits.filter((commit) => commit.isOnHead);
+
+/** @param {number[]} ranks In rising order. */
+export function commitsAt(ranks) {
+  return ranks.map((rank) => commitAt[rank]).reverse();
+}
+
+/** @type {File[]} */
+export const files = rows(data.files).map((row) => {
+  const commits = commitsAt(row.commits);
+  return {
+    path: row.path,
+    role: row.role,
+    goneKey: row.gone_key,
+    formerPaths: row.former_paths,
+    commits: commits.filter((commit) => !commit.isRoutine),
+    botCommits: commits.filter((commit) => commit.isRoutine),
+    blame: [],
+  };
+});
+
+/** @type {Entity[]} */
+export const entities = rows(data.entities).map((row) => ({
+  ...row,
+  stage: row.is_deleted ? "deleted" : row.is_archived ? "archived" : (row.state ?? "unknown"),
+  events: [],
+  links: [],
+}));
+
+export const events = rows(data.events);
+export const entries = rows(data.entries);
+export const hasLines = data.blame !== null;
+
+for (const commit of allCommits) {
+  commit.feature?.commits.push(commit);
+  for (const release of commit.releases) release.shipped.push(commit);
+}
+for (const file of files) for (const commit of [...file.commits, ...file.botCommits]) commit.files.push(file);
+for (const entity of entities) {
+  for (const rank of [...entity.built_by, ...entity.named_by]) commitAt[rank].entities.push(entity);
+}
+for (const fix of rows(data.fixes)) commitAt[fix.commit].fix = fix;
+for (const { fix, commit, confidence, is_named } of rows(data.suspects)) {
+  commitAt[fix].suspect = { commit: commitAt[commit], confidence, isNamed: is_named };
+}
+for (const { file, commits, lines } of rows(data.blame)) {
+  files[file].blame = commits.map((rank, place) => ({ commit: rank === null ? null : commitAt[rank], lines: lines[place] }));
+  for (const written of files[file].blame) if (written.commit) written.commit.survivingLines += written.lines;
+}
+for (const [place, notes] of rows(data.notes).entries()) releases[place].notes = notes;
+for (const event of events) entities[event.entity].events.push(event);
+for (const link of rows(data.links)) {
+  const [source, target] = [entities[link.entity], link.target === null ? null : entities[link.target]];
+  addLink(source, { relation: link.outward, id: link.target_id, entity: target });
+  if (target) addLink(target, { relation: link.inward, id: source.id, entity: source });
+}
+
+/** Both sides may declare one link. @param {Entity} entity @param {Link} link */
+function addLink(entity, link) {
+  const isKnown = entity.links.some((other) => other.relation === link.relation && other.id === link.id);
+  if (!isKnown) entity.links.push(link);
+}
+
+/** The commits that are new in a release, those of its pre-releases included. @param {Release} release */
+export function commitsOfRelease(release) {
+  return release.covers.flatMap((number) => releases[number].shipped).sort((a, b) => b.rank - a.rank);
+}

@@ -1,0 +1,114 @@
+// Stretches of time: the period that a reader chooses, and the columns of a chart. All are in UTC.
+
+import { fixesAmong } from "./counts.js";
+import { data } from "./data.js";
+import { headCommits } from "./model.js";
+import { calendar, DAY, isoDay } from "./words.js";
+
+/** @import { Commit } from "./model.js" */
+
+/** @typedef {{from: number, to: number}} Span It ends just before `to`. */
+/** @typedef {Span & {name: string, tick: string | null}} Column */
+/** @typedef {{unit: string, columns: Column[]}} Axis */
+
+const MOST_COLUMNS = 62;
+const MOST_TICKS = 12;
+/** @type {[value: string, label: string, days: number][]} */
+export const PERIODS = [["3y", "3 years", 1096], ["1y", "1 year", 365], ["90d", "90 days", 90], ["30d", "30 days", 30]];
+
+/** From the first of some times to the last. A wrong clock must not stretch it. @param {(number | null)[]} times */
+export function spanOf(times) {
+  const known = times.filter((time) => time !== null);
+  const likely = known.filter((time) => time > 365 * DAY && time < data.written_at + DAY);
+  const days = (likely.length ? likely : known).map((time) => time - (time % DAY));
+  return days.length ? { from: days.reduce((a, b) => Math.min(a, b)), to: days.reduce((a, b) => Math.max(a, b)) + DAY } : null;
+}
+
+export const lifetime = spanOf(headCommits.map((commit) => commit.time));
+
+/**
+ * Read a period: one of PERIODS, which end with the newest commit, or two days such as 2019-07-01..2019-09-30.
+ * @param {string | null | undefined} text
+ * @returns {Span | null} Null for all time.
+ */
+export function periodOf(text) {
+  const days = PERIODS.find(([value]) => value === text)?.[2];
+  if (days && lifetime) return { from: lifetime.to - days * DAY, to: lifetime.to };
+  const [from, last] = (text ?? "").split("..").map((part) => Date.parse(`${part}T00:00Z`) / 1000);
+  return from <= last ? { from, to: last + DAY } : null;
+}
+
+/** @param {Span} span @param {string} between */
+export function spelled(span, between = "..") {
+  return isoDay(span.from) + between + isoDay(span.to - DAY);
+}
+
+/**
+ * @template {{time: number | null}} Dated
+ * @param {Span | null} span
+ * @param {Dated[]} items
+ */
+export function within(span, items) {
+  return span ? items.filter(({ time }) => time !== null && span.from <= time && time < span.to) : items;
+}
+
+/** A fix is dated by its first copy, so that periods add up. @param {Span | null} span @param {Commit[]} commits */
+export function fixesWithin(span, commits) {
+  return within(span, fixesAmong(commits));
+}
+
+/**
+ * @typedef {object} Unit
+ * @property {string} name
+ * @property {(time: number) => number} index Counts the units up to a time.
+ * @property {(index: number) => number} start
+ * @property {(time: number) => string} label
+ * @property {number[]} strides The steps between ticks that fall on round dates.
+ */
+
+/** @param {string} name @param {number} days @param {string} prefix @returns {Unit} */
+function ofDays(name, days, prefix) {
+  const monday = 4 * DAY;
+  return {
+    name,
+    index: (time) => Math.floor((time - monday) / (days * DAY)),
+    start: (index) => monday + index * days * DAY,
+    label: (time) => `${prefix}${calendar(time).day} ${calendar(time).monthName} ${calendar(time).year}`,
+    strides: days === 1 ? [1, 2, 7] : [1, 2, 4, 8],
+  };
+}
+
+/** @param {string} name @param {number} months @param {Unit["label"]} label @param {number[]} strides @returns {Unit} */
+function ofMonths(name, months, label, strides) {
+  return {
+    name,
+    index: (time) => Math.floor((12 * calendar(time).year + calendar(time).month) / months),
+    start: (index) => Date.UTC(Math.floor((index * months) / 12), (index * months) % 12) / 1000,
+    label,
+    strides,
+  };
+}
+
+const UNITS = [
+  ofDays("day", 1, ""),
+  ofDays("week", 7, "Week of "),
+  ofMonths("month", 1, (time) => `${calendar(time).monthName} ${calendar(time).year}`, [1, 2, 3, 6]),
+  ofMonths("quarter", 3, (time) => `Q${Math.floor(calendar(time).month / 3) + 1} ${calendar(time).year}`, [4, 8]),
+  ofMonths("year", 12, (time) => String(calendar(time).year), [1, 2, 5, 10]),
+];
+
+/** Divide a span into the shortest calendar unit that fits. @param {Span} span @returns {Axis} */
+export function axisOver(span) {
+  const unit = UNITS.find(({ index }) => index(span.to - 1) - index(span.from) < MOST_COLUMNS) ?? UNITS[4];
+  const last = unit.index(span.to - 1);
+  const count = Math.min(last - unit.index(span.from) + 1, MOST_COLUMNS);
+  const stride = unit.strides.find((step) => count <= step * MOST_TICKS) ?? 1;
+  const columns = Array.from({ length: count }, (_, place) => {
+    const index = last - count + 1 + place;
+    const start = unit.start(index);
+    const name = unit.label(start);
+    const tick = index % stride ? null : name.replace(/^Week of |^Q1 /, "");
+    return { from: Math.max(start, span.from), to: Math.min(unit.start(index + 1), span.to), name, tick };
+  });
+  return { unit: unit.name, columns };
+}

@@ -1,0 +1,55 @@
+// Where the reader is in a view, kept for each entry of the browser's history so that Back returns there.
+
+import { address, routeOf } from "./address.js";
+
+/** @import { Route } from "./address.js" */
+
+/**
+ * @typedef {object} Place
+ * @property {number} entry Tells the entries apart.
+ * @property {number} scroll
+ * @property {number} focus Which of the view's controls has it.
+ * @property {Record<string, number>} opened By name: how many rows a list shows, or which bar of a chart is picked.
+ */
+
+/** @type {Map<number, Place>} */
+const places = new Map();
+
+/** @returns {Place} */
+const fresh = () => ({ entry: Math.random(), scroll: 0, focus: -1, opened: {} });
+const controls = () => [...document.querySelectorAll("main :is(a, button, input, select, summary)")];
+
+let place = fresh();
+
+export function opened() {
+  return place.opened;
+}
+
+/** Put changed filters into the address. Lists start short again. @param {Route} route */
+export function refine({ view, name, filters }) {
+  place.opened = {};
+  history.replaceState(place, "", address(view, name, filters));
+}
+
+/** Have a view drawn now and whenever the address changes. @param {(route: Route) => HTMLElement} draw Returns its heading. */
+export function follow(draw) {
+  function note() {
+    place.scroll = scrollY;
+    place.focus = controls().findIndex((control) => control === document.activeElement);
+    places.set(place.entry, place);
+  }
+  function arrive() {
+    place = places.get(history.state?.entry) ?? history.state ?? fresh();
+    history.replaceState(place, "");
+    const heading = draw(routeOf(location.hash));
+    /** @type {HTMLElement} */ (controls()[place.focus] ?? heading).focus({ preventScroll: true });
+    scrollTo(0, place.scroll);
+  }
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", () => (note(), arrive()));
+  // Only the history's own copy outlasts a reload, or a visit to the forge.
+  for (const leaving of ["click", "beforeunload"]) {
+    addEventListener(leaving, () => (note(), history.replaceState(place, "")), { capture: true });
+  }
+  arrive();
+}

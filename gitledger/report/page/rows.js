@@ -1,0 +1,82 @@
+// One commit, fix or entity, as a list shows it.
+
+import { commitLink, entityLink, personLink } from "./address.js";
+import { data } from "./data.js";
+import { el, joined } from "./dom.js";
+import { commitAt } from "./model.js";
+import { command, note, tag } from "./parts.js";
+import { counted, day, duration, inline, percent } from "./words.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Commit, Entity } from "./model.js" */
+
+const unnamedCount = commitAt.filter((commit) => commit.hash === null).length;
+
+/** @param {Commit} commit */
+export function subjectOf({ subject }) {
+  return subject === null ? "(too old: its hash and subject are cut)" : inline(subject || "(no subject)");
+}
+
+export function unnamedNote() {
+  return unnamedCount > 0 && note(
+    `To keep this file small, the hashes and subjects of the oldest ${counted(unnamedCount, "commit")} are cut. `,
+    "They count in every figure, and ", command("gitledger show HASH"), " explains any of them.");
+}
+
+/** @param {Child[]} items */
+export function details(...items) {
+  return el("div", { class: "details" }, joined(items));
+}
+
+/** @param {Commit} commit */
+export function commitRow(commit) {
+  const tags = [commit.fix && tag("fix", "fix"), !commit.isOnHead && tag("not on HEAD")];
+  return [el("div", {}, commitLink(commit, subjectOf(commit)), tags), details(...whoAndWhen(commit))];
+}
+
+/** @param {Commit} commit */
+export function fixRow(commit) {
+  const { fix, suspect } = commit;
+  return [
+    el("div", {}, commitLink(commit, subjectOf(commit))),
+    details(...whoAndWhen(commit), fix && [`${percent(fix.confidence)} sure: `, inline(fix.reason)]),
+    suspect && details(["Suspect: ", commitLink(suspect.commit, subjectOf(suspect.commit))], suspicion(commit)),
+  ];
+}
+
+/** How long before a fix its suspect was written, and how far to trust that. @param {Commit} fix */
+export function suspicion({ time, suspect }) {
+  if (!suspect) return null;
+  const gap = time !== null && suspect.commit.time !== null && time >= suspect.commit.time && time - suspect.commit.time;
+  const trust = suspect.isNamed ? "named by the fix" : `a guess, ${percent(suspect.confidence)} sure`;
+  return joined([gap !== false && `${duration(gap)} earlier`, trust]);
+}
+
+/** @param {Commit} commit */
+function whoAndWhen(commit) {
+  return [commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)), day(commit.time), personLink(commit.person)];
+}
+
+/** How long an entity had had its status when the report was written. @param {Entity} entity */
+export function ageOf({ since }) {
+  return since === null ? null : Math.max(0, data.written_at - since);
+}
+
+/** @param {Entity} entity */
+export function statusTag({ status, state, stage }) {
+  const isOver = stage === "archived" || stage === "deleted";
+  return [tag(status ?? state ?? "no status", isOver ? "archived" : stage), isOver && tag(stage)];
+}
+
+/** @param {Entity} entity */
+export function entityRow(entity) {
+  const age = ageOf(entity);
+  const ticked = entity.criteria.filter(([, isChecked]) => isChecked).length;
+  return [
+    el("div", {}, entityLink(entity, [el("b", {}, entity.id), " ", inline(entity.title ?? "")])),
+    details(
+      [statusTag(entity), age !== null && ` for ${duration(age)}`],
+      entity.type,
+      entity.criteria.length > 0 && `${ticked}/${entity.criteria.length} ticked`),
+  ];
+}

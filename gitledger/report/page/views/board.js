@@ -1,0 +1,128 @@
+// The entities by state: who has waited how long, and how the work has flowed.
+
+import { listLink } from "../address.js";
+import { count } from "../cards.js";
+import { barChart } from "../charts.js";
+import { groupBy, median, ranked, sum } from "../counts.js";
+import { data, rows } from "../data.js";
+import { el } from "../dom.js";
+import { chip, filtered, menu, searchBox } from "../filters.js";
+import { entityMatches, wordsOf } from "../matching.js";
+import { entities } from "../model.js";
+import { card, fold, list, note, table, tally } from "../parts.js";
+import { axisOver, lifetime } from "../periods.js";
+import { ageOf, entityRow } from "../rows.js";
+import { DAY, duration, isoDay, number } from "../words.js";
+
+/** @import { Route } from "../address.js" */
+/** @import { Option } from "../filters.js" */
+/** @import { Entity } from "../model.js" */
+/** @import { View } from "../parts.js" */
+
+/** @type {Record<string, string>} */
+const STAGES = {
+  open: "Open", active: "Active", blocked: "Blocked", unknown: "No known state",
+  done: "Done", dropped: "Dropped", archived: "Archived", deleted: "Deleted",
+};
+const UNFINISHED = ["open", "active", "blocked", "unknown"];
+
+/** @param {Entity} entity */
+const isLive = (entity) => !entity.is_archived && !entity.is_deleted;
+
+/** The stages that some entities are in, in the board's order. @param {Entity[]} some */
+function stagesOf(some) {
+  const groups = groupBy(some, (entity) => entity.stage);
+  return Object.keys(STAGES).flatMap((stage) => (groups.has(stage) ? { stage, members: groups.get(stage) ?? [] } : []));
+}
+
+export function stageSummary() {
+  return el("p", { class: "legend" }, stagesOf(entities).map(({ stage, members }) =>
+    listLink("board", { state: stage }, [el("i", { class: stage }), `${number(members.length)} ${STAGES[stage].toLowerCase()}`])));
+}
+
+/** @param {Route} route @returns {View} */
+export function boardView(route) {
+  const types = ranked(entities, (entity) => entity.type).map(([type]) => /** @type {Option} */ ([type, type]));
+  const states = stagesOf(entities).map(({ stage }) => /** @type {Option} */ ([stage, STAGES[stage]]));
+  const controls = [
+    searchBox(route, "Id, title, status, path or hash"),
+    menu(route, "state", "State", [["", "Every state"], ...states]),
+    types.length > 1 && menu(route, "type", "Type", [["", "Every type"], ...types]),
+    chip(route, "status"),
+  ];
+  return {
+    title: "Board",
+    body: filtered(route, controls, () => {
+      const { q, state, type, status } = route.filters;
+      const words = wordsOf(q);
+      const ofType = entities.filter((entity) => !type || entity.type === type);
+      const found = ofType.filter((entity) =>
+        (!state || entity.stage === state) && entityMatches(entity, words)
+        && (!status || (isLive(entity) && entity.status?.toLowerCase() === status.toLowerCase())));
+      const isSearch = Boolean(words.length || state || status);
+      const present = found.filter((entity) => !entity.is_deleted).length;
+      return [
+        tally(present, "entity", [
+          found.length > present && `And ${number(found.length - present)} that HEAD no longer has. `,
+          `Ages run to ${isoDay(data.written_at)} (UTC), when this report was written.`,
+        ]),
+        columns(found, isSearch),
+        !isSearch && [flowCard(type), statusCard(ofType, type)],
+      ];
+    }),
+  };
+}
+
+/** What has waited longest comes first, and of what is over, the latest. @param {Entity[]} found @param {boolean} isSearch */
+function columns(found, isSearch) {
+  const stages = stagesOf(found).map(({ stage, members }) => {
+    const isUnfinished = UNFINISHED.includes(stage);
+    const ordered = members.toSorted((a, b) => ((a.since ?? 0) - (b.since ?? 0)) * (isUnfinished ? 1 : -1));
+    const title = [el("i", { class: stage }), STAGES[stage], count(members)];
+    const draw = () => list(`board ${stage}`, ordered, entityRow, { first: isSearch ? 25 : 6 });
+    return { isShown: isSearch || isUnfinished || stage === "done", stage, title, draw };
+  });
+  const folded = stages.filter(({ isShown }) => !isShown);
+  return [
+    el("div", { class: "board" }, stages.map(({ isShown, title, draw }) => isShown && card(title, draw()))),
+    folded.length > 0 && card(null, folded.map(({ stage, title, draw }) => fold(stage, title, draw))),
+  ];
+}
+
+/** @param {string | null | undefined} type */
+function flowCard(type) {
+  const steps = rows(data.flow).filter((step) => !type || step.type === type);
+  if (!steps.length) return null;
+  const axis = axisOver({ from: steps[0].time, to: Math.max(steps[steps.length - 1].time + DAY, lifetime?.to ?? 0) });
+  const byStage = groupBy(steps, (step) => step.stage);
+  const series = ["archived", "dropped", "done", "unknown", "blocked", "active", "open"].map((stage) => ({
+    label: STAGES[stage].toLowerCase(),
+    colour: stage,
+    values: axis.columns.map(({ to }) => sum((byStage.get(stage) ?? []).map(({ time, step }) => (time < to ? step : 0)))),
+  })).filter(({ values }) => values.some(Boolean));
+  const describe = (/** @type {number} */ place) =>
+    series.toReversed().flatMap(({ label, values }) => (values[place] ? `${number(values[place])} ${label}` : [])).join(", ") || "none";
+  return card("Flow", note(`How many were in each state at the end of each ${axis.unit}.`), barChart("Flow", axis, series, describe));
+}
+
+/** Spellings that differ only in case are one status. @param {Entity[]} some @param {string | null | undefined} type */
+function statusCard(some, type) {
+  const members = new Set(some);
+  const stays = groupBy(rows(data.stays).filter((stay) => members.has(entities[stay.entity])), (stay) => stay.status.toLowerCase());
+  const live = groupBy(some.filter((entity) => isLive(entity) && entity.status), (entity) => entity.status?.toLowerCase() ?? "");
+  const statuses = [...new Set([...live.keys(), ...stays.keys()])].map((key) => {
+    const [now, ended] = [live.get(key) ?? [], stays.get(key) ?? []];
+    const [[status]] = ranked(now.length ? now : ended, (/** @type {{status: string | null}} */ each) => each.status);
+    return { status, now, ended };
+  }).sort((a, b) => b.now.length - a.now.length || b.ended.length - a.ended.length);
+  const typical = (/** @type {number[]} */ seconds) => (seconds.length ? duration(median(seconds) ?? 0) : "–");
+  return statuses.length > 0 && card("Time in each status",
+    note("Those that have a status now, archived ones aside, are apart from the stays that have ended."),
+    table("statuses", statuses, [
+      ["Status", ({ status, now }) => (now.length ? listLink("board", { status, type }, status) : status)],
+      ["Now", ({ now }) => number(now.length)],
+      ["Median age", ({ now }) => typical(now.flatMap((entity) => ageOf(entity) ?? []))],
+      ["Ended stays", ({ ended }) => number(ended.length)],
+      ["Median stay", ({ ended }) => typical(ended.map((stay) => stay.seconds))],
+    ], 20));
+}

@@ -1,0 +1,124 @@
+// The releases, and one of them with its notes.
+
+import { address, commitLink, entitiesById, entityLink, featureLink, forgeLink, listLink, releaseLink } from "../address.js";
+import { authorsCard, commitsCard, count, fixesCard, tasksCard } from "../cards.js";
+import { authorCount, fixesAmong, groupBy, ranked } from "../counts.js";
+import { data } from "../data.js";
+import { el, joined } from "../dom.js";
+import { filtered, menu, periodSwitches, searchBox } from "../filters.js";
+import { matches, wordsOf } from "../matching.js";
+import { commitAt, commitsOfRelease, entries, features, releases } from "../model.js";
+import { beside, card, command, figures, fold, list, missing, note, quoted, table, tag, tally } from "../parts.js";
+import { periodOf, within } from "../periods.js";
+import { day, inline, moment, number } from "../words.js";
+
+/** @import { Route } from "../address.js" */
+/** @import { EntryRow } from "../data.js" */
+/** @import { Option } from "../filters.js" */
+/** @import { Release } from "../model.js" */
+/** @import { View } from "../parts.js" */
+
+const SECTIONS = { breaking: "Breaking changes", feature: "Features", fix: "Fixes", change: "Other changes", upkeep: "Upkeep" };
+const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
+
+/** A series goes by a name that is never empty. @param {Release} release */
+const seriesOf = (release) => release.series || "(plain versions)";
+
+/** @param {Release[]} some */
+export function releaseTable(some, first = 50) {
+  return table("releases", some, [
+    ["Release", (release) => [releaseLink(release), release.is_prerelease && tag("pre-release")]],
+    ["Commits", (release) => number(commitsOfRelease(release).length)],
+    ["Fixes", (release) => number(fixesAmong(commitsOfRelease(release)).length)],
+    ["Date (UTC)", ({ time }) => day(time)],
+  ], first);
+}
+
+/** @param {Route} route @returns {View} */
+export function releasesView(route) {
+  const series = ranked(releases, seriesOf).map(([name]) => /** @type {Option} */ ([name, name]));
+  const controls = [
+    searchBox(route, "Filter by name"),
+    series.length > 1 && menu(route, "series", "Series", [["", "Every series"], ...series]),
+    periodSwitches(route),
+  ];
+  return {
+    title: "Releases",
+    body: filtered(route, controls, () => {
+      const { q, series, period } = route.filters;
+      const words = wordsOf(q);
+      const found = within(periodOf(period), releases)
+        .filter((release) => matches(words, release.name) && (!series || series === seriesOf(release)));
+      return card(null, tally(found.length, "release", "Each counts the commits that were new to its series."), releaseTable(found));
+    }),
+  };
+}
+
+/** @param {Route} route @returns {View} */
+export function releaseView(route) {
+  const release = releases.find(({ name }) => name === route.name);
+  if (!release) return missing("release", route.name);
+  const commits = commitsOfRelease(release);
+  const fixes = fixesAmong(commits);
+  const scope = { release: release.name };
+  const previous = releases.find(({ name }) => name === release.previous);
+  const next = releases.filter((other) => other.previous === release.name).map(releaseLink);
+  return {
+    title: release.name,
+    kind: release.is_prerelease ? "Pre-release" : "Release",
+    body: [
+      note(joined([
+        moment(release.time),
+        commitLink(commitAt[release.commit]),
+        previous && ["after ", releaseLink(previous)],
+        next.length > 0 && ["before ", joined(next, ", ")],
+      ])),
+      figures(
+        [commits.length, "commit", address("commits", "", scope)],
+        [fixes.length, "fix", address("fixes", "", scope)],
+        [authorCount(commits), "author"]),
+      card("Notes", notes(release)),
+      beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
+      beside(authorsCard(commits, scope), tasksCard(commits)),
+    ],
+  };
+}
+
+/** @param {Release} release */
+function notes({ name, notes }) {
+  const written = command(`gitledger notes ${quoted(name)}`);
+  if (!notes) return note("To keep this file small, only the newest releases have their notes here. ", written, " writes these.");
+  const lines = notes.entries.map((place) => entries[place]);
+  const news = lines.filter((entry) => !entry.shipped_in);
+  const sections = groupBy(news, (entry) => entry.section);
+  const backported = groupBy(lines.filter((entry) => entry.shipped_in), (entry) => `Already in ${entry.shipped_in}`);
+  const byFeature = (/** @type {EntryRow} */ a, /** @type {EntryRow} */ b) =>
+    Number((a.feature ?? "") > (b.feature ?? "")) - Number((a.feature ?? "") < (b.feature ?? ""));
+  const people = [...new Set(lines.flatMap((entry) => entry.authors))].map((place) => data.people.name[place]);
+  return [
+    notes.folder && note("They keep to ", listLink("files", { q: `${notes.folder}/`, kind: "all" }, `${notes.folder}/`), ", while the figures count the whole repository."),
+    lines.every((entry) => entry.section === "upkeep") && el("p", {}, lines.length ? "Nothing changed for users." : "Nothing changed."),
+    Object.entries(SECTIONS).map(([section, heading]) => {
+      const own = sections.get(section)?.toSorted(byFeature);
+      const draw = () => list(`notes ${section}`, own ?? [], line, { first: 25, style: "bullets" });
+      return own && (section === "upkeep" ? fold(section, [heading, count(own)], draw) : [el("h3", {}, heading, count(own)), draw()]);
+    }),
+    [...backported].map(([heading, own]) => fold(heading, [heading, count(own)], () => list(`notes ${heading}`, own, line, { style: "bullets" }))),
+    people.length > 0 && fold("contributors", ["Contributors, with co-authors", count(people)], () =>
+      el("p", {}, joined(people.toSorted((a, b) => a.localeCompare(b)).map((person) => el("bdi", {}, person)), ", "))),
+    note("As Markdown: ", written),
+  ];
+}
+
+/** @param {EntryRow} entry */
+function line({ feature, title, pull_request, commits, issues, tasks }) {
+  const known = featuresByName.get(feature ?? "");
+  const references = [
+    commitLink(commitAt[commits[0]]),
+    pull_request && forgeLink(data.forge && data.forge.pull_request + pull_request.slice(1), pull_request),
+    ...issues.map(([name, href]) => forgeLink(href, name)),
+    ...tasks.map((id) => entitiesById.get(id)?.slice(0, 1).map((entity) => entityLink(entity)) ?? id),
+  ];
+  return [feature && [el("b", {}, known ? featureLink(known) : feature), ": "], inline(title), " ",
+    el("span", { class: "details" }, "(", joined(references, ", "), ")")];
+}

@@ -1,0 +1,44 @@
+// One box that finds anything.
+
+import { count } from "../cards.js";
+import { filtered, searchBox } from "../filters.js";
+import { commitsMatching, entityMatches, fileMatches, matches, wordsOf } from "../matching.js";
+import { allCommits, entities, files, releases } from "../model.js";
+import { card, list, note } from "../parts.js";
+import { commitRow, entityRow, unnamedNote } from "../rows.js";
+import { featuresIn, featureTable } from "./features.js";
+import { filesIn, fileTable } from "./files.js";
+import { releaseTable } from "./releases.js";
+
+/** @import { Route } from "../address.js" */
+/** @import { Entity } from "../model.js" */
+/** @import { View } from "../parts.js" */
+
+const FIRST_ROWS = 8;
+
+/** @param {Route} route @returns {View} */
+export function searchView(route) {
+  const box = searchBox(route, "Hash, path, id, state, name or words");
+  box.autofocus = !route.filters.q;
+  return { title: "Search", body: filtered(route, box, () => results(route.filters.q ?? "")) };
+}
+
+/** @param {string} query */
+function results(query) {
+  const words = wordsOf(query);
+  if (!words.length) return note("Type a hash of any length, a path, a name, or words from a subject or title.");
+  const isNamed = (/** @type {Entity} */ entity) => Number(words.includes(entity.id.toLowerCase()));
+  const tasks = entities.filter((entity) => entityMatches(entity, words)).sort((a, b) => isNamed(b) - isNamed(a));
+  const features = featuresIn(null).filter(({ feature }) => matches(words, feature.name));
+  const paths = filesIn(files.filter((file) => fileMatches(file, words)), null);
+  const tags = releases.filter(({ name }) => matches(words, name));
+  const commits = commitsMatching(allCommits, query);
+  const cards = [
+    tasks.length > 0 && card(["Tasks and plans", count(tasks)], list("tasks", tasks, entityRow)),
+    features.length > 0 && card(["Features", count(features)], featureTable(features, {}, FIRST_ROWS)),
+    paths.length > 0 && card(["Files", count(paths)], fileTable(paths, {}, FIRST_ROWS)),
+    tags.length > 0 && card(["Releases", count(tags)], releaseTable(tags, FIRST_ROWS)),
+    commits.length > 0 && card(["Commits, on any ref", count(commits)], list("commits", commits, commitRow)),
+  ];
+  return [cards.some(Boolean) ? cards : note("Nothing matches."), unnamedNote()];
+}

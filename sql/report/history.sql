@@ -1,0 +1,81 @@
+-- Tables of the page's data. gitledger/report/page/data.js describes their columns. Times are seconds since 1970.
+
+-- name: head
+select commit_id from refs join page_commits using (hash) where kind = 'head'
+
+-- name: commit_count
+select count(*) from page_commits
+
+-- name: people
+select person as name from page_people order by person_id
+
+-- name: features
+select distinct on (feature_id) feature as name from page_features order by feature_id
+
+-- name: commits
+with first_releases as (
+    select commit_releases.hash, list(release_id order by release_id) as releases
+    from commit_releases
+    join page_releases using (series)
+    where release = name
+    group by commit_releases.hash
+)
+
+select
+    case when commit_id >= $first_named then left(hash, $digits) end as hash,
+    case when commit_id >= $first_named then subject end as subject,
+    epoch(date)::bigint as time,
+    person_id as person,
+    feature_id as feature,
+    on_head::integer as on_head,
+    is_merge::integer as is_merge,
+    coalesce(is_routine, false)::integer as is_routine,
+    coalesce(releases, []) as releases
+from page_commits
+join staging.commits using (hash)
+left join page_people using (person)
+left join page_features using (hash)
+left join first_releases using (hash)
+order by commit_id
+
+-- name: fixes
+select commit_id as commit, min(commit_id) over (partition by fix_key) as key, confidence, reason
+from page_fixes
+join page_commits using (hash)
+order by commit_id
+
+-- name: files
+select path, role, gone_key, former_paths, commits
+from page_files
+left join derived.paths using (path)
+order by file_id
+
+-- name: blame
+with written as (
+    select path, commit_id, sum(line_count)::bigint as line_count
+    from blame
+    left join page_commits using (hash)
+    group by all
+)
+
+select file_id as file, list(commit_id order by commit_id) as commits, list(line_count order by commit_id) as lines
+from written
+join page_files using (path)
+where gone_key is null
+group by file_id
+order by file_id
+
+-- name: suspects
+select fix.commit_id as fix, earlier.commit_id as commit, confidence, is_named
+from staging.suspects('page_fixes') as suspects
+join page_commits as fix on fix.hash = suspects.hash
+join page_commits as earlier on earlier.hash = earlier_hash
+where is_best
+order by fix
+
+-- name: problems
+select kind, path, detail, commit_id as commit
+from problems
+join page_commits using (hash)
+where kind != 'shallow_boundary'
+order by commit_id desc, path, kind

@@ -1,0 +1,107 @@
+-- Tables of the page's data. gitledger/report/page/data.js describes their columns. Times are seconds since 1970.
+
+-- name: entities
+with boxes as (
+    select entity_key, list(row(text_id, is_checked) order by position) as criteria
+    from criteria
+    join page_texts using (text)
+    group by entity_key
+),
+
+work as (
+    select
+        entity_key,
+        list(commit_id order by commit_id) filter (has_code) as built_by,
+        list(commit_id order by commit_id) filter (not has_code) as named_by
+    from (select distinct *, hash in (select hash from staging.code_changes) as has_code from staging.entity_work)
+    join page_commits using (hash)
+    group by entity_key
+),
+
+events as (select entity_number, count(*) as event_count from page_events group by entity_number)
+
+select
+    entity_key as key,
+    entity_id as id,
+    entity_type as type,
+    title,
+    status,
+    state,
+    path,
+    [row(entry.key, entry.value) for entry in map_entries(attributes)] as attributes,
+    resolution,
+    is_archived,
+    is_deleted,
+    epoch(since)::bigint as since,
+    coalesce(criteria, []) as criteria,
+    coalesce(built_by, []) as built_by,
+    coalesce(named_by, []) as named_by,
+    coalesce(event_count, 0) as event_count
+from page_entities
+left join boxes using (entity_key)
+left join work using (entity_key)
+left join events using (entity_number)
+order by entity_number
+
+-- name: texts
+select text from page_texts order by text_id
+
+-- name: events
+with boxes as (
+    select entity_number, position, list(row(text_id, change.action) order by place) as criteria
+    from (
+        select entity_number, position, unnest(criteria_changes) as change, generate_subscripts(criteria_changes, 1) as place
+        from page_events
+    )
+    join page_texts on text = change.text
+    group by all
+)
+
+select
+    entity_number as entity,
+    commit_id as commit,
+    kind,
+    case when kind = 'renamed' then path end as path,
+    [row(change.field, change.from_value, change.to_value) for change in attribute_changes] as attributes,
+    coalesce(criteria, []) as criteria
+from page_events
+left join boxes using (entity_number, position)
+order by commit_id desc, entity_number, position
+limit $limit
+
+-- name: links
+select distinct
+    source.entity_number as entity,
+    other.entity_number as target,
+    coalesce(target_id, entity_links.target) as target_id,
+    rules.relation_wording(relation, false) as outward,
+    rules.relation_wording(relation, true) as inward
+from entity_links
+join page_entities as source using (entity_key)
+left join page_entities as other on other.entity_key = target_key
+order by all
+
+-- name: stays
+select entity_number as entity, status_periods.status, epoch(duration)::bigint as seconds
+from status_periods
+join page_entities using (entity_key)
+where duration is not null
+order by all
+
+-- name: flow
+-- The steps of entity_flow, with the archived entities apart.
+with moves as (
+    select
+        entity_type as type,
+        case when rules.is_archived(path) then 'archived' else coalesce(state, 'unknown') end as stage,
+        unnest([since, until]) as rank,
+        unnest([1, -1]) as step
+    from staging.line_entities
+)
+
+select type, stage, epoch(date_trunc('day', make_timestamp(epoch_us(since))))::bigint as time, sum(step)::bigint as step
+from moves
+join staging.line using (rank)
+group by all
+having sum(step) != 0
+order by time, type, stage
