@@ -8,11 +8,12 @@ test *arguments: (_install "test")
 soak minutes="10": (_install "test")
     SOAK_MINUTES={{ minutes }} .venv/bin/pytest --numprocesses=0 --capture=no tests/test_invariants.py
 
-# Check style and types.
+# Check style and types. The report's script needs Node.js for that.
 lint: (_install "lint")
     .venv/bin/ruff check .
     .venv/bin/ruff format --check .
     .venv/bin/mypy
+    npx --yes --package typescript@7 tsc --project gitledger/report/page
 
 # Format the code.
 format: (_install "lint")

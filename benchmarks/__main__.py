@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import gitledger
-from benchmarks import daemon, deep, extremes, indexing, plans, reading, releases, workspaces
+from benchmarks import daemon, deep, extremes, indexing, page, plans, reading, releases, workspaces
 from benchmarks.repositories import commit_count, generate, scratch_copy
 
 PARTS = {
@@ -23,7 +23,7 @@ PARTS = {
         *(plans.entities, plans.follow, plans.one_of_many),
         *(releases.releases, reading.startup, reading.views, reading.export, daemon.latency, daemon.endurance),
         *(deep.blame, deep.lines, deep.lines_latency, deep.suspects, deep.patches, deep.functions, deep.functions_ast),
-        *(extremes.growth, extremes.million, workspaces.workspace),
+        *(page.report, extremes.growth, extremes.million, workspaces.workspace),
     )
 }
 _ONLY_WHEN_NAMED = ("endurance", "million", "functions", "workspace")

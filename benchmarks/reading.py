@@ -1,11 +1,11 @@
-"""Reading a current ledger: start-up, the views, export and the report."""
+"""Reading a current ledger: start-up, the views and export."""
 
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import IMPORT_DUCKDB, medians, peak_megabytes, report, report_ratio, seconds
+from benchmarks.measure import IMPORT_DUCKDB, medians, peak_megabytes, report_ratio, seconds
 from benchmarks.trials import GITLEDGER, view_names
 from gitledger import Ledger
 
@@ -47,5 +47,3 @@ def export(repo: Path, _rounds: int) -> None:
                 peak_megabytes("export", "-C", repo, "--query", query.format(rows), *target) for rows in (10**6, 10**5)
             )
             report_ratio(f"memory for a million rows / 100,000, as {extension}", many, few, "MB")
-        seconds([*GITLEDGER, "report", "-C", repo, "-o", Path(folder, "report.html")])
-        report("size of the report in MB", Path(folder, "report.html").stat().st_size / 1e6)

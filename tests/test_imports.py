@@ -31,7 +31,7 @@ ALLOWED = {
     "workspace": {"git", "people", "config_file", "records", "store", "questions", "indexing", "ledger"},
     "miner": {"ledger"},
     "watch": {"records", "ledger"},
-    "report": {"output", "store", "questions", "ledger"},
+    "report": {"records", "notes", "output", "store", "questions", "ledger"},
     "cli": {
         *("records", "output", "progress_log", "store", "questions", "patching"),
         *("ledger", "workspace", "watch", "report"),

@@ -1,96 +1,71 @@
-import shutil
+"""What goes into the report. test_report_page.py tries it in a browser."""
+
+import json
+import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from gitledger.output.forge import commit_url_prefix
-from gitledger.report import content, render_report
-from tests.support import task
-
-ATTACK = "</script><img src=x onerror=\"document.title='owned'\">"
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-
-
-@pytest.fixture(scope="module")
-def project(shared_repo):
-    repo, boxes = shared_repo, "".join(f"- [ ] step {number}\n" for number in range(5))
-    repo.commit("Plan", {"a.md": task(body=boxes), "b.md": task("draft", "T-2", ATTACK)})
-    repo.commit("Finish", {"a.md": task("done", body=boxes.replace("[ ]", "[x]"))})
-    repo.commit(f"fix(auth): {ATTACK}", {f"src/{'long' * 40}.py": "a = 1\n"})
-    repo.commit("Fix the wobble")
-    repo.git("remote", "add", "origin", "https://me:secret@github.com/acme/app.git")
-    repo.run("report")
-    return repo
+from gitledger.report import content
+from gitledger.report.bundle import bundle
+from gitledger.report.tables import table_of
+from tests.support import lines
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not BROWSER:
-        pytest.skip("no Chromium on PATH, so the report was not tried in a browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
+def data_of(repo):
+    [text] = re.findall(r'<script id="data"[^>]*>(.*?)</script>', (repo.path / "gitledger-report.html").read_text())
+    return json.loads(text)
 
 
-@pytest.fixture
-def page(browser, project):
-    """The report, which must load nothing else and cause no error."""
-    page, requests, errors = browser.new_page(offline=True), [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("console", lambda message: errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(error))
-    address = (project.path / "gitledger-report.html").as_uri()
-    page.goto(address)
-    yield page
-    page.close()
-    assert (requests, errors) == ([address], [])
+def test_lines_are_built_where_that_is_quick_and_allowed(repo):
+    repo.commit("Start", {"a.py": lines(3)})
+    repo.ledger.update()
+    assert "index --with lines" in repo.run("report", "--no-update").stderr
+    assert data_of(repo)["blame"] is None
+    assert "index --with lines" not in repo.run("report").stderr
+    assert data_of(repo)["blame"]["lines"] == [[3]]
 
 
-def test_repository_text_stays_text(page, project):
-    assert ATTACK in page.inner_text("#fixes")
-    assert (page.locator("img").count(), page.title()) == (0, "repo · history")
-    assert "secret" not in page.content()
-    assert page.get_attribute("header a", "href") == f"https://github.com/acme/app/commit/{project.head()}"
-
-
-def test_search_and_timelines_by_keyboard(page):
-    page.focus("#entities [type=search]")
-    page.keyboard.type("log IN")
-    expect(page.locator(".entity:visible")).to_have_count(1)
-    for key in ("Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
-    timeline = page.locator(".entity[open]")
-    expect(timeline.locator("del")).to_have_text("ready")
-    expect(timeline.locator(".checked:visible")).to_have_count(3)
-    timeline.get_by_text("+2 more").press("Enter")
-    expect(timeline.locator(".checked:visible")).to_have_count(5)
-    page.locator("#feed").get_by_text("T-2").press("Enter")
-    expect(page.locator(".entity[open]:visible")).to_have_count(2)
-
-
-def test_fixes_can_be_filtered(page):
-    page.get_by_label("High confidence").press("Space")
-    expect(page.locator("#fixes output")).to_have_text("1 of 2")
-    page.get_by_label("Filter the fixes").fill("wobble")
-    expect(page.locator(".fixes li:visible")).to_have_count(0)
-
-
-def test_a_phone_and_the_dark(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
-    page.emulate_media(color_scheme="dark")
-    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
-
-
-def test_it_says_what_it_left_out(project, monkeypatch):
-    monkeypatch.setattr(content, "MOST_FIXES", 1)
-    with project.ledger.reading() as database:
-        assert "These are 1 of 2 fixes" in render_report(project.ledger, database)
-
-
-def test_empty_sections_say_how_to_get_data(repo):
+def test_lines_are_not_built_for_a_long_history(repo, monkeypatch):
+    monkeypatch.setattr(content, "MOST_COMMITS_TO_BUILD_LINES", 1)
+    repo.commit()
+    repo.commit()
+    repo.ledger.update()
     with repo.ledger.reading() as database:
-        assert render_report(repo.ledger, database).count('empty">No') == 6
+        assert content.gather(database)["blame"] is None
+
+
+def test_each_release_has_the_lines_that_notes_writes(repo):
+    repo.commit("feat: start", {"a.py": lines(9), "b.py": lines(9, "b")})
+    repo.git("tag", "v1.0.0")
+    fix = repo.commit("fix: mend the crash (#7)", {"a.py": lines(12)})
+    repo.commit("feat(b): add more", {"b.py": lines(14, "b")}, author="Bo")
+    repo.branch("stable", "v1.0.0")
+    repo.git("cherry-pick", "-x", fix)
+    repo.git("tag", "v1.0.1")
+    repo.switch("main")
+    repo.commit("docs: explain", {"README.md": "text\n"})
+    repo.git("tag", "v1.1.0")
+    repo.run("report")
+    data = data_of(repo)
+    entries = list(zip(*(data["entries"][column] for column in ("section", "title", "shipped_in")), strict=True))
+    assert ("fix", "Mend the crash", "v1.0.1") in entries
+    for name, places in zip(data["releases"]["name"], data["notes"]["entries"], strict=True):
+        written = {(each.section, each.title, each.shipped_in) for each in repo.ledger.notes(name).entries}
+        assert {entries[place] for place in places} == written != set()
+
+
+def test_a_huge_text_says_that_it_is_cut():
+    [(number, text)] = table_of(["cell"], [[(7, "x" * 20_001)]])["cell"]
+    assert (number, text[19_999:]) == (7, "x… [cut: the whole has 20,001 characters]")
+
+
+def test_modules_are_joined_after_those_that_they_import(tmp_path):
+    (tmp_path / "a.js").write_text('import { two } from "./b.js";\nexport const four = two * two;\n')
+    (tmp_path / "b.js").write_text("export const two = 2;\n")
+    script = bundle(tmp_path)
+    assert script.index('modules["b.js"] = { two };') < script.index('const { two } = modules["b.js"];')
+    assert not re.search(r"\b(import|export)\b", script)
 
 
 @pytest.mark.parametrize(

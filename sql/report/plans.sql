@@ -34,12 +34,14 @@ select
     is_deleted,
     epoch(since)::bigint as since,
     coalesce(criteria, []) as criteria,
+    coalesce(unfinished, []) as waits_for,
     coalesce(built_by, []) as built_by,
     coalesce(named_by, []) as named_by,
     coalesce(event_count, 0) as event_count
 from page_entities
 left join boxes using (entity_key)
 left join work using (entity_key)
+left join staging.blockers('entity_links', 'entities') using (entity_key)
 left join events using (entity_number)
 order by entity_number
 

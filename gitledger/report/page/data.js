@@ -56,6 +56,7 @@
  * @property {boolean} is_deleted
  * @property {number | null} since When it got its status, or if it has none, when it was created.
  * @property {[text: number, isChecked: boolean][]} criteria
+ * @property {string[]} waits_for The ids of its dependencies that are not over.
  * @property {number[]} built_by The commits that work on it and change code.
  * @property {number[]} named_by The other commits that work on it.
  * @property {number} event_count

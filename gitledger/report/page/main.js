@@ -68,7 +68,7 @@ document.body.append(
 
 follow((route) => {
   const [draw, tab] = VIEWS.get(route.view) ?? [() => missing("view", route.view), ""];
-  const { title, heading = title, kind, body } = draw(route);
+  const { title, heading = title, kind, body, focus } = draw(route);
   const h1 = el("h1", { tabindex: -1 }, heading);
   fill(main, [
     kind && el("p", { class: "kind" }, kind),
@@ -78,5 +78,5 @@ follow((route) => {
   ]);
   for (const link of tabs) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
   document.title = visible(route.view === "overview" ? `${data.name} · history` : `${title} · ${data.name}`);
-  return main.querySelector("input[autofocus]") ?? h1;
+  return focus ?? h1;
 });

@@ -6,7 +6,14 @@ import { counted, noun, number } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 
-/** @typedef {{title: string, heading?: Child, kind?: string, body: Child}} View `kind` says what the thing is. */
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {Child} body
+ * @property {Child} [heading] By default the title.
+ * @property {string} [kind] What the thing is.
+ * @property {HTMLElement} [focus] Where the keyboard starts, by default at the heading.
+ */
 
 const MOST_ROWS_AT_ONCE = 100;
 

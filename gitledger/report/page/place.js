@@ -31,7 +31,7 @@ export function refine({ view, name, filters }) {
   history.replaceState(place, "", address(view, name, filters));
 }
 
-/** Have a view drawn now and whenever the address changes. @param {(route: Route) => HTMLElement} draw Returns its heading. */
+/** Have a view drawn now and whenever the address changes. @param {(route: Route) => HTMLElement} draw Returns what to focus. */
 export function follow(draw) {
   function note() {
     place.scroll = scrollY;
@@ -41,8 +41,8 @@ export function follow(draw) {
   function arrive() {
     place = places.get(history.state?.entry) ?? history.state ?? fresh();
     history.replaceState(place, "");
-    const heading = draw(routeOf(location.hash));
-    /** @type {HTMLElement} */ (controls()[place.focus] ?? heading).focus({ preventScroll: true });
+    const start = draw(routeOf(location.hash));
+    /** @type {HTMLElement} */ (controls()[place.focus] ?? start).focus({ preventScroll: true });
     scrollTo(0, place.scroll);
   }
   history.scrollRestoration = "manual";

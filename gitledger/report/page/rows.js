@@ -1,6 +1,6 @@
 // One commit, fix or entity, as a list shows it.
 
-import { commitLink, entityLink, personLink } from "./address.js";
+import { commitLink, entitiesById, entityLink, personLink } from "./address.js";
 import { data } from "./data.js";
 import { el, joined } from "./dom.js";
 import { commitAt } from "./model.js";
@@ -10,6 +10,7 @@ import { counted, day, duration, inline, percent } from "./words.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Commit, Entity } from "./model.js" */
 
+export const UNFINISHED = ["open", "active", "blocked", "unknown"];
 const unnamedCount = commitAt.filter((commit) => commit.hash === null).length;
 
 /** @param {Commit} commit */
@@ -78,5 +79,17 @@ export function entityRow(entity) {
       [statusTag(entity), age !== null && ` for ${duration(age)}`],
       entity.type,
       entity.criteria.length > 0 && `${ticked}/${entity.criteria.length} ticked`),
+    isWaiting(entity) && details(["Waits for ", joined(entity.waits_for.map(idLink), ", ")]),
   ];
+}
+
+/** @param {Entity} entity */
+export function isWaiting({ stage, waits_for }) {
+  return UNFINISHED.includes(stage) && waits_for.length > 0;
+}
+
+/** An id, as a link if an entity has it. @param {string} id */
+export function idLink(id) {
+  const entity = entitiesById.get(id)?.[0];
+  return entity ? entityLink(entity) : id;
 }

@@ -11,7 +11,7 @@ import { entityMatches, wordsOf } from "../matching.js";
 import { entities } from "../model.js";
 import { card, fold, list, note, table, tally } from "../parts.js";
 import { axisOver, lifetime } from "../periods.js";
-import { ageOf, entityRow } from "../rows.js";
+import { ageOf, entityRow, UNFINISHED } from "../rows.js";
 import { DAY, duration, isoDay, number } from "../words.js";
 
 /** @import { Route } from "../address.js" */
@@ -24,7 +24,6 @@ const STAGES = {
   open: "Open", active: "Active", blocked: "Blocked", unknown: "No known state",
   done: "Done", dropped: "Dropped", archived: "Archived", deleted: "Deleted",
 };
-const UNFINISHED = ["open", "active", "blocked", "unknown"];
 
 /** @param {Entity} entity */
 const isLive = (entity) => !entity.is_archived && !entity.is_deleted;
@@ -117,12 +116,12 @@ function statusCard(some, type) {
   }).sort((a, b) => b.now.length - a.now.length || b.ended.length - a.ended.length);
   const typical = (/** @type {number[]} */ seconds) => (seconds.length ? duration(median(seconds) ?? 0) : "–");
   return statuses.length > 0 && card("Time in each status",
-    note("Those that have a status now, archived ones aside, are apart from the stays that have ended."),
+    note("How long those that have a status now have had it, archived ones aside, and how long it lasted for those that moved on."),
     table("statuses", statuses, [
       ["Status", ({ status, now }) => (now.length ? listLink("board", { status, type }, status) : status)],
       ["Now", ({ now }) => number(now.length)],
       ["Median age", ({ now }) => typical(now.flatMap((entity) => ageOf(entity) ?? []))],
-      ["Ended stays", ({ ended }) => number(ended.length)],
+      ["Moved on", ({ ended }) => number(ended.length)],
       ["Median stay", ({ ended }) => typical(ended.map((stay) => stay.seconds))],
     ], 20));
 }

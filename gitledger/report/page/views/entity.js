@@ -6,7 +6,7 @@ import { fixesAmong, groupBy } from "../counts.js";
 import { el, joined } from "../dom.js";
 import { commitAt, commitsAt, entities, headCommits } from "../model.js";
 import { beside, card, command, facts, list, missing, note, quoted } from "../parts.js";
-import { ageOf, commitRow, statusTag } from "../rows.js";
+import { ageOf, commitRow, idLink, isWaiting, statusTag } from "../rows.js";
 import { counted, day, duration, inline, prose } from "../words.js";
 import { changes, criterion } from "./events.js";
 
@@ -49,11 +49,13 @@ function about(entity, built) {
   // In each series, the first release that has all its commits.
   const shipped = [...groupBy(built.flatMap((commit) => commit.releases), (release) => release.series).values()]
     .filter((firsts) => firsts.length === built.length)
-    .map((firsts) => firsts.reduce((a, b) => ((b.time ?? 0) > (a.time ?? 0) ? b : a)));
+    .map((firsts) => firsts.reduce((a, b) => ((b.time ?? 0) > (a.time ?? 0) ? b : a)))
+    .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
   const attributes = entity.attributes.filter(([field, value]) => value && !SHOWN_ELSEWHERE.includes(field));
   return facts(
     ["Status", [statusTag(entity), age !== null && [` for ${duration(age)}, since `, day(entity.since), " (UTC)"]]],
     entity.state !== null && ["State", listLink("board", { state: entity.stage }, entity.stage)],
+    isWaiting(entity) && ["Waits for", joined(entity.waits_for.map(idLink), ", ")],
     ["File", file ? fileLink(file) : entity.path],
     shipped.length > 0 && ["Released in", list("releases", shipped, releaseLink, { first: 2, style: "plain" })],
     ...attributes.map(([field, value]) => /** @type {[string, import("../dom.js").Child]} */ ([field, inline(value ?? "")])),

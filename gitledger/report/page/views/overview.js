@@ -13,7 +13,7 @@ import { counted, inline } from "../words.js";
 import { stageSummary } from "./board.js";
 import { featuresIn, lanesCard } from "./features.js";
 import { fileTable, filesIn, isHotSpot } from "./files.js";
-import { releaseTable } from "./releases.js";
+import { releaseTable, WHAT_COUNTS } from "./releases.js";
 
 /** @import { Route } from "../address.js" */
 /** @import { View } from "../parts.js" */
@@ -57,7 +57,7 @@ function history(route) {
     activityCard(route, headCommits, period, {}),
     lanesCard(active, period, scope),
     hotSpots(route, period),
-    shipped.length > 0 && card("Latest releases", releaseTable(shipped.slice(0, LATEST_RELEASES)),
+    shipped.length > 0 && card("Latest releases", note(WHAT_COUNTS), releaseTable(shipped.slice(0, LATEST_RELEASES)),
       shipped.length > LATEST_RELEASES && note(listLink("releases", scope, `All ${counted(shipped.length, "release")}`))),
   ];
 }

@@ -1,6 +1,6 @@
 // The releases, and one of them with its notes.
 
-import { address, commitLink, entitiesById, entityLink, featureLink, forgeLink, listLink, releaseLink } from "../address.js";
+import { address, commitLink, featureLink, forgeLink, listLink, releaseLink } from "../address.js";
 import { authorsCard, commitsCard, count, fixesCard, tasksCard } from "../cards.js";
 import { authorCount, fixesAmong, groupBy, ranked } from "../counts.js";
 import { data } from "../data.js";
@@ -10,6 +10,7 @@ import { matches, wordsOf } from "../matching.js";
 import { commitAt, commitsOfRelease, entries, features, releases } from "../model.js";
 import { beside, card, command, figures, fold, list, missing, note, quoted, table, tag, tally } from "../parts.js";
 import { periodOf, within } from "../periods.js";
+import { idLink } from "../rows.js";
 import { day, inline, moment, number } from "../words.js";
 
 /** @import { Route } from "../address.js" */
@@ -19,6 +20,7 @@ import { day, inline, moment, number } from "../words.js";
 /** @import { View } from "../parts.js" */
 
 const SECTIONS = { breaking: "Breaking changes", feature: "Features", fix: "Fixes", change: "Other changes", upkeep: "Upkeep" };
+export const WHAT_COUNTS = "Each counts the commits, in any folder, that no earlier release of its series had.";
 const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
 
 /** A series goes by a name that is never empty. @param {Release} release */
@@ -49,7 +51,7 @@ export function releasesView(route) {
       const words = wordsOf(q);
       const found = within(periodOf(period), releases)
         .filter((release) => matches(words, release.name) && (!series || series === seriesOf(release)));
-      return card(null, tally(found.length, "release", "Each counts the commits that were new to its series."), releaseTable(found));
+      return card(null, tally(found.length, "release", WHAT_COUNTS), releaseTable(found));
     }),
   };
 }
@@ -117,7 +119,7 @@ function line({ feature, title, pull_request, commits, issues, tasks }) {
     commitLink(commitAt[commits[0]]),
     pull_request && forgeLink(data.forge && data.forge.pull_request + pull_request.slice(1), pull_request),
     ...issues.map(([name, href]) => forgeLink(href, name)),
-    ...tasks.map((id) => entitiesById.get(id)?.slice(0, 1).map((entity) => entityLink(entity)) ?? id),
+    ...tasks.map(idLink),
   ];
   return [feature && [el("b", {}, known ? featureLink(known) : feature), ": "], inline(title), " ",
     el("span", { class: "details" }, "(", joined(references, ", "), ")")];

@@ -19,8 +19,7 @@ const FIRST_ROWS = 8;
 /** @param {Route} route @returns {View} */
 export function searchView(route) {
   const box = searchBox(route, "Hash, path, id, state, name or words");
-  box.autofocus = !route.filters.q;
-  return { title: "Search", body: filtered(route, box, () => results(route.filters.q ?? "")) };
+  return { title: "Search", focus: route.filters.q ? undefined : box, body: filtered(route, box, () => results(route.filters.q ?? "")) };
 }
 
 /** @param {string} query */
