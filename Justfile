@@ -13,11 +13,12 @@ lint: (_install "lint")
     .venv/bin/ruff check .
     .venv/bin/ruff format --check .
     .venv/bin/mypy
-    npx --yes --package typescript@7 tsc --project gitledger/report/page
+    bash .ci/check-script
 
 # Format the code.
 format: (_install "lint")
     .venv/bin/ruff format .
+    bash .ci/check-script --write
 
 # Install a wheel of the last commit outside the checkout, and use it.
 wheel:

@@ -1,5 +1,8 @@
 """Every failure that gitledger reports: a cause, and a hint at what to do about it."""
 
+import shlex
+import sys
+
 
 class GitledgerError(Exception):
     """The base of all errors that gitledger raises on purpose."""
@@ -34,7 +37,7 @@ class SettingsError(GitledgerError):
 
 
 class MissingExtraError(GitledgerError):
-    """A layer needs packages that are not installed."""
+    """Packages that come with an extra are not installed."""
 
 
 class StoreError(GitledgerError):
@@ -67,6 +70,11 @@ class LayerNotBuiltError(QueryError):
 
 class WorkspaceError(GitledgerError):
     """A workspace or its data set cannot be found, read or written."""
+
+
+def install_command(extra: str) -> str:
+    """Return the command that adds an extra to this installation."""
+    return shlex.join([sys.executable, "-m", "pip", "install", f"gitledger[{extra}]"])
 
 
 def describe_failure(error: BaseException) -> str:

@@ -35,12 +35,12 @@ def _require_known(what: str, names: Iterable[str], known: list[str]) -> None:
 
 def _rank_at(database: Database, at: datetime | str, ask_git: Resolver) -> int | None:
     """Return the place on HEAD's first-parent line. A name comes first, because a hash can look like an age."""
-    if isinstance(at, str) and not (commit := database.column("ledger.resolve", revision=at)[0]):
+    if isinstance(at, str) and not (commit := database.value("ledger.resolve", revision=at)):
         with suppress(ValueError):
             at = parse_time(at)
         commit = ask_git(at) if isinstance(at, str) else None
     if isinstance(at, datetime):
-        [rank] = database.column("board.rank_at_time", moment=at.astimezone())
-    elif not (rank := next(iter(database.column("board.rank_of_commit", hash=commit)), None)):
+        rank = database.value("board.rank_at_time", moment=at.astimezone())
+    elif not (rank := database.value("board.rank_of_commit", hash=commit)):
         raise QueryError(f"{at!r} is not in HEAD's history", "Name a time, or check out a branch that has it.")
     return None if rank is None else int(rank)

@@ -59,7 +59,7 @@ def landings(database: Database, hashes: list[str]) -> dict[str, str]:
 
 def naming_commits(database: Database, key: str) -> list[CommitLine]:
     """Return the commits whose message names an entity, newest first."""
-    [sieve] = database.column("entities.sieve", key=key)
+    sieve = database.value("entities.sieve", key=key)
     return [CommitLine(**row) for row in database.records("entities.naming_commits", key=key, sieve=sieve)]
 
 

@@ -47,7 +47,7 @@ def find_path(database: Database, paths: Sequence[str]) -> dict[str, str | bool]
     """Return the first of the paths that history has, and whether it matches as a glob."""
     for is_glob in (False, True):
         for path in paths:
-            if database.column("fixes.has_path", path=path, is_glob=is_glob)[0]:
+            if database.value("fixes.has_path", path=path, is_glob=is_glob):
                 return {"path": path, "is_glob": is_glob}
     return None
 

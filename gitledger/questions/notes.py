@@ -28,7 +28,7 @@ class Scope(NamedTuple):
 def release_notes(database: Database, subject: str | None, ask_git: Resolver) -> Notes:
     """Return the notes of a release, of a range `A..B`, or with neither, of what HEAD has and no release does."""
     scope = _scope(database, subject, ask_git)
-    folder = next(iter(database.column("notes.package_folder", series=scope.series)), None) if scope.series else None
+    folder = database.value("notes.package_folder", series=scope.series) if scope.series else None
     commits = [NotedCommit(**row) for row in database.records("notes.commits", hashes=scope.hashes, folder=folder)]
     changes = [change for change in gather_changes(commits) if any(each.is_in_folder for each in change.commits)]
     earlier = {} if scope.series is None else shipped_earlier(database, [scope])[scope.release]
@@ -65,7 +65,7 @@ def shipped_earlier(database: Database, scopes: Sequence[Scope]) -> defaultdict[
 
 def _scope(database: Database, subject: str | None, ask_git: Resolver) -> Scope:
     if subject is None:
-        series = next(iter(database.column("notes.main_series")), None)
+        series = database.value("notes.main_series")
         return Scope("Unreleased", database.column("notes.unreleased", series=series), series)
     if ".." in subject:
         return Scope(subject, commits_between(database, *split_range(subject), ask_git))

@@ -1,10 +1,9 @@
 """All that the ledger knows about one thing. Each part is a statement of `sql/show`."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from gitledger import sqlfiles
-from gitledger.errors import GitledgerError
+from gitledger.questions.lines import reach_lines
 from gitledger.questions.status import is_shallow
 from gitledger.questions.things import PathReader, Thing, find_things
 from gitledger.questions.window import Resolver
@@ -53,7 +52,7 @@ def explain(database: Database, name: str, paths_for: PathReader, ask_git: Resol
     """Explain the likeliest thing that a name stands for, with at most `limit` rows in each part."""
     thing, *others = find_things(database, name, paths_for, ask_git)
     layout = _LAYOUTS[thing.kind]
-    has_lines = bool(layout.parts_from_lines) and _reach_lines(database)
+    has_lines = bool(layout.parts_from_lines) and reach_lines(database, _COMMITS_OF_A_SMALL_HISTORY)
     database.run("show/chosen.clear")
     database.run(f"show/{layout.file}.choose", key=thing.key)
     database.run("show/chosen.judge")
@@ -75,16 +74,6 @@ def explain(database: Database, name: str, paths_for: PathReader, ask_git: Resol
         other_matches=[_spelling(other, thing) for other in others],
         remarks=remarks,
     )
-
-
-def _reach_lines(database: Database) -> bool:
-    """Tell whether the layer `lines` can answer. In a small history, asking for it has a reader build it, if it may."""
-    [(is_built, commit_count)] = database.rows("show/chosen.ledger")
-    if not is_built and commit_count <= _COMMITS_OF_A_SMALL_HISTORY:
-        with suppress(GitledgerError):
-            database.run("show/chosen.need_lines")
-            return True
-    return bool(is_built)
 
 
 def _ask(database: Database, statement: str, thing: Thing) -> list[dict[str, object]]:

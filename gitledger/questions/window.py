@@ -71,8 +71,8 @@ def split_range(text: str) -> tuple[str, str]:
 
 def resolve_commit(database: Database, revision: str, ask_git: Resolver) -> str:
     """Return a revision's commit. Refs and hashes need no repository."""
-    [commit] = database.column("ledger.resolve", revision=revision)
-    if not commit and not (commit := database.column("ledger.resolve", revision=ask_git(revision))[0]):
+    commit = database.value("ledger.resolve", revision=revision)
+    if not commit and not (commit := database.value("ledger.resolve", revision=ask_git(revision))):
         raise UnindexedCommitError(f"no indexed ref reaches {revision!r}", "Put a branch on it, and update the ledger.")
     return str(commit)
 

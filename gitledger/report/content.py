@@ -1,10 +1,9 @@
 """What the page holds, and how much of it. `page/data.js` describes each table, and the page says each cut in place."""
 
-from contextlib import suppress
 from typing import Any
 
-from gitledger.errors import GitledgerError
 from gitledger.output.forge import Forge
+from gitledger.questions.lines import reach_lines
 from gitledger.questions.status import is_shallow
 from gitledger.report.release_notes import notes_tables
 from gitledger.report.tables import Table, table_of
@@ -18,29 +17,20 @@ MOST_EVENTS = 100_000
 _FULL_DIGITS, _SHORT_DIGITS = 64, 12
 
 
-def reach_lines(database: Database) -> bool:
-    """Tell whether the layer `lines` can answer, after asking for it to be built if that is quick."""
-    [(is_built, commit_count)] = database.rows("show/chosen.ledger")
-    if not is_built and commit_count <= MOST_COMMITS_TO_BUILD_LINES:
-        with suppress(GitledgerError):
-            database.run("show/chosen.need_lines")
-            return True
-    return bool(is_built)
-
-
 def gather(database: Database, forge: Forge | None = None) -> dict[str, Any]:
     """Return the page's data."""
-    has_lines = reach_lines(database)  # First, because building a layer opens a new connection.
+    # This comes first, because building a layer opens a new connection.
+    has_lines = reach_lines(database, MOST_COMMITS_TO_BUILD_LINES)
     database.run("report/numbering.clear")
     database.run("report/numbering.create")
-    [commit_count] = database.column("report/history.commit_count")
+    commit_count = database.value("report/history.commit_count")
 
     def table(name: str, **parameters: int) -> Table:
         result = database.stream(f"report/{name}", **parameters)
         return table_of(result.columns, result.rows)
 
     return {
-        "head": next(iter(database.column("report/history.head")), None),
+        "head": database.value("report/history.head"),
         "is_shallow": is_shallow(database),
         "forge": forge and {"commit": forge.commit(""), "pull_request": forge.pull_request(""), "file": forge.file("")},
         "commits": table(

@@ -59,6 +59,11 @@ class Database:
         """Run a named statement and return its first column."""
         return [row[0] for row in self.rows(name, **parameters)]
 
+    def value(self, name: str, /, **parameters: Any) -> Any:
+        """Run a named statement that has at most one row, and return its first cell, or None."""
+        [value] = self.column(name, **parameters) or [None]
+        return value
+
     def run_template(self, name: str, blanks: Mapping[str, str], /, **parameters: Any) -> None:
         """Run a named statement with `{blanks}` where SQL takes no parameter. Only our own names may fill them."""
         self.connection.execute(sqlfiles.query(name).format_map(blanks), parameters or None).fetchall()

@@ -2,9 +2,7 @@
 
 import multiprocessing
 import os
-import shlex
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -13,7 +11,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-from gitledger.errors import MissingExtraError, WorkspaceError
+from gitledger.errors import MissingExtraError, WorkspaceError, install_command
 
 _CONNECT_SECONDS = 10
 _Answer = TypeVar("_Answer")
@@ -69,8 +67,9 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client  # An extra.
     except ImportError as error:
-        install = shlex.join([sys.executable, "-m", "pip", "install", "gitledger[cluster]"])
-        raise MissingExtraError("--scheduler needs the extra `cluster`", f"Run `{install}`.") from error
+        raise MissingExtraError(
+            "--scheduler needs the extra `cluster`", f"Run `{install_command('cluster')}`."
+        ) from error
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:

@@ -35,7 +35,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
             # Only the ledger can tell whether objects that a partial clone lacked have arrived.
             stamp="" if position.missing_objects else stamp_of(position),
             layers=sorted(position.layers),
-            commit_count=database.column("workspace.commit_count")[0],
+            commit_count=database.value("workspace.commit_count"),
             is_shallow=is_shallow(database),
             people=[list(row) for row in database.rows("workspace.people")],
         )

@@ -35,3 +35,9 @@ from derived.commits
 semi join staging.ancestors($b) using (hash)
 anti join staging.ancestors($a) using (hash)
 order by rank desc, hash desc
+
+-- name: lines_and_size
+select exists (from raw.layers where name = 'lines'), (select count(*) from derived.commits)
+
+-- name: need_lines
+select hash from blame limit 1

@@ -1,12 +1,6 @@
 -- A kind's statement `choose` puts the commits that its thing is about into the temporary table `picked`.
 -- The parts here say the same of any such commits.
 
--- name: ledger
-select exists (from raw.layers where name = 'lines'), (select count(*) from derived.commits)
-
--- name: need_lines
-select hash from blame limit 1
-
 -- name: clear
 drop table if exists picked;
 drop table if exists chosen;

@@ -1,7 +1,5 @@
 """`gitledger mcp`."""
 
-import shlex
-import sys
 from typing import Annotated
 
 from typer import Option
@@ -9,7 +7,7 @@ from typer import Option
 from gitledger.cli.mcp.limits import Limits
 from gitledger.cli.options import ReadingOptions
 from gitledger.cli.workspaces import WorkspacePath, open_source
-from gitledger.errors import MissingExtraError
+from gitledger.errors import MissingExtraError, install_command
 
 
 def mcp(
@@ -22,8 +20,9 @@ def mcp(
     try:
         from gitledger.cli.mcp.server import serve  # Slow to import.
     except ImportError as error:
-        install = shlex.join([sys.executable, "-m", "pip", "install", "gitledger[mcp]"])
-        raise MissingExtraError(f"the server needs the extra mcp: {error}", f"Run `{install}`.") from error
+        raise MissingExtraError(
+            f"the server needs the extra mcp: {error}", f"Run `{install_command('mcp')}`."
+        ) from error
 
     open_source(options, workspace)  # A wrong path is better named now than in every answer.
     serve(options, workspace, Limits(max_seconds, max_megabytes))

@@ -38,7 +38,7 @@ def seal(database: Database, megabytes: int, *folders: Path) -> None:
 
 def require_plain_query(database: Database, query: str) -> str:
     """Refuse all but a single query that only reads."""
-    [tree] = database.column("sandbox.parse", query=require_statement(database, query))
+    tree = database.value("sandbox.parse", query=require_statement(database, query))
     try:
         parsed = json.loads(tree, object_hook=_require_plain_node)
     except RecursionError:

@@ -37,7 +37,7 @@ def keep_up(database: Database, change: Change | None, git: SealedGit, _config: 
     if (not change or IGNORE_FILE in change.head_paths) and _follow_ignore_file(database, git):
         change = None
     moved = change.moved if change else None
-    [known_count] = database.column("derived/blame.count")
+    known_count = database.value("derived/blame.count")
     newcomers = _number_commits(database, moved, known_count)
     ignored = set(database.column("derived/blame.ignored_numbers"))
     if change and _only_adds_plain_commits(change, newcomers):

@@ -25,7 +25,7 @@ def keep_up(database: Database, change: Change | None) -> None:
     The family is the versions that the change touches, and all that share an address, an id or a folder with those.
     """
     touched = {"hashes": change and change.moved, "head_paths": change and change.head_paths}
-    if change and not database.column("derived/entity_identity.is_touched", **touched)[0]:
+    if change and not database.value("derived/entity_identity.is_touched", **touched):
         return
     database.run("derived/entity_identity.find_family", **touched)
     versions = list(map(_version, database.rows("derived/entity_identity.versions")))

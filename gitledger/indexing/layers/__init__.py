@@ -1,7 +1,5 @@
 """The extractors: a module for each layer of the catalog, whose `make_extractor` returns an `Extractor`."""
 
-import shlex
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
@@ -10,7 +8,7 @@ from attrs import frozen
 
 from gitledger.catalog import Layer
 from gitledger.config import Config
-from gitledger.errors import MissingExtraError
+from gitledger.errors import MissingExtraError, install_command
 from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Commit, Problem
 from gitledger.git.sealed import SealedGit
@@ -38,8 +36,9 @@ def import_layer(layer: Layer) -> ModuleType:
     except ImportError as error:
         if not layer.extra:
             raise
-        install = shlex.join([sys.executable, "-m", "pip", "install", f"gitledger[{layer.extra}]"])
-        hint = f"Run `{install}`, or do without the layer: `gitledger index --without {layer.name}`."
+        hint = (
+            f"Run `{install_command(layer.extra)}`, or do without the layer: `gitledger index --without {layer.name}`."
+        )
         raise MissingExtraError(
             f"the layer {layer.name} needs an extra that is not installed: {error}", hint
         ) from error

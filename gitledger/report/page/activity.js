@@ -10,7 +10,11 @@ import { fixesWithin, within } from "./periods.js";
 /** @typedef {{commits: Commit[], fixes: Commit[], latest: number | null}} Activity */
 
 /** @type {Option[]} */
-export const ORDERS = [["", "Most commits"], ["fixes", "Most fixes"], ["latest", "Latest first"]];
+export const ORDERS = [
+  ["", "Most commits"],
+  ["fixes", "Most fixes"],
+  ["latest", "Latest first"],
+];
 
 /** @param {Commit[]} all @param {Span | null} period @returns {Activity} */
 export function activityOf(all, period) {
@@ -24,6 +28,7 @@ export function activityOf(all, period) {
  * @param {string | null} [order] One of ORDERS.
  */
 export function sorted(rows, order) {
-  const weight = (/** @type {Row} */ row) => (order === "fixes" ? row.fixes.length : order === "latest" ? (row.latest ?? 0) : 0);
+  const weight = (/** @type {Row} */ row) =>
+    order === "fixes" ? row.fixes.length : order === "latest" ? (row.latest ?? 0) : 0;
   return rows.toSorted((a, b) => weight(b) - weight(a) || b.commits.length - a.commits.length);
 }

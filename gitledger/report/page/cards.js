@@ -34,41 +34,58 @@ export function activityCard(route, commits, period, scope) {
     { label: "other commits", colour: "commit", values: totals.map((total, place) => total - fixCounts[place]) },
   ];
   const describe = (/** @type {number} */ place) =>
-    `${counted(totals[place], "commit")}, ${counted(fixCounts[place], "fix")}`
-    + (fixCounts[place] ? ` (${percent(fixCounts[place] / totals[place])})` : "");
+    `${counted(totals[place], "commit")}, ${counted(fixCounts[place], "fix")}` +
+    (fixCounts[place] ? ` (${percent(fixCounts[place] / totals[place])})` : "");
   function links(/** @type {number} */ place) {
     const filters = { period: spelled(axis.columns[place]) };
     const zoom = el("a", { href: address(route.view, route.name, { ...route.filters, ...filters }) }, "Zoom in");
-    return totals[place] > 0 && joined([
-      listLink("commits", { ...scope, ...filters }, "Commits"),
-      fixCounts[place] > 0 && listLink("fixes", { ...scope, ...filters }, "Fixes"),
-      axis.unit !== "day" && zoom,
-    ]);
+    return (
+      totals[place] > 0 &&
+      joined([
+        listLink("commits", { ...scope, ...filters }, "Commits"),
+        fixCounts[place] > 0 && listLink("fixes", { ...scope, ...filters }, "Fixes"),
+        axis.unit !== "day" && zoom,
+      ])
+    );
   }
   const outside = shown.length - sum(totals);
-  return card(`Commits per ${axis.unit}`, barChart("Commits and fixes", axis, series, describe, links),
-    outside > 0 && note(`Not drawn: ${counted(outside, "commit")} with no date or an unlikely one.`));
+  return card(
+    `Commits per ${axis.unit}`,
+    barChart("Commits and fixes", axis, series, describe, links),
+    outside > 0 && note(`Not drawn: ${counted(outside, "commit")} with no date or an unlikely one.`),
+  );
 }
 
 /** @param {string} what */
 export function needsLines(what) {
-  return !hasLines && note(`For ${what}, run `, command("gitledger index --with lines"), " once, and write the report again.");
+  return (
+    !hasLines &&
+    note(`For ${what}, run `, command("gitledger index --with lines"), " once, and write the report again.")
+  );
 }
 
-/** Who wrote the lines that HEAD has. @param {Written[]} blame @param {Filters} scope @param {string} lines Which they are. */
+/**
+ * Who wrote the lines that HEAD has.
+ * @param {Written[]} blame
+ * @param {Filters} scope
+ * @param {string} lines Which they are.
+ */
 export function ownersCard(blame, scope, lines) {
   const total = sum(blame.map((written) => written.lines));
   const owners = [...groupBy(blame, ({ commit }) => commit?.person ?? null)]
     .map(([person, written]) => ({ person, lines: sum(written.map((each) => each.lines)) }))
     .sort((a, b) => b.lines - a.lines);
-  return card("Owners", needsLines("owners and the age of the code") || [
-    note(total ? `Who wrote the ${counted(total, "line")} ${lines}.` : `There are no lines ${lines}.`),
-    table("owners", owners, [
-      ["Person", ({ person }) => personLink(person, scope)],
-      ["Lines", (owner) => number(owner.lines)],
-      ["Share", (owner) => percent(owner.lines / total)],
-    ]),
-  ]);
+  return card(
+    "Owners",
+    needsLines("owners and the age of the code") || [
+      note(total ? `Who wrote the ${counted(total, "line")} ${lines}.` : `There are no lines ${lines}.`),
+      table("owners", owners, [
+        ["Person", ({ person }) => personLink(person, scope)],
+        ["Lines", (owner) => number(owner.lines)],
+        ["Share", (owner) => percent(owner.lines / total)],
+      ]),
+    ],
+  );
 }
 
 /** When the lines that HEAD has were written. @param {Written[]} blame */
@@ -77,31 +94,57 @@ export function ageCard(blame) {
   if (!span) return null;
   const axis = axisOver(span);
   const values = axis.columns.map(({ from, to }) =>
-    sum(blame.map(({ commit, lines }) => (commit?.time != null && from <= commit.time && commit.time < to ? lines : 0))));
+    sum(
+      blame.map(({ commit, lines }) => (commit?.time != null && from <= commit.time && commit.time < to ? lines : 0)),
+    ),
+  );
   const total = sum(blame.map((written) => written.lines));
-  const describe = (/** @type {number} */ place) => `${counted(values[place], "line")} (${percent(values[place] / total)})`;
-  return card("Age of the code", note(`The same lines, by the ${axis.unit} in which they were written.`),
+  const describe = (/** @type {number} */ place) =>
+    `${counted(values[place], "line")} (${percent(values[place] / total)})`;
+  return card(
+    "Age of the code",
+    note(`The same lines, by the ${axis.unit} in which they were written.`),
     barChart("Age of the code", axis, [{ label: "lines", colour: "commit", values }], describe),
-    total > sum(values) && note(`Not drawn: ${counted(total - sum(values), "line")} of unknown age.`));
+    total > sum(values) && note(`Not drawn: ${counted(total - sum(values), "line")} of unknown age.`),
+  );
 }
 
 /** @param {Commit[]} commits @param {Filters} scope */
 export function authorsCard(commits, scope) {
-  const authors = ranked(commits.filter((commit) => commit.person !== null), (commit) => commit.person);
-  return authors.length > 0 && card("Authors", table("authors", authors, [
-    ["Person", ([person]) => personLink(person, scope)],
-    ["Commits", ([, own]) => number(own.length)],
-    ["Latest (UTC)", ([, own]) => day(latestTime(own))],
-  ]));
+  const authors = ranked(
+    commits.filter((commit) => commit.person !== null),
+    (commit) => commit.person,
+  );
+  return (
+    authors.length > 0 &&
+    card(
+      "Authors",
+      table("authors", authors, [
+        ["Person", ([person]) => personLink(person, scope)],
+        ["Commits", ([, own]) => number(own.length)],
+        ["Latest (UTC)", ([, own]) => day(latestTime(own))],
+      ]),
+    )
+  );
 }
 
 /** The source and test files that some commits change. @param {Commit[]} commits */
 export function filesCard(commits) {
   const changed = commits.flatMap((commit) => commit.files).filter(({ role }) => role === "source" || role === "test");
-  return changed.length > 0 && card("Source and test files", table("files", ranked(changed, (file) => file), [
-    ["File", ([file]) => [fileLink(file), file.goneKey && " (gone)"]],
-    ["Commits", ([, changes]) => number(changes.length)],
-  ]));
+  return (
+    changed.length > 0 &&
+    card(
+      "Source and test files",
+      table(
+        "files",
+        ranked(changed, (file) => file),
+        [
+          ["File", ([file]) => [fileLink(file), file.goneKey && " (gone)"]],
+          ["Commits", ([, changes]) => number(changes.length)],
+        ],
+      ),
+    )
+  );
 }
 
 /** @param {string} title @param {Commit[]} commits */

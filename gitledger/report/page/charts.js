@@ -1,4 +1,4 @@
-// Charts over time. Each bar or cell is a button, whose figures show below the chart on a tap, a hover or the arrow keys.
+// Charts over time. Each bar or cell is a button, whose figures show below on a tap, a hover or the arrow keys.
 
 import { sum } from "./counts.js";
 import { el, fill } from "./dom.js";
@@ -27,11 +27,15 @@ export function barChart(name, axis, series, describe, links = () => null) {
   const top = Math.ceil(highest / step) * step;
   const levels = Array.from({ length: top / step + 1 }, (_, count) => count * step);
   const cells = axis.columns.map((column, place) => {
-    const parts = series.map(({ colour, values }) =>
-      values[place] > 0 && el("i", { class: colour, style: `height:${(100 * values[place]) / top}%` }));
+    const parts = series.map(
+      ({ colour, values }) =>
+        values[place] > 0 && el("i", { class: colour, style: `height:${(100 * values[place]) / top}%` }),
+    );
     return { button: el("button", {}, parts), text: `${column.name}: ${describe(place)}`, links: () => links(place) };
   });
-  const grid = levels.map((level) => el("span", { style: `bottom:${(100 * level) / top}%` }, el("span", {}, number(level))));
+  const grid = levels.map((level) =>
+    el("span", { style: `bottom:${(100 * level) / top}%` }, el("span", {}, number(level))),
+  );
   const plot = el("div", { class: "plot" }, el("div", { class: "levels", "aria-hidden": "true" }, grid), row(cells));
   const legend = series.length > 1 && key(series.map(({ label, colour }) => [colour, label]));
   const margin = `--margin:${number(top).length + 1}ch`;
@@ -49,19 +53,26 @@ export function barChart(name, axis, series, describe, links = () => null) {
 export function laneChart(name, axis, lanes, describe, links) {
   const highest = Math.max(1, ...lanes.flatMap((lane) => lane.values));
   // Each shade holds more than the one before, or one busy stretch would leave all others pale.
-  const bounds = [...new Set(Array.from({ length: SHADES }, (_, shade) => Math.ceil(highest * ((shade + 1) / SHADES) ** 2)))];
+  const bounds = [
+    ...new Set(Array.from({ length: SHADES }, (_, shade) => Math.ceil(highest * ((shade + 1) / SHADES) ** 2))),
+  ];
   const colour = (/** @type {number} */ bound) => `shade-${SHADES - bounds.length + bound + 1}`;
-  const cells = lanes.map(({ values }, lane) => values.map((value, place) => ({
-    button: el("button", { class: value > 0 && colour(bounds.findIndex((bound) => value <= bound)) }),
-    text: `${axis.columns[place].name}: ${describe(lane, place)}`,
-    links: () => links(lane, place),
-  })));
-  const legend = key(bounds.map((bound, place) => {
-    const least = (bounds[place - 1] ?? 0) + 1;
-    return [colour(place), least === bound ? number(bound) : `${number(least)}–${number(bound)}`];
-  }));
+  const cells = lanes.map(({ values }, lane) =>
+    values.map((value, place) => ({
+      button: el("button", { class: value > 0 && colour(bounds.findIndex((bound) => value <= bound)) }),
+      text: `${axis.columns[place].name}: ${describe(lane, place)}`,
+      links: () => links(lane, place),
+    })),
+  );
+  const legend = key(
+    bounds.map((bound, place) => {
+      const least = (bounds[place - 1] ?? 0) + 1;
+      return [colour(place), least === bound ? number(bound) : `${number(least)}–${number(bound)}`];
+    }),
+  );
   const rows = lanes.map(({ label, total }, lane) =>
-    el("div", { class: "lane" }, el("span", {}, label), row(cells[lane]), el("span", {}, number(total))));
+    el("div", { class: "lane" }, el("span", {}, label), row(cells[lane]), el("span", {}, number(total))),
+  );
   const chart = el("div", { class: "lanes" }, rows, ticks(axis));
   return figure(name, [legend, chart], cells.flat(), axis.columns.length);
 }
@@ -74,28 +85,43 @@ function roundStep(least) {
 
 /** @param {Cell[]} cells */
 function row(cells) {
-  return el("div", { class: "cells" }, cells.map((cell) => cell.button));
+  return el(
+    "div",
+    { class: "cells" },
+    cells.map((cell) => cell.button),
+  );
 }
 
 /** @param {[colour: string, label: string][]} items */
 function key(items) {
-  return el("p", { class: "legend" }, items.map(([colour, label]) => el("span", {}, el("i", { class: colour }), label)));
+  return el(
+    "p",
+    { class: "legend" },
+    items.map(([colour, label]) => el("span", {}, el("i", { class: colour }), label)),
+  );
 }
 
-/** A year is written once, below the first tick that has it. A narrow chart shows only the major ticks. @param {Axis} axis */
+/**
+ * A year is written once, below the first tick that has it. A narrow chart shows only the major ticks.
+ * @param {Axis} axis
+ */
 function ticks({ columns }) {
   const marks = columns.flatMap(({ tick }, place) => (tick ? { tick, place } : []));
   const stride = Math.ceil(marks.length / 5);
   const years = { all: "", major: "" };
-  return el("div", { class: "ticks", "aria-hidden": "true" }, marks.map(({ tick, place }, count) => {
-    const [, date, year] = /^(.*?) ?(\d+)$/.exec(tick) ?? [];
-    const isMajor = count % stride === 0;
-    const isNew = { all: year !== years.all, major: isMajor && year !== years.major };
-    Object.assign(years, { all: year }, isMajor && { major: year });
-    const below = date && (isNew.all || isNew.major) && el("span", { class: isNew.all ? null : "narrow-only" }, year);
-    const style = `left:${(100 * (place + 0.5)) / columns.length}%`;
-    return el("span", { style, class: isMajor ? null : "minor" }, date || year, below);
-  }));
+  return el(
+    "div",
+    { class: "ticks", "aria-hidden": "true" },
+    marks.map(({ tick, place }, count) => {
+      const [, date, year] = /^(.*?) ?(\d+)$/.exec(tick) ?? [];
+      const isMajor = count % stride === 0;
+      const isNew = { all: year !== years.all, major: isMajor && year !== years.major };
+      Object.assign(years, { all: year }, isMajor && { major: year });
+      const below = date && (isNew.all || isNew.major) && el("span", { class: isNew.all ? null : "narrow-only" }, year);
+      const style = `left:${(100 * (place + 0.5)) / columns.length}%`;
+      return el("span", { style, class: isMajor ? null : "minor" }, date || year, below);
+    }),
+  );
 }
 
 /**
@@ -107,11 +133,15 @@ function ticks({ columns }) {
  */
 function figure(name, chart, cells, width) {
   const readout = el("p", { "aria-live": "polite" });
-  const read = (/** @type {number} */ place) => fill(readout, [el("span", {}, cells[place].text), " ", cells[place].links()]);
+  const read = (/** @type {number} */ place) =>
+    fill(readout, [el("span", {}, cells[place].text), " ", cells[place].links()]);
   let picked = Math.min(opened()[name] ?? width - 1, cells.length - 1);
   function pick(/** @type {number} */ place) {
     if (!cells[place]) return;
-    for (const [each, isPicked] of /** @type {const} */ ([[picked, false], [place, true]])) {
+    for (const [each, isPicked] of /** @type {const} */ ([
+      [picked, false],
+      [place, true],
+    ])) {
       cells[each].button.tabIndex = isPicked ? 0 : -1;
       cells[each].button.toggleAttribute("data-picked", isPicked);
     }
@@ -120,7 +150,14 @@ function figure(name, chart, cells, width) {
   function keydown(/** @type {KeyboardEvent} */ event) {
     const column = picked % width;
     /** @type {Record<string, number>} */
-    const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width, Home: -column, End: width - 1 - column };
+    const moves = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -width,
+      ArrowDown: width,
+      Home: -column,
+      End: width - 1 - column,
+    };
     if (!(event.key in moves) || event.altKey || event.metaKey) return;
     event.preventDefault();
     cells[picked + moves[event.key]]?.button.focus();
@@ -134,7 +171,10 @@ function figure(name, chart, cells, width) {
   const step = (/** @type {number} */ by, /** @type {string} */ label, /** @type {string} */ sign) =>
     el("button", { type: "button", tabindex: -1, "aria-label": label, click: () => pick(picked + by) }, sign);
   const pointerleave = (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && read(picked);
-  return el("figure", { "aria-label": name, role: "group" },
+  return el(
+    "figure",
+    { "aria-label": name, role: "group" },
     el("div", { pointerleave }, chart),
-    el("figcaption", {}, step(-1, "Earlier", "‹"), step(1, "Later", "›"), readout));
+    el("figcaption", {}, step(-1, "Earlier", "‹"), step(1, "Later", "›"), readout),
+  );
 }

@@ -1,11 +1,12 @@
 // The data as `gitledger report` wrote it. Each table is a list for each column, and a number that stands for a
-// commit, person, feature, file, release, entity or text is that row's place in its table. Times are seconds since 1970.
+// commit, person, feature, file, release, entity or text is that row's place in its table.
+// Times are seconds since 1970.
 
 /** @template Row @typedef {{[Column in keyof Row]: Row[Column][]}} Table */
 
 /**
  * @typedef {object} CommitRow One for each commit on any ref, parents first.
- * @property {string | null} hash Short in a large history. Null, as is the subject, if the commit is too old to be named.
+ * @property {string | null} hash Short in a large history. Null, as is the subject, if it is too old to be named.
  * @property {string | null} subject
  * @property {number | null} time The author date.
  * @property {number | null} person

@@ -1,6 +1,6 @@
 // Making elements. Every string becomes a text node here, so a repository's text is never read as markup.
 
-/** @typedef {Node | string | number | boolean | null | undefined | Children} Child False, null and undefined are left out. */
+/** @typedef {Node | string | number | boolean | null | undefined | Children} Child False and null are left out. */
 /** @typedef {{readonly [place: number]: Child, length: number}} Children */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes */
 

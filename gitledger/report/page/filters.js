@@ -30,7 +30,14 @@ export function filtered(route, controls, draw) {
 /** @param {Route} route @param {string} label */
 export function searchBox(route, label) {
   const value = route.filters.q;
-  return el("input", { type: "search", name: "q", value, placeholder: label, "aria-label": label, autocomplete: "off" });
+  return el("input", {
+    type: "search",
+    name: "q",
+    value,
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+  });
 }
 
 /** An address may hold a value that is not on offer. @param {Option[]} options @param {string} value */
@@ -41,7 +48,9 @@ function including(options, value, label = value) {
 /** @param {Route} route @param {string} name @param {string} label @param {Option[]} options The first is empty. */
 export function menu(route, name, label, options) {
   const chosen = route.filters[name] ?? "";
-  const choices = including(options, chosen).map(([value, text]) => el("option", { value, selected: value === chosen }, text));
+  const choices = including(options, chosen).map(([value, text]) =>
+    el("option", { value, selected: value === chosen }, text),
+  );
   return choices.length > 1 && el("select", { name, "aria-label": label }, choices);
 }
 
@@ -49,7 +58,8 @@ export function menu(route, name, label, options) {
 export function switches(route, name, label, options, unlisted = route.filters[name] ?? "") {
   const chosen = route.filters[name] ?? "";
   const choices = including(options, chosen, unlisted).map(([value, text]) =>
-    el("label", {}, el("input", { type: "radio", name, value, checked: value === chosen }), text));
+    el("label", {}, el("input", { type: "radio", name, value, checked: value === chosen }), text),
+  );
   return el("div", { class: "switches", role: "radiogroup", "aria-label": label }, choices);
 }
 
@@ -62,13 +72,17 @@ export function periodSwitches(route) {
   const offered = PERIODS.filter(([value]) => value === period || isShorter(value));
   /** @type {Option[]} */
   const options = [["", "All time"], ...offered.map(([value, label]) => /** @type {Option} */ ([value, label]))];
-  return (span !== null || offered.length > 0) && switches(route, "period", "Period", options, span ? spelled(span, " to ") : "");
+  return (
+    (span !== null || offered.length > 0) &&
+    switches(route, "period", "Period", options, span ? spelled(span, " to ") : "")
+  );
 }
 
 /** A filter that a link has set, and the way to drop it. @param {Route} route @param {string} name */
 export function chip(route, name) {
   const value = route.filters[name];
-  const click = (/** @type {{currentTarget: HTMLAnchorElement}} */ { currentTarget }) => (currentTarget.href = without());
+  const click = (/** @type {{currentTarget: HTMLAnchorElement}} */ { currentTarget }) =>
+    (currentTarget.href = without());
   const without = () => address(route.view, route.name, { ...route.filters, [name]: null });
   const label = `Remove the filter ${name}: ${value}`;
   return value ? el("a", { class: "chip", href: without(), "aria-label": label, click }, `${name}: ${value} ×`) : null;

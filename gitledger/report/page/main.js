@@ -61,7 +61,12 @@ const made = joined([
   "All dates are in UTC",
 ]);
 document.body.append(
-  el("header", {}, el("a", { href: "#overview", class: "name" }, data.name), el("nav", { "aria-label": "Views" }, tabs)),
+  el(
+    "header",
+    {},
+    el("a", { href: "#overview", class: "name" }, data.name),
+    el("nav", { "aria-label": "Views" }, tabs),
+  ),
   main,
   el("footer", {}, made),
 );

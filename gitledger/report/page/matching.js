@@ -44,20 +44,30 @@ export function commitsMatching(commits, query) {
   return wordsOf(query).reduce((left, word) => {
     // Only what looks like a path is sought in paths, or "test" would find half of all commits.
     const named = new Set(/[./]/.test(word) ? files.filter((each) => fileMatches(each, [word])) : []);
-    return left.filter((commit) =>
-      hasHash(commit, word) || has(commit.subject, word) || has(commit.person, word)
-      || commit.feature?.name.toLowerCase() === word
-      || commit.entities.some((entity) => entity.id.toLowerCase() === word)
-      || commit.files.some((each) => named.has(each)));
+    return left.filter(
+      (commit) =>
+        hasHash(commit, word) ||
+        has(commit.subject, word) ||
+        has(commit.person, word) ||
+        commit.feature?.name.toLowerCase() === word ||
+        commit.entities.some((entity) => entity.id.toLowerCase() === word) ||
+        commit.files.some((each) => named.has(each)),
+    );
   }, commits);
 }
 
-/** Search ids, titles, states, paths, attributes, and the hashes of its commits. @param {Entity} entity @param {string[]} words */
+/**
+ * Search ids, titles, states, paths, attributes, and the hashes of its commits.
+ * @param {Entity} entity
+ * @param {string[]} words
+ */
 export function entityMatches(entity, words) {
   const { id, title, type, status, stage, path, attributes, events, built_by, named_by } = entity;
   const ranks = () => [...events.map((event) => event.commit), ...built_by, ...named_by];
-  return words.every((word) =>
-    matches([word], id, title, type, status, stage, path)
-    || attributes.some(([, value]) => value?.toLowerCase().split(", ").includes(word))
-    || (word.length >= 4 && ranks().some((rank) => hasHash(commitAt[rank], word))));
+  return words.every(
+    (word) =>
+      matches([word], id, title, type, status, stage, path) ||
+      attributes.some(([, value]) => value?.toLowerCase().split(", ").includes(word)) ||
+      (word.length >= 4 && ranks().some((rank) => hasHash(commitAt[rank], word))),
+  );
 }

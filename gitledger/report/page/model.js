@@ -119,7 +119,10 @@ for (const { fix, commit, confidence, is_named } of rows(data.suspects)) {
   commitAt[fix].suspect = { commit: commitAt[commit], confidence, isNamed: is_named };
 }
 for (const { file, commits, lines } of rows(data.blame)) {
-  files[file].blame = commits.map((rank, place) => ({ commit: rank === null ? null : commitAt[rank], lines: lines[place] }));
+  files[file].blame = commits.map((rank, place) => ({
+    commit: rank === null ? null : commitAt[rank],
+    lines: lines[place],
+  }));
   for (const written of files[file].blame) if (written.commit) written.commit.survivingLines += written.lines;
 }
 for (const [place, notes] of rows(data.notes).entries()) releases[place].notes = notes;

@@ -51,12 +51,20 @@ export function tag(text, colour = "") {
 export function figures(...items) {
   const figure = (/** @type {[number, string, string?]} */ [count, singular, href]) =>
     el(href ? "a" : "span", { href }, el("b", {}, number(count)), " ", noun(count, singular));
-  return el("p", { class: "figures" }, items.map((item) => item && [figure(item), " "]));
+  return el(
+    "p",
+    { class: "figures" },
+    items.map((item) => item && [figure(item), " "]),
+  );
 }
 
 /** @param {([name: string, value: Child] | false | null | undefined)[]} pairs */
 export function facts(...pairs) {
-  return el("dl", {}, pairs.map((pair) => pair && [el("dt", {}, pair[0]), el("dd", {}, pair[1])]));
+  return el(
+    "dl",
+    {},
+    pairs.map((pair) => pair && [el("dt", {}, pair[0]), el("dd", {}, pair[1])]),
+  );
 }
 
 /**
@@ -110,14 +118,32 @@ export function table(name, items, wanted, first = 8) {
   const columns = wanted.filter((column) => column !== false);
   const body = el("tbody");
   const row = (/** @type {Item} */ item) =>
-    el("tr", {}, columns.map(([heading, cell], place) =>
-      place ? el("td", { "data-heading": heading }, cell(item)) : el("th", { scope: "row" }, cell(item))));
-  const head = el("thead", {}, el("tr", {}, columns.map(([heading]) => el("th", { scope: "col" }, heading))));
+    el(
+      "tr",
+      {},
+      columns.map(([heading, cell], place) =>
+        place ? el("td", { "data-heading": heading }, cell(item)) : el("th", { scope: "row" }, cell(item)),
+      ),
+    );
+  const head = el(
+    "thead",
+    {},
+    el(
+      "tr",
+      {},
+      columns.map(([heading]) => el("th", { scope: "col" }, heading)),
+    ),
+  );
   const style = columns.length > 3 ? "many" : null;
   return items.length > 0 && [el("table", { class: style }, head, body), growing(body, name, items, row, first)];
 }
 
-/** Something that is drawn when it is unfolded. @param {string} name @param {Child} summary @param {() => Child} draw */
+/**
+ * Something that is drawn when it is unfolded.
+ * @param {string} name
+ * @param {Child} summary
+ * @param {() => Child} draw
+ */
 export function fold(name, summary, draw) {
   const state = opened();
   const content = el("div", {}, state[name] ? draw() : null);
@@ -132,10 +158,18 @@ export function fold(name, summary, draw) {
 /** @param {string} kind @param {string} name @param {Child} [remark] @returns {View} */
 export function missing(kind, name, remark) {
   const search = el("a", { href: `#search?${new URLSearchParams({ q: name })}` }, "Search for it");
-  return { title: "Not found", body: card(null, el("p", {}, `This report has no ${kind} “${name}”. `, search, "."), remark) };
+  return {
+    title: "Not found",
+    body: card(null, el("p", {}, `This report has no ${kind} “${name}”. `, search, "."), remark),
+  };
 }
 
 /** How many rows the filters leave. @param {number} count @param {string} singular @param {Child} [remark] */
 export function tally(count, singular, remark) {
-  return el("p", { class: "tally" }, el("output", {}, counted(count, singular)), remark && [" ", el("span", { class: "note" }, remark)]);
+  return el(
+    "p",
+    { class: "tally" },
+    el("output", {}, counted(count, singular)),
+    remark && [" ", el("span", { class: "note" }, remark)],
+  );
 }

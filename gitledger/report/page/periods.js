@@ -14,14 +14,21 @@ import { calendar, DAY, isoDay } from "./words.js";
 const MOST_COLUMNS = 62;
 const MOST_TICKS = 12;
 /** @type {[value: string, label: string, days: number][]} */
-export const PERIODS = [["3y", "3 years", 1096], ["1y", "1 year", 365], ["90d", "90 days", 90], ["30d", "30 days", 30]];
+export const PERIODS = [
+  ["3y", "3 years", 1096],
+  ["1y", "1 year", 365],
+  ["90d", "90 days", 90],
+  ["30d", "30 days", 30],
+];
 
 /** From the first of some times to the last. A wrong clock must not stretch it. @param {(number | null)[]} times */
 export function spanOf(times) {
   const known = times.filter((time) => time !== null);
   const likely = known.filter((time) => time > 365 * DAY && time < data.written_at + DAY);
   const days = (likely.length ? likely : known).map((time) => time - (time % DAY));
-  return days.length ? { from: days.reduce((a, b) => Math.min(a, b)), to: days.reduce((a, b) => Math.max(a, b)) + DAY } : null;
+  return days.length
+    ? { from: days.reduce((a, b) => Math.min(a, b)), to: days.reduce((a, b) => Math.max(a, b)) + DAY }
+    : null;
 }
 
 export const lifetime = spanOf(headCommits.map((commit) => commit.time));
@@ -78,7 +85,13 @@ function ofDays(name, days, prefix) {
   };
 }
 
-/** @param {string} name @param {number} months @param {Unit["label"]} label @param {number[]} strides @returns {Unit} */
+/**
+ * @param {string} name
+ * @param {number} months
+ * @param {Unit["label"]} label
+ * @param {number[]} strides
+ * @returns {Unit}
+ */
 function ofMonths(name, months, label, strides) {
   return {
     name,

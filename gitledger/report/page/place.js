@@ -31,7 +31,10 @@ export function refine({ view, name, filters }) {
   history.replaceState(place, "", address(view, name, filters));
 }
 
-/** Have a view drawn now and whenever the address changes. @param {(route: Route) => HTMLElement} draw Returns what to focus. */
+/**
+ * Have a view drawn now and whenever the address changes.
+ * @param {(route: Route) => HTMLElement} draw Returns what to focus.
+ */
 export function follow(draw) {
   function note() {
     place.scroll = scrollY;

@@ -19,9 +19,15 @@ export function subjectOf({ subject }) {
 }
 
 export function unnamedNote() {
-  return unnamedCount > 0 && note(
-    `To keep this file small, the hashes and subjects of the oldest ${counted(unnamedCount, "commit")} are cut. `,
-    "They count in every figure, and ", command("gitledger show HASH"), " explains any of them.");
+  return (
+    unnamedCount > 0 &&
+    note(
+      `To keep this file small, the hashes and subjects of the oldest ${counted(unnamedCount, "commit")} are cut. `,
+      "They count in every figure, and ",
+      command("gitledger show HASH"),
+      " explains any of them.",
+    )
+  );
 }
 
 /** @param {Child[]} items */
@@ -48,14 +54,19 @@ export function fixRow(commit) {
 /** How long before a fix its suspect was written, and how far to trust that. @param {Commit} fix */
 export function suspicion({ time, suspect }) {
   if (!suspect) return null;
-  const gap = time !== null && suspect.commit.time !== null && time >= suspect.commit.time && time - suspect.commit.time;
+  const gap =
+    time !== null && suspect.commit.time !== null && time >= suspect.commit.time && time - suspect.commit.time;
   const trust = suspect.isNamed ? "named by the fix" : `a guess, ${percent(suspect.confidence)} sure`;
   return joined([gap !== false && `${duration(gap)} earlier`, trust]);
 }
 
 /** @param {Commit} commit */
 function whoAndWhen(commit) {
-  return [commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)), day(commit.time), personLink(commit.person)];
+  return [
+    commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)),
+    day(commit.time),
+    personLink(commit.person),
+  ];
 }
 
 /** How long an entity had had its status when the report was written. @param {Entity} entity */
@@ -78,7 +89,8 @@ export function entityRow(entity) {
     details(
       [statusTag(entity), age !== null && ` for ${duration(age)}`],
       entity.type,
-      entity.criteria.length > 0 && `${ticked}/${entity.criteria.length} ticked`),
+      entity.criteria.length > 0 && `${ticked}/${entity.criteria.length} ticked`,
+    ),
     isWaiting(entity) && details(["Waits for ", joined(entity.waits_for.map(idLink), ", ")]),
   ];
 }

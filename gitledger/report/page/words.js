@@ -9,7 +9,12 @@ export const DAY = 86400;
 const NUMBERS = new Intl.NumberFormat("en");
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 /** @type {[name: string, seconds: number][]} */
-const LENGTHS = [["year", 365.25 * DAY], ["day", DAY], ["hour", 3600], ["minute", 60]];
+const LENGTHS = [
+  ["year", 365.25 * DAY],
+  ["day", DAY],
+  ["hour", 3600],
+  ["minute", 60],
+];
 
 /** @param {number} value */
 export function number(value) {
@@ -18,7 +23,9 @@ export function number(value) {
 
 /** @param {number} count @param {string} singular */
 export function noun(count, singular) {
-  return count === 1 ? singular : singular.replace(/y$/, (end) => (singular === "day" ? end : "ie")).replace(/x$/, "xe") + "s";
+  return count === 1
+    ? singular
+    : singular.replace(/y$/, (end) => (singular === "day" ? end : "ie")).replace(/x$/, "xe") + "s";
 }
 
 /** Such as "1 fix" or "1,200 entities". @param {number} count @param {string} singular */
@@ -40,7 +47,12 @@ export function duration(seconds) {
 /** The parts of a time, in UTC. @param {number} time */
 export function calendar(time) {
   const date = new Date(1000 * time);
-  return { year: date.getUTCFullYear(), month: date.getUTCMonth(), monthName: MONTHS[date.getUTCMonth()], day: date.getUTCDate() };
+  return {
+    year: date.getUTCFullYear(),
+    month: date.getUTCMonth(),
+    monthName: MONTHS[date.getUTCMonth()],
+    day: date.getUTCDate(),
+  };
 }
 
 /** Such as 2019-07-31. @param {number} time */
@@ -55,7 +67,9 @@ export function day(time) {
 
 /** @param {number | null} time */
 export function moment(time) {
-  return time === null ? "no date" : `${isoDay(time)} ${new Date(1000 * time).toISOString().split("T")[1].slice(0, 5)} UTC`;
+  return time === null
+    ? "no date"
+    : `${isoDay(time)} ${new Date(1000 * time).toISOString().split("T")[1].slice(0, 5)} UTC`;
 }
 
 /** A line in which what stands between backticks is code. @param {string} text @returns {Child} */
@@ -74,7 +88,11 @@ export function marked(text) {
 /** Markdown's paragraphs, headings, items and fenced code. Its links and HTML stay text. @param {string} text */
 export function prose(text) {
   const parts = text.replaceAll("\r\n", "\n").split(/^ *```[^`\n]*\n(.*?)^ *```+ *$/ms);
-  return el("div", { class: "prose" }, parts.map((part, place) => (place % 2 ? el("pre", {}, part) : blocks(part))));
+  return el(
+    "div",
+    { class: "prose" },
+    parts.map((part, place) => (place % 2 ? el("pre", {}, part) : blocks(part))),
+  );
 }
 
 /** @param {string} text */

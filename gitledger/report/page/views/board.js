@@ -21,8 +21,14 @@ import { DAY, duration, isoDay, number } from "../words.js";
 
 /** @type {Record<string, string>} */
 const STAGES = {
-  open: "Open", active: "Active", blocked: "Blocked", unknown: "No known state",
-  done: "Done", dropped: "Dropped", archived: "Archived", deleted: "Deleted",
+  open: "Open",
+  active: "Active",
+  blocked: "Blocked",
+  unknown: "No known state",
+  done: "Done",
+  dropped: "Dropped",
+  archived: "Archived",
+  deleted: "Deleted",
 };
 
 /** @param {Entity} entity */
@@ -35,8 +41,16 @@ function stagesOf(some) {
 }
 
 export function stageSummary() {
-  return el("p", { class: "legend" }, stagesOf(entities).map(({ stage, members }) =>
-    listLink("board", { state: stage }, [el("i", { class: stage }), `${number(members.length)} ${STAGES[stage].toLowerCase()}`])));
+  return el(
+    "p",
+    { class: "legend" },
+    stagesOf(entities).map(({ stage, members }) =>
+      listLink("board", { state: stage }, [
+        el("i", { class: stage }),
+        `${number(members.length)} ${STAGES[stage].toLowerCase()}`,
+      ]),
+    ),
+  );
 }
 
 /** @param {Route} route @returns {View} */
@@ -55,9 +69,12 @@ export function boardView(route) {
       const { q, state, type, status } = route.filters;
       const words = wordsOf(q);
       const ofType = entities.filter((entity) => !type || entity.type === type);
-      const found = ofType.filter((entity) =>
-        (!state || entity.stage === state) && entityMatches(entity, words)
-        && (!status || (isLive(entity) && entity.status?.toLowerCase() === status.toLowerCase())));
+      const found = ofType.filter(
+        (entity) =>
+          (!state || entity.stage === state) &&
+          entityMatches(entity, words) &&
+          (!status || (isLive(entity) && entity.status?.toLowerCase() === status.toLowerCase())),
+      );
       const isSearch = Boolean(words.length || state || status);
       const present = found.filter((entity) => !entity.is_deleted).length;
       return [
@@ -72,7 +89,11 @@ export function boardView(route) {
   };
 }
 
-/** What has waited longest comes first, and of what is over, the latest. @param {Entity[]} found @param {boolean} isSearch */
+/**
+ * What has waited longest comes first, and of what is over, the latest.
+ * @param {Entity[]} found
+ * @param {boolean} isSearch
+ */
 function columns(found, isSearch) {
   const stages = stagesOf(found).map(({ stage, members }) => {
     const isUnfinished = UNFINISHED.includes(stage);
@@ -83,8 +104,16 @@ function columns(found, isSearch) {
   });
   const folded = stages.filter(({ isShown }) => !isShown);
   return [
-    el("div", { class: "board" }, stages.map(({ isShown, title, draw }) => isShown && card(title, draw()))),
-    folded.length > 0 && card(null, folded.map(({ stage, title, draw }) => fold(stage, title, draw))),
+    el(
+      "div",
+      { class: "board" },
+      stages.map(({ isShown, title, draw }) => isShown && card(title, draw())),
+    ),
+    folded.length > 0 &&
+      card(
+        null,
+        folded.map(({ stage, title, draw }) => fold(stage, title, draw)),
+      ),
   ];
 }
 
@@ -94,34 +123,63 @@ function flowCard(type) {
   if (!steps.length) return null;
   const axis = axisOver({ from: steps[0].time, to: Math.max(steps[steps.length - 1].time + DAY, lifetime?.to ?? 0) });
   const byStage = groupBy(steps, (step) => step.stage);
-  const series = ["archived", "dropped", "done", "unknown", "blocked", "active", "open"].map((stage) => ({
-    label: STAGES[stage].toLowerCase(),
-    colour: stage,
-    values: axis.columns.map(({ to }) => sum((byStage.get(stage) ?? []).map(({ time, step }) => (time < to ? step : 0)))),
-  })).filter(({ values }) => values.some(Boolean));
+  const series = ["archived", "dropped", "done", "unknown", "blocked", "active", "open"]
+    .map((stage) => ({
+      label: STAGES[stage].toLowerCase(),
+      colour: stage,
+      values: axis.columns.map(({ to }) =>
+        sum((byStage.get(stage) ?? []).map(({ time, step }) => (time < to ? step : 0))),
+      ),
+    }))
+    .filter(({ values }) => values.some(Boolean));
   const describe = (/** @type {number} */ place) =>
-    series.toReversed().flatMap(({ label, values }) => (values[place] ? `${number(values[place])} ${label}` : [])).join(", ") || "none";
-  return card("Flow", note(`How many were in each state at the end of each ${axis.unit}.`), barChart("Flow", axis, series, describe));
+    series
+      .toReversed()
+      .flatMap(({ label, values }) => (values[place] ? `${number(values[place])} ${label}` : []))
+      .join(", ") || "none";
+  return card(
+    "Flow",
+    note(`How many were in each state at the end of each ${axis.unit}.`),
+    barChart("Flow", axis, series, describe),
+  );
 }
 
 /** Spellings that differ only in case are one status. @param {Entity[]} some @param {string | null | undefined} type */
 function statusCard(some, type) {
   const members = new Set(some);
-  const stays = groupBy(rows(data.stays).filter((stay) => members.has(entities[stay.entity])), (stay) => stay.status.toLowerCase());
-  const live = groupBy(some.filter((entity) => isLive(entity) && entity.status), (entity) => entity.status?.toLowerCase() ?? "");
-  const statuses = [...new Set([...live.keys(), ...stays.keys()])].map((key) => {
-    const [now, ended] = [live.get(key) ?? [], stays.get(key) ?? []];
-    const [[status]] = ranked(now.length ? now : ended, (/** @type {{status: string | null}} */ each) => each.status);
-    return { status, now, ended };
-  }).sort((a, b) => b.now.length - a.now.length || b.ended.length - a.ended.length);
+  const stays = groupBy(
+    rows(data.stays).filter((stay) => members.has(entities[stay.entity])),
+    (stay) => stay.status.toLowerCase(),
+  );
+  const live = groupBy(
+    some.filter((entity) => isLive(entity) && entity.status),
+    (entity) => entity.status?.toLowerCase() ?? "",
+  );
+  const statuses = [...new Set([...live.keys(), ...stays.keys()])]
+    .map((key) => {
+      const [now, ended] = [live.get(key) ?? [], stays.get(key) ?? []];
+      const [[status]] = ranked(now.length ? now : ended, (/** @type {{status: string | null}} */ each) => each.status);
+      return { status, now, ended };
+    })
+    .sort((a, b) => b.now.length - a.now.length || b.ended.length - a.ended.length);
   const typical = (/** @type {number[]} */ seconds) => (seconds.length ? duration(median(seconds) ?? 0) : "–");
-  return statuses.length > 0 && card("Time in each status",
-    note("How long those that have a status now have had it, archived ones aside, and how long it lasted for those that moved on."),
-    table("statuses", statuses, [
-      ["Status", ({ status, now }) => (now.length ? listLink("board", { status, type }, status) : status)],
-      ["Now", ({ now }) => number(now.length)],
-      ["Median age", ({ now }) => typical(now.flatMap((entity) => ageOf(entity) ?? []))],
-      ["Moved on", ({ ended }) => number(ended.length)],
-      ["Median stay", ({ ended }) => typical(ended.map((stay) => stay.seconds))],
-    ], 20));
+  return (
+    statuses.length > 0 &&
+    card(
+      "Time in each status",
+      note("Age is that of the entities in a status now, archived ones aside. A stay is that of one that moved on."),
+      table(
+        "statuses",
+        statuses,
+        [
+          ["Status", ({ status, now }) => (now.length ? listLink("board", { status, type }, status) : status)],
+          ["Now", ({ now }) => number(now.length)],
+          ["Median age", ({ now }) => typical(now.flatMap((entity) => ageOf(entity) ?? []))],
+          ["Moved on", ({ ended }) => number(ended.length)],
+          ["Median stay", ({ ended }) => typical(ended.map((stay) => stay.seconds))],
+        ],
+        20,
+      ),
+    )
+  );
 }

@@ -29,11 +29,24 @@ export function commitView(route) {
     heading: subjectOf(commit),
     kind: commit.isMerge ? "Merge" : commit.fix ? "Fix" : "Commit",
     body: [
-      card(null, about(commit), commit.fix && needsLines("this fix’s suspect"),
-        note("For its whole message and its patch: ", command(`git show ${commit.hash?.slice(0, 12)}`),
-          !commit.isOnHead && ". The report has the files of HEAD’s commits only.")),
-      commit.files.length > 0 && card(["Files, by their latest names", count(commit.files)],
-        list("files", commit.files, (file) => [fileLink(file), file.goneKey && " (gone)"], { first: 12, style: "plain" })),
+      card(
+        null,
+        about(commit),
+        commit.fix && needsLines("this fix’s suspect"),
+        note(
+          "For its whole message and its patch: ",
+          command(`git show ${commit.hash?.slice(0, 12)}`),
+          !commit.isOnHead && ". The report has the files of HEAD’s commits only.",
+        ),
+      ),
+      commit.files.length > 0 &&
+        card(
+          ["Files, by their latest names", count(commit.files)],
+          list("files", commit.files, (file) => [fileLink(file), file.goneKey && " (gone)"], {
+            first: 12,
+            style: "plain",
+          }),
+        ),
       tasksCard([commit]),
       own.length > 0 && card("Changes to tasks and plans", changesByEntity(own)),
       fixesCard("Fixes that suspect it", fixesAmong(allCommits.filter((other) => other.suspect?.commit === commit))),

@@ -40,7 +40,11 @@ function controls(route, more) {
   const hasOthers = allCommits.length > headCommits.length && !route.filters.release;
   return [
     searchBox(route, "Hash, subject, author or path"),
-    hasOthers && menu(route, "refs", "Which history", [["", "On HEAD"], ["all", "On any ref"]]),
+    hasOthers &&
+      menu(route, "refs", "Which history", [
+        ["", "On HEAD"],
+        ["all", "On any ref"],
+      ]),
     more,
     periodSwitches(route),
     ["file", "feature", "release", "person"].map((name) => chip(route, name)),
@@ -50,7 +54,10 @@ function controls(route, more) {
 /** Say so if a search would find more in the whole history. @param {Filters} filters @param {number} found */
 function elsewhere({ q }, found) {
   const total = q && !found ? commitsMatching(allCommits, q).length : 0;
-  return total > 0 && note(listLink("commits", { q, refs: "all" }, `With no other filter, this finds ${counted(total, "commit")}`));
+  return (
+    total > 0 &&
+    note(listLink("commits", { q, refs: "all" }, `With no other filter, this finds ${counted(total, "commit")}`))
+  );
 }
 
 /** @param {Route} route @returns {View} */
@@ -59,23 +66,37 @@ export function commitsView(route) {
     title: "Commits",
     body: filtered(route, controls(route), () => {
       const commits = within(periodOf(route.filters.period), chosen(route.filters));
-      return card(null, tally(commits.length, "commit"), elsewhere(route.filters, commits.length),
-        list("commits", commits, commitRow, { first: FIRST_ROWS }), unnamedNote());
+      return card(
+        null,
+        tally(commits.length, "commit"),
+        elsewhere(route.filters, commits.length),
+        list("commits", commits, commitRow, { first: FIRST_ROWS }),
+        unnamedNote(),
+      );
     }),
   };
 }
 
 /** @param {Route} route @returns {View} */
 export function fixesView(route) {
-  const confidence = menu(route, "confidence", "Confidence", [["", "Any confidence"], ["high", "High confidence"]]);
+  const confidence = menu(route, "confidence", "Confidence", [
+    ["", "Any confidence"],
+    ["high", "High confidence"],
+  ]);
   return {
     title: "Fixes",
     body: filtered(route, controls(route, confidence), () => {
       const least = route.filters.confidence ? HIGH_CONFIDENCE : 0;
       const sure = chosen(route.filters).filter(({ fix }) => fix && fix.confidence >= least);
       const fixes = fixesWithin(periodOf(route.filters.period), sure);
-      return card(null, tally(fixes.length, "fix", "Copies, such as backports, count once."), needsLines("each fix’s suspect"),
-        elsewhere(route.filters, fixes.length), list("fixes", fixes, fixRow, { first: FIRST_ROWS }), unnamedNote());
+      return card(
+        null,
+        tally(fixes.length, "fix", "Copies, such as backports, count once."),
+        needsLines("each fix’s suspect"),
+        elsewhere(route.filters, fixes.length),
+        list("fixes", fixes, fixRow, { first: FIRST_ROWS }),
+        unnamedNote(),
+      );
     }),
   };
 }
@@ -85,18 +106,36 @@ export function peopleView(route) {
   const people = [...groupBy(headCommits, (commit) => commit.person)];
   return {
     title: "People",
-    body: filtered(route, [searchBox(route, "Filter by name"), menu(route, "sort", "Order", ORDERS), periodSwitches(route)], () => {
-      const { q, sort, period } = route.filters;
-      const [words, span] = [wordsOf(q), periodOf(period)];
-      const found = people.filter(([person]) => person !== null && matches(words, person));
-      const rows = found.map(([person, own]) => ({ person, ...activityOf(own, span) })).filter((row) => row.commits.length);
-      return card(null, tally(rows.length, "author", "A person’s names and addresses count as one."),
-        table("people", sorted(rows, sort), [
-          ["Person", ({ person }) => personLink(person, { period })],
-          ["Commits", ({ commits }) => number(commits.length)],
-          ["Fixes", ({ person, fixes }) => (fixes.length ? listLink("fixes", { person, period }, number(fixes.length)) : "0")],
-          ["Latest (UTC)", ({ latest }) => day(latest)],
-        ], FIRST_ROWS));
-    }),
+    body: filtered(
+      route,
+      [searchBox(route, "Filter by name"), menu(route, "sort", "Order", ORDERS), periodSwitches(route)],
+      () => {
+        const { q, sort, period } = route.filters;
+        const [words, span] = [wordsOf(q), periodOf(period)];
+        const found = people.filter(([person]) => person !== null && matches(words, person));
+        const rows = found
+          .map(([person, own]) => ({ person, ...activityOf(own, span) }))
+          .filter((row) => row.commits.length);
+        return card(
+          null,
+          tally(rows.length, "author", "A person’s names and addresses count as one."),
+          table(
+            "people",
+            sorted(rows, sort),
+            [
+              ["Person", ({ person }) => personLink(person, { period })],
+              ["Commits", ({ commits }) => number(commits.length)],
+              [
+                "Fixes",
+                ({ person, fixes }) =>
+                  fixes.length ? listLink("fixes", { person, period }, number(fixes.length)) : "0",
+              ],
+              ["Latest (UTC)", ({ latest }) => day(latest)],
+            ],
+            FIRST_ROWS,
+          ),
+        );
+      },
+    ),
   };
 }

@@ -29,13 +29,23 @@ export function entityView({ name, filters }) {
     heading: [el("span", { class: "id" }, entity.id), " ", inline(entity.title ?? "")],
     kind: entity.type,
     body: [
-      twins.length > 0 && note("Others with this id: ", joined(twins.map((twin) => entityLink(twin, twin.path)), ", ")),
+      twins.length > 0 &&
+        note(
+          "Others with this id: ",
+          joined(
+            twins.map((twin) => entityLink(twin, twin.path)),
+            ", ",
+          ),
+        ),
       card(null, about(entity, built)),
       criteria(entity),
       entity.resolution && card("Resolution", prose(entity.resolution)),
       links(entity),
       beside(commitsCard("Commits that built it", built), filesCard(built)),
-      fixesCard("Fixes that suspect those commits", fixesAmong(headCommits.filter((fix) => fix.suspect && own.has(fix.suspect.commit) && !own.has(fix)))),
+      fixesCard(
+        "Fixes that suspect those commits",
+        fixesAmong(headCommits.filter((fix) => fix.suspect && own.has(fix.suspect.commit) && !own.has(fix))),
+      ),
       commitsCard("Commits that work on it and change no code", commitsAt(entity.named_by)),
       timeline(entity),
     ],
@@ -47,7 +57,12 @@ function about(entity, built) {
   const age = ageOf(entity);
   const file = fileNamed(entity.path);
   // In each series, the first release that has all its commits.
-  const shipped = [...groupBy(built.flatMap((commit) => commit.releases), (release) => release.series).values()]
+  const shipped = [
+    ...groupBy(
+      built.flatMap((commit) => commit.releases),
+      (release) => release.series,
+    ).values(),
+  ]
     .filter((firsts) => firsts.length === built.length)
     .map((firsts) => firsts.reduce((a, b) => ((b.time ?? 0) > (a.time ?? 0) ? b : a)))
     .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
@@ -58,7 +73,9 @@ function about(entity, built) {
     isWaiting(entity) && ["Waits for", joined(entity.waits_for.map(idLink), ", ")],
     ["File", file ? fileLink(file) : entity.path],
     shipped.length > 0 && ["Released in", list("releases", shipped, releaseLink, { first: 2, style: "plain" })],
-    ...attributes.map(([field, value]) => /** @type {[string, import("../dom.js").Child]} */ ([field, inline(value ?? "")])),
+    ...attributes.map(
+      ([field, value]) => /** @type {[string, import("../dom.js").Child]} */ ([field, inline(value ?? "")]),
+    ),
   );
 }
 
@@ -67,8 +84,13 @@ function criteria({ criteria }) {
   const ticked = criteria.filter(([, isChecked]) => isChecked).length;
   const box = (/** @type {[number, boolean]} */ [text, isChecked]) =>
     isChecked ? criterion("checked", text, "done") : criterion("unchecked", text, "open");
-  return criteria.length > 0 && card(["Criteria ", el("span", { class: "count" }, `${ticked} of ${criteria.length} ticked`)],
-    list("criteria", criteria, box, { first: 50, style: "boxes" }));
+  return (
+    criteria.length > 0 &&
+    card(
+      ["Criteria ", el("span", { class: "count" }, `${ticked} of ${criteria.length} ticked`)],
+      list("criteria", criteria, box, { first: 50, style: "boxes" }),
+    )
+  );
 }
 
 /** @param {Entity} entity */
@@ -76,16 +98,39 @@ function links({ links }) {
   const draw = (/** @type {Link} */ { id, entity }) =>
     entity ? [entityLink(entity, [el("b", {}, id), " ", inline(entity.title ?? "")]), statusTag(entity)] : id;
   const isMention = (/** @type {Link} */ link) => Number(link.relation.startsWith("mention"));
-  const groups = groupBy(links.toSorted((a, b) => isMention(a) - isMention(b)), (link) => link.relation);
-  return links.length > 0 && card(["Links", count(links)], facts(...[...groups].map(([relation, own]) =>
-    /** @type {[string, import("../dom.js").Child]} */ ([relation, list(`links ${relation}`, own, draw, { style: "plain" })]))));
+  const groups = groupBy(
+    links.toSorted((a, b) => isMention(a) - isMention(b)),
+    (link) => link.relation,
+  );
+  return (
+    links.length > 0 &&
+    card(
+      ["Links", count(links)],
+      facts(
+        ...[...groups].map(
+          ([relation, own]) =>
+            /** @type {[string, import("../dom.js").Child]} */ ([
+              relation,
+              list(`links ${relation}`, own, draw, { style: "plain" }),
+            ]),
+        ),
+      ),
+    )
+  );
 }
 
 /** @param {Entity} entity */
 function timeline({ id, events, event_count }) {
   const byCommit = [...groupBy(events, (event) => commitAt[event.commit])];
   const cut = event_count - events.length;
-  return card("Timeline",
+  return card(
+    "Timeline",
     list("timeline", byCommit, ([commit, own]) => [commitRow(commit), changes(own)], { first: 25 }),
-    cut > 0 && note(`To keep this file small, it lacks the oldest ${counted(cut, "event")}. `, command(`gitledger history ${quoted(id)}`), " has all."));
+    cut > 0 &&
+      note(
+        `To keep this file small, it lacks the oldest ${counted(cut, "event")}. `,
+        command(`gitledger history ${quoted(id)}`),
+        " has all.",
+      ),
+  );
 }

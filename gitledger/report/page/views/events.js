@@ -14,11 +14,20 @@ import { inline, marked } from "../words.js";
 /** @type {Record<string, string>} */
 const MARKS = { checked: "☑", unchecked: "☐", added: "+", removed: "−" };
 /** @type {Record<string, string>} */
-const PLAIN_KINDS = { created: "created", deleted: "deleted", content: "text edited", resolution: "resolution written" };
+const PLAIN_KINDS = {
+  created: "created",
+  deleted: "deleted",
+  content: "text edited",
+  resolution: "resolution written",
+};
 
 /** @param {string} action @param {number} text @param {string} label */
 export function criterion(action, text, label = action) {
-  return [el("span", { class: `mark ${action}`, role: "img", "aria-label": label }, MARKS[action]), " ", marked(data.texts.text[text])];
+  return [
+    el("span", { class: `mark ${action}`, role: "img", "aria-label": label }, MARKS[action]),
+    " ",
+    marked(data.texts.text[text]),
+  ];
 }
 
 /** Each is drawn only if it is shown. @param {EventRow} event @returns {(() => Child)[]} */
@@ -26,9 +35,18 @@ function linesOf({ kind, path, attributes, criteria }) {
   return [
     ...(kind in PLAIN_KINDS ? [() => PLAIN_KINDS[kind]] : []),
     ...(path === null ? [] : [() => `moved to ${path}`]),
-    ...attributes.filter(([, , to]) => kind !== "created" || to).map(([field, from, to]) => () =>
-      [`${field}: `, from ? [el("del", {}, inline(from)), " → "] : null, el("ins", {}, to ? inline(to) : "(none)")]),
-    ...criteria.map(([text, action]) => () => criterion(action, text)),
+    ...attributes
+      .filter(([, , to]) => kind !== "created" || to)
+      .map(([field, from, to]) => () => [
+        `${field}: `,
+        from ? [el("del", {}, inline(from)), " → "] : null,
+        el("ins", {}, to ? inline(to) : "(none)"),
+      ]),
+    ...criteria.map(
+      ([text, action]) =>
+        () =>
+          criterion(action, text),
+    ),
   ];
 }
 
@@ -40,6 +58,13 @@ export function changes(own) {
 
 /** @param {EventRow[]} own The events of one commit. */
 export function changesByEntity(own) {
-  return list(`entities ${own[0].commit}`, [...groupBy(own, (event) => entities[event.entity])], ([entity, events]) =>
-    [entityLink(entity, [el("b", {}, entity.id), " ", inline(entity.title ?? "")]), changes(events)], { first: 3, style: "touched" });
+  return list(
+    `entities ${own[0].commit}`,
+    [...groupBy(own, (event) => entities[event.entity])],
+    ([entity, events]) => [
+      entityLink(entity, [el("b", {}, entity.id), " ", inline(entity.title ?? "")]),
+      changes(events),
+    ],
+    { first: 3, style: "touched" },
+  );
 }

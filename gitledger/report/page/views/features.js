@@ -2,7 +2,16 @@
 
 import { activityOf, ORDERS, sorted } from "../activity.js";
 import { address, featureLink, listLink } from "../address.js";
-import { activityCard, ageCard, authorsCard, commitsCard, filesCard, fixesCard, ownersCard, tasksCard } from "../cards.js";
+import {
+  activityCard,
+  ageCard,
+  authorsCard,
+  commitsCard,
+  filesCard,
+  fixesCard,
+  ownersCard,
+  tasksCard,
+} from "../cards.js";
 import { laneChart } from "../charts.js";
 import { authorCount } from "../counts.js";
 import { filtered, menu, periodSwitches, searchBox } from "../filters.js";
@@ -21,7 +30,10 @@ const MOST_LANES = 12;
 /** The features that have commits in a period. @param {Span | null} period @param {string | null} [order] */
 export function featuresIn(period, order) {
   const rows = features.map((feature) => ({ feature, ...activityOf(feature.commits, period) }));
-  return sorted(rows.filter((row) => row.commits.length), order);
+  return sorted(
+    rows.filter((row) => row.commits.length),
+    order,
+  );
 }
 
 /** @param {ReturnType<typeof featuresIn>} active @param {Span | null} period @param {Filters} scope */
@@ -35,23 +47,39 @@ export function lanesCard(active, period, scope) {
     total: commits.length,
     values: axis.columns.map((column) => within(column, commits).length),
   }));
-  return card(`The busiest features, in commits per ${axis.unit}`,
-    laneChart("Features over time", axis, lanes,
+  return card(
+    `The busiest features, in commits per ${axis.unit}`,
+    laneChart(
+      "Features over time",
+      axis,
+      lanes,
       (lane, place) => `${counted(lanes[lane].values[place], "commit")} in ${lanes[lane].name}`,
-      (lane, place) => lanes[lane].values[place] > 0
-        && listLink("commits", { feature: lanes[lane].name, period: spelled(axis.columns[place]) }, "Commits")),
-    active.length > lanes.length && note(listLink("features", scope, `All ${counted(active.length, "feature")}`)));
+      (lane, place) =>
+        lanes[lane].values[place] > 0 &&
+        listLink("commits", { feature: lanes[lane].name, period: spelled(axis.columns[place]) }, "Commits"),
+    ),
+    active.length > lanes.length && note(listLink("features", scope, `All ${counted(active.length, "feature")}`)),
+  );
 }
 
 /** @param {ReturnType<typeof featuresIn>} rows @param {Filters} scope */
 export function featureTable(rows, scope, first = 50) {
-  return table("features", rows, [
-    ["Feature", ({ feature }) => featureLink(feature, scope)],
-    ["Commits", ({ commits }) => number(commits.length)],
-    ["Fixes", ({ feature, fixes }) => fixes.length ? listLink("fixes", { feature: feature.name, ...scope }, number(fixes.length)) : "0"],
-    ["Authors", ({ commits }) => number(authorCount(commits))],
-    ["Latest (UTC)", ({ latest }) => day(latest)],
-  ], first);
+  return table(
+    "features",
+    rows,
+    [
+      ["Feature", ({ feature }) => featureLink(feature, scope)],
+      ["Commits", ({ commits }) => number(commits.length)],
+      [
+        "Fixes",
+        ({ feature, fixes }) =>
+          fixes.length ? listLink("fixes", { feature: feature.name, ...scope }, number(fixes.length)) : "0",
+      ],
+      ["Authors", ({ commits }) => number(authorCount(commits))],
+      ["Latest (UTC)", ({ latest }) => day(latest)],
+    ],
+    first,
+  );
 }
 
 /** @param {Route} route @returns {View} */
@@ -63,8 +91,15 @@ export function featuresView(route) {
       const { q, sort, period } = route.filters;
       const words = wordsOf(q);
       const rows = featuresIn(periodOf(period), sort).filter(({ feature }) => matches(words, feature.name));
-      return card(null, tally(rows.length, "feature", "Commits that change code, grouped by the scope that they declare or by their files."),
-        featureTable(rows, { period }));
+      return card(
+        null,
+        tally(
+          rows.length,
+          "feature",
+          "Commits that change code, grouped by the scope that they declare or by their files.",
+        ),
+        featureTable(rows, { period }),
+      );
     }),
   };
 }
@@ -73,7 +108,9 @@ export function featuresView(route) {
 export function featureView(route) {
   const feature = features.find(({ name }) => name === route.name);
   if (!feature) return missing("feature", route.name);
-  const blame = feature.commits.flatMap((commit) => (commit.survivingLines ? { commit, lines: commit.survivingLines } : []));
+  const blame = feature.commits.flatMap((commit) =>
+    commit.survivingLines ? { commit, lines: commit.survivingLines } : [],
+  );
   function draw(/** @type {NonNullable<typeof feature>} */ { name, commits: all }) {
     const scope = { feature: name, period: route.filters.period };
     const period = periodOf(scope.period);
@@ -82,12 +119,16 @@ export function featureView(route) {
       figures(
         [commits.length, "commit", address("commits", "", scope)],
         [fixes.length, "fix", address("fixes", "", scope)],
-        [authorCount(commits), "author"]),
+        [authorCount(commits), "author"],
+      ),
       activityCard(route, all, period, scope),
       beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
       tasksCard(commits),
       beside(filesCard(commits), authorsCard(commits, scope)),
-      beside(ownersCard(blame, { feature: name }, "that HEAD has from this feature’s commits of all time"), ageCard(blame)),
+      beside(
+        ownersCard(blame, { feature: name }, "that HEAD has from this feature’s commits of all time"),
+        ageCard(blame),
+      ),
     ];
   }
   return { title: feature.name, kind: "Feature", body: filtered(route, periodSwitches(route), () => draw(feature)) };

@@ -20,7 +20,10 @@ export function feedView(route) {
   const cut = sum(entities.map((entity) => entity.event_count)) - events.length;
   const controls = [
     searchBox(route, "Id, title, subject, author or hash"),
-    menu(route, "events", "Which events", [["", "Without edits and moves"], ["all", "Every event"]]),
+    menu(route, "events", "Which events", [
+      ["", "Without edits and moves"],
+      ["all", "Every event"],
+    ]),
     periodSwitches(route),
   ];
   return {
@@ -30,13 +33,26 @@ export function feedView(route) {
       const words = wordsOf(q);
       const telling = events.filter((event) => kinds || !MINOR_KINDS.includes(event.kind));
       const named = new Set(commitsMatching([...new Set(telling.map((event) => commitAt[event.commit]))], q));
-      const found = telling.filter(({ commit, entity }) =>
-        named.has(commitAt[commit]) || matches(words, entities[entity].id, entities[entity].title, entities[entity].path));
+      const found = telling.filter(
+        ({ commit, entity }) =>
+          named.has(commitAt[commit]) ||
+          matches(words, entities[entity].id, entities[entity].title, entities[entity].path),
+      );
       const byCommit = groupBy(found, (event) => commitAt[event.commit]);
       const commits = within(periodOf(period), [...byCommit.keys()]);
-      return card(null, tally(commits.length, "commit", "What each did to tasks and plans."),
-        list("feed", commits, (commit) => [commitRow(commit), changesByEntity(byCommit.get(commit) ?? [])], { first: 25 }),
-        cut > 0 && note(`To keep this file small, it lacks the oldest ${counted(cut, "event")}. `, command("gitledger history"), " has all."));
+      return card(
+        null,
+        tally(commits.length, "commit", "What each did to tasks and plans."),
+        list("feed", commits, (commit) => [commitRow(commit), changesByEntity(byCommit.get(commit) ?? [])], {
+          first: 25,
+        }),
+        cut > 0 &&
+          note(
+            `To keep this file small, it lacks the oldest ${counted(cut, "event")}. `,
+            command("gitledger history"),
+            " has all.",
+          ),
+      );
     }),
   };
 }

@@ -52,32 +52,61 @@ function history(route) {
       [fixesWithin(period, headCommits).length, "fix", address("fixes", "", scope)],
       [authorCount(commits), "author", address("people", "", scope)],
       active.length > 0 && [active.length, "feature", address("features", "", scope)],
-      shipped.length > 0 && [shipped.length, "release", address("releases", "", scope)]),
-    note("The history of HEAD", span && `, ${spelled(span, " to ")} (UTC)`, ". Merges count as commits, and the copies of a fix as one fix."),
+      shipped.length > 0 && [shipped.length, "release", address("releases", "", scope)],
+    ),
+    note(
+      "The history of HEAD",
+      span && `, ${spelled(span, " to ")} (UTC)`,
+      ". Merges count as commits, and the copies of a fix as one fix.",
+    ),
     activityCard(route, headCommits, period, {}),
     lanesCard(active, period, scope),
     hotSpots(route, period),
-    shipped.length > 0 && card("Latest releases", note(WHAT_COUNTS), releaseTable(shipped.slice(0, LATEST_RELEASES)),
-      shipped.length > LATEST_RELEASES && note(listLink("releases", scope, `All ${counted(shipped.length, "release")}`))),
+    shipped.length > 0 &&
+      card(
+        "Latest releases",
+        note(WHAT_COUNTS),
+        releaseTable(shipped.slice(0, LATEST_RELEASES)),
+        shipped.length > LATEST_RELEASES &&
+          note(listLink("releases", scope, `All ${counted(shipped.length, "release")}`)),
+      ),
   ];
 }
 
 /** @param {Route} route @param {Span | null} period */
 function hotSpots(route, period) {
   const spots = () => filesIn(files.filter(isHotSpot), period, route.filters.sort).filter((row) => row.commits.length);
-  const order = switches(route, "sort", "Sort the hot spots", [["", "Most commits"], ["fixes", "Most fixes"]]);
-  return spots().length > 0 && card("Hot spots", filtered(route, order, () => {
-    const { period, sort } = route.filters;
-    const all = spots();
-    return [
-      fileTable(all.slice(0, HOT_SPOTS), { period }),
-      all.length > HOT_SPOTS && note(listLink("files", { period, sort }, "All source and test files")),
-    ];
-  }));
+  const order = switches(route, "sort", "Sort the hot spots", [
+    ["", "Most commits"],
+    ["fixes", "Most fixes"],
+  ]);
+  return (
+    spots().length > 0 &&
+    card(
+      "Hot spots",
+      filtered(route, order, () => {
+        const { period, sort } = route.filters;
+        const all = spots();
+        return [
+          fileTable(all.slice(0, HOT_SPOTS), { period }),
+          all.length > HOT_SPOTS && note(listLink("files", { period, sort }, "All source and test files")),
+        ];
+      }),
+    )
+  );
 }
 
 function problems() {
   const found = rows(data.problems);
-  return found.length > 0 && card(null, fold("problems", `${counted(found.length, "thing")} could not be read, so some figures may be too low`, () =>
-    list("problem", found, ({ commit, path, detail }) => joined([commitLink(commitAt[commit]), path, inline(detail)]))));
+  return (
+    found.length > 0 &&
+    card(
+      null,
+      fold("problems", `${counted(found.length, "thing")} could not be read, so some figures may be too low`, () =>
+        list("problem", found, ({ commit, path, detail }) =>
+          joined([commitLink(commitAt[commit]), path, inline(detail)]),
+        ),
+      ),
+    )
+  );
 }

@@ -19,7 +19,13 @@ import { day, inline, moment, number } from "../words.js";
 /** @import { Release } from "../model.js" */
 /** @import { View } from "../parts.js" */
 
-const SECTIONS = { breaking: "Breaking changes", feature: "Features", fix: "Fixes", change: "Other changes", upkeep: "Upkeep" };
+const SECTIONS = {
+  breaking: "Breaking changes",
+  feature: "Features",
+  fix: "Fixes",
+  change: "Other changes",
+  upkeep: "Upkeep",
+};
 export const WHAT_COUNTS = "Each counts the commits, in any folder, that no earlier release of its series had.";
 const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
 
@@ -28,12 +34,17 @@ const seriesOf = (release) => release.series || "(plain versions)";
 
 /** @param {Release[]} some */
 export function releaseTable(some, first = 50) {
-  return table("releases", some, [
-    ["Release", (release) => [releaseLink(release), release.is_prerelease && tag("pre-release")]],
-    ["Commits", (release) => number(commitsOfRelease(release).length)],
-    ["Fixes", (release) => number(fixesAmong(commitsOfRelease(release)).length)],
-    ["Date (UTC)", ({ time }) => day(time)],
-  ], first);
+  return table(
+    "releases",
+    some,
+    [
+      ["Release", (release) => [releaseLink(release), release.is_prerelease && tag("pre-release")]],
+      ["Commits", (release) => number(commitsOfRelease(release).length)],
+      ["Fixes", (release) => number(fixesAmong(commitsOfRelease(release)).length)],
+      ["Date (UTC)", ({ time }) => day(time)],
+    ],
+    first,
+  );
 }
 
 /** @param {Route} route @returns {View} */
@@ -49,8 +60,9 @@ export function releasesView(route) {
     body: filtered(route, controls, () => {
       const { q, series, period } = route.filters;
       const words = wordsOf(q);
-      const found = within(periodOf(period), releases)
-        .filter((release) => matches(words, release.name) && (!series || series === seriesOf(release)));
+      const found = within(periodOf(period), releases).filter(
+        (release) => matches(words, release.name) && (!series || series === seriesOf(release)),
+      );
       return card(null, tally(found.length, "release", WHAT_COUNTS), releaseTable(found));
     }),
   };
@@ -69,16 +81,19 @@ export function releaseView(route) {
     title: release.name,
     kind: release.is_prerelease ? "Pre-release" : "Release",
     body: [
-      note(joined([
-        moment(release.time),
-        commitLink(commitAt[release.commit]),
-        previous && ["after ", releaseLink(previous)],
-        next.length > 0 && ["before ", joined(next, ", ")],
-      ])),
+      note(
+        joined([
+          moment(release.time),
+          commitLink(commitAt[release.commit]),
+          previous && ["after ", releaseLink(previous)],
+          next.length > 0 && ["before ", joined(next, ", ")],
+        ]),
+      ),
       figures(
         [commits.length, "commit", address("commits", "", scope)],
         [fixes.length, "fix", address("fixes", "", scope)],
-        [authorCount(commits), "author"]),
+        [authorCount(commits), "author"],
+      ),
       card("Notes", notes(release)),
       beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
       beside(authorsCard(commits, scope), tasksCard(commits)),
@@ -89,25 +104,51 @@ export function releaseView(route) {
 /** @param {Release} release */
 function notes({ name, notes }) {
   const written = command(`gitledger notes ${quoted(name)}`);
-  if (!notes) return note("To keep this file small, only the newest releases have their notes here. ", written, " writes these.");
+  if (!notes)
+    return note("To keep this file small, only the newest releases have their notes here. ", written, " writes these.");
   const lines = notes.entries.map((place) => entries[place]);
   const news = lines.filter((entry) => !entry.shipped_in);
   const sections = groupBy(news, (entry) => entry.section);
-  const backported = groupBy(lines.filter((entry) => entry.shipped_in), (entry) => `Already in ${entry.shipped_in}`);
+  const backported = groupBy(
+    lines.filter((entry) => entry.shipped_in),
+    (entry) => `Already in ${entry.shipped_in}`,
+  );
   const byFeature = (/** @type {EntryRow} */ a, /** @type {EntryRow} */ b) =>
     Number((a.feature ?? "") > (b.feature ?? "")) - Number((a.feature ?? "") < (b.feature ?? ""));
   const people = [...new Set(lines.flatMap((entry) => entry.authors))].map((place) => data.people.name[place]);
   return [
-    notes.folder && note("They keep to ", listLink("files", { q: `${notes.folder}/`, kind: "all" }, `${notes.folder}/`), ", while the figures count the whole repository."),
-    lines.every((entry) => entry.section === "upkeep") && el("p", {}, lines.length ? "Nothing changed for users." : "Nothing changed."),
+    notes.folder &&
+      note(
+        "They keep to ",
+        listLink("files", { q: `${notes.folder}/`, kind: "all" }, `${notes.folder}/`),
+        ", while the figures count the whole repository.",
+      ),
+    lines.every((entry) => entry.section === "upkeep") &&
+      el("p", {}, lines.length ? "Nothing changed for users." : "Nothing changed."),
     Object.entries(SECTIONS).map(([section, heading]) => {
       const own = sections.get(section)?.toSorted(byFeature);
       const draw = () => list(`notes ${section}`, own ?? [], line, { first: 25, style: "bullets" });
-      return own && (section === "upkeep" ? fold(section, [heading, count(own)], draw) : [el("h3", {}, heading, count(own)), draw()]);
+      return (
+        own &&
+        (section === "upkeep"
+          ? fold(section, [heading, count(own)], draw)
+          : [el("h3", {}, heading, count(own)), draw()])
+      );
     }),
-    [...backported].map(([heading, own]) => fold(heading, [heading, count(own)], () => list(`notes ${heading}`, own, line, { style: "bullets" }))),
-    people.length > 0 && fold("contributors", ["Contributors, with co-authors", count(people)], () =>
-      el("p", {}, joined(people.toSorted((a, b) => a.localeCompare(b)).map((person) => el("bdi", {}, person)), ", "))),
+    [...backported].map(([heading, own]) =>
+      fold(heading, [heading, count(own)], () => list(`notes ${heading}`, own, line, { style: "bullets" })),
+    ),
+    people.length > 0 &&
+      fold("contributors", ["Contributors, with co-authors", count(people)], () =>
+        el(
+          "p",
+          {},
+          joined(
+            people.toSorted((a, b) => a.localeCompare(b)).map((person) => el("bdi", {}, person)),
+            ", ",
+          ),
+        ),
+      ),
     note("As Markdown: ", written),
   ];
 }
@@ -121,6 +162,10 @@ function line({ feature, title, pull_request, commits, issues, tasks }) {
     ...issues.map(([name, href]) => forgeLink(href, name)),
     ...tasks.map(idLink),
   ];
-  return [feature && [el("b", {}, known ? featureLink(known) : feature), ": "], inline(title), " ",
-    el("span", { class: "details" }, "(", joined(references, ", "), ")")];
+  return [
+    feature && [el("b", {}, known ? featureLink(known) : feature), ": "],
+    inline(title),
+    " ",
+    el("span", { class: "details" }, "(", joined(references, ", "), ")"),
+  ];
 }

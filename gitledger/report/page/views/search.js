@@ -19,7 +19,11 @@ const FIRST_ROWS = 8;
 /** @param {Route} route @returns {View} */
 export function searchView(route) {
   const box = searchBox(route, "Hash, path, id, state, name or words");
-  return { title: "Search", focus: route.filters.q ? undefined : box, body: filtered(route, box, () => results(route.filters.q ?? "")) };
+  return {
+    title: "Search",
+    focus: route.filters.q ? undefined : box,
+    body: filtered(route, box, () => results(route.filters.q ?? "")),
+  };
 }
 
 /** @param {string} query */
@@ -29,7 +33,10 @@ function results(query) {
   const isNamed = (/** @type {Entity} */ entity) => Number(words.includes(entity.id.toLowerCase()));
   const tasks = entities.filter((entity) => entityMatches(entity, words)).sort((a, b) => isNamed(b) - isNamed(a));
   const features = featuresIn(null).filter(({ feature }) => matches(words, feature.name));
-  const paths = filesIn(files.filter((file) => fileMatches(file, words)), null);
+  const paths = filesIn(
+    files.filter((file) => fileMatches(file, words)),
+    null,
+  );
   const tags = releases.filter(({ name }) => matches(words, name));
   const commits = commitsMatching(allCommits, query);
   const cards = [
