@@ -60,9 +60,9 @@ DERIVATIONS = [
     Derivation("people", 1, ("history", "commits", "mailmap")),
     Derivation("persons", 1, ("people",), needs_repository=False),
     Derivation("release_globs", 1, ("release_settings",)),
-    Derivation("releases", 1, ("history", "commits", "release_globs"), needs_repository=False),
+    Derivation("releases", 2, ("history", "commits", "release_globs"), needs_repository=False),
     Derivation("paths", 1, ("history", "entities", "role_globs", "rules/roles")),
-    Derivation("file_identity", 1, ("history",), needs_repository=False),
+    Derivation("file_identity", 2, ("history",), needs_repository=False),
     Derivation("merged_entities", 1, ("history", "entities")),
     Derivation(
         "entity_identity", 2, ("history", "entities", "paths", "merged_entities", "rules/names"), needs_repository=False

@@ -75,6 +75,22 @@ def test_a_branch_that_edits_a_file_after_its_path_was_reused(repo):
     assert [row[0] for row in repo.rows(HISTORY)] == ["b.py", "b.py", "a.py", "b.py", "b.py"]
 
 
+def test_imported_histories_that_pass_through_a_path_in_use(repo):
+    own = [repo.commit(files={"Cargo.toml": lines(20)})]
+    for name in ("signal", "process"):
+        repo.git("checkout", "-q", "--orphan", name)
+        repo.git("rm", "-qrf", ".")
+        start = repo.commit(files={"Cargo.toml": lines(20, name)})
+        repo.move("Cargo.toml", f"{name}/Cargo.toml")
+        repo.switch("main")
+        repo.merge(name)
+        repo.ledger.update()
+    own += [repo.commit(files={"Cargo.toml": lines(size)}) for size in (21, 22)]
+    current_paths = dict(repo.rows("select hash, current_path from file_history"))
+    assert [current_paths[each] for each in (*own, start)] == ["Cargo.toml"] * 3 + ["process/Cargo.toml"]
+    assert_equals_fresh_index(repo)
+
+
 def test_a_branch_that_deletes_a_file_and_restores_it(repo):
     repo.commit(files={"a.py": lines(20)})
     repo.branch("side")

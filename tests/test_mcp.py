@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -302,8 +303,13 @@ def test_a_workspace(tmp_path):
         assert "The repository" in agent.ask("schema", view="fixes")
         assert agent.ask("board", repo="api") == api.run("board").stdout.rstrip()
         assert "no repository 'apj'" in agent.ask("notes", repo="apj", is_error=True)
+        assert agent.ask("fixes", repo="api").startswith(api.run("fixes").stdout)
 
-        for path in (secret, folder / ".gitledger/../secret.csv"):
+        for path in (
+            secret,
+            folder / ".gitledger/commits/../../secret.csv",
+            shutil.copy(secret, folder / ".gitledger"),
+        ):
             assert "Permission Error" in agent.ask("sql", query=f"from '{path}'", is_error=True)
         copy = f"with a as (copy (select 1) to '{folder}/.gitledger/a.csv') from a"
         assert "only a query" in agent.ask("sql", query=copy, is_error=True)

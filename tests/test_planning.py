@@ -327,3 +327,20 @@ def test_entities_at_equals_the_files_of_the_first_parent_line(empty_ledger_fold
 
     check()
     assert min(reached[case] for case in ("merge that changes the line", "wrong clock", "day")) > 0, reached
+
+
+def test_a_reused_id_means_the_entity_of_its_time(repo):
+    repo.commit("Plan T-1", {"tasks/old.md": task(title="Old")})
+    repo.commit("Work on T-1")
+    repo.commit("Renumber", {"tasks/old.md": task(id="T-2", title="Old")})
+    repo.commit("Plan another T-1", {"tasks/new.md": task(title="New")})
+    repo.commit("More on T-1")
+    named = "select target, list(subject order by date) from commit_links join commits using (hash) group by 1"
+    assert dict(repo.rows(named)) == {"T-2": ["Plan T-1", "Work on T-1"], "T-1": ["Plan another T-1", "More on T-1"]}
+
+
+def test_a_limit_holds_for_the_commits_that_name_an_entity_too(repo):
+    repo.commit("Plan T-1", {"tasks/a.md": task()})
+    last = repo.commit("Work on T-1")
+    heading, line = repo.run("history", "T-1", "--limit", "1").stdout.splitlines()[-2:]
+    assert (heading, last[:7] in line) == ("Commits that name it (1 of 2):", True)

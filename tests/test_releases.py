@@ -192,6 +192,7 @@ def test_a_package_has_the_notes_of_its_folder(repo):
         repo.git("tag", f"{name}-1.1", "HEAD")
     repo.git("tag", "-f", "a-1.1")
     assert [entry["title"] for entry in repo.json("notes", "a-1.1")] == ["Improve a"]
+    assert repo.ledger.notes().title == "Unreleased in a/"
 
 
 @pytest.mark.parametrize(
@@ -213,3 +214,24 @@ def test_text_stays_text_in_markdown(text):
 )
 def test_pull_request_addresses(origin, address):
     assert forge_of(origin).pull_request("#8") == address
+
+
+def test_a_beta_that_was_given_up_is_no_part_of_lower_releases(repo):
+    for number, name in enumerate(["0.1.0", "1.0.0.beta0", "0.2.0", "0.2.1"]):
+        repo.commit(f"feat: part {number}", {"a.py": lines(number + 1)})
+        repo.git("tag", name)
+    assert repo.column("select previous from releases order by date") == [None, "0.1.0", "0.1.0", "0.2.0"]
+    assert [entry.title for entry in repo.ledger.notes("0.2.1").entries] == ["Part 3"]
+
+
+def test_headings_from_the_words_of_a_title(repo):
+    wanted = {
+        "Remove Yarn Classic support": "breaking",
+        "Remove unused support code": "upkeep",
+        "[fish] Fix for directories": "fix",
+        "[fix] Use the proxy's context": "fix",
+        "[zsh] Add completion": "feature",
+    }
+    repo.import_commits((title, {"a.py": lines(size).encode()}) for size, title in enumerate(["Start", *wanted], 1))
+    repo.git("tag", "v1", f"main~{len(wanted)}")
+    assert {entry["title"]: entry["section"] for entry in repo.json("notes", "--all")} == wanted

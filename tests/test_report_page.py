@@ -30,13 +30,15 @@ def project(shared_repo):
     )
     repo.git("reset", "-q", "--hard")
     plans = {
-        "plan/a.md": task(body=boxes),
+        "plan/a.md": task(id="OLD-01", title="Log in to it", body=boxes),
         "plan/b.md": task("To Do", "T-2", ATTACK, "depends_on: T-3\n"),
         "plan/c.md": task("To do", "T-3", "Log out", "depends_on: T-1\n"),
         "plan/archive/d.md": task("To Do", "T-4", "Forgotten"),
     }
     repo.commit("Plan", plans | {f"plan/n{each}.md": task("draft", f"N-{each}", f"Note {each}") for each in range(9)})
-    done = task("done", body=boxes.replace("[ ]", "[x]", 1) + "\n## Resolution\n\nIt **works** now.\n")
+    done = task(
+        "done", title="Log in to it", body=boxes.replace("[ ]", "[x]", 1) + "\n## Resolution\n\nIt **works** now.\n"
+    )
     repo.commit("feat(auth): log in for T-1", {"plan/a.md": done, "src/login.py": lines(9)}, author="Bo")
     repo.git("tag", "v1.0.0")
     repo.commit(f"feat(auth): {ATTACK}", {ODD_PATH: "a = 1\n"})
@@ -119,14 +121,15 @@ def test_repository_text_stays_text(open_page, project):
 
 def test_a_task_has_an_address_and_can_be_read(open_page):
     board = open_page("board")
-    board.get_by_role("link", name="T-1 Log in").click()
+    board.get_by_role("link", name="T-1 Log in to it").click()
     page = open_page(board.url.partition("#")[2])
     assert page.url.endswith("#entity/T-1")
     expect(card(page, "Criteria").get_by_role("listitem")).to_have_text(["☑ step one", "☐ step two"])
     expect(card(page, "Resolution").locator("strong")).to_have_text("works")
     expect(card(page, "Links")).to_contain_text("blocksT-3 Log out")
     expect(card(page, "Commits that built it")).to_contain_text("log in for T-1")
-    expect(card(page, "Timeline").locator("del")).to_have_text("ready")
+    expect(card(page, "Timeline").locator("del")).to_have_text(["OLD-01", "ready"])
+    expect(open_page("entity/old-1").locator("h1")).to_have_text("T-1 Log in to it")
 
 
 def test_a_hot_spot_opens_with_its_fixes_owners_and_tasks(open_page):
@@ -164,6 +167,31 @@ def test_back_returns_to_the_same_list_and_place(open_page):
         assert page.evaluate("scrollY") == place > 0
 
 
+def test_a_filter_keeps_the_place_in_what_it_does_not_bear_on(open_page):
+    page = open_page()
+    page.locator(".cells button").first.click()
+    page.get_by_label("Most fixes").check()
+    card(page, "Hot spots").locator("tbody a").first.click()
+    page.go_back()
+    expect(page.locator("figcaption").first).to_contain_text("Q4 2017")
+
+
+def test_only_the_picked_cell_has_links_and_a_row_has_ends(open_page):
+    lanes = open_page().get_by_role("group", name="Features over time")
+    lanes.locator(".lane").nth(1).locator("button").first.hover()
+    expect(lanes.locator("figcaption p")).to_have_text("Q4 2017: 5 commits in legacy")
+    lanes.get_by_label("Later").click()
+    expect(lanes.locator("figcaption p")).to_have_text("Q4 2023: 60 commits in core Commits")
+
+
+def test_a_clock_in_the_future_does_not_stretch_the_flow(open_page, written, repo):
+    repo.commit("Plan", {"plan/a.md": task()})
+    repo.clock += 70 * YEAR
+    repo.commit("Finish", {"plan/a.md": task("done")})
+    repo.ledger.update()
+    expect(open_page("board", written(repo)).locator("figcaption p")).to_have_text("14 Nov 2023: 1 done")
+
+
 def test_a_chart_gives_its_figures_by_touch(open_page):
     chart = open_page(has_touch=True, is_mobile=True, viewport={"width": 360, "height": 700}).locator("figure").first
     chart.locator(".cells button").first.tap()
@@ -199,6 +227,7 @@ def test_the_board_has_states_ages_and_a_flow(open_page):
     expect(card(page, "Flow").locator("figcaption")).to_contain_text("11 open, 1 done, 1 archived")
     expect(card(page, "Time in each").locator("tr", has_text="to do")).to_have_text(re.compile(r"^To [Dd]o2\d+ years"))
     page.get_by_role("searchbox").fill("to do")
+    expect(page.locator(".tally output")).to_have_text("3 entities")
     expect(page.locator(".details", has_text="Waits for")).to_have_text("Waits for T-3")
 
 

@@ -46,6 +46,10 @@ def test_a_commit(story):
     assert "crash \\x1b[31m" in story.run("show", story.fix).stdout
 
 
+def test_a_pull_request_stands_for_its_merge_or_its_commit(story):
+    assert [story.ledger.show(name).name for name in ("#7", "#9")] == [story.git("rev-parse", "v1.0"), story.fix]
+
+
 @pytest.mark.parametrize("name", ["auth/session.py", "auth/login.py", "folder:auth/"])
 def test_a_file_or_folder(story, name):
     found = story.json("show", name)

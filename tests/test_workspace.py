@@ -355,3 +355,11 @@ def test_a_process_that_dies_fails_only_its_own_job():
         dying, living = processes.submit(os._exit, 1), processes.submit(abs, -2)
         assert "killed" in str(dying.exception())
         assert living.result() == 2
+
+
+def test_a_repository_that_lacks_an_object_is_current_until_that_arrives(src):
+    bring_back = add(src, "api").lose("HEAD:counter.c")
+    added = "select additions from file_changes"
+    assert (ask(src, added), Workspace(src).status()[0].state) == ([(None,)], "current")
+    bring_back()
+    assert (Workspace(src).status()[0].state, ask(src, added)) == ("behind", [(1,)])

@@ -60,14 +60,17 @@ class Identities:
 def identify_files(events: Sequence[Event], head_paths: Iterable[str]) -> Identities:
     """Tell the files apart, from events that come in the order of their commits' ranks."""
     paths = _Paths(events)
-    at_head = {paths.stay(path, LAST_RANK): path for path in head_paths}
+    late_edits = list(_late_edits(events, paths))
+    # An imported history may pass through a path that stays in use. Its stay is the last, and the other one lives on.
+    survivors = {event.path: stay for event, stay in late_edits if paths.is_vacated(event.path)}
+    at_head = {survivors.get(path) or paths.stay(path, LAST_RANK): path for path in head_paths}
     moves = [*_renames(events, paths), *_moves_in_merges(events, paths)]
     ends = _follow([move for move in moves if move.source not in at_head], at_head, paths.stays())
     keys = _keys(ends, dict.fromkeys((move.target for move in moves), (LAST_RANK, "")) | _origins(events, paths))
     files = {stay: File(keys[end], at_head.get(end)) for stay, end in ends.items()}
     return Identities(
         [(stay, last_rank, files[stay]) for stay, last_rank in paths.spans()],
-        [(event, files[stay]) for event, stay in _late_edits(events, paths)],
+        [(event, files[stay]) for event, stay in late_edits],
     )
 
 
@@ -89,6 +92,11 @@ class _Paths:
                     starts.append(event.rank)
             if event.old_path:
                 free[event.old_path] = None
+        self._vacated = set(free)
+
+    def is_vacated(self, path: str) -> bool:
+        """Tell whether the last file to come to a path has left it."""
+        return path in self._vacated
 
     def stay(self, path: str, rank: int) -> Stay:
         """Return the stay that a path is in at a rank."""

@@ -20,9 +20,17 @@ _LIKELY = 0.6
 _DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 _PREFIX = re.compile(r"^([\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\([^)]*\))?!?: +")
-_ENDS_SUPPORT = re.compile(r"(?i)(?:drop|remove)\w* (?:support for|(?:previously )?deprecated|python \d|node\S* \d)")
-_ADDS = re.compile(r"(?i)(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)")
-_MENDS = re.compile(r"(?i)(?:fix(?:e[sd])?|correct|repair|prevent)\b")
+_ENDS_SUPPORT = re.compile(
+    r"""(?ix) (?:drop|remove)\w*\ (?:
+        support\ for | .{1,40}\ support(?:$|\ (?:for|from|in)\ )
+        | (?:previously\ )?deprecated | python\ \d | node\S*\ \d
+    )"""
+)
+_SCOPE = r"(?:\[[^]]*\] +)?"
+_ADDS = re.compile(
+    rf"(?i){_SCOPE}(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)"
+)
+_MENDS = re.compile(rf"(?i)\[fix\]|{_SCOPE}(?:fix(?:e[sd])?|correct|repair|prevent)\b")
 _KEEPS_UP = re.compile(
     r"""(?ix) bump\ .*\b(?:from\ \S+\ to\ |group\b|versions?\b|dependenc) | (?:version\ )?v?\d+\.\d\S*(?:\ released?)?$
     | (?:prepare|release|start)(?:\ \S+){0,2}\ v?\d+\.\d

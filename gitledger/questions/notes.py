@@ -34,7 +34,7 @@ def release_notes(database: Database, subject: str | None, ask_git: Resolver) ->
     earlier = {} if scope.series is None else shipped_earlier(database, [scope])[scope.release]
     entries = sorted((entry_for(change, earlier) for change in changes), key=_place)
     return Notes(
-        title=scope.title,
+        title=f"{scope.title} in {folder}/" if folder and not subject else scope.title,
         date=scope.date,
         commit_count=len(commits),
         folder=folder,

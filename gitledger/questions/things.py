@@ -14,6 +14,7 @@ PathReader = Callable[[str], list[str]]
 """Returns the paths from the root that a name may stand for."""
 
 _HASH = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
+_PULL_REQUEST = re.compile(r"[#!]\d+")
 _NO_FEATURES_NAME = re.compile(r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*")
 
 
@@ -27,9 +28,8 @@ class Thing(NamedTuple):
 
 def find_things(database: Database, name: str, paths_for: PathReader, ask_git: Resolver) -> list[Thing]:
     """Return all that a name stands for, the likeliest first. `KIND:NAME` keeps to one kind."""
-    name = (
-        name.encode(errors="surrogateescape").decode(errors="backslashreplace").replace("\0", "")
-    )  # As paths are spelled.
+    # This is how the ledger spells a path that is no UTF-8.
+    name = name.encode(errors="surrogateescape").decode(errors="backslashreplace").replace("\0", "")
     wanted, _, rest = name.partition(":")
     if wanted not in get_args(ThingKind):
         wanted, rest = "", name
@@ -37,7 +37,7 @@ def find_things(database: Database, name: str, paths_for: PathReader, ask_git: R
     if not found and wanted in ("", "entity"):
         found = [Thing("entity", *row) for row in database.rows("things.entities_called", name=rest)]
     if not found and wanted in ("", "commit"):
-        found = _by_revision(database, rest, ask_git)
+        found = _by_pull_request(database, rest) or _by_revision(database, rest, ask_git)
     if not found:
         hint = (
             suggest(rest, database.column("things.names")) or "Name a commit, file, folder, entity, feature or release."
@@ -61,6 +61,11 @@ def _by_exact_name(database: Database, name: str, paths: Sequence[str]) -> Itera
     if not (_NO_FEATURES_NAME.fullmatch(name) or is_a_file):
         yield from (Thing("feature", each, each) for each in database.column("things.feature", name=name))
     yield from () if is_a_hash else commits
+
+
+def _by_pull_request(database: Database, name: str) -> list[Thing]:
+    commit = _PULL_REQUEST.fullmatch(name) and database.value("things.pull_request", name=name)
+    return [Thing("commit", commit, commit)] if commit else []
 
 
 def _by_revision(database: Database, revision: str, ask_git: Resolver) -> list[Thing]:

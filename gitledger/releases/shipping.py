@@ -41,13 +41,14 @@ def ship(tags: Sequence[Tag], parents: Mapping[int, Sequence[int]]) -> Iterator[
             if commit in own_height:
                 highest_below[commit] = highest[commit]
                 highest[commit] = max(highest[commit], own_height[commit])
-        previous: str | None
-        if (below := highest_below[tag.commit]) >= 0:
-            previous = by_version[below].name
-        else:  # Some projects tag each release on a branch of its own.
-            lower = (each for each in reversed(tags[:count]) if each.version.order < tag.version.order)
-            previous = next((each.name for each in lower if each.commit != tag.commit), None)
-        yield Shipment(tag, previous, _runs(new))
+        previous: Tag | None
+        if 0 <= (below := highest_below[tag.commit]) < own_height[tag.commit]:
+            previous = by_version[below]
+        else:  # Some projects tag each release on a branch of its own, and some give up a higher version's beta.
+            lower = (each for each in tags[:count] if each.version.order < tag.version.order)
+            others = (each for each in lower if each.commit != tag.commit)
+            previous = max(others, key=lambda each: each.version.order, default=None)
+        yield Shipment(tag, previous.name if previous else None, _runs(new))
 
 
 def _runs(numbers: list[int]) -> list[tuple[int, int]]:

@@ -137,7 +137,7 @@ class Workspace:
         """Return the ledger of one of the data set's repositories."""
         entries = self._indexed()
         if repo not in entries:
-            hint = f"{suggest(repo, list(entries)) or ''} `gitledger status -W` lists the repositories.".lstrip()
+            hint = suggest(repo, list(entries)) or f"Its names are such as {', '.join(list(entries)[:20])}."
             raise QueryError(f"the data set has no repository {repo!r}", hint)
         return Ledger(entries[repo].folder, db=entries[repo].ledger, config=self._config)
 

@@ -50,6 +50,8 @@ class Entry:
     """The ledger's file, as `generation_of` gives it."""
     stamp: str = ""
     """The ledger's position, as `stamp_of` gives it."""
+    objects_stamp: str = ""
+    """If the repository lacked objects, as a partial clone does, a value that changes when any arrive."""
     layers: list[str] = Factory(list)
     commit_count: int | None = None
     is_shallow: bool = False

@@ -23,6 +23,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
     if definitions != sqlfiles.definitions_digest():
         raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
     ledger = Ledger(member.folder, db=member.ledger, config=config)
+    objects_stamp = ledger.repository.objects_stamp()
     ledger.update(jobs=_GIT_PROCESSES, rebuild=request.rebuild, layers=request.add_layers, without=request.drop_layers)
     generation = generation_of(ledger.path)  # Taken first, it can only be too old, and then the job is done again.
     with ledger.reading() as database:
@@ -32,8 +33,8 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
             str(member.folder),
             ledger=str(ledger.path),
             generation=generation,
-            # Only the ledger can tell whether objects that a partial clone lacked have arrived.
-            stamp="" if position.missing_objects else stamp_of(position),
+            stamp=stamp_of(position),
+            objects_stamp=objects_stamp if position.missing_objects else "",
             layers=sorted(position.layers),
             commit_count=database.value("workspace.commit_count"),
             is_shallow=is_shallow(database),

@@ -112,4 +112,4 @@ def _is_current(entry: Entry, repository: Repository, ledger: Path, config: Path
         return False
     settings = load_config(repository.work_tree, config)
     plan = make_plan(repository, settings, Position(), Request(add_layers=tuple(entry.layers)))
-    return entry.stamp == stamp_of(plan.wanted)
+    return entry.stamp == stamp_of(plan.wanted) and entry.objects_stamp in ("", plan.wanted.objects_stamp)

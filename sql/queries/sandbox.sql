@@ -13,6 +13,7 @@ set allowed_directories = $folders::varchar[]
 -- name: seal
 -- Queries may write in the temporary directory, which lies beside the ledger. So there is none, and nothing spills.
 set temp_directory = '';
+set enable_progress_bar = false;
 set python_enable_replacements = false;
 set allow_persistent_secrets = false;
 set autoinstall_known_extensions = false;

@@ -25,6 +25,16 @@ order by is_at_head desc, rules.is_archived(path), path
 -- name: entities_called
 select entity_key, entity_id from staging.nearest_names where name = rules.plain_name($name) order by entity_id
 
+-- name: pull_request
+-- Its merge, or else its first commit.
+select hash
+from staging.pull_requests
+join derived.commits using (hash)
+join (select hash, len(parents) > 1 as is_merge from raw.commits) using (hash)
+where target = $name
+order by is_merge desc, case when is_merge then -rank else rank end
+limit 1
+
 -- name: feature
 select feature
 from staging.grouping

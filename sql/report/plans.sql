@@ -18,11 +18,20 @@ work as (
     group by entity_key
 ),
 
+former as (
+    select entity_key, list(distinct id order by id) as former_ids
+    from derived.entity_steps
+    join page_entities using (entity_key)
+    where id != entity_id
+    group by entity_key
+),
+
 events as (select entity_number, count(*) as event_count from page_events group by entity_number)
 
 select
     entity_key as key,
     entity_id as id,
+    coalesce(former_ids, []) as former_ids,
     entity_type as type,
     title,
     status,
@@ -40,6 +49,7 @@ select
     coalesce(event_count, 0) as event_count
 from page_entities
 left join boxes using (entity_key)
+left join former using (entity_key)
 left join work using (entity_key)
 left join staging.blockers('entity_links', 'entities') using (entity_key)
 left join events using (entity_number)

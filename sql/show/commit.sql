@@ -12,7 +12,7 @@ select
     (select nullif(rules.title(subject, body), subject) from own) as title,
     date,
     person,
-    (select list(person order by person) from staging.authorships([$key]) join derived.persons using (name, email)
+    (select list(distinct person order by person) from staging.authorships([$key]) join derived.persons using (name, email)
         where is_co_author and person != chosen.person) as co_authors,
     category,
     reason,

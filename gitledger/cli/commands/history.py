@@ -47,7 +47,7 @@ def history(
         if not output.is_for_people:
             output.write_records(HistoryEvent, events)
         elif keys and len(keys) <= _MOST_TIMELINES:
-            _show_entities(database, keys, events, everything)
+            _show_entities(database, keys, events, everything, limit)
         elif events:
             console.show(timeline.feed_lines(events, unfolded=everything))
         elif entities.entity_ids(database):
@@ -72,7 +72,9 @@ def _find(ledger: Ledger, database: Database, name: str, folder: Path) -> list[s
     return entities.require_entities(database, name)
 
 
-def _show_entities(database: Database, keys: list[str], events: list[HistoryEvent], unfolded: bool) -> None:
+def _show_entities(
+    database: Database, keys: list[str], events: list[HistoryEvent], unfolded: bool, limit: int | None
+) -> None:
     landings, faults = entities.landings(database, [event.hash for event in events]), entities.faults_at_head(database)
     for number, entity in enumerate(entities.summaries(database, keys)):
         own_events = [event for event in events if event.entity_key == entity.entity_key]
@@ -80,6 +82,8 @@ def _show_entities(database: Database, keys: list[str], events: list[HistoryEven
         console.show([""] * 2 * bool(number))
         console.show(timeline.entity_lines(entity, links, own_events, landings, unfolded=unfolded))
         if naming := entities.naming_commits(database, entity.entity_key):
-            console.show(["", "Commits that name it:", *(timeline.commit_line(*astuple(each)) for each in naming)])
+            shown = [timeline.commit_line(*astuple(each)) for each in naming[:limit]]
+            cut = f" ({len(shown)} of {len(naming):,})" if len(shown) < len(naming) else ""
+            console.show(["", f"Commits that name it{cut}:", *shown])
         for fault in (fault for fault in faults if fault.startswith(f"{entity.path}: ")):
             console.warn(f"{fault}; its last readable version is shown")

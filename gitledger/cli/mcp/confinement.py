@@ -91,7 +91,7 @@ class _ConfinedWorkspace(Workspace):
     @contextmanager
     def reading(self, executor: Executor | None = None, **request: Any) -> Iterator[DataSetReader]:
         with super().reading(executor, **request) as database:
-            seal(database, self._options.limits.megabytes, self.folder)
+            seal(database, self._options.limits.megabytes, *(self.folder / view for view in self._schema()))
             yield database
 
     @contextmanager

@@ -239,6 +239,14 @@ class _InOneRepository(Tool):
         super().run(options.in_repository(self.repo))  # type: ignore[safe-super]
 
 
+class WorkspaceFixes(Fixes):
+    repo: str | None = None
+    """Only this repository's. Give it with `range` or `missing_from`, because several may have such refs."""
+
+    def run(self, options: ConfinedOptions) -> None:
+        super().run(options if self.repo is None else options.in_repository(self.repo))
+
+
 class WorkspaceShow(_InOneRepository, Show): ...
 
 
@@ -265,5 +273,6 @@ WORKSPACE_TOOLS: dict[str, type[Tool]] = TOOLS | {
     "show": WorkspaceShow,
     "history": WorkspaceHistory,
     "board": WorkspaceBoard,
+    "fixes": WorkspaceFixes,
     "notes": WorkspaceNotes,
 }

@@ -76,6 +76,11 @@ export function personLink(person, filters = {}) {
   return person === null ? "unknown" : listLink("commits", { ...filters, person }, el("bdi", {}, person));
 }
 
+/** @param {Commit} commit */
+export function authorLink({ person, isOnHead }) {
+  return personLink(person, { refs: isOnHead ? null : "all" });
+}
+
 /** The file with a path, or else one that once had it. @param {string} path @param {string | null} [key] */
 export function fileNamed(path, key) {
   const here = filesByPath.get(path) ?? files.filter((file) => file.formerPaths.includes(path));

@@ -133,8 +133,11 @@ function ticks({ columns }) {
  */
 function figure(name, chart, cells, width) {
   const readout = el("p", { "aria-live": "polite" });
+  // Only the picked cell has links. Those of a cell under the mouse would change on the way to them.
   const read = (/** @type {number} */ place) =>
-    fill(readout, [el("span", {}, cells[place].text), " ", cells[place].links()]);
+    fill(readout, [el("span", {}, cells[place].text), " ", place === picked && cells[place].links()]);
+  /** The picked cell's neighbour in its row, or itself at the row's end. @param {number} by */
+  const beside = (by) => (Math.floor((picked + by) / width) === Math.floor(picked / width) ? picked + by : picked);
   let picked = Math.min(opened()[name] ?? width - 1, cells.length - 1);
   function pick(/** @type {number} */ place) {
     if (!cells[place]) return;
@@ -150,17 +153,17 @@ function figure(name, chart, cells, width) {
   function keydown(/** @type {KeyboardEvent} */ event) {
     const column = picked % width;
     /** @type {Record<string, number>} */
-    const moves = {
-      ArrowLeft: -1,
-      ArrowRight: 1,
-      ArrowUp: -width,
-      ArrowDown: width,
-      Home: -column,
-      End: width - 1 - column,
+    const targets = {
+      ArrowLeft: beside(-1),
+      ArrowRight: beside(1),
+      ArrowUp: picked - width,
+      ArrowDown: picked + width,
+      Home: picked - column,
+      End: picked - column + width - 1,
     };
-    if (!(event.key in moves) || event.altKey || event.metaKey) return;
+    if (!(event.key in targets) || event.altKey || event.metaKey) return;
     event.preventDefault();
-    cells[picked + moves[event.key]]?.button.focus();
+    cells[targets[event.key]]?.button.focus();
   }
   cells.forEach(({ button, text }, place) => {
     Object.assign(button, { type: "button", tabIndex: -1, ariaLabel: text, onkeydown: keydown });
@@ -169,11 +172,11 @@ function figure(name, chart, cells, width) {
   });
   pick(picked);
   const step = (/** @type {number} */ by, /** @type {string} */ label, /** @type {string} */ sign) =>
-    el("button", { type: "button", tabindex: -1, "aria-label": label, click: () => pick(picked + by) }, sign);
+    el("button", { type: "button", tabindex: -1, "aria-label": label, click: () => pick(beside(by)) }, sign);
   const pointerleave = (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && read(picked);
   return el(
     "figure",
-    { "aria-label": name, role: "group" },
+    { "aria-label": name, role: "group", "data-part": name },
     el("div", { pointerleave }, chart),
     el("figcaption", {}, step(-1, "Earlier", "‹"), step(1, "Later", "›"), readout),
   );

@@ -46,6 +46,7 @@
  * @typedef {object} EntityRow One for each entity that HEAD's history has had.
  * @property {string} key
  * @property {string} id
+ * @property {string[]} former_ids
  * @property {string} type
  * @property {string | null} title
  * @property {string | null} status

@@ -20,7 +20,7 @@ export function filtered(route, controls, draw) {
   const results = el("div", { class: "results" }, draw());
   function input(/** @type {{target: HTMLInputElement}} */ { target }) {
     route.filters[target.name] = target.value;
-    refine(route);
+    refine(route, results);
     fill(results, draw());
   }
   const submit = (/** @type {Event} */ event) => event.preventDefault();

@@ -1,9 +1,11 @@
 // What a search finds. Every word must match, in any case.
 
 import { fileNamed } from "./address.js";
-import { commitAt, files } from "./model.js";
+import { commitAt, entities, files } from "./model.js";
 
 /** @import { Commit, Entity, File } from "./model.js" */
+
+const statuses = new Set(entities.map((entity) => entity.status?.toLowerCase()));
 
 /** @param {string | null | undefined} query */
 export function wordsOf(query) {
@@ -56,6 +58,12 @@ export function commitsMatching(commits, query) {
   }, commits);
 }
 
+/** Case and leading zeros do not matter in an id. @param {string} a @param {string} b */
+export function isSameId(a, b) {
+  const plain = (/** @type {string} */ id) => id.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, "");
+  return plain(a) === plain(b);
+}
+
 /**
  * Search ids, titles, states, paths, attributes, and the hashes of its commits.
  * @param {Entity} entity
@@ -63,10 +71,14 @@ export function commitsMatching(commits, query) {
  */
 export function entityMatches(entity, words) {
   const { id, title, type, status, stage, path, attributes, events, built_by, named_by } = entity;
+  // Word by word, "to do" would find most of what is done.
+  const phrase = words.join(" ");
+  if (words.length > 1 && statuses.has(phrase)) return status?.toLowerCase() === phrase;
   const ranks = () => [...events.map((event) => event.commit), ...built_by, ...named_by];
   return words.every(
     (word) =>
       matches([word], id, title, type, status, stage, path) ||
+      [id, ...entity.former_ids].some((each) => isSameId(each, word)) ||
       attributes.some(([, value]) => value?.toLowerCase().split(", ").includes(word)) ||
       (word.length >= 4 && ranks().some((rank) => hasHash(commitAt[rank], word))),
   );

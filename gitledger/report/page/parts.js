@@ -77,7 +77,7 @@ export function facts(...pairs) {
  * @param {number} first
  */
 function growing(holder, name, items, draw, first) {
-  const button = el("button", { type: "button", class: "more" });
+  const button = el("button", { type: "button", class: "more", "data-part": name });
   const step = () => Math.min(items.length - holder.children.length, MOST_ROWS_AT_ONCE);
   function grow(/** @type {number} */ count) {
     const added = items.slice(holder.children.length, count).map(draw);
@@ -147,7 +147,7 @@ export function table(name, items, wanted, first = 8) {
 export function fold(name, summary, draw) {
   const state = opened();
   const content = el("div", {}, state[name] ? draw() : null);
-  const details = el("details", { open: Boolean(state[name]) }, el("summary", {}, summary), content);
+  const details = el("details", { open: Boolean(state[name]), "data-part": name }, el("summary", {}, summary), content);
   details.addEventListener("toggle", () => {
     opened()[name] = Number(details.open);
     if (details.open && !content.hasChildNodes()) fill(content, draw());

@@ -25,9 +25,13 @@ export function opened() {
   return place.opened;
 }
 
-/** Put changed filters into the address. Lists start short again. @param {Route} route */
-export function refine({ view, name, filters }) {
-  place.opened = {};
+/**
+ * Put changed filters into the address. The lists, folds and charts that they bear on start afresh.
+ * @param {Route} route
+ * @param {HTMLElement} results Each such part in it has its name as `data-part`.
+ */
+export function refine({ view, name, filters }, results) {
+  for (const part of results.querySelectorAll("[data-part]")) delete place.opened[part.getAttribute("data-part") ?? ""];
   history.replaceState(place, "", address(view, name, filters));
 }
 

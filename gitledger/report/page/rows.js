@@ -1,6 +1,6 @@
 // One commit, fix or entity, as a list shows it.
 
-import { commitLink, entitiesById, entityLink, personLink } from "./address.js";
+import { authorLink, commitLink, entitiesById, entityLink } from "./address.js";
 import { data } from "./data.js";
 import { el, joined } from "./dom.js";
 import { commitAt } from "./model.js";
@@ -62,16 +62,12 @@ export function suspicion({ time, suspect }) {
 
 /** @param {Commit} commit */
 function whoAndWhen(commit) {
-  return [
-    commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)),
-    day(commit.time),
-    personLink(commit.person),
-  ];
+  return [commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)), day(commit.time), authorLink(commit)];
 }
 
-/** How long an entity had had its status when the report was written. @param {Entity} entity */
-export function ageOf({ since }) {
-  return since === null ? null : Math.max(0, data.written_at - since);
+/** How long a live entity had had its status when the report was written. @param {Entity} entity */
+export function ageOf({ since, is_archived, is_deleted }) {
+  return since === null || is_archived || is_deleted ? null : Math.max(0, data.written_at - since);
 }
 
 /** @param {Entity} entity */

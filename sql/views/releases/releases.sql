@@ -4,7 +4,7 @@
 -- hash: The commit that it points to.
 -- date: That commit's committer date.
 -- previous: The highest release of the series that its history holds, pre-releases too. If it holds none,
---     the last lower one. NULL for the first.
+--     or one higher than itself, the highest lower one that came before it. NULL for the first.
 -- is_prerelease: Whether its version ends in alpha, beta, rc or the like.
 create view releases as
 select name, series, hash, to_timestamp(commit_time) as date, previous, is_prerelease

@@ -10,7 +10,7 @@ import { chip, filtered, menu, searchBox } from "../filters.js";
 import { entityMatches, wordsOf } from "../matching.js";
 import { entities } from "../model.js";
 import { card, fold, list, note, table, tally } from "../parts.js";
-import { axisOver, lifetime } from "../periods.js";
+import { axisOver, lifetime, spanOf } from "../periods.js";
 import { ageOf, entityRow, UNFINISHED } from "../rows.js";
 import { DAY, duration, isoDay, number } from "../words.js";
 
@@ -76,7 +76,7 @@ export function boardView(route) {
           (!status || (isLive(entity) && entity.status?.toLowerCase() === status.toLowerCase())),
       );
       const isSearch = Boolean(words.length || state || status);
-      const present = found.filter((entity) => !entity.is_deleted).length;
+      const present = found.filter((entity) => !entity.is_deleted || state === "deleted").length;
       return [
         tally(present, "entity", [
           found.length > present && `And ${number(found.length - present)} that HEAD no longer has. `,
@@ -120,16 +120,17 @@ function columns(found, isSearch) {
 /** @param {string | null | undefined} type */
 function flowCard(type) {
   const steps = rows(data.flow).filter((step) => !type || step.type === type);
-  if (!steps.length) return null;
-  const axis = axisOver({ from: steps[0].time, to: Math.max(steps[steps.length - 1].time + DAY, lifetime?.to ?? 0) });
+  const span = spanOf([...steps.map((step) => step.time), lifetime && lifetime.to - DAY]);
+  if (!steps.length || !span) return null;
+  const axis = axisOver(span);
+  // What a wrong clock puts in the future counts in the last column.
+  const ends = axis.columns.map(({ to }) => (to < span.to ? to : Infinity));
   const byStage = groupBy(steps, (step) => step.stage);
   const series = ["archived", "dropped", "done", "unknown", "blocked", "active", "open"]
     .map((stage) => ({
       label: STAGES[stage].toLowerCase(),
       colour: stage,
-      values: axis.columns.map(({ to }) =>
-        sum((byStage.get(stage) ?? []).map(({ time, step }) => (time < to ? step : 0))),
-      ),
+      values: ends.map((to) => sum((byStage.get(stage) ?? []).map(({ time, step }) => (time < to ? step : 0)))),
     }))
     .filter(({ values }) => values.some(Boolean));
   const describe = (/** @type {number} */ place) =>

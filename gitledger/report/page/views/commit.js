@@ -1,6 +1,6 @@
 // One commit.
 
-import { commitLink, featureLink, fileLink, forgeLink, personLink, releaseLink } from "../address.js";
+import { authorLink, commitLink, featureLink, fileLink, forgeLink, releaseLink } from "../address.js";
 import { commitsCard, count, fixesCard, needsLines, tasksCard } from "../cards.js";
 import { fixesAmong } from "../counts.js";
 import { data } from "../data.js";
@@ -19,7 +19,7 @@ import { changesByEntity } from "./events.js";
 /** @param {Route} route @returns {View} */
 export function commitView(route) {
   const found = allCommits.filter((commit) => hasHash(commit, route.name.toLowerCase()));
-  if (!found.length) return missing("commit", route.name, unnamedNote());
+  if (!found.length || !route.name) return missing("commit", route.name, unnamedNote());
   if (found.length > 1) return { title: `Hashes that begin with “${route.name}”`, body: commitsCard("Commits", found) };
   const [commit] = found;
   const own = events.filter((event) => event.commit === commit.rank);
@@ -61,7 +61,7 @@ function about(commit) {
   const onForge = data.forge && forgeLink(data.forge.commit + hash, "Open on the forge");
   return facts(
     ["Hash", joined([el("span", { class: "hash" }, hash), !commit.isOnHead && "not on HEAD", onForge])],
-    ["Author", personLink(commit.person)],
+    ["Author", authorLink(commit)],
     ["Date", moment(commit.time)],
     feature && ["Feature", featureLink(feature)],
     fix && ["A fix", [`${percent(fix.confidence)} sure: `, inline(fix.reason)]],

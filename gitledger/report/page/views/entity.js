@@ -4,6 +4,7 @@ import { entitiesById, entityLink, fileLink, fileNamed, listLink, releaseLink } 
 import { commitsCard, count, filesCard, fixesCard } from "../cards.js";
 import { fixesAmong, groupBy } from "../counts.js";
 import { el, joined } from "../dom.js";
+import { isSameId } from "../matching.js";
 import { commitAt, commitsAt, entities, headCommits } from "../model.js";
 import { beside, card, command, facts, list, missing, note, quoted } from "../parts.js";
 import { ageOf, commitRow, idLink, isWaiting, statusTag } from "../rows.js";
@@ -18,7 +19,7 @@ const SHOWN_ELSEWHERE = ["id", "title", "status"];
 
 /** @param {Route} route @returns {View} */
 export function entityView({ name, filters }) {
-  const named = entitiesById.get(name) ?? entities.filter(({ id }) => id.toLowerCase() === name.toLowerCase());
+  const named = entitiesCalled(name);
   const entity = named.find(({ key }) => !filters.key || key === filters.key);
   if (!entity) return missing("entity", name);
   const built = commitsAt(entity.built_by);
@@ -52,6 +53,12 @@ export function entityView({ name, filters }) {
   };
 }
 
+/** Those that have an id now come before those that once had it. @param {string} name */
+function entitiesCalled(name) {
+  const holders = entitiesById.get(name) ?? entities.filter(({ id }) => isSameId(id, name));
+  return holders.length ? holders : entities.filter(({ former_ids }) => former_ids.some((id) => isSameId(id, name)));
+}
+
 /** @param {Entity} entity @param {Commit[]} built */
 function about(entity, built) {
   const age = ageOf(entity);
@@ -71,8 +78,10 @@ function about(entity, built) {
     ["Status", [statusTag(entity), age !== null && [` for ${duration(age)}, since `, day(entity.since), " (UTC)"]]],
     entity.state !== null && ["State", listLink("board", { state: entity.stage }, entity.stage)],
     isWaiting(entity) && ["Waits for", joined(entity.waits_for.map(idLink), ", ")],
+    entity.former_ids.length > 0 && ["Formerly", entity.former_ids.join(", ")],
     ["File", file ? fileLink(file) : entity.path],
-    shipped.length > 0 && ["Released in", list("releases", shipped, releaseLink, { first: 2, style: "plain" })],
+    entity.state === "done" &&
+      shipped.length > 0 && ["Released in", list("releases", shipped, releaseLink, { first: 2, style: "plain" })],
     ...attributes.map(
       ([field, value]) => /** @type {[string, import("../dom.js").Child]} */ ([field, inline(value ?? "")]),
     ),

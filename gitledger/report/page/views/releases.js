@@ -26,7 +26,8 @@ const SECTIONS = {
   change: "Other changes",
   upkeep: "Upkeep",
 };
-export const WHAT_COUNTS = "Each counts the commits, in any folder, that no earlier release of its series had.";
+export const WHAT_COUNTS =
+  "Each counts the commits, in any folder, that it or its pre-releases were the first of the series to ship.";
 const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
 
 /** A series goes by a name that is never empty. @param {Release} release */
