@@ -6,7 +6,7 @@ test *arguments: (_install "test")
 
 # Run the state machine at random, for this many minutes.
 soak minutes="10": (_install "test")
-    SOAK_MINUTES={{ minutes }} .venv/bin/pytest --numprocesses=0 --capture=no tests/test_invariants.py
+    SOAK_MINUTES={{ minutes }} .venv/bin/pytest --numprocesses=0 --capture=no tests/update/test_invariants.py
 
 # Check style and types. The report's script needs Node.js for that.
 lint: (_install "lint")

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 import gitledger
-from benchmarks import daemon, deep, extremes, indexing, page, plans, reading, releases, workspaces
-from benchmarks.repositories import commit_count, generate, scratch_copy
+from benchmarks import answers, daemon, deep, extremes, indexing, page, plans, reading, releases, workspaces
+from benchmarks.repositories import commit_count, copy_with_all_refs, generate, scratch_copy
 
 PARTS = {
     part.__name__: part
@@ -21,9 +21,17 @@ PARTS = {
             indexing.agreement,
         ),
         *(plans.entities, plans.follow, plans.one_of_many),
-        *(releases.releases, reading.startup, reading.views, reading.export, daemon.latency, daemon.endurance),
+        *(
+            releases.releases,
+            reading.startup,
+            reading.questions,
+            reading.views,
+            reading.export,
+            daemon.latency,
+            daemon.endurance,
+        ),
         *(deep.blame, deep.lines, deep.lines_latency, deep.suspects, deep.patches, deep.functions, deep.functions_ast),
-        *(page.report, extremes.growth, extremes.million, workspaces.workspace),
+        *(page.report, extremes.growth, extremes.million, workspaces.workspace, answers.answers),
     )
 }
 _ONLY_WHEN_NAMED = ("endurance", "million", "functions", "workspace")
@@ -41,7 +49,9 @@ def main() -> None:
     compileall.compile_dir(Path(gitledger.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "repo")
-        repo = scratch_copy(options.repo, path) if options.repo else generate(path, options.commits)
+        # The audit needs every branch. The figures are those of HEAD's history.
+        copy = copy_with_all_refs if options.only == ["answers"] else scratch_copy
+        repo = copy(options.repo, path) if options.repo else generate(path, options.commits)
         print(f"{options.repo or 'generated'}: {commit_count(repo):,} commits")
         for name in options.only:
             PARTS[name](repo, options.rounds)

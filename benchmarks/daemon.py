@@ -25,8 +25,8 @@ def latency(repo: Path, rounds: int) -> None:
                 for number in range(10 * rounds)
             ]
             whole, part, importing = map(statistics.median, zip(*samples, strict=True))
-            report_ratio("commit to readable row / import duckdb", whole, importing)
-            report_ratio("commit to readable row / the same on the first tenth", whole, part)
+            report_ratio("commit to readable verdict / import duckdb", whole, importing)
+            report_ratio("commit to readable verdict / the same on the first tenth", whole, part)
             process = psutil.Process(daemon.pid)
             time.sleep(2)
             before = sum(process.cpu_times()[:4])
@@ -52,7 +52,8 @@ def until_readable(repo: Path, number: int, name: str = "probe.c", before: bytes
     while path.readlink() == published:
         time.sleep(0.002)
     with duckdb.connect(path, read_only=True) as connection:
-        assert connection.execute("select hash from commits where subject = ?", [subject]).fetchall()
+        verdict = "select category from commits join classifications using (hash) where subject = ?"
+        assert connection.execute(verdict, [subject]).fetchall()
     return time.perf_counter() - started
 
 

@@ -1,4 +1,4 @@
-"""Reading a current ledger: start-up, the views and export."""
+"""Reading a current ledger: start-up, questions, the views and export."""
 
 import tempfile
 import time
@@ -19,6 +19,20 @@ def startup(repo: Path, rounds: int) -> None:
     if busiest:
         timeline = partial(seconds, [*GITLEDGER, "history", "-C", repo, busiest])
         report_ratio('history ID / sql "select 1"', *medians(5 * rounds, timeline, trivial))
+
+
+def questions(repo: Path, rounds: int) -> None:
+    """Time whole commands: on the newest fix, the busiest file, and git's release v2.45.0 or else the newest."""
+    with Ledger(repo).connect() as connection:
+        [(fix, path, release)] = connection.sql("""select
+            (select arg_max(hash, date) from fixes where on_head),
+            (select arg_max(path, commit_count) from hotspots),
+            (select arg_max(name, (name = 'v2.45.0', date)) from releases)""").fetchall()
+    trivial = partial(seconds, [*GITLEDGER, "sql", "-C", repo, "select 1"])
+    for arguments in [("show", fix), ("show", path), ("fixes", "--limit", "20"), ("notes", release)]:
+        if all(arguments):
+            asked = partial(seconds, [*GITLEDGER, *arguments, "-C", repo])
+            report_ratio(f'{" ".join(arguments)[:30]} / sql "select 1"', *medians(3 * rounds, asked, trivial))
 
 
 def views(repo: Path, rounds: int) -> None:

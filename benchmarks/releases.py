@@ -1,6 +1,7 @@
-"""Releases against git, and the time that `show` takes."""
+"""Releases against git, and the time that all of `commit_releases` takes."""
 
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import git, medians, report, report_ratio, seconds
@@ -30,17 +31,6 @@ def releases(repo: Path, rounds: int) -> None:
     ledger = Ledger(repo)
     ledger.update()
     report("commits whose first release is not git's", release_disagreements(ledger, repo))
-    with ledger.connect() as connection:
-        [(fix,)] = connection.sql("select hash from fixes where on_head order by date desc limit 1").fetchall()
-        [(path,)] = connection.sql("select path from hotspots limit 1").fetchall()
-    whole_view = "select sum(hash(commit_releases)) from commit_releases"
-    asked = {"show FIX": ("show", fix), "show FILE": ("show", path), "commit_releases": ("sql", whole_view)}
-    for what, arguments in asked.items():
-        ours, least, log = medians(
-            rounds,
-            lambda arguments=arguments: seconds([*GITLEDGER, *arguments, "-C", repo]),
-            lambda: seconds([*GITLEDGER, "sql", "select 1", "-C", repo]),
-            lambda: seconds(["git", "-C", repo, "log"]),
-        )
-        report_ratio(f"{what} / sql 'select 1'", ours, least)
-        report_ratio(f"{what} / git log", ours, log)
+    whole_view = [*GITLEDGER, "sql", "select sum(hash(commit_releases)) from commit_releases", "-C", repo]
+    timers = (partial(seconds, command) for command in (whole_view, ["git", "-C", repo, "log"]))
+    report_ratio("commit_releases / git log", *medians(rounds, *timers))

@@ -102,5 +102,11 @@ def scratch_copy(repo: Path, path: Path, share: float = 1) -> Path:
     return path
 
 
+def copy_with_all_refs(repo: Path, path: Path) -> Path:
+    """Clone every ref, those of remotes too. The original is never written to."""
+    git(repo, "clone", "-q", "--shared", "--mirror", repo.absolute(), path)
+    return path
+
+
 def commit_count(repo: Path, revision: str = "--all") -> int:
     return int(git(repo, "rev-list", "--count", revision))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gitledger.config import Config, EntitiesConfig, FeaturesConfig, FixesConfig
-    from gitledger.entities.model import AttributeChange, CriteriaChange
     from gitledger.errors import GitledgerError
     from gitledger.ledger import Ledger, extract_entity_history
     from gitledger.miner import (
@@ -18,27 +17,16 @@ if TYPE_CHECKING:
         MinerErrorKind,
         MinerResult,
     )
-    from gitledger.questions.window import Window
-    from gitledger.records import (
-        BoardItem,
-        Check,
-        Column,
-        Explanation,
-        Feature,
-        FeatureCommit,
-        FixCandidate,
-        HistoryEvent,
-        NoteEntry,
-        Notes,
-        PatchedFix,
-        RefEvent,
-        RepoStatus,
-        Status,
-        Update,
-        View,
-        WorkspaceUpdate,
-    )
+    from gitledger.records import Check, Column, RefEvent, RepoStatus, Result, Status, Update, View, WorkspaceUpdate
+    from gitledger.topics.entities.model import AttributeChange, CriteriaChange
+    from gitledger.topics.entities.records import BoardItem, HistoryEvent
+    from gitledger.topics.features.questions import Feature, FeatureCommit
+    from gitledger.topics.fixes.questions import FixCandidate, PatchedFix
+    from gitledger.topics.releases.records import NoteEntry, Notes
+    from gitledger.topics.show.questions import Explanation
+    from gitledger.topics.window import Window
     from gitledger.workspace import Workspace
+    from gitledger.workspace.fixes import FixFilters
 
 __version__ = "0.2.0"
 __all__ = [
@@ -55,6 +43,7 @@ __all__ = [
     "FeatureCommit",
     "FeaturesConfig",
     "FixCandidate",
+    "FixFilters",
     "FixesConfig",
     "GitCommitMeta",
     "GitHistoryMiner",
@@ -70,6 +59,7 @@ __all__ = [
     "PatchedFix",
     "RefEvent",
     "RepoStatus",
+    "Result",
     "Status",
     "Update",
     "View",
@@ -79,7 +69,10 @@ __all__ = [
     "extract_entity_history",
 ]
 
-_HOMES = ("config", "entities.model", "errors", "records", "questions.window", "ledger", "miner", "workspace")
+_HOMES = (
+    *("config", "errors", "records", "topics.window", "topics.entities.records", "topics.releases.records"),
+    *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "ledger", "miner", "workspace"),
+)
 
 
 def __getattr__(name: str) -> object:

@@ -14,9 +14,10 @@ from gitledger.git.records import Detail
 
 @frozen(cache_hash=True)
 class Layer:
-    """One kind of fact about each commit. `sql/layers` has its tables, and `indexing/layers` its extractor."""
+    """One kind of fact about each commit. Its topic has its tables in `layer.sql`, and its extractor in `layer.py`."""
 
     name: str
+    topic: str
     version: int
     """Raise it whenever the extractor or the tables change. Each ledger then reads this layer again."""
     detail: Detail
@@ -24,51 +25,65 @@ class Layer:
     inputs: tuple[str, ...] = ("replacements",)
     """What its facts depend on, besides the commit."""
     is_deep: bool = False
-    """A deep layer is built only once it is asked for. Its views are those in `sql/views/NAME`."""
+    """A deep layer is built only once it is asked for. All the views of its topic need it."""
     takes_batches: bool = False
     """Its extractor gets many commits at once, because it has questions of its own for git."""
     extra: str | None = None
     """The extra of this package that its extractor needs."""
 
+    @property
+    def sql(self) -> str:
+        return f"{self.topic}/layer"
+
 
 @frozen
 class Derivation:
-    """Tables that can be computed again. `sql/derived` has their SQL, and `indexing/derived` their upkeep."""
+    """Tables that can be computed again. Its topic has their SQL in `derived/`, and their upkeep in `upkeep.py`."""
 
     name: str
+    topic: str
     version: int
-    """Raise it whenever the Python that fills them changes. A change to their SQL is noticed without that."""
+    """Raise it whenever the Python that fills them changes. A change to their SQL or its rules is noticed anyway."""
     inputs: tuple[str, ...]
-    """Layers, earlier derivations, files of `sql/rules` and the names in `plan.outside_inputs`."""
-    needs_repository: bool = True
+    """Layers, earlier derivations, and the names in `agenda.outside_inputs`."""
+    needs_repository: bool = False
     """Its upkeep needs git or the settings. Any other can be made anew from a ledger alone."""
+    is_per_commit: bool = False
+    """Its rows each follow from one commit alone. It then needs no Python, only a statement `add`."""
+
+    @property
+    def sql(self) -> str:
+        return f"{self.topic}/derived/{self.name}"
 
 
 LAYERS = [
-    Layer("commits", 1, Detail.HEADER),
-    Layer("changes", 3, Detail.PATCHES),
-    Layer("entities", 3, Detail.FILES, inputs=("replacements", "entity_globs")),
-    Layer("lines", 1, Detail.FILES, is_deep=True, takes_batches=True),
-    Layer("functions", 1, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
+    Layer("commits", "history", 1, Detail.HEADER),
+    Layer("changes", "files", 3, Detail.PATCHES),
+    Layer("entities", "entities", 3, Detail.FILES, inputs=("replacements", "entity_globs")),
+    Layer("lines", "lines", 1, Detail.FILES, is_deep=True, takes_batches=True),
+    Layer("functions", "functions", 1, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
 ]
 
-# The refs move the history, and the others follow what that changed.
-HISTORY = Derivation("history", 1, ("shallow", "replacements", "changes"))
+# The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
+HISTORY = Derivation("history", "history", 1, ("shallow", "replacements", "changes"), needs_repository=True)
+SETTINGS = Derivation("settings", "update", 1, ("keywords", "release_globs", "view_settings"), needs_repository=True)
 DERIVATIONS = [
     HISTORY,
-    Derivation("settings", 1, ("rule_settings",)),
-    Derivation("people", 1, ("history", "commits", "mailmap")),
-    Derivation("persons", 1, ("people",), needs_repository=False),
-    Derivation("release_globs", 1, ("release_settings",)),
-    Derivation("releases", 2, ("history", "commits", "release_globs"), needs_repository=False),
-    Derivation("paths", 1, ("history", "entities", "role_globs", "rules/roles")),
-    Derivation("file_identity", 2, ("history",), needs_repository=False),
-    Derivation("merged_entities", 1, ("history", "entities")),
-    Derivation(
-        "entity_identity", 2, ("history", "entities", "paths", "merged_entities", "rules/names"), needs_repository=False
-    ),
-    Derivation("blame", 1, ("history", "lines")),
-    Derivation("head_functions", 1, ("history", "functions", "paths", "rules/functions")),
+    SETTINGS,
+    Derivation("people", "people", 1, ("history", "commits", "mailmap"), needs_repository=True),
+    Derivation("persons", "people", 1, ("people",)),
+    Derivation("releases", "releases", 2, ("history", "commits", "release_globs")),
+    Derivation("paths", "files", 1, ("history", "entities", "role_globs"), needs_repository=True),
+    Derivation("file_identity", "files", 2, ("history",)),
+    Derivation("merged_entities", "entities", 1, ("history", "entities"), needs_repository=True),
+    Derivation("entity_identity", "entities", 2, ("history", "entities", "paths", "merged_entities")),
+    Derivation("named_ids", "entities", 1, ("history", "commits")),
+    Derivation("messages", "history", 1, ("history", "commits"), is_per_commit=True),
+    Derivation("verdicts", "fixes", 1, ("messages", "paths", "keywords"), is_per_commit=True),
+    Derivation("copy_signs", "fixes", 1, ("messages", "paths"), is_per_commit=True),
+    Derivation("feature_hints", "features", 1, ("messages", "paths"), is_per_commit=True),
+    Derivation("blame", "lines", 1, ("history", "lines"), needs_repository=True),
+    Derivation("head_functions", "functions", 1, ("history", "functions", "paths"), needs_repository=True),
 ]
 VIEWS = "views"
 """The name under which a ledger records what its views were made from."""
@@ -92,7 +107,7 @@ def view_inputs(built_layers: Collection[str]) -> dict[str, str]:
 
 def layer_tables(layer: Layer) -> list[str]:
     """Return the names of a layer's own tables."""
-    return sqlfiles.created_tables(sqlfiles.read(f"layers/{layer.name}"))
+    return sqlfiles.created_tables(sqlfiles.read(layer.sql))
 
 
 def require_deep(names: Iterable[str]) -> tuple[str, ...]:

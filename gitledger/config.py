@@ -1,9 +1,15 @@
-"""The settings. They may come from an untrusted repository, so none names a program or a path to write."""
+"""The settings, and reading their file. It may be an untrusted repository's, so none names a program or a path."""
 
-from collections.abc import Mapping
-from typing import Literal
+import re
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal, get_args
 
 from attrs import Factory, field, frozen
+
+from gitledger.errors import SettingsError
 
 Role = Literal["source", "test", "example", "doc", "config", "ci", "dependency", "generated", "vendored", "other"]
 State = Literal["open", "active", "blocked", "done", "dropped"]
@@ -50,3 +56,146 @@ class Config:
     features: FeaturesConfig = Factory(FeaturesConfig)
     fixes: FixesConfig = Factory(FixesConfig)
     releases: tuple[str, ...] = ()
+
+
+# Matching backtracks at each wildcard, and settings may be hostile.
+MAX_WILDCARDS = 5
+
+
+def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
+    """Return a test of whether a path matches, as lines of a `.gitignore` would. Raises ValueError for a bad glob."""
+    if not globs:
+        return lambda _: False
+    from pathspec import GitIgnoreSpec  # Slow to import, and most repositories have no globs.
+
+    for glob in globs:
+        if len(re.findall(r"\*+", glob)) > MAX_WILDCARDS:
+            raise ValueError(f"{glob!r} has more than {MAX_WILDCARDS} wildcards")
+    try:
+        return GitIgnoreSpec.from_lines(
+            glob.removeprefix(".") if glob[:2] == "./" else glob for glob in globs
+        ).match_file
+    except re.error as error:
+        raise ValueError(f"not a valid glob: {error}") from error
+
+
+MAX_BYTES = 1 << 20
+_HINT = "Correct the file. docs/commands.md lists the keys; none is required."
+
+
+def load_config(work_tree: Path | None, explicit: Path | None = None) -> Config:
+    """Read the given file, else the work tree's `gitledger.toml`, else its `pyproject.toml`."""
+    usual = [work_tree / "gitledger.toml", work_tree / "pyproject.toml"] if work_tree else []
+    path = explicit or next(filter(Path.is_file, usual), None)
+    if path is None:
+        return Config()
+    try:
+        table = _read_table(path)
+        return _structure(table) if table != {} else Config()
+    except OSError as error:
+        raise SettingsError(f"cannot read {path}: {error.strerror}", "Check the path and its mode.") from error
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{path}: {error}", _HINT) from error
+
+
+def _read_table(path: Path) -> Any:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError("larger than the limit of 1 MiB")
+    text = path.read_text(encoding="utf-8-sig")
+    if path.name != "pyproject.toml":
+        return tomllib.loads(text)
+    # A broken pyproject.toml that says nothing to us is some other tool's concern.
+    tools = tomllib.loads(text).get("tool") if "gitledger" in text else None
+    return tools.get("gitledger", {}) if isinstance(tools, dict) else {}
+
+
+def _structure(table: Any) -> Config:
+    import cattrs  # Slow to import, and most repositories have no settings.
+
+    converter = cattrs.Converter(forbid_extra_keys=True)
+    converter.register_structure_hook(str, _text)
+    converter.register_structure_hook(int, _count)
+    converter.register_structure_hook_func(lambda kind: kind == tuple[str, ...], _texts)
+    converter.register_structure_hook_func(lambda kind: kind == Role, _role)
+    converter.register_structure_hook_func(lambda kind: kind == State, _state)
+    try:
+        config = converter.structure(table, Config)
+    except Exception as error:  # cattrs lets through whatever a value of the wrong shape causes.
+        faults = cattrs.transform_error(error, path="", format_exception=_describe)
+        raise ValueError("; ".join(map(_key_first, faults))) from error
+    _check_globs(config)
+    _check_aliases(config)
+    _check_corrections(config)
+    return config
+
+
+def _text(value: Any, _: Any = None) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(f"expected some text, not {value!r}")
+    return value.strip()
+
+
+def _count(value: Any, _: Any) -> int:
+    if type(value) is not int or value < 0:
+        raise ValueError(f"expected a whole number from 0 up, not {value!r}")
+    return value
+
+
+def _texts(value: Any, _: Any) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        raise ValueError(f"expected a list, not {value!r}")
+    return tuple(map(_text, value))
+
+
+def _role(value: Any, _: Any) -> Any:
+    if value not in get_args(Role):
+        raise ValueError(f"unknown role; the roles are {', '.join(get_args(Role))}")
+    return value
+
+
+def _state(value: Any, _: Any) -> str:
+    if (state := _text(value).lower()) not in get_args(State):
+        raise ValueError(f"unknown state {value!r}; the states are {', '.join(get_args(State))}")
+    return state
+
+
+def _describe(error: BaseException, _: type | None) -> str:
+    if unknown := getattr(error, "extra_fields", None):
+        return f"unknown key {', '.join(sorted(unknown))}"
+    return str(error) if isinstance(error, ValueError) else "expected a table"
+
+
+def _key_first(fault: str) -> str:
+    what, _, where = fault.rpartition(" @ ")
+    key = where.replace("['", ".").replace("']", "").lstrip(".")
+    return f"{key}: {what}" if key else what
+
+
+def _check_globs(config: Config) -> None:
+    globs = {f"roles.{role}": patterns for role, patterns in config.roles.items()}
+    globs |= {"entities.include": config.entities.include, "entities.exclude": config.entities.exclude}
+    for key, patterns in globs.items():
+        try:
+            compile_globs(patterns)
+        except ValueError as error:
+            raise ValueError(f"{key}: {error}") from error
+
+
+def _check_aliases(config: Config) -> None:
+    folds = {name.lower(): feature.lower() for name, feature in config.features.aliases.items()}
+    for name, feature in folds.items():
+        if (further := folds.get(feature, feature)) != feature:
+            raise ValueError(
+                f"features.aliases.{name}: {feature!r} is itself an alias of {further!r}; give the last name"
+            )
+
+
+def _check_corrections(config: Config) -> None:
+    lists = {"confirmed": config.fixes.confirmed, "rejected": config.fixes.rejected}
+    listed = sorted((commit.lower(), key) for key, commits in lists.items() for commit in commits)
+    for commit, key in listed:
+        if not re.fullmatch(r"[0-9a-f]{4,64}", commit):
+            raise ValueError(f"fixes.{key}: expected a commit's hash of at least 4 digits, not {commit!r}")
+    for (commit, key), (following, other_key) in pairwise(listed):
+        if key != other_key and following.startswith(commit):
+            raise ValueError(f"fixes: {commit} is both confirmed and rejected")

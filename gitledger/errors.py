@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
 
 
 class GitledgerError(Exception):
@@ -81,3 +83,11 @@ def describe_failure(error: BaseException) -> str:
     """Say in one line why the work on one repository failed, whatever it raised."""
     cause = str(error) if isinstance(error, GitledgerError | OSError) else f"{type(error).__name__}: {error}"
     return " ".join(cause.split())
+
+
+def suggest(name: str, known: Sequence[str]) -> str | None:
+    """Return a hint that names the known names nearest to a mistyped one."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    containing = [candidate for candidate in by_lower_case if name.lower() in candidate]
+    near = [by_lower_case[match] for match in get_close_matches(name.lower(), by_lower_case) or containing[:3]]
+    return f"Did you mean {', '.join(near)}?" if near else None

@@ -1,5 +1,9 @@
-"""Finding and reading the files of `sql/`. A file is named by its path there, without `.sql`."""
+"""Finding and reading the files of `sql/`. A file is named by its path there, without `.sql`.
 
+The name's first part is the topic, and its second the kind of file, as in `fixes/rules/cues` or `people/rules`.
+"""
+
+import os
 import re
 from functools import cache
 from hashlib import sha256
@@ -10,7 +14,9 @@ _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
 _CREATED_TABLE = re.compile(r"^create (?:or replace )?table ([\w.]+)", re.MULTILINE)
-_TOKEN = re.compile(r"('[^']*'|[^-'\s]+|-(?!-))|--.*")
+_MENTION = re.compile(r"(?:from|join) ([\w.]+)|((?:rules|staging)\.\w+)")
+_COMMENT_OR_BLANK_LINE = re.compile(r"\n *(?:--.*|$)", re.MULTILINE)
+DEFINITION = re.compile(r"^create (?:or replace )?(view|macro) ([\w.]+)", re.MULTILINE)
 
 
 @cache
@@ -19,28 +25,38 @@ def read(file: str) -> str:
     return (ROOT / f"{file}.sql").read_text(encoding="utf-8")
 
 
-def read_folder(folder: str) -> list[str]:
-    """Return the text of each file below a folder, in the order of their paths."""
-    return [path.read_text(encoding="utf-8") for path in sorted((ROOT / folder).rglob("*.sql"))]
+def files_in(place: str) -> list[str]:
+    """Return the files below a folder, or the one file of that name."""
+    return [file for file in _all_files() if f"{file}/".startswith(f"{place}/")]
 
 
-@cache
+def files_of_kind(*kinds: str) -> list[str]:
+    """Return each topic's files of some kinds, such as `rules` or `views`."""
+    return [file for file in _all_files() if "/" in file and file.split("/")[1] in kinds]
+
+
 def format_version() -> int:
-    """Return the version of the stored format: each file of `sql/raw` raises it by one."""
-    return len(read_folder("raw"))
+    """Return the version of the stored format: each file of `sql/format` raises it by one."""
+    return len(files_in("format"))
 
 
 @cache
 def definitions_digest() -> str:
     """Return a value that changes with any SQL that an empty ledger is made from, comments included."""
-    folders = ("raw", "layers", "derived", "rules", "staging", "views")
-    return _digest("".join(text for folder in folders for text in read_folder(folder)))
+    files = [*files_in("format"), "glossary", *files_of_kind("layer", "derived", "rules", "steps", "views")]
+    return _digest("".join(map(read, files)))
 
 
 @cache
 def meaning_digest(file: str) -> str:
-    """Return a value that changes with a file's statements, and not with its comments or indents."""
-    return _digest(" ".join(filter(None, _TOKEN.findall(read(file)))))
+    """Return a value that changes with a file's statements and the rules that they use, but not with comments."""
+    return _digest("".join([_statements(file), *map(meaning_digest, needs(file))]))
+
+
+def needs(file: str) -> list[str]:
+    """Return the other files that define the views and macros that a file mentions."""
+    mentioned = {"".join(names) for names in _MENTION.findall(_statements(file))}
+    return sorted({_definers().get(name, file) for name in mentioned} - {file})
 
 
 def created_tables(script: str) -> list[str]:
@@ -54,15 +70,32 @@ def with_table_suffix(script: str, suffix: str) -> str:
 
 
 def query(name: str) -> str:
-    """Return the statement `file.section`: what follows `-- name: section` there. The folder defaults to queries."""
+    """Return the statement `file.section`: what follows `-- name: section` there. A topic stands for its `queries`."""
     file, section = name.split(".")
-    return _sections(file if "/" in file else f"queries/{file}")[section]
+    return sections(file if "/" in file else f"{file}/queries")[section]
 
 
 @cache
-def _sections(file: str) -> dict[str, str]:
+def sections(file: str) -> dict[str, str]:
+    """Return a file's statements by name."""
     _, *parts = re.split(r"^-- name: (\w+)$", read(file), flags=re.MULTILINE)
     return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def _statements(file: str) -> str:
+    return _COMMENT_OR_BLANK_LINE.sub("", f"\n{read(file)}")
+
+
+@cache
+def _definers() -> dict[str, str]:
+    files = files_of_kind("rules", "steps", "views")
+    return {name: file for file in files for _, name in DEFINITION.findall(read(file))}
+
+
+@cache
+def _all_files() -> list[str]:
+    paths = (f"{folder}/{name}" for folder, _, names in os.walk(ROOT) for name in names if name.endswith(".sql"))
+    return sorted(path.removeprefix(f"{ROOT}/").removesuffix(".sql") for path in paths)
 
 
 def _digest(text: str) -> str:

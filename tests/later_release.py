@@ -19,11 +19,11 @@ class LaterRelease:
         self.write(file, text.replace(old, new))
 
     def write(self, file, text):
-        (self.folder / file).parent.mkdir(exist_ok=True)
+        (self.folder / file).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / file).write_text(text)
 
     def raise_version(self, layer):
-        [start] = re.findall(rf'Layer\("{layer}", \d+', (self.folder / "gitledger/catalog.py").read_text())
+        [start] = re.findall(rf'Layer\("{layer}", "\w+", \d+', (self.folder / "gitledger/catalog.py").read_text())
         self.edit("gitledger/catalog.py", start, f"{start} + 1")
 
     def run(self, repo, *arguments, **options):

@@ -1,18 +1,26 @@
 """The one repository builder that every test uses, and git's own answers to compare with."""
 
+import io
 import json
+import logging
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
+from contextlib import chdir
 from functools import cached_property
 from pathlib import Path
+from unittest import mock
+
+import pytest
 
 from benchmarks.agreement import disagreements
 from benchmarks.trials import GITLEDGER, all_views
 from gitledger import Ledger
 from gitledger.catalog import LAYERS
+from gitledger.cli import app
 
 ROOT = Path(__file__).parent.parent
 START = 1_700_000_000
@@ -171,15 +179,35 @@ class Repo:
         return json.loads(self.run(*arguments, "--format", "json").stdout)
 
 
-def run(*arguments, status=0, **options):
-    """Run the real command, which must end with this status and no traceback."""
-    options.setdefault("input", "")
-    done = subprocess.run(
-        [*GITLEDGER, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=200, **options
-    )
+def run(*arguments, status=0, cwd=".", input="", **of_the_process):
+    """Run the real command, which must end with this status and no traceback.
+
+    It gets a process of its own, which takes half a second to start, only if the test sets something about that.
+    """
+    arguments = list(map(str, arguments))
+    if of_the_process:
+        options = {"cwd": cwd, "input": input, "encoding": "utf-8", "timeout": 200, **of_the_process}
+        done = subprocess.run([*GITLEDGER, *arguments], capture_output=True, **options)
+    else:
+        done = _run_in_this_process(arguments, cwd, input)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def _run_in_this_process(arguments, cwd, input):
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", errors)
+        for name, text, errors in [("stdin", input, None), ("stdout", "", None), ("stderr", "", "backslashreplace")]
+    }
+    try:
+        with chdir(cwd), mock.patch.multiple(sys, **streams), pytest.raises(SystemExit) as end:
+            app(arguments, prog_name="gitledger")
+    finally:
+        logging.getLogger("gitledger").setLevel(logging.NOTSET)
+    for stream in streams.values():
+        stream.seek(0)
+    return subprocess.CompletedProcess(arguments, end.value.code, streams["stdout"].read(), streams["stderr"].read())
 
 
 def assert_equals_fresh_index(repo):

@@ -18,43 +18,9 @@ from tests.view_reference import view_reference
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
 RECIPES = dict(re.findall(r"^### (.*?)\n(?:(?!^###).)*?^```sql\n(.*?)^```", COOKBOOK, re.MULTILINE | re.DOTALL))
 GRAINS = {
-    "commits": "hash",
-    "file_changes": "hash, path",
-    "hunks": "hash, path, old_start, new_start",
-    "merge_changes": "hash, path",
-    "trailers": "hash, key, value",
-    "refs": "full_name",
-    "ref_events": "observed_at, full_name",
-    "problems": "hash, path, kind",
-    "entity_events": "hash, path, record, kind",
-    "entity_timeline": "entity_key, position",
-    "attribute_changes": "entity_key, position, field",
-    "criteria_changes": "entity_key, position, text",
-    "entities": "entity_key",
-    "criteria": "entity_key, position",
-    "status_periods": "entity_key, hash",
-    "entity_links": "entity_key, relation, field, target",
-    "entity_flow": "day, entity_type, state",
-    "classifications": "hash",
-    "fixes": "hash",
-    "fix_links": "hash, earlier_hash, kind",
-    "feature_commits": "hash",
-    "features": "feature",
-    "commit_links": "hash, kind, target, entity_key",
-    "files": "path",
-    "file_history": "hash, path",
-    "hotspots": "path",
-    "releases": "name",
-    "commit_releases": "hash, series",
-    "people": "name, email",
-    "commit_authors": "hash, person",
-    "coupling": "path, other_path",
-    "blame": "path, start_line",
-    "ownership": "path, person",
-    "replaced_lines": "hash, path, earlier_hash",
-    "bug_origins": "hash, earlier_hash",
-    "function_changes": "hash, path, name",
-    "functions": "path, name, start_line",
+    path.stem: grain
+    for path in ROOT.glob("sql/*/views/*.sql")
+    for grain in re.findall(r"(?m)^-- grain: (.+)", path.read_text())
 }
 
 BUILT, MERGED = "feat(auth): log in for WORK-134", "Merge pull request #1 from a/topic"

@@ -1,41 +1,29 @@
 """Imports between the packages run one way."""
 
 import ast
+import re
 import subprocess
 import sys
 
 import gitledger
 from tests.support import ROOT
 
-BASICS = {"errors", "config", "result", "sqlfiles", "globs"}
+BASICS = {"errors", "config", "records", "sqlfiles"}
 # What each package or module may import besides the basics. Each names only those above it.
 ALLOWED = {
-    **{name: set() for name in (*BASICS, "git", "code", "entities", "files", "lines", "people", "releases")},
-    "config_file": set(),
-    "records": {"entities"},
+    **{name: set() for name in (*BASICS, "git", "render")},
     "catalog": {"git"},
-    "output": {"entities", "records"},
-    "progress_log": {"records"},
-    "store": {"catalog", "records"},
-    "notes": {"records"},
-    "questions": {"entities", "notes", "records", "store"},
-    "reader": {"store"},
-    "patching": {"git", "code", "records", "store"},
-    "indexing": {"git", "code", "entities", "files", "lines", "people", "releases", "catalog", "records", "store"},
-    "indexer": {"git", "catalog", "records", "store", "indexing"},
-    "checking": {"records", "store", "indexing", "indexer"},
-    "ledger": {
-        *("git", "config_file", "records", "store", "questions", "reader", "patching"),
-        *("indexing", "indexer", "checking"),
-    },
-    "workspace": {"git", "people", "config_file", "records", "store", "questions", "indexing", "ledger"},
-    "miner": {"ledger"},
-    "watch": {"records", "ledger"},
-    "report": {"records", "notes", "output", "store", "questions", "ledger"},
-    "cli": {
-        *("records", "output", "progress_log", "store", "questions", "patching"),
-        *("ledger", "workspace", "watch", "report"),
-    },
+    "store": {"catalog"},
+    "interrupts": {"store"},
+    "topics": {"git", "render", "catalog", "store"},
+    "update": {"git", "catalog", "store", "topics"},
+    "report": {"render", "topics"},
+    "ledger": {"git", "store", "topics", "update", "report"},
+    "miner": {"topics", "ledger"},
+    "workspace": {"git", "store", "topics", "update", "ledger"},
+    "session": {"render", "store", "ledger", "workspace"},
+    "mcp": {"render", "store", "interrupts", "topics", "workspace", "session"},
+    "cli": {"render", "store", "interrupts", "topics", "update", "ledger", "workspace", "session", "mcp"},
     "__main__": {"cli"},
 }
 
@@ -44,7 +32,8 @@ def imports():
     """Yield each package with the full name of each thing that it imports."""
     for path in set((ROOT / "gitledger").rglob("*.py")) - {ROOT / "gitledger/__init__.py"}:
         package = path.relative_to(ROOT / "gitledger").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text())):
+        module = ast.parse(re.sub(r"(?m)^if TYPE_CHECKING:\n(?:(?: .*)?\n)*", "", path.read_text()))
+        for node in ast.walk(module):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = "." * node.level + f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 yield from ((package, (prefix + each.name).split(".")) for each in node.names)
@@ -57,12 +46,18 @@ def test_each_package_imports_only_what_it_may():
     assert {(package, other) for package, other in ours if other not in {package, *BASICS, *ALLOWED[package]}} == set()
 
 
-def test_only_git_starts_processes_and_the_pure_packages_touch_no_file():
+def test_only_git_starts_processes_and_the_topics_touch_no_file():
     def importers(*modules):
         return {package for package, name in imports() if name[0] in modules}
 
     assert importers("subprocess") == {"git"}
-    assert importers("duckdb", "os", "shutil").isdisjoint({"code", "entities", "files", "lines"})
+    assert "topics" not in importers("duckdb", "shutil")
+    assert [name for package, name in imports() if package == "topics" and name[0] == "os"] == [["os", "PathLike"]]
+
+
+def test_no_command_or_tool_runs_a_statement_of_its_own():
+    for path in (*ROOT.glob("gitledger/cli/commands/*.py"), ROOT / "gitledger/mcp/tools.py"):
+        assert not re.search(r"\bdatabase\.\w+\(", path.read_text()), path
 
 
 def test_the_library_loads_on_first_use():

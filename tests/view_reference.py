@@ -7,41 +7,29 @@ from tests.support import ROOT, Repo
 
 INTRODUCTION = """# Views
 
-<!-- Written by `just docs` from the headers in sql/views. -->
+<!-- Written by `just docs` from the headers of the views in sql/. -->
 
 `gitledger schema [VIEW]` prints the same. *All refs* means the commits that an indexed ref reaches now,
 and *HEAD* those that HEAD reaches. Unknown is NULL. The schemas `raw`, `derived`, `rules` and `staging`
 are open to read, but only the names below are kept stable. The views under Lines and Functions need the
 [deep layer](architecture.md#deep-layers) of that name.
 """
+TOPICS = ("history", "entities", "fixes", "features", "files", "releases", "people", "lines", "functions")
 
 
 def view_reference(ledger):
     parts = [INTRODUCTION]
-    with ledger.reading() as database:
-        views = dict(database.rows("ledger.views"))
-        for subject in (
-            "history",
-            "entities",
-            "fixes",
-            "features",
-            "files",
-            "releases",
-            "people",
-            "lines",
-            "functions",
-        ):
-            parts.append(f"## {subject.title()}\n")
-            for name in sorted(path.stem for path in (ROOT / "sql/views" / subject).iterdir() if path.stem in views):
-                rows = "".join(
-                    f"| `{column}` | `{kind}` | {text} |\n"
-                    for column, kind, text in database.rows("ledger.columns", view=name)
-                )
+    with ledger.open() as opened:
+        views = {each.view: each.description for each in opened.schema()}
+        for topic in TOPICS:
+            parts.append(f"## {topic.title()}\n")
+            for name in sorted(path.stem for path in (ROOT / "sql" / topic / "views").iterdir() if path.stem in views):
+                rows = "".join(f"| `{it.column}` | `{it.type}` | {it.description} |\n" for it in opened.columns(name))
                 parts.append(f"### {name}\n\n{views[name]}\n\n| Column | Type | Holds |\n|---|---|---|\n{rows}")
         parts.append("## Macros\n")
         for call in ("commits_between(a, b)", "entities_at(when)"):
             macro = "select comment from duckdb_functions() where function_name = $name"
-            [(description,)] = database.ask(macro, {"name": call.partition("(")[0]}).rows
+            [(description,)] = opened.database.ask(macro, {"name": call.partition("(")[0]}).rows
             parts.append(f"### {call}\n\n{description}\n")
     return "\n".join(parts)
 

@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("clones", help="where a project's git directory is, such as 'clones/{owner}/{name}.git'")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the scratch repositories for the next run")
-    parser.add_argument("--write", action="store_true", help="fit on all commits, and write sql/rules/fix_weights.sql")
+    parser.add_argument("--write", action="store_true", help="fit on all, and write sql/fixes/rules/weights.sql")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         examples = read_examples(options.labels, options.clones, options.cache or Path(folder))
@@ -82,12 +82,14 @@ def main() -> None:
     print_scores("Made-up diffs", [each for each in outcomes if not each.example.has_real_diff])
     print_calibration(strict)
     if options.write:
-        (sqlfiles.ROOT / "rules/fix_weights.sql").write_text(fit(examples, options.seed).as_sql(), encoding="utf-8")
+        (sqlfiles.ROOT / "fixes/rules/weights.sql").write_text(fit(examples, options.seed).as_sql(), "utf-8")
 
 
 def _least_chance() -> float:
     with duckdb.connect() as connection:
-        connection.execute("create schema rules;" + sqlfiles.read("rules/fix_cues") + sqlfiles.read("rules/fix_signs"))
+        connection.execute(
+            "create schema rules;" + "".join(map(sqlfiles.read, ["fixes/rules/cues", "fixes/rules/signs"]))
+        )
         return float(connection.sql("select rules.least_chance()").fetchall()[0][0])
 
 

@@ -49,7 +49,7 @@ class Model:
     commit_count: int
 
     def chance(self, example: Example) -> float:
-        """Return how likely a commit is to be a fix, as staging.verdicts computes it."""
+        """Return how likely a commit is to be a fix, as derived.verdicts computes it."""
         return round(_logistic(sum(self.weights.get(term, 0) for term in _terms(example))), 2)
 
     def as_sql(self) -> str:

@@ -1,49 +1,20 @@
-"""The command line."""
+"""The command line. Each module of `commands` adds its own commands."""
 
 import atexit
 import gc
+import pkgutil
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import gitledger
-from gitledger import sqlfiles
-from gitledger.cli import console, interrupts, streams
-from gitledger.cli.commands import (
-    board,
-    check,
-    export,
-    features,
-    fixes,
-    history,
-    index,
-    mcp,
-    notes,
-    report,
-    schema,
-    show,
-    sql,
-    status,
-    watch,
-)
-from gitledger.cli.option_groups import as_command
-from gitledger.cli.options import Verbose
+from gitledger import interrupts, sqlfiles
+from gitledger.cli import commands, console
+from gitledger.cli.options import Verbose, app
 
-app = typer.Typer(
-    help="A git repository's history as a DuckDB database that is always current.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-for _command in (
-    *(index.index, watch.watch, sql.sql, export.export, schema.schema, status.status, check.check),
-    *(show.show, notes.notes, history.history, board.board, fixes.fixes, features.features, report.report),
-    mcp.mcp,
-):
-    app.command()(console.reporting_errors(as_command(_command)))
+for _module in pkgutil.iter_modules(commands.__path__):
+    import_module(f"{commands.__name__}.{_module.name}")
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -64,8 +35,7 @@ def _options_before_the_command(
 
 def main() -> None:
     """Run the command line."""
-    streams.prepare()
-    console.start_logging()
+    console.prepare_streams()
     gc.set_threshold(50_000)  # An index makes millions of short-lived rows, and hardly any cycles.
     atexit.register(gc.freeze)  # A last collection at exit takes time, and frees nothing of use.
     try:

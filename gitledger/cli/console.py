@@ -1,53 +1,24 @@
-"""Standard error: notes, warnings, progress, and the one place where an error becomes text."""
+"""The terminal: the three standard streams, which may be closed or full, the exit status and the progress bar."""
 
+import io
 import logging
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import wraps
-from typing import Any
 
-import duckdb
-
-from gitledger.cli.interrupts import interrupted
-from gitledger.cli.streams import drop_unwritable_output
-from gitledger.errors import GitledgerError
-from gitledger.output.values import printable
+from gitledger.interrupts import interrupted
 from gitledger.records import Progress
+from gitledger.render.output import USER_ERRORS, Output
+from gitledger.session import Counted
 
-# What a progress bar counts, and from how many on it is worth drawing.
-COMMITS = ("Reading commits", 500)
-REPOSITORIES = ("Repositories", 1)
-
-
-def show(lines: Iterable[str]) -> None:
-    """Print lines for people on standard output."""
-    sys.stdout.writelines(printable(line) + "\n" for line in lines)
+# The label of a progress bar, and from how many on it is worth drawing.
+_BARS = {"commits": ("Reading commits", 500), "repositories": ("Repositories", 1)}
 
 
-def note(text: str) -> None:
-    """Print text on standard error, after all that went to standard output."""
-    sys.stdout.flush()
-    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
-
-
-def warn(text: str) -> None:
-    note(f"warning: {text}")
-
-
-class _LogLines(logging.Handler):
-    """Prints the library's warnings like our own, and its other lines with the time since the start."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.WARNING:
-            warn(record.getMessage())
-        else:
-            note(f"{record.relativeCreated / 1000:7.3f} s  {record.name}: {record.getMessage()}")
-
-
-def start_logging() -> None:
-    """Show the library's warnings."""
-    logging.getLogger("gitledger").addHandler(_LogLines())
+def output(format: str = "table", *, verbatim: bool = False) -> Output:
+    """Return an output that writes answers to standard output, and remarks to standard error."""
+    return Output(sys.stdout, sys.stderr, format, verbatim)
 
 
 def log_more(is_verbose: bool) -> bool:
@@ -57,50 +28,29 @@ def log_more(is_verbose: bool) -> bool:
     return is_verbose
 
 
-def counted(count: int, singular: str, plural: str = "") -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
-def explain(error: GitledgerError | duckdb.Error | OSError | UnicodeError | OverflowError) -> None:
-    """Print an error's cause and a hint."""
-    match error:
-        case GitledgerError():
-            cause, hint = error.cause, error.hint
-        case duckdb.IOException() | OSError():
-            cause, hint = str(error), "Check the path, its permissions and the free space."
-        case UnicodeError():
-            cause, hint = f"the input is not UTF-8 text: {error}", "Save it as UTF-8."
-        case _:
-            cause, hint = (str(error), "`gitledger schema` lists the views, and `gitledger schema VIEW` its columns.")
-    note(f"error: {cause}\nhint: {hint}")
-
-
-def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+@contextmanager
+def reporting_errors() -> Iterator[None]:
     """Give a command its exit status, and no traceback for what a user can cause."""
-
-    @wraps(command)
-    def run(**options: Any) -> None:
-        try:
-            command(**options)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            drop_unwritable_output()
-        except BaseException as error:
-            if interrupted.is_set():
-                raise SystemExit(130) from None
-            if not isinstance(error, GitledgerError | duckdb.Error | OSError | UnicodeError | OverflowError):
-                raise
-            drop_unwritable_output()
-            explain(error)
-            raise SystemExit(1) from None
-
-    return run
+    try:
+        with output().hearing_the_log():
+            yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _drop_unwritable_output()
+    except BaseException as error:
+        if interrupted.is_set():
+            raise SystemExit(130) from None
+        if not isinstance(error, USER_ERRORS):
+            raise
+        _drop_unwritable_output()
+        output().explain(error)
+        raise SystemExit(1) from None
 
 
 @contextmanager
-def progress_bar(kind: tuple[str, int] = COMMITS) -> Iterator[Progress | None]:
+def progress_bar(counted: Counted = "commits") -> Iterator[Progress | None]:
     """Offer a callback that draws a bar if standard error is a terminal and the work is long."""
-    label, least = kind
+    label, least = _BARS[counted]
     with ExitStack() as stack:
         bars: list[Callable[[int], None]] = []
 
@@ -124,3 +74,25 @@ def _bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def prepare_streams() -> None:
+    """Write UTF-8, and let a closed stream be an empty one, so that no file that is opened later takes its number."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            _to_null_device(number)
+            setattr(sys, name, os.fdopen(number, "w" if number else "r"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+def _drop_unwritable_output() -> None:
+    """Where standard output cannot be written, keep Python from trying again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _to_null_device(sys.stdout.fileno())
+
+
+def _to_null_device(number: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_RDWR), number)

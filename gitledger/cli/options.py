@@ -1,26 +1,25 @@
-"""Options that several commands share, each declared once."""
+"""Declaring a command, and the options that several commands share."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import inspect
+from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import attrs
 from attrs import frozen
-from typer import BadParameter, Option
+from typer import BadParameter, Option, Typer
 
-from gitledger.cli import console, interrupts
-from gitledger.cli.updating import update
+from gitledger import interrupts
+from gitledger.cli import console
 from gitledger.errors import GitledgerError, QueryError
 from gitledger.ledger import Ledger
-from gitledger.output.formats import write_result
-from gitledger.questions.status import is_shallow
-from gitledger.questions.window import Window, parse_time, split_range
-from gitledger.result import Result
-from gitledger.store.database import Database
+from gitledger.render.output import Output
+from gitledger.session import Session
+from gitledger.store.reader import Access
+from gitledger.topics.window import Window, parse_time, split_range
 
 if TYPE_CHECKING:
     from gitledger.workspace import Workspace
@@ -28,7 +27,39 @@ if TYPE_CHECKING:
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
 Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
 Verbose = Annotated[bool, Option("-v", "--verbose", callback=console.log_more, help="Log each step on standard error.")]
-_Record = TypeVar("_Record", bound=attrs.AttrsInstance)
+WorkspacePath = Annotated[
+    Path | None,
+    Option("-W", "--workspace", metavar="PATH", help="Many repositories: a folder of them, or a file that lists them."),
+]
+
+app = Typer(
+    help="A git repository's history as a DuckDB database that is always current.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def command(function: Callable[..., None]) -> None:
+    """Add a command. Typer cannot share options, so a parameter whose type is an attrs class stands for its fields."""
+    parameters = inspect.signature(function).parameters.values()
+    groups = {each.name: inspect.signature(each.annotation) for each in parameters if attrs.has(each.annotation)}
+
+    @wraps(function)
+    def run(**options: Any) -> None:
+        for name, group in groups.items():
+            options[name] = function.__annotations__[name](**{field: options.pop(field) for field in group.parameters})
+        with console.reporting_errors():
+            function(**options)
+
+    own = [each for each in parameters if each.name not in groups]
+    shared = [each for group in reversed(groups.values()) for each in group.parameters.values()]
+    flat = [each.replace(kind=each.KEYWORD_ONLY) for each in own + shared]
+    run.__dict__["__signature__"] = inspect.Signature(flat)
+    run.__annotations__ = {each.name: each.annotation for each in flat}
+    app.command()(run)
 
 
 @frozen
@@ -40,8 +71,13 @@ class LedgerOptions:
     config: Annotated[Path | None, Option(metavar="FILE", help="The settings file.")] = None
     verbose: Verbose = False
 
-    def ledger(self) -> Ledger:
-        return Ledger(self.repo, db=self.db, config=self.config)
+    def session(self, output: Output | None = None, workspace: Path | None = None) -> Session:
+        if workspace and self.repo:
+            raise BadParameter("give -C or -W, not both")
+        access = Access(guard=interrupts.cancelling)
+        return Session(
+            output or console.output(), console.progress_bar, access, self.repo, self.db, self.config, workspace
+        )
 
 
 @frozen
@@ -50,34 +86,15 @@ class ReadingOptions(LedgerOptions):
 
     no_update: Annotated[bool, Option("--no-update", help="Read the ledger as it is.")] = False
 
-    @contextmanager
-    def reading(self, ledger: Ledger, *, is_about_history: bool = True) -> Iterator[Database]:
-        """Bring the ledger up to date, unless another writer takes too long, and open it."""
-
-        def build_layer(layer: str) -> None:
-            console.note(f"Building the layer {layer}. Every update will keep it up from now on.")
-            update(ledger, must_wait=True, layers=[layer])
-
-        with ExitStack() as stack:
-            if (is_published := ledger.store.exists()) or self.no_update:
-                stack.enter_context(ledger.store.connect())  # While one is open, more connections cost nothing.
-            if not self.no_update:
-                update(ledger, must_wait=not is_published)
-            database = stack.enter_context(ledger.reading(None if self.no_update else build_layer))
-            if is_about_history and is_shallow(database):
-                console.warn(
-                    "this is a shallow clone, so history is cut off and the answer may be incomplete; "
-                    "`git fetch --unshallow` mends that"
-                )
-            stack.enter_context(interrupts.cancelling(database))
-            yield database
+    def session(self, output: Output | None = None, workspace: Path | None = None) -> Session:
+        return attrs.evolve(super().session(output, workspace), no_update=self.no_update)
 
 
 def _parse_when(text: str) -> datetime:
     try:
         return parse_time(text)
-    except ValueError:
-        raise BadParameter("give an age such as 12h, 7d, 2w, 6m or 1y, or a date such as 2026-01-31") from None
+    except ValueError as error:
+        raise BadParameter(str(error)) from None
 
 
 def _check_range(text: str) -> str:
@@ -121,31 +138,8 @@ class OutputOptions:
     verbatim: Verbatim = False
 
     @property
-    def is_for_people(self) -> bool:
-        return self.format == Format.TABLE
-
-    def write(self, result: Result) -> None:
-        note_guarded_cells(write_result(result, self.format, sys.stdout, verbatim=self.verbatim))
-
-    def write_records(
-        self,
-        kind: type[_Record],
-        records: Sequence[_Record],
-        for_people: Callable[[Sequence[_Record]], Result] | None = None,
-    ) -> None:
-        """Print records with all their fields, or if there is a shorter table for people, that."""
-        if for_people and self.is_for_people:
-            self.write(for_people(records))
-        else:
-            self.write(Result(list(attrs.fields_dict(kind)), (tuple(attrs.asdict(each).values()) for each in records)))
-
-
-def note_guarded_cells(count: int) -> None:
-    if count:
-        cells = console.counted(count, "cell")
-        console.note(
-            f"Guarded {cells} with a leading ' so that no spreadsheet runs a formula; --verbatim turns that off."
-        )
+    def output(self) -> Output:
+        return console.output(self.format, verbatim=self.verbatim)
 
 
 def check_destination(source: "Ledger | Workspace", path: Path) -> Path:
@@ -154,11 +148,3 @@ def check_destination(source: "Ledger | Workspace", path: Path) -> Path:
     if path.resolve() == source.path.resolve() or path.resolve().is_relative_to(folder):
         raise GitledgerError(f"{path} is part of the {kind}", "Name another file to write.")
     return path
-
-
-def require_statement(database: Database, query: str) -> str:
-    """Refuse a query that is empty."""
-    query.encode()  # An argument can hold bytes that are no text, and this says so.
-    if not database.connection.extract_statements(query):
-        raise QueryError("the query is empty", 'Try: gitledger sql "from commits limit 5"')
-    return query

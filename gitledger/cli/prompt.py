@@ -4,28 +4,26 @@ import readline  # noqa: F401  Importing it gives `input` its editing and histor
 
 import duckdb
 
-from gitledger.cli import console
-from gitledger.cli.commands.schema import describe
-from gitledger.cli.interrupts import interrupted, terminated
-from gitledger.cli.options import OutputOptions
 from gitledger.errors import GitledgerError
-from gitledger.store.database import Database
+from gitledger.interrupts import interrupted, terminated
+from gitledger.render.output import Output
+from gitledger.topics.source import Source, write_schema
 
 
-def converse(database: Database, output: OutputOptions) -> None:
+def converse(source: Source, output: Output) -> None:
     """Answer statements until the input ends."""
-    console.note("End a statement with a semicolon. `.schema [VIEW]` describes the views, and Ctrl-D leaves.")
+    output.note("End a statement with a semicolon. `.schema [VIEW]` describes the views, and Ctrl-D leaves.")
     while True:
         try:
             match (statement := _read_statement()).rstrip(";").split():
                 case [".quit" | ".exit" | "quit" | "exit" | "\\q"]:
                     return
                 case [".schema" | ".tables"]:
-                    describe(database, output, None)
+                    write_schema(output, source, None)
                 case [".schema", view]:
-                    describe(database, output, view)
+                    write_schema(output, source, view)
                 case [_, *_]:
-                    output.write(database.ask(statement))
+                    output.rows(source.sql(statement))
         except EOFError:
             print()
             return
@@ -33,7 +31,7 @@ def converse(database: Database, output: OutputOptions) -> None:
             if terminated.is_set():
                 raise
             if isinstance(error, duckdb.Error | GitledgerError) and not interrupted.is_set():
-                console.explain(error)
+                output.explain(error)
             interrupted.clear()
             print()
 

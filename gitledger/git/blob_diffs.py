@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from gitledger.git.diffs import END, diff_tree
-from gitledger.git.patches import PATCH_START
+from gitledger.git.formats import PATCH_START
 from gitledger.git.process import as_lines
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
@@ -22,7 +22,7 @@ class BlobDiff(NamedTuple):
     """How one text becomes another."""
 
     hunks: list[tuple[int, int, int]]
-    """For each: how many old lines come before it, how many it removes, and how many it adds."""
+    """For each hunk: how many old lines come before it, how many it removes, and how many it adds."""
     marks: bytes = b""
     """What the `Marker` made of the removed lines."""
 

@@ -6,11 +6,9 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from gitledger.git.formats import HEADER_OPTIONS, read_counts, read_entries, read_header
-from gitledger.git.patches import PATCH_START, read_patch
-from gitledger.git.pipes import read_chunks
+from gitledger.git.formats import HEADER_OPTIONS, PATCH_START, read_counts, read_entries, read_header, read_patch
 from gitledger.git.records import Commit, Describer, Entry, FileChange, Header, Patch, Problem
-from gitledger.git.scanner import Scanner
+from gitledger.git.scanner import Scanner, read_chunks
 from gitledger.git.sealed import RENAME_LIMIT, SealedGit
 
 # Git echoes an input line that is no hash. This one closes each commit and ends its last patch.

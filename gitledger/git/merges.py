@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from gitledger.git.diffs import END, diff_tree
-from gitledger.git.formats import HEADER_OPTIONS, read_header, read_merge_changes
-from gitledger.git.patches import read_patch
+from gitledger.git.formats import HEADER_OPTIONS, read_header, read_merge_changes, read_patch
 from gitledger.git.records import Commit, Patch, Problem
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import unquote_path

@@ -12,8 +12,7 @@ from string import ascii_letters
 from gitledger.errors import GitError
 from gitledger.git.blobs import BlobReader
 from gitledger.git.diffs import END, diff_tree
-from gitledger.git.formats import read_entries
-from gitledger.git.patches import PATCH_START
+from gitledger.git.formats import PATCH_START, read_entries
 from gitledger.git.process import GitKilledError
 from gitledger.git.records import Entry
 from gitledger.git.scanner import Scanner

@@ -8,30 +8,27 @@ from html import escape
 from pathlib import Path
 from string import Template
 from time import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gitledger.errors import NotARepositoryError
-from gitledger.ledger import Ledger
-from gitledger.output.forge import forge_of
-from gitledger.output.values import printable
+from gitledger.render.values import printable
 from gitledger.report.bundle import bundle
 from gitledger.report.content import gather
-from gitledger.store.database import Database
+
+if TYPE_CHECKING:
+    from gitledger.ledger import Ledger
 
 MOST_PLAIN_BYTES = 4_500_000
 _PAGE = Path(__file__).parent / "page"
 
 
-def render_report(ledger: Ledger, database: Database) -> str:
-    """Return the page. Its policy runs no script but its own, and loads nothing."""
+def render_report(ledger: "Ledger") -> str:
+    """Return the page of an open ledger. Its policy runs no script but its own, and loads nothing."""
     try:
-        repository = ledger.repository
-        name = (repository.work_tree or repository.git_dir).name.removesuffix(".git")
-        forge = forge_of(repository.origin_url())
+        name = printable((ledger.repository.work_tree or ledger.repository.git_dir).name.removesuffix(".git"))
     except NotARepositoryError:
-        name, forge = ledger.path.stem, None
-    name = printable(name)
-    data_type, data = _embedded({"name": name, "written_at": int(time()), **gather(database, forge)})
+        name = printable(ledger.path.stem)
+    data_type, data = _embedded({"name": name, "written_at": int(time()), **gather(ledger)})
     script = bundle(_PAGE)
     return Template((_PAGE / "index.html").read_text(encoding="utf-8")).substitute(
         name=escape(name),

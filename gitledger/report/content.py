@@ -1,27 +1,29 @@
 """What the page holds, and how much of it. `page/data.js` describes each table, and the page says each cut in place."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gitledger.output.forge import Forge
-from gitledger.questions.lines import reach_lines
-from gitledger.questions.status import is_shallow
-from gitledger.report.release_notes import notes_tables
-from gitledger.report.tables import Table, table_of
-from gitledger.store.database import Database
+from gitledger.render.forge import Forge
+from gitledger.topics.releases.questions import ReleaseQuestions
+from gitledger.topics.releases.records import NoteEntry
+
+Table = dict[str, list[Any]]
+"""Rows as the page gets them: a list for each column, which spares the names and packs well."""
 
 MOST_COMMITS_TO_BUILD_LINES = 10_000
 MOST_FULL_HASHES = 20_000
 MOST_NAMED_COMMITS = 90_000
 MOST_NOTED_COMMITS = 15_000
 MOST_EVENTS = 100_000
+LONGEST_TEXT = 20_000
 _FULL_DIGITS, _SHORT_DIGITS = 64, 12
 
 
-def gather(database: Database, forge: Forge | None = None) -> dict[str, Any]:
-    """Return the page's data."""
+def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
+    """Return the page's data, from an open ledger."""
     # This comes first, because building a layer opens a new connection.
-    has_lines = reach_lines(database, MOST_COMMITS_TO_BUILD_LINES)
-    database.run("report/numbering.clear")
+    has_lines = ledger.has_lines(MOST_COMMITS_TO_BUILD_LINES)
+    database, forge = ledger.database, ledger.forge()
     database.run("report/numbering.create")
     commit_count = database.value("report/history.commit_count")
 
@@ -31,7 +33,7 @@ def gather(database: Database, forge: Forge | None = None) -> dict[str, Any]:
 
     return {
         "head": database.value("report/history.head"),
-        "is_shallow": is_shallow(database),
+        "is_shallow": ledger.is_shallow(),
         "forge": forge and {"commit": forge.commit(""), "pull_request": forge.pull_request(""), "file": forge.file("")},
         "commits": table(
             "history.commits",
@@ -41,7 +43,49 @@ def gather(database: Database, forge: Forge | None = None) -> dict[str, Any]:
         **{name: table(f"history.{name}") for name in ("people", "features", "fixes", "files", "problems")},
         **{name: table(f"history.{name}") if has_lines else None for name in ("blame", "suspects")},
         "releases": table("releases.releases"),
-        **notes_tables(database, forge, MOST_NOTED_COMMITS),
+        **_notes_tables(ledger, forge),
         **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "flow")},
         "events": table("plans.events", limit=MOST_EVENTS),
     }
+
+
+def table_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
+    """Turn rows into columns."""
+    values = list(zip(*rows, strict=True)) or [()] * len(columns)
+    return {name: _bounded(column) for name, column in zip(columns, values, strict=True)}
+
+
+def _notes_tables(ledger: ReleaseQuestions, forge: Forge | None) -> dict[str, Table]:
+    """Return the tables `notes` and `entries`. A line that several releases have is stored once."""
+    commits, people = (
+        {name: place for place, name in enumerate(ledger.database.column(f"report/{listing}"))}
+        for listing in ("releases.hashes", "history.people")
+    )
+
+    def row(entry: NoteEntry) -> tuple[Any, ...]:
+        return (
+            *(entry.section, entry.feature, entry.title, entry.pull_request),
+            tuple(commits[each] for each in entry.hashes),
+            tuple((issue, forge and forge.issue(issue)) for issue in entry.issues),
+            tuple(entry.tasks),
+            tuple(people[name] for name in entry.authors),
+            entry.shipped_in,
+        )
+
+    columns = ("section", "feature", "title", "pull_request", "commits", "issues", "tasks", "authors", "shipped_in")
+    rows: dict[tuple[Any, ...], int] = {}
+    names = ledger.database.column("report/releases.noted", most_commits=MOST_NOTED_COMMITS)
+    notes = [
+        (each.folder, [rows.setdefault(row(entry), len(rows)) for entry in each.entries])
+        for each in ledger.notes_of_releases(names)
+    ]
+    return {"notes": table_of(("folder", "entries"), notes), "entries": table_of(columns, rows)}
+
+
+def _bounded(value: Any) -> Any:
+    """Cut the texts that would swell the page, and say so in them."""
+    if isinstance(value, list | tuple):
+        return [each if type(each) is int else _bounded(each) for each in value]
+    if isinstance(value, str) and len(value) > LONGEST_TEXT:
+        return f"{value[:LONGEST_TEXT]}… [cut: the whole has {len(value):,} characters]"
+    return value

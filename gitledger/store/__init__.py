@@ -36,7 +36,7 @@ class Store:
         self.generations = Generations(self.path, share)
         self.folder = self.generations.folder
         self.scratch = self.folder / "scratch"
-        self._drafts = Drafts(self.path, self.scratch, share)
+        self._drafts = Drafts(self.path, self.position, self.scratch, share)
         self._seen: tuple[Path, Position] | None = None
 
     def exists(self) -> bool:

@@ -1,6 +1,7 @@
-"""An open ledger file, spoken to through the named statements of `sql/queries`."""
+"""An open ledger file, spoken to through the named statements of `sql/`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Any
 import duckdb
 
 from gitledger import sqlfiles
-from gitledger.result import Result, Row
+from gitledger.errors import QueryError
+from gitledger.records import Result, Row
 
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
@@ -18,6 +20,9 @@ _MEGABYTES_PER_THREAD = 128  # About the least that DuckDB's joins and sorts can
 
 class Database:
     """A thin wrapper that keeps SQL text out of Python."""
+
+    folders: Sequence[Path] = ()
+    """Those whose files its views read."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
@@ -41,6 +46,13 @@ class Database:
         batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
         return Result([column[0] for column in cursor.description or ()], chain.from_iterable(batches))
 
+    def require_statement(self, query: str) -> str:
+        """Refuse a query that is empty."""
+        query.encode()  # An argument can hold bytes that are no text, and this says so.
+        if not self.connection.extract_statements(query):
+            raise QueryError("the query is empty", 'Try: gitledger sql "from commits limit 5"')
+        return query
+
     def write_parquet(self, query: str, path: Path) -> None:
         """Write a query's rows to a file, in small groups because each thread holds one in memory."""
         rows = self.connection.sql(query)
@@ -63,6 +75,15 @@ class Database:
         """Run a named statement that has at most one row, and return its first cell, or None."""
         [value] = self.column(name, **parameters) or [None]
         return value
+
+    @contextmanager
+    def alongside(self, name: str, /, **parameters: Any) -> Iterator[Callable[[], list[Row]]]:
+        """Run a slow statement on a second connection while the block goes on, and offer the wait for its rows."""
+        with self.connection.cursor() as cursor, ThreadPoolExecutor() as thread:
+            try:
+                yield thread.submit(Database(cursor).rows, name, **parameters).result
+            finally:
+                cursor.interrupt()
 
     def run_template(self, name: str, blanks: Mapping[str, str], /, **parameters: Any) -> None:
         """Run a named statement with `{blanks}` where SQL takes no parameter. Only our own names may fill them."""
@@ -115,8 +136,6 @@ def open_copy_in_memory(path: Path) -> Iterator[Database]:
     """Copy a ledger's tables to where they can be changed without writing anything."""
     with duckdb.connect() as connection:
         database = Database(connection)
-        database.run("store.attach_memory")
-        database.run("store.use")
         with attached_as_other(database, path) as tables:
             for table in tables:
                 database.run_template("store.copy_table", {"schema": table.split(".")[0], "table": table})

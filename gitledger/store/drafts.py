@@ -3,7 +3,7 @@
 import logging
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from pathlib import Path
@@ -16,7 +16,7 @@ from gitledger.store import integrity, schema
 from gitledger.store.blank import write_blank_ledger
 from gitledger.store.database import Database, open_for_writing
 from gitledger.store.generations import Share, sync
-from gitledger.store.opening import open_for_reading
+from gitledger.store.position import Position
 
 _UNWRITTEN = 1_000_000_000
 """A new draft gets this modification time. Any other time shows a write since, so the draft is checked for damage."""
@@ -26,8 +26,9 @@ _log = logging.getLogger(__name__)
 class Drafts:
     """A ledger's scratch folder, which holds at most one draft. All here needs the writer's lock."""
 
-    def __init__(self, ledger: Path, folder: Path, share: Share) -> None:
+    def __init__(self, ledger: Path, position: Callable[[], Position], folder: Path, share: Share) -> None:
         self._ledger = ledger
+        self._position = position
         self._folder = folder
         self._share = share
 
@@ -54,7 +55,7 @@ class Drafts:
         self.clear()
         with self._clearing_on_failure():
             self._folder.mkdir()
-            write_draft(self._ledger, unfinished := self._folder / "unfinished")
+            write_draft(self._ledger, self._position(), unfinished := self._folder / "unfinished")
             self._share(self._folder, unfinished)
             os.utime(unfinished, (_UNWRITTEN, _UNWRITTEN))
             sync(unfinished)
@@ -88,17 +89,15 @@ def _can_be_taken_up(draft: Path) -> bool:
     return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
 
 
-def write_draft(ledger: Path, target: Path) -> None:
+def write_draft(ledger: Path, position: Position, target: Path) -> None:
     """Write a copy of a ledger with this release's tables, or a blank ledger if there is none to copy."""
     if not ledger.is_symlink() and not ledger.exists():
         write_blank_ledger(target)
         return
-    with open_for_reading(ledger) as connection:
-        is_current = schema.is_current(Database(connection))
     # Damage must not spread to the generations that replace the intact ones.
     if damage := integrity.find_damage(ledger):
         raise integrity.damage_error(ledger, damage)
     shutil.copyfile(ledger, target)
-    if not is_current:
+    if not position.has_current_definitions:
         with open_for_writing(target) as database:
             schema.upgrade_tables(database)

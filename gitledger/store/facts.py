@@ -7,7 +7,7 @@ from contextlib import suppress
 import duckdb
 
 from gitledger.catalog import Layer, layer_tables
-from gitledger.result import Row
+from gitledger.records import Row
 from gitledger.store.database import Database
 
 OUTDATED = 0
@@ -65,6 +65,6 @@ def append_coverage(database: Database, versions: Iterable[tuple[str, int]], has
 def delete_facts(database: Database, layer: Layer, hashes: list[str] | None) -> None:
     """Delete what a layer says about some commits, or about all."""
     for table in layer_tables(layer):
-        database.run_template("facts.forget_rows", {"table": table}, hashes=hashes)
+        database.run_template("store/facts.forget_rows", {"table": table}, hashes=hashes)
     for table in ("raw.problems", "raw.coverage"):
-        database.run_template("facts.forget_layer_rows", {"table": table}, layer=layer.name, hashes=hashes)
+        database.run_template("store/facts.forget_layer_rows", {"table": table}, layer=layer.name, hashes=hashes)

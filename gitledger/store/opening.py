@@ -19,7 +19,7 @@ def open_for_reading(path: Path) -> duckdb.DuckDBPyConnection:
     with ExitStack() as unless_returned:
         connection = unless_returned.enter_context(_connect(path))
         try:
-            [version] = Database(connection).column("schema.format_version")
+            [version] = Database(connection).column("store/schema.format_version")
         except duckdb.ProgrammingError as error:
             raise IncompatibleLedgerError(f"{path} is a database, but not a ledger", _ELSEWHERE) from error
         if version > sqlfiles.format_version():

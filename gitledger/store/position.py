@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import Factory, field, frozen
 
-from gitledger import sqlfiles
+from gitledger import catalog, sqlfiles
 from gitledger.records import Update
 from gitledger.store.database import Database
 from gitledger.store.schema import stored_format
@@ -35,33 +35,38 @@ class Position:
     objects_stamp: str = field(default="", eq=False)
     missing_objects: Sequence[str] = field(default=(), eq=False)
 
+    @property
+    def has_current_definitions(self) -> bool:
+        """Whether the ledger has this release's tables and views."""
+        return self.derivations.get(catalog.VIEWS, {}).get("sql") == sqlfiles.definitions_digest()
+
 
 def read_position(database: Database) -> Position:
     """Return a ledger's position."""
     if stored_format(database) < sqlfiles.format_version():
         return Position()
-    [(git_dir, stamp, refs, layers, derivations, missing)] = database.rows("position.read")
+    [(git_dir, stamp, refs, layers, derivations, missing)] = database.rows("store/position.read")
     built = {name: BuiltLayer(*rest) for name, *rest in layers or ()}
     return Position(dict(refs or ()), built, dict(derivations or ()), git_dir or "", stamp or "", missing or ())
 
 
 def save_layers(database: Database, layers: Mapping[str, BuiltLayer]) -> None:
     """Replace the record of the layers."""
-    database.run("position.clear_layers")
+    database.run("store/position.clear_layers")
     rows = [(name, layer.version, layer.inputs, layer.is_whole) for name, layer in layers.items()]
     database.append("raw.layers", ["name", "version", "inputs", "is_whole"], rows)
 
 
 def save_derivations(database: Database, derivations: Mapping[str, Inputs]) -> None:
     """Replace the record of what the derived tables and the views were made from."""
-    database.run("position.clear_derivations")
+    database.run("store/position.clear_derivations")
     database.append("raw.derivations", ["name", "inputs"], list(derivations.items()))
 
 
 def save_refs(database: Database, refs: Mapping[str, str | None], *, is_indexed: bool = True) -> None:
     """Note where some refs were last seen. None means that a ref is gone."""
     if refs:
-        database.run("position.remove_refs", names=list(refs))
+        database.run("store/position.remove_refs", names=list(refs))
         rows = [(name, commit, is_indexed) for name, commit in refs.items() if commit]
         database.append("raw.refs", ["full_name", "hash", "is_indexed"], rows)
 
@@ -69,7 +74,7 @@ def save_refs(database: Database, refs: Mapping[str, str | None], *, is_indexed:
 def append_update(database: Database, position: Position, update: Update) -> None:
     """Append an update and its ref movements."""
     [update_id] = database.column(
-        "position.add_update",
+        "store/position.add_update",
         git_dir=position.git_dir,
         objects_stamp=position.objects_stamp,
         added=update.commits_added,

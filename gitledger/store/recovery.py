@@ -72,8 +72,8 @@ def salvage(database: Database, damaged: Path) -> str:
 
 def _salvage_ref_history(database: Database) -> int:
     with database.transaction():
-        events = database.rows("salvage.ref_events")
-        database.run("salvage.updates")
+        events = database.rows("store/salvage.ref_events")
+        database.run("store/salvage.updates")
         save_refs(database, dict(events))
         _unsettle(database)
     return len(events)
@@ -88,12 +88,14 @@ def _unsettle(database: Database) -> None:
 
 def _salvage_commits(database: Database) -> int:
     """Copy the commits that git may have pruned since. Those that it still has are read again."""
-    hashes = database.column("salvage.unknown_commits")
-    columns = {table: [name for name, _ in pairs] for table, pairs in database.rows("schema.columns")}
+    hashes = database.column("store/salvage.unknown_commits")
+    columns = {table: [name for name, _ in pairs] for table, pairs in database.rows("store/schema.columns")}
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
         with database.transaction():
             for table in catalog.layer_tables(layer):
-                database.run_template("salvage.rows", {"table": table, "columns": str(columns[table])}, hashes=hashes)
+                database.run_template(
+                    "store/salvage.rows", {"table": table, "columns": str(columns[table])}, hashes=hashes
+                )
             append_coverage(database, [(layer.name, OUTDATED)], hashes)
     return len(hashes)
 

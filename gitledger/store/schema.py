@@ -11,21 +11,15 @@ _log = logging.getLogger(__name__)
 
 def stored_format(database: Database) -> int:
     """Return the version of a ledger's format. It is the one question that may be put to a ledger of any format."""
-    [version] = database.column("schema.format_version")
+    [version] = database.column("store/schema.format_version")
     return int(version)
-
-
-def is_current(database: Database) -> bool:
-    """Tell whether a ledger has this release's format and definitions."""
-    is_this_format = stored_format(database) == sqlfiles.format_version()
-    return is_this_format and database.column("schema.definitions") == [sqlfiles.definitions_digest()]
 
 
 def upgrade_tables(database: Database) -> None:
     """Give an older ledger this release's tables, with all its facts. It is left without views."""
     drop_views(database)
     install_tables(database, stored_format(database))
-    database.run("schema.forget_definitions")
+    database.run("store/schema.forget_definitions")
 
 
 def install_tables(database: Database, from_version: int) -> None:
@@ -36,14 +30,14 @@ def install_tables(database: Database, from_version: int) -> None:
 
 def empty_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
     """Make a derivation's tables anew, with no rows."""
-    database.run(f"derived/{derivation.name}.tables")
+    database.run(f"{derivation.sql}.tables")
 
 
 def _migrate(database: Database, from_version: int) -> None:
-    """Apply the numbered files of `sql/raw` that follow a version."""
-    for version, script in enumerate(sqlfiles.read_folder("raw")[from_version:], from_version + 1):
+    """Apply the numbered files of `sql/format` that follow a version."""
+    for version, file in enumerate(sqlfiles.files_in("format")[from_version:], from_version + 1):
         _log.info("migrating to format %d", version)
-        database.script(script)
+        database.script(sqlfiles.read(file))
         database.append("raw.formats", ["version"], [(version,)])
 
 
@@ -53,21 +47,21 @@ def _fit_tables(database: Database) -> None:
     The views name every table, so this is needed even for one that no update is going to make anew.
     """
     scripts = [
-        *(sqlfiles.read(f"layers/{layer.name}") for layer in catalog.LAYERS),
-        *(sqlfiles.query(f"derived/{derivation.name}.tables") for derivation in catalog.DERIVATIONS),
+        *(sqlfiles.read(layer.sql) for layer in catalog.LAYERS),
+        *(sqlfiles.query(f"{derivation.sql}.tables") for derivation in catalog.DERIVATIONS),
     ]
     for script in scripts:
         database.script(sqlfiles.with_table_suffix(script, "_reshaped"))
-    columns = {table: dict(pairs) for table, pairs in database.rows("schema.columns")}
+    columns = {table: dict(pairs) for table, pairs in database.rows("store/schema.columns")}
     for table in (table for script in scripts for table in sqlfiles.created_tables(script)):
         old, new = columns.get(table, {}), columns[f"{table}_reshaped"]
         blanks = {"table": table, "name": table.partition(".")[2], "columns": _kept_columns(table, old, new)}
         if old == new:
-            database.run_template("schema.drop_reshaped", blanks)
+            database.run_template("store/schema.drop_reshaped", blanks)
             continue
         if old:
-            database.run_template("schema.reshape", blanks)
-        database.run_template("schema.adopt_reshaped", blanks)
+            database.run_template("store/schema.reshape", blanks)
+        database.run_template("store/schema.adopt_reshaped", blanks)
 
 
 def _kept_columns(table: str, old: dict[str, str], new: dict[str, str]) -> str:

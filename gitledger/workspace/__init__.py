@@ -3,25 +3,29 @@
 import logging
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import groupby
 from pathlib import Path
+from typing import Self
 
 import duckdb
 from attrs import evolve
 
-from gitledger.config_file import load_config
-from gitledger.errors import QueryError, WorkspaceError
-from gitledger.indexing.plan import Request
-from gitledger.ledger import AnyPath, Ledger
-from gitledger.questions.fixes import FixFilters
-from gitledger.questions.suggestions import suggest
-from gitledger.questions.window import Window
+from gitledger.config import load_config
+from gitledger.errors import QueryError, WorkspaceError, suggest
+from gitledger.ledger import Ledger
 from gitledger.records import Progress, RepoStatus, WorkspaceUpdate
-from gitledger.workspace import fixes
+from gitledger.store.database import Database
+from gitledger.topics.fixes.questions import PatchedFix
+from gitledger.topics.questions import AnyPath
+from gitledger.topics.source import Source
+from gitledger.topics.window import ALL_HISTORY, Window
+from gitledger.update.agenda import Request
 from gitledger.workspace.caveats import Caveats, failures_among, missing_layer
 from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.fixes import FixFilters, RepoFix, find_fixes
 from gitledger.workspace.folders import find_folders
 from gitledger.workspace.refresh import Refresh
 from gitledger.workspace.schema import Schema, ViewSchema, choose_views, fresh_schema, store_schema, stored_schema
@@ -29,12 +33,11 @@ from gitledger.workspace.status import is_whole, repo_statuses
 from gitledger.workspace.survey import survey
 from gitledger.workspace.views import DataSetReader
 
-_ALL_HISTORY = Window()
 _ALL_FIXES = FixFilters()
 _log = logging.getLogger(__name__)
 
 
-class Workspace:
+class Workspace(Source):
     """The repositories in a folder, at any depth, or those that a text file lists.
 
     `db` is the data set's folder, by default `.gitledger` in or beside the path. `config` is a settings file for
@@ -45,6 +48,7 @@ class Workspace:
         self.path = Path(os.path.realpath(path))
         self._data_set = DataSet(Path(os.path.realpath(db))) if db else DataSet.of(self.path)
         self._config = Path(config).absolute() if config else None
+        self._executor: Executor | None = None
 
     @property
     def folder(self) -> Path:
@@ -87,7 +91,9 @@ class Workspace:
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         """Open a connection with every view. It updates first only if the data set lacks some, or has old ones."""
-        if self._data_set.belongs_to_another(self.path) or not is_whole(self._data_set):
+        if self._data_set.belongs_to_another(self.path) or not (
+            is_whole(self._data_set) or self._is_all_that_is_left()
+        ):
             self.update()
         schema, caveats = self._schema(), Caveats(self._data_set)
         reader = DataSetReader(self._data_set, schema, lambda _: None)
@@ -100,15 +106,22 @@ class Workspace:
         return reader.connection
 
     @contextmanager
-    def reading(
-        self, executor: Executor | None = None, *, update: bool = True, progress: Progress | None = None
-    ) -> Iterator[DataSetReader]:
+    def open(
+        self,
+        executor: Executor | None = None,
+        *,
+        update: bool = True,
+        indexing: Callable[[], AbstractContextManager[Progress | None]] = nullcontext,
+        guard: Callable[[Database], AbstractContextManager[object]] = nullcontext,
+    ) -> Iterator[Self]:
         """Update the ledgers, and connect. A view is written, and a deep layer built, when a query first needs it.
 
-        Without `update` nothing is written. What the answers may lack is logged as warnings.
+        Without `update` nothing is written. What the answers may lack is logged as warnings. All indexing and writing
+        happens within `indexing`, which offers a listener for its progress, and the connection is used within `guard`.
         """
         if update:
-            self.update(executor, views=(), progress=progress)
+            with indexing() as progress:
+                self.update(executor, views=(), progress=progress)
         elif not self._data_set.schema_file.exists():
             raise WorkspaceError(f"there is no data set at {self.folder}", "Run `gitledger index -W` to make it.")
         elif self._data_set.belongs_to_another(self.path):
@@ -117,15 +130,26 @@ class Workspace:
 
         def prepare(name: str) -> None:
             if update:
-                self._write(schema[name], missing_layer(caveats.entries, schema[name]), executor, progress)
+                with indexing() as progress:
+                    self._write(schema[name], missing_layer(caveats.entries, schema[name]), executor, progress)
                 caveats.look_again()
             caveats.require_written(schema[name])
             if not update:
                 caveats.warn_if_old(schema[name])
 
         reader = DataSetReader(self._data_set, schema, prepare)
-        with reader.connection:
-            yield reader
+        with reader.connection, guard(reader):
+            opened = self._open_on(reader)
+            opened._executor = executor
+            yield opened
+
+    @contextmanager
+    def reading(
+        self, executor: Executor | None = None, *, update: bool = True, progress: Progress | None = None
+    ) -> Iterator[Database]:
+        """Do what `open` does, and offer the connection alone."""
+        with self.open(executor, update=update, indexing=lambda: nullcontext(progress)) as opened:
+            yield opened.database
 
     def status(self) -> list[RepoStatus]:
         """Return each repository's state. It writes nothing."""
@@ -143,18 +167,25 @@ class Workspace:
 
     def fixes(
         self,
-        window: Window = _ALL_HISTORY,
+        window: Window = ALL_HISTORY,
         filters: FixFilters = _ALL_FIXES,
         *,
         executor: Executor | None = None,
         update: bool = True,
         progress: Progress | None = None,
-    ) -> list[fixes.RepoFix]:
+    ) -> list[RepoFix]:
         """Return the bug-fix candidates, newest first, each with its repository's name."""
-        with _or_threads(executor) as pool, self.reading(pool, update=update, progress=progress) as database:
-            if fixes.needs_ledgers(window, filters):
-                return fixes.fixes_in_ledgers(self._indexed(), window, filters, pool)
-            return fixes.fixes_in_data_set(database, window, filters)
+        with _or_threads(executor or self._executor) as pool:
+            opening = (
+                nullcontext(self._database) if self._database else self.reading(pool, update=update, progress=progress)
+            )
+            with opening as database:
+                return find_fixes(database, self._indexed(), window, filters, pool)
+
+    def patches(self, found: Sequence[RepoFix]) -> Iterator[PatchedFix]:
+        """Yield these fixes with their patches, which git makes one at a time."""
+        for repo, run in groupby(found, key=lambda each: each[0]):
+            yield from self.ledger(repo).patches([fix for _, fix in run])
 
     def unbuilt_views(self) -> dict[str, str]:
         """Return the views that cannot answer yet, each with the deep layer that some repository lacks."""
@@ -164,6 +195,10 @@ class Workspace:
     def _find_folders(self) -> dict[str, Path]:
         known = [Path(entry.folder) for entry in self._data_set.entries().values()]
         return find_folders(self.path, self.folder, known)
+
+    def _is_all_that_is_left(self) -> bool:
+        """Tell whether the data set has outlived its repositories, so that no update could renew it."""
+        return bool(self._data_set.entries()) and not (self.path.exists() and self._find_folders())
 
     def _indexed(self) -> dict[str, Entry]:
         return {name: entry for name, entry in self._data_set.entries().items() if entry.generation}

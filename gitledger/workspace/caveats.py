@@ -4,8 +4,7 @@ import logging
 from collections.abc import Collection, Mapping
 
 from gitledger.errors import LayerNotBuiltError, WorkspaceError
-from gitledger.workspace.dataset import DataSet, Entry
-from gitledger.workspace.persons import rename_persons
+from gitledger.workspace.dataset import DataSet, Entry, rename_persons
 from gitledger.workspace.schema import ViewSchema
 
 _NAMED_IN_A_LINE = 5

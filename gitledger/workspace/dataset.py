@@ -28,6 +28,7 @@ from attrs import Factory, asdict, frozen
 from gitledger import sqlfiles
 from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
+from gitledger.topics.people.joining import name_persons
 
 DEFAULT_NAME = ".gitledger"
 _FILE = "data.parquet"
@@ -39,7 +40,7 @@ _log = logging.getLogger(__name__)
 
 @frozen
 class Entry:
-    """What the data set knows of one repository. All from the ledger on is empty until it has been indexed."""
+    """What the data set knows of one repository. One that is not indexed has only a name, a folder and a cause."""
 
     name: str
     folder: str
@@ -71,14 +72,14 @@ class Owner:
     """The workspace that a data set was last written for."""
 
     path: str
-    """From the data set's folder, so that the two can be moved together."""
+    """The workspace's path, relative to the data set's folder so that the two can be moved together."""
     layers: list[str] = Factory(list)
     """The deep layers that were asked for. A repository that joins gets them too."""
 
 
 @frozen
 class DataSet:
-    """The folder. A file in it is replaced in one step, and only under the writer's lock."""
+    """The data set's folder. A file in it is replaced in one step, and only under the writer's lock."""
 
     folder: Path
 
@@ -220,3 +221,18 @@ def require_storable(name: str) -> None:
     """Refuse a repository whose name cannot be that of a folder."""
     if len(_key(name).encode()) > _MAX_FOLDER_BYTES:
         raise WorkspaceError("its name is too long for a partition's folder", "Move it nearer to the workspace.")
+
+
+def rename_persons(entries: Mapping[str, Entry]) -> dict[str, dict[str, str]]:
+    """Return, for each repository, those of its persons who go by another name in the workspace.
+
+    The rules that join names within a repository are applied to the names of all.
+    """
+    persons = name_persons({(name, email) for entry in entries.values() for name, email, _ in entry.people})
+    renames = {}
+    for repo, entry in entries.items():
+        # The workspace may part two names that the repository took for one person. The one that named it counts.
+        namesakes_last = sorted(entry.people, key=lambda each: each[0] == each[2])
+        names = {own: persons[name, email] for name, email, own in namesakes_last}
+        renames[repo] = {own: name for own, name in names.items() if name and name != own}
+    return renames

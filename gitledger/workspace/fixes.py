@@ -1,18 +1,17 @@
 """Bug fixes across repositories."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 
-from attrs import evolve
+from attrs import field, frozen, validators
 
 from gitledger.errors import QueryError, describe_failure
 from gitledger.ledger import Ledger
-from gitledger.questions.fixes import FixFilters, find_path, fix_candidates
-from gitledger.questions.window import Window
-from gitledger.records import FixCandidate
 from gitledger.store.database import Database
+from gitledger.topics.fixes.questions import FixCandidate
+from gitledger.topics.window import Window
 from gitledger.workspace.dataset import Entry
 from gitledger.workspace.refresh import run_jobs
 
@@ -22,19 +21,30 @@ RepoFix = tuple[str, FixCandidate]
 _log = logging.getLogger(__name__)
 
 
-def needs_ledgers(window: Window, filters: FixFilters) -> bool:
-    """Tell whether a question turns on a graph of commits or on renames, which only the ledgers can follow."""
-    return bool(window.range or filters.paths or filters.missing_from)
+@frozen
+class FixFilters:
+    """Which of a workspace's fixes are wanted, besides those of a window. They mean what those of `Ledger.fixes` do."""
+
+    paths: Sequence[str] = ()
+    """Ways to write one file, folder or glob, each from the root. The first that a history has counts there."""
+    confidence: float = 0
+    head_only: bool = False
+    missing_from: str | None = None
+    limit: int | None = field(default=None, validator=validators.optional(validators.ge(0)))
 
 
-def fixes_in_data_set(database: Database, window: Window, filters: FixFilters) -> list[RepoFix]:
-    """Return the fixes, newest first."""
+def find_fixes(
+    database: Database, entries: Mapping[str, Entry], window: Window, filters: FixFilters, executor: Executor
+) -> list[RepoFix]:
+    """Return the fixes, newest first. Only the ledgers can follow a graph of commits or a rename."""
+    if window.range or filters.paths or filters.missing_from:
+        return _ask_each_ledger(entries, window, filters, executor)
     period = {"since": window.since, "until": window.until, "author": window.author}
     wanted = {"confidence": filters.confidence, "head_only": filters.head_only, "limit": filters.limit}
     return [(row.pop("repo"), FixCandidate(**row)) for row in database.records("workspace.fixes", **period, **wanted)]
 
 
-def fixes_in_ledgers(
+def _ask_each_ledger(
     entries: Mapping[str, Entry], window: Window, filters: FixFilters, executor: Executor
 ) -> list[RepoFix]:
     """Ask each ledger, and return the fixes newest first. One that cannot answer, as it lacks a ref, is named."""
@@ -55,7 +65,14 @@ def fixes_in_ledgers(
 def _ask(folder: str, file: str, window: Window, filters: FixFilters) -> list[FixCandidate] | None:
     """Return one ledger's fixes, or None if its history lacks the path."""
     ledger = Ledger(folder, db=file)
-    with ledger.store.connect(), ledger.reading() as database:
-        if filters.paths and not find_path(database, filters.paths):
+    with ledger.store.connect(), ledger.open() as opened:  # The first refuses a ledger that is gone.
+        path = next(filter(opened.find_path, filters.paths), None)
+        if filters.paths and path is None:
             return None
-        return fix_candidates(database, ledger.resolve(database, window), evolve(filters, limit=None), ledger.ask_git)
+        return opened.fixes(
+            window,
+            path=path,
+            confidence=filters.confidence,
+            head_only=filters.head_only,
+            missing_from=filters.missing_from,
+        )

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from gitledger import sqlfiles
 from gitledger.errors import WorkspaceError
-from gitledger.indexing.plan import Request
 from gitledger.ledger import Ledger
-from gitledger.questions.status import is_shallow
 from gitledger.records import Column
 from gitledger.store.position import read_position
+from gitledger.update.agenda import Request
 from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.schema import ViewSchema
 from gitledger.workspace.survey import Member, generation_of, stamp_of
@@ -26,7 +25,8 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
     objects_stamp = ledger.repository.objects_stamp()
     ledger.update(jobs=_GIT_PROCESSES, rebuild=request.rebuild, layers=request.add_layers, without=request.drop_layers)
     generation = generation_of(ledger.path)  # Taken first, it can only be too old, and then the job is done again.
-    with ledger.reading() as database:
+    with ledger.open() as opened:
+        database = opened.database
         position = read_position(database)
         return Entry(
             member.name,
@@ -37,7 +37,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
             objects_stamp=objects_stamp if position.missing_objects else "",
             layers=sorted(position.layers),
             commit_count=database.value("workspace.commit_count"),
-            is_shallow=is_shallow(database),
+            is_shallow=opened.is_shallow(),
             people=[list(row) for row in database.rows("workspace.people")],
         )
 

@@ -11,11 +11,10 @@ from attrs import evolve
 
 from gitledger import sqlfiles
 from gitledger.errors import WorkspaceError, describe_failure
-from gitledger.indexing.plan import Request
 from gitledger.records import Progress
+from gitledger.update.agenda import Request
 from gitledger.workspace import jobs
-from gitledger.workspace.dataset import DataSet, Entry
-from gitledger.workspace.persons import rename_persons
+from gitledger.workspace.dataset import DataSet, Entry, rename_persons
 from gitledger.workspace.schema import Schema, ViewSchema
 from gitledger.workspace.survey import Member
 

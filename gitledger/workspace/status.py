@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from gitledger.records import RepoState, RepoStatus
-from gitledger.workspace.dataset import DataSet, Entry
-from gitledger.workspace.persons import rename_persons
+from gitledger.workspace.dataset import DataSet, Entry, rename_persons
 from gitledger.workspace.refresh import stale_views
 from gitledger.workspace.schema import stored_schema
 from gitledger.workspace.survey import Member

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gitledger.config_file import load_config
+from gitledger.config import load_config
 from gitledger.errors import NotARepositoryError, describe_failure
 from gitledger.git.repository import Repository
-from gitledger.indexing.plan import Request, make_plan
 from gitledger.ledger import default_ledger_path
 from gitledger.store import UNUSABLE_IN_PATH
 from gitledger.store.position import Position
+from gitledger.update.agenda import Request, make_agenda
 from gitledger.workspace.dataset import DataSet, Entry, require_storable
 
 _THREADS = 2 * (os.cpu_count() or 1)  # They mostly wait for git.
@@ -111,5 +111,5 @@ def _is_current(entry: Entry, repository: Repository, ledger: Path, config: Path
     if entry.cause or (entry.ledger, entry.generation) != (str(ledger), generation_of(ledger)):
         return False
     settings = load_config(repository.work_tree, config)
-    plan = make_plan(repository, settings, Position(), Request(add_layers=tuple(entry.layers)))
-    return entry.stamp == stamp_of(plan.wanted) and entry.objects_stamp in ("", plan.wanted.objects_stamp)
+    agenda = make_agenda(repository, settings, Position(), Request(add_layers=tuple(entry.layers)))
+    return entry.stamp == stamp_of(agenda.wanted) and entry.objects_stamp in ("", agenda.wanted.objects_stamp)

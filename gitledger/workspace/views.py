@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 import duckdb
 
 from gitledger import sqlfiles
-from gitledger.records import Column
-from gitledger.result import Result
+from gitledger.records import Column, Result
 from gitledger.store.database import Database
 from gitledger.workspace.dataset import DataSet
 from gitledger.workspace.schema import REPO, Schema, ViewSchema
@@ -34,6 +33,8 @@ class DataSetReader(Database):
         self._data_set = data_set
         self._schema = schema
         self._prepare = prepare
+        self.folders = [data_set.folder / view for view in schema]
+        self.script(f"create schema staging; {sqlfiles.read('history/steps/filters')}")
         self.script("".join(_unopened(view) + _comments(view) for view in schema.values()))
 
     def ask(self, text: str | duckdb.Statement, parameters: dict[str, Any] | None = None) -> Result:

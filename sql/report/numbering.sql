@@ -1,35 +1,22 @@
 -- The page's tables refer to each other's rows by place, from 0. These temporary tables hand out those numbers.
 
--- name: clear
-drop table if exists page_people;
-drop table if exists page_commits;
-drop table if exists page_features;
-drop table if exists page_files;
-drop table if exists page_releases;
-drop table if exists page_entities;
-drop table if exists page_events;
-drop table if exists page_texts;
-drop table if exists page_fixes;
-drop table if exists page_shipped;
-
 -- name: create
-create temporary table page_people as
+create or replace temporary table page_people as
 select person, row_number() over (order by person) - 1 as person_id
 from (select distinct person from derived.persons where person is not null);
 
-create temporary table page_commits as
+create or replace temporary table page_commits as
 select hash, row_number() over (order by rank, hash) - 1 as commit_id, landed_by is not null as on_head
 from derived.commits
 left join derived.landings using (hash);
 
-create temporary table page_fixes as
-select hash, fix_key, confidence, reason from staging.fix_copies where is_fix;
+create or replace temporary table page_fixes as from staging.fix_keys;
 
-create temporary table page_features as
+create or replace temporary table page_features as
 select hash, feature, dense_rank() over (order by feature) - 1 as feature_id from staging.grouping where on_head;
 
 -- A file that is gone goes by its last path. Of those with one path, the file at HEAD comes first.
-create temporary table page_files as
+create or replace temporary table page_files as
 with lives as (
     select
         case when current_path is null then file_key end as gone_key,
@@ -49,14 +36,11 @@ select
 from lives
 full join derived.head_files on head_files.path = last_path and gone_key is null;
 
-create temporary table page_releases as
+create or replace temporary table page_releases as
 select *, row_number() over (order by date desc, series, is_prerelease, name desc) - 1 as release_id from releases;
 
-create temporary table page_shipped as
-select release_id, shipped.hash from page_releases, staging.release_commits(page_releases.name) as shipped;
-
 -- Of the entities with one id, the one that is alive comes first.
-create temporary table page_entities as
+create or replace temporary table page_entities as
 select
     entity_key,
     entity_id,
@@ -76,13 +60,13 @@ select
 from staging.entities as latest
 left join entities using (entity_key, entity_id, entity_type);
 
-create temporary table page_events as
+create or replace temporary table page_events as
 select entity_number, commit_id, position, kind, timeline.path, attribute_changes, criteria_changes
 from entity_timeline as timeline
 join page_entities using (entity_key)
 join page_commits using (hash);
 
 -- A criterion's text is stored once, however often it is ticked.
-create temporary table page_texts as
+create or replace temporary table page_texts as
 select text, row_number() over (order by text) - 1 as text_id
 from (select text from criteria union select unnest(criteria_changes).text from page_events);

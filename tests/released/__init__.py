@@ -6,6 +6,7 @@ They are never written again. The builder's clock is fixed, so a test can make t
 
 import json
 import lzma
+import shutil
 from pathlib import Path
 
 from tests.support import Repo, lines, task
@@ -23,7 +24,7 @@ COMMANDS = [
 ]
 
 
-def make_history(path, index=lambda: None):
+def make_history(path, index=lambda: None, format_version=1):
     """Make a repository with a little of everything, calling `index` whenever a ledger should look. Return it."""
     repo = Repo.create(path)
     plans = {"plan/a.md": task(body="- [ ] works\n" + lines(9)), "plan/b.md": task(id="T-2", title="Log out")}
@@ -45,7 +46,21 @@ def make_history(path, index=lambda: None):
     repo.forge_commit(b"author Ren\xe9 <r@example.com> 1700100000 +0000\ncommitter Ada <a@b> 1700100000 +0000", b"Old")
     repo.prune()
     index()
+    if format_version >= 2:  # For the deep layers.
+        repo.commit("feat(pay): add a total", {"src/pay.py": "def total(cart):\n    return sum(cart) + 1\n"})
+        repo.commit("fix(pay): off by one", {"src/pay.py": "def total(cart):\n    return sum(cart)\n"}, author="Bo")
+        index()
     return repo
+
+
+def make_workspace(folder, format_version, index=lambda: None):
+    """Make two repositories side by side. Return the one that has the history above."""
+    Repo.create(folder / "org/web").commit("fix: wrong total", author="Bo")
+    return make_history(folder / "api", index, format_version)
+
+
+def unpack_data_set(format_version, folder):
+    shutil.unpack_archive(FOLDER / f"format-{format_version}-data-set.tar.xz", folder, filter="data")
 
 
 def unpack_ledger(format_version, path):

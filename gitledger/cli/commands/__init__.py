@@ -1,1 +1,1 @@
-"""One module for each command. A command parses its options, calls the library and prints."""
+"""The commands, by topic. A command parses its options, asks the ledger, and hands the answer to its renderer."""

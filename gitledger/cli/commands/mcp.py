@@ -4,12 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from gitledger.cli.mcp.limits import Limits
-from gitledger.cli.options import ReadingOptions
-from gitledger.cli.workspaces import WorkspacePath, open_source
+from gitledger.cli.options import ReadingOptions, WorkspacePath, command
 from gitledger.errors import MissingExtraError, install_command
 
 
+@command
 def mcp(
     options: ReadingOptions,
     max_seconds: Annotated[int, Option(min=1, max=10**6, help="Stop a call after so long, indexing aside.")] = 30,
@@ -18,11 +17,15 @@ def mcp(
 ) -> None:
     """Serve coding agents, by the Model Context Protocol on standard input and output."""
     try:
-        from gitledger.cli.mcp.server import serve  # Slow to import.
+        from gitledger.mcp.limits import Limits
+        from gitledger.mcp.server import serve  # Slow to import.
+        from gitledger.mcp.worker import Setup
     except ImportError as error:
         raise MissingExtraError(
             f"the server needs the extra mcp: {error}", f"Run `{install_command('mcp')}`."
         ) from error
 
-    open_source(options, workspace)  # A wrong path is better named now than in every answer.
-    serve(options, workspace, Limits(max_seconds, max_megabytes))
+    session = options.session(workspace=workspace)
+    _ = session.workspace() if workspace else session.ledger()  # A wrong path is better named now than in every answer.
+    limits = Limits(max_seconds, max_megabytes)
+    serve(Setup(options.repo, options.db, options.config, workspace, options.no_update, options.verbose, limits))

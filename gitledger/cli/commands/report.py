@@ -5,26 +5,25 @@ from typing import Annotated
 
 from typer import Option
 
-from gitledger.cli import console
-from gitledger.cli.options import ReadingOptions, check_destination
-from gitledger.output.files import whole_file
-from gitledger.questions.lines import reach_lines
+from gitledger.cli.options import ReadingOptions, check_destination, command
+from gitledger.render.files import STANDARD_STREAM, text_file
 
 
+@command
 def report(
     options: ReadingOptions,
-    target: Annotated[Path, Option("-o", "--output", help="The file to write.")] = Path("gitledger-report.html"),
+    target: Annotated[Path, Option("-o", "--output", help="The file to write, or - for standard output.")] = Path(
+        "gitledger-report.html"
+    ),
 ) -> None:
     """Write one self-contained HTML page."""
-    from gitledger.report import render_report  # Slow to import.
-
-    ledger = options.ledger()
-    check_destination(ledger, target)
-    with options.reading(ledger) as database:
-        page = render_report(ledger, database)
-        has_lines = reach_lines(database)
-    with whole_file(target) as draft:
-        draft.write_text(page, encoding="utf-8")
-    console.note(f"Wrote {target}")
+    session = options.session()
+    check_destination(session.ledger(), target)
+    with session.open_ledger() as ledger:
+        page, has_lines = ledger.report(), ledger.has_lines()
+    with text_file(target) as stream:
+        stream.write(page)
+    if target != STANDARD_STREAM:
+        session.output.note(f"Wrote {target}")
     if not has_lines:
-        console.note("For owners, the age of the code and suspects, run `gitledger index --with lines` once.")
+        session.output.note(f"For owners, the age of the code and suspects, {session.access.how_to_build('lines')}.")

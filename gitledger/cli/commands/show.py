@@ -1,14 +1,13 @@
 """`gitledger show`."""
 
-import shutil
-import sys
 from enum import StrEnum
 from typing import Annotated
 
 from typer import Argument, Option
 
 from gitledger.cli import console
-from gitledger.cli.options import ReadingOptions
+from gitledger.cli.options import ReadingOptions, command
+from gitledger.topics.show.text import write_explanation
 
 
 class ShowFormat(StrEnum):
@@ -16,6 +15,7 @@ class ShowFormat(StrEnum):
     JSON = "json"
 
 
+@command
 def show(
     options: ReadingOptions,
     thing: Annotated[str, Argument(help="A commit, file, folder, entity, feature or release. KIND:NAME picks one.")],
@@ -25,13 +25,5 @@ def show(
     limit: Annotated[int, Option(min=1, max=10**9, help="At most this many rows in each part.")] = 8,
 ) -> None:
     """Explain one commit, file, folder, entity, feature or release."""
-    from gitledger.output.explanation import as_json, text_lines  # These are slow to import.
-    from gitledger.questions.show import explain
-
-    ledger = options.ledger()
-    with options.reading(ledger) as database:
-        found = explain(database, thing, ledger.paths_for, ledger.ask_git, limit)
-    if format == ShowFormat.JSON:
-        print(as_json(found))
-    else:
-        console.show(text_lines(found, shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+    with options.session().open_ledger() as ledger:
+        write_explanation(console.output(format), ledger.show(thing, limit=limit))

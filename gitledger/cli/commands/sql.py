@@ -1,4 +1,4 @@
-"""`gitledger sql`."""
+"""`gitledger sql` and `gitledger schema`."""
 
 import sys
 from pathlib import Path
@@ -6,13 +6,15 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from gitledger.cli.options import OutputOptions, ReadingOptions, require_statement
-from gitledger.cli.workspaces import WorkspacePath, open_source, reading
+from gitledger.cli.options import OutputOptions, ReadingOptions, WorkspacePath, command
+from gitledger.render.files import STANDARD_STREAM
+from gitledger.topics.source import write_schema
 
 
+@command
 def sql(
     options: ReadingOptions,
-    output: OutputOptions,
+    printing: OutputOptions,
     query: Annotated[str | None, Argument(help="By default, standard input or a prompt.")] = None,
     file: Annotated[Path | None, Option("-f", "--file", help="Read the query from this file.")] = None,
     workspace: WorkspacePath = None,
@@ -20,12 +22,26 @@ def sql(
     """Run a query."""
     if query is not None and file:
         raise BadParameter("give a query or --file, not both")
-    if file or (query in (None, "-") and not sys.stdin.isatty()):
-        query = (file.read_bytes() if file else sys.stdin.buffer.read()).decode("utf-8-sig")
-    with reading(options, open_source(options, workspace)) as database:
+    if file and file != STANDARD_STREAM:
+        query = file.read_bytes().decode("utf-8-sig")
+    elif file or (query in (None, "-") and not sys.stdin.isatty()):
+        query = sys.stdin.buffer.read().decode("utf-8-sig")
+    with options.session(workspace=workspace).open() as source:
         if query is None:
             from gitledger.cli.prompt import converse  # It loads readline.
 
-            converse(database, output)
+            converse(source, printing.output)
         else:
-            output.write(database.ask(require_statement(database, query)))
+            printing.output.rows(source.sql(query))
+
+
+@command
+def schema(
+    options: ReadingOptions,
+    printing: OutputOptions,
+    view: Annotated[str | None, Argument(help="Show this view's columns.")] = None,
+    workspace: WorkspacePath = None,
+) -> None:
+    """List the views, or one view's columns, with their descriptions."""
+    with options.session(workspace=workspace).open(is_about_history=False) as source:
+        write_schema(printing.output, source, view)

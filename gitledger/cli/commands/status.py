@@ -1,30 +1,50 @@
-"""`gitledger status`."""
+"""`gitledger status` and `gitledger check`."""
 
 from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from typer import Option
 
 from gitledger.cli import console
-from gitledger.cli.console import counted
-from gitledger.cli.options import LedgerOptions, OutputOptions
-from gitledger.cli.workspaces import WorkspacePath, open_workspace
-from gitledger.records import RepoStatus, Status
-from gitledger.result import Result
+from gitledger.cli.options import LedgerOptions, OutputOptions, WorkspacePath, command
+from gitledger.errors import DamagedLedgerError
+from gitledger.records import Check, RepoStatus, Result, Status
+from gitledger.render.values import counted
 
 _STATES = {True: "current", False: "behind the repository", None: "unknown without the repository"}
 
 
-def status(options: LedgerOptions, output: OutputOptions, workspace: WorkspacePath = None) -> None:
+@command
+def status(options: LedgerOptions, printing: OutputOptions, workspace: WorkspacePath = None) -> None:
     """Show where the ledger is, what it holds, and whether it is current and watched."""
+    session, output = options.session(workspace=workspace), printing.output
     if workspace:
-        output.write_records(RepoStatus, open_workspace(options, workspace).status(), _repo_table)
-        return
-    found = options.ledger().status()
-    if output.is_for_people:
-        console.show(_lines(found))
+        output.records(RepoStatus, session.workspace().status(), _repo_table)
+    elif output.is_for_people:
+        output.lines(_status_lines(session.ledger().status()))
     else:
-        output.write_records(Status, [found])
+        output.records(Status, [session.ledger().status()])
 
 
-def _lines(found: Status) -> Iterator[str]:
+@command
+def check(
+    options: LedgerOptions,
+    printing: OutputOptions,
+    repair: Annotated[bool, Option("--repair", help="Recover from what is found. Ref history is kept.")] = False,
+) -> None:
+    """Verify the ledger's files, and its rows against git."""
+    with console.progress_bar() as progress:
+        found = options.session().ledger().check(repair=repair, progress=progress)
+    if printing.output.is_for_people:
+        printing.output.lines(_check_lines(found))
+    else:
+        printing.output.records(Check, [found])
+    if not found.is_sound:
+        hint = "Repair it inside its repository." if repair else "`gitledger check --repair` recovers it."
+        raise DamagedLedgerError(f"{found.path} is damaged: {found.faults[0]}", hint)
+
+
+def _status_lines(found: Status) -> Iterator[str]:
     watched = f"Watched   yes, by process {found.watcher_pid}" if found.is_watched else "Watched   no"
     yield f"Ledger    {found.path}"
     if found.size_bytes is None:
@@ -49,3 +69,13 @@ def _lines(found: Status) -> Iterator[str]:
 def _repo_table(found: Sequence[RepoStatus]) -> Result:
     rows = [(each.repo, each.state, each.commit_count, each.view_count, each.cause or "") for each in found]
     return Result(["repo", "state", "commits", "views", "cause"], rows)
+
+
+def _check_lines(found: Check) -> Iterator[str]:
+    yield f"Ledger    {found.path}"
+    yield from (f"Fault     {fault}" for fault in found.faults)
+    yield from (f"Repair    {repair}" for repair in found.repairs)
+    if found.is_sound and found.is_compared_with_git:
+        yield "Sound     its files are intact, and its rows agree with git"
+    elif found.is_sound:
+        yield "Sound     its files are intact; with no repository here, its rows were not compared with git"

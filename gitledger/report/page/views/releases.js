@@ -26,6 +26,7 @@ const SECTIONS = {
   change: "Other changes",
   upkeep: "Upkeep",
 };
+const LIKELY = 0.6;
 export const WHAT_COUNTS =
   "Each counts the commits, in any folder, that it or its pre-releases were the first of the series to ship.";
 const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
@@ -155,8 +156,10 @@ function notes({ name, notes }) {
 }
 
 /** @param {EntryRow} entry */
-function line({ feature, title, pull_request, commits, issues, tasks }) {
+function line({ section, feature, title, pull_request, commits, issues, tasks }) {
   const known = featuresByName.get(feature ?? "");
+  const chances = commits.flatMap((place) => commitAt[place].fix?.confidence ?? []);
+  const surest = Math.max(...chances);
   const references = [
     commitLink(commitAt[commits[0]]),
     pull_request && forgeLink(data.forge && data.forge.pull_request + pull_request.slice(1), pull_request),
@@ -168,5 +171,6 @@ function line({ feature, title, pull_request, commits, issues, tasks }) {
     inline(title),
     " ",
     el("span", { class: "details" }, "(", joined(references, ", "), ")"),
+    section === "fix" ? surest < LIKELY && [" ", tag("unsure")] : chances.length > 0 && [" ", tag("holds a fix")],
   ];
 }

@@ -1,0 +1,58 @@
+"""The audit of answers: laws that hold the answers to git and to each other, on any repository.
+
+A law takes a `Sample`, and yields one `Comparison` for each thing that it looks at. Add new ones to `LAWS`.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from benchmarks.answers import copies, counts, doors, verdicts
+from benchmarks.answers.sample import Law, Sample
+from benchmarks.measure import report
+from gitledger import Ledger
+from gitledger.render.values import printable
+
+LAWS: list[Law] = [
+    copies.copies_are_mutual,
+    copies.a_cherry_pick_is_a_copy,
+    counts.counts_equal_lists_and_views,
+    counts.commits_are_those_of_git,
+    verdicts.a_commit_has_one_verdict,
+    doors.every_door_says_the_same,
+]
+_LONGEST_VALUE = 300
+
+
+def audit(ledger: Ledger, size: int, laws: Iterable[Law] = LAWS) -> dict[str, tuple[int, list[str]]]:
+    """Return, for each law, how many comparisons it made and those that differ. `size` is how many things it picks."""
+    ledger.update()
+    findings = {}
+    with ledger.open() as opened:
+        for law in laws:
+            made = list(law(Sample(opened, size)))
+            differing = [(what, answers) for what, answers in made if not _are_equal(*answers.values())]
+            findings[law.__name__] = len(made), [_describe(*each) for each in differing]
+    return findings
+
+
+def answers(repo: Path, rounds: int) -> None:
+    """Print each difference, and fail if there is one."""
+    findings = audit(Ledger(repo), size=2 * rounds)
+    for law, (count, differences) in findings.items():
+        report(law.replace("_", " "), len(differences), f"differ, of {count:,} comparisons")
+        print(*differences, sep="\n", end="\n" * bool(differences))
+    if any(differences for _, differences in findings.values()):
+        raise SystemExit(1)
+
+
+def _are_equal(first: object, *others: object) -> bool:
+    return all(other == first for other in others)
+
+
+def _describe(what: str, answers: dict[str, object]) -> str:
+    """Name each side's answer. Of sets and lists, only what the sides do not share is shown."""
+    if all(isinstance(each, list | set) for each in answers.values()):
+        shared = set.intersection(*(set(map(repr, each)) for each in answers.values()))
+        answers = {side: [item for item in each if repr(item) not in shared] for side, each in answers.items()}
+    lines = [f"  {what}", *(f"    {side}: {str(value)[:_LONGEST_VALUE]}" for side, value in answers.items())]
+    return "\n".join(map(printable, lines))

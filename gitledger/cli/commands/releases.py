@@ -1,0 +1,36 @@
+"""`gitledger notes`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gitledger.cli import console
+from gitledger.cli.options import ReadingOptions, Verbatim, command
+
+
+class NotesFormat(StrEnum):
+    MARKDOWN = "markdown"
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    JSONL = "jsonl"
+
+
+@command
+def notes(
+    options: ReadingOptions,
+    subject: Annotated[
+        str | None, Argument(metavar="[RELEASE or A..B]", help="By default, what is unreleased.")
+    ] = None,
+    everything: Annotated[bool, Option("--all", help="Also list upkeep: docs, tests, CI and the like.")] = False,
+    format: Annotated[NotesFormat, Option(case_sensitive=False, help="Markdown, or a row for each line.")] = (
+        NotesFormat.MARKDOWN
+    ),
+    verbatim: Verbatim = False,
+) -> None:
+    """Write release notes."""
+    from gitledger.topics.releases.text import write_notes  # Slow to import.
+
+    with options.session().open_ledger() as ledger:
+        write_notes(console.output(format, verbatim=verbatim), ledger, ledger.notes(subject), with_upkeep=everything)

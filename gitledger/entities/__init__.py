@@ -1,1 +1,0 @@
-"""Pure functions: text to snapshots, snapshots to events, and file versions to entities."""

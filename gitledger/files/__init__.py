@@ -1,1 +1,0 @@
-"""Pure functions: changes to paths, to the files that they belong to."""

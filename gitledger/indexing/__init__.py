@@ -1,1 +1,0 @@
-"""The steps of an update, between git and the store."""

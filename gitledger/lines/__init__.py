@@ -1,1 +1,0 @@
-"""Pure functions that find who wrote each line, by replaying edit scripts."""

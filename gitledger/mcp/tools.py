@@ -1,0 +1,289 @@
+"""The tools. An agent reads each one's docstring and fields, which have the names of its command's options."""
+
+from abc import abstractmethod
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from gitledger.mcp.sandbox import require_plain_query
+from gitledger.session import Session
+from gitledger.topics.entities.board_text import write_board
+from gitledger.topics.entities.timeline_text import write_history
+from gitledger.topics.features.text import write_feature_commits, write_features
+from gitledger.topics.fixes.text import write_fixes
+from gitledger.topics.releases.text import write_notes
+from gitledger.topics.show.text import write_explanation
+from gitledger.topics.source import write_schema
+from gitledger.topics.window import Window, parse_time
+from gitledger.workspace.fixes import FixFilters
+
+TOOLS: dict[str, type["Tool"]] = {}
+"""Each class below that says how it answers, by its name in lower case."""
+
+_MOST = 10**9
+Types = Annotated[str | None, Field(description="Only entities of these types, such as `task` or `task,bug`.")]
+Author = Annotated[str | None, Field(description="Only authors whose name or address has this text, in any case.")]
+Newest = Annotated[int | None, Field(ge=0, le=_MOST, description="Only the newest so many.")]
+Shape = Annotated[
+    Literal["text", "jsonl"],
+    Field(description="`text` is brief. `jsonl` has a JSON object on each line, with all fields and full hashes."),
+]
+
+
+class Tool(BaseModel, extra="forbid", use_attribute_docstrings=True):
+    """A call's arguments. One that is not known is refused, or a misspelt filter would seem to have been applied."""
+
+    narrowing: ClassVar[str]
+    """How to ask for less."""
+    across_repositories: ClassVar[str] = ""
+    """What an agent must know of it in a workspace, if it can answer for all repositories at once."""
+    takes_repo: ClassVar[bool] = True
+    """Whether in a workspace it can answer for one repository."""
+    format: Shape = "text"
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "answer" in vars(cls):
+            TOOLS[cls.__name__.lower()] = cls
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Take an optional argument that is empty or null as left out. Some clients fill in every one."""
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            name: value for name, value in arguments.items() if name not in optional or value not in (None, "", [""])
+        }
+
+    @field_validator("*")
+    @classmethod
+    def _refuse_nul(cls, value: Any) -> Any:
+        if isinstance(value, str) and "\0" in value:
+            raise ValueError("text must not hold a NUL character")
+        return value
+
+    @property
+    def is_streamed(self) -> bool:
+        """Whether the answer is worked out while it is printed, so that stopping early saves work."""
+        return False
+
+    @abstractmethod
+    def answer(self, session: Session) -> None:
+        """Ask the ledger, and hand what it says to the renderer."""
+
+
+class _WindowTool(Tool):
+    since: str | None = None
+    """Authored since then: an age such as `12h`, `7d`, `2w`, `6m` or `1y`, or a date such as `2026-01-31`."""
+    until: str | None = None
+    """Authored no later than that, written like `since`. A date is the start of that day."""
+    range: str | None = None
+    """Git's `A..B`, such as `v1.0..HEAD`: the commits that B reaches and A does not."""
+
+    @field_validator("since", "until")
+    @classmethod
+    def _check_time(cls, text: str) -> str:
+        parse_time(text)
+        return text
+
+    def window(self, author: str | None = None) -> Window:
+        since, until = (parse_time(text) if text else None for text in (self.since, self.until))
+        return Window(since, self.range, author, until)
+
+
+class Schema(Tool):
+    """List the views that `sql` can query, or one view's columns with their types and meanings. Call it before `sql`.
+
+    The views cover commits, changed files, fixes, features, releases, people, blame, functions and planning files.
+    """
+
+    narrowing = "Name one `view`."
+    takes_repo = False
+    view: str | None = None
+    """Show this view's columns, such as `commits`. By default, list the views."""
+
+    def answer(self, session: Session) -> None:
+        with session.open(is_about_history=False) as source:
+            write_schema(session.output, source, self.view)
+
+
+class Sql(Tool):
+    """Run one read-only DuckDB query on the git history, for what no other tool answers. `schema` has the views.
+
+    For example: `select path, count(*) from file_changes join fixes using (hash) group by 1 order by 2 desc limit 10`.
+    `hash` is a full commit id, `date` is the author date, and plural columns are lists. `commits` covers all branches:
+    `where on_head` keeps to the current one. `commits_between('v1.0', 'HEAD')` and `entities_at('2026-01-31')` are
+    table functions. The first query of blame or of functions indexes those, which can take minutes.
+    It cannot reach files, change anything, or keep anything for the next call.
+    """
+
+    narrowing = "Aggregate, add WHERE, page with ORDER BY, LIMIT and OFFSET, or shorten long text with left(text, 200)."
+    across_repositories = (
+        "This is a workspace of many repositories. The first column of every view is `repo`. Forks share hashes, so "
+        "join `using (repo, hash)`. `commits_between` and `entities_at` are not there. The first query of a view "
+        "writes it for each repository."
+    )
+    takes_repo = False
+    query: str
+    """A single SELECT, FROM, WITH, DESCRIBE or SUMMARIZE, in DuckDB's dialect."""
+    format: Shape = "jsonl"
+
+    @property
+    def is_streamed(self) -> bool:
+        return True
+
+    def answer(self, session: Session) -> None:
+        with session.open() as source:
+            session.output.rows(source.sql(require_plain_query(source.database, self.query)))
+
+
+class Show(Tool):
+    """Explain one commit, file, folder, task, feature or release. Start here, such as before changing a file.
+
+    A file or folder: its latest commits, fixes, people and owners, what changes with it, and the tasks behind it.
+    A commit: whether it is a fix and why, its files, pull request, first release, copies and reverts.
+    An entity (a task, spec or decision in a planning file): its state, criteria, links and the code that built it.
+    A feature or release: its folders, people, commits and fixes.
+    """
+
+    narrowing = "Lower `limit`, or show a smaller thing."
+    thing: str
+    """A hash or revision, a path, an entity's id, a feature or a release tag. `KIND:NAME`, such as `feature:auth`,
+    picks among commit, file, folder, entity, feature and release."""
+    limit: int = Field(8, ge=1, le=_MOST)
+    """At most this many rows in each part."""
+
+    def answer(self, session: Session) -> None:
+        with session.open_ledger() as ledger:
+            write_explanation(session.output, ledger.show(self.thing, limit=self.limit))
+
+
+class History(_WindowTool):
+    """Show how an entity's status, attributes and checkboxes changed, by whom and when, or the feed of all entities.
+
+    An entity is a task, spec or decision in the repository's planning files. For a source file's history use `show`.
+    """
+
+    narrowing = "Name an `entity`, or give `limit`, `since`, `until`, `range`, `type` or `status`."
+    entity: str | None = None
+    """An id such as `TASK-12`, or the path of its file. By default, the feed of all, newest first."""
+    author: Author = None
+    limit: Newest = None
+    type: Types = None
+    status: str | None = None
+    """Only events in which the status became this."""
+    all: bool = False
+    """Fold nothing, and let the feed have edits of content and renames too."""
+
+    def answer(self, session: Session) -> None:
+        with session.open_ledger() as ledger:
+            window = self.window(self.author)
+            events = ledger.history(
+                self.entity, window, type=self.type or "", status=self.status, limit=self.limit, everything=self.all
+            )
+            write_history(session.output, ledger, self.entity, events, unfolded=self.all, limit=self.limit)
+
+
+class Board(Tool):
+    """List the tasks, specs and decisions of the repository's planning files by state, now or at an earlier time.
+
+    The states are open, active, blocked, done and dropped. Each entity has its id, its ticked boxes and its blockers.
+    """
+
+    narrowing = "Give `type` or `where`, such as state=active, or leave out `all`."
+    at: str | None = None
+    """As things stood then: an age such as `7d`, a date such as `2026-01-31`, or a revision. By default, HEAD."""
+    type: Types = None
+    where: list[Annotated[str, Field(pattern=r"^\s*[^=\s][^=]*=")]] = []
+    """Conditions `FIELD=VALUE` on attributes or the state, such as `milestone=v1` or `state=active`. All must hold."""
+    all: bool = False
+    """Also list what is done, dropped or archived. `jsonl` always does."""
+
+    def answer(self, session: Session) -> None:
+        where = {field.strip(): value.strip() for field, _, value in (each.partition("=") for each in self.where)}
+        with session.open_ledger() as ledger:
+            items = ledger.board(self.at, types=self.type or (), where=where)
+            write_board(session.output, ledger, items, unfolded=self.all)
+
+
+class Fixes(_WindowTool):
+    """List the commits that are likely bug fixes, on all branches and newest first, each with a reason and confidence.
+
+    Use it to learn what broke before in a file, what a range fixed, or what a branch still lacks.
+    """
+
+    narrowing = "Give `limit`, `since`, `until`, `range`, `path` or `confidence`."
+    across_repositories = "It covers all repositories unless you name a `repo`. Do so with `range` or `missing_from`."
+    author: Author = None
+    limit: Newest = None
+    path: str | None = None
+    """Only fixes to this file, folder or glob, followed through renames."""
+    confidence: float = Field(0, ge=0, le=1)
+    """At least this confidence. 0.8 is high."""
+    head: bool = False
+    """Only fixes that HEAD reaches."""
+    missing_from: str | None = None
+    """Only fixes with no copy, such as a cherry-pick, on this branch or tag."""
+    patch: bool = False
+    """Add each fix's patches, of the implementation and of the tests. They are long, so give a small `limit`."""
+
+    @property
+    def is_streamed(self) -> bool:
+        return self.patch
+
+    def answer(self, session: Session) -> None:
+        window = self.window(self.author)
+        if session.workspace_path:
+            filters = FixFilters(
+                [self.path] if self.path else (), self.confidence, self.head, self.missing_from, self.limit
+            )
+            with session.open_workspace() as many:
+                across = many.fixes(window, filters)
+                patched = many.patches(across) if self.patch else None
+                write_fixes(session.output, [fix for _, fix in across], patched, [repo for repo, _ in across])
+            return
+        with session.open_ledger() as ledger:
+            found = ledger.fixes(
+                window,
+                path=self.path,
+                confidence=self.confidence,
+                head_only=self.head,
+                missing_from=self.missing_from,
+                limit=self.limit,
+            )
+            write_fixes(session.output, found, ledger.patches(found) if self.patch else None)
+
+
+class Notes(Tool):
+    """Write release notes in Markdown: breaking changes, features, fixes and contributors, with links."""
+
+    narrowing = "Give a shorter range as `subject`, or leave out `all`."
+    subject: str | None = None
+    """A release such as `v1.2.0`, or a range `A..B`. By default, what is not yet released."""
+    all: bool = False
+    """Also list upkeep: docs, tests, CI and the like."""
+
+    def answer(self, session: Session) -> None:
+        with session.open_ledger() as ledger:
+            write_notes(session.output, ledger, ledger.notes(self.subject), with_upkeep=self.all)
+
+
+class Features(_WindowTool):
+    """List the features that the commits fall into, the busiest first, or one feature's commits.
+
+    Use it to learn which parts a project has, or which of them a period or a range worked on.
+    """
+
+    narrowing = "Give `since`, `until`, `range` or `max_commits`."
+    name: str | None = None
+    """Show this feature's commits. By default, list the features."""
+    max_commits: int = Field(0, ge=0, le=_MOST)
+    """Only the last so many non-merge commits. 0 is all."""
+
+    def answer(self, session: Session) -> None:
+        with session.open_ledger() as ledger:
+            if self.name is None:
+                write_features(session.output, ledger.features(self.window(), max_commits=self.max_commits))
+            else:
+                commits = ledger.feature_commits(self.name, self.window(), max_commits=self.max_commits)
+                write_feature_commits(session.output, commits)

@@ -1,1 +1,0 @@
-"""Pure functions: from the commits of a range to the lines of its release notes."""

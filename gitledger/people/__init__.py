@@ -1,1 +1,0 @@
-"""Pure functions: which names and addresses are one person."""

@@ -1,0 +1,70 @@
+"""The addresses of commits, pull requests, issues and files on the forge that a remote is on."""
+
+import re
+from urllib.parse import quote
+
+from attrs import frozen
+
+# Only a host and a plain path are taken over, so no credential can reach a page.
+_ADDRESS = re.compile(
+    r"""(?:(?P<scheme>https?|ssh|git|git\+ssh)://)?
+    (?:.*@)?
+    (?P<host>[a-z0-9.-]+)
+    (?(scheme)(?P<port>:\d+)?/|:/?)
+    (?P<project>[\w.-]+(?:/[\w.-]+?)+)(?:\.git)?/?(?:[?\#].*)?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_GITEA = ("commit/", "pulls/", "issues/", "src/")
+# By a label of the host's name: what follows the project for a commit, a pull request, an issue and a file.
+_PAGES = {
+    "github": ("commit/", "pull/", "issues/", "blob/HEAD/"),
+    "gitlab": ("-/commit/", "-/merge_requests/", "-/issues/", "-/blob/HEAD/"),
+    "bitbucket": ("commits/", "pull-requests/", "issues/", "src/HEAD/"),
+    "azure": ("commit/", "pullrequest/", "../../_workitems/edit/", "?path=/"),
+    **dict.fromkeys(("codeberg", "forgejo", "gitea"), _GITEA),
+}
+
+
+@frozen
+class Forge:
+    """A project's pages."""
+
+    site: str
+    project: str
+    pages: tuple[str, str, str, str]
+
+    def commit(self, commit: str) -> str:
+        return f"{self.site}/{self.project}/{self.pages[0]}{commit}"
+
+    def pull_request(self, name: str) -> str:
+        return f"{self.site}/{self.project}/{self.pages[1]}{name[1:]}"
+
+    def issue(self, name: str) -> str | None:
+        """Return None for a ticket of some other tracker."""
+        project, is_numbered, number = name.partition("#")
+        # Another owner's project may have been named by its address, on another forge.
+        if project and project.split("/")[0] != self.project.split("/")[0] and self.site != "https://github.com":
+            return None
+        return (
+            f"{self.site}/{project or self.project}/{self.pages[2]}{number}"
+            if is_numbered and project != "AB"
+            else None
+        )
+
+    def file(self, path: str) -> str:
+        return f"{self.site}/{self.project}/{self.pages[3]}{quote(path)}"
+
+
+def forge_of(origin: str) -> Forge | None:
+    """Return the forge of a remote's address, if it is a known one."""
+    address = _ADDRESS.fullmatch(origin)
+    if not address:
+        return None
+    host, project = address["host"].lower().removeprefix("ssh.").removeprefix("altssh."), address["project"]
+    kind = next((label for label in host.split(".") if label in _PAGES), None)
+    if kind == "bitbucket" and host != "bitbucket.org":  # A server of one's own has other addresses.
+        return None
+    if kind == "azure" and project.startswith("v3/"):
+        project = "/_git/".join(project.removeprefix("v3/").rsplit("/", 1))
+    port = address["port"] or "" if (address["scheme"] or "").lower().startswith("http") else ""
+    return Forge(f"https://{host}{port}", project, _PAGES[kind]) if kind else None

@@ -1,0 +1,68 @@
+"""Writing a result in a text format, row by row."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from typing import Any, TextIO
+
+from gitledger.records import Result
+from gitledger.render.table import write_table
+from gitledger.render.values import printable, to_json, to_plain, to_text
+
+_FORMULA_START = re.compile(r"[\t\r]|\s*[-=+@]")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]|^$')
+
+
+def write_result(result: Result, format_name: str, out: TextIO, *, verbatim: bool = False) -> int:
+    """Write `table`, `csv`, `json` or `jsonl`, and return how many cells were guarded."""
+    if format_name == "csv":
+        return _write_csv(result, out, verbatim)
+    if format_name == "table":
+        write_table(result, out, shutil.get_terminal_size().columns if out.isatty() else None)
+    else:
+        _write_json(result, out, as_array=format_name == "json")
+    return 0
+
+
+def _write_json(result: Result, out: TextIO, as_array: bool) -> None:
+    keys = _distinct(result.columns)
+    objects = (to_json(dict(zip(keys, row, strict=True))) for row in result.rows)
+    if as_array:
+        first = next(objects, "")  # A query that fails at once leaves no bracket behind.
+        out.write(f"[{first}")
+        out.writelines(f",\n {text}" for text in objects)
+        out.write("]\n")
+    else:
+        out.writelines(f"{text}\n" for text in objects)
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A query may repeat a column name, and an object may not."""
+    keys: list[str] = []
+    for name in names:
+        numbered = (f"{name}_{number}" for number in range(1, len(names) + 1))
+        keys.append(next(key for key in numbered if key not in (*keys, *names)) if name in keys else name)
+    return keys
+
+
+def _write_csv(result: Result, out: TextIO, verbatim: bool) -> int:
+    """Write CSV and count the guarded cells. Python's csv module would write NULL and the empty string alike."""
+    guarded, is_terminal = 0, out.isatty()
+
+    def cell(value: Any) -> str:
+        nonlocal guarded
+        if type(value) is int:
+            return str(value)
+        if type(value) is not str:
+            if to_plain(value) is None:
+                return ""
+            value = to_text(value)
+        elif not verbatim and _FORMULA_START.match(value):
+            guarded += 1
+            value = f"'{value}"
+        text: str = printable(value) if is_terminal else value
+        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+    out.write(",".join(map(cell, result.columns)) + "\n")
+    out.writelines(",".join(map(cell, row)) + "\n" for row in result.rows)
+    return guarded

@@ -1,0 +1,133 @@
+"""What a command and a call to the server share: updating a ledger or a workspace, and then opening it."""
+
+from collections.abc import Callable, Container, Iterator
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from attrs import evolve, frozen
+
+from gitledger.errors import LedgerBusyError
+from gitledger.ledger import Ledger
+from gitledger.records import Progress, Update
+from gitledger.render.output import Output
+from gitledger.render.values import counted
+from gitledger.store.reader import Access
+
+if TYPE_CHECKING:
+    from gitledger.workspace import Workspace
+
+Counted = Literal["commits", "repositories"]
+
+_PATIENCE_SECONDS = 2
+
+
+@frozen
+class Session:
+    """One command or call: what it asks about, where its answer goes, and the terms of the door that it came by."""
+
+    output: Output
+    indexing: Callable[[Counted], AbstractContextManager[Progress | None]]
+    """All indexing happens within this, which offers a listener for its progress."""
+    access: Access
+    repo: Path | None = None
+    db: Path | None = None
+    config: Path | None = None
+    workspace_path: Path | None = None
+    no_update: bool = False
+
+    def ledger(self) -> Ledger:
+        return Ledger(self.repo, db=self.db, config=self.config)
+
+    def workspace(self) -> "Workspace":
+        from gitledger.workspace import Workspace  # A command on one repository need not load it.
+
+        assert self.workspace_path
+        return Workspace(self.workspace_path, self.db, config=self.config)
+
+    def open(self, *, is_about_history: bool = True) -> "AbstractContextManager[Ledger | Workspace]":
+        """Open the workspace, or if none is named, the ledger."""
+        return self.open_workspace() if self.workspace_path else self.open_ledger(is_about_history=is_about_history)
+
+    @contextmanager
+    def open_ledger(self, *, is_about_history: bool = True) -> Iterator[Ledger]:
+        """Bring the ledger up to date, unless another writer takes too long, and open it."""
+        ledger = self.ledger()
+
+        def build_layer(layer: str) -> None:
+            self.output.note(f"Building the layer {layer}. Every update will keep it up from now on.")
+            self.update(ledger, must_wait=True, layers=[layer])
+
+        with ExitStack() as stack:
+            if (is_published := ledger.store.exists()) or self.no_update:
+                stack.enter_context(ledger.store.connect())  # While one is open, more connections cost nothing.
+            if not self.no_update:
+                self.update(ledger, must_wait=not is_published)
+            opened = stack.enter_context(
+                ledger.open(evolve(self.access, build_layer=None if self.no_update else build_layer))
+            )
+            if is_about_history and opened.is_shallow():
+                self.output.warn(
+                    "this is a shallow clone, so history is cut off and the answer may be incomplete; "
+                    "`git fetch --unshallow` mends that"
+                )
+            yield opened
+
+    @contextmanager
+    def open_workspace(self) -> Iterator["Workspace"]:
+        """Bring the workspace's ledgers up to date, and open its data set."""
+        with (
+            workers() as executor,
+            self.workspace().open(
+                executor,
+                update=not self.no_update,
+                indexing=lambda: self.indexing("repositories"),
+                guard=self.access.guard,
+            ) as opened,
+        ):
+            yield opened
+
+    def in_repository(self, name: str) -> "Session":
+        """Return the session for one repository of the workspace."""
+        with self.open_workspace() as workspace:  # This finds new ones, and names broken ones.
+            ledger = workspace.ledger(name)
+        return evolve(self, workspace_path=None, repo=ledger.start, db=ledger.path)
+
+    def update(self, ledger: Ledger, *, must_wait: bool, **request: Any) -> Update | None:
+        """Update a ledger, and say what a user should know. Return None if another writer has it."""
+        with self.indexing("commits") as progress:
+            try:
+                done = ledger.update(timeout=_PATIENCE_SECONDS, progress=progress, **request)
+            except LedgerBusyError as busy:
+                if not must_wait:
+                    self.output.warn(f"{busy.cause}; reading what was last published")
+                    return None
+                self.output.note(f"{busy.cause}; waiting for it")
+                done = ledger.update(progress=progress, **request)
+        self.warn_of_missing_objects(done)
+        self.warn_of_idle_corrections(ledger)
+        return done
+
+    def warn_of_missing_objects(self, done: Update) -> None:
+        """Say so if an update found that the repository lacks objects."""
+        if done.objects_missing:
+            self.output.warn(
+                f"the repository lacks {counted(done.objects_missing, 'object')}, as a partial clone does. "
+                "Nothing is fetched, so some counts are NULL; the view `problems` lists them."
+            )
+
+    def warn_of_idle_corrections(self, ledger: Ledger, already_said: Container[str] = ()) -> list[str]:
+        """Say so if a hash in the settings corrects no verdict, and return all such faults."""
+        faults = ledger.idle_corrections() if ledger.config.fixes.corrections else []
+        for fault in faults:
+            if fault not in already_said:
+                self.output.warn(fault)
+        return faults
+
+
+def workers(count: int | None = None, scheduler: str | None = None) -> AbstractContextManager[Executor]:
+    """Offer a Dask cluster, or else processes on this machine. Those start only when there is work."""
+    from gitledger.workspace import executors
+
+    return executors.dask_cluster(scheduler) if scheduler else executors.Processes(count)

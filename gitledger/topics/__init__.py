@@ -1,0 +1,1 @@
+"""What gitledger knows, by topic. Each has its extraction, its upkeep, its questions and its text."""

@@ -1,0 +1,69 @@
+"""The board as text for people."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.cells import cell_len, set_cell_size
+
+from gitledger.render.output import Output
+from gitledger.topics.entities.questions import NONE_FOUND, EntityQuestions
+from gitledger.topics.entities.records import BoardItem
+
+_FOLDED = ("done", "dropped", "archived")
+_UNKNOWN = "no known state"
+_WIDEST_STATUS = 24
+_ASIDE = re.compile(r"(?<=\S) +\(.*")
+
+
+def write_board(output: Output, ledger: EntityQuestions, items: Sequence[BoardItem], *, unfolded: bool) -> None:
+    """Write the board, and name the files that cannot be read."""
+    for fault in ledger.entity_faults():
+        output.warn(fault)
+    if not items:
+        output.note("No entity matches." if ledger.entity_ids() else NONE_FOUND)
+    if output.is_for_people:
+        output.lines(_board_lines(items, unfolded))
+    else:
+        output.records(BoardItem, items)
+
+
+def _board_lines(items: Sequence[BoardItem], unfolded: bool) -> Iterator[str]:
+    """Describe entities that come in the order of their states. What is over is only counted."""
+    groups = [(name, list(group)) for name, group in groupby(items, _group_name)]
+    is_all_over = all(name in _FOLDED for name, _ in groups)
+    shown = {name: group for name, group in groups if unfolded or is_all_over or name not in _FOLDED}
+    for number, (name, group) in enumerate(shown.items()):
+        yield from [""] * bool(number)
+        yield f"{name} ({len(group):,})"
+        rows = [_cells(item) for item in group]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        for item, row in zip(group, rows, strict=True):
+            cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True) if width)
+            yield f"  {'  '.join(cells)}  {item.title or ''}{_remark(item)}".rstrip()
+    if folded := [f"{len(group):,} {name}" for name, group in groups if name not in shown]:
+        yield from ("", f"{', '.join(folded)}; --all lists them.")
+    if any(item.status for item in shown.get(_UNKNOWN, ())):
+        yield from ("", "To give a status its state, name it in gitledger.toml under [entities.states].")
+
+
+def _group_name(item: BoardItem) -> str:
+    return "archived" if item.is_archived else item.state or _UNKNOWN
+
+
+def _cells(item: BoardItem) -> tuple[str, str, str, str]:
+    status = item.status or ""
+    if len(status) > _WIDEST_STATUS:
+        status = _ASIDE.sub("", status)
+    return (
+        item.entity_id,
+        status if len(status) <= _WIDEST_STATUS else f"{status[: _WIDEST_STATUS - 1]}…",
+        str(item.status_since.date()) if item.status_since else "",
+        f"{item.checked_count}/{item.criteria_count}" if item.criteria_count else "",
+    )
+
+
+def _remark(item: BoardItem) -> str:
+    if item.is_unblocked:
+        return "  [unblocked: its blockers are done]"
+    return f"  [waits for {', '.join(item.waits_for)}]" if item.waits_for and item.state not in _FOLDED else ""

@@ -1,0 +1,82 @@
+"""What an entity file says, and how it changes."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import field, frozen
+
+EventKind = Literal["created", "renamed", "attributes", "criteria", "resolution", "content", "deleted"]
+Action = Literal["checked", "unchecked", "added", "removed"]
+Relation = Literal["depends_on", "blocks", "part_of", "implements", "supersedes", "superseded_by", "mentions"]
+
+
+@frozen
+class Criterion:
+    """A line with a checkbox."""
+
+    text: str
+    is_checked: bool
+
+
+@frozen
+class Link:
+    """What an attribute or a heading says about another entity, which it names as it likes."""
+
+    relation: Relation
+    field: str
+    target: str
+
+
+@frozen
+class Snapshot:
+    """One version of a document or a record."""
+
+    type: str
+    declared_id: str | None
+    title: str | None
+    attributes: Mapping[str, str]
+    criteria: tuple[Criterion, ...]
+    resolution: str | None
+    links: tuple[Link, ...] = ()
+    is_declared: bool = field(default=True, eq=False)
+    """Whether the file calls itself an entity, or the settings do. Else it was recognised by its place and shape."""
+
+
+@frozen
+class Unreadable:
+    """A version that may be an entity's but cannot be read."""
+
+    reason: str
+
+
+@frozen
+class AttributeChange:
+    """An attribute that changed. One side is None if it was added or removed."""
+
+    field: str
+    from_value: str | None
+    to_value: str | None
+
+
+@frozen
+class CriteriaChange:
+    """A criterion that was checked, unchecked, added or removed."""
+
+    text: str
+    action: Action
+
+
+@frozen
+class CheckboxChange(CriteriaChange):
+    """A change to a criterion that also says whether its box is ticked, which `added` and `removed` do not."""
+
+    is_checked: bool
+
+
+@frozen
+class Edit:
+    """One kind of change between two versions: an event, before it has a commit."""
+
+    kind: EventKind
+    attribute_changes: tuple[AttributeChange, ...] = ()
+    criteria_changes: tuple[CheckboxChange, ...] = ()

@@ -1,0 +1,162 @@
+"""The events of entities, and the board."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from gitledger.config import EntitiesConfig
+from gitledger.errors import GitledgerError, QueryError, suggest
+from gitledger.store.database import Database
+from gitledger.topics.entities.model import AttributeChange, CriteriaChange
+from gitledger.topics.entities.records import BoardItem, CommitLine, EntityLink, EntitySummary, HistoryEvent
+from gitledger.topics.questions import AnyPath, Questions
+from gitledger.topics.source import question
+from gitledger.topics.window import ALL_HISTORY, Window, parse_time
+
+NONE_FOUND = "No entities: no file here looks like a plan. `gitledger history PATH` says why one does not."
+_MINOR_KINDS = ["content", "renamed"]
+_FAULTS_NAMED = 5
+
+
+class EntityQuestions(Questions):
+    """The questions about tasks, specs and decisions."""
+
+    @question
+    def history(
+        self,
+        entity: AnyPath | None = None,
+        window: Window = ALL_HISTORY,
+        *,
+        types: Iterable[str] = (),
+        type: str = "",
+        status: str | None = None,
+        limit: int | None = None,
+        everything: bool = False,
+    ) -> list[HistoryEvent]:
+        """Return the events of the entity with this id or path, present or former, or the feed of all. Oldest first.
+
+        `types` keeps to some types of entity, and so does `type`, which is written as for the command. `status` is what
+        the status became, and `limit` keeps the newest events. The feed has edits of content and renames only with
+        `everything`.
+        """
+        keys = None if entity is None else self._require_entities(str(entity))
+        rows = self.database.records(
+            "entities.events",
+            keys=keys,
+            types=_type_names(types) + _type_names(type) or None,
+            status=status or None,
+            without=[] if keys or everything else _MINOR_KINDS,
+            limit=limit,
+            **self._in_window(window),
+        )
+        return [_event(row) for row in reversed(rows)]
+
+    @question
+    def board(
+        self, at: datetime | str | None = None, *, types: Iterable[str] = (), where: Mapping[str, str] | None = None
+    ) -> list[BoardItem]:
+        """Return the entities by state, at HEAD or at a time or revision. `where` gives attributes their values."""
+        wanted_types, where = _type_names(types), where or {}
+        _require_known("type", wanted_types, self.database.column("entities.types") if wanted_types else [])
+        _require_known("attribute", where, self.database.column("entities.fields") if where else [])
+        filters = {"types": wanted_types or None, "fields": list(where), "values": list(where.values())}
+        if at is None:
+            rows = self.database.records("entities.board_now", **filters)
+        else:
+            rows = self.database.records("entities.board_then", rank=self._rank_at(at), **filters)
+        return [BoardItem(**row) for row in rows]
+
+    @question
+    def find_entities(self, name: str) -> list[str]:
+        """Return the keys of the entities that have or had this id or path, or else that it is short for."""
+        found = (_keys_for(self.database, each) for each in dict.fromkeys([name, *self.paths_for(name)[:1]]))
+        return next(filter(None, found), [])
+
+    @question
+    def entity_summaries(self, keys: list[str]) -> list[EntitySummary]:
+        """Return some entities as they last were, those at HEAD first."""
+        summaries = []
+        for row in self.database.records("entities.summaries", keys=keys):
+            links = self.database.rows("entities.links", key=row["entity_key"])
+            commits = self.database.rows("entities.naming_commits", key=row["entity_key"])
+            summaries.append(
+                EntitySummary(
+                    **row,
+                    links=[EntityLink(*each) for each in links],
+                    naming_commits=[CommitLine(*each) for each in commits],
+                )
+            )
+        return summaries
+
+    @question
+    def entity_ids(self) -> list[str]:
+        """Return the latest id of each entity that HEAD's history has had."""
+        return self.database.column("entities.ids")
+
+    @question
+    def entity_faults(self) -> list[str]:
+        """Say which files at HEAD cannot be read, or have no entity although the settings name them."""
+        faults = [f"{path}: {detail}" for path, detail in self.database.rows("entities.faults")]
+        more = len(faults) - _FAULTS_NAMED
+        return faults[:_FAULTS_NAMED] + [f"the view `problems` has {more:,} more such files"] * (more > 0)
+
+    @question
+    def landings(self, hashes: list[str]) -> dict[str, str]:
+        """Return the merge that brought each of these commits to HEAD's first-parent line, if one did."""
+        return dict(self.database.rows("entities.landings", hashes=hashes))
+
+    def _require_entities(self, name: str) -> list[str]:
+        """Return what `find_entities` does. If that is nothing, say why the file is no entity, or suggest near ids."""
+        if keys := self.find_entities(name):
+            return keys
+        from gitledger.topics.entities.non_entities import explain  # Slow to import.
+
+        settings = EntitiesConfig()
+        with suppress(GitledgerError):
+            settings = self.config.entities
+        for path in (*self.paths_for(name)[:1], name):
+            if why_not := explain(self.database, path, settings):
+                raise why_not
+        if (self.start / name).is_file():
+            raise QueryError(f"{name} is no entity: it has not been committed", "Commit it. Only commits are read.")
+        known = self.entity_ids()
+        hint = suggest(name, known) or ("`gitledger board --all` lists them." if known else NONE_FOUND)
+        raise QueryError(f"no entity has the id or path {name!r}", "\n".join([*self.entity_faults(), hint]))
+
+    def _rank_at(self, at: datetime | str) -> int | None:
+        """Return the place on HEAD's first-parent line. A name comes first, because a hash can look like an age."""
+        if isinstance(at, str) and not (commit := self.database.value("history.resolve", revision=at)):
+            with suppress(ValueError):
+                at = parse_time(at)
+            commit = self.ask_git(at) if isinstance(at, str) else None
+        if isinstance(at, datetime):
+            rank = self.database.value("entities.rank_at_time", moment=at.astimezone())
+        elif not (rank := self.database.value("entities.rank_of_commit", hash=commit)):
+            raise QueryError(f"{at!r} is not in HEAD's history", "Name a time, or check out a branch that has it.")
+        return None if rank is None else int(rank)
+
+
+def _keys_for(database: Database, name: str) -> list[str]:
+    return database.column("entities.find", name=name, path=name.rstrip("/"), in_records=True) or [
+        *database.column("entities.find_by_short_name", name=name),
+        *database.column("entities.find_by_other_file", name=name),
+    ]
+
+
+def _type_names(types: str | Iterable[str]) -> list[str]:
+    """Read a list of types, or one text with commas."""
+    return [name.strip().lower() for name in (types.split(",") if isinstance(types, str) else types) if name.strip()]
+
+
+def _require_known(what: str, names: Iterable[str], known: list[str]) -> None:
+    for name in names:
+        if known and name.lower() not in known:
+            hint = suggest(name, known) or f"There are: {', '.join(known[:20])}."
+            raise QueryError(f"no entity has the {what} {name!r}", hint)
+
+
+def _event(row: dict[str, Any]) -> HistoryEvent:
+    attribute_changes = [AttributeChange(**change) for change in row.pop("attribute_changes")]
+    criteria_changes = [CriteriaChange(**change) for change in row.pop("criteria_changes")]
+    return HistoryEvent(**row, attribute_changes=attribute_changes, criteria_changes=criteria_changes)

@@ -1,0 +1,83 @@
+"""The answers about entities."""
+
+from datetime import datetime
+
+from attrs import frozen
+
+from gitledger.topics.entities.model import AttributeChange, CriteriaChange, EventKind
+
+
+@frozen
+class HistoryEvent:
+    """A row of `entity_timeline`, with the whole commit message."""
+
+    entity_key: str
+    entity_id: str
+    entity_type: str
+    position: int
+    hash: str
+    date: datetime | None
+    author: str | None
+    subject: str
+    message: str
+    path: str
+    kind: EventKind
+    attribute_changes: list[AttributeChange]
+    criteria_changes: list[CriteriaChange]
+
+
+@frozen
+class BoardItem:
+    """An entity on the board. `status_since` is known only for the present."""
+
+    entity_key: str
+    entity_id: str
+    entity_type: str
+    title: str | None
+    status: str | None
+    state: str | None
+    path: str
+    is_archived: bool
+    criteria_count: int
+    checked_count: int
+    status_since: datetime | None = None
+    waits_for: list[str] | None = None
+    """The ids of what it depends on and is neither done nor dropped."""
+    is_unblocked: bool | None = None
+    """Whether it is blocked, although all that it depends on is over."""
+
+
+@frozen
+class EntityLink:
+    """A link from or to an entity, as that entity sees it. The other's title and status are None if it is unknown."""
+
+    relation: str
+    """In words, such as "depends on" or "implemented by"."""
+    other_id: str
+    title: str | None
+    status: str | None
+
+
+@frozen
+class CommitLine:
+    """What one line says about a commit."""
+
+    hash: str
+    date: datetime | None
+    author: str | None
+    subject: str
+
+
+@frozen
+class EntitySummary:
+    """An entity as it last was, with its links and the commits whose messages name it."""
+
+    entity_key: str
+    entity_id: str
+    entity_type: str
+    title: str | None
+    status: str | None
+    path: str
+    is_at_head: bool
+    links: list[EntityLink]
+    naming_commits: list[CommitLine]

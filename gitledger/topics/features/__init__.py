@@ -1,0 +1,1 @@
+"""Feature groups. The rules that form them are in `sql/features`."""

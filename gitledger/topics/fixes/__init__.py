@@ -1,0 +1,1 @@
+"""Bug fixes: listing them, and their patches. The rules that find them are in `sql/fixes`."""

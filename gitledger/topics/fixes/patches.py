@@ -1,0 +1,58 @@
+"""A fix's change as two patches, of its implementation and of its tests. They come from git, and are not stored."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+
+from gitledger.git.blobs import BlobReader
+from gitledger.git.records import Entry
+from gitledger.git.repository import Repository
+from gitledger.git.whole_patches import FilePatches, as_text, read_whole_patches
+from gitledger.topics.fixes.questions import FixCandidate
+from gitledger.topics.fixes.split_patch import split_rust_change
+
+_BEFORE_HUNKS = re.compile(r"(diff .*\n)index .*\n(--- .*\n\+\+\+ .*\n)")
+
+
+def read_patches(
+    repository: Repository, fixes: Sequence[FixCandidate], roles: Iterable[tuple[str, str, str]]
+) -> Iterator[tuple[FixCandidate, str | None, str | None]]:
+    """Yield each fix with its two patches. `roles` has the commit, path and role of each file that goes into them."""
+    is_test = defaultdict[str, dict[str, bool]](dict)
+    for commit, path, role in roles:
+        is_test[commit][path] = role == "test"
+    comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files is not None]
+    with (
+        repository.sealed_briefly(repository.read_state(())) as git,
+        BlobReader(git) as blobs,
+        closing(read_whole_patches(git, comparable)) as patches,
+    ):
+        for fix in fixes:
+            files = None if fix.files is None else next(patches)
+            patch, test_patch = (None, None) if files is None else _divide(files, is_test[fix.hash], blobs)
+            yield fix, patch, test_patch
+
+
+def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) -> tuple[str, str]:
+    halves = [
+        ("", as_text(patch, blobs)) if is_test[entry.path] else _take_out_tests(entry, as_text(patch, blobs), blobs)
+        for entry, patch in files
+        if entry.path in is_test
+    ]
+    return "".join(code for code, _ in halves), "".join(tests for _, tests in halves)
+
+
+def _take_out_tests(entry: Entry, patch: str, blobs: BlobReader) -> tuple[str, str]:
+    """Split a source file's patch. Only one of the two could create, move or delete it, so then it stays whole."""
+    if not entry.path.endswith(".rs") or not (header := _BEFORE_HUNKS.match(patch)):
+        return patch, ""
+    try:
+        old, new = ((blobs.read(blob or "", sys.maxsize) or b"").decode() for blob in (entry.old_blob, entry.blob))
+    except UnicodeDecodeError:
+        return patch, ""
+    code, tests = split_rust_change(old, new)
+    if code and tests:
+        return header.expand(r"\1\2") + code, header.expand(r"\1\2") + tests
+    return ("", patch) if tests else (patch, "")

@@ -1,0 +1,103 @@
+"""Listing the bug fixes."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from attrs import asdict, field, frozen
+
+from gitledger.topics.questions import Questions
+from gitledger.topics.source import question
+from gitledger.topics.window import ALL_HISTORY, Window
+
+_log = logging.getLogger(__name__)
+
+
+@frozen
+class FixCandidate:
+    """A row of `fixes`."""
+
+    hash: str
+    parent_hash: str | None
+    date: datetime | None
+    subject: str
+    author: str | None
+    author_email: str | None
+    files: list[str] | None
+    test_files: list[str] | None
+    doc_files: list[str] | None
+    hunk_count: int | None
+    additions: int | None
+    deletions: int | None
+    adds_test: bool | None
+    reason: str
+    confidence: float
+    duplicate_of: str | None
+    on_head: bool
+    fix_key: str | None = field(default=None, kw_only=True)
+
+
+@frozen
+class PatchedFix(FixCandidate):
+    """A fix with two patches that each apply to its parent. Both are None if git cannot tell its changes."""
+
+    patch: str | None
+    test_patch: str | None
+
+
+class FixQuestions(Questions):
+    """The questions about fixes."""
+
+    @question
+    def fixes(
+        self,
+        window: Window = ALL_HISTORY,
+        *,
+        path: str | None = None,
+        confidence: float = 0,
+        head_only: bool = False,
+        missing_from: str | None = None,
+        limit: int | None = None,
+    ) -> list[FixCandidate]:
+        """Return the bug-fix candidates, newest first. `path` is a file, folder or glob."""
+        if limit is not None and limit < 0:
+            raise ValueError(f"'limit' must be >= 0: {limit}")
+        within = self._in_window(window)
+        if not (place := self.find_path(path) if path else (None, False)):
+            _log.warning("history has no path %r", self.paths_for(path or "")[-1])
+            return []
+        ref = self.commit_of(missing_from) if missing_from else None
+        wanted = {"confidence": confidence, "head_only": head_only, "missing_from": ref, "limit": limit}
+        rows = self.database.records("fixes.candidates", path=place[0], is_glob=place[1], **wanted, **within)
+        return [FixCandidate(**row) for row in rows]
+
+    def patches(self, found: Sequence[FixCandidate]) -> Iterator[PatchedFix]:
+        """Yield these fixes with their patches, which git makes one at a time."""
+        from gitledger.topics.fixes.patches import read_patches  # Slow to import.
+
+        with self.opened() as ledger:
+            files = ledger.database.rows("fixes.patched_files", hashes=[fix.hash for fix in found])
+        for fix, patch, test_patch in read_patches(self.repository, found, files):
+            yield PatchedFix(**asdict(fix, recurse=False), patch=patch, test_patch=test_patch)
+
+    @question
+    def find_path(self, name: str) -> tuple[str, bool] | None:
+        """Return the path that a name stands for in history, if any, and whether it is a glob."""
+        readings = ((path, is_glob) for is_glob in (False, True) for path in self.paths_for(name))
+        return next(
+            (each for each in readings if self.database.value("fixes.has_path", path=each[0], is_glob=each[1])), None
+        )
+
+    @question
+    def scanned_commits(self, window: Window, *, head_only: bool) -> list[tuple[str, str]]:
+        """Return the full and the short hash of each commit among which fixes are sought, newest first."""
+        return self.database.rows("fixes.scanned", head_only=head_only, **self._in_window(window))
+
+    @question
+    def idle_corrections(self) -> list[str]:
+        """Describe each hash of `fixes.confirmed` and `fixes.rejected` that does not name exactly one commit."""
+        faults = []
+        for prefix, is_fix, match_count in self.database.rows("fixes.idle_corrections"):
+            fault = f"matches {match_count} commits; give more digits" if match_count else "matches no commit"
+            faults.append(f"fixes.{'confirmed' if is_fix else 'rejected'}: {prefix} {fault}")
+        return faults

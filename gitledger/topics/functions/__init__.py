@@ -1,0 +1,1 @@
+"""The deep layer `functions`: the named functions that each commit changes."""

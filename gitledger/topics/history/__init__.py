@@ -1,0 +1,1 @@
+"""Commits and refs: their facts, the graph that they form, and how the refs move."""

@@ -1,0 +1,105 @@
+"""What the questions of every topic build on: revisions, ranges, paths, and what the ledger lacks."""
+
+import posixpath
+from abc import abstractmethod
+from contextlib import suppress
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gitledger.config import Config
+from gitledger.errors import GitledgerError, NotARepositoryError, UnindexedCommitError
+from gitledger.git.repository import Repository
+from gitledger.store.database import Database
+from gitledger.store.position import read_position
+from gitledger.store.reader import Access
+from gitledger.store.views import unbuilt_views
+from gitledger.topics.source import Source, question
+from gitledger.topics.window import ResolvedWindow, Window, split_range
+
+if TYPE_CHECKING:
+    from gitledger.render.forge import Forge
+
+AnyPath = str | PathLike[str]
+
+
+class Questions(Source):
+    """A topic adds its questions in a subclass, and `Ledger` has those of all topics."""
+
+    access = Access()
+    """The terms on which the ledger was opened."""
+
+    def __init__(self, repo: AnyPath | None) -> None:
+        self.start, self._is_named = Path(repo or ".").absolute(), repo is not None
+
+    @cached_property
+    def repository(self) -> Repository:
+        """The repository, which is looked for only when it is needed."""
+        return Repository.around(self.start, is_named=self._is_named)
+
+    @property
+    @abstractmethod
+    def config(self) -> Config:
+        """The settings as they are now."""
+
+    def ask_git(self, revision: str) -> str:
+        """Return the commit of a revision that only git understands, such as `HEAD~3`."""
+        return self.repository.resolve(revision)
+
+    def paths_for(self, name: str) -> list[str]:
+        """Return what a path may stand for: read from the folder that the ledger was opened in, and from the root."""
+        nearby = None
+        with suppress(NotARepositoryError):
+            nearby = self.repository.path_in_tree(Path(posixpath.normpath(self.start / name)))
+        paths = (posixpath.normpath(path) for path in (nearby, name) if path is not None)
+        return list(dict.fromkeys("" if path == "." else path for path in paths))
+
+    def forge(self) -> "Forge | None":
+        """Return the forge that the remote `origin` is on, if there is a repository and that is a known one."""
+        from gitledger.render.forge import forge_of  # Slow to import.
+
+        with suppress(NotARepositoryError):
+            return forge_of(self.repository.origin_url())
+        return None
+
+    @question
+    def commit_of(self, revision: str) -> str:
+        """Return a revision's commit. Refs and hashes need no repository."""
+        commit = self.database.value("history.resolve", revision=revision)
+        if not commit and not (commit := self.database.value("history.resolve", revision=self.ask_git(revision))):
+            hint = "Put a branch on it, and update the ledger."
+            raise UnindexedCommitError(f"no indexed ref reaches {revision!r}", hint)
+        return str(commit)
+
+    @question
+    def commits_between(self, a: str, b: str = "HEAD") -> list[str]:
+        """Return the hashes in git's range `a..b`, newest first."""
+        return self.database.column("history.hashes_between", a=self.commit_of(a), b=self.commit_of(b))
+
+    def resolve(self, database: Database, window: Window) -> ResolvedWindow:
+        """Look up a window's range in an open ledger, and where that does not know a side, in the repository."""
+        hashes = self._open_on(database).commits_between(*split_range(window.range)) if window.range else None
+        return ResolvedWindow(window.since, hashes, window.author, window.until)
+
+    @question
+    def is_shallow(self) -> bool:
+        """Tell whether history is cut off, because the repository is a shallow clone."""
+        return bool(self.database.value("history.is_shallow"))
+
+    @question
+    def has_lines(self, most_commits_to_build: int = 0) -> bool:
+        """Tell whether the layer `lines` can answer. A short enough history gets it now, if that is allowed."""
+        [(is_built, commit_count)] = self.database.rows("lines.is_built_and_size")
+        if not is_built and commit_count <= most_commits_to_build:
+            with suppress(GitledgerError):
+                self.database.run("lines.need")
+                return True
+        return bool(is_built)
+
+    @question
+    def unbuilt_views(self) -> dict[str, str]:
+        return unbuilt_views(read_position(self.database).layers)
+
+    def _in_window(self, window: Window) -> dict[str, object]:
+        return self.resolve(self.database, window).parameters()

@@ -1,0 +1,1 @@
+"""Releases: which tags are releases, what each shipped, and its notes."""

@@ -1,0 +1,100 @@
+"""The commits of a range, gathered into changes: a pull request each, or a commit that has none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from attrs import frozen
+
+_STOCK_TITLE = re.compile(r"Merged? (?:branch|pull request|remote|in |#)")
+
+
+@frozen(eq=False)
+class NotedCommit:
+    """What the notes need to know of a commit."""
+
+    hash: str
+    parents: list[str]
+    title: str
+    pull_requests: list[str]
+    type: str | None
+    category: str
+    confidence: float
+    is_breaking: bool
+    feature: str | None
+    code_lines: int
+    issues: list[str]
+    tasks: list[dict[str, str]]
+    authors: list[str]
+    reverts: list[str]
+    first_copy: str
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
+
+
+@frozen
+class Change:
+    """What gets one line: its commits that are no merges, oldest first, and the commit whose title it goes by."""
+
+    pull_request: str | None
+    titled: NotedCommit
+    commits: list[NotedCommit]
+
+
+def gather_changes(commits: Sequence[NotedCommit]) -> list[Change]:
+    """Group commits, which come oldest first. Copies are left out, and so is what is reverted, with its revert."""
+    merged_by = _nearest_merges(commits)
+    undone = _undone(commits)
+    requests: dict[str, str | None] = {}
+    members = defaultdict[str, list[NotedCommit]](list)
+    for commit in reversed(commits):
+        merge = merged_by.get(commit.hash, "")
+        if merge in undone:
+            undone.add(commit.hash)
+        if commit.pull_requests:  # A batch of several does not say which branch is whose.
+            requests[commit.hash] = commit.pull_requests[0] if len(commit.pull_requests) == 1 else None
+        else:
+            requests[commit.hash] = requests.get(merge)
+        members[requests[commit.hash] or commit.hash].append(commit)
+    firsts = {each.first_copy: each for each in reversed(commits) if not each.is_merge and each.hash not in undone}
+    changes = []
+    for group in reversed(members.values()):
+        written = [commit for commit in reversed(group) if not commit.is_merge]
+        kept = [commit for commit in written if firsts.get(commit.first_copy) is commit]
+        if kept and (any(commit.code_lines for commit in kept) or not any(commit.code_lines for commit in written)):
+            named = [commit for commit in group if commit.pull_requests and not _STOCK_TITLE.match(commit.title)]
+            titled = next((commit for commit in named if commit.is_merge), None) or main_commit(named or kept)
+            changes.append(Change(requests[group[0].hash], titled, kept))
+    return changes
+
+
+def main_commit(commits: Sequence[NotedCommit]) -> NotedCommit:
+    """Return the commit that changes the most code."""
+    return max(commits, key=lambda commit: commit.code_lines)
+
+
+def _undone(commits: Sequence[NotedCommit]) -> set[str]:
+    """Return the reverts and what they undo. A revert that is itself reverted undoes nothing."""
+    present, undone = {commit.hash for commit in commits}, set[str]()
+    for commit in reversed(commits):
+        if commit.hash not in undone and (targets := present.intersection(commit.reverts)):
+            undone |= {commit.hash, *targets}
+    return undone
+
+
+def _nearest_merges(commits: Sequence[NotedCommit]) -> dict[str, str]:
+    """Return the merge that brought in each commit that is not on the first-parent line of a tip."""
+    unplaced = {commit.hash: commit.parents for commit in commits}
+    merged_by: dict[str, str] = {}
+    children_have = {parent for commit in commits for parent in commit.parents}
+    branches = [(commit.hash, "") for commit in commits if commit.hash not in children_have]
+    while branches:
+        commit, merge = branches.pop()
+        while (parents := unplaced.pop(commit, None)) is not None:
+            merged_by[commit] = merge
+            # The oldest merge's branches end up on top, so it claims what later ones bring in again.
+            branches += [(parent, commit) for parent in reversed(parents[1:])]
+            commit = parents[0] if parents else ""
+    return merged_by

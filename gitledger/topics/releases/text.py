@@ -1,0 +1,90 @@
+"""Release notes as they are printed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from urllib.parse import quote
+
+from gitledger.render.forge import Forge
+from gitledger.render.output import Output
+from gitledger.render.values import counted
+from gitledger.topics.questions import Questions
+from gitledger.topics.releases.records import NoteEntry, Notes
+
+_HEADINGS = {
+    "breaking": "Breaking changes",
+    "feature": "Features",
+    "fix": "Fixes",
+    "change": "Other changes",
+    "upkeep": "Upkeep",
+}
+_LIKELY = 0.6
+_UNSURE_NAMED = 10
+# A code span shows its text as it is, so it may stay. A name goes into one, so that no forge notifies its bearer.
+_SPAN_OR_MARK = re.compile(
+    r"(?<!`)(`[^`]+`)(?!`)|(?<![\w`])(@[a-zA-Z\d][\w/-]*+)(?!`)|([\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_]))"
+)
+_ADDRESS = re.compile(r" <[^<>]*>$")
+_OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
+
+
+def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep: bool) -> None:
+    """Write the notes as Markdown or as rows, and say what is left out or unsure."""
+    shown = [entry for entry in notes.entries if with_upkeep or entry.section != "upkeep"]
+    if output.is_for_people:
+        output.lines(_markdown_lines(notes, shown, ledger.forge()))
+    else:
+        output.records(NoteEntry, shown)
+    scope = counted(notes.commit_count, "commit") + (f", keeping to {notes.folder}/" if notes.folder else "")
+    upkeep = counted(len(notes.entries) - len(shown), "change")
+    output.note(scope + (f": {upkeep} of upkeep left out; --all lists them." if shown != notes.entries else ""))
+    if unsure := [entry for entry in shown if entry.section == "fix" and (entry.confidence or 0) < _LIKELY]:
+        names = ", ".join(entry.pull_request or entry.hashes[0][:7] for entry in unsure[:_UNSURE_NAMED])
+        more = f" and {len(unsure) - _UNSURE_NAMED:,} more" * (len(unsure) > _UNSURE_NAMED)
+        output.note(
+            f"Check these before you publish, as each is a fix with a confidence below {_LIKELY:.0%}: {names}{more}."
+        )
+
+
+def _markdown_lines(notes: Notes, shown: list[NoteEntry], forge: Forge | None) -> Iterator[str]:
+    """Yield the notes. Without a forge, only tasks are links."""
+    yield f"## {as_text(notes.title)}" + (f" ({notes.date.date()})" if notes.date else "")
+    if not shown:
+        yield from ("", "Nothing changed for users." if notes.entries else "Nothing changed.")
+    for heading, entries in groupby(shown, _heading):
+        yield from ("", f"### {heading}", "")
+        for feature, group in groupby(entries, lambda entry: entry.feature):
+            lines = [_line(entry, notes.task_paths, forge) for entry in group]
+            label = f"**{as_text(feature)}:** " if feature else ""
+            if label and len(lines) > 1:
+                yield from (f"- {label.rstrip()}", *(f"  - {line}" for line in lines))
+            else:
+                yield from (f"- {label}{line}" for line in lines)
+    if notes.contributors:
+        names = dict.fromkeys(_ADDRESS.sub("", person) for person in notes.contributors)  # These get published.
+        yield from ("", "### Contributors", "", ", ".join(map(as_text, names)))
+
+
+def as_text(text: str) -> str:
+    """Escape what Markdown would take for markup."""
+    escaped = _SPAN_OR_MARK.sub(lambda found: found[1] or (f"`{found[2]}`" if found[2] else f"\\{found[3]}"), text)
+    return _OPENS_A_BLOCK.sub(r"\1\\\2", escaped) if not re.match(r"\d+\.\d|#\d", escaped) else escaped
+
+
+def _heading(entry: NoteEntry) -> str:
+    return f"Already in {as_text(entry.shipped_in)}" if entry.shipped_in else _HEADINGS[entry.section]
+
+
+def _line(entry: NoteEntry, task_paths: Mapping[str, str], forge: Forge | None) -> str:
+    if entry.pull_request:
+        links = [_link(entry.pull_request, forge.pull_request(entry.pull_request) if forge else None)]
+    else:
+        links = [_link(entry.hashes[0][:7], forge.commit(entry.hashes[0]) if forge else None)]
+    issues = dict.fromkeys(issue.replace(f"{forge.project}#", "#") if forge else issue for issue in entry.issues)
+    links += [_link(issue, forge.issue(issue) if forge else None) for issue in issues]
+    links += [_link(task, forge.file(task_paths[task]) if forge else quote(task_paths[task])) for task in entry.tasks]
+    return f"{as_text(entry.title)} ({', '.join(links)})"
+
+
+def _link(text: str, address: str | None) -> str:
+    return f"[{as_text(text)}]({address})" if address else as_text(text)

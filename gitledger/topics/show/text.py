@@ -1,0 +1,102 @@
+"""What `show` says, for people and as JSON."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+
+from gitledger.render.output import Output
+from gitledger.render.table import fit_columns
+from gitledger.render.values import counted, printable, to_json
+from gitledger.topics.show.questions import Explanation
+
+_HEADINGS = {
+    "blaming_fixes": "Later fixes that have it as their suspect",
+    "changes_with": "Changes with",
+    "commits": "Latest commits",
+    "later_fixes": "Later fixes to those files",
+    "people": "People, by commits",
+    "owners": "Owners, by lines",
+    "releases": "First released in",
+}
+_HEADINGS_OF_AN_ENTITY = _HEADINGS | {"commits": "Commits that built it", "files": "Files that they changed"}
+_UNITS = {"commit_count": "commit", "line_count": "line"}
+_LONGEST_FACT = 300
+
+
+def write_explanation(output: Output, found: Explanation) -> None:
+    """Write text, or one JSON object with the facts and the parts side by side."""
+    if output.is_for_people:
+        output.lines(text_lines(found, output.width))
+        return
+    whole = {"kind": found.kind, "name": found.name, **found.facts, **found.parts}
+    rest = {"totals": found.totals, "other_matches": found.other_matches, "remarks": found.remarks}
+    print(to_json(whole | rest), file=output.stream)
+
+
+def text_lines(found: Explanation, width: int | None) -> Iterator[str]:
+    """Describe a thing. With a width, longer lines are cut."""
+    yield from (_cut(line, width) for line in _lines(found, width))
+    yield from [""] * bool(found.remarks) + found.remarks
+
+
+def _cut(text: str, width: int | None) -> str:
+    return set_cell_size(text, width - 1) + "…" if width and cell_len(text) > width else text
+
+
+def _lines(found: Explanation, width: int | None) -> Iterator[str]:
+    yield f"{found.kind} {found.name}"
+    facts = {
+        name.removeprefix("is_").replace("_", " "): _fact(name, value)
+        for name, value in found.facts.items()
+        if value not in (None, "", found.name)
+        and not (name.startswith("is_") and not value)
+        and (found.kind, name) != ("file", "file_count")
+    }
+    margin = max(map(len, facts), default=0)
+    yield from (f"  {name:{margin}}  {text}" for name, text in facts.items())
+    headings = _HEADINGS_OF_AN_ENTITY if found.kind == "entity" else _HEADINGS
+    for name, rows in found.parts.items():
+        if rows:
+            share = f"{len(rows)} of " * (len(rows) < found.totals[name]) + f"{found.totals[name]:,}"
+            yield from ("", f"{headings.get(name, name.capitalize())} ({share})", *_aligned(rows, width))
+
+
+def _fact(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = f"{value:,}" if isinstance(value, int) else " ".join(_cell(name, value).split())
+    return text if len(text) <= _LONGEST_FACT else f"{text[:_LONGEST_FACT]}…"
+
+
+def _aligned(rows: Sequence[Mapping[str, Any]], width: int | None) -> Iterator[str]:
+    cells = [[_cell(name, value) for name, value in row.items()] for row in rows]
+    widths = fit_columns([max(map(cell_len, column)) for column in zip(*cells, strict=True)], width and width - 2)
+    for row in cells:
+        fitted = [(_cut(cell, width and size), size) for cell, size in zip(row, widths, strict=True) if size]
+        padded = (cell + " " * (size - cell_len(cell)) for cell, size in fitted)
+        yield f"  {'  '.join(padded)}".rstrip()
+
+
+def _cell(name: str, value: Any) -> str:
+    match name, value:
+        case _, None:
+            return "unknown" if name == "person" else ""
+        case "hash" | "copy_of", _:
+            return f"{'' if name == 'hash' else 'copy of '}{value[:7]}"
+        case "share" | "confidence", _:
+            return f"{value:.0%}"
+        case "additions" | "deletions", _:
+            return f"{'+' if name == 'additions' else '-'}{value:,}"
+        case "is_checked", _:
+            return "☑" if value else "☐"
+        case "on_head", _:
+            return "on HEAD" if value else "off HEAD"
+        case _, int() if name in _UNITS:
+            return counted(value, _UNITS[name])
+        case _, datetime():
+            return str(value.date())
+        case _, list():
+            return ", ".join(value)
+    return printable(" ".join(str(value).split()))

@@ -1,0 +1,150 @@
+"""Comparing a repository with its ledger, to find what an update has to do. Nothing here writes."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Self
+
+from attrs import frozen
+
+from gitledger import catalog, sqlfiles
+from gitledger.catalog import Derivation, Layer
+from gitledger.config import Config
+from gitledger.errors import IncompatibleLedgerError, QueryError
+from gitledger.git.records import RepositoryState
+from gitledger.git.repository import Repository
+from gitledger.store.database import Database
+from gitledger.store.position import BuiltLayer, Inputs, Position
+
+
+@frozen
+class Request:
+    """What an update is asked to do besides following the repository."""
+
+    rebuild: bool = False
+    add_layers: tuple[str, ...] = ()
+    drop_layers: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rebuild: bool, add_layers: Iterable[str], drop_layers: Iterable[str]) -> Self:
+        """Check what a user asked for."""
+        request = cls(rebuild, catalog.require_deep(add_layers), catalog.require_deep(drop_layers))
+        if both := set(request.add_layers).intersection(request.drop_layers):
+            raise QueryError(f"the layer {min(both)} cannot be both built and dropped", "Choose one.")
+        return request
+
+    def purpose(self, repository: Repository) -> str:
+        """Describe the update, so that only one like it resumes its draft."""
+        return f"{self} in {repository.location}"
+
+
+@frozen
+class Agenda:
+    """What an update has to do: the position that the ledger has, and the one that the repository calls for."""
+
+    recorded: Position
+    wanted: Position
+    state: RepositoryState
+    request: Request
+    arrived_objects: Collection[str]
+    """Objects that the repository lacked, and now has."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.recorded == self.wanted and not self.request.rebuild and not self.arrived_objects
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The layers that the ledger is to have."""
+        return [layer for layer in catalog.LAYERS if layer.name in self.wanted.layers]
+
+    @property
+    def unsettled_layers(self) -> set[str]:
+        """The layers that may have to read other commits than the new ones."""
+        if self.request.rebuild or self.arrived_objects:
+            return set(self.wanted.layers)
+        return {name for name, layer in self.wanted.layers.items() if layer != self.recorded.layers.get(name)}
+
+    @property
+    def stale_derivations(self) -> list[Derivation]:
+        """The derivations whose tables must be made anew, because something that they depend on has changed."""
+        changed = self.unsettled_layers
+        for each in catalog.DERIVATIONS:
+            is_as_wanted = self.recorded.derivations.get(each.name) == self.wanted.derivations.get(each.name)
+            if self.request.rebuild or not is_as_wanted or not changed.isdisjoint(each.inputs):
+                changed.add(each.name)
+        changed &= {*self.recorded.derivations, *self.wanted.derivations}  # Others are of layers that are not built.
+        return [each for each in catalog.DERIVATIONS if each.name in changed]
+
+    @property
+    def changed_view_inputs(self) -> set[str]:
+        """Those of `catalog.view_inputs` that differ from what the stored views were made from."""
+        recorded = {} if self.request.rebuild else self.recorded.derivations.get(catalog.VIEWS, {})
+        return {name for name, value in self.wanted.derivations[catalog.VIEWS].items() if recorded.get(name) != value}
+
+
+def make_agenda(repository: Repository, config: Config, recorded: Position, request: Request) -> Agenda:
+    """Take a snapshot of the repository, and set it against a ledger's position."""
+    require_known_layers(recorded)
+    stamp = repository.objects_stamp()
+    state = repository.read_state(config.refs)
+    outside = outside_inputs(state, config)
+    deep = {*recorded.layers, *request.add_layers}.difference(request.drop_layers)
+    layers = {
+        layer.name: BuiltLayer(layer.version, {name: outside[name] for name in layer.inputs})
+        for layer in catalog.LAYERS
+        if not layer.is_deep or layer.name in deep
+    }
+    derivations = {each.name: _inputs_of(each, outside) for each in catalog.derivations_over(layers)}
+    derivations[catalog.VIEWS] = catalog.view_inputs(layers)
+    wanted = Position(state.refs, layers, derivations, repository.location, stamp)
+    may_have_arrived = recorded.missing_objects if stamp != recorded.objects_stamp else ()
+    return Agenda(recorded, wanted, state, request, repository.present(may_have_arrived))
+
+
+def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
+    """Return all but commits and refs that a ledger's content depends on."""
+    return {
+        "replacements": _digest(state.replacements),
+        "shallow": _digest(sorted(state.shallow)),
+        "release_globs": _digest(config.releases),
+        "mailmap": _digest(state.mailmap.hex()),
+        "entity_globs": json.dumps({"include": config.entities.include, "exclude": config.entities.exclude}),
+        "role_globs": _digest(config.roles),
+        "keywords": _digest(config.fixes.keywords),
+        "view_settings": _digest([config.features.aliases, config.fixes.corrections, config.entities.states]),
+    }
+
+
+def require_known_layers(recorded: Position) -> None:
+    """Refuse a ledger that has facts which this release could not keep up."""
+    known = {layer.name: layer.version for layer in catalog.LAYERS}
+    for name, layer in recorded.layers.items():
+        if layer.version > known.get(name, 0):
+            cause = f"the ledger was written by a newer version of gitledger, with version {layer.version} of {name!r}"
+            raise IncompatibleLedgerError(cause, "Upgrade gitledger.")
+
+
+def _inputs_of(derivation: Derivation, outside: Mapping[str, str]) -> Inputs:
+    return {
+        "version": str(derivation.version),
+        "sql": sqlfiles.meaning_digest(derivation.sql),
+        **{name: outside[name] for name in derivation.inputs if name in outside},
+    }
+
+
+def _digest(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True, default=dict).encode()).hexdigest()[:16]
+
+
+def require_same_repository(repository: Repository, path: Path, database: Database, recorded: Position) -> None:
+    """Refuse the ledger of another repository. One may move, or be copied with its ledger inside."""
+    if not recorded.git_dir or recorded.git_dir == repository.location:
+        return
+    has_moved = path.is_relative_to(repository.git_dir) or not Path(recorded.git_dir).exists()
+    if not has_moved or (recorded.refs and not repository.present(database.column("store/position.landmarks"))):
+        raise IncompatibleLedgerError(
+            f"{path} is the ledger of another repository, {recorded.git_dir}",
+            "Give --db a path of its own for this repository.",
+        )

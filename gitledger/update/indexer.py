@@ -1,0 +1,158 @@
+"""One update, from top to bottom."""
+
+import logging
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from gitledger import catalog
+from gitledger.config import Config
+from gitledger.errors import GitError
+from gitledger.git.repository import Repository
+from gitledger.git.sealed import SealedGit
+from gitledger.records import Progress, Update
+from gitledger.store import Store, recovery
+from gitledger.store.database import Database
+from gitledger.store.facts import FactWriter
+from gitledger.store.position import append_update, read_position, save_derivations, save_layers
+from gitledger.store.schema import empty_derived_tables
+from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
+from gitledger.topics.derivation import keep_up
+from gitledger.topics.extraction import import_layer
+from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
+from gitledger.topics.history.graph import Node
+from gitledger.topics.history.upkeep import follow_refs, record_ref_moves
+from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
+from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
+from gitledger.update.shards import ShardReaders
+
+_log = logging.getLogger(__name__)
+
+
+@frozen
+class Indexer:
+    """Brings one ledger up to date with one repository."""
+
+    repository: Repository
+    store: Store
+    config: Config
+    jobs: int | None = None
+    progress: Progress | None = None
+
+    def publish(self, agenda: Agenda, timeout: float | None, tell: Callable[[str], None] = _log.warning) -> Update:
+        """Carry out an agenda on a draft, and publish that.
+
+        The timeout bounds the wait for another writer. `tell` hears what was saved from any damaged file.
+        """
+        with self.store.writer_lock(timeout):
+            recovery.restore_link(self.store)
+            damaged = self.store.generations.to_salvage()
+            if (published := self.store.position()) != agenda.recorded:  # Another writer came first.
+                agenda = make_agenda(self.repository, self.config, published, agenda.request)
+            if agenda.is_empty and not damaged:
+                return Update()
+            with self.store.next_generation(agenda.request.purpose(self.repository)) as draft:
+                salvaged = {file: recovery.salvage(draft, file) for file in damaged}
+                update = self.carry_out(self.agenda_for(draft, agenda.request, agenda), draft, self.store.scratch)
+            for file, outcome in salvaged.items():
+                self.store.generations.mark_salvaged(file)
+                tell(outcome)
+            missing = set(self.store.position().missing_objects).difference(published.missing_objects)
+        return evolve(update, is_published=True, objects_missing=len(missing))
+
+    def agenda_for(self, draft: Database, request: Request, earlier: Agenda | None = None) -> Agenda:
+        """Return the agenda for a draft, which differs from the published ledger's if it was migrated or is resumed."""
+        position = read_position(draft)
+        require_same_repository(self.repository, self.store.path, draft, position)
+        if earlier and earlier.recorded == position:
+            return earlier
+        return make_agenda(self.repository, self.config, position, request)
+
+    def carry_out(self, agenda: Agenda, draft: Database, scratch: Path) -> Update:
+        """Bring a draft to the agenda's position.
+
+        The facts are saved as they come, so an update that is cut short leaves less for the next. All that
+        makes them show in the views happens at the end, in one transaction.
+        """
+        for layer in agenda.layers:
+            import_layer(layer)  # If an extra is missing, that is said before any work is done.
+        git = self._seal(agenda, scratch / "git")
+        old_refs = {} if catalog.HISTORY in agenda.stale_derivations else agenda.recorded.refs
+        try:
+            outdate_facts(draft, agenda)
+            candidates = arrivals = list_arrivals(draft, git, old_refs, agenda.wanted.refs)
+            if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
+                candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
+            self._read_facts(agenda, draft, git, candidates)
+            with draft.transaction(), draft.memory_cap():
+                return self._derive(agenda, draft, git, arrivals)
+        except GitError as error:
+            tips = sorted(set(agenda.wanted.refs.values()))
+            if pruned := set(tips) - self.repository.present(tips):
+                raise vanished_error(min(pruned)) from error
+            raise
+
+    def _seal(self, agenda: Agenda, folder: Path) -> SealedGit:
+        shutil.rmtree(folder, ignore_errors=True)  # What a killed writer left.
+        git = self.repository.seal(agenda.state, folder)
+        self.store.share(folder, *folder.rglob("*"))
+        return git
+
+    def _read_facts(self, agenda: Agenda, draft: Database, git: SealedGit, nodes: list[Node]) -> None:
+        """Give every layer its facts about some commits."""
+        pending = find_pending(draft, agenda.layers, nodes)
+        for layers, group in pending.groups.items():
+            _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
+        with ShardReaders(git, self.config, pending, self.jobs) as batches:
+            delete_outdated_facts(draft, pending)
+            writer, done = FactWriter(draft), 0
+            for batch in batches:
+                writer.append(batch)
+                done += len(batch.hashes)
+                if self.progress:
+                    self.progress(done, pending.commit_count)
+
+    def _derive(self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node]) -> Update:
+        """Move the history to the new refs, let the other derived tables follow, and record the new position."""
+        recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
+        starts_afresh = catalog.HISTORY in stale
+        # A history that is made anew sees every commit arrive. Only those that it did not have before are added.
+        shown_before = set(draft.column("history/derived/history.hashes") if starts_afresh else ())
+        for derivation in stale:
+            _log.info("making %s anew", derivation.name)
+            empty_derived_tables(draft, derivation)
+        if agenda.changed_view_inputs == {"deep_layers"}:
+            reinstall_deep_views(draft, wanted.layers)
+        elif agenda.changed_view_inputs:
+            _log.info("defining the views")
+            install_views(draft, wanted.layers)
+
+        graph = CommitGraph(draft, arrivals)
+        events = record_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
+        change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
+        if catalog.SETTINGS in stale:
+            _store_settings(draft, self.config)
+        for derivation in catalog.derivations_over(wanted.layers):
+            if derivation not in (catalog.HISTORY, catalog.SETTINGS):
+                keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
+
+        added = sum(commit not in shown_before for commit in change.arrived)
+        removed = len(change.departed) + len(shown_before.difference(change.arrived))
+        update = Update(added, removed, len(events), ref_events=events)
+        append_update(draft, wanted, update)
+        if stale or agenda.changed_view_inputs or agenda.unsettled_layers:
+            save_layers(draft, wanted.layers)
+            save_derivations(draft, wanted.derivations)
+        stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
+        return update
+
+
+def _store_settings(draft: Database, config: Config) -> None:
+    """Write the settings that SQL consults as rows, so that they hold with no repository too."""
+    draft.append("derived.feature_aliases", ["name", "feature"], list(config.features.aliases.items()))
+    draft.append("derived.fix_keywords", ["keyword"], [(word,) for word in config.fixes.keywords])
+    draft.append("derived.fix_corrections", ["prefix", "is_fix"], list(config.fixes.corrections.items()))
+    draft.append("derived.state_words", ["word", "state"], list(config.entities.states.items()))
+    draft.append("derived.release_globs", ["pattern"], [(glob,) for glob in config.releases])

@@ -1,2 +1,0 @@
--- name: tables
-create or replace table derived.release_globs (pattern varchar);

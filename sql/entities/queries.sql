@@ -1,0 +1,115 @@
+-- name: find
+-- Who holds the name now comes before who held it once. With $in_records, a file of records stands for them all.
+with found as (
+    select entity_key, bool_or(is_latest and is_at_path) as is_there_now
+    from (select *, ($path::varchar in (path, folder) and (place = '' or $in_records)) is true as is_at_path from derived.entity_steps)
+    where is_at_path or lower(id) = lower($name) or entity_key = $name
+    group by entity_key
+)
+
+select entity_key, entity_id
+from derived.entities
+join found using (entity_key)
+qualify 1 = rank() over (order by is_at_head and (lower(entity_id) = lower($name) or is_there_now) desc)
+order by is_at_head desc, rules.is_archived(path), path
+
+-- name: find_by_short_name
+select entity_key, entity_id from staging.nearest_names where name = rules.plain_name($name) order by entity_id
+
+-- name: find_by_other_file
+select distinct entity_key from staging.folder_files where path = $name
+
+-- name: faults
+select path, detail from staging.entity_faults order by path
+
+-- name: about_path
+select
+    role,
+    path in (select path from derived.head_files)
+        or path in (select path from raw.file_changes semi join derived.landings using (hash)) as is_on_head,
+    path in (select path from raw.entity_versions) as was_read,
+    (select any_value(detail) from staging.entity_faults where path = $path) as fault
+from derived.paths
+where path = $path
+
+-- name: links
+from staging.links_around($key)
+
+-- name: landings
+select hash, landed_by from derived.landings where hash in (select unnest($hashes::varchar[])) and hash != landed_by
+
+-- name: ids
+select distinct entity_id from derived.entities order by all
+
+-- name: summaries
+select entity_key, entity_id, entity_type, title, status, path, is_at_head
+from staging.entities
+where entity_key in (select unnest($keys))
+order by is_at_head desc, path
+
+-- name: events
+select
+    timeline.*,
+    concat_ws(chr(10) || chr(10), coalesce(wrapped_subject, commits.subject), nullif(body, '')) as message
+from entity_timeline as timeline
+join raw.commits using (hash)
+join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
+where staging.is_among(entity_key, $keys)
+    and staging.is_among(lower(entity_type), $types)
+    and not list_contains($without::varchar[], kind)
+    and ($status::varchar is null or lower($status::varchar) in [
+        lower(change.to_value) for change in attribute_changes if change.field = 'status'
+    ])
+order by rank desc, hash desc, entity_id desc, entity_key, position desc
+limit $limit
+
+-- name: naming_commits
+select hash, date, author, subject
+from staging.commits
+semi join derived.landings using (hash)
+semi join (from staging.entity_mentions where entity_key = $key) using (hash)
+order by rank desc, hash desc
+
+-- name: types
+select distinct lower(entity_type) from staging.entities order by all
+
+-- name: fields
+select distinct lower(unnest(map_keys(attributes))) from staging.entity_parts
+union
+select unnest(['state', 'status'])
+order by all
+
+-- name: rank_at_time
+select staging.rank_at($moment)
+
+-- name: rank_of_commit
+-- A commit that was merged stands for the merge that landed it.
+select rank from derived.commits where hash = (select landed_by from derived.landings where hash = $hash)
+
+-- name: board_now
+select
+    entity_key, entity_id, entity_type, title, status, state, path, is_archived, criteria_count, checked_count,
+    status_since,
+    coalesce(unfinished, []) as waits_for,
+    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked
+from entities
+left join staging.blockers('entity_links', 'entities') using (entity_key)
+where staging.is_among(lower(entity_type), $types) and staging.has_values(attributes, state, $fields, $values)
+order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key
+
+-- name: board_then
+with entities_then as materialized (from staging.entities_at_rank($rank::bigint)),
+
+parts_then as (from staging.line_parts where since <= $rank::bigint and ($rank::bigint < until or until is null)),
+
+links_then as materialized (from staging.links_of('parts_then'))
+
+select
+    entities_then.* exclude (attributes),
+    rules.is_archived(path) as is_archived,
+    coalesce(unfinished, []) as waits_for,
+    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked
+from entities_then
+left join staging.blockers('links_then', 'entities_then') using (entity_key)
+where staging.is_among(lower(entity_type), $types) and staging.has_values(attributes, state, $fields, $values)
+order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key

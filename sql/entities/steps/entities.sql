@@ -1,0 +1,90 @@
+-- Each version of a part of an entity, with what it says.
+create view staging.entity_parts as
+select
+    entity_key,
+    hash,
+    path,
+    place,
+    steps.blob,
+    folder,
+    {'precedence': precedence, 'path': path} as precedence,
+    is_latest,
+    type,
+    case when not is_aside then title end as title,
+    map(attribute_names, attribute_values) as attributes,
+    nullif(attribute_values[list_position(attribute_names, 'status')], '') as status,
+    case when is_aside then [] else criteria_texts end as criteria_texts,
+    case when is_aside then [] else criteria_checked end as criteria_checked,
+    resolution,
+    case when is_aside then [] else links end as links
+from derived.entity_steps as steps
+join raw.entity_versions using (hash, path, place);
+
+create macro staging.count_ticks(ticks) as len(list_filter(ticks, lambda is_checked: is_checked));
+
+-- The state of each status that an entity has had. The settings come first, and among them the longest match.
+create view staging.states as
+with statuses as (
+    select distinct status, type as entity_type
+    from (select distinct entity_key, status from staging.entity_parts where status is not null)
+    join (select entity_key, type from derived.entities join raw.entity_versions using (hash, path, place))
+        using (entity_key)
+),
+
+configured as (
+    select status, arg_max(state, len(word)) as state
+    from (select distinct status from statuses)
+    join derived.state_words
+        on lower(status) = lower(word)
+        or starts_with(rules.status_words(status) || ' ', nullif(rules.status_words(word), '') || ' ')
+    group by status
+)
+
+select status, entity_type, coalesce(state, rules.usual_state(rules.status_words(status), entity_type)) as state
+from statuses
+left join configured using (status);
+
+-- The state of an entity, given the state of its status.
+create macro staging.state(status, state, path, criteria_count, checked_count) as
+    case when status is null then rules.state_without_status(path, criteria_count, checked_count) else state end;
+
+-- Every entity that HEAD's history has had, with what its main part last said.
+create view staging.entities as
+select
+    entity_key,
+    entity_id,
+    type as entity_type,
+    is_at_head,
+    is_folder,
+    hash,
+    path,
+    place,
+    title,
+    map(attribute_names, attribute_values) as attributes,
+    nullif(attribute_values[list_position(attribute_names, 'status')], '') as status,
+    resolution
+from derived.entities
+join raw.entity_versions using (hash, path, place);
+
+-- The files that cannot be read as HEAD has them, or in which entities.include finds nothing.
+create view staging.entity_faults as
+with faulty as materialized (from problems where kind in ('unreadable_entity', 'no_entity'))
+
+select path, any_value(detail) as detail
+from faulty
+join (
+    select hash, path, blob from raw.file_changes where path in (select path from faulty)
+    union all
+    select hash, path, blob from raw.merge_changes
+) using (hash, path)
+semi join derived.head_files using (path, blob)
+group by path;
+
+-- The nearest bearers of each name. A short name is first that of what HEAD has.
+create view staging.nearest_names as
+select entity_key, entity_id, name, remoteness, count(*) over (partition by name) as bearer_count
+from (
+    from derived.entity_names
+    join derived.entities using (entity_key)
+    qualify 1 = rank() over (partition by name order by remoteness > 1, remoteness > 1 and not is_at_head, remoteness)
+);

@@ -1,0 +1,33 @@
+-- A link in words, from the side that makes it or from the other.
+create macro rules.relation_wording(relation, is_incoming) as case
+    when not is_incoming then replace(relation, '_', ' ')
+    when relation = 'depends_on' then 'blocks'
+    when relation = 'blocks' then 'depends on'
+    when relation = 'part_of' then 'has the part'
+    when relation = 'implements' then 'implemented by'
+    when relation = 'supersedes' then 'superseded by'
+    when relation = 'superseded_by' then 'supersedes'
+    else 'mentioned by'
+end;
+
+-- An entity's links both ways, each worded from its side.
+create macro staging.links_around(wanted) as table
+with links as materialized (from entity_links where wanted in (entity_key, target_key)),
+
+sides as (
+    select
+        rules.relation_wording(relation, false) as relation, target_key as entity_key, coalesce(target_id, target) as other_id
+    from links
+    where entity_key = wanted
+    union
+    select rules.relation_wording(relation, true), entity_key, entity_id from links where target_key = wanted
+)
+
+select
+    relation,
+    other_id,
+    title,
+    case when is_at_head then status when not is_at_head then 'deleted' end as status
+from sides
+left join staging.entities using (entity_key)
+order by starts_with(relation, 'mention'), relation, len(other_id), other_id;

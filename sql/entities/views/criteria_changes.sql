@@ -1,0 +1,11 @@
+-- criteria_changes: One row per changed criterion, on HEAD, those set at creation included.
+-- grain: entity_key, position, text
+-- kind: The event's kind: created or criteria.
+-- text: The criterion's text.
+-- action: checked, unchecked, added or removed.
+-- is_checked: Whether the box is ticked afterwards, or was when it was removed.
+create view criteria_changes as
+select
+    entity_key, entity_id, entity_type, position, hash, date, author, kind,
+    unnest(criteria_changes, recursive := true)
+from staging.entity_timeline;

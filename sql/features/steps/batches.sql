@@ -1,0 +1,19 @@
+-- The task or else the pull request that a commit on HEAD is part of.
+create view staging.batches as
+with requests as (select hash as merged_by from derived.messages where len(pull_requests) = 1),
+
+memberships as (
+    select hash, entity_key as batch, 1 as preference from staging.entity_mentions
+    union all
+    select hash, ticket, 2 from derived.feature_hints where ticket is not null
+    union all
+    select hash, merged_by, 3 from derived.landings semi join requests using (merged_by)
+)
+
+select hash, arg_min(batch, (preference, batch)) as batch
+from (
+    from memberships
+    semi join derived.landings using (hash)
+    qualify count(*) over (partition by batch) between 2 and rules.largest_batch()
+)
+group by hash;

@@ -1,0 +1,13 @@
+-- The changes to source and test files, on all refs.
+create view staging.code_changes as
+select hash, path, role, coalesce(additions + deletions, 0) as churn
+from raw.file_changes
+join derived.paths using (path)
+semi join derived.commits using (hash)
+where role in ('source', 'test');
+
+create view staging.code_folders as
+select distinct hash, folder
+from staging.code_changes
+join (select path, staging.folder(path) as folder from derived.paths) using (path)
+where folder is not null;

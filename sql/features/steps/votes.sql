@@ -1,0 +1,120 @@
+-- The name that each feature commit, on any ref, first gets: declared, else learnt, else that of its paths.
+-- Only HEAD's commits teach. Scores are rounded before they are compared, so the order of summing breaks no tie.
+-- Commits go by a row number here, and sums are joined where a window would do. Both make it much faster.
+create macro staging.votes(commits, changes) as table
+with path_names as materialized (from staging.path_names(changes, commits)),
+
+-- An id that an entity has ever had, as in feat(work-12), names a task and no feature.
+declarations as materialized (
+    select
+        id, hash, type, scope, words, on_head,
+        case when scope not in (select lower(id) from derived.entity_steps where rules.is_distinctive_id(id))
+            then declared end as declared
+    from query_table(commits)
+    where words is not null
+),
+
+habits as (
+    select avg((declared is not null)::int) >= rules.habitual_share() as writes_scopes
+    from declarations
+    where on_head
+),
+
+-- The commits of one pull request or task vote together.
+voters as materialized (
+    select
+        * exclude (declared, writes_scopes),
+        declared is not null and (type is not null or writes_scopes is true) as is_meant,
+        case when is_meant or declared not in (select project_name from path_names where project_name is not null)
+            then declared end as declared,
+        hash(coalesce(batch, hash)) as ballot_box
+    from declarations
+    cross join habits
+    left join staging.batches using (hash)
+),
+
+weighed as materialized (
+    select id, path_id, weight * file_weight as weight
+    from query_table(changes)
+    join (select path, path_id, rules.file_weight(commit_count) as file_weight from path_names) using (path)
+),
+
+-- A commit has one vote, shared among its files.
+touches as materialized (
+    select id, path_id, declared, on_head, weight / whole as weight
+    from weighed
+    join (select id, sum(weight) as whole from weighed group by id) using (id)
+    join voters using (id)
+),
+
+-- Learnt: the scopes that other commits declared for the same files. One that may be there by chance must recur.
+taught_scopes as (
+    select declared as name, rules.as_words(declared) as name_words
+    from voters
+    where on_head and declared is not null
+    group by declared
+    having count(*) > 1 or bool_or(is_meant)
+),
+
+file_votes as materialized (select path_id, declared as name, sum(weight) as votes from touches where on_head group by all),
+
+file_scopes as materialized (
+    select path_id, name, name_words, votes / all_votes as share
+    from (
+        select path_id, sum(votes) as all_votes, unnest(min_by({'name': name, 'votes': votes}, (-round(votes, 9), name), 12), recursive := true)
+        from file_votes
+        group by path_id
+    )
+    join taught_scopes using (name)
+),
+
+undeclared as materialized (
+    select id, path_id, weight, ballot_box, words from touches join voters using (id) where touches.declared is null
+),
+
+supported as materialized (
+    select id
+    from undeclared
+    join (select path_id, sum(share) as share from file_scopes group by path_id) using (path_id)
+    group by id
+    having round(sum(weight * share), 9) >= rules.least_support()
+),
+
+-- In a batch, a commit that has a scope votes for that.
+ballots as (
+    select ballot_box, name, rules.rating(weight * share, name_words, words) as score, true as is_learnt
+    from undeclared
+    semi join supported using (id)
+    join file_scopes using (path_id)
+    union all
+    select ballot_box, name, rules.rating(weight * rules.name_weight(name), rules.as_words(name), words), false
+    from undeclared
+    anti join supported using (id)
+    join path_names using (path_id)
+    where name is not null
+    union all
+    select ballot_box, declared, 1, true from voters where batch is not null and declared is not null
+),
+
+tallies as materialized (
+    select ballot_box, name, round(sum(score), 9) as score, bool_or(is_learnt) as is_learnt from ballots group by all
+),
+
+winners as (
+    select ballot_box, min(name) as name, arg_min(is_learnt, name) as is_learnt
+    from tallies
+    semi join (select ballot_box, max(score) as score from tallies group by all) using (ballot_box, score)
+    group by ballot_box
+)
+
+select
+    id,
+    hash,
+    type,
+    case when declared is not null then scope end as scope,
+    coalesce(declared, name) as name,
+    case when declared is not null then 'scope' when is_learnt then 'learnt' else 'path' end as grouped_by,
+    is_meant,
+    on_head
+from voters
+left join winners using (ballot_box);

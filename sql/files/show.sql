@@ -1,0 +1,68 @@
+-- A file or a folder. The root's path is empty.
+
+-- name: find
+with known as materialized (select path from derived.paths where staging.is_below(path, $path))
+
+select distinct case when path = $path then 'file' else 'folder' end, $path
+from (
+    select path from derived.head_files semi join known using (path)
+    union all
+    select path from raw.file_changes semi join known using (path) semi join derived.commits using (hash)
+)
+order by 1
+
+-- name: find_touches
+create or replace temporary table touches as
+with landed as materialized (from staging.changes_below($key, false))
+
+select hash, path, current_path, is_routine
+from (
+    from landed
+    union all  -- A file that only other branches have.
+    select hash, path, null from raw.file_changes where staging.is_below(path, $key) and not exists (from landed)
+)
+join staging.commits using (hash)
+
+-- name: choose
+-- As in the view hotspots, the commits of bots do not count.
+create or replace temporary table picked as select distinct hash from touches where not is_routine
+
+-- name: facts
+with here as materialized (from derived.head_files where staging.is_below(path, $key))
+
+select
+    $key as path,
+    (select role from derived.paths where path = $key) as role,
+    (select count(*) from here) as file_count,
+    not exists (from here) as is_absent_from_head,
+    (select list(distinct current_path order by current_path) from touches
+        where current_path is not null and not exists (from here)) as moved_to,
+    (select list(distinct path order by path) from touches
+        where path != $key and $key in (select path from derived.paths)) as other_paths,
+    count(*) as commit_count,
+    count(distinct fix_key) as fix_count,
+    min(date) as first_date,
+    max(date) as last_date,
+    (select nullif(count(distinct hash), 0) from touches where is_routine) as commits_by_bots_left_out
+from chosen
+
+-- name: owners
+select person, sum(line_count)::bigint as line_count, sum(line_count) / sum(sum(line_count)) over () as share
+from blame
+where staging.is_below(path, $key)
+group by person
+order by line_count desc, person
+
+-- name: changes_with
+with focused as (
+    select hash from raw.file_changes semi join chosen using (hash)
+    group by hash having count(*) <= rules.most_files_changed_together()
+)
+
+select current_path as path, count(distinct hash) as commit_count, commit_count / (select count(*) from focused) as share
+from staging.file_lineage
+semi join focused using (hash)
+semi join derived.paths on paths.path = current_path and role not in ('generated', 'vendored')
+anti join touches using (current_path)
+group by current_path
+order by commit_count desc, current_path

@@ -1,0 +1,39 @@
+create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
+create macro staging.file_name(path) as string_split(path, '/')[-1];
+
+-- Each change in HEAD's history, with the file that it was made to. A path has no stay if history shows
+-- nothing but edits to it, and HEAD lacks it.
+create view staging.file_lineage as
+select
+    coalesce(late.file_key, stays.file_key, left(sha256(':' || changes.path), 16)) as file_key,
+    case when late.file_key is null then stays.current_path else late.current_path end as current_path,
+    changes.hash,
+    rank,
+    changes.path,
+    change,
+    additions,
+    deletions
+from raw.file_changes as changes
+join derived.commits using (hash)
+semi join derived.landings using (hash)
+left join derived.file_stays as stays on stays.path = changes.path and rank between first_rank and last_rank
+left join derived.late_edits as late on late.hash = changes.hash and late.path = changes.path;
+
+create macro staging.is_below(path, place) as place = '' or starts_with(path || '/', place || '/');
+create macro staging.matches(path, place, is_glob) as
+    case when is_glob then path glob place else staging.is_below(path, place) end;
+
+-- The changes on HEAD to the files at or below a path, under all their names. If HEAD has none there, to those that were.
+create macro staging.changes_below(place, is_glob) as table
+with is_present as (select exists (from derived.head_files where staging.matches(path, place, is_glob)) as is_present)
+
+select hash, path, current_path
+from staging.file_lineage
+where file_key in (
+    select file_key
+    from derived.file_stays, is_present
+    where staging.matches(case when is_present then current_path else path end, place, is_glob)
+);
+
+-- A larger commit says nothing about which files belong together.
+create macro rules.most_files_changed_together() as 30;

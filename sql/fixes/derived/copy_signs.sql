@@ -1,0 +1,47 @@
+-- name: tables
+-- Commits with a sign in common are the same change. A sign is an MD5, because DuckDB's own hash may change with its
+-- version. Only the sign of an edit in place has the title, which staging.copies needs to judge it.
+create or replace table derived.copy_signs (hash varchar, sign ubigint, title ubigint);
+
+-- name: add
+insert into derived.copy_signs
+with arrived as materialized (
+    select
+        hash, body, author_time, author_email,
+        rules.without_tags(lower(bare_title)) as title,
+        -- A backport's subject may keep the original's number beside its own.
+        pull_requests || regexp_extract_all(subject, '\(([#!]\d+)\)', 1) as pull_requests
+    from raw.commits
+    join (from derived.messages where staging.is_among(hash, $hashes)) using (hash)
+),
+
+-- What the implementation's lines were and became. Settings are the implementation only where no code changes.
+edits as (
+    select hash, arg_min(in_place, nature) as in_place, arg_min(anywhere, nature) as anywhere
+    from (
+        select hash, nature, bit_xor(md5_number_lower(path || edit)) as in_place, sum(md5_number_lower(edit)) as anywhere
+        from (select hash, nature, path, ' ' || coalesce(digest::varchar, concat(old_blob, '..', blob)) as edit
+            from staging.change_natures)
+        semi join arrived using (hash)
+        where nature in ('code', 'settings')
+        group by hash, nature
+    )
+    group by hash
+),
+
+-- A short title such as "fix typo" is no sign without more.
+signs as (
+    select hash, title, unnest(list_distinct([
+        hash,
+        [picked[1] for picked in [rules.picked_from(body)] if len(picked) = 1][1],
+        nullif(regexp_extract(body, '(?m)^Change-Id: +(I[0-9a-f]{8,})', 1), ''),
+        'in place ' || in_place,
+        title || ' lines ' || anywhere,
+        case when rules.is_distinctive_title(title) then title || ' by ' || author_email || author_time end,
+        case when rules.is_distinctive_title(title) then title || ' for ' || rules.explanation(body) end
+    ] || [title || ' in ' || number for number in pull_requests])) as sign, in_place
+    from arrived
+    left join edits using (hash)
+)
+
+select hash, md5_number_lower(sign), case when sign = 'in place ' || in_place then md5_number_lower(title) end from signs

@@ -1,0 +1,67 @@
+-- name: candidates
+with on_path as materialized (from staging.changes_below($path::varchar, $is_glob) where $path::varchar is not null),
+
+-- A backport is on another branch, where the file may still have an earlier name.
+touching as (
+    select hash from on_path
+    union
+    select hash from raw.file_changes anti join derived.landings using (hash) where path in (select path from on_path)
+),
+
+-- A squashed backport names several commits. One that was reverted is missing again, until that is reverted too.
+on_ref as materialized (from staging.ancestors(coalesce($missing_from::varchar, 'HEAD')) where $missing_from::varchar is not null),
+
+undone as materialized (from staging.reverts semi join on_ref using (hash)),
+
+present as (
+    select unnest([hash] || rules.picked_from(body)) as hash
+    from raw.commits
+    semi join on_ref using (hash)
+    where hash not in (select earlier_hash from undone where hash not in (select earlier_hash from undone))
+)
+
+select fixes.*
+from fixes
+join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
+where confidence >= $confidence
+    and (on_head or not $head_only)
+    and ($path::varchar is null or hash in (from touching) or len([
+        file for file in files || test_files || doc_files if staging.matches(file, $path::varchar, $is_glob)
+    ]) > 0)
+    and ($missing_from::varchar is null or fix_key not in (select first_copy from staging.copies semi join present using (hash)))
+order by rank desc, hash desc
+limit $limit
+
+-- name: has_path
+select exists (from derived.paths where staging.matches(path, $path, $is_glob))
+
+-- name: scanned
+-- A short hash has seven characters, or twelve where those are ambiguous.
+with named as (
+    select hash, left(hash, case when count(*) over (partition by left(hash, 7)) = 1 then 7 else 12 end) as short_hash
+    from derived.commits
+)
+
+select hash, short_hash
+from named
+join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
+where not $head_only or hash in (select hash from derived.landings)
+order by rank desc, hash desc
+
+-- name: patched_files
+-- The implementation's patch also has what it may need to build: settings, dependencies and generated code.
+select hash, path, role
+from (
+    select hash, path from raw.file_changes
+    union all select hash, path from raw.merge_changes where additions + deletions > 0
+)
+join derived.paths using (path)
+where hash in (select unnest($hashes::varchar[])) and role not in ('doc', 'example', 'ci')
+
+-- name: idle_corrections
+select prefix, is_fix, count(hash) as match_count
+from derived.fix_corrections
+left join staging.correction_matches using (prefix, is_fix)
+group by prefix, is_fix
+having match_count != 1
+order by prefix

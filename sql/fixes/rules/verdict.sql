@@ -1,0 +1,111 @@
+-- What a commit is. The clear rules come first, and the model in derived/verdicts.sql weighs what they leave open.
+-- `c` is a row of staging.evidence.
+
+-- A ruling with no confidence gets it from the model.
+create macro rules.ruling(category, confidence, reason) as
+    {'category': category, 'confidence': confidence::double, 'reason': reason};
+create macro rules.rejected_as(category, reason) as rules.ruling(category, 0.95, reason);
+create macro rules.declared_as(category, reason) as rules.ruling(category, 0.9, reason);
+create macro rules.claimed(reason) as rules.ruling('fix', null, reason);
+create macro rules.opening(word) as 'subject starts with "' || word || '"';
+
+-- A commit takes the first of these natures that any of its files has.
+create macro rules.natures() as [
+    'code', 'settings', 'moved', 'layout', 'test', 'ci', 'dependency', 'vendored', 'comments', 'doc', 'example',
+    'generated', 'tooling'
+];
+
+create macro rules.is_release(c) as c.type = 'release' or c.scope = 'release' or rules.says(c.action, rules.release());
+
+-- The names of branches do not count as words of the subject. No labelled commit is a merge, so 0.6 is an estimate.
+create macro rules.ruling_on_merge(c) as case
+    when c.merge_edits_code
+        and not rules.says(c.subject, '\b(conflicts?|mismerge)\b')
+        and rules.says(
+            regexp_replace(c.subject, '''[^'']*''|\S+/\S+|\bbranch [^\s'']+', '', 'g'),
+            rules.fix_word() || '|' || rules.failure_word()
+        )
+        then rules.ruling('fix', 0.6, 'a merge that edits code itself, and its subject speaks of a fix')
+    else rules.rejected_as('merge', 'a merge')
+end;
+
+-- No implementation changes, so the words do not matter.
+create macro rules.ruling_without_code(c) as case
+    when rules.is_release(c) then rules.rejected_as('release', 'a release that changes no code')
+    when c.nature = 'moved' then rules.rejected_as('refactor', 'renames or moves files, and changes no code')
+    when c.nature = 'layout' then rules.rejected_as('format', 'changes the layout of code, and no more')
+    when c.nature = 'test' then rules.rejected_as('test', 'touches tests and no implementation')
+    when c.nature = 'ci' then rules.rejected_as('ci', 'touches CI and no implementation')
+    when c.nature in ('dependency', 'vendored')
+        then rules.rejected_as('dependencies', 'touches dependencies and no implementation')
+    when c.nature = 'comments' then rules.rejected_as('docs', 'changes comments and no code')
+    when c.nature = 'doc' then rules.rejected_as('docs', 'touches docs and no implementation')
+    when c.nature = 'example' then rules.ruling('docs', 0.9, 'touches examples and no implementation')
+    when c.nature is null then rules.rejected_as('other', 'changes no file')
+    else rules.ruling('other', 0.9, 'only touches generated files or the settings of tools')
+end;
+
+-- The author has said what kind of change it is. NULL if not.
+create macro rules.ruling_on_declaration(c) as case
+    when c.type in ('fix', 'bugfix', 'hotfix') then rules.ruling(
+        'fix',
+        case when rules.says(c.action, '\b(typos?|spelling|clippy|lint)\b') then 0.4 else 0.9 end,
+        rules.opening(c.type || ':')
+    )
+    when c.type in ('docs', 'doc') then rules.declared_as('docs', rules.opening(c.type || ':'))
+    when c.type in ('test', 'tests') then rules.declared_as('test', rules.opening(c.type || ':'))
+    when c.type = 'style' then rules.declared_as('format', rules.opening('style:'))
+    when c.type = 'ci' then rules.declared_as('ci', rules.opening('ci:'))
+    when c.type = 'deps' or c.scope in ('deps', 'deps-dev') then rules.declared_as('dependencies', 'subject names deps')
+    when rules.is_release(c) and not rules.says(c.action, '^(fix|correct|repair)')
+        then rules.declared_as('release', 'subject announces a release')
+    when c.keyword is not null
+        then rules.ruling('fix', 0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
+    when rules.blames_commit(c.body) then rules.ruling('fix', 0.85, 'a Fixes: trailer blames a commit')
+end;
+
+create macro rules.claim() as concat_ws('|', rules.fix_word(), rules.failure_word(), rules.correction_word());
+
+-- A changed test shows that a fix of "formatting" or "a warning" is about what the program does.
+create macro rules.ruling_on_claim(c) as case
+    when rules.says(c.words, rules.fix_of_prose()) and not rules.says(c.words, rules.behaviour())
+        then rules.declared_as('docs', 'mends prose: ' || rules.quote(c.words, rules.prose()))
+    when rules.says(c.words, rules.fix_of_style()) and not rules.says(c.words, rules.behaviour())
+        and (c.changes_test is not true or rules.says(c.words, 'lint|clippy|warnings|fmt|style|mypy'))
+        then rules.declared_as('format', 'mends style: ' || rules.quote(c.words, rules.style()))
+    when not rules.announces_feature(c) then rules.claimed('subject says ' || rules.quote(c.words, rules.claim()))
+    when rules.says(c.words, rules.fix_inside())
+        then rules.claimed('a feature with a fix inside: ' || rules.quote(c.words, rules.fix_inside()))
+end;
+
+-- NULL if no rule is clear. Where git cannot tell the changes, as at a shallow boundary, the words alone decide.
+create macro rules.ruling_on(c) as case
+    when c.is_merge then rules.ruling_on_merge(c)
+    when c.type = 'revert' or rules.is_revert(c.action) or rules.declares_revert(c.body)
+        then rules.rejected_as('revert', 'a revert')
+    when c.has_changes and coalesce(c.nature, '') not in ('code', 'settings') then rules.ruling_without_code(c)
+    else coalesce(
+        rules.ruling_on_declaration(c),
+        case when rules.says(c.words, rules.claim()) then rules.ruling_on_claim(c) end,
+        case
+            when rules.announces_feature(c)
+                then rules.declared_as('feature', rules.opening(coalesce(c.type || ':', split_part(c.action, ' ', 1))))
+            when c.type in ('refactor', 'perf') then rules.declared_as('refactor', rules.opening(c.type || ':'))
+            when c.type in ('chore', 'build') then rules.declared_as('other', rules.opening(c.type || ':'))
+            when rules.says(c.action, rules.patch_verb()) then rules.claimed('subject uses "patch" as a verb')
+        end
+    )
+end;
+
+-- What a commit is if the model finds it no fix.
+create macro rules.ruling_otherwise(c) as case
+    when rules.says(c.action, rules.feature())
+        then rules.ruling('feature', null, rules.opening(split_part(c.action, ' ', 1)))
+    when rules.says(c.words, '^(comments?|javadocs?)\b|\btypos?\b')
+        then rules.ruling('docs', null, 'subject says ' || rules.quote(c.words, rules.prose()))
+    when rules.says(c.action, rules.refactoring())
+        then rules.ruling('refactor', null, rules.opening(split_part(c.action, ' ', 1)))
+    when rules.says(c.action, rules.upkeep())
+        then rules.ruling('other', null, rules.opening(split_part(c.action, ' ', 1)))
+    else rules.ruling('other', null, 'no sign of a fix that is strong enough')
+end;

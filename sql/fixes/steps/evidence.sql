@@ -1,0 +1,82 @@
+-- What the rules know about some commits. `commits` is the name of a table of hashes.
+create macro staging.evidence(commits) as table
+with written as materialized (
+    select hash, subject, body, len(parents) > 1 as is_merge from raw.commits semi join query_table(commits) using (hash)
+),
+
+shapes as (
+    select
+        hash,
+        rules.natures()[min(list_position(rules.natures(), nature))] as nature,
+        count(*) filter (is_code) as code_files,
+        sum(lines) filter (is_code) as code_lines,
+        sum(lines) filter (is_code and change != 'added') as edited_lines,
+        sum(additions - deletions - coalesce(test_lines, 0)) filter (is_code) as code_growth,
+        bool_or(is_code and adds_guard) as adds_guard,
+        bool_or(adds_test) as adds_test,
+        bool_or(announces_fix) as announces_fix,
+        bool_or(is_code and adds_api) as adds_api,
+        bool_or(role = 'test' and additions > 0 or role = 'source' and (adds_test or test_lines > 0)) as changes_test
+    from (
+        select *, nature = 'code' as is_code, additions + deletions - coalesce(test_lines, 0) as lines
+        from staging.change_natures
+        semi join query_table(commits) using (hash)
+    )
+    group by hash
+),
+
+editing_merges as (
+    select hash
+    from raw.merge_changes
+    join derived.paths using (path)
+    where role = 'source' and additions + deletions > 0
+),
+
+-- A keyword must be a whole word, except in scripts that put no spaces between words.
+keywords as (
+    select hash, min(keyword) as keyword
+    from written
+    join derived.fix_keywords on contains(lower(subject), lower(keyword))
+    where regexp_matches(keyword, '[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]')
+        or contains(rules.spaced(subject), rules.spaced(keyword))
+    group by hash
+)
+
+select
+    hash,
+    lower(case when is_merge then written.subject else title end) as subject,
+    type,
+    scope,
+    action,
+    regexp_replace(lower(title), rules.false_friends(), '', 'g') as words,
+    body,
+    keyword,
+    is_merge,
+    hash in (from editing_merges) as merge_edits_code,
+    hash not in (from staging.unknown_changes) as has_changes,
+    nature,
+    code_files,
+    code_lines,
+    edited_lines,
+    code_growth,
+    adds_api,
+    adds_guard,
+    adds_test,
+    announces_fix,
+    changes_test
+from written
+join derived.messages using (hash)
+left join shapes using (hash)
+left join keywords using (hash);
+
+-- Each commit's ruling, if a rule is clear, and what there is to weigh, if the ruling leaves anything open.
+create macro staging.rulings_among(commits) as table
+select
+    hash,
+    ruling,
+    case when ruling is null then rules.ruling_otherwise(c) end as otherwise,
+    case
+        when ruling.confidence is null then list_distinct(rules.signs_in_message(c) || rules.signs_in_changes(c))
+    end as signs,
+    case when ruling.confidence is null then rules.subject_words(c) end as words
+from (select hash, evidence as c, rules.ruling_on(evidence) as ruling from staging.evidence(commits) as evidence);

@@ -1,0 +1,51 @@
+-- The commits that each hash of `fixes.confirmed` and `fixes.rejected` may mean. None has under four digits.
+create view staging.correction_matches as
+select prefix, is_fix, hash
+from derived.fix_corrections
+join derived.commits on left(hash, 4) = left(prefix, 4) and starts_with(hash, prefix);
+
+-- An ambiguous hash corrects nothing.
+create view staging.corrections as
+select distinct min(hash) as hash, is_fix from staging.correction_matches group by prefix, is_fix having count(*) = 1;
+
+create view staging.verdicts as
+select
+    hash,
+    case when is_fix then 'fix' when not is_fix and category = 'fix' then 'other' else category end as category,
+    case when is_fix is null then confidence else 1 end as confidence,
+    case when is_fix then 'confirmed in the settings' when not is_fix then 'rejected in the settings' else reason end
+        as reason
+from derived.verdicts
+left join staging.corrections using (hash);
+
+-- What each revert undoes.
+create view staging.reverts as
+with reverting as materialized (select hash from staging.verdicts where category = 'revert'),
+
+by_hash as materialized (
+    select hash, earlier_hash from staging.citations semi join reverting using (hash) where kind = 'reverts'
+),
+
+-- After a squash or a rebase, the hash in a revert names nothing, but the quoted subject still does.
+quotes as materialized (
+    select hash, rank, regexp_replace(
+        regexp_extract(bare_title, '(?i)^revert(: .+| ["''].+["''])', 1), '^:? ["''](.+)["'']$|^: (.+)', '\1\2'
+    ) as quote
+    from derived.messages
+    semi join (from reverting anti join by_hash using (hash)) using (hash)
+    join derived.commits using (hash)
+),
+
+-- A forge quotes a pull request's title, without the number that it gave the commit.
+quoted as (
+    select quote, rank, max(hash) as hash
+    from (select hash, subject as quote from raw.commits union all select hash, bare_title from derived.messages)
+    semi join quotes using (quote)
+    join derived.commits using (hash)
+    where quote != ''
+    group by quote, rank
+)
+
+from by_hash
+union
+select quotes.hash, quoted.hash from quotes asof join quoted on quoted.quote = quotes.quote and quoted.rank < quotes.rank;

@@ -1,0 +1,11 @@
+-- classifications: One row per commit, on all refs: whether it fixes a bug, and why we think so.
+-- grain: hash
+-- is_fix: Whether the category is fix.
+-- category: fix, feature, merge, revert, format, refactor, dependencies, ci, release, docs, test or other.
+-- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
+-- reason: The evidence, in a few words.
+-- is_breaking: Whether its message declares a breaking change, as with feat!: or a BREAKING CHANGE line.
+create view classifications as
+select hash, category = 'fix' as is_fix, category, confidence, reason, is_breaking
+from staging.verdicts
+join derived.messages using (hash);

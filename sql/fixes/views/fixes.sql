@@ -1,0 +1,79 @@
+-- fixes: One row per commit that fixes a bug, on all refs. Lists and counts are NULL where git cannot
+--     tell the changes.
+-- grain: hash
+-- parent_hash: The first parent, which still has the bug. NULL for a root.
+-- files: The implementation that it changes: source files whose code changes, or if there are none, its
+--     configuration and other files.
+-- test_files: Its files with the role test.
+-- doc_files: Its files with the role doc.
+-- hunk_count: The hunks in files.
+-- additions: The lines added in files.
+-- deletions: The lines deleted in files.
+-- adds_test: Whether it adds a test, inside a source file too, or makes a test file grow.
+-- reason: The evidence, in a few words.
+-- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
+-- duplicate_of: The first copy of a fix that was cherry-picked, rebased or backported. NULL for that copy itself.
+-- fix_key: The same for all copies of one fix. Count these to count each fix once.
+create view fixes as
+with candidates as materialized (from staging.fix_keys),
+
+changes as (
+    select
+        hash, path, role, nature, hunk_count, additions, deletions,
+        (adds_test and role in ('source', 'test') or role = 'test' and additions > deletions) is true as adds_test
+    from staging.change_natures
+    semi join candidates using (hash)
+
+    union all by name
+
+    select *, replace(role, 'source', 'code') as nature, role = 'test' and additions > deletions as adds_test
+    from (select * exclude (blob) from raw.merge_changes where additions + deletions > 0)
+    semi join candidates using (hash)
+    join derived.paths using (path)
+),
+
+marked as (
+    select
+        *,
+        nature = case when bool_or(nature = 'code') over (partition by hash) then 'code' else 'settings' end
+            as is_implementation
+    from changes
+),
+
+totals as (
+    select
+        hash,
+        list_sort(coalesce(list(path) filter (is_implementation), [])) as files,
+        list_sort(coalesce(list(path) filter (role = 'test'), [])) as test_files,
+        list_sort(coalesce(list(path) filter (role = 'doc'), [])) as doc_files,
+        bool_and(hunk_count is not null) filter (is_implementation) as is_complete,
+        sum(hunk_count) filter (is_implementation)::bigint as hunk_count,
+        sum(additions) filter (is_implementation)::bigint as additions,
+        sum(deletions) filter (is_implementation)::bigint as deletions,
+        bool_or(adds_test) as adds_test
+    from marked
+    group by hash
+)
+
+select
+    hash,
+    parents[1] as parent_hash,
+    date,
+    subject,
+    author,
+    author_email,
+    files,
+    test_files,
+    doc_files,
+    case when is_complete then hunk_count end as hunk_count,
+    case when is_complete then additions end as additions,
+    case when is_complete then deletions end as deletions,
+    adds_test,
+    reason,
+    confidence,
+    nullif(first(hash) over (partition by fix_key order by rank, hash), hash) as duplicate_of,
+    hash in (select hash from derived.landings) as on_head,
+    fix_key
+from candidates
+join staging.commits using (hash)
+left join totals using (hash);

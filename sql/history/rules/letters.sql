@@ -1,0 +1,11 @@
+-- Telling words from what is between them. DuckDB takes 5 ms to compile a pattern with Unicode's class of letters,
+-- for each thread of each statement. So these name the few blocks that hold punctuation and symbols instead.
+create macro rules.non_word_characters() as
+    '\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\xbf×÷،؛؟।॥\x{2000}-\x{2bff}\x{3000}-\x{303f}\x{fe00}-\x{fe6f}\x{ff00}-\x{ff0f}'
+    || '\x{ff1a}-\x{ff20}\x{1f000}-\x{1ffff}';
+
+create macro rules.has_letter(text) as regexp_matches(text, '[^\d' || rules.non_word_characters() || ']');
+
+-- The words in lower case, each between two spaces.
+create macro rules.spaced(text) as
+    regexp_replace(' ' || lower(text) || ' ', '[' || rules.non_word_characters() || ']+', ' ', 'g');

@@ -1,0 +1,60 @@
+-- name: choose
+create or replace temporary table picked as select $key::varchar as hash
+
+-- name: facts
+with requests as materialized (select target from staging.pull_requests where hash = $key)
+
+select
+    hash,
+    chosen.subject,
+    nullif((select title from derived.messages where hash = $key), subject) as title,
+    date,
+    person,
+    (select list(distinct person order by person) from staging.authorships([$key]) join derived.persons using (name, email)
+        where is_co_author and person != chosen.person) as co_authors,
+    category,
+    reason,
+    confidence,
+    $feature::varchar as feature,
+    (select string_agg(target, ' ' order by target) from requests) as pull_request,
+    (select list(target order by target) from staging.issue_mentions anti join requests using (target)
+        where hash = $key) as issues,
+    hash in (select hash from derived.landings) as on_head
+from chosen
+
+-- name: files
+select change, additions, deletions, path from raw.file_changes where hash = $key order by additions + deletions desc, path
+
+-- name: merged
+select hash, date, person, subject
+from staging.commits
+where hash in (select hash from derived.landings where merged_by = $key)
+order by rank desc, hash
+
+-- name: copies
+select hash, date, hash in (select hash from derived.landings) as on_head, subject
+from copy_groups
+semi join chosen using (first_copy)
+join staging.commits using (hash)
+where hash != $key
+order by rank, hash
+
+-- name: links
+-- Its links both ways: those of the view fix_links, and those that the message of any other commit makes.
+with links as materialized (from fix_links union from staging.citations),
+
+sides as (
+    select replace(kind, '_', ' ') as relation, earlier_hash as hash from links where hash = $key
+    union all
+    select case kind when 'reverts' then 'reverted by' when 'follows_up' then 'followed up by' else 'blamed by' end, hash
+    from links
+    where earlier_hash = $key
+)
+
+select relation, hash, date, subject from sides join staging.commits using (hash) order by rank, hash, relation
+
+-- name: suspects
+select earlier_hash as hash, date, person, subject, confidence
+from staging.suspects('picked') as suspects
+join staging.commits on commits.hash = earlier_hash
+order by is_best desc, blame_rank

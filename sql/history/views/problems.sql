@@ -1,0 +1,37 @@
+-- problems: One row per thing that could not be read, on all refs.
+-- grain: hash, path, kind
+-- path: The file concerned. NULL if it is the whole commit.
+-- kind: shallow_boundary, missing_object, unreadable_entity, no_entity (a file that entities.include names has
+--     none), invalid_date, rename_limit (too many files were added and deleted to seek renames among them),
+--     unparsed_source (a file is too large or no text, so its functions are unknown) or invalid_revision (a line of
+--     .git-blame-ignore-revs is no full hash).
+-- detail: The cause, in words.
+create view problems as
+with included as (select path from raw.entity_versions where is_included),
+
+found as (
+    -- Several layers may have missed the same blob.
+    select hash, path, kind, arg_min(detail, layer) as detail
+    from raw.problems
+    left join derived.paths using (path)
+    where kind != 'unreadable_entity'
+        or rules.may_hold_entities(coalesce(role, 'other'), path in (from included))
+    group by all
+    having kind != 'unparsed_source' or rules.has_own_functions(any_value(role))
+
+    union all
+
+    select hash, null, 'invalid_date', 'the author or committer date is no possible time'
+    from raw.commits
+    where author_time is null or commit_time is null
+
+    union all
+
+    select hash, '.git-blame-ignore-revs', 'invalid_revision', 'no full hash, so it has no effect: ' || min(revision)
+    from derived.ignored_revisions
+    cross join (select hash from raw.refs where full_name = 'HEAD')
+    where not regexp_full_match(revision, '[0-9a-f]*') or length(revision) != length(hash)
+    group by hash
+)
+
+from found semi join derived.commits using (hash);

@@ -1,0 +1,11 @@
+-- Each file that differs from the commit's first parent. A merge has a row for the parent that it takes the
+-- file from, or if it changes the file itself, for every parent.
+create table raw.line_edits (
+    hash varchar,
+    path varchar,
+    parent integer,      -- The parent's place among the commit's parents, from 1.
+    old_path varchar,    -- The file's path there. NULL if the script starts from nothing.
+    is_traced boolean,   -- False if git could not compare the two, so that the script only counts the lines.
+    script blob,         -- As gitledger/topics/lines/scripts.py packs it.
+    code_marks blob      -- For each removed line, 1 if it is code. NULL in a merge.
+);

@@ -1,0 +1,14 @@
+-- bug_origins: One row per fix on HEAD and earlier commit that is suspected of its bug. A commit whose message
+--     blames another counts as a fix here, even if it only mends a test or the docs.
+-- grain: hash, earlier_hash
+-- hash: The fix.
+-- earlier_hash: The suspect.
+-- is_named: Whether the fix's message blames it.
+-- blame_rank: Its place by the lines alone, whatever the message says. 1 is the likeliest. NULL if it is only named.
+-- is_best: Whether it is the fix's likeliest suspect. A named one comes first. A fix has none if its lines point
+--     most to a commit that is unknown.
+-- candidate_count: How many suspects the fix has.
+-- confidence: From 0 to 1: about how often such a suspect did cause the bug. Measured, the best by lines alone is
+--     right at 0.65 if it is the only one, and else at 0.35.
+-- lifetime_days: From the suspect's author date to the fix's.
+create view bug_origins as from staging.suspects('derived.landings');

@@ -1,0 +1,15 @@
+-- ownership: One row per text file at HEAD and person who wrote lines of it.
+-- grain: path, person
+-- person: Who wrote them. NULL for the lines whose author is unknown.
+-- line_count: The person's lines in the file.
+-- share: Their part of all its lines, from 0 to 1.
+-- last_date: The latest author date among them.
+create view ownership as
+select
+    path,
+    person,
+    sum(blame.line_count)::bigint as line_count,
+    sum(blame.line_count) / sum(sum(blame.line_count)) over (partition by path) as share,
+    max(date) as last_date
+from blame
+group by path, person;

@@ -1,0 +1,78 @@
+-- A kind's statement `choose`, in its topic's show.sql, puts the commits that its thing is about into the temporary
+-- table `picked`. The parts here say the same of any such commits, so a count and its list cannot differ.
+
+-- name: judge
+create or replace temporary table copy_groups as from staging.copy_groups;
+
+create or replace temporary table chosen as
+select
+    hash, rank, date, person, subject, category, confidence, reason, first_copy,
+    case when category = 'fix' then coalesce(first_copy, hash) end as fix_key,
+    nullif(first(hash) over (partition by coalesce(first_copy, hash) order by rank, hash), hash) as copy_of
+from staging.commits
+semi join picked using (hash)
+join staging.verdicts using (hash)
+left join copy_groups using (hash)
+
+-- name: commits
+select hash, date, person, category, subject, copy_of from chosen order by rank desc, hash
+
+-- name: fixes
+select hash, date, subject, reason
+from chosen
+where category = 'fix'
+qualify row_number() over (partition by fix_key order by rank, hash) = 1
+order by rank desc, hash
+
+-- name: people
+select person, count(*) as commit_count, max(date) as last_date
+from chosen
+where person is not null
+group by person
+order by commit_count desc, person
+
+-- name: folders
+select coalesce(staging.folder(path), '.') as folder, count(distinct hash) as commit_count
+from staging.code_changes
+semi join chosen using (hash)
+group by folder
+order by commit_count desc, folder
+
+-- name: tasks
+select entity_id, status, title, count(*) as commit_count
+from staging.entity_work
+join chosen using (hash)
+join staging.entities using (entity_key)
+group by entity_key, entity_id, status, title
+order by max(rank) desc, entity_id
+
+-- name: releases
+-- The first of each series that has all of them.
+select arg_max(release, (released_at, release)) as release, max(released_at) as released_at
+from commit_releases
+semi join chosen using (hash)
+group by series
+having count(*) = (select count(*) from chosen)
+order by released_at, release
+
+-- name: blaming_fixes
+with blaming as materialized (
+    select hash from staging.touched_lines where earlier_hash in (select hash from chosen)
+    union
+    select hash from staging.citations where earlier_hash in (select hash from chosen)
+)
+
+select hash, date, subject, max(confidence) as confidence
+from staging.suspects('blaming')
+join staging.commits using (hash)
+where earlier_hash in (select hash from chosen) and is_best
+group by hash, date, subject, rank
+order by rank desc, hash
+
+-- name: names
+select entity_id from derived.entities
+union select name from derived.releases
+union select path from derived.head_files
+union select staging.folder(path) from derived.head_files where contains(path, '/')
+union select feature from staging.grouping
+order by all

@@ -1,0 +1,43 @@
+-- name: attach
+-- The storage version lets clients from DuckDB 1.4 on open the file. Small row groups let every core
+-- scan a part of the commits.
+attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384)
+
+-- name: attach_other
+attach $path as other (type duckdb, read_only)
+
+-- name: detach_other
+detach other
+
+-- name: copy_table
+create schema if not exists {schema};
+create table {table} as from other.{table};
+
+-- name: use
+use ledger
+
+-- name: checkpoint
+checkpoint ledger
+
+-- name: drop_cache
+-- Lowering the limit for a moment evicts what has been written. A lasting one could fail on a huge message.
+set memory_limit = '24MB';
+reset memory_limit;
+
+-- name: threads
+select current_setting('threads')
+
+-- name: cap_memory
+set memory_limit = '{megabytes}MB'
+
+-- name: lift_memory_cap
+reset memory_limit
+
+-- name: other_tables
+select schema_name || '.' || table_name
+from duckdb_tables()
+where database_name = 'other' and schema_name in ('raw', 'derived') and regexp_full_match(table_name, '\w+')
+
+-- name: fingerprint
+-- It reads every value of a table or view, and does not depend on the order of the rows.
+select count(*), sum(hash(each_row)) from query_table($name) as each_row

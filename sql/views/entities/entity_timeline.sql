@@ -1,6 +1,0 @@
--- entity_timeline: One row per event in an entity's life, on HEAD, followed through renames and returns.
--- path: The file's path in that commit.
--- kind: created, attributes, criteria, resolution, content, renamed or deleted.
-create view entity_timeline as
-select * replace (staging.without_state(criteria_changes) as criteria_changes)
-from staging.entity_timeline;

@@ -1,9 +1,0 @@
--- features: One row per feature of HEAD's history.
--- feature: The group's name.
--- commit_count: Its rows in feature_commits.
--- fix_count: Those of them that are fixes, with copies counted once.
--- author_count: The persons who wrote them.
--- file_prefixes: The five folders that most of them change, the busiest first.
--- first_date: The earliest author date among them.
--- last_date: The latest author date among them.
-create view features as from staging.features_among(null);

@@ -1,7 +1,0 @@
--- replaced_lines: One row per file of a non-merge commit on HEAD, and earlier commit whose lines it removed
---     or changed.
--- path: The file's path in that commit.
--- earlier_hash: The commit that had written the lines. NULL if that is unknown.
--- line_count: How many of its lines went.
-create view replaced_lines as
-select hash, path, earlier_hash, line_count from staging.touched_lines where line_count > 0;

@@ -1,0 +1,96 @@
+"""Which commits are the same change."""
+
+import pytest
+
+CODE = "fn f() {{\n    {}\n}}\n" + "// Space.\n" * 9 + "#[cfg(test)]\nmod tests {{\n    fn t() {{ {} }}\n}}\n"
+HEADER = "Fix crash when the parser meets an empty header line"
+REASON = "\n\n" + "The last chunk must end in a zero, and the parser did not check that. " * 2
+
+
+@pytest.mark.parametrize(
+    ("original", "backport", "backported_code", "is_copy"),
+    [
+        ("fix: a", "Backport it", ("new()", "test()"), True),
+        ("fix: a", "fix: b", ("new()", "other_test()"), True),
+        ("fix: a (#1)", "[1.x] fix: a (#1) (#2)", ("other()", "test()"), True),
+        ("fix: a\n\nChange-Id: I0123456789", "Backport it\n\nChange-Id: I0123456789", ("other()", "test()"), True),
+        ("fix: a", "Backport it\n\n(cherry picked from commit {})", ("other()", "test()"), True),
+        (
+            "fix: reject a bad final chunk" + REASON,
+            "fix: reject a bad final chunk" + REASON,
+            ("other()", "test()"),
+            True,
+        ),
+        (f"{HEADER} (#12)", f"[1.x] {HEADER} (#12) (#13)", ("other()", "test()"), True),
+        ("fix off by one", "fix off by one", ("other()", "test()"), False),
+        ("fix: a (#1)", "fix: a (#2)", ("other()", "test()"), False),
+    ],
+    ids=[
+        "retitled",
+        "inline test",
+        "pull request",
+        "Change-Id",
+        "cherry-pick",
+        "explanation",
+        "no declared fix",
+        "short title",
+        "two pull requests",
+    ],
+)
+def test_backports(repo, original, backport, backported_code, is_copy):
+    repo.commit(files={"src/a.rs": CODE.format("old()", "")})
+    repo.git("branch", "1.x")
+    fix = repo.commit(original, {"src/a.rs": CODE.format("new()", "test()")})
+    repo.switch("1.x")
+    copy = repo.commit(backport.format(fix), {"src/a.rs": CODE.format(*backported_code)})
+    repo.switch("main")
+    repo.ledger.update()
+    assert [each.hash for each in repo.ledger.fixes(missing_from="1.x")] == [fix] * (not is_copy)
+    assert [row["hash"] for row in repo.ledger.show(fix).parts["copies"]] == [copy] * is_copy
+    assert [row["hash"] for row in repo.ledger.show(copy).parts["copies"]] == [fix] * is_copy
+    repo.merge("1.x", {"src/a.rs": CODE.format("new()", "test()")})
+    assert (
+        repo.value("select fix_count from hotspots") == repo.value("select sum(fix_count) from features") == 2 - is_copy
+    )
+
+
+def test_what_is_missing_from_a_branch(repo):
+    def edit(message, **results):
+        text = "".join(f"def {name}():\n    return {results.get(name)}\n" for name in "abcd")
+        return repo.commit(message, {"a.py": text})
+
+    edit("Start")
+    repo.git("branch", "1.x")
+    first, same_edit = edit("fix: a", a=0), edit("fix: b", a=0, b=0)
+    third, fourth = edit("fix: c", a=0, b=0, c=1), edit("fix: d", a=0, b=0, c=1, d=2)
+    repo.switch("1.x")
+    backport = edit("fix: a", a=0)
+    edit(f"Backports\n\n(cherry picked from commit {third})\n(cherry picked from commit {fourth})", a=0, c=1, d=2)
+    repo.switch("main")
+    assert [fix["hash"] for fix in repo.json("fixes", "--head", "--missing-from", "1.x")] == [same_edit]
+    repo.switch("1.x")
+    edit(f'Revert "fix: a"\n\nThis reverts commit {backport}.', c=1, d=2)
+    repo.switch("main")
+    assert [fix["hash"] for fix in repo.json("fixes", "--head", "--missing-from", "1.x")] == [same_edit, first]
+    repo.git("branch", "-D", "1.x")
+    assert "no indexed ref reaches" in repo.run("fixes", "--missing-from", backport, status=1).stderr
+
+
+def test_the_same_edit_twice_on_one_branch_for_two_reasons_is_no_copy(repo):
+    def edit(message, *results):
+        return repo.commit(
+            message, {"a.py": "".join(f"def f{n}():\n    return {it}\n" for n, it in enumerate(results))}
+        )
+
+    edit("Start", None, None)
+    first, second = edit("fix: the total of an empty cart", 0, None), edit("fix: the size of an empty list", 0, 0)
+    assert repo.rows("select hash, duplicate_of from fixes order by date") == [(first, None), (second, None)]
+
+
+def test_the_same_edit_to_two_files_does_not_cancel_out(repo):
+    repo.commit("Start", {"a.sh": "a=0\n", "b.sh": "a=0\n"})
+    repo.git("branch", "other")
+    repo.commit("fix: one", {"a.sh": "a=1\n", "b.sh": "a=1\n"})
+    repo.switch("other")
+    repo.commit("fix: two", {"a.sh": "a=2\n", "b.sh": "a=2\n"})
+    assert repo.column("select duplicate_of from fixes") == [None, None]

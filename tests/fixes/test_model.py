@@ -1,0 +1,113 @@
+"""The model behind the clear rules, the script that fits it, and a user's corrections."""
+
+import json
+import math
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from gitledger import sqlfiles
+from tests.support import ROOT, assert_equals_fresh_index, lines
+
+CHANGELOG = "# Changes\n\n### Added\n\n- Halving\n\n### Fixed\n\n- Doubling\n"
+CODE = "def half(n):\n    return n / 2\n"
+
+
+def verdict(repo, commit):
+    return repo.rows("select category, confidence, reason from classifications where hash = ?", commit)[0]
+
+
+def signs(repo, commit):
+    return repo.value("select list_distinct(signs) from staging.rulings_among('commits') where hash = ?", commit)
+
+
+def test_the_weights_are_those_of_todays_signs(repo):
+    named = set(re.findall(r"rules\.(?:sign_if|cue)\(\s*'(.*?)',", sqlfiles.read("fixes/rules/signs")))
+    assert set(repo.column("select sign from rules.sign_weights")) == named
+
+
+def test_the_confidence_is_the_sum_of_the_weights_and_the_reason_the_strongest(repo):
+    repo.commit(files={"a.py": CODE})
+    commit = repo.commit("Plug a leak when correct\n\nIt fails.", {"a.py": CODE.replace("/", "//")})
+    weights = dict(repo.rows("from rules.sign_weights union all from rules.stem_weights"))
+    shown = ["subject names a grave symptom", "subject names a condition", "body names a bug", "edits existing code"]
+    assert sorted(sign.partition(":")[0] for sign in signs(repo, commit)) == sorted(shown)
+    log_odds = repo.value("select rules.base_weight()") + sum(weights[name] for name in [*shown, "corre"])
+    assert verdict(repo, commit)[:2] == ("fix", pytest.approx(1 / (1 + math.exp(-log_odds)), abs=0.005))
+    plain = repo.commit("Plug a leak when idle", {"a.py": CODE})
+    assert verdict(repo, plain)[2] == 'subject names a grave symptom: "leak"'
+
+
+def test_the_same_words_count_for_less_on_a_sweeping_change(repo):
+    repo.commit(files={"a.py": CODE})
+    small = repo.commit("Fix a crash in halving", {"a.py": CODE.replace("/", "//")})
+    sweeping = repo.commit("Fix a crash in halving", {f"{name}.py": lines(100) for name in "abcd"})
+    assert verdict(repo, small)[1] >= 0.8 > verdict(repo, sweeping)[1]
+    assert verdict(repo, sweeping)[0] == "fix"
+
+
+@pytest.mark.parametrize(
+    ("files", "sign", "is_shown"),
+    [
+        ({"CHANGELOG.md": CHANGELOG + "- Rounding\n"}, "the changelog lists it as a fix", True),
+        (
+            {"CHANGELOG.md": CHANGELOG.replace("Halving", "Halving\n- Rounding")},
+            "the changelog lists it as a fix",
+            False,
+        ),
+        ({"NEWS": "* Fixed rounding.\n"}, "the changelog lists it as a fix", True),
+        ({"changes.xml": '<action type="fix">Rounding</action>\n'}, "the changelog lists it as a fix", True),
+        ({"notes.md": "* Fixed rounding.\n"}, "the changelog lists it as a fix", False),
+        (
+            {"a.py": CODE.replace("    ", "    if n is None:\n        return 0\n    ")},
+            "adds a check or a handler",
+            True,
+        ),
+        ({"b.c": "if (p != NULL) g(p);\n"}, "adds a check or a handler", False),
+    ],
+)
+def test_signs_in_patches(repo, files, sign, is_shown):
+    repo.commit(files={"a.py": CODE, "b.c": "if (p != NULL) f(p);\n", "CHANGELOG.md": CHANGELOG})
+    commit = repo.commit("Round down", {"a.py": CODE.replace("/", "//")} | files)
+    assert (sign in signs(repo, commit)) == is_shown
+
+
+def test_corrections_reach_every_view(repo):
+    missed = repo.commit("feat(io): round down", {"a.py": CODE})
+    false = repo.commit("fix(ui): taste", {"b.py": CODE})
+    assert repo.column("select hash from fixes") == [false]
+    repo.write({"gitledger.toml": f'fixes = {{ confirmed = ["{missed[:7].upper()}"], rejected = ["{false}"] }}'})
+    assert verdict(repo, missed) == ("fix", 1, "confirmed in the settings")
+    assert verdict(repo, false) == ("other", 1, "rejected in the settings")
+    assert repo.rows("select hash, files from fixes") == [(missed, ["a.py"])]
+    assert repo.rows("select feature, fix_count from features") == [("io", 1), ("ui", 0)]
+    assert repo.column("select path from hotspots where fix_count > 0") == ["a.py"]
+    assert "warning" not in repo.run("fixes").stderr
+    assert_equals_fresh_index(repo)
+
+
+def test_a_hash_that_names_no_single_commit_gets_a_warning(unindexed_repo):
+    repo = unindexed_repo
+    repo.import_commits([("work", {"a.c": b"%d\n" % number}) for number in range(1500)])
+    [(shared, count)] = Counter(commit[:4] for commit in repo.git("rev-list", "main").split()).most_common(1)
+    repo.write({"gitledger.toml": f'fixes = {{ confirmed = ["{shared}"], rejected = ["0123456789"] }}'})
+    for command in ("index", "fixes"):
+        warnings = repo.run(command).stderr
+        assert f"fixes.confirmed: {shared} matches {count} commits" in warnings
+        assert "fixes.rejected: 0123456789 matches no commit" in warnings
+    assert repo.column("select hash from fixes") == []
+
+
+def test_the_fit_learns_from_other_projects(tmp_path):
+    """No rule knows the word that marks these fixes."""
+    rows = (
+        {"repo": f"a/p{number // 4}", "hash": str(number), "message": message, "is_fix": message == "Unjam it"}
+        for number, message in enumerate(["Unjam it", "Paint it", "Paint it", "docs: it"] * 40)
+    )
+    (tmp_path / "apache.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    command = [sys.executable, "-m", "benchmarks.fixes", tmp_path, tmp_path / "{owner}/{name}"]
+    printed = subprocess.check_output(command, cwd=ROOT, text=True)
+    assert re.search(r"160 commits of 40 projects\n +all listed +precision 1.000 +recall 1.000", printed)

@@ -1,0 +1,291 @@
+"""The report in a real browser."""
+
+import re
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import gitledger.report
+from benchmarks.page import BROWSER, disagreements, visit
+from gitledger.report import content
+from gitledger.store.reader import Access
+from tests.support import HOUR, edited, lines, task
+
+ATTACK = "</script><img src=x onerror=\"document.title='owned'\">"
+ODD_PATH = f"src/{'long' * 40} #1?&%.py"
+YEAR = 365 * 24 * HOUR
+FILLERS = 60
+
+
+@pytest.fixture(scope="module")
+def project(shared_repo):
+    """Six years: an old feature, a task that is built and released, many commits, and a fix with a backport."""
+    repo, boxes = shared_repo, "- [ ] step `one`\n- [ ] step two\n"
+    repo.clock -= 6 * YEAR
+    for number in range(5):
+        repo.commit(f"feat(legacy): part {number}", {"old/reactor.py": lines(number + 1, "old")})
+    repo.clock += 6 * YEAR
+    repo.import_commits(
+        (f"feat(core): step {number}", {"src/core.py": lines(number + 1).encode()}) for number in range(FILLERS)
+    )
+    repo.git("reset", "-q", "--hard")
+    plans = {
+        "plan/a.md": task(id="OLD-01", title="Log in to it", body=boxes),
+        "plan/b.md": task("To Do", "T-2", ATTACK, "depends_on: T-3\n"),
+        "plan/c.md": task("To do", "T-3", "Log out", "depends_on: T-1\n"),
+        "plan/archive/d.md": task("To Do", "T-4", "Forgotten"),
+    }
+    repo.commit("Plan", plans | {f"plan/n{each}.md": task("draft", f"N-{each}", f"Note {each}") for each in range(9)})
+    done = task(
+        "done", title="Log in to it", body=boxes.replace("[ ]", "[x]", 1) + "\n## Resolution\n\nIt **works** now.\n"
+    )
+    repo.commit("feat(auth): log in for T-1", {"plan/a.md": done, "src/login.py": lines(9)}, author="Bo")
+    repo.git("tag", "v1.0.0")
+    repo.commit(f"feat(auth): {ATTACK}", {ODD_PATH: "a = 1\n"})
+    fix = repo.commit("fix(auth): mend `login`", {"src/login.py": edited(lines(9), line_4="None")})
+    repo.branch("stable", "v1.0.0")
+    repo.git("cherry-pick", "-x", fix)
+    repo.git("tag", "v1.0.1")
+    repo.switch("main")
+    repo.git("remote", "add", "origin", "https://me:secret@github.com/acme/app.git")
+    repo.run("report")
+    return repo
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not BROWSER:
+        pytest.skip("no Chromium on PATH, so the report was not tried in a browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER)
+
+
+@pytest.fixture
+def open_page(browser, project):
+    """Open a report, which must load nothing else and cause no error."""
+    pages, requests, errors = [], [], []
+
+    def open_page(address="", file=project.path / "gitledger-report.html", **device):
+        pages.append(page := browser.new_page(offline=True, **device))
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{file.as_uri()}#{address}")
+        page.wait_for_selector("h1")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert ([url for url in requests if not url.startswith("file:")], errors) == ([], [])
+
+
+@pytest.fixture
+def written(tmp_path):
+    def written(repo):
+        with repo.ledger.open(Access()) as ledger:  # It builds no layer.
+            (file := tmp_path / "other.html").write_text(ledger.report())
+        return file
+
+    return written
+
+
+def card(page, heading):
+    return page.locator(".card", has=page.locator("h2", has_text=re.compile(f"^{heading}")))
+
+
+def every_view(project):
+    lists = ["overview", "board", "feed", "features", "files", "fixes", "commits", "people", "releases", "search?q=o"]
+    things = ["entity/T-1", "entity/T-2", "feature/auth", f"file/{quote(ODD_PATH)}", "release/v1.0.1"]
+    return [*lists, *things, f"commit/{project.head()}", f"commit/{project.git('rev-parse', 'HEAD~')}"]
+
+
+def test_the_figures_are_those_of_the_views(open_page, project):
+    page = open_page()
+    assert list(disagreements(page, project.ledger)) == []
+    assert project.value("select count(*) from fixes") == 2
+    visit(page, "overview")
+    expect(page.locator(".figures")).to_contain_text("69 commits 1 fix 2 authors")
+
+
+def test_repository_text_stays_text(open_page, project):
+    page = open_page()
+    for address in every_view(project):
+        visit(page, address)
+        text = page.inner_text("main")
+        assert (page.locator("img").count(), "`" in text, "Not found" in text) == (0, False, False), address
+    assert ATTACK in page.inner_text("h1")
+    assert "secret" not in page.content()
+    assert page.get_attribute("a.external", "href").startswith("https://github.com/acme/app/commit/")
+
+
+def test_a_task_has_an_address_and_can_be_read(open_page):
+    board = open_page("board")
+    board.get_by_role("link", name="T-1 Log in to it").click()
+    page = open_page(board.url.partition("#")[2])
+    assert page.url.endswith("#entity/T-1")
+    expect(card(page, "Criteria").get_by_role("listitem")).to_have_text(["☑ step one", "☐ step two"])
+    expect(card(page, "Resolution").locator("strong")).to_have_text("works")
+    expect(card(page, "Links")).to_contain_text("blocksT-3 Log out")
+    expect(card(page, "Commits that built it")).to_contain_text("log in for T-1")
+    expect(card(page, "Timeline").locator("del")).to_have_text(["OLD-01", "ready"])
+    expect(open_page("entity/old-1").locator("h1")).to_have_text("T-1 Log in to it")
+
+
+def test_a_hot_spot_opens_with_its_fixes_owners_and_tasks(open_page):
+    page = open_page()
+    page.get_by_label("Most fixes").check()
+    card(page, "Hot spots").locator("tbody a").first.click()
+    assert page.url.endswith("#file/src/login.py")
+    expect(card(page, "Fixes")).to_contain_text("Suspect: feat(auth): log in for T-1")
+    expect(card(page, "Owners").locator("tbody tr")).to_have_text(["Bo889%", "Ada111%"])
+    expect(card(page, "Tasks")).to_contain_text("T-1 Log in")
+
+
+def test_a_period_leaves_out_old_features(open_page):
+    page = open_page()
+    expect(page.locator(".lane a")).to_have_text(["core", "legacy", "auth"])
+    page.get_by_label("1 year").check()
+    expect(page.locator(".lane a")).to_have_text(["core", "auth"])
+    assert page.url.endswith("#overview?period=1y")
+
+
+def test_back_returns_to_the_same_list_and_place(open_page):
+    page = open_page("commits")
+    page.get_by_role("searchbox").fill("step")
+    page.get_by_role("button", name="Show 10 more").click()
+    link = page.get_by_role("link", name="feat(core): step 3", exact=True)
+    link.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    link.click()
+    expect(page.locator("h1")).to_have_text("feat(core): step 3")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(page.get_by_role("searchbox")).to_have_value("step")
+        expect(page.locator(".rows > li")).to_have_count(FILLERS)
+        expect(link).to_be_focused()
+        assert page.evaluate("scrollY") == place > 0
+
+
+def test_a_filter_keeps_the_place_in_what_it_does_not_bear_on(open_page):
+    page = open_page()
+    page.locator(".cells button").first.click()
+    page.get_by_label("Most fixes").check()
+    card(page, "Hot spots").locator("tbody a").first.click()
+    page.go_back()
+    expect(page.locator("figcaption").first).to_contain_text("Q4 2017")
+
+
+def test_only_the_picked_cell_has_links_and_a_row_has_ends(open_page):
+    lanes = open_page().get_by_role("group", name="Features over time")
+    lanes.locator(".lane").nth(1).locator("button").first.hover()
+    expect(lanes.locator("figcaption p")).to_have_text("Q4 2017: 5 commits in legacy")
+    lanes.get_by_label("Later").click()
+    expect(lanes.locator("figcaption p")).to_have_text("Q4 2023: 60 commits in core Commits")
+
+
+def test_a_clock_in_the_future_does_not_stretch_the_flow(open_page, written, repo):
+    repo.commit("Plan", {"plan/a.md": task()})
+    repo.clock += 70 * YEAR
+    repo.commit("Finish", {"plan/a.md": task("done")})
+    repo.ledger.update()
+    expect(open_page("board", written(repo)).locator("figcaption p")).to_have_text("14 Nov 2023: 1 done")
+
+
+def test_a_chart_gives_its_figures_by_touch(open_page):
+    chart = open_page(has_touch=True, is_mobile=True, viewport={"width": 360, "height": 700}).locator("figure").first
+    chart.locator(".cells button").first.tap()
+    expect(chart.locator("figcaption")).to_contain_text("Q4 2017: 5 commits, 0 fixes")
+    chart.get_by_label("Later").tap()
+    expect(chart.locator("figcaption")).to_contain_text("Q1 2018: 0 commits")
+
+
+def test_a_chart_gives_its_figures_by_keyboard(open_page):
+    page = open_page()
+    page.locator(".figures a").last.focus()
+    page.keyboard.press("Tab")
+    expect(page.locator("figcaption").first).to_contain_text("Q4 2023: 64 commits, 1 fix")
+    for key in ("Home", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".tally output")).to_have_text("5 commits")
+    expect(page.locator("h1")).to_be_focused()
+
+
+def test_more_rows_take_the_focus(open_page):
+    page = open_page("feed")
+    plan = page.locator(".rows > li").last
+    expect(plan.locator(".touched > li")).to_have_count(3)
+    plan.get_by_role("button", name="Show 10 more").press("Enter")
+    expect(plan.locator(".touched > li")).to_have_count(13)
+    expect(plan.locator(".touched > li > a").nth(3)).to_be_focused()
+
+
+def test_the_board_has_states_ages_and_a_flow(open_page):
+    page = open_page("board")
+    expect(card(page, "Open").locator("h2")).to_have_text("Open 11")
+    expect(page.locator("summary")).to_have_text("Archived 1")
+    expect(card(page, "Flow").locator("figcaption")).to_contain_text("11 open, 1 done, 1 archived")
+    expect(card(page, "Time in each").locator("tr", has_text="to do")).to_have_text(re.compile(r"^To [Dd]o2\d+ years"))
+    page.get_by_role("searchbox").fill("to do")
+    expect(page.locator(".tally output")).to_have_text("3 entities")
+    expect(page.locator(".details", has_text="Waits for")).to_have_text("Waits for T-3")
+
+
+def test_the_search_takes_hashes_paths_and_states(open_page, project):
+    page, head = open_page("search"), project.head()
+    for query, heading, found in [
+        *((head[:length], "Commits", "mend login") for length in (4, 40)),
+        (head.upper(), "Commits", "mend login"),
+        ("old/reactor", "Files", "old/reactor.py"),
+        ("archived", "Tasks", "Forgotten"),
+    ]:
+        page.get_by_role("searchbox").fill(query)
+        expect(card(page, heading)).to_contain_text(found)
+    page.get_by_role("searchbox").fill("")
+    expect(page.locator(".card")).to_have_count(0)
+
+
+def test_a_release_has_its_notes(open_page):
+    expect(card(open_page("release/v1.0.1"), "Notes")).to_contain_text(re.compile("Fixes 1.*Mend login"))
+
+
+def test_an_unknown_address_says_so(open_page):
+    page = open_page("entity/T-99%")
+    expect(page.locator("main")).to_contain_text("This report has no entity “T-99%”")
+
+
+def test_a_phone_and_the_dark(open_page, project):
+    page = open_page(viewport={"width": 320, "height": 700})
+    for address in every_view(project):
+        visit(page, address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320, address
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+def test_each_cut_is_said_in_place_and_changes_no_figure(open_page, written, project, monkeypatch):
+    for limit, value in {"FULL_HASHES": 1, "NAMED_COMMITS": 10, "NOTED_COMMITS": 1, "EVENTS": 1}.items():
+        monkeypatch.setattr(content, f"MOST_{limit}", value)
+    monkeypatch.setattr(gitledger.report, "MOST_PLAIN_BYTES", 0)
+    page = open_page(file=written(project))
+    assert page.get_attribute("#data", "type") == "application/gzip"
+    assert list(disagreements(page, project.ledger)) == []
+    for address, remark in {
+        "commits": "the hashes and subjects of the oldest 60 commits are cut",
+        "release/v1.0.0": "only the newest releases have their notes here",
+        "entity/T-2": "it lacks the oldest 1 event",
+        f"commit/{project.head()}": "mend login",
+    }.items():
+        visit(page, address)
+        expect(page.locator("main")).to_contain_text(remark)
+
+
+def test_what_a_repository_lacks_gets_no_section(open_page, written, repo):
+    expect(open_page(file=written(repo)).locator("main")).to_contain_text("HEAD has no commits yet")
+    repo.commit("Start", {"README.md": "text\n"})
+    repo.ledger.update()
+    page = open_page(file=written(repo))
+    expect(page.locator("nav a")).to_have_text(["Overview", "Files", "Commits", "People", "Search"])
+    expect(card(page, "Owners")).to_contain_text("run gitledger index --with lines")

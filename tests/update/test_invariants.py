@@ -1,0 +1,324 @@
+"""The two invariants, held against real git by a state machine. `just soak` runs it at random, and for longer."""
+
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+
+from benchmarks.blame import git_blame, our_blame
+from benchmarks.functions import compare_with_ast
+from gitledger import EntitiesConfig
+from gitledger.topics.entities.model import Snapshot, Unreadable
+from gitledger.topics.entities.parsing.parse import parse_file
+from tests.support import HOUR, Repo, assert_agrees_with_git, assert_equals_fresh_index, lines, task
+
+SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
+KINDS = {
+    *("clean merge", "edited merge", "merge that keeps a side whole", "merge over a changed entity"),
+    *("renamed code", "renamed entity", "rewrite", "pruned orphan", "switch", "tag", "settings", "mailmap"),
+    *("entity of several files", "entity that is a record"),
+    *("layer built later", "layer dropped", "ignored revision", "blame of several commits", "modified function"),
+}
+
+BRANCHES = st.sampled_from(["main", "one", "two"])
+CODE = st.sampled_from(["src/a.py", "src/b.py", "lib/a.py", "tests/test_a.py"])
+PLANS = st.sampled_from(["plan/a.md", "plan/b.md", "done/a.md"])
+SUBJECTS = st.sampled_from(["fix(a): crash", "feat: add b", "T-1: tweak (#3)", "fix again", "Mend it"])
+CODE_EDITS = st.builds(lambda path, size: {path: code(size, path[-4])}, CODE, st.integers(15, 25))
+PLAN_EDITS = st.builds(
+    lambda path, status, number, box: {path: task(status, f"T-{number}", body=f"- [{box}] works\n" + lines(9))},
+    PLANS,
+    st.sampled_from(["done", "ready", "blocked", "[broken"]),
+    st.integers(1, 2),
+    st.sampled_from(" x"),
+)
+STATUSES = st.sampled_from(["open", "done"])
+FOLDERS = st.sampled_from(["specs/x", "specs/x/y", "specs/archive/2025-01-13-x"])
+FOLDER_EDITS = st.builds(
+    lambda folder, name, status: {f"{folder}/{name}.md": f"Status: {status}\n\n- [ ] {name}\n\n" + lines(9, name)},
+    FOLDERS,
+    st.sampled_from(["spec", "tasks", "notes"]),
+    STATUSES,
+)
+RECORD_EDITS = st.dictionaries(st.sampled_from(["T-1", "x", "9"]), STATUSES).map(
+    lambda found: {"issues.jsonl": "".join(f'{{"id": "{id}", "status": "{status}"}}\n' for id, status in found.items())}
+)
+EDITS = PLAN_EDITS | CODE_EDITS | FOLDER_EDITS | RECORD_EDITS
+SETTINGS = st.sampled_from([
+    'refs = ["one"]',
+    'releases = ["lib*"]',
+    'roles.test = ["lib/", "done/"]',
+    'entities.exclude = ["b.md"]',
+    'entities.include = ["src/b.py"]',
+    'features.aliases.a = "b"\nfixes.keywords = ["mend"]',
+    "",
+])  # fmt: skip
+MAILMAPS = st.sampled_from(["Ada L <ada@example.com>", "Ada <ada@example.com> <bo@example.com>", ""])
+PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
+LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
+ENTITY_TABLES = ["entity_versions", "entity_events", "problems"]
+DEEP_TABLES = {"lines": "line_edits", "functions": "function_changes"}
+IGNORE_FILE = ".git-blame-ignore-revs"
+
+
+def code(size, name):
+    """Return a module whose first function changes with its size, and whose second grows."""
+    return f"def first():\n    return {size // 2}\n\ndef second():\n{lines(size, f'    {name}')}"
+
+
+def step(**strategies):
+    """Make a rule that an update may follow. A later update can hide a fault, so many are compared at once."""
+
+    def decorate(change):
+        def run(self, sequel, **values):
+            change(self, **values)
+            if sequel != "nothing":
+                self.update()
+            if sequel == "compare":
+                assert_equals_fresh_index(self.repo)
+
+        run.__name__ = change.__name__
+        return rule(sequel=st.sampled_from(["update", "compare", "nothing"]), **strategies)(run)
+
+    return decorate
+
+
+class History(RuleBasedStateMachine):
+    """Any sequence of updates gives the views of one fresh index, and facts are only ever appended."""
+
+    def __init__(self, reached):
+        super().__init__()
+        self.reached = reached
+        self.folder = Path(tempfile.mkdtemp())
+        self.repo = Repo.create(self.folder / "repo")
+        self.facts = {}
+        self.rereads_entities = False
+        self.layers = set()
+
+    @initialize(layers=st.sets(st.sampled_from(list(DEEP_TABLES))))
+    def start(self, layers):
+        self.layers = layers
+        self.repo.write({".git/info/exclude": "gitledger.toml\n.mailmap\n"})
+        self.repo.commit(files={"src/a.py": code(20, "a"), "plan/a.md": task(body=lines(9))})
+        self.repo.git("branch", "one")
+        self.repo.commit(files={"plan/b.md": task(id="T-2"), "src/a.py": code(22, "a")}, author="Bo")
+        self.update()
+
+    def teardown(self):
+        self.update()
+        assert_equals_fresh_index(self.repo)
+        self.change_file("gitledger.toml", "")
+        self.layers = set(DEEP_TABLES)
+        self.update()
+        assert_agrees_with_git(self.repo)
+        self.check_deep_layers()
+        shutil.rmtree(self.folder)
+
+    @step(files=EDITS, subject=SUBJECTS, author=st.sampled_from(["Ada", "Bo"]), skew=st.sampled_from([0, 0, -50]))
+    def commit(self, files, subject, author, skew):
+        self.repo.clock += skew * HOUR
+        self.repo.commit(subject, files, author)
+
+    @precondition(lambda self: self.files())
+    @step(data=st.data())
+    def rename(self, data):
+        source = data.draw(st.sampled_from(self.files()))
+        is_plan = source.endswith(".md")
+        self.repo.move(
+            source,
+            data.draw(
+                (PLANS | FOLDERS.map("{}/spec.md".format) if is_plan else CODE).filter(lambda path: path != source)
+            ),
+        )
+        if self.repo.git("diff", "-M", "--diff-filter=R", "--name-only", "HEAD~1"):
+            self.reached["renamed entity" if is_plan else "renamed code"] += 1
+
+    @precondition(lambda self: self.files())
+    @step(data=st.data())
+    def delete(self, data):
+        self.repo.commit("delete", {data.draw(st.sampled_from(self.files())): None})
+
+    @step(name=BRANCHES, is_detached=st.booleans())
+    def switch(self, name, is_detached):
+        before = self.repo.head()
+        self.repo.git("branch", name, "HEAD~1", check=False)
+        self.repo.git("checkout", "-q", *["--detach"] * is_detached, name, "--", check=False)
+        self.reached["switch"] += self.repo.head() != before
+
+    @step(name=BRANCHES, on_side=EDITS, on_top=st.just({}) | EDITS)
+    def merge(self, name, on_side, on_top):
+        self.repo.merge(self.side_branch(name, on_side), on_top)
+        self.count_merge()
+
+    @step(name=BRANCHES, here=EDITS, on_side=EDITS, kept=st.sampled_from(["MERGE_HEAD", "HEAD"]))
+    def merge_and_keep_a_side(self, name, here, on_side, kept):
+        self.repo.commit("Work here", here)
+        side = self.side_branch(name, on_side)
+        self.update()  # Then the merge arrives alone, and has no change of its own to show.
+        self.repo.git("merge", "-s", "ours", "--no-ff", "--no-commit", "--allow-unrelated-histories", side)
+        self.repo.git("read-tree", "-u", "--reset", kept)
+        self.repo.commit("Merge one side", {})
+        self.count_merge()
+        self.update()
+
+    @step(how=st.sampled_from(["amend", "HEAD~1", "HEAD~2", "HEAD^2", "HEAD@{2}", "rebase"]), prunes=st.booleans())
+    def rewrite(self, how, prunes):
+        self.update()
+        before = self.repo.head()
+        self.repo.clock += HOUR
+        if how == "amend":
+            self.repo.git("commit", "--amend", "--allow-empty", "-m", "fix: amended")
+        elif how == "rebase":
+            self.repo.git("rebase", "--force-rebase", "-X", "theirs", "one", check=False)
+            self.repo.git("rebase", "--abort", check=False)
+        else:
+            self.repo.git("reset", "--hard", how, check=False)
+        self.reached["rewrite"] += bool(self.repo.git("rev-list", f"HEAD..{before}"))
+        if prunes:
+            self.repo.prune()
+            self.reached["pruned orphan"] += not self.repo.git("cat-file", "-t", before, check=False)
+
+    @step(name=st.sampled_from(["v1.0", "v1.1-rc1", "v1.1", "lib-2.0"]), at=st.sampled_from(["HEAD", "HEAD~1", None]))
+    def tag(self, name, at):
+        before = self.repo.git("show-ref", "--tags", check=False)
+        self.repo.git("tag", *(["-f", name, at] if at else ["-d", name]), check=False)
+        self.reached["tag"] += self.repo.git("show-ref", "--tags", check=False) != before
+
+    @step(name=BRANCHES)
+    def delete_branch(self, name):
+        self.repo.git("branch", "-D", name, check=False)
+
+    @step(text=SETTINGS)
+    def change_settings(self, text):
+        self.reached["settings"] += self.change_file("gitledger.toml", text)
+        self.rereads_entities |= "entities" in text
+
+    @step(text=MAILMAPS)
+    def change_mailmap(self, text):
+        self.reached["mailmap"] += self.change_file(".mailmap", text)
+
+    @step(layer=st.sampled_from(list(DEEP_TABLES)))
+    def build_or_drop_a_layer(self, layer):
+        self.layers ^= {layer}
+        self.facts.pop(DEEP_TABLES[layer], None)
+        self.reached["layer built later" if layer in self.layers else "layer dropped"] += 1
+        self.update()
+
+    @step(files=CODE_EDITS)
+    def commit_and_ignore_that(self, files):
+        self.repo.commit("Ignore it", {IGNORE_FILE: self.repo.commit("Tidy", files)})
+        self.reached["ignored revision"] += "lines" in self.layers
+
+    def side_branch(self, name, files):
+        """Commit on another branch than the current one, which starts a commit back if it is new."""
+        here = self.repo.git("branch", "--show-current") or self.repo.head()
+        name = "side" if name == here else name
+        self.repo.git("branch", name, "HEAD~1", check=False)
+        self.repo.git("branch", name, check=False)
+        self.repo.switch(name)
+        self.repo.commit(f"Work after {self.repo.head()}", files)
+        self.repo.switch(here)
+        return name
+
+    def count_merge(self):
+        tree, *sides = self.repo.git("rev-parse", "HEAD^{tree}", "HEAD^1^{tree}", "HEAD^2^{tree}").split()
+        # After the root is amended, the two sides share no commit, and all their files are changes.
+        base = self.repo.git("merge-base", "HEAD^1", "HEAD^2", check=False) or self.repo.git("mktree", stdin=b"")
+        changes = [self.repo.git("diff", "--name-only", base, side) for side in ("HEAD^1", "HEAD^2")]
+        if self.repo.git("diff-tree", "--no-commit-id", "--cc", "HEAD"):
+            self.reached["edited merge"] += 1
+        elif all(changes):
+            self.reached["merge that keeps a side whole" if tree in sides else "clean merge"] += 1
+        self.reached["merge over a changed entity"] += all(".md" in paths for paths in changes)
+
+    def change_file(self, name, text):
+        path = self.repo.path / name
+        is_change = text != (path.read_text() if path.exists() else "")
+        path.write_text(text)
+        return is_change
+
+    def files(self):
+        return sorted(self.repo.git("ls-files").split())
+
+    def update(self):
+        self.repo.ledger.update(layers=self.layers, without=DEEP_TABLES.keys() - self.layers)
+        lasting = [*LASTING_TABLES, *map(DEEP_TABLES.get, self.layers)]
+        # While this connection is open, those of `check_head` share its database, and need not load the file again.
+        with self.repo.ledger.connect() as connection:
+            for table in lasting if self.rereads_entities else lasting + ENTITY_TABLES:
+                rows = Counter(map(repr, connection.sql(f"from raw.{table}").fetchall()))
+                assert self.facts.get(table, Counter()) <= rows
+                self.facts[table] = rows
+            if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
+                self.check_head()
+
+    def check_deep_layers(self):
+        """Git matches the lines of an ignored commit by their text, so then it is no judge."""
+        if IGNORE_FILE not in self.files():
+            ours = our_blame(self.repo.ledger)
+            assert ours == {path: found for path, found in git_blame(self.repo.path, self.files()).items() if found}
+            self.reached["blame of several commits"] += any(len(set(origins)) > 1 for origins in ours.values())
+        agreeing, total = compare_with_ast(self.repo.ledger)
+        assert agreeing == total
+        self.reached["modified function"] += "modified" in self.repo.column("select change from function_changes")
+
+    def check_head(self):
+        """A fresh index could be wrong in the same way, so HEAD's files are asked too."""
+        rows = self.repo.rows(
+            "select entity_key, path, place, status from entities join derived.entities using (entity_key, path)"
+        )
+        entities = {(path, place): status for _, path, place, status in rows}
+        plans = [path for path in self.files() if path.endswith((".md", ".jsonl"))]
+        contents = {path: parse_file((self.repo.path / path).read_bytes(), path) for path in plans}
+        readable = {
+            (path, place): (each.attributes if isinstance(each, Snapshot) else each.fields).get("status")
+            for path, found in contents.items()
+            if not isinstance(found, Unreadable)
+            for place, each in found.items()
+        }
+        whole = {address: status for address, status in readable.items() if not PART_OF_A_FOLDER.search(address[0])}
+        assert whole.items() <= entities.items()
+        assert all(address in readable or isinstance(contents[address[0]], Unreadable) for address in entities)
+        assert len({key for key, *_ in rows}) == len(entities)
+        self.reached["entity that is a record"] += any(place for _, place in entities)
+        self.reached["entity of several files"] += self.repo.value(
+            "select count(*) > count(distinct entity_key) from derived.entity_steps where is_latest"
+        )
+        assert sorted(self.repo.column("select path from files")) == self.files()
+
+
+def take_the_rarest_steps(reached):
+    """Hypothesis turns rules off at random, so a dozen runs may miss some. One fixed run has them."""
+    history = History(reached)
+    history.start(layers={"lines"})
+    for path, new_path in (("src/a.py", "lib/a.py"), ("plan/a.md", "done/a.md")):
+        draws = iter((path, new_path))
+        history.rename(sequel="update", data=SimpleNamespace(draw=lambda _, draws=draws: next(draws)))
+    history.tag(sequel="update", name="v1.0", at="HEAD")
+    history.merge(sequel="compare", name="one", on_side={"tests/test_a.py": code(15, "b")}, on_top={})
+    history.commit_and_ignore_that(sequel="update", files={"src/b.py": code(16, "b")})
+    history.change_mailmap(sequel="update", text="Ada L <ada@example.com>")
+    history.rewrite(sequel="update", how="amend", prunes=True)
+    history.switch(sequel="update", name="one", is_detached=False)
+    history.teardown()
+
+
+def test_any_sequence_of_updates_equals_a_fresh_index():
+    reached, deadline = Counter(), time.monotonic() + 60 * SOAK_MINUTES
+    # Shrinking would take minutes, so a failure shows its steps as they were.
+    profile = settings(max_examples=12, stateful_step_count=20, phases=[Phase.generate], derandomize=not SOAK_MINUTES)
+    take_the_rarest_steps(reached)
+    while True:
+        run_state_machine_as_test(lambda: History(reached), settings=profile)
+        if time.monotonic() > deadline:
+            break
+    print(dict(reached))
+    assert KINDS - set(+reached) == set()

@@ -1,0 +1,258 @@
+"""A ledger of an earlier release opens whole, and an upgrade redoes only what has changed."""
+
+import csv
+import io
+import json
+import resource
+import zlib
+
+import pytest
+
+from gitledger import Ledger, Workspace, catalog, sqlfiles
+from gitledger.store.integrity import checksum_file
+from tests.later_release import LaterRelease, work_done
+from tests.released import (
+    COMMANDS,
+    make_history,
+    make_workspace,
+    released_answers,
+    unpack_data_set,
+    unpack_ledger,
+    view_as_text,
+)
+from tests.support import assert_equals_fresh_index, lines, run
+
+ORPHAN = "An orphan that git has pruned"
+# Format 1 cut a criterion at the end of its first line. Reading it again corrects that.
+WRAPPED_CRITERION = f"'works {' '.join(lines(9).splitlines())}'"
+OVER_PATHS = {"paths", "entity_identity", "verdicts", "copy_signs", "feature_hints"}
+OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
+OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "verdicts", "copy_signs", "feature_hints"}
+RELEASED_FORMATS = [1, 2]
+
+
+@pytest.fixture
+def history(tmp_path):
+    return make_history(tmp_path / "repo")
+
+
+@pytest.fixture
+def indexed(tmp_path):
+    path = tmp_path / "repo"
+    return make_history(path, lambda: Ledger(path).update())
+
+
+@pytest.fixture
+def later(tmp_path):
+    return LaterRelease(tmp_path / "later")
+
+
+def assert_has_released_views(connection, format_version, source="views", without=()):
+    for view, released in released_answers(format_version)[source].items():
+        if view in without:
+            continue
+        assert connection.sql(f"from {view}").columns[: len(released["columns"])] == released["columns"]
+        rows = view_as_text(connection, view, released["columns"])
+        if format_version == 1:
+            rows = [row.replace(WRAPPED_CRITERION, "works") for row in rows]
+        assert rows == released["rows"], view
+
+
+def assert_only_gains_columns(command, answer, released):
+    readers = {
+        "json": json.loads,
+        "csv": lambda text: list(csv.DictReader(io.StringIO(text))),
+        "jsonl": lambda text: [json.loads(line) for line in text.splitlines()],
+    }
+    read = readers.get(command[-1], lambda text: [{"line": line} for line in text.splitlines()])
+    rows, old_rows = read(answer), read(released)
+    width = len(old_rows[0])
+    if command[0] == "schema":  # Its rows are columns, whose descriptions may be reworded.
+        rows, width = rows[: len(old_rows)], 2
+    assert sorted(repr([*row.items()][:width]) for row in rows) == sorted(
+        repr([*row.items()][:width]) for row in old_rows
+    )
+
+
+@pytest.mark.parametrize("format_version", RELEASED_FORMATS)
+def test_a_released_ledger_opens_whole(tmp_path, format_version):
+    history = make_history(tmp_path / "repo", format_version=format_version)
+    unpack_ledger(format_version, history.ledger.path)
+    assert not history.ledger.is_current()
+    update = history.ledger.update()
+    assert (update.is_published, update.commits_added, update.commits_removed, update.refs_moved) == (True, 0, 0, 0)
+    assert history.ledger.status().format_version == sqlfiles.format_version()
+    with history.ledger.connect() as connection:
+        assert_has_released_views(connection, format_version)
+    orphan = "from raw.commits join raw.{} using (hash) select path where subject = ? order by 1"
+    assert history.column(orphan.format("file_changes"), ORPHAN) == ["plan/lost.md", "src/lost.py"]
+    assert history.column(orphan.format("entity_versions"), ORPHAN) == ["plan/lost.md"]
+    history.commit()
+    assert_equals_fresh_index(history)
+
+
+def test_format_1_has_only_its_changed_layers_and_a_misread_name_read_again(history):
+    unpack_ledger(1, history.ledger.path)
+    history.write({".mailmap": b"Rene <rene@example.com> Ren\xe9 <r@example.com>\n"})
+    read, _ = work_done(history.run("index", "-v"))
+    assert read == {"changes, entities": 6, "commits, changes, entities": 1}
+    assert history.value("select author from commits where subject = 'Old'") == "Rene"
+
+
+@pytest.mark.parametrize("format_version", RELEASED_FORMATS)
+def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, format_version):
+    path = unpack_ledger(format_version, tmp_path / "shelf/ledger.duckdb")
+
+    def ask(*arguments):
+        def forbid_writing():  # Permissions do not bind root.
+            resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+        return run(*arguments, "--db", path, cwd=tmp_path, preexec_fn=forbid_writing).stdout
+
+    answers = released_answers(format_version)["commands"]
+    for command in COMMANDS:
+        assert_only_gains_columns(command, ask(*command, "--no-update"), answers[" ".join(command)])
+    [status] = json.loads(ask("status", "--format", "json"))
+    assert (status["format_version"], status["entity_count"]) == (format_version, 2)
+    assert status["commit_count"] == {1: 7, 2: 9}[format_version]
+    assert list(path.parent.iterdir()) == [path]
+    run("report", "--no-update", "--db", path, cwd=tmp_path)
+    ledger = Ledger(tmp_path, db=path)
+    with ledger.connect() as connection, ledger.reading() as upgraded:
+        assert_has_released_views(connection, format_version)
+        assert_has_released_views(upgraded.connection, format_version)
+
+
+def test_format_2_has_no_commit_read_again_and_keeps_its_deep_layers(tmp_path):
+    history = make_history(tmp_path / "repo", format_version=2)
+    unpack_ledger(2, history.ledger.path)
+    assert work_done(history.run("index", "-v"))[0] == {}
+    assert {"lines", "functions"} <= set(history.ledger.status().layers)
+    assert all(released_answers(2)["views"][view]["rows"] for view in ("bug_origins", "blame", "function_changes"))
+
+
+def test_a_released_data_set_opens_whole_without_its_repositories_and_with_them(tmp_path):
+    unpack_data_set(2, tmp_path)
+    with Workspace(tmp_path).connect() as connection:
+        assert_has_released_views(connection, 2, "data_set")
+    listed = json.loads(run("fixes", "-W", tmp_path, "--no-update", "--format", "json").stdout)
+    assert len(listed) == len(released_answers(2)["data_set"]["fixes"]["rows"]) == 3
+
+    unpack_ledger(2, make_workspace(tmp_path, 2).ledger.path)
+    assert Workspace(tmp_path).update().written == ["api", "org/web"]
+    with Workspace(tmp_path).connect() as connection:
+        # The second repository is indexed anew, so its refs are first seen today.
+        assert_has_released_views(connection, 2, "data_set", without=["ref_events"])
+        assert connection.sql("select count(*) from ref_events where name = 'doomed'").fetchall() == [(2,)]
+
+
+def test_a_damaged_ledger_of_format_1_is_salvaged(history):
+    path = unpack_ledger(1, history.ledger.path)
+    checksum_file(path).write_text("wrong")
+    assert history.ledger.check(repair=True).is_sound
+    assert history.column("select kind from ref_events where name = 'doomed'") == ["created", "deleted"]
+    assert history.value("select count(*) from raw.commits where subject = ?", ORPHAN) == 1
+
+
+def test_an_upgrade_keeps_the_old_file_for_one_update(history):
+    before = unpack_ledger(1, history.ledger.path).read_bytes()
+    history.ledger.update()
+    assert history.ledger.store.generations.newest_first()[1].read_bytes() == before
+
+
+def test_a_released_ledger_of_another_repository_is_refused(repo, tmp_path):
+    repo.commit("unrelated")
+    path = unpack_ledger(1, tmp_path / "ledger.duckdb")
+    before = path.read_bytes()
+    assert "another repository" in repo.run("index", "--db", path, status=1).stderr
+    assert path.read_bytes() == before
+
+
+def test_what_a_layer_extracts_changes_only_with_its_version(history):
+    """If this fails, raise the layer's version in the catalog, or stored ledgers will keep the old facts."""
+    digests = {}
+    for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
+        rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
+        digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
+    assert digests == {("commits", 1): 2574699956, ("changes", 3): 135329975, ("entities", 3): 1640529731}
+
+
+def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):
+    later.edit("gitledger/topics/entities/layer.py", "title=snapshot.title", "title=snapshot.title.upper()")
+    later.raise_version("entities")
+    assert work_done(later.run(indexed, "index", "-v")) == ({"entities": 7}, OVER_ENTITIES)
+    assert later.csv(indexed, "select title from entities order by 1") == ["LOG IN", "LOG OUT"]
+    later.run(indexed, "check")
+    assert "newer version" in indexed.run("index", status=1).stderr
+
+
+def test_a_layer_may_gain_a_column(indexed, later):
+    later.edit("sql/history/layer.sql", "    hash varchar,\n", "    tree varchar,\n    hash varchar,\n")
+    later.edit("gitledger/topics/history/layer.py", "body=header.body,", "body=header.body, tree=header.tree,")
+    later.raise_version("commits")
+    assert work_done(later.run(indexed, "index", "-v")) == ({"commits": 7}, OVER_COMMITS)
+    assert later.csv(indexed, "select subject from raw.commits where tree is null") == [ORPHAN]
+
+
+def test_a_migration_may_rename_a_column(indexed, later):
+    later.write(f"sql/format/{sqlfiles.format_version() + 1:03}.sql", "alter table raw.trailers rename key to label;")
+    later.edit("sql/history/layer.sql", "key varchar", "label varchar")
+    later.edit("sql/history/views/trailers.sql", "select hash, key,", "select hash, label as key,")
+    later.edit("sql/people/steps.sql", "lower(key)", "lower(label)")
+    later.edit("gitledger/topics/history/layer.py", "key=key", "label=key")
+    assert later.csv(indexed, "select key from trailers", "--no-update") == ["Co-authored-by"]
+    indexed.commit("New\n\nSee: this")
+    assert work_done(later.run(indexed, "index", "-v")) == ({"commits, changes, entities": 1}, {"people", "persons"})
+    assert later.csv(indexed, "select key from trailers order by 1") == ["Co-authored-by", "See"]
+
+
+def test_reworded_comments_make_nothing_anew(indexed, later):
+    later.edit("sql/history/views/trailers.sql", "One row per trailer", "A row for each trailer")
+    later.edit("sql/history/derived/history.sql", "-- The commits that", "-- Those commits that")
+    later.edit("sql/files/rules.sql", "\n\n", "\n-- More.\n")
+    assert work_done(later.run(indexed, "index", "-v")) == ({}, set())
+    assert "A row for each trailer" in later.run(indexed, "schema").stdout
+
+
+def test_a_changed_rule_makes_anew_what_names_it(indexed, later):
+    later.edit("sql/files/rules.sql", "then 'source'", "then 'example'")
+    assert work_done(later.run(indexed, "index", "-v")) == ({}, OVER_PATHS)
+    assert later.csv(indexed, "select role from files where path = 'src/auth.py'") == ["example"]
+
+
+def test_a_changed_rule_for_fixes_judges_again_and_reads_no_commit(indexed, later):
+    later.edit("sql/fixes/rules/verdict.sql", "then 0.4 else 0.9 end", "then 0.4 else 0.75 end")
+    assert work_done(later.run(indexed, "index", "-v")) == ({}, {"verdicts"})
+    assert later.csv(indexed, "select confidence from fixes") == ["0.75"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "read", "made_anew"),
+    [
+        ("gitledger.toml", 'fixes.keywords = ["mend"]', {}, {"settings", "verdicts"}),
+        ("gitledger.toml", 'roles.doc = ["src/"]', {}, OVER_PATHS),
+        ("gitledger.toml", 'entities.exclude = ["b.md"]', {"entities": 1}, OVER_ENTITIES),
+        ("gitledger.toml", 'entities.states.ready = "active"', {}, {"settings"}),
+        (".mailmap", "Bob <bo@example.com>", {}, {"people", "persons"}),
+        ("gitledger.toml", 'releases = ["v*"]', {}, {"settings", "releases"}),
+    ],
+)
+def test_a_setting_redoes_only_what_depends_on_it(indexed, file, text, read, made_anew):
+    indexed.write({file: text})
+    assert work_done(indexed.run("index", "-v")) == (read, made_anew)
+    assert_equals_fresh_index(indexed)
+
+
+def test_derived_tables_may_change_their_columns(indexed, later):
+    """No update makes those of `blame` anew while `lines` is not built, and `--no-update` makes none of these."""
+    later.edit("sql/lines/derived/blame.sql", "line_runs (path varchar,", "line_runs (path varchar, width integer,")
+    later.edit("sql/lines/views/blame.sql", "= origin;", "= origin where width > 0;")
+    later.edit("sql/files/derived/paths.sql", "role varchar)", "role varchar, depth integer)")
+    later.edit(
+        "sql/files/views/files.sql", "left join merged using (path)", "left join merged using (path) order by depth"
+    )
+    later.edit("sql/update/derived/settings.sql", "pattern varchar", "wildcard varchar")
+    later.edit("sql/releases/derived/releases.sql", "select pattern", "select wildcard")
+    later.edit("gitledger/update/indexer.py", '"pattern"', '"wildcard"')
+    for options in (["--no-update"], []):
+        assert later.csv(indexed, "select role from files where path = 'src/auth.py'", *options) == ["source"]
