@@ -9,7 +9,7 @@ import duckdb
 import psutil
 
 from benchmarks import trials
-from benchmarks.measure import IMPORT_DUCKDB, report, report_ratio, seconds
+from benchmarks.measure import IMPORT_DUCKDB, git, report, report_ratio, seconds
 from benchmarks.repositories import scratch_copy
 from gitledger import Ledger
 
@@ -45,15 +45,15 @@ def endurance(_repo: Path, _rounds: int) -> None:
 
 
 def until_readable(repo: Path, number: int, name: str = "probe.c", before: bytes = b"") -> float:
-    path, subject = Ledger(repo).path, f"probe {number}"
+    path = Ledger(repo).path
     published = path.readlink()
-    trials.commit_file(repo, name, subject, before)
-    started = time.perf_counter()
+    trials.commit_file(repo, name, f"Mend probe {number}", before)
+    started, commit = time.perf_counter(), git(repo, "rev-parse", "HEAD").strip()
     while path.readlink() == published:
         time.sleep(0.002)
     with duckdb.connect(path, read_only=True) as connection:
-        verdict = "select category from commits join classifications using (hash) where subject = ?"
-        assert connection.execute(verdict, [subject]).fetchall()
+        verdict = "select subject, category from commits join classifications using (hash) where hash = ?"
+        assert connection.execute(verdict, [commit]).fetchall()
     return time.perf_counter() - started
 
 

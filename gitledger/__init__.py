@@ -21,12 +21,11 @@ if TYPE_CHECKING:
     from gitledger.topics.entities.model import AttributeChange, CriteriaChange
     from gitledger.topics.entities.records import BoardItem, HistoryEvent
     from gitledger.topics.features.questions import Feature, FeatureCommit
-    from gitledger.topics.fixes.questions import FixCandidate, PatchedFix
+    from gitledger.topics.fixes.questions import FixCandidate, FixFilters, PatchedFix
     from gitledger.topics.releases.records import NoteEntry, Notes
     from gitledger.topics.show.questions import Explanation
     from gitledger.topics.window import Window
     from gitledger.workspace import Workspace
-    from gitledger.workspace.fixes import FixFilters
 
 __version__ = "0.2.0"
 __all__ = [

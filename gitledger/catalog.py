@@ -67,19 +67,20 @@ LAYERS = [
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
 HISTORY = Derivation("history", "history", 1, ("shallow", "replacements", "changes"), needs_repository=True)
 SETTINGS = Derivation("settings", "update", 1, ("keywords", "release_globs", "view_settings"), needs_repository=True)
+VERDICTS = Derivation("verdicts", "fixes", 1, ("messages", "paths", "keywords"), is_per_commit=True)
 DERIVATIONS = [
     HISTORY,
     SETTINGS,
+    Derivation("paths", "files", 1, ("history", "entities", "role_globs"), needs_repository=True),
+    Derivation("messages", "history", 1, ("history", "commits"), is_per_commit=True),
+    VERDICTS,
     Derivation("people", "people", 1, ("history", "commits", "mailmap"), needs_repository=True),
     Derivation("persons", "people", 1, ("people",)),
     Derivation("releases", "releases", 2, ("history", "commits", "release_globs")),
-    Derivation("paths", "files", 1, ("history", "entities", "role_globs"), needs_repository=True),
     Derivation("file_identity", "files", 2, ("history",)),
     Derivation("merged_entities", "entities", 1, ("history", "entities"), needs_repository=True),
     Derivation("entity_identity", "entities", 2, ("history", "entities", "paths", "merged_entities")),
     Derivation("named_ids", "entities", 1, ("history", "commits")),
-    Derivation("messages", "history", 1, ("history", "commits"), is_per_commit=True),
-    Derivation("verdicts", "fixes", 1, ("messages", "paths", "keywords"), is_per_commit=True),
     Derivation("copy_signs", "fixes", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("feature_hints", "features", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("blame", "lines", 1, ("history", "lines"), needs_repository=True),

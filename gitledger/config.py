@@ -72,9 +72,7 @@ def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
         if len(re.findall(r"\*+", glob)) > MAX_WILDCARDS:
             raise ValueError(f"{glob!r} has more than {MAX_WILDCARDS} wildcards")
     try:
-        return GitIgnoreSpec.from_lines(
-            glob.removeprefix(".") if glob[:2] == "./" else glob for glob in globs
-        ).match_file
+        return GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", glob) for glob in globs).match_file
     except re.error as error:
         raise ValueError(f"not a valid glob: {error}") from error
 

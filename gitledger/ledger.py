@@ -81,13 +81,10 @@ class Ledger(ShowQuestions, FixQuestions, FeatureQuestions, ReleaseQuestions, En
         started, request = time.monotonic(), Request.of(rebuild, layers, without)
         for _ in range(_RETRIES):
             try:
-                done = self._update(request, jobs, timeout, progress)
-                break
+                return evolve(self._update(request, jobs, timeout, progress), seconds=time.monotonic() - started)
             except VanishedCommitError as error:
                 _log.info("%s; trying again", error)
-        else:
-            done = self._update(request, jobs, timeout, progress)
-        return evolve(done, seconds=time.monotonic() - started)
+        return evolve(self._update(request, jobs, timeout, progress), seconds=time.monotonic() - started)
 
     def prepare_update(self) -> None:
         """Copy the ledger now, so that the next update need not."""

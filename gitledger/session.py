@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -64,9 +65,8 @@ class Session:
                 stack.enter_context(ledger.store.connect())  # While one is open, more connections cost nothing.
             if not self.no_update:
                 self.update(ledger, must_wait=not is_published)
-            opened = stack.enter_context(
-                ledger.open(evolve(self.access, build_layer=None if self.no_update else build_layer))
-            )
+            access = evolve(self.access, build_layer=None if self.no_update else build_layer)
+            opened = stack.enter_context(ledger.open(access))
             if is_about_history and opened.is_shallow():
                 self.output.warn(
                     "this is a shallow clone, so history is cut off and the answer may be incomplete; "
@@ -77,15 +77,8 @@ class Session:
     @contextmanager
     def open_workspace(self) -> Iterator["Workspace"]:
         """Bring the workspace's ledgers up to date, and open its data set."""
-        with (
-            workers() as executor,
-            self.workspace().open(
-                executor,
-                update=not self.no_update,
-                indexing=lambda: self.indexing("repositories"),
-                guard=self.access.guard,
-            ) as opened,
-        ):
+        many, indexing, guard = self.workspace(), partial(self.indexing, "repositories"), self.access.guard
+        with workers() as pool, many.open(pool, update=not self.no_update, indexing=indexing, guard=guard) as opened:
             yield opened
 
     def in_repository(self, name: str) -> "Session":

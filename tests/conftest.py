@@ -1,15 +1,25 @@
 import os
 import shutil
+from collections import deque
 
+import duckdb
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gitledger.store.generations import is_generation
+from gitledger.store.opening import open_for_reading
 from tests.support import Repo
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, because many tests wait for a daemon or the disk."""
+    return psutil.cpu_count() + 1
 
 
 def pytest_collection_modifyitems(items):
@@ -23,12 +33,34 @@ def sealed_room(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("GIT_")]:
             patch.delenv(name)
-        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        settings_file = tmp_path_factory.mktemp("home") / "gitconfig"
+        settings_file.write_text("[maintenance]\nauto = false\n")  # Else each commit starts a second process.
+        patch.setenv("GIT_CONFIG_GLOBAL", str(settings_file))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("TZ", "UTC")
         yield
+
+
+@pytest.fixture(autouse=True)
+def lingering_connection(request, monkeypatch):
+    """Keep the generation that was last read open, as a notebook would, so that DuckDB need not load it again.
+
+    That would hide damage to the file, and so the tests of the store do without.
+    """
+    held = deque(maxlen=1)
+
+    def open_and_hold(path):
+        connection = open_for_reading(path)
+        if is_generation(path.resolve()):
+            held.append(duckdb.connect(path, read_only=True))
+        return connection
+
+    if request.path.parent.name != "store":
+        monkeypatch.setattr("gitledger.store.open_for_reading", open_and_hold)
+    yield
+    held.clear()
 
 
 @pytest.fixture

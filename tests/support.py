@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -39,8 +40,14 @@ class Repo:
     def create(cls, path, *options):
         path.mkdir(parents=True)
         repo = cls(path)
-        repo.git("init", "-q", "-b", "main", *options)
+        repo.git("init", "-q", "-b", "main", "--template=", *options)
         return repo
+
+    def copy(self, path):
+        """Copy the repository with its ledger, which is much faster than making both again."""
+        copied = Repo(shutil.copytree(self.path, path, symlinks=True))
+        copied.clock = self.clock
+        return copied
 
     def clone(self, name, *options):
         self.git("config", "uploadpack.allowFilter", "true")

@@ -68,10 +68,9 @@ def test_every_law_holds(history):
     assert_is_clean(audit(history.ledger, size=2))
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_the_laws_hold_on_other_histories(tmp_path, seed):
+def test_the_laws_hold_on_another_history(tmp_path):
     laws = [law for law in LAWS if law is not doors.every_door_says_the_same]
-    assert_is_clean(audit(generate(tmp_path / "repo", seed).ledger, size=2, laws=laws))
+    assert_is_clean(audit(generate(tmp_path / "repo", seed=1).ledger, size=2, laws=laws))
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,9 @@
 import inspect
 from collections.abc import Callable
 from datetime import datetime
-from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import attrs
 from attrs import frozen
@@ -24,6 +23,7 @@ from gitledger.topics.window import Window, parse_time, split_range
 if TYPE_CHECKING:
     from gitledger.workspace import Workspace
 
+RowFormat = Literal["table", "csv", "json", "jsonl"]
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
 Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
 Verbose = Annotated[bool, Option("-v", "--verbose", callback=console.log_more, help="Log each step on standard error.")]
@@ -123,18 +123,11 @@ class WindowOptions:
         return Window(self.since, self.range, author, self.until)
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
-    JSONL = "jsonl"
-
-
 @frozen
 class OutputOptions:
     """How to print rows."""
 
-    format: Annotated[Format, Option(case_sensitive=False, help="How to print the rows.")] = Format.TABLE
+    format: Annotated[RowFormat, Option(case_sensitive=False, help="How to print the rows.")] = "table"
     verbatim: Verbatim = False
 
     @property

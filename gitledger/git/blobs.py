@@ -1,12 +1,24 @@
-"""Reading file contents through one long-lived git process."""
+"""Reading file contents, and comparing many pairs of them as `git blame` does: without context, which shifts hunks."""
 
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
-from typing import IO
+from typing import IO, NamedTuple
 
 from gitledger.errors import GitError
+from gitledger.git.diffs import END, diff_tree
+from gitledger.git.formats import PATCH_START
+from gitledger.git.process import as_lines
+from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 
 _CHUNK_BYTES = 1 << 20
+BlobPair = tuple[str | None, str | None]
+"""The old and the new content of a file. A side on which it is absent has no blob."""
+Marker = Callable[[bytes], bytes]
+"""Sums up each removed line in a piece of a patch as one byte, so that the patch's text need not be kept."""
+
+_RANGES = re.compile(rb"\n@@ -(\d+),?(\d*) \+\d+,?(\d*)")
 
 
 class BlobReader(ExitStack):
@@ -35,3 +47,57 @@ class BlobReader(ExitStack):
         if answers.read(1) != b"\n":
             raise GitError(f"git cat-file could not read {blob}", "`git fsck` tells what is damaged.")
         return content
+
+
+class BlobDiff(NamedTuple):
+    """How one text becomes another."""
+
+    hunks: list[tuple[int, int, int]]
+    """For each hunk: how many old lines come before it, how many it removes, and how many it adds."""
+    marks: bytes = b""
+    """What the `Marker` made of the removed lines."""
+
+
+def diff_blobs(
+    git: SealedGit, pairs: Sequence[BlobPair], mark: Marker | None = None
+) -> Iterator[tuple[BlobPair, BlobDiff]]:
+    """Yield the diff of each pair in which neither side is binary. No blob may be missing."""
+    yield from ((pair, BlobDiff([])) for pair in pairs if pair[0] == pair[1])
+    if not (pairs := [pair for pair in pairs if pair[0] != pair[1]]):
+        return
+    # Git takes only one pair of blobs at a time, but a pair of trees may hold any number.
+    # Both get a filler, because git would write an empty tree by touching the repository's own copy of it.
+    filler = pairs[0][0] or pairs[0][1]
+    listings = (_list_as_tree([*side, filler]) for side in zip(*pairs, strict=True))
+    trees = git.run("mktree", "--batch", stdin=b"\n".join(listings))
+    with diff_tree(git, [" ".join(trees.decode().split())], "-p", "-U0", "--full-index") as scanner:
+        scanner.field(b"\n")
+        for pair in pairs:
+            if diff := _read_diff(scanner, mark):
+                yield pair, diff
+        scanner.field(END)
+
+
+def find_missing_blobs(git: SealedGit, blobs: Collection[str]) -> set[str]:
+    """Return those of the blobs that the repository lacks."""
+    return {blob for blob, found in zip(blobs, git.look_up(blobs), strict=True) if not found or blob in git.missing}
+
+
+def _list_as_tree(blobs: Sequence[str | None]) -> bytes:
+    return as_lines(f"100644 blob {blob}\t{number:09}" for number, blob in enumerate(blobs) if blob)
+
+
+def _read_diff(scanner: Scanner, mark: Marker | None) -> BlobDiff | None:
+    text, is_whole = scanner.lines_before(PATCH_START)
+    if (start := text.find(b"\n@@")) < 0:
+        return None if b"\nBinary files " in text else BlobDiff([])
+    text, hunks, marks = text[start:], [], bytearray()
+    while True:
+        for first, removed, added in _RANGES.findall(text):
+            # A missing count is 1. A hunk that removes nothing names the line before it.
+            hunks.append((int(first) - (removed != b"0"), int(removed or 1), int(added or 1)))
+        if mark:
+            marks += mark(text)
+        if is_whole:
+            return BlobDiff(hunks, bytes(marks))
+        text, is_whole = scanner.lines_before(PATCH_START)

@@ -2,17 +2,20 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from gitledger.errors import GitError
+from gitledger.git.diffs import END, diff_tree
 from gitledger.git.formats import HEADER_OPTIONS, parse_time, read_entries, read_header
 from gitledger.git.process import as_lines
 from gitledger.git.records import Entry, Header, ListedCommit
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
-from gitledger.git.text import decode_text, encode_person
+from gitledger.git.text import decode_text, encode_path, encode_person
 
 Person = tuple[str, str]
+_FILE_EDIT = re.compile(r"^(\w+) (\w*).*\n\n:(\d+) \d+ (\w+) ", re.MULTILINE)
 
 
 def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) -> Iterator[ListedCommit]:
@@ -73,3 +76,33 @@ def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:
     request = encode_person("".join(f"{name} <{email}>\n" for name, email in people))
     output = git.run("check-mailmap", "--stdin", stdin=request)
     return [(name.rstrip(), email) for name, email in re.findall(r"([^<\n]*)<(.*)>\n", decode_text(output))]
+
+
+class FileEdit(NamedTuple):
+    """A commit that changed a file, and the file in its first parent. A root's parent is empty."""
+
+    hash: str
+    parent: str
+    old_mode: str
+    old_blob: str
+
+
+def changes_to_file(git: SealedGit, commit: str, path: str) -> Iterator[FileEdit]:
+    """Yield each change to a path on a commit's first-parent line, newest first. Git is asked for ever more at once."""
+    options = ("--first-parent", "--diff-merges=first-parent", "--raw", "--no-abbrev", "--no-renames", "--format=%H %P")
+    start: str | None = commit
+    count = 4
+    while start:
+        output = git.run("log", *options, f"--max-count={count}", start, "--", b":(literal)" + encode_path(path))
+        edits = [FileEdit(*found) for found in _FILE_EDIT.findall(output.decode(errors="replace"))]
+        yield from edits
+        start, count = edits[-1].parent if len(edits) == count else None, count * 4
+
+
+def compare_with_parents(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[Entry]]]:
+    """Yield each commit with the files in which it differs from the given parent. Renames are not sought."""
+    requests = [f"{commit} {parent}" for commit, parent in first_parents.items()]
+    with diff_tree(git, requests, "--no-commit-id", "-z", "--no-renames") as scanner:
+        for commit in first_parents:
+            yield commit, read_entries(scanner)
+            scanner.field(END)

@@ -10,12 +10,12 @@ from gitledger.session import Session
 from gitledger.topics.entities.board_text import write_board
 from gitledger.topics.entities.timeline_text import write_history
 from gitledger.topics.features.text import write_feature_commits, write_features
+from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
 from gitledger.topics.releases.text import write_notes
 from gitledger.topics.show.text import write_explanation
 from gitledger.topics.source import write_schema
 from gitledger.topics.window import Window, parse_time
-from gitledger.workspace.fixes import FixFilters
 
 TOOLS: dict[str, type["Tool"]] = {}
 """Each class below that says how it answers, by its name in lower case."""
@@ -179,7 +179,7 @@ class History(_WindowTool):
         with session.open_ledger() as ledger:
             window = self.window(self.author)
             events = ledger.history(
-                self.entity, window, type=self.type or "", status=self.status, limit=self.limit, everything=self.all
+                self.entity, window, type=self.type, status=self.status, limit=self.limit, everything=self.all
             )
             write_history(session.output, ledger, self.entity, events, unfolded=self.all, limit=self.limit)
 

@@ -1,7 +1,7 @@
 """An open ledger file, spoken to through the named statements of `sql/`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -24,8 +24,9 @@ class Database:
     folders: Sequence[Path] = ()
     """Those whose files its views read."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, *, is_draft: bool = False) -> None:
         self.connection = connection
+        self.is_draft = is_draft
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run a named statement and return all that it gives."""
@@ -77,11 +78,14 @@ class Database:
         return value
 
     @contextmanager
-    def alongside(self, name: str, /, **parameters: Any) -> Iterator[Callable[[], list[Row]]]:
-        """Run a slow statement on a second connection while the block goes on, and offer the wait for its rows."""
+    def alongside(self, name: str, /, **parameters: Any) -> Iterator[Future[list[Row]]]:
+        """Run a slow statement on a second connection while the block goes on. The block's end waits for it."""
         with self.connection.cursor() as cursor, ThreadPoolExecutor() as thread:
+            if self.is_draft:
+                Database(cursor).run("store.use")
             try:
-                yield thread.submit(Database(cursor).rows, name, **parameters).result
+                yield (rows := thread.submit(Database(cursor).rows, name, **parameters))
+                rows.result()
             finally:
                 cursor.interrupt()
 
@@ -120,11 +124,16 @@ class Database:
         self.connection.commit()
 
 
+def start_writer(path: Path) -> duckdb.DuckDBPyConnection:
+    """Start a DuckDB that is to write a file, and has not opened it yet."""
+    return duckdb.connect(config={"temp_directory": f"{path}.spill"})
+
+
 @contextmanager
-def open_for_writing(path: Path) -> Iterator[Database]:
+def open_for_writing(path: Path, writer: duckdb.DuckDBPyConnection | None = None) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed."""
-    with duckdb.connect(config={"temp_directory": f"{path}.spill"}) as connection:
-        database = Database(connection)
+    with writer or start_writer(path) as connection:
+        database = Database(connection, is_draft=True)
         database.run("store.attach", path=str(path))
         database.run("store.use")
         yield database

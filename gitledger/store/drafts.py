@@ -14,12 +14,13 @@ from gitledger import sqlfiles
 from gitledger.errors import StoreError
 from gitledger.store import integrity, schema
 from gitledger.store.blank import write_blank_ledger
-from gitledger.store.database import Database, open_for_writing
+from gitledger.store.database import Database, open_for_writing, start_writer
 from gitledger.store.generations import Share, sync
 from gitledger.store.position import Position
 
 _UNWRITTEN = 1_000_000_000
 """A new draft gets this modification time. Any other time shows a write since, so the draft is checked for damage."""
+_HALF_DONE = "half-done"
 _log = logging.getLogger(__name__)
 
 
@@ -31,22 +32,28 @@ class Drafts:
         self._position = position
         self._folder = folder
         self._share = share
+        self._writers: dict[Path, duckdb.DuckDBPyConnection] = {}
 
     @contextmanager
     def open(self, purpose: str) -> Iterator[tuple[Path, Database]]:
         """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
-        file = self.prepare(purpose)
+        file = self._find_or_make(purpose)
         with self._clearing_on_failure(), ExitStack() as stack:
             try:
-                database = stack.enter_context(open_for_writing(file))
+                database = stack.enter_context(open_for_writing(file, self._writers.pop(file, None)))
             except duckdb.InterruptException:
                 raise
             except duckdb.Error:  # The log that a killed writer left is damaged.
                 self.clear()
-                database = stack.enter_context(open_for_writing(self.prepare(purpose)))
+                database = stack.enter_context(open_for_writing(self._find_or_make(purpose)))
             yield file, database
 
-    def prepare(self, purpose: str) -> Path:
+    def prepare(self, purpose: str) -> None:
+        """Make the draft for a purpose ahead of time, and start the DuckDB that will write it."""
+        file = self._find_or_make(purpose)
+        self._writers = {file: start_writer(file)}
+
+    def _find_or_make(self, purpose: str) -> Path:
         """Return the draft for a purpose. If there is no sound one yet, make it, in this release's format."""
         file = self._folder / self._name(purpose)
         if file.exists() and _can_be_taken_up(file):
@@ -81,10 +88,17 @@ class Drafts:
             raise
 
 
+def commit_half_done(draft: Database, folder: Path) -> None:
+    """Commit in mid-transaction, for a second connection to see. If the update is then cut short, its draft is lost."""
+    (folder / _HALF_DONE).touch()
+    sync(folder)
+    draft.connection.commit().begin()
+
+
 def _can_be_taken_up(draft: Path) -> bool:
     """Tell whether a draft is sound, and DuckDB's log beside it is not closed to us, as another user's may be."""
     log = draft.with_name(f"{draft.name}.wal")
-    if log.exists() and not os.access(log, os.R_OK | os.W_OK):
+    if draft.with_name(_HALF_DONE).exists() or (log.exists() and not os.access(log, os.R_OK | os.W_OK)):
         return False
     return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
 

@@ -36,12 +36,9 @@ def import_layer(layer: Layer) -> ModuleType:
     except ImportError as error:
         if not layer.extra:
             raise
-        hint = (
-            f"Run `{install_command(layer.extra)}`, or do without the layer: `gitledger index --without {layer.name}`."
-        )
-        raise MissingExtraError(
-            f"the layer {layer.name} needs an extra that is not installed: {error}", hint
-        ) from error
+        cause = f"the layer {layer.name} needs an extra that is not installed: {error}"
+        hint = f"Run `{install_command(layer.extra)}`, or do without the layer:"
+        raise MissingExtraError(cause, f"{hint} `gitledger index --without {layer.name}`.") from error
 
 
 def load_extractors(layers: Iterable[Layer], readers: Readers) -> tuple[list[Extractor], list[BatchExtractor]]:

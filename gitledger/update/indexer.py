@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -15,6 +16,7 @@ from gitledger.git.sealed import SealedGit
 from gitledger.records import Progress, Update
 from gitledger.store import Store, recovery
 from gitledger.store.database import Database
+from gitledger.store.drafts import commit_half_done
 from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
@@ -28,6 +30,7 @@ from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_r
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
 from gitledger.update.shards import ShardReaders
 
+_FEW_COMMITS = 100
 _log = logging.getLogger(__name__)
 
 
@@ -74,7 +77,7 @@ class Indexer:
         """Bring a draft to the agenda's position.
 
         The facts are saved as they come, so an update that is cut short leaves less for the next. All that
-        makes them show in the views happens at the end, in one transaction.
+        makes them show in the views happens at the end.
         """
         for layer in agenda.layers:
             import_layer(layer)  # If an extra is missing, that is said before any work is done.
@@ -87,7 +90,7 @@ class Indexer:
                 candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
             self._read_facts(agenda, draft, git, candidates)
             with draft.transaction(), draft.memory_cap():
-                return self._derive(agenda, draft, git, arrivals)
+                return self._derive(agenda, draft, git, arrivals, scratch)
         except GitError as error:
             tips = sorted(set(agenda.wanted.refs.values()))
             if pruned := set(tips) - self.repository.present(tips):
@@ -114,7 +117,7 @@ class Indexer:
                 if self.progress:
                     self.progress(done, pending.commit_count)
 
-    def _derive(self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node]) -> Update:
+    def _derive(self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], scratch: Path) -> Update:
         """Move the history to the new refs, let the other derived tables follow, and record the new position."""
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
         starts_afresh = catalog.HISTORY in stale
@@ -134,9 +137,15 @@ class Indexer:
         change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
         if catalog.SETTINGS in stale:
             _store_settings(draft, self.config)
-        for derivation in catalog.derivations_over(wanted.layers):
-            if derivation not in (catalog.HISTORY, catalog.SETTINGS):
-                keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
+        is_small = 0 < len(change.arrived) <= _FEW_COMMITS and not (stale or change.departed)
+        with ExitStack() as meanwhile:
+            for derivation in catalog.derivations_over(wanted.layers):
+                # Planning the rules for fixes takes as long as the rest of a small update, so another core does it.
+                if derivation is catalog.VERDICTS and is_small:
+                    commit_half_done(draft, scratch)
+                    meanwhile.enter_context(draft.alongside(f"{derivation.sql}.add", hashes=change.arrived))
+                elif derivation not in (catalog.HISTORY, catalog.SETTINGS):
+                    keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
 
         added = sum(commit not in shown_before for commit in change.arrived)
         removed = len(change.departed) + len(shown_before.difference(change.arrived))

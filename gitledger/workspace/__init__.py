@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -18,18 +19,17 @@ from gitledger.errors import QueryError, WorkspaceError, suggest
 from gitledger.ledger import Ledger
 from gitledger.records import Progress, RepoStatus, WorkspaceUpdate
 from gitledger.store.database import Database
-from gitledger.topics.fixes.questions import PatchedFix
+from gitledger.topics.fixes.questions import FixFilters, PatchedFix
 from gitledger.topics.questions import AnyPath
 from gitledger.topics.source import Source
 from gitledger.topics.window import ALL_HISTORY, Window
 from gitledger.update.agenda import Request
-from gitledger.workspace.caveats import Caveats, failures_among, missing_layer
+from gitledger.workspace.caveats import Caveats, failures_among, is_whole, missing_layer, repo_statuses
 from gitledger.workspace.dataset import DataSet, Entry
-from gitledger.workspace.fixes import FixFilters, RepoFix, find_fixes
+from gitledger.workspace.fixes import RepoFix, find_fixes
 from gitledger.workspace.folders import find_folders
 from gitledger.workspace.refresh import Refresh
 from gitledger.workspace.schema import Schema, ViewSchema, choose_views, fresh_schema, store_schema, stored_schema
-from gitledger.workspace.status import is_whole, repo_statuses
 from gitledger.workspace.survey import survey
 from gitledger.workspace.views import DataSetReader
 
@@ -175,12 +175,10 @@ class Workspace(Source):
         progress: Progress | None = None,
     ) -> list[RepoFix]:
         """Return the bug-fix candidates, newest first, each with its repository's name."""
-        with _or_threads(executor or self._executor) as pool:
-            opening = (
-                nullcontext(self._database) if self._database else self.reading(pool, update=update, progress=progress)
-            )
-            with opening as database:
-                return find_fixes(database, self._indexed(), window, filters, pool)
+        listen = partial(nullcontext, progress)
+        opening = self.opened() if self._database else self.open(executor, update=update, indexing=listen)
+        with opening as opened, _or_threads(executor or self._executor) as pool:
+            return find_fixes(opened.database, self._indexed(), window, filters, pool)
 
     def patches(self, found: Sequence[RepoFix]) -> Iterator[PatchedFix]:
         """Yield these fixes with their patches, which git makes one at a time."""
@@ -233,10 +231,5 @@ class Workspace(Source):
             yield Refresh(self._data_set, schema, pool, progress)
 
 
-@contextmanager
-def _or_threads(executor: Executor | None) -> Iterator[Executor]:
-    if executor:
-        yield executor
-    else:
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
-            yield threads
+def _or_threads(executor: Executor | None) -> AbstractContextManager[Executor]:
+    return nullcontext(executor) if executor else ThreadPoolExecutor(os.cpu_count())

@@ -1,11 +1,14 @@
-"""What an answer from a data set may lack. A partial answer must not look whole."""
+"""How far a data set is behind, and what its answers may lack. A partial answer must not look whole."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from gitledger.errors import LayerNotBuiltError, WorkspaceError
+from gitledger.records import RepoState, RepoStatus
 from gitledger.workspace.dataset import DataSet, Entry, rename_persons
-from gitledger.workspace.schema import ViewSchema
+from gitledger.workspace.refresh import stale_views
+from gitledger.workspace.schema import ViewSchema, stored_schema
+from gitledger.workspace.survey import Member
 
 _NAMED_IN_A_LINE = 5
 _log = logging.getLogger(__name__)
@@ -61,3 +64,31 @@ def missing_layer(entries: Mapping[str, Entry], view: ViewSchema) -> str | None:
 def _some(names: Collection[str]) -> str:
     more = len(names) - _NAMED_IN_A_LINE
     return ", ".join(sorted(names)[:_NAMED_IN_A_LINE]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping[str, Entry]) -> list[RepoStatus]:
+    """Return the state of each repository that the workspace or its data set has, by name."""
+    present, renames, statuses = {member.name: member for member in members}, rename_persons(entries), []
+    for name in sorted({*present, *entries}):
+        member, entry = present.get(name), entries.get(name, Entry(name, ""))
+        cause = (member and member.cause) or entry.cause
+        state = "gone" if not member or member.is_gone else "broken" if cause else _state_of(member, entry)
+        view_count = sum(data_set.has(entry, view, renames[name]) for view in entry.written)
+        ledger = str(member.ledger) if member and member.ledger else entry.ledger or None
+        statuses.append(RepoStatus(name, state, state == "current", entry.commit_count, view_count, ledger, cause))
+    return statuses
+
+
+def is_whole(data_set: DataSet) -> bool:
+    """Tell whether every view that is built has been written from each sound repository's last update."""
+    if not (schema := stored_schema(data_set)):
+        return False
+    entries = data_set.entries()
+    renames = rename_persons(entries)
+    sound = (entry for entry in entries.values() if not entry.cause)
+    is_stale = any(stale_views(data_set, entry, schema.values(), renames[entry.name]) for entry in sound)
+    return bool(entries) and not is_stale and not data_set.is_unfinished
+
+
+def _state_of(member: Member, entry: Entry) -> RepoState:
+    return "not indexed" if not entry.generation else "current" if member.is_current else "behind"

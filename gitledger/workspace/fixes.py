@@ -1,16 +1,14 @@
 """Bug fixes across repositories."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
-
-from attrs import field, frozen, validators
 
 from gitledger.errors import QueryError, describe_failure
 from gitledger.ledger import Ledger
 from gitledger.store.database import Database
-from gitledger.topics.fixes.questions import FixCandidate
+from gitledger.topics.fixes.questions import FixCandidate, FixFilters
 from gitledger.topics.window import Window
 from gitledger.workspace.dataset import Entry
 from gitledger.workspace.refresh import run_jobs
@@ -19,18 +17,6 @@ RepoFix = tuple[str, FixCandidate]
 """A repository's name, and one of its fixes."""
 
 _log = logging.getLogger(__name__)
-
-
-@frozen
-class FixFilters:
-    """Which of a workspace's fixes are wanted, besides those of a window. They mean what those of `Ledger.fixes` do."""
-
-    paths: Sequence[str] = ()
-    """Ways to write one file, folder or glob, each from the root. The first that a history has counts there."""
-    confidence: float = 0
-    head_only: bool = False
-    missing_from: str | None = None
-    limit: int | None = field(default=None, validator=validators.optional(validators.ge(0)))
 
 
 def find_fixes(

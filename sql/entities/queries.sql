@@ -2,7 +2,10 @@
 -- Who holds the name now comes before who held it once. With $in_records, a file of records stands for them all.
 with found as (
     select entity_key, bool_or(is_latest and is_at_path) as is_there_now
-    from (select *, ($path::varchar in (path, folder) and (place = '' or $in_records)) is true as is_at_path from derived.entity_steps)
+    from (
+        select *, ($path::varchar in (path, folder) and (place = '' or $in_records)) is true as is_at_path
+        from derived.entity_steps
+    )
     where is_at_path or lower(id) = lower($name) or entity_key = $name
     group by entity_key
 )

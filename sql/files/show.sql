@@ -59,7 +59,8 @@ with focused as (
     group by hash having count(*) <= rules.most_files_changed_together()
 )
 
-select current_path as path, count(distinct hash) as commit_count, commit_count / (select count(*) from focused) as share
+select current_path as path, count(distinct hash) as commit_count,
+    commit_count / (select count(*) from focused) as share
 from staging.file_lineage
 semi join focused using (hash)
 semi join derived.paths on paths.path = current_path and role not in ('generated', 'vendored')

@@ -23,7 +23,8 @@ create macro staging.is_below(path, place) as place = '' or starts_with(path || 
 create macro staging.matches(path, place, is_glob) as
     case when is_glob then path glob place else staging.is_below(path, place) end;
 
--- The changes on HEAD to the files at or below a path, under all their names. If HEAD has none there, to those that were.
+-- The changes on HEAD to the files at or below a path, under all their names. If HEAD has no file there,
+-- the changes to the files that once were.
 create macro staging.changes_below(place, is_glob) as table
 with is_present as (select exists (from derived.head_files where staging.matches(path, place, is_glob)) as is_present)
 

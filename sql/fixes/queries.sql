@@ -9,7 +9,9 @@ touching as (
 ),
 
 -- A squashed backport names several commits. One that was reverted is missing again, until that is reverted too.
-on_ref as materialized (from staging.ancestors(coalesce($missing_from::varchar, 'HEAD')) where $missing_from::varchar is not null),
+on_ref as materialized (
+    from staging.ancestors(coalesce($missing_from::varchar, 'HEAD')) where $missing_from::varchar is not null
+),
 
 undone as materialized (from staging.reverts semi join on_ref using (hash)),
 
@@ -28,7 +30,8 @@ where confidence >= $confidence
     and ($path::varchar is null or hash in (from touching) or len([
         file for file in files || test_files || doc_files if staging.matches(file, $path::varchar, $is_glob)
     ]) > 0)
-    and ($missing_from::varchar is null or fix_key not in (select first_copy from staging.copies semi join present using (hash)))
+    and ($missing_from::varchar is null
+        or fix_key not in (select first_copy from staging.copies semi join present using (hash)))
 order by rank desc, hash desc
 limit $limit
 

@@ -10,7 +10,8 @@ select
     nullif((select title from derived.messages where hash = $key), subject) as title,
     date,
     person,
-    (select list(distinct person order by person) from staging.authorships([$key]) join derived.persons using (name, email)
+    (select list(distinct person order by person)
+        from staging.authorships([$key]) join derived.persons using (name, email)
         where is_co_author and person != chosen.person) as co_authors,
     category,
     reason,
@@ -23,7 +24,8 @@ select
 from chosen
 
 -- name: files
-select change, additions, deletions, path from raw.file_changes where hash = $key order by additions + deletions desc, path
+select change, additions, deletions, path
+from raw.file_changes where hash = $key order by additions + deletions desc, path
 
 -- name: merged
 select hash, date, person, subject
@@ -46,7 +48,8 @@ with links as materialized (from fix_links union from staging.citations),
 sides as (
     select replace(kind, '_', ' ') as relation, earlier_hash as hash from links where hash = $key
     union all
-    select case kind when 'reverts' then 'reverted by' when 'follows_up' then 'followed up by' else 'blamed by' end, hash
+    select
+        case kind when 'reverts' then 'reverted by' when 'follows_up' then 'followed up by' else 'blamed by' end, hash
     from links
     where earlier_hash = $key
 )

@@ -8,10 +8,12 @@ limit 1
 
 -- name: scopes
 with shipped as (
-    select release as name, list(hash) as hashes from staging.release_commits where staging.is_among(release, $names) group by all
+    select release as name, list(hash) as hashes
+    from staging.release_commits where staging.is_among(release, $names) group by all
 )
 
-select name, coalesce(hashes, []), series, date from releases left join shipped using (name) where staging.is_among(name, $names)
+select name, coalesce(hashes, []), series, date
+from releases left join shipped using (name) where staging.is_among(name, $names)
 
 -- name: names
 select name from releases order by date desc
@@ -45,6 +47,11 @@ from folders where (select count(*) from folders) > 1
 -- name: in_folder
 select distinct hash from raw.file_changes where starts_with(path, $folder::varchar || '/')
 
+-- name: relate
+-- Both statements below need these, and they take long enough to be worked out only once.
+create or replace temporary table copy_groups as from staging.copy_groups;
+create or replace temporary table reverts as from staging.reverts;
+
 -- name: shipped_earlier
 -- For some releases, the commits that an earlier release had a copy of, and did not revert. Without a name, a release
 -- is HEAD's next. A later line does not count: what 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
@@ -72,19 +79,17 @@ own as (
 
 chosen as materialized (select own_name, unnest(string_split(own_hashes, ' ')) as hash from asked),
 
-copies as materialized (from staging.copy_groups),
-
 elsewhere as (
     select own_name, copies.hash as own_hash, other.hash
     from chosen
-    join copies using (hash)
-    join copies as other on other.first_copy = copies.first_copy and other.hash != copies.hash
+    join copy_groups as copies using (hash)
+    join copy_groups as other on other.first_copy = copies.first_copy and other.hash != copies.hash
 )
 
 select own_name, own_hash, arg_min(release, (released_at, release))
 from elsewhere
 anti join chosen using (own_name, hash)
-anti join staging.reverts on reverts.earlier_hash = elsewhere.hash
+anti join reverts on reverts.earlier_hash = elsewhere.hash
 join commit_releases using (hash)
 join own using (series, own_name)
 join lines on lines.name = release
@@ -95,10 +100,14 @@ group by own_name, own_hash
 with chosen as materialized (select unnest($hashes::varchar[]) as hash),
 
 changes as (
-    select hash, sum(churn) as code_lines from staging.code_changes semi join chosen using (hash) where role = 'source' group by hash
+    select hash, sum(churn) as code_lines
+    from staging.code_changes semi join chosen using (hash) where role = 'source' group by hash
 ),
 
-issues as (select hash, list(target order by target) as issues from staging.issue_mentions semi join chosen using (hash) group by hash),
+issues as (
+    select hash, list(target order by target) as issues
+    from staging.issue_mentions semi join chosen using (hash) group by hash
+),
 
 tasks as (
     select entity_mentions.hash, list({'id': entities.entity_id, 'path': path} order by entities.entity_id) as tasks
@@ -115,7 +124,7 @@ authors as (
     group by hash
 ),
 
-reverts as (select hash, list(earlier_hash) as reverts from staging.reverts group by hash)
+undoings as (select hash, list(earlier_hash) as reverts from reverts group by hash)
 
 select
     hash,
@@ -131,15 +140,15 @@ select
     coalesce(tasks, []) as tasks,
     coalesce(authors, []) as authors,
     coalesce(reverts, []) as reverts,
-    first_copy
+    coalesce(first_copy, hash) as first_copy
 from chosen
 join derived.commits using (hash)
 join derived.messages using (hash)
 join staging.verdicts using (hash)
-join staging.copies using (hash)
+left join copy_groups using (hash)
 left join changes using (hash)
 left join issues using (hash)
 left join tasks using (hash)
 left join authors using (hash)
-left join reverts using (hash)
+left join undoings using (hash)
 order by rank, hash

@@ -62,7 +62,8 @@ select text from page_texts order by text_id
 with boxes as (
     select entity_number, position, list(row(text_id, change.action) order by place) as criteria
     from (
-        select entity_number, position, unnest(criteria_changes) as change, generate_subscripts(criteria_changes, 1) as place
+        select entity_number, position, unnest(criteria_changes) as change,
+            generate_subscripts(criteria_changes, 1) as place
         from page_events
     )
     join page_texts on text = change.text

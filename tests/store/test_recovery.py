@@ -17,9 +17,10 @@ EARLIER, ALL = ["brief created", "brief deleted"], ["brief created", "brief dele
 SAVED = "saved its later ref events (1), and saved its later commits (1)"
 
 
-@pytest.fixture
-def repo(repo):
+@pytest.fixture(scope="module")
+def original(shared_repo):
     """The generation before has the events EARLIER. The current one has ALL, and a commit that git has pruned."""
+    repo = shared_repo
     repo.commit("A subject that is stored once")
     repo.git("branch", "brief")
     repo.ledger.update()
@@ -29,8 +30,12 @@ def repo(repo):
     repo.ledger.update()
     repo.git("branch", "-D", "brief2")
     repo.prune()
-    del repo.ledger  # It remembers what it has published.
     return repo
+
+
+@pytest.fixture
+def repo(original, tmp_path):
+    return original.copy(tmp_path / "repo")
 
 
 def overwrite(file, offset):
@@ -194,7 +199,7 @@ def test_a_lost_link_is_restored(repo, is_newest_damaged, history):
     assert (newest.parent / "set-aside" / newest.name).exists() == is_newest_damaged
 
 
-def test_a_backup_in_locate_the_link_deletes_no_generation(repo):
+def test_a_backup_in_place_of_the_link_deletes_no_generation(repo):
     files = repo.ledger.store.generations.newest_first()
     repo.ledger.path.unlink()
     shutil.copyfile(files[1], repo.ledger.path)
@@ -205,6 +210,7 @@ def test_a_backup_in_locate_the_link_deletes_no_generation(repo):
 
 
 def test_a_ledger_that_another_program_holds_for_writing(repo, tmp_path):
+    repo.ledger.update()  # Now the ledger knows where the copied repository is.
     path = shutil.copyfile(repo.ledger.path, tmp_path / "copy.duckdb")
     script = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", script, path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:

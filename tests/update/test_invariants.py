@@ -6,16 +6,19 @@ import shutil
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
 from benchmarks.blame import git_blame, our_blame
 from benchmarks.functions import compare_with_ast
-from gitledger import EntitiesConfig
+from gitledger import EntitiesConfig, sqlfiles
+from gitledger.sqlfiles import read as read_as_written
 from gitledger.topics.entities.model import Snapshot, Unreadable
 from gitledger.topics.entities.parsing.parse import parse_file
 from tests.support import HOUR, Repo, assert_agrees_with_git, assert_equals_fresh_index, lines, task
@@ -24,6 +27,7 @@ SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
 KINDS = {
     *("clean merge", "edited merge", "merge that keeps a side whole", "merge over a changed entity"),
     *("renamed code", "renamed entity", "rewrite", "pruned orphan", "switch", "tag", "settings", "mailmap"),
+    *("verdict changed by a rule", "verdict changed by a setting"),
     *("entity of several files", "entity that is a record"),
     *("layer built later", "layer dropped", "ignored revision", "blame of several commits", "modified function"),
 }
@@ -61,6 +65,13 @@ SETTINGS = st.sampled_from([
     'features.aliases.a = "b"\nfixes.keywords = ["mend"]',
     "",
 ])  # fmt: skip
+# A file of rules, and how a later release might edit it.
+RULES = [
+    ("fixes/rules/cues", "'fix, fixes,", "'tweak, change, fix, fixes,"),
+    ("history/rules/subjects", "'feat', 'feature', 'fix',", "'feature',"),
+    ("features/rules", "('chore', 'ci',", "('fix', 'chore', 'ci',"),
+]
+VERDICTS = "select hash, category, confidence from classifications order by hash"
 MAILMAPS = st.sampled_from(["Ada L <ada@example.com>", "Ada <ada@example.com> <bo@example.com>", ""])
 PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
 LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
@@ -72,6 +83,17 @@ IGNORE_FILE = ".git-blame-ignore-revs"
 def code(size, name):
     """Return a module whose first function changes with its size, and whose second grows."""
     return f"def first():\n    return {size // 2}\n\ndef second():\n{lines(size, f'    {name}')}"
+
+
+def use_rules(edit=None):
+    """Make the product's rules those of this release, with one edit or none."""
+
+    def read(file):
+        return read_as_written(file).replace(*edit[1:]) if edit and file == edit[0] else read_as_written(file)
+
+    sqlfiles.read = read if edit else read_as_written
+    sqlfiles.definitions_digest.cache_clear()
+    sqlfiles.meaning_digest.cache_clear()
 
 
 def step(**strategies):
@@ -96,6 +118,7 @@ class History(RuleBasedStateMachine):
 
     def __init__(self, reached):
         super().__init__()
+        use_rules()
         self.reached = reached
         self.folder = Path(tempfile.mkdtemp())
         self.repo = Repo.create(self.folder / "repo")
@@ -201,6 +224,12 @@ class History(RuleBasedStateMachine):
         self.reached["settings"] += self.change_file("gitledger.toml", text)
         self.rereads_entities |= "entities" in text
 
+    @precondition(lambda self: sqlfiles.read is read_as_written)
+    @step(edit=st.sampled_from(RULES))
+    def change_a_rule(self, edit):
+        """Once in a run at most, because all views are then defined anew."""
+        self.reached["verdict changed by a rule"] += self.judges_anew(lambda: use_rules(edit))
+
     @step(text=MAILMAPS)
     def change_mailmap(self, text):
         self.reached["mailmap"] += self.change_file(".mailmap", text)
@@ -216,6 +245,14 @@ class History(RuleBasedStateMachine):
     def commit_and_ignore_that(self, files):
         self.repo.commit("Ignore it", {IGNORE_FILE: self.repo.commit("Tidy", files)})
         self.reached["ignored revision"] += "lines" in self.layers
+
+    def judges_anew(self, change):
+        """Tell whether a change alters a verdict. It must make the ledger read no commit."""
+        self.update()
+        before = self.repo.rows(VERDICTS)
+        change()
+        self.repo.ledger.update(progress=lambda *_: pytest.fail("a commit was read again"))
+        return self.repo.rows(VERDICTS) != before
 
     def side_branch(self, name, files):
         """Commit on another branch than the current one, which starts a commit back if it is new."""
@@ -251,14 +288,13 @@ class History(RuleBasedStateMachine):
     def update(self):
         self.repo.ledger.update(layers=self.layers, without=DEEP_TABLES.keys() - self.layers)
         lasting = [*LASTING_TABLES, *map(DEEP_TABLES.get, self.layers)]
-        # While this connection is open, those of `check_head` share its database, and need not load the file again.
         with self.repo.ledger.connect() as connection:
             for table in lasting if self.rereads_entities else lasting + ENTITY_TABLES:
                 rows = Counter(map(repr, connection.sql(f"from raw.{table}").fetchall()))
                 assert self.facts.get(table, Counter()) <= rows
                 self.facts[table] = rows
-            if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
-                self.check_head()
+        if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
+            self.check_head()
 
     def check_deep_layers(self):
         """Git matches the lines of an ignored commit by their text, so then it is no judge."""
@@ -306,12 +342,17 @@ def take_the_rarest_steps(reached):
     history.merge(sequel="compare", name="one", on_side={"tests/test_a.py": code(15, "b")}, on_top={})
     history.commit_and_ignore_that(sequel="update", files={"src/b.py": code(16, "b")})
     history.change_mailmap(sequel="update", text="Ada L <ada@example.com>")
+    history.commit(sequel="nothing", files={"src/b.py": code(18, "b")}, subject="Mend it", author="Bo", skew=0)
+    keyword = partial(history.change_settings, sequel="nothing", text='fixes.keywords = ["mend"]')
+    reached["verdict changed by a setting"] += history.judges_anew(keyword)
+    history.change_a_rule(sequel="compare", edit=RULES[0])
     history.rewrite(sequel="update", how="amend", prunes=True)
     history.switch(sequel="update", name="one", is_detached=False)
     history.teardown()
 
 
-def test_any_sequence_of_updates_equals_a_fresh_index():
+def test_any_sequence_of_updates_equals_a_fresh_index(request):
+    request.addfinalizer(use_rules)
     reached, deadline = Counter(), time.monotonic() + 60 * SOAK_MINUTES
     # Shrinking would take minutes, so a failure shows its steps as they were.
     profile = settings(max_examples=12, stateful_step_count=20, phases=[Phase.generate], derandomize=not SOAK_MINUTES)

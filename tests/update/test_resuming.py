@@ -136,3 +136,18 @@ def test_a_branch_that_is_pruned_during_an_update(tmp_path, command):
         clone.git("fetch", "origin", "new:new")
         assert_equals_fresh_index(clone)
         repo.commit()
+
+
+def test_a_small_update_that_is_stopped_half_done_is_begun_again(unindexed_repo, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    unindexed_repo.commit()
+    unindexed_repo.ledger.update()
+    fix = unindexed_repo.commit("fix: crash", author="Bo")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr("gitledger.topics.people.upkeep.keep_up_people", stop)
+        unindexed_repo.ledger.update()
+    assert unindexed_repo.ledger.update().commits_added == 1
+    assert unindexed_repo.rows("select hash, author from fixes") == [(fix, "Bo")]
+    assert_equals_fresh_index(unindexed_repo)

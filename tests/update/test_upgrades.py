@@ -36,10 +36,15 @@ def history(tmp_path):
     return make_history(tmp_path / "repo")
 
 
-@pytest.fixture
-def indexed(tmp_path):
-    path = tmp_path / "repo"
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("indexed") / "repo"
     return make_history(path, lambda: Ledger(path).update())
+
+
+@pytest.fixture
+def indexed(original, tmp_path):
+    return original.copy(tmp_path / "repo")
 
 
 @pytest.fixture
@@ -84,6 +89,9 @@ def test_a_released_ledger_opens_whole(tmp_path, format_version):
     assert history.ledger.status().format_version == sqlfiles.format_version()
     with history.ledger.connect() as connection:
         assert_has_released_views(connection, format_version)
+    for command in COMMANDS * (format_version > 1):  # Format 1 has a corrected criterion, which the views allow for.
+        released = released_answers(format_version)["commands"][" ".join(command)]
+        assert_only_gains_columns(command, history.run(*command).stdout, released)
     orphan = "from raw.commits join raw.{} using (hash) select path where subject = ? order by 1"
     assert history.column(orphan.format("file_changes"), ORPHAN) == ["plan/lost.md", "src/lost.py"]
     assert history.column(orphan.format("entity_versions"), ORPHAN) == ["plan/lost.md"]
@@ -110,7 +118,7 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
         return run(*arguments, "--db", path, cwd=tmp_path, preexec_fn=forbid_writing).stdout
 
     answers = released_answers(format_version)["commands"]
-    for command in COMMANDS:
+    for command in COMMANDS if format_version == 1 else [("features",)]:  # Each upgrades a copy, which is slow.
         assert_only_gains_columns(command, ask(*command, "--no-update"), answers[" ".join(command)])
     [status] = json.loads(ask("status", "--format", "json"))
     assert (status["format_version"], status["entity_count"]) == (format_version, 2)

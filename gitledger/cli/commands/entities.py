@@ -24,7 +24,7 @@ def history(
     """Show one entity's timeline, or the feed of all, newest first."""
     with options.session().open_ledger() as ledger:
         window = period.window(author)
-        events = ledger.history(entity, window, type=types or "", status=status, limit=limit, everything=everything)
+        events = ledger.history(entity, window, type=types, status=status, limit=limit, everything=everything)
         write_history(printing.output, ledger, entity, events, unfolded=everything, limit=limit)
 
 

@@ -1,9 +1,8 @@
 """`gitledger export`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from typer import Argument, BadParameter, Option
 
@@ -13,16 +12,8 @@ from gitledger.render.files import STANDARD_STREAM, text_file, whole_file
 from gitledger.render.formats import write_result
 from gitledger.topics.source import Source
 
-
-class ExportFormat(StrEnum):
-    CSV = "csv"
-    JSON = "json"
-    JSONL = "jsonl"
-    PARQUET = "parquet"
-    TABLE = "table"
-
-
-_EXTENSIONS = {f".{each}": each for each in ExportFormat} | {".ndjson": ExportFormat.JSONL}
+ExportFormat = Literal["csv", "json", "jsonl", "parquet", "table"]
+_EXTENSIONS: dict[str, ExportFormat] = {f".{each}": each for each in get_args(ExportFormat)} | {".ndjson": "jsonl"}
 
 
 @command
@@ -45,7 +36,7 @@ def export(
     if every_view and not target:
         raise BadParameter("--all needs a folder, given with -o")
     format = format or _format_for(target)
-    if format == ExportFormat.PARQUET and not target and sys.stdout.isatty():
+    if format == "parquet" and not target and sys.stdout.isatty():
         raise BadParameter("Parquet is not for terminals; give a file with -o")
 
     with options.session(workspace=workspace).open() as source:
@@ -75,12 +66,12 @@ def _format_for(target: Path | None) -> ExportFormat:
     extension = target.suffix.lower() if target else ""
     if extension and extension not in _EXTENSIONS:
         console.output().warn(f"export has no format for {extension}, so it writes plain CSV; --format chooses another")
-    return _EXTENSIONS.get(extension, ExportFormat.CSV)
+    return _EXTENSIONS.get(extension, "csv")
 
 
 def _export(source: Source, query: str, path: Path | None, format: ExportFormat, verbatim: bool) -> int:
     """Write a query's rows, and return how many cells were guarded."""
-    if format == ExportFormat.PARQUET:
+    if format == "parquet":
         with whole_file(path or Path("/dev/stdout")) as draft:
             source.write_parquet(query, draft)
         return 0

@@ -21,6 +21,5 @@ def features(
         if name is None:
             write_features(printing.output, ledger.features(period.window(), max_commits=max_commits))
         else:
-            write_feature_commits(
-                printing.output, ledger.feature_commits(name, period.window(), max_commits=max_commits)
-            )
+            commits = ledger.feature_commits(name, period.window(), max_commits=max_commits)
+            write_feature_commits(printing.output, commits)

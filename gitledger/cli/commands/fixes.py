@@ -16,6 +16,7 @@ from gitledger.cli.options import (
 )
 from gitledger.render.files import STANDARD_STREAM
 from gitledger.topics.fixes.progress_log import ProgressLog
+from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
 
 
@@ -41,8 +42,6 @@ def fixes(
     if progress == STANDARD_STREAM:
         raise BadParameter("--progress needs a file, because a later run reads it back")
     if workspace:
-        from gitledger.workspace.fixes import FixFilters  # A command on one repository need not load it.
-
         with session.open_workspace() as many:
             across = many.fixes(window, FixFilters([path] if path else (), confidence, head, missing_from, limit))
             patched = many.patches(across) if patch else None

@@ -2,9 +2,8 @@
 
 from contextlib import closing, suppress
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from attrs import asdict
 from typer import BadParameter, Option
@@ -19,12 +18,7 @@ from gitledger.render.values import counted, to_json, utc_timestamp
 from gitledger.session import workers
 
 _REFS_NAMED = 3
-
-
-class LineFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    JSONL = "jsonl"
+LineFormat = Literal["table", "json", "jsonl"]
 
 
 @command
@@ -58,7 +52,7 @@ def index(
 @command
 def watch(
     options: LedgerOptions,
-    format: Annotated[LineFormat, Option(help="A line of text, or of JSON, for each update.")] = LineFormat.TABLE,
+    format: Annotated[LineFormat, Option(help="A line of text, or of JSON, for each update.")] = "table",
 ) -> None:
     """Keep the ledger up to date until stopped."""
     try:

@@ -21,9 +21,8 @@ def mcp(
         from gitledger.mcp.server import serve  # Slow to import.
         from gitledger.mcp.worker import Setup
     except ImportError as error:
-        raise MissingExtraError(
-            f"the server needs the extra mcp: {error}", f"Run `{install_command('mcp')}`."
-        ) from error
+        hint = f"Run `{install_command('mcp')}`."
+        raise MissingExtraError(f"the server needs the extra mcp: {error}", hint) from error
 
     session = options.session(workspace=workspace)
     _ = session.workspace() if workspace else session.ledger()  # A wrong path is better named now than in every answer.

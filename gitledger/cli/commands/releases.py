@@ -1,32 +1,21 @@
 """`gitledger notes`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from gitledger.cli import console
-from gitledger.cli.options import ReadingOptions, Verbatim, command
+from gitledger.cli.options import ReadingOptions, RowFormat, Verbatim, command
 
-
-class NotesFormat(StrEnum):
-    MARKDOWN = "markdown"
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
-    JSONL = "jsonl"
+NotesFormat = Literal["markdown", RowFormat]
 
 
 @command
 def notes(
     options: ReadingOptions,
-    subject: Annotated[
-        str | None, Argument(metavar="[RELEASE or A..B]", help="By default, what is unreleased.")
-    ] = None,
+    subject: Annotated[str | None, Argument(metavar="[RELEASE or A..B]", help="By default, unreleased.")] = None,
     everything: Annotated[bool, Option("--all", help="Also list upkeep: docs, tests, CI and the like.")] = False,
-    format: Annotated[NotesFormat, Option(case_sensitive=False, help="Markdown, or a row for each line.")] = (
-        NotesFormat.MARKDOWN
-    ),
+    format: Annotated[NotesFormat, Option(case_sensitive=False, help="Markdown, or a row per line.")] = "markdown",
     verbatim: Verbatim = False,
 ) -> None:
     """Write release notes."""

@@ -8,13 +8,13 @@ from typer import Option
 from gitledger.cli.options import ReadingOptions, check_destination, command
 from gitledger.render.files import STANDARD_STREAM, text_file
 
+_USUAL_FILE = Path("gitledger-report.html")
+
 
 @command
 def report(
     options: ReadingOptions,
-    target: Annotated[Path, Option("-o", "--output", help="The file to write, or - for standard output.")] = Path(
-        "gitledger-report.html"
-    ),
+    target: Annotated[Path, Option("-o", "--output", help="The file, or - for standard output.")] = _USUAL_FILE,
 ) -> None:
     """Write one self-contained HTML page."""
     session = options.session()

@@ -16,7 +16,7 @@ from gitledger.topics.entities.model import Edit, Snapshot, Unreadable
 from gitledger.topics.entities.parsing.locations import locate
 from gitledger.topics.entities.parsing.parse import Contents, is_record_file, max_bytes
 from gitledger.topics.entities.parsing.records import Record
-from gitledger.topics.entities.parts import Part, PartChange
+from gitledger.topics.entities.versions import Part, PartChange
 
 Pair = tuple[Part | None, Part | None]
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from gitledger.config import EntitiesConfig, compile_globs
 from gitledger.git.blobs import BlobReader
-from gitledger.git.first_parents import changes_to_file
-from gitledger.git.lookups import compare_trees_leniently
+from gitledger.git.lookups import changes_to_file, compare_trees_leniently
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.entities.model import Unreadable
 from gitledger.topics.entities.parsing.parse import Contents, is_record_file, is_worth_reading, max_bytes, parse_file

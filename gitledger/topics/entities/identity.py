@@ -8,8 +8,7 @@ from itertools import groupby
 from attrs import Factory, define, evolve
 
 from gitledger.topics.entities.matching import match_labels
-from gitledger.topics.entities.parts import Label
-from gitledger.topics.entities.versions import Content, Step, Version, main_part, with_folders
+from gitledger.topics.entities.versions import Content, Label, Step, Version, main_part, with_folders
 
 Home = tuple[str, str]
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
-from gitledger.topics.entities.parts import Label
+from gitledger.topics.entities.versions import Label
 
 Likeness = Callable[[Label], Hashable]
 _BY_ID: list[Likeness] = [

@@ -28,23 +28,21 @@ class EntityQuestions(Questions):
         entity: AnyPath | None = None,
         window: Window = ALL_HISTORY,
         *,
-        types: Iterable[str] = (),
-        type: str = "",
+        type: str | Iterable[str] | None = None,
         status: str | None = None,
         limit: int | None = None,
         everything: bool = False,
     ) -> list[HistoryEvent]:
         """Return the events of the entity with this id or path, present or former, or the feed of all. Oldest first.
 
-        `types` keeps to some types of entity, and so does `type`, which is written as for the command. `status` is what
-        the status became, and `limit` keeps the newest events. The feed has edits of content and renames only with
-        `everything`.
+        `type` names one or more types of entity, `status` is what the status became, and `limit` keeps the newest
+        events. The feed has edits of content and renames only with `everything`.
         """
         keys = None if entity is None else self._require_entities(str(entity))
         rows = self.database.records(
             "entities.events",
             keys=keys,
-            types=_type_names(types) + _type_names(type) or None,
+            types=_type_names(type or ()) or None,
             status=status or None,
             without=[] if keys or everything else _MINOR_KINDS,
             limit=limit,
@@ -78,15 +76,10 @@ class EntityQuestions(Questions):
         """Return some entities as they last were, those at HEAD first."""
         summaries = []
         for row in self.database.records("entities.summaries", keys=keys):
-            links = self.database.rows("entities.links", key=row["entity_key"])
-            commits = self.database.rows("entities.naming_commits", key=row["entity_key"])
-            summaries.append(
-                EntitySummary(
-                    **row,
-                    links=[EntityLink(*each) for each in links],
-                    naming_commits=[CommitLine(*each) for each in commits],
-                )
-            )
+            key = row["entity_key"]
+            links = [EntityLink(*each) for each in self.database.rows("entities.links", key=key)]
+            commits = [CommitLine(*each) for each in self.database.rows("entities.naming_commits", key=key)]
+            summaries.append(EntitySummary(**row, links=links, naming_commits=commits))
         return summaries
 
     @question

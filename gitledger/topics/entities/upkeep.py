@@ -8,7 +8,7 @@ from attrs import asdict
 from gitledger.config import Config
 from gitledger.errors import GitError
 from gitledger.git.blobs import BlobReader
-from gitledger.git.first_parents import compare_with_parents
+from gitledger.git.lookups import compare_with_parents
 from gitledger.git.records import Entry
 from gitledger.git.sealed import SealedGit
 from gitledger.records import Row
@@ -19,8 +19,7 @@ from gitledger.topics.entities.folders import Facts, folder_edits
 from gitledger.topics.entities.identity import Entity, resolve_entities
 from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, Edit, Snapshot
 from gitledger.topics.entities.parsing.parse import is_record_file
-from gitledger.topics.entities.parts import Label
-from gitledger.topics.entities.versions import Version, main_part
+from gitledger.topics.entities.versions import Label, Version, main_part
 
 _ENTITY_COLUMNS = ["entity_key", "entity_id", "hash", "path", "place", "is_at_head", "is_folder"]
 _STEP_COLUMNS = ["entity_key", "hash", "path", "place", "blob", "id", "folder", "precedence", "is_aside", "is_latest"]

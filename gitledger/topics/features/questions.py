@@ -54,10 +54,8 @@ class FeatureQuestions(Questions):
         """Return one feature's commits, newest first. An unknown name is an error that suggests near ones."""
         within = self._in_window(window)
         rows = self.database.records("features.commits", name=name, max_commits=max_commits or None, **within)
-        if not rows and name.lower() not in (
-            known := self.database.column("features.names", on_all_refs=bool(window.range))
-        ):
-            raise QueryError(
-                f"there is no feature {name!r}", suggest(name, known) or "`gitledger features` lists them."
-            )
+        known = [] if rows else self.database.column("features.names", on_all_refs=bool(window.range))
+        if not rows and name.lower() not in known:
+            hint = suggest(name, known) or "`gitledger features` lists them."
+            raise QueryError(f"there is no feature {name!r}", hint)
         return [FeatureCommit(**row) for row in rows]

@@ -24,10 +24,9 @@ def keep_up_file_identity(database: Database, change: Change | None) -> None:
 
 def _affected_paths(database: Database, change: Change) -> list[str]:
     """Return the paths whose files the change may have told apart differently, and all that renames tie to them."""
-    unsettled = (
-        database.column("files/derived/file_identity.unsettled_paths", hashes=change.moved) if change.moved else []
-    )
-    unsettled += change.added_or_deleted_paths
+    unsettled = list(change.added_or_deleted_paths)
+    if change.moved:
+        unsettled += database.column("files/derived/file_identity.unsettled_paths", hashes=change.moved)
     return database.column("files/derived/file_identity.related_paths", paths=unsettled) if unsettled else []
 
 

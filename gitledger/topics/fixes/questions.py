@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from attrs import asdict, field, frozen
+from attrs import asdict, field, frozen, validators
 
 from gitledger.topics.questions import Questions
 from gitledger.topics.source import question
@@ -43,6 +43,18 @@ class PatchedFix(FixCandidate):
 
     patch: str | None
     test_patch: str | None
+
+
+@frozen
+class FixFilters:
+    """Which of a workspace's fixes are wanted, besides those of a window. They mean what those of `Ledger.fixes` do."""
+
+    paths: Sequence[str] = ()
+    """Ways to write one file, folder or glob, each from the root. The first that a history has counts there."""
+    confidence: float = 0
+    head_only: bool = False
+    missing_from: str | None = None
+    limit: int | None = field(default=None, validator=validators.optional(validators.ge(0)))
 
 
 class FixQuestions(Questions):

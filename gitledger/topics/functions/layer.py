@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from gitledger.git.blob_diffs import diff_blobs
-from gitledger.git.blobs import BlobReader
+from gitledger.git.blobs import BlobReader, diff_blobs
 from gitledger.git.records import Commit, Problem
 from gitledger.store.facts import FactRows
 from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
-from gitledger.topics.functions.changes import compare_functions
 from gitledger.topics.functions.grammars import Grammar, grammar_of
-from gitledger.topics.functions.outline import MAX_SOURCE_BYTES, Function, find_functions, is_generated
+from gitledger.topics.functions.outline import (
+    MAX_SOURCE_BYTES,
+    Function,
+    compare_functions,
+    find_functions,
+    is_generated,
+)
 from gitledger.topics.lines.comparisons import Comparison, compare_entries
 
 # One commit's old blob is an earlier one's new blob, so with a cache nearly each is parsed once.

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitledger.git.blob_diffs import BlobPair
+from gitledger.git.blobs import BlobPair
 from gitledger.git.commits import read_merge_sides
 from gitledger.git.lookups import compare_trees_leniently
 from gitledger.git.records import SUBMODULE_MODE, Commit, Entry

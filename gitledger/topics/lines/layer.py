@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
 
-from gitledger.git.blob_diffs import BlobDiff, BlobPair, diff_blobs, find_missing_blobs
+from gitledger.git.blobs import BlobDiff, BlobPair, diff_blobs, find_missing_blobs
 from gitledger.git.records import Commit, Problem
 from gitledger.git.sealed import SealedGit
 from gitledger.store.facts import FactRows

@@ -1,8 +1,9 @@
-"""Replaying the edit scripts of some files, parents first."""
+"""Replaying the edit scripts of some files, parents first, and summing up whose lines each commit touched."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
-from itertools import groupby
+from itertools import compress, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from gitledger.topics.lines.scripts import (
 
 Version = tuple[int, str]
 """A commit's number, and a path that it changes."""
+_NEIGHBOURS = 3
+"""How many lines on each side of an insertion count as beside it."""
 
 
 class Edit(NamedTuple):
@@ -128,3 +131,32 @@ def _step(edits: list[Edit], olds: list[Origins], ignored: Container[int]) -> St
         else:
             new = overlay_script(old, hunks, new)
     return Step(edits[0], hunks, old, new or NO_LINES)
+
+
+def runs(origins: Origins) -> Iterator[tuple[int, int, int]]:
+    """Yield the first line, the length and the origin of each run of lines with one origin."""
+    start = 1
+    for origin, lines in groupby(origins):
+        yield start, (length := len(list(lines))), origin
+        start += length
+
+
+def from_runs(rows: Iterable[tuple[str, int, int]]) -> dict[str, Origins]:
+    """Undo `runs` for some files, given each run's path, length and origin in the order of the lines."""
+    files: dict[str, Origins] = {}
+    for path, length, origin in rows:
+        files.setdefault(path, array("I")).extend([origin] * length)
+    return files
+
+
+def touched_lines(step: Step) -> Iterator[tuple[int, int, int, int]]:
+    """Yield each origin with its removed lines, the code among those, and its lines beside a pure insertion."""
+    removed, beside = array("I"), array("I")
+    for start, count, _ in step.hunks:
+        if count:
+            removed += step.old[start : start + count]
+        else:
+            beside += step.old[max(start - _NEIGHBOURS, 0) : start + _NEIGHBOURS]
+    lines, code, neighbours = Counter(removed), Counter(compress(removed, step.edit.code_marks or b"")), Counter(beside)
+    for origin in {*lines, *neighbours}:
+        yield origin, lines[origin], code[origin], neighbours[origin]

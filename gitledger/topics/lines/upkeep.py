@@ -10,9 +10,8 @@ from gitledger.records import Row
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
 from gitledger.topics.lines.first_parents import FirstParentTree
-from gitledger.topics.lines.replay import Edit, Replay, Step, advance
+from gitledger.topics.lines.replay import Edit, Replay, Step, advance, from_runs, runs, touched_lines
 from gitledger.topics.lines.scripts import UNKNOWN, Origins
-from gitledger.topics.lines.tallies import from_runs, runs, touched_lines
 
 # These bound how many scripts are held at once.
 _PATHS_PER_REPLAY = 500

@@ -17,11 +17,8 @@ def keep_up_people(database: Database, change: Change | None, git: SealedGit, _c
 
 def keep_up_persons(database: Database, change: Change | None) -> None:
     """Join all names and addresses into persons again, if one is new or may have left with its commits."""
-    if (
-        change
-        and not change.departed
-        and not database.value("people/derived/persons.is_anyone_new", hashes=change.arrived)
-    ):
+    arrived = change.arrived if change and not change.departed else None
+    if arrived is not None and not database.value("people/derived/persons.is_anyone_new", hashes=arrived):
         return
     persons = name_persons(database.rows("people/derived/persons.identities"))
     database.run("people/derived/persons.clear")

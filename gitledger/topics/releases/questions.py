@@ -53,10 +53,11 @@ class ReleaseQuestions(Questions):
 
         hashes = list({each for scope in scopes for each in scope.hashes})
         with self.database.alongside("features.of_commits", hashes=hashes) as grouped:
+            self.database.run("releases.relate")
             rows = self.database.records("releases.commits", hashes=hashes)
             folders = dict[str | None, str](self.database.rows("releases.package_folders"))
             earlier, is_cut_off = self._shipped_earlier(scopes), self.is_shallow()
-            features = dict[str, str](grouped())
+        features = dict[str, str](grouped.result())
         commits = {row["hash"]: NotedCommit(**row, feature=features.get(row["hash"])) for row in rows}
         ages = {commit: number for number, commit in enumerate(commits)}
         in_folder = cache(lambda folder: set(self.database.column("releases.in_folder", folder=folder)))

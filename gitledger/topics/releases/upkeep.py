@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
-from gitledger.topics.releases.shipping import Tag, ship
-from gitledger.topics.releases.tags import read_tag
+from gitledger.topics.releases.tags import Tag, read_tag, ship
 
 _RELEASE_COLUMNS = ["name", "series", "previous", "is_prerelease"]
 

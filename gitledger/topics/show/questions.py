@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from gitledger import sqlfiles
-from gitledger.records import Row
 from gitledger.topics.questions import AnyPath, Questions
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
@@ -105,11 +104,11 @@ class ShowQuestions(Questions):
             return self.database.records(name, **used)
 
         grouping = self.database.alongside("features.of_commits", hashes=[thing.key])
-        with grouping if thing.kind == "commit" else nullcontext(list[Row]) as features:
+        with grouping if thing.kind == "commit" else nullcontext() as features:
             for step in (*layout.steps, "judge"):
                 ask(step)
             lists = {part: ask(part) for part in parts}
-            known["feature"] = dict(features()).get(thing.key)
+        known["feature"] = dict(features.result()).get(thing.key) if features else None
         return ask("facts")[0], lists
 
 

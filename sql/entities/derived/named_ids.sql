@@ -3,7 +3,8 @@
 create or replace table derived.named_ids (hash varchar, ids struct(name varchar, closes boolean)[]);
 
 -- name: is_behind
-select exists (from derived.entities) and (select count(*) from derived.named_ids) < (select count(*) from derived.commits)
+select exists (from derived.entities)
+    and (select count(*) from derived.named_ids) < (select count(*) from derived.commits)
 
 -- name: add
 -- An id may be a whole word, the start of one as in the branch name work-12-login, a type and a number, or in a range.
@@ -17,7 +18,8 @@ with unread as (
 select hash, list_filter(flatten([
     [
         {'name': rules.plain_name(id), 'closes': mention.closing_word != ''}
-        for id in list_distinct(rules.ids_in(mention.reference) || [regexp_extract(mention.reference, '^\w+-\d+(?:\.\d+)*\b')])
+        for id in list_distinct(rules.ids_in(mention.reference)
+            || [regexp_extract(mention.reference, '^\w+-\d+(?:\.\d+)*\b')])
     ]
     for mention in rules.taken_apart(list_distinct(
         rules.mentions(message, rules.id_like_word())

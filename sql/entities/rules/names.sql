@@ -1,24 +1,23 @@
--- A letter of a name in lower case. Unicode's own class of letters takes five times as long to compile.
-create macro rules.letter() as '[a-z\x{80}-\x{10ffff}]';
-
 -- A name as it is compared: in lower case, with a dash before its number and no zeros to pad it.
 create macro rules.plain_name(name) as regexp_replace(
-    regexp_replace(lower(trim(name, ' #/')), '^(' || rules.letter() || '+)[ _-]?#?(\d)', '\1-\2'),
+    regexp_replace(lower(trim(name, ' #/')), rules.with_letters('^(\pL+)[ _-]?#?(\d)'), '\1-\2'),
     '(^|[-/.])0+(\d)', '\1\2', 'g'
 );
 
 -- The name that opens a text such as "[SE-0008](0008-use-x.md)", if it has this number.
 create macro rules.name_with_number(text, number) as [
-    name for name in [rules.plain_name(regexp_extract(text, '^\W*([A-Za-z]+-\d+)\b', 1))] if ends_with(name, '-' || number)
+    name for name in [rules.plain_name(regexp_extract(text, '^\W*([A-Za-z]+-\d+)\b', 1))]
+    if ends_with(name, '-' || number)
 ][1];
 
-create macro rules.id_like_word() as '[\pL\pN]+(?:[-_.][\pL\pN]+)+|\pL+\d+\b';
+create macro rules.id_like_word() as rules.with_letters('\pW+(?:[-_.]\pW+)+|\pL+\d+\b');
 
 -- "PEP 572" or "story 1.2".
-create macro rules.type_and_number() as '\b\pL+ \d+(?:\.\d+)*\pL?\b';
+create macro rules.type_and_number() as rules.with_letters('\b\pL+ \d+(?:\.\d+)*\pL?\b');
 
 -- "WORK-134 through WORK-139". The groups are the prefix and the two numbers. "To" is as often a renaming.
-create macro rules.id_range() as '(\pL+-)(\d{1,9}) ?(?:through|thru|\.\.\.?|…|–) ?(?:\pL+-)?(\d{1,9})\b';
+create macro rules.id_range() as
+    rules.with_letters('(\pL+-)(\d{1,9}) ?(?:through|thru|\.\.\.?|…|–) ?(?:\pL+-)?(\d{1,9})\b');
 
 create macro rules.longest_range() as 200;
 

@@ -1,7 +1,6 @@
 -- What a status amounts to. Its first words decide, in lower case and without a date, emoji or punctuation.
 
-create macro rules.status_words(status) as
-    trim(regexp_replace(lower(status), '^\d{4}-\d\d-\d\d|^:\w+:|[^\pL\pN]+', ' ', 'g'));
+create macro rules.status_words(status) as trim(rules.spaced(regexp_replace(status, '^\d{4}-\d\d-\d\d|^:\w+:', '')));
 
 create macro rules.begins_with(words, choices) as regexp_matches(words, '^(fully )?(' || choices || ')( |$)');
 
@@ -25,12 +24,13 @@ create macro rules.usual_state(words, entity_type) as case
     -- Approval is the end of a decision, and the start of other work.
     when rules.begins_with(words, 'approved') and entity_type = 'decision' then 'done'
     when rules.begins_with(words,
-        'approved|backlog|confirmed|draft(ed)?|idea|ideation|new|next|not (yet )?(done|implemented|started)|'
-        || '(re)?open(ed)?|pending|planned'
-        || '|pitch(ed)?|planning|proposal|proposed|provisional|queued|ready|reported|scheduled|to ?do|triaged?') then 'open'
+        'approved|backlog|confirmed|draft(ed)?|idea|ideation|new|next|not (yet )?(done|implemented|started)'
+        || '|(re)?open(ed)?|pending|planned|pitch(ed)?|planning|proposal|proposed|provisional|queued|ready|reported'
+        || '|scheduled|to ?do|triaged?') then 'open'
 end;
 
-create macro rules.is_archived(path) as regexp_matches(lower(path), '(^|/)[._]?(archive[ds]?|archived[-_][^/]*|archive[-_]\d+|attic)/');
+create macro rules.is_archived(path) as
+    regexp_matches(lower(path), '(^|/)[._]?(archive[ds]?|archived[-_][^/]*|archive[-_]\d+|attic)/');
 
 create macro rules.state_without_status(path, criteria_count, checked_count) as case
     when rules.is_archived(path) or regexp_matches(lower(path), '(^|/)(done|completed)/') then 'done'

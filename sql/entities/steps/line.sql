@@ -1,6 +1,7 @@
 -- HEAD's first-parent line. A commit counts from its commit time, or from a later commit's if that is earlier.
 create view staging.line as
-select hash, rank, len(ranked.parents) > 1 as is_merge, to_timestamp(min(commit_time) over (order by rank desc)) as since
+select hash, rank, len(ranked.parents) > 1 as is_merge,
+    to_timestamp(min(commit_time) over (order by rank desc)) as since
 from derived.commits as ranked
 join raw.commits using (hash)
 semi join (from derived.landings where merged_by is null) using (hash);

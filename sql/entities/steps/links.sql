@@ -24,8 +24,8 @@ readings as (
             case when place != '' then regexp_replace(entity_id, '[^./]*$', '') || target end,
             case when place != '' then regexp_replace(entity_id, '[^/]*$', '') || target end,
             target,
-            case when contains(target, '/') or regexp_matches(target, '\.\pL+$')
-                then regexp_extract(target, '([^/]+?)(?:/(?i:readme|spec|index|kep))?(?:\.\pL+)?/?$', 1) end
+            case when contains(target, '/') or regexp_matches(target, '\.[A-Za-z]+$')
+                then regexp_extract(target, '([^/]+?)(?:/(?i:readme|spec|index|kep))?(?:\.[A-Za-z]+)?/?$', 1) end
         ] as names
         from links
     )

@@ -16,7 +16,8 @@ with links as materialized (from entity_links where wanted in (entity_key, targe
 
 sides as (
     select
-        rules.relation_wording(relation, false) as relation, target_key as entity_key, coalesce(target_id, target) as other_id
+        rules.relation_wording(relation, false) as relation, target_key as entity_key,
+            coalesce(target_id, target) as other_id
     from links
     where entity_key = wanted
     union

@@ -1,7 +1,8 @@
 -- The other files in the folder of an entity, such as notes and pictures, and from when to when it was there.
 create view staging.folder_files as
 with folders as (
-    select entity_key, folder, min(rank) as since, case when not bool_or(is_latest and is_at_head) then max(rank) end as until
+    select entity_key, folder, min(rank) as since,
+        case when not bool_or(is_latest and is_at_head) then max(rank) end as until
     from derived.entity_steps
     join (select entity_key, is_at_head from derived.entities) using (entity_key)
     join derived.commits using (hash)
@@ -17,7 +18,8 @@ nearby as (
 )
 
 select entity_key, path, since, until
-from (select path, unnest([array_to_string(names[:depth], '/') for depth in range(2, len(names))]) as folder from nearby)
+from (select path, unnest([array_to_string(names[:depth], '/') for depth in range(2, len(names))]) as folder
+    from nearby)
 join folders using (folder)
 qualify len(folder) = max(len(folder)) over (partition by path);
 

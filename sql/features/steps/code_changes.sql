@@ -1,9 +1,8 @@
--- The changes to source and test files, on all refs.
+-- The changes to source and test files, in all commits that were ever read.
 create view staging.code_changes as
 select hash, path, role, coalesce(additions + deletions, 0) as churn
 from raw.file_changes
 join derived.paths using (path)
-semi join derived.commits using (hash)
 where role in ('source', 'test');
 
 create view staging.code_folders as

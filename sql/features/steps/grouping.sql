@@ -29,7 +29,8 @@ profiles as materialized (
 ),
 
 names as materialized (
-    select name, count(*) filter (on_head) as commit_count, count(*) as count_on_all_refs, rules.spelling(name) as spelling
+    select name, count(*) filter (on_head) as commit_count, count(*) as count_on_all_refs,
+        rules.spelling(name) as spelling
     from votes
     where name is not null
     group by name
@@ -47,7 +48,8 @@ alike_names as materialized (
 lengths as (select name, sqrt(sum(touch_count ^ 2)) as length from profiles group by name),
 
 directions as materialized (
-    select name, other, path, touch_count / length as part from alike_names join profiles using (name) join lengths using (name)
+    select name, other, path, touch_count / length as part
+    from alike_names join profiles using (name) join lengths using (name)
 ),
 
 agreeing_names as (

@@ -56,12 +56,15 @@ taught_scopes as (
     having count(*) > 1 or bool_or(is_meant)
 ),
 
-file_votes as materialized (select path_id, declared as name, sum(weight) as votes from touches where on_head group by all),
+file_votes as materialized (
+    select path_id, declared as name, sum(weight) as votes from touches where on_head group by all
+),
 
 file_scopes as materialized (
     select path_id, name, name_words, votes / all_votes as share
     from (
-        select path_id, sum(votes) as all_votes, unnest(min_by({'name': name, 'votes': votes}, (-round(votes, 9), name), 12), recursive := true)
+        select path_id, sum(votes) as all_votes,
+            unnest(min_by({'name': name, 'votes': votes}, (-round(votes, 9), name), 12), recursive := true)
         from file_votes
         group by path_id
     )

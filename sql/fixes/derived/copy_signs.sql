@@ -19,7 +19,8 @@ with arrived as materialized (
 edits as (
     select hash, arg_min(in_place, nature) as in_place, arg_min(anywhere, nature) as anywhere
     from (
-        select hash, nature, bit_xor(md5_number_lower(path || edit)) as in_place, sum(md5_number_lower(edit)) as anywhere
+        select hash, nature, bit_xor(md5_number_lower(path || edit)) as in_place,
+            sum(md5_number_lower(edit)) as anywhere
         from (select hash, nature, path, ' ' || coalesce(digest::varchar, concat(old_blob, '..', blob)) as edit
             from staging.change_natures)
         semi join arrived using (hash)
@@ -44,4 +45,5 @@ signs as (
     left join edits using (hash)
 )
 
-select hash, md5_number_lower(sign), case when sign = 'in place ' || in_place then md5_number_lower(title) end from signs
+select hash, md5_number_lower(sign), case when sign = 'in place ' || in_place then md5_number_lower(title) end
+from signs

@@ -3,7 +3,7 @@ create macro rules.is_distinctive_title(title) as regexp_matches(title, '\S+ \S+
 -- A body without its trailers and notes, if that is too long to be the same by chance.
 create macro rules.explanation(body) as [
     case when length(text) >= 80 then text end
-    for text in [regexp_replace(body, '(?m)^(?:[\w-]+: |\(cherry picked |\PL*Generated ).*$|\s+', '', 'g')]
+    for text in [regexp_replace(body, '(?m)^(?:[\w-]+: |\(cherry picked |[\W\d]*Generated ).*$|\s+', '', 'g')]
 ][1];
 
 create macro rules.picked_from(body) as regexp_extract_all(body, 'cherry picked from commit (\w+)', 1);

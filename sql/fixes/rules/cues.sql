@@ -2,7 +2,9 @@
 -- DuckDB compiles a constant once, and a pattern from a table for every row.
 
 create macro rules.says(text, cue) as regexp_matches(text, cue);
-create macro rules.quote(text, cue) as '"' || left(trim(regexp_extract(text, cue), ' ,;:&+.('), 60) || '"';
+
+-- The words that show a cue, or NULL if none do.
+create macro rules.quote(text, cue) as '"' || left(trim(nullif(regexp_extract(text, cue), ''), ' ,;:&+.('), 60) || '"';
 
 -- The pattern for a list of words and phrases. A star stands for any letters, and a space for a hyphen too.
 create macro rules.any_of(words) as
@@ -22,6 +24,8 @@ create macro rules.failure_word() as rules.any_of(
     'panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly');
 
 create macro rules.correction_word() as rules.any_of('correct*');
+
+create macro rules.claim() as concat_ws('|', rules.fix_word(), rules.failure_word(), rules.correction_word());
 
 -- "Patch" is a verb where it opens a clause and has an object.
 create macro rules.patch_verb() as '(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b';
@@ -135,9 +139,6 @@ create macro rules.refactoring() as '^' || rules.any_of(
 
 create macro rules.upkeep() as '^' || rules.any_of(
     'updat*, upgrad*, bump*, improv*, document*, reduc*, switch, prepare, test*, clarif*, better, suggest, permit');
-
-create macro rules.announces_feature(c) as c.type is not null and c.type in ('feat', 'feature')
-    or rules.says(c.action, rules.feature()) and not rules.says(c.action, rules.seeming_feature());
 
 -- A fix that says that it is not the first try.
 create macro rules.retry_wording() as

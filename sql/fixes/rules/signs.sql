@@ -4,8 +4,7 @@
 create macro rules.sign_if(name, is_shown) as case when is_shown then name end;
 
 -- The words that showed a sign follow its name after a colon.
-create macro rules.cue(name, text, cue) as
-    case when rules.says(text, cue) then name || ': ' || rules.quote(text, cue) end;
+create macro rules.cue(name, text, cue) as name || ': ' || rules.quote(text, cue);
 
 create macro rules.signs_in_message(c) as [
     rules.cue('subject speaks of a fix', c.words, rules.fix_word()),
@@ -17,9 +16,9 @@ create macro rules.signs_in_message(c) as [
     rules.sign_if('subject starts with "fix"', starts_with(c.action, 'fix')),
     rules.sign_if('subject speaks of prose or style', rules.says(c.words, rules.prose() || '|' || rules.style())),
     rules.sign_if('subject speaks of the scaffolding', rules.says(c.words, rules.scaffolding())),
-    rules.sign_if('subject announces a feature', rules.announces_feature(c)),
-    rules.sign_if('subject announces a refactoring', rules.says(c.action, rules.refactoring())),
-    rules.sign_if('subject announces upkeep', rules.says(c.action, rules.upkeep())),
+    rules.sign_if('subject announces a feature', c.announces_feature),
+    rules.sign_if('subject announces a refactoring', c.announces_refactoring),
+    rules.sign_if('subject announces upkeep', c.announces_upkeep),
     coalesce(
         rules.cue('answers an issue', c.subject, rules.ticket()),
         -- Where a new public name closes an issue, that was as likely a wish as a bug.

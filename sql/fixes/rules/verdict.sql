@@ -15,8 +15,6 @@ create macro rules.natures() as [
     'generated', 'tooling'
 ];
 
-create macro rules.is_release(c) as c.type = 'release' or c.scope = 'release' or rules.says(c.action, rules.release());
-
 -- The names of branches do not count as words of the subject. No labelled commit is a merge, so 0.6 is an estimate.
 create macro rules.ruling_on_merge(c) as case
     when c.merge_edits_code
@@ -31,7 +29,7 @@ end;
 
 -- No implementation changes, so the words do not matter.
 create macro rules.ruling_without_code(c) as case
-    when rules.is_release(c) then rules.rejected_as('release', 'a release that changes no code')
+    when c.announces_release then rules.rejected_as('release', 'a release that changes no code')
     when c.nature = 'moved' then rules.rejected_as('refactor', 'renames or moves files, and changes no code')
     when c.nature = 'layout' then rules.rejected_as('format', 'changes the layout of code, and no more')
     when c.nature = 'test' then rules.rejected_as('test', 'touches tests and no implementation')
@@ -57,23 +55,21 @@ create macro rules.ruling_on_declaration(c) as case
     when c.type = 'style' then rules.declared_as('format', rules.opening('style:'))
     when c.type = 'ci' then rules.declared_as('ci', rules.opening('ci:'))
     when c.type = 'deps' or c.scope in ('deps', 'deps-dev') then rules.declared_as('dependencies', 'subject names deps')
-    when rules.is_release(c) and not rules.says(c.action, '^(fix|correct|repair)')
+    when c.announces_release and not rules.says(c.action, '^(fix|correct|repair)')
         then rules.declared_as('release', 'subject announces a release')
     when c.keyword is not null
         then rules.ruling('fix', 0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
     when rules.blames_commit(c.body) then rules.ruling('fix', 0.85, 'a Fixes: trailer blames a commit')
 end;
 
-create macro rules.claim() as concat_ws('|', rules.fix_word(), rules.failure_word(), rules.correction_word());
-
 -- A changed test shows that a fix of "formatting" or "a warning" is about what the program does.
 create macro rules.ruling_on_claim(c) as case
-    when rules.says(c.words, rules.fix_of_prose()) and not rules.says(c.words, rules.behaviour())
+    when rules.says(c.words, rules.fix_of_prose()) and not c.names_behaviour
         then rules.declared_as('docs', 'mends prose: ' || rules.quote(c.words, rules.prose()))
-    when rules.says(c.words, rules.fix_of_style()) and not rules.says(c.words, rules.behaviour())
+    when rules.says(c.words, rules.fix_of_style()) and not c.names_behaviour
         and (c.changes_test is not true or rules.says(c.words, 'lint|clippy|warnings|fmt|style|mypy'))
         then rules.declared_as('format', 'mends style: ' || rules.quote(c.words, rules.style()))
-    when not rules.announces_feature(c) then rules.claimed('subject says ' || rules.quote(c.words, rules.claim()))
+    when not c.announces_feature then rules.claimed('subject says ' || c.claim)
     when rules.says(c.words, rules.fix_inside())
         then rules.claimed('a feature with a fix inside: ' || rules.quote(c.words, rules.fix_inside()))
 end;
@@ -86,9 +82,9 @@ create macro rules.ruling_on(c) as case
     when c.has_changes and coalesce(c.nature, '') not in ('code', 'settings') then rules.ruling_without_code(c)
     else coalesce(
         rules.ruling_on_declaration(c),
-        case when rules.says(c.words, rules.claim()) then rules.ruling_on_claim(c) end,
+        case when c.claim is not null then rules.ruling_on_claim(c) end,
         case
-            when rules.announces_feature(c)
+            when c.announces_feature
                 then rules.declared_as('feature', rules.opening(coalesce(c.type || ':', split_part(c.action, ' ', 1))))
             when c.type in ('refactor', 'perf') then rules.declared_as('refactor', rules.opening(c.type || ':'))
             when c.type in ('chore', 'build') then rules.declared_as('other', rules.opening(c.type || ':'))
@@ -99,13 +95,10 @@ end;
 
 -- What a commit is if the model finds it no fix.
 create macro rules.ruling_otherwise(c) as case
-    when rules.says(c.action, rules.feature())
-        then rules.ruling('feature', null, rules.opening(split_part(c.action, ' ', 1)))
+    when c.opens_like_a_feature then rules.ruling('feature', null, rules.opening(split_part(c.action, ' ', 1)))
     when rules.says(c.words, '^(comments?|javadocs?)\b|\btypos?\b')
         then rules.ruling('docs', null, 'subject says ' || rules.quote(c.words, rules.prose()))
-    when rules.says(c.action, rules.refactoring())
-        then rules.ruling('refactor', null, rules.opening(split_part(c.action, ' ', 1)))
-    when rules.says(c.action, rules.upkeep())
-        then rules.ruling('other', null, rules.opening(split_part(c.action, ' ', 1)))
+    when c.announces_refactoring then rules.ruling('refactor', null, rules.opening(split_part(c.action, ' ', 1)))
+    when c.announces_upkeep then rules.ruling('other', null, rules.opening(split_part(c.action, ' ', 1)))
     else rules.ruling('other', null, 'no sign of a fix that is strong enough')
 end;

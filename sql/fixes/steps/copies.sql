@@ -1,7 +1,8 @@
 -- The commits that are the same change as another, cherry-picked, rebased or backported, each with the first of them.
 create view staging.copy_groups as
 with recursive shared as materialized (
-    select hash, (rank, hash) as age, sign, title, coalesce(merged_by, case when landed_by is not null then 'HEAD' end) as branch
+    select hash, (rank, hash) as age, sign, title,
+        coalesce(merged_by, case when landed_by is not null then 'HEAD' end) as branch
     from derived.copy_signs
     semi join (select sign from derived.copy_signs group by sign having count(*) > 1) using (sign)
     join derived.commits using (hash)
@@ -15,7 +16,9 @@ repeated as (
 
 pairs as materialized (
     select distinct hash as later, earlier
-    from (select hash, arg_min(hash, age) over (partition by sign) as earlier from shared anti join repeated using (sign))
+    from (
+        select hash, arg_min(hash, age) over (partition by sign) as earlier from shared anti join repeated using (sign)
+    )
     where hash != earlier
 ),
 
@@ -27,7 +30,8 @@ reached(original, hash) as (
     join (select later as hash, earlier as other from pairs union all select earlier, later from pairs) using (hash)
 )
 
-select reached.hash, arg_min(original, age) as first_copy from reached join shared on shared.hash = original group by all;
+select reached.hash, arg_min(original, age) as first_copy
+from reached join shared on shared.hash = original group by all;
 
 -- A commit without copies is its own first.
 create view staging.copies as

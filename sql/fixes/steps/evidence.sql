@@ -1,7 +1,8 @@
 -- What the rules know about some commits. `commits` is the name of a table of hashes.
 create macro staging.evidence(commits) as table
 with written as materialized (
-    select hash, subject, body, len(parents) > 1 as is_merge from raw.commits semi join query_table(commits) using (hash)
+    select hash, subject, body, len(parents) > 1 as is_merge
+    from raw.commits semi join query_table(commits) using (hash)
 ),
 
 shapes as (
@@ -40,32 +41,31 @@ keywords as (
     where regexp_matches(keyword, '[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]')
         or contains(rules.spaced(subject), rules.spaced(keyword))
     group by hash
+),
+
+wording as (
+    select
+        hash, type, scope, action, body, is_merge,
+        lower(case when is_merge then written.subject else title end) as subject,
+        regexp_replace(lower(title), rules.false_friends(), '', 'g') as words,
+        rules.says(action, rules.feature()) as opens_like_a_feature
+    from written
+    join derived.messages using (hash)
 )
 
+-- A cue that several rules ask for is sought here, once, because each use of a pattern takes a millisecond to plan.
 select
-    hash,
-    lower(case when is_merge then written.subject else title end) as subject,
-    type,
-    scope,
-    action,
-    regexp_replace(lower(title), rules.false_friends(), '', 'g') as words,
-    body,
-    keyword,
-    is_merge,
+    *,
+    rules.quote(words, rules.claim()) as claim,
+    rules.says(words, rules.behaviour()) as names_behaviour,
+    type is not null and type in ('feat', 'feature')
+        or opens_like_a_feature and not rules.says(action, rules.seeming_feature()) as announces_feature,
+    type = 'release' or scope = 'release' or rules.says(action, rules.release()) as announces_release,
+    rules.says(action, rules.refactoring()) as announces_refactoring,
+    rules.says(action, rules.upkeep()) as announces_upkeep,
     hash in (from editing_merges) as merge_edits_code,
-    hash not in (from staging.unknown_changes) as has_changes,
-    nature,
-    code_files,
-    code_lines,
-    edited_lines,
-    code_growth,
-    adds_api,
-    adds_guard,
-    adds_test,
-    announces_fix,
-    changes_test
-from written
-join derived.messages using (hash)
+    hash not in (from staging.unknown_changes) as has_changes
+from wording
 left join shapes using (hash)
 left join keywords using (hash);
 

@@ -48,4 +48,5 @@ quoted as (
 
 from by_hash
 union
-select quotes.hash, quoted.hash from quotes asof join quoted on quoted.quote = quotes.quote and quoted.rank < quotes.rank;
+select quotes.hash, quoted.hash
+from quotes asof join quoted on quoted.quote = quotes.quote and quoted.rank < quotes.rank;

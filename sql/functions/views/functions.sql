@@ -26,7 +26,8 @@ moves as materialized (
     from changes
     where change != 'modified'
     group by hash, rank, name
-    having count(*) = 2 and source_key != target_key and sum(additions) between sum(deletions) / 2 and sum(deletions) * 2
+    having count(*) = 2 and source_key != target_key
+        and sum(additions) between sum(deletions) / 2 and sum(deletions) * 2
 ),
 
 -- Each file that a function has stood in, and until when.

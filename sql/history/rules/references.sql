@@ -11,7 +11,8 @@ create macro rules.commit_reference() as
 create macro rules.citations(message) as flatten([
     [
         {
-            'kind': case mention[:6] when 'revert' then 'reverts' when 'follow' then 'follows_up' else 'introduced_by' end,
+            'kind': case mention[:6]
+                when 'revert' then 'reverts' when 'follow' then 'follows_up' else 'introduced_by' end,
             'prefix': prefix
         }
         for prefix in regexp_extract_all(mention, rules.commit_hash())
@@ -34,7 +35,8 @@ create macro rules.closed_together(message, reference) as flatten([
 ]);
 
 create macro rules.taken_apart(mentions) as [
-    regexp_extract(mention, '^(' || rules.closing_word() || ')?(.*)', ['closing_word', 'reference']) for mention in mentions
+    regexp_extract(mention, '^(' || rules.closing_word() || ')?(.*)', ['closing_word', 'reference'])
+    for mention in mentions
 ];
 
 -- An issue's address; "#12" or "owner/project#12", but no HTML entity or part of an address; or "PROJ-34" with what

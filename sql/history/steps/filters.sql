@@ -6,4 +6,5 @@ create macro staging.is_among(value, wanted) as
 create macro staging.is_in_window(c, since, until, person) as
     (since::timestamptz is null or c.date >= since::timestamptz)
     and (until::timestamptz is null or c.date <= until::timestamptz)
-    and (person::varchar is null or contains(lower(concat(c.author, ' <', c.author_email, '>')), lower(person::varchar)));
+    and (person::varchar is null
+        or contains(lower(concat(c.author, ' <', c.author_email, '>')), lower(person::varchar)));

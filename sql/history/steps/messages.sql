@@ -3,7 +3,8 @@
 -- The pull request of each commit on HEAD: the one that its message names, else that of the nearest merge.
 create view staging.pull_requests as
 with recursive own as materialized (
-    select hash, pull_requests from derived.messages semi join derived.landings using (hash) where len(pull_requests) > 0
+    select hash, pull_requests from derived.messages semi join derived.landings using (hash)
+    where len(pull_requests) > 0
 ),
 
 -- A plain merge within a pull request's branch passes that request on to what it brings in. A batch of several

@@ -1,6 +1,8 @@
 -- name: tables
 -- Each name and address of a reachable commit's author or co-author, after the mailmap.
-create or replace table derived.persons (name varchar, email varchar, person varchar, is_bot boolean, is_routine boolean);
+create or replace table derived.persons (
+    name varchar, email varchar, person varchar, is_bot boolean, is_routine boolean
+);
 
 -- name: is_anyone_new
 select exists (from staging.authorships($hashes) anti join derived.persons using (name, email))

@@ -11,7 +11,8 @@ create or replace table derived.shipments (series varchar, release varchar, firs
 
 -- name: moved_tags
 select name
-from (select full_name[11:] as name, hash from raw.refs where is_indexed and starts_with(full_name, 'refs/tags/')) as now
+from (select full_name[11:] as name, hash from raw.refs where is_indexed and starts_with(full_name, 'refs/tags/'))
+    as now
 full join derived.tags using (name)
 where now.hash is distinct from tags.hash
 

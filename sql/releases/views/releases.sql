@@ -1,4 +1,5 @@
--- releases: One row per tag that is a release, on all refs: one that ends in a version, or matches the setting releases.
+-- releases: One row per tag that is a release, on all refs: one that ends in a version, or matches the setting
+--     releases.
 -- grain: name
 -- name: The tag's name.
 -- series: What stands before the version, less a last v, -, / or @. Empty if nothing does.
