@@ -8,7 +8,6 @@ from pathlib import Path
 
 from benchmarks.answers import copies, counts, doors, verdicts
 from benchmarks.answers.sample import Law, Sample
-from benchmarks.measure import report
 from gitledger import Ledger
 from gitledger.render.values import printable
 
@@ -39,7 +38,7 @@ def answers(repo: Path, rounds: int) -> None:
     """Print each difference, and fail if there is one."""
     findings = audit(Ledger(repo), size=2 * rounds)
     for law, (count, differences) in findings.items():
-        report(law.replace("_", " "), len(differences), f"differ, of {count:,} comparisons")
+        print(f"{law.replace('_', ' '):32}{len(differences):,} of {count:,} comparisons differ", flush=True)
         print(*differences, sep="\n", end="\n" * bool(differences))
     if any(differences for _, differences in findings.values()):
         raise SystemExit(1)
