@@ -126,7 +126,7 @@ class Ledger(ShowQuestions, FixQuestions, FeatureQuestions, ReleaseQuestions, En
 
     @contextmanager
     def reading(self, build_layer: LayerBuilder | None = None) -> Iterator[Database]:
-        """Offer the connection alone. A query that needs a deep layer has it built, if it is told how."""
+        """Offer a database to query. If a query needs a deep layer, `build_layer` is called with its name."""
         with self.open(Access(build_layer)) as opened:
             yield opened.database
 
@@ -138,7 +138,7 @@ class Ledger(ShowQuestions, FixQuestions, FeatureQuestions, ReleaseQuestions, En
         found = Status(str(self.path), is_up_to_date, bool(watcher), watcher)
         if not self.store.exists() and not self.store.generations.newest_first():
             return found
-        # The file's own format counts, though a copy may be upgraded for reading. Its lost link is named, not restored.
+        # The stored file gives the format. It is opened first, so that a lost link is an error and starts no update.
         with self.store.reading() as stored, self.reading() as database:
             [contents] = database.records("history.status")
             return evolve(found, size_bytes=self.path.stat().st_size, format_version=stored_format(stored), **contents)

@@ -26,7 +26,7 @@ _PATIENCE_SECONDS = 2
 
 @frozen
 class Session:
-    """One command or call: what it asks about, where its answer goes, and the terms of the door that it came by."""
+    """One command or call: which ledger it asks, where its answer goes, and how it shows its progress."""
 
     output: Output
     indexing: Callable[[Counted], AbstractContextManager[Progress | None]]
@@ -62,7 +62,7 @@ class Session:
 
         with ExitStack() as stack:
             if (is_published := ledger.store.exists()) or self.no_update:
-                stack.enter_context(ledger.store.connect())  # While one is open, more connections cost nothing.
+                stack.enter_context(ledger.store.connect())  # This spares later connections loading the file.
             if not self.no_update:
                 self.update(ledger, must_wait=not is_published)
             access = evolve(self.access, build_layer=None if self.no_update else build_layer)

@@ -75,3 +75,16 @@ def test_status(story, unindexed_repo):
     assert asdict(story.ledger.status()).items() >= expected.items()
     assert unindexed_repo.ledger.status().commit_count is None
     assert not unindexed_repo.ledger.store.exists()
+
+
+def test_each_result_keeps_its_own_rows_and_a_limit_is_not_negative(story):
+    with story.ledger.open() as opened:
+        first, second = opened.sql("select 1"), opened.sql("select 2")
+    assert (first.rows, second.rows) == ([(1,)], [(2,)])
+    for question in (story.ledger.history, story.ledger.fixes):
+        with pytest.raises(ValueError, match="limit"):
+            question(limit=-1)
+
+
+def test_notes_as_a_table_are_no_markdown(story):
+    assert story.run("notes", "--format", "table").stdout.split()[:3] == ["section", "feature", "title"]

@@ -49,7 +49,9 @@ def _are_equal(first: object, *others: object) -> bool:
 
 
 def _describe(what: str, answers: dict[str, object]) -> str:
-    """Name each side's answer. Of sets and lists, only what the sides do not share is shown."""
+    """Name each side's answer. Of sets, lists and single rows, only what the sides do not share is shown."""
+    if all(isinstance(each, list) and len(each) == 1 and isinstance(each[0], dict) for each in answers.values()):
+        answers = {side: list(row.items()) for side, [row] in answers.items()}
     if all(isinstance(each, list | set) for each in answers.values()):
         shared = set.intersection(*(set(map(repr, each)) for each in answers.values()))
         answers = {side: [item for item in each if repr(item) not in shared] for side, each in answers.items()}

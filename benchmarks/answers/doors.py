@@ -14,7 +14,7 @@ from mcp import Client, StdioServerParameters
 from benchmarks.answers.sample import Comparison, Sample
 from benchmarks.trials import GITLEDGER
 from gitledger import Explanation, Window
-from gitledger.render.values import to_plain
+from gitledger.render.values import to_json
 
 _POSITIONAL = ("thing", "subject", "entity", "name", "view")
 _ROWS = 20
@@ -36,13 +36,13 @@ def every_door_says_the_same(sample: Sample) -> Iterator[Comparison]:
             words = [name, *(word for each in arguments.items() for word in _as_words(*each))]
             shape = "json" if name == "show" else "jsonl"
             printed = subprocess.run([*GITLEDGER, *words, "--format", shape, *where], capture_output=True, text=True)
-            library, command = list(map(_as_row, records)), list(map(json.loads, printed.stdout.splitlines()))
+            library, command = list(map(_as_row, records)), list(map(_read, printed.stdout.splitlines()))
             yield " ".join(words), {"library": library, "command": command}
             answer = call_tool(name, arguments | {"format": "jsonl"})
             lines = [line for line in answer.split("\n\n")[0].splitlines() if line.startswith("{")]
             if "Cut off at the limit" in answer:
                 lines, library = lines[:-1], library[: len(lines) - 1]
-            yield " ".join(words), {"library": library, "server": list(map(json.loads, lines))}
+            yield " ".join(words), {"library": library, "server": list(map(_read, lines))}
 
 
 def _questions(sample: Sample) -> Iterator[Question]:
@@ -83,7 +83,13 @@ def _as_row(record: Any) -> Any:
     row = asdict(record)
     if isinstance(record, Explanation):
         row.update(row.pop("facts") | row.pop("parts"))
-    return to_plain(row)
+    return _read(to_json(row))
+
+
+def _read(line: str) -> Any:
+    """Parse a row, less any advice on building a layer. That is worded for whoever asks, and so may differ."""
+    row = json.loads(line)
+    return row | {"remarks": [each for each in row.get("remarks", ()) if not each.startswith("To see ")]}
 
 
 @contextmanager

@@ -23,7 +23,7 @@ def converse(source: Source, output: Output) -> None:
                 case [".schema", view]:
                     write_schema(output, source, view)
                 case [_, *_]:
-                    output.rows(source.sql(statement))
+                    output.rows(source.stream(statement))
         except EOFError:
             print()
             return

@@ -134,7 +134,7 @@ class Sql(Tool):
 
     def answer(self, session: Session) -> None:
         with session.open() as source:
-            session.output.rows(source.sql(require_plain_query(source.database, self.query)))
+            session.output.rows(source.stream(require_plain_query(source.database, self.query)))
 
 
 class Show(Tool):

@@ -97,7 +97,7 @@ def work(call: Call, server: Connection) -> None:
 
 def _answer(call: Call, send: Callable[[Limits | Step], None]) -> Answer:
     page, remarks = Page(MOST_BYTES, stops_when_full=call.tool.is_streamed), Page(MOST_BYTES_OF_REMARKS)
-    output = Output(page, remarks, "table" if call.tool.format == "text" else "jsonl")
+    output = Output(page, remarks, call.tool.format)
     session = _session(call.setup, output, send)
     try:
         with output.hearing_the_log(logging.WARNING), suppress(PageFullError):

@@ -14,10 +14,10 @@ _NEEDS_QUOTES = re.compile(r'[",\r\n]|^$')
 
 
 def write_result(result: Result, format_name: str, out: TextIO, *, verbatim: bool = False) -> int:
-    """Write `table`, `csv`, `json` or `jsonl`, and return how many cells were guarded."""
+    """Write `table` or `text`, `csv`, `json` or `jsonl`, and return how many cells were guarded."""
     if format_name == "csv":
         return _write_csv(result, out, verbatim)
-    if format_name == "table":
+    if format_name in ("table", "text"):
         write_table(result, out, shutil.get_terminal_size().columns if out.isatty() else None)
     else:
         _write_json(result, out, as_array=format_name == "json")

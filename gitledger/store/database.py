@@ -22,7 +22,7 @@ class Database:
     """A thin wrapper that keeps SQL text out of Python."""
 
     folders: Sequence[Path] = ()
-    """Those whose files its views read."""
+    """The folders of Parquet files that its views read, if it is a data set."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, *, is_draft: bool = False) -> None:
         self.connection = connection

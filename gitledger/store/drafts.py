@@ -89,7 +89,7 @@ class Drafts:
 
 
 def commit_half_done(draft: Database, folder: Path) -> None:
-    """Commit in mid-transaction, for a second connection to see. If the update is then cut short, its draft is lost."""
+    """Commit an update's work so far, so that a second connection sees it. No later update resumes such a draft."""
     (folder / _HALF_DONE).touch()
     sync(folder)
     draft.connection.commit().begin()

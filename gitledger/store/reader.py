@@ -20,7 +20,7 @@ _Answer = TypeVar("_Answer")
 
 @frozen
 class Access:
-    """The terms on which a ledger is opened."""
+    """What differs between the commands, the server and the library when they open a ledger."""
 
     build_layer: LayerBuilder | None = None
     """Builds a deep layer that a query needs. Without it, such a query fails."""

@@ -28,7 +28,7 @@ class Questions(Source):
     """A topic adds its questions in a subclass, and `Ledger` has those of all topics."""
 
     access = Access()
-    """The terms on which the ledger was opened."""
+    """What whoever opened the ledger allows."""
 
     def __init__(self, repo: AnyPath | None) -> None:
         self.start, self._is_named = Path(repo or ".").absolute(), repo is not None
@@ -103,3 +103,9 @@ class Questions(Source):
 
     def _in_window(self, window: Window) -> dict[str, object]:
         return self.resolve(self.database, window).parameters()
+
+
+def require_limit(limit: int | None) -> None:
+    """Refuse a number of rows that is below zero."""
+    if limit is not None and limit < 0:
+        raise ValueError(f"'limit' must be >= 0: {limit}")

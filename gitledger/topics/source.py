@@ -40,7 +40,7 @@ class Source(ABC):
 
     @abstractmethod
     def open(self) -> AbstractContextManager[Self]:
-        """Offer a copy of this object that answers every question from one connection, and so from one snapshot."""
+        """Offer a copy of this object that answers every question from one snapshot, until a deep layer is built."""
 
     @abstractmethod
     def unbuilt_views(self) -> dict[str, str]:
@@ -53,7 +53,7 @@ class Source(ABC):
     @property
     def database(self) -> Database:
         """The connection, which only an open source has."""
-        assert self._database
+        assert self._database, "open it first, as in `with ledger.open() as opened:`"
         return self._database
 
     @question
@@ -75,11 +75,14 @@ class Source(ABC):
         """Return a view's columns with their descriptions, in order."""
         return [Column(**row) for row in self.database.records("store/schema.view_columns", view=self.view(view).view)]
 
+    @question
     def sql(self, query: str) -> Result:
-        """Run any SQL. While the source is open, the rows come as they are read."""
-        with self.opened() as source:
-            result = source.database.ask(source.database.require_statement(query))
-            return result if source is self else result.in_memory()
+        """Run any SQL, and return all its rows. A fault in it raises DuckDB's own error."""
+        return self.stream(query).in_memory()
+
+    def stream(self, query: str) -> Result:
+        """Start any SQL on an open source. The rows come as they are read, and the next question ends them."""
+        return self.database.ask(self.database.require_statement(query))
 
     @question
     def write_parquet(self, query: str, path: Path) -> None:

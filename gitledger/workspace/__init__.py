@@ -147,7 +147,7 @@ class Workspace(Source):
     def reading(
         self, executor: Executor | None = None, *, update: bool = True, progress: Progress | None = None
     ) -> Iterator[Database]:
-        """Do what `open` does, and offer the connection alone."""
+        """Do what `open` does, and offer only its database."""
         with self.open(executor, update=update, indexing=lambda: nullcontext(progress)) as opened:
             yield opened.database
 

@@ -15,7 +15,7 @@ order by 1
 create or replace temporary table touches as
 with landed as materialized (from staging.changes_below($key, false))
 
-select hash, path, current_path, is_routine
+select hash, path, current_path, date, is_routine
 from (
     from landed
     union all  -- A file that only other branches have.
@@ -24,7 +24,7 @@ from (
 join staging.commits using (hash)
 
 -- name: choose
--- As in the view hotspots, the commits of bots do not count.
+-- As in the view hotspots, the commits of bots do not count. They have a list of their own.
 create or replace temporary table picked as select distinct hash from touches where not is_routine
 
 -- name: facts
@@ -41,10 +41,16 @@ select
         where path != $key and $key in (select path from derived.paths)) as other_paths,
     count(*) as commit_count,
     count(distinct fix_key) as fix_count,
-    min(date) as first_date,
-    max(date) as last_date,
-    (select nullif(count(distinct hash), 0) from touches where is_routine) as commits_by_bots_left_out
+    (select min(date) from touches) as first_date,
+    (select max(date) from touches) as last_date
 from chosen
+
+-- name: bot_commits
+select hash, date, person, category, subject
+from staging.commits
+semi join (from touches where is_routine) using (hash)
+join staging.verdicts using (hash)
+order by category != 'fix', rank desc, hash
 
 -- name: owners
 select person, sum(line_count)::bigint as line_count, sum(line_count) / sum(sum(line_count)) over () as share

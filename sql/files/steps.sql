@@ -7,12 +7,7 @@ create view staging.file_lineage as
 select
     coalesce(late.file_key, stays.file_key, left(sha256(':' || changes.path), 16)) as file_key,
     case when late.file_key is null then stays.current_path else late.current_path end as current_path,
-    changes.hash,
-    rank,
-    changes.path,
-    change,
-    additions,
-    deletions
+    changes.hash, rank, changes.path, change, additions, deletions
 from raw.file_changes as changes
 join derived.commits using (hash)
 semi join derived.landings using (hash)

@@ -20,6 +20,10 @@ present as (
     from raw.commits
     semi join on_ref using (hash)
     where hash not in (select earlier_hash from undone where hash not in (select earlier_hash from undone))
+),
+
+on_ref_in_any_copy as (
+    select hash from staging.judged qualify bool_or(hash in (from present)) over (partition by first_copy)
 )
 
 select fixes.*
@@ -30,8 +34,7 @@ where confidence >= $confidence
     and ($path::varchar is null or hash in (from touching) or len([
         file for file in files || test_files || doc_files if staging.matches(file, $path::varchar, $is_glob)
     ]) > 0)
-    and ($missing_from::varchar is null
-        or fix_key not in (select first_copy from staging.copies semi join present using (hash)))
+    and ($missing_from::varchar is null or hash not in (from on_ref_in_any_copy))
 order by rank desc, hash desc
 limit $limit
 

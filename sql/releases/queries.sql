@@ -127,25 +127,16 @@ authors as (
 undoings as (select hash, list(earlier_hash) as reverts from reverts group by hash)
 
 select
-    hash,
-    parents,
-    bare_title as title,
-    pull_requests,
-    type,
-    category,
-    confidence,
-    is_breaking,
+    hash, parents, bare_title as title, pull_requests, type, category, confidence, is_breaking, first_copy,
     coalesce(code_lines, 0) as code_lines,
     coalesce(issues.issues, []) as issues,
     coalesce(tasks, []) as tasks,
     coalesce(authors, []) as authors,
-    coalesce(reverts, []) as reverts,
-    coalesce(first_copy, hash) as first_copy
+    coalesce(reverts, []) as reverts
 from chosen
 join derived.commits using (hash)
 join derived.messages using (hash)
-join staging.verdicts using (hash)
-left join copy_groups using (hash)
+join staging.judged_with('copy_groups') using (hash)
 left join changes using (hash)
 left join issues using (hash)
 left join tasks using (hash)

@@ -6,13 +6,11 @@ create or replace temporary table copy_groups as from staging.copy_groups;
 
 create or replace temporary table chosen as
 select
-    hash, rank, date, person, subject, category, confidence, reason, first_copy,
-    case when category = 'fix' then coalesce(first_copy, hash) end as fix_key,
-    nullif(first(hash) over (partition by coalesce(first_copy, hash) order by rank, hash), hash) as copy_of
+    hash, rank, date, person, subject, category, confidence, reason, first_copy, fix_key,
+    nullif(first(hash) over (partition by first_copy order by rank, hash), hash) as copy_of
 from staging.commits
 semi join picked using (hash)
-join staging.verdicts using (hash)
-left join copy_groups using (hash)
+join staging.judged_with('copy_groups') using (hash)
 
 -- name: commits
 select hash, date, person, category, subject, copy_of from chosen order by rank desc, hash

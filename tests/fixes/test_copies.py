@@ -94,3 +94,14 @@ def test_the_same_edit_to_two_files_does_not_cancel_out(repo):
     repo.switch("other")
     repo.commit("fix: two", {"a.sh": "a=2\n", "b.sh": "a=2\n"})
     assert repo.column("select duplicate_of from fixes") == [None, None]
+
+
+def test_a_fixs_key_is_the_first_copy_that_is_a_fix(repo):
+    repo.commit("Start", {"a.py": "a = 0\n"})
+    repo.git("branch", "1.x")
+    original = repo.commit("chore: set a", {"a.py": "a = 1\n"})
+    repo.switch("1.x")
+    fix = repo.commit("fix: set a", {"a.py": "a = 1\n"})
+    assert repo.rows("select hash, fix_key, duplicate_of from fixes") == [(fix, fix, None)]
+    assert [row["hash"] for row in repo.ledger.show(fix).parts["copies"]] == [original]
+    assert repo.ledger.fixes(missing_from="main") == []

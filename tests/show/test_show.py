@@ -119,14 +119,23 @@ def test_a_count_is_that_of_its_list_and_a_fix_is_listed_once(repo):
     repo.commit("Start", {"core/a.py": lines(9)})
     repo.git("branch", "1.x")
     fix = repo.commit("fix: round down", {"core/a.py": edited(lines(9), line_1=0)})
-    repo.commit("Regenerate", {"core/b.py": lines(3)}, author="dependabot[bot]")
+    by_bot = repo.commit("fix: regenerate", {"core/b.py": lines(3)}, author="dependabot[bot]")
     repo.switch("1.x")
     repo.git("cherry-pick", "-x", fix)
     copy = repo.head()
     repo.switch("main")
     repo.merge("1.x")
     found = repo.json("show", "core")
-    assert (found["commit_count"], found["totals"]["commits"], found["commits_by_bots_left_out"]) == (3, 3, 1)
+    assert (found["commit_count"], found["totals"]["commits"], column(found, "bot_commits", "hash")) == (3, 3, [by_bot])
     assert (found["fix_count"], column(found, "fixes", "hash")) == (1, [fix])
     assert [(row["hash"], row["copy_of"]) for row in found["commits"] if row["copy_of"]] == [(copy, fix)]
-    assert found["remarks"] == ["Of these commits, 1 is a copy of another. A fix counts once with its copies."]
+    assert found["remarks"] == ["Of all its commits, 1 is a copy of another. A fix counts once with its copies."]
+
+
+def test_a_file_of_bots_has_its_dates_and_a_coding_agent_counts(repo):
+    repo.commit("Release", {"CHANGES": "1\n"}, author="github-actions[bot]")
+    fix = repo.commit("fix: crash", {"a.py": lines(3)}, author="claude[bot]")
+    found = repo.json("show", "CHANGES")
+    assert (found["commit_count"], found["totals"]["bot_commits"], found["first_date"][:4]) == (0, 1, "2023")
+    assert column(repo.json("show", "a.py"), "fixes", "hash") == [fix]
+    assert repo.rows("select path, fix_count from hotspots") == [("a.py", 1)]

@@ -76,4 +76,4 @@ def _export(source: Source, query: str, path: Path | None, format: ExportFormat,
             source.write_parquet(query, draft)
         return 0
     with text_file(path) as stream:
-        return write_result(source.sql(query), format, stream, verbatim=verbatim)
+        return write_result(source.stream(query), format, stream, verbatim=verbatim)

@@ -32,7 +32,7 @@ def sql(
 
             converse(source, printing.output)
         else:
-            printing.output.rows(source.sql(query))
+            printing.output.rows(source.stream(query))
 
 
 @command

@@ -10,7 +10,7 @@ from gitledger.errors import GitledgerError, QueryError, suggest
 from gitledger.store.database import Database
 from gitledger.topics.entities.model import AttributeChange, CriteriaChange
 from gitledger.topics.entities.records import BoardItem, CommitLine, EntityLink, EntitySummary, HistoryEvent
-from gitledger.topics.questions import AnyPath, Questions
+from gitledger.topics.questions import AnyPath, Questions, require_limit
 from gitledger.topics.source import question
 from gitledger.topics.window import ALL_HISTORY, Window, parse_time
 
@@ -38,6 +38,7 @@ class EntityQuestions(Questions):
         `type` names one or more types of entity, `status` is what the status became, and `limit` keeps the newest
         events. The feed has edits of content and renames only with `everything`.
         """
+        require_limit(limit)
         keys = None if entity is None else self._require_entities(str(entity))
         rows = self.database.records(
             "entities.events",

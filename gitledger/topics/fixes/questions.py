@@ -4,9 +4,9 @@ import logging
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from attrs import asdict, field, frozen, validators
+from attrs import asdict, field, frozen
 
-from gitledger.topics.questions import Questions
+from gitledger.topics.questions import Questions, require_limit
 from gitledger.topics.source import question
 from gitledger.topics.window import ALL_HISTORY, Window
 
@@ -54,7 +54,7 @@ class FixFilters:
     confidence: float = 0
     head_only: bool = False
     missing_from: str | None = None
-    limit: int | None = field(default=None, validator=validators.optional(validators.ge(0)))
+    limit: int | None = field(default=None, validator=lambda _filters, _field, limit: require_limit(limit))
 
 
 class FixQuestions(Questions):
@@ -72,8 +72,7 @@ class FixQuestions(Questions):
         limit: int | None = None,
     ) -> list[FixCandidate]:
         """Return the bug-fix candidates, newest first. `path` is a file, folder or glob."""
-        if limit is not None and limit < 0:
-            raise ValueError(f"'limit' must be >= 0: {limit}")
+        require_limit(limit)
         within = self._in_window(window)
         if not (place := self.find_path(path) if path else (None, False)):
             _log.warning("history has no path %r", self.paths_for(path or "")[-1])

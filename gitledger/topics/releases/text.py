@@ -31,7 +31,7 @@ _OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
 def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep: bool) -> None:
     """Write the notes as Markdown or as rows, and say what is left out or unsure."""
     shown = [entry for entry in notes.entries if with_upkeep or entry.section != "upkeep"]
-    if output.is_for_people:
+    if output.format in ("markdown", "text"):
         output.lines(_markdown_lines(notes, shown, ledger.forge()))
     else:
         output.records(NoteEntry, shown)

@@ -42,9 +42,8 @@ class _Layout(NamedTuple):
     steps: tuple[str, ...] = ("choose",)
 
 
-_PATH = _Layout(
-    "files", ("commits", "fixes", "people", "changes_with", "tasks"), ("owners",), ("find_touches", "choose")
-)
+_PATH_PARTS = ("commits", "fixes", "bot_commits", "people", "changes_with", "tasks")
+_PATH = _Layout("files", _PATH_PARTS, ("owners",), ("find_touches", "choose"))
 _LAYOUTS: dict[ThingKind, _Layout] = {
     "commit": _Layout(
         "history", ("files", "merged", "tasks", "releases", "copies", "links"), ("suspects", "blaming_fixes")
@@ -65,7 +64,7 @@ _WORDING = {
 
 
 class ShowQuestions(Questions):
-    """The question that any thing can be asked."""
+    """The question `show`."""
 
     @question
     def show(self, thing: AnyPath, *, limit: int = 8) -> Explanation:
@@ -77,7 +76,7 @@ class ShowQuestions(Questions):
         remarks = [_other_matches(str(thing), found, others)] if others else []
         if copy_count := sum(bool(row["copy_of"]) for row in parts.get("commits", ())):
             are_copies = "is a copy of another" if copy_count == 1 else "are copies of others"
-            remarks.append(f"Of these commits, {copy_count:,} {are_copies}. A fix counts once with its copies.")
+            remarks.append(f"Of all its commits, {copy_count:,} {are_copies}. A fix counts once with its copies.")
         if self.is_shallow():
             remarks.append("This is a shallow clone, so history is cut off.")
         if layout.parts_from_lines and not has_lines:

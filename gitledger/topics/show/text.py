@@ -13,6 +13,7 @@ from gitledger.topics.show.questions import Explanation
 
 _HEADINGS = {
     "blaming_fixes": "Later fixes that have it as their suspect",
+    "bot_commits": "Commits by bots, which the counts leave out",
     "changes_with": "Changes with",
     "commits": "Latest commits",
     "later_fixes": "Later fixes to those files",

@@ -1,6 +1,6 @@
 -- name: tables
 -- Commits with a sign in common are the same change. A sign is an MD5, because DuckDB's own hash may change with its
--- version. Only the sign of an edit in place has the title, which staging.copies needs to judge it.
+-- version. Only the sign of an edit in place has the title, which staging.copy_groups needs.
 create or replace table derived.copy_signs (hash varchar, sign ubigint, title ubigint);
 
 -- name: add

@@ -1,4 +1,5 @@
--- The commits that are the same change as another, cherry-picked, rebased or backported, each with the first of them.
+-- The commits that are the same change as another, cherry-picked, rebased or backported, each with the first of them
+-- and the first that is a fix.
 create view staging.copy_groups as
 with recursive shared as materialized (
     select hash, (rank, hash) as age, sign, title,
@@ -30,16 +31,26 @@ reached(original, hash) as (
     join (select later as hash, earlier as other from pairs union all select earlier, later from pairs) using (hash)
 )
 
-select reached.hash, arg_min(original, age) as first_copy
-from reached join shared on shared.hash = original group by all;
+select hash, first_copy, arg_min(hash, (rank, hash)) filter (category = 'fix') over copies as first_fix
+from (
+    select reached.hash, arg_min(original, age) as first_copy
+    from reached join shared on shared.hash = original group by all
+)
+join derived.commits using (hash)
+join staging.verdicts using (hash)
+window copies as (partition by first_copy);
 
--- A commit without copies is its own first.
-create view staging.copies as
-select hash, coalesce(first_copy, hash) as first_copy from derived.commits left join staging.copy_groups using (hash);
+-- Each commit's verdict and its place among its copies. One that has none is its own first. Only a fix has a key.
+-- `groups` is the name of a table with the rows of staging.copy_groups, which a question may need several times.
+create macro staging.judged_with(groups) as table
+select
+    verdicts.*,
+    coalesce(first_copy, hash) as first_copy,
+    case when category = 'fix' then coalesce(first_fix, hash) end as fix_key
+from staging.verdicts
+left join query_table(groups) using (hash);
+
+create view staging.judged as with groups as (from staging.copy_groups) from staging.judged_with('groups');
 
 -- The fixes. Count their keys to count each once.
-create view staging.fix_keys as
-select hash, first_copy as fix_key, confidence, reason
-from staging.verdicts
-join staging.copies using (hash)
-where category = 'fix';
+create view staging.fix_keys as select * exclude (category) from staging.judged where category = 'fix';

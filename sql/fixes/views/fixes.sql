@@ -71,7 +71,7 @@ select
     adds_test,
     reason,
     confidence,
-    nullif(first(hash) over (partition by fix_key order by rank, hash), hash) as duplicate_of,
+    nullif(fix_key, hash) as duplicate_of,
     hash in (select hash from derived.landings) as on_head,
     fix_key
 from candidates
