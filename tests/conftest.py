@@ -3,7 +3,6 @@ import shutil
 from collections import deque
 
 import duckdb
-import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,11 +14,6 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
-
-
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, because many tests wait for a daemon or the disk."""
-    return psutil.cpu_count() + 1
 
 
 def pytest_collection_modifyitems(items):
