@@ -5,12 +5,16 @@ the tables are empty and must be filled from scratch. One that needs the reposit
 """
 
 from importlib import import_module
+from itertools import groupby
 
 from attrs import frozen
 
 from gitledger import sqlfiles
 from gitledger.catalog import Derivation
 from gitledger.store.database import Database
+
+FEW_COMMITS = 100
+_BATCH_SIZE = 100_000
 
 
 @frozen
@@ -33,11 +37,19 @@ def keep_up(derivation: Derivation, database: Database, change: Change | None, *
     """Bring a derivation's tables in line with the history."""
     if derivation.is_per_commit:
         forget_departed(derivation.sql, database, change)
-        if not change or change.arrived:
-            database.run(f"{derivation.sql}.add", hashes=change and change.arrived)
+        for hashes in _batches(database, change):
+            database.run(f"{derivation.sql}.add", hashes=hashes)
         return
     upkeep = getattr(import_module(f"gitledger.topics.{derivation.topic}.upkeep"), f"keep_up_{derivation.name}")
     upkeep(database, change, *(git_and_config if derivation.needs_repository else ()))
+
+
+def _batches(database: Database, change: Change | None) -> list[list[str]]:
+    """Split the commits that need rows, because DuckDB cannot spill the lists and texts that the rules gather."""
+    if change and len(change.arrived) <= FEW_COMMITS:
+        return [change.arrived] if change.arrived else []
+    rows = database.stream("history/derived/history.batches", hashes=change and change.arrived, size=_BATCH_SIZE).rows
+    return [[commit for _, commit in batch] for _, batch in groupby(rows, key=lambda row: row[0])]
 
 
 def forget_departed(file: str, database: Database, change: Change | None) -> None:

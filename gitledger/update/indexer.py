@@ -21,7 +21,7 @@ from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
-from gitledger.topics.derivation import keep_up
+from gitledger.topics.derivation import FEW_COMMITS, keep_up
 from gitledger.topics.extraction import import_layer
 from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
 from gitledger.topics.history.graph import Node
@@ -30,7 +30,6 @@ from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_r
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
 from gitledger.update.shards import ShardReaders
 
-_FEW_COMMITS = 100
 _log = logging.getLogger(__name__)
 
 
@@ -137,7 +136,7 @@ class Indexer:
         change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
         if catalog.SETTINGS in stale:
             _store_settings(draft, self.config)
-        is_small = 0 < len(change.arrived) <= _FEW_COMMITS and not (stale or change.departed)
+        is_small = 0 < len(change.arrived) <= FEW_COMMITS and not (stale or change.departed)
         with ExitStack() as meanwhile:
             for derivation in catalog.derivations_over(wanted.layers):
                 # Planning the rules for fixes takes as long as the rest of a small update, so another core does it.
