@@ -1,10 +1,31 @@
 """Commits are judged in batches of a bounded size, so that a large history fits in DuckDB's memory."""
 
+from contextlib import contextmanager
+from itertools import chain
+
 import pytest
 
 from gitledger.store.database import Database
 from gitledger.topics import derivation
 from tests.support import assert_equals_fresh_index
+
+
+@contextmanager
+def judged_batches(monkeypatch, size):
+    """Make the batches small, and collect the commits that each gives to the rules for fixes."""
+    batches, run = [], Database.run
+
+    def run_and_note(database, name, **parameters):
+        if name.endswith("verdicts.add"):
+            batches.append(parameters["hashes"])
+        run(database, name, **parameters)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(derivation, "_BATCH_SIZE", size)
+        patch.setattr(derivation, "FEW_COMMITS", 1)
+        patch.setattr("gitledger.update.indexer.FEW_COMMITS", 1)
+        patch.setattr(Database, "run", run_and_note)
+        yield batches
 
 
 @pytest.mark.parametrize(
@@ -19,19 +40,25 @@ def test_larger_commits_make_shorter_batches_and_the_same_rows(repo, monkeypatch
             for number in range(24)
         ]
     )
-    batches, run = [], Database.run
-
-    def run_and_note(database, name, **parameters):
-        if name.endswith("verdicts.add"):
-            batches.append(parameters["hashes"])
-        run(database, name, **parameters)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(derivation, "_BATCH_SIZE", 20)
-        patch.setattr(derivation, "FEW_COMMITS", 1)
-        patch.setattr("gitledger.update.indexer.FEW_COMMITS", 1)
-        patch.setattr(Database, "run", run_and_note)
+    with judged_batches(monkeypatch, size=20) as batches:
         repo.ledger.update()
     assert max(map(len, batches)) == largest_batch
     assert sum(map(len, batches)) == 24
+    assert_equals_fresh_index(repo)
+
+
+def test_a_batched_update_judges_only_what_arrived_and_a_rebuild_judges_all(repo, monkeypatch):
+    commits = [(f"Fix crash {number}", {"app.c": b"%d\n" % number}) for number in range(8)]
+    repo.import_commits(commits[:3])
+    repo.ledger.update()
+    repo.import_commits(commits[3:])
+    hashes = repo.git("rev-list", "--reverse", "HEAD").split()
+    with judged_batches(monkeypatch, size=4) as batches:
+        repo.ledger.update()
+    assert len(batches) > 1
+    assert sorted(chain(*batches)) == sorted(hashes[3:])
+    with judged_batches(monkeypatch, size=4) as batches:
+        repo.ledger.update(rebuild=True)
+    assert len(batches) > 1
+    assert sorted(chain(*batches)) == sorted(hashes)
     assert_equals_fresh_index(repo)
