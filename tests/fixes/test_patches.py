@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.patches import tree_after, try_patches
 from gitledger.topics.fixes.rust_tests import mark_test_lines, split_lines
-from tests.support import lines
+from tests.support import edited, lines
 
 CODE = "fn half(n: u8) -> u8 {\n    n / 3\n}\n"
 FIXED = CODE.replace("3", "2")
@@ -145,3 +145,25 @@ def test_a_patch_that_git_cannot_give_is_null(repo):
     repo.lose("HEAD~2:a.py")
     assert [bool(fix["patch"]) for fix in repo.json("fixes", "--patch")] == [True, False, False, True, True]
     assert [fix["test_patch"] for fix in shallow.json("fixes", "--patch")] == ["", None]
+    assert [fix["reverts_cleanly"] for fix in shallow.json("fixes", "--patch")] == [True, None]
+
+
+def test_a_patch_reverts_cleanly_while_head_has_its_lines(repo):
+    repo.commit(files={name: lines(30, name[0]) for name in ("kept.py", "rewritten.py", "gone.py", "lost.py")})
+    for name in ("kept.py", "rewritten.py", "gone.py", "lost.py"):
+        repo.commit(f"fix: {name}", {name: edited(lines(30, name[0]), **{f"{name[0]}_20": 0})})
+    later = {name: "first = 1\n" + (repo.path / name).read_text() for name in ("kept.py", "lost.py")}
+    repo.commit("More", later | {"rewritten.py": edited(lines(30, "r"), r_20=1), "gone.py": None})
+    repo.ledger.update()
+    repo.lose("HEAD:lost.py")
+    repo.write({"kept.py": "The work tree does not count.\n"})
+    index = (repo.path / ".git/index").read_bytes()
+
+    assert {fix["subject"]: fix["reverts_cleanly"] for fix in repo.json("fixes", "--patch")} == {
+        "fix: kept.py": True,
+        "fix: rewritten.py": False,
+        "fix: gone.py": False,
+        "fix: lost.py": None,
+    }
+    assert "fix: kept.py\nreverts cleanly: yes\n" in repo.run("fixes", "--patch").stdout
+    assert (repo.path / ".git/index").read_bytes() == index

@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 
+from attrs import asdict
+
+from gitledger.git.applying import reversal_check
 from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Entry
 from gitledger.git.repository import Repository
 from gitledger.git.whole_patches import FilePatches, as_text, read_whole_patches
-from gitledger.topics.fixes.questions import FixCandidate
+from gitledger.topics.fixes.questions import FixCandidate, PatchedFix
 from gitledger.topics.fixes.split_patch import split_rust_change
 
 _BEFORE_HUNKS = re.compile(r"(diff .*\n)index .*\n(--- .*\n\+\+\+ .*\n)")
@@ -18,21 +21,24 @@ _BEFORE_HUNKS = re.compile(r"(diff .*\n)index .*\n(--- .*\n\+\+\+ .*\n)")
 
 def read_patches(
     repository: Repository, fixes: Sequence[FixCandidate], roles: Iterable[tuple[str, str, str]]
-) -> Iterator[tuple[FixCandidate, str | None, str | None]]:
+) -> Iterator[PatchedFix]:
     """Yield each fix with its two patches. `roles` has the commit, path and role of each file that goes into them."""
     is_test = defaultdict[str, dict[str, bool]](dict)
     for commit, path, role in roles:
         is_test[commit][path] = role == "test"
     comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files is not None]
+    state = repository.read_state(())
     with (
-        repository.sealed_briefly(repository.read_state(())) as git,
+        repository.sealed_briefly(state) as git,
         BlobReader(git) as blobs,
         closing(read_whole_patches(git, comparable)) as patches,
     ):
+        reverts_cleanly = reversal_check(git, state.refs.get("HEAD"))
         for fix in fixes:
             files = None if fix.files is None else next(patches)
             patch, test_patch = (None, None) if files is None else _divide(files, is_test[fix.hash], blobs)
-            yield fix, patch, test_patch
+            is_clean = None if patch is None else reverts_cleanly(patch)
+            yield PatchedFix(**asdict(fix, recurse=False), patch=patch, test_patch=test_patch, reverts_cleanly=is_clean)
 
 
 def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) -> tuple[str, str]:

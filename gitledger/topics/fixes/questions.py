@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from attrs import asdict, field, frozen
+from attrs import field, frozen
 
 from gitledger.topics.questions import Questions, require_limit
 from gitledger.topics.source import question
@@ -43,6 +43,8 @@ class PatchedFix(FixCandidate):
 
     patch: str | None
     test_patch: str | None
+    reverts_cleanly: bool | None = field(default=None, kw_only=True)
+    """Whether `patch` applies in reverse to HEAD. None if git lacks an object that would tell."""
 
 
 @frozen
@@ -88,8 +90,7 @@ class FixQuestions(Questions):
 
         with self.opened() as ledger:
             files = ledger.database.rows("fixes.patched_files", hashes=[fix.hash for fix in found])
-        for fix, patch, test_patch in read_patches(self.repository, found, files):
-            yield PatchedFix(**asdict(fix, recurse=False), patch=patch, test_patch=test_patch)
+        yield from read_patches(self.repository, found, files)
 
     @question
     def find_path(self, name: str) -> tuple[str, bool] | None:

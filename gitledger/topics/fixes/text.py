@@ -7,6 +7,8 @@ from gitledger.render.output import Output, as_rows
 from gitledger.render.values import counted
 from gitledger.topics.fixes.questions import FixCandidate, PatchedFix
 
+_ANSWERS = {True: "yes", False: "no", None: "unknown"}
+
 
 def write_fixes(
     output: Output,
@@ -37,7 +39,7 @@ def _write_patches(output: Output, found: Iterable[PatchedFix], repos: Sequence[
     """Write each fix as soon as git has given its patches. They would not fit a table, so people get plain text."""
     for number, fix in enumerate(found):
         repo = f"{repos[number]}  " if repos else ""
-        output.lines([f"{repo}{fix.hash[:7]}  {fix.subject}", ""])
+        output.lines([f"{repo}{fix.hash[:7]}  {fix.subject}", f"reverts cleanly: {_ANSWERS[fix.reverts_cleanly]}", ""])
         for name, text in (("patch", fix.patch), ("test_patch", fix.test_patch)):
             shown = "(unknown)\n" if text is None else text or "(none)\n"
             output.lines([f"{name}:", *shown.expandtabs().split("\n")])
