@@ -18,7 +18,9 @@ create table raw.file_changes (
     adds_api boolean,         -- It has more public declarations than before.
     digest bigint,            -- Of the changed lines, without white space or inline tests.
     adds_guard boolean,       -- A short patch has more null checks, bounds checks and handlers than before.
-    announces_fix boolean     -- It adds an entry among the fixes. Known for changelogs, prose or not, and no others.
+    -- The last two are known for changelogs, prose or not, and no others.
+    announces_fix boolean,    -- It adds an entry among the fixes.
+    added_notes varchar       -- Its new lines, unless they are too many to be about one change.
 );
 
 -- The counts are of what the merge wrote itself. They are NULL if its subject is a stock line.

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.fixes.cases import judge_cases
 from tests.support import lines
 
 RUST = "pub fn half(n: u32) -> u32 {\n    n / 2\n}\n\n\n\n\n#[cfg(test)]\nmod tests {\n" + lines(8, "    let a") + "}\n"
@@ -140,18 +141,8 @@ CASES = [
 
 @pytest.fixture(scope="module")
 def verdicts(shared_repo):
-    """Each case is a commit on top of the same files."""
-    commits = []
-    for message, files, _, _ in CASES:
-        commits.append(("reset", {path: None for _, written in commits[-1:] for path in written} | BEFORE))
-        commits.append((message, files))
-    shared_repo.import_commits(
-        [(message, {path: text and text.encode() for path, text in files.items()}) for message, files in commits]
-    )
     shared_repo.write({"gitledger.toml": 'fixes.keywords = ["fehler", "修复", "(.*"]'})
-    return shared_repo.rows(
-        "select category, is_fix, reason from classifications join commits using (hash) order by date"
-    )[1::2]
+    return judge_cases(shared_repo, BEFORE, [case[:2] for case in CASES], "category, is_fix, reason")
 
 
 @pytest.mark.parametrize("number", range(len(CASES)), ids=[case[0][:30] for case in CASES])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
+from gitledger.git.text import decode_text
 from gitledger.topics.files.comments import changes_only_comments
 from gitledger.topics.files.inline_tests import count_inline_test_lines, without_inline_tests
 
@@ -48,10 +49,13 @@ _GUARD = re.compile(
 )
 
 _CHANGELOGS = ("changelog", "changes", "news", "history", "release-notes", "release_notes", "releasenotes")
+_ENTRY_FOLDERS = ("changelog", "changelog.d", "changes", "news", "newsfragments", ".changeset")
 _HEADING = re.compile(rb"[ +](?:#+ |=+ |\*\*\w[\w ]*\*\*:?\s*$|\w[\w ]{0,20}:?\s*$)")
 _FIXES = re.compile(rb"\b(?:bug ?)?fixe[ds]\b", re.IGNORECASE)
 _FIX_ENTRY = re.compile(rb"""\+\s*(?:[-*]\W*(?:bug ?)?fix|<action\b.*type=["']fix)""", re.IGNORECASE)
 _ENTRY = re.compile(rb"\+\s*[-*] ")
+# More than this is the notes of a whole release.
+_MAX_NOTE_BYTES = 2000
 
 
 class Content(NamedTuple):
@@ -64,15 +68,16 @@ class Content(NamedTuple):
     digest: int | None = None
     adds_guard: bool | None = None
     announces_fix: bool | None = None
+    added_notes: str | None = None
 
 
 def describe_content(path: str, hunks: bytes) -> Content | None:
     """Describe a file's hunks, in which a newline comes before every line. Long patches get None."""
     if len(hunks) > _MAX_DESCRIBED_BYTES:
         return None
-    announcement = announces_fix(hunks) if is_changelog(path) else None
+    announcement, notes = (announces_fix(hunks), added_notes(hunks)) if is_changelog(path) else (None, None)
     if path.endswith(_NO_CODE):
-        return Content(announces_fix=announcement)
+        return Content(announces_fix=announcement, added_notes=notes)
     added, removed = _changed_lines(hunks)
     # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
@@ -92,6 +97,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
         digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
         adds_guard=adds_guard(added, removed),
         announces_fix=announcement,
+        added_notes=notes,
     )
 
 
@@ -147,8 +153,19 @@ def adds_guard(added: bytes, removed: bytes) -> bool:
 
 
 def is_changelog(path: str) -> bool:
-    """Tell a changelog by its name."""
-    return path.rpartition("/")[2].partition(".")[0].lower() in _CHANGELOGS
+    """Tell a changelog by its name, and one of its entries by the folder that collects them."""
+    folder, _, name = path.lower().rpartition("/")
+    return name.partition(".")[0] in _CHANGELOGS or (
+        folder.rpartition("/")[2] in _ENTRY_FOLDERS and name.endswith(_NO_CODE)
+    )
+
+
+def added_notes(hunks: bytes) -> str | None:
+    """Return the lines that a changelog gains and did not have elsewhere, unless they are many."""
+    added, removed = _changed_lines(hunks)
+    moved = set(removed.split(b"\n"))
+    notes = b"\n".join(line for line in added.split(b"\n") if line.strip() and line not in moved)
+    return decode_text(notes) if 0 < len(notes) <= _MAX_NOTE_BYTES else None
 
 
 def announces_fix(hunks: bytes) -> bool:

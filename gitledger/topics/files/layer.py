@@ -24,7 +24,6 @@ def _extract(commit: Commit, rows: FactRows) -> None:
 
 def _add_file_change(rows: FactRows, commit: str, change: FileChange) -> None:
     entry, patch = change.entry, change.patch or _UNKNOWN_PATCH
-    edit, adds_test, test_lines, adds_api, digest, adds_guard, announces_fix = patch.description or _NO_CONTENT
     rows.add(
         "file_changes",
         hash=commit,
@@ -39,13 +38,7 @@ def _add_file_change(rows: FactRows, commit: str, change: FileChange) -> None:
         hunk_count=patch.hunk_count if change.patch else None,
         is_binary=patch.additions is None if change.patch else None,
         hunk_headers=patch.hunk_headers,
-        edit=edit,
-        adds_test=adds_test,
-        test_lines=test_lines,
-        adds_api=adds_api,
-        digest=digest,
-        adds_guard=adds_guard,
-        announces_fix=announces_fix,
+        **dict(zip(Content._fields, patch.description or _NO_CONTENT, strict=True)),
     )
 
 

@@ -35,6 +35,8 @@ class FixCandidate:
     duplicate_of: str | None
     on_head: bool
     fix_key: str | None = field(default=None, kw_only=True)
+    is_security: bool = field(default=False, kw_only=True)
+    advisories: list[str] = field(factory=list, kw_only=True)
 
 
 @frozen

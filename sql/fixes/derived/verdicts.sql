@@ -1,6 +1,13 @@
 -- name: tables
 -- What each reachable commit is, before the corrections in the settings.
-create or replace table derived.verdicts (hash varchar, category varchar, confidence double, reason varchar);
+create or replace table derived.verdicts (
+    hash varchar,
+    category varchar,
+    confidence double,
+    reason varchar,
+    is_about_security boolean,  -- If it is a fix, it is a security fix.
+    advisories varchar[]
+);
 
 -- name: add
 -- The model is a logistic regression: the weights of a commit's signs and words add up to the log odds of a fix.
@@ -26,7 +33,7 @@ sums as (
 
 judged as (
     select
-        hash,
+        hash, is_about_security, advisories,
         round(1 / (1 + exp(-rules.base_weight() - coalesce(weight, 0))), 2) as chance,
         case
             when ruling is not null then ruling
@@ -41,5 +48,7 @@ select
     hash,
     verdict.category,
     coalesce(verdict.confidence, case when verdict.category = 'fix' then chance else round(1 - chance, 2) end),
-    verdict.reason
+    verdict.reason,
+    is_about_security,
+    advisories
 from judged

@@ -101,6 +101,12 @@ create macro rules.release() as
     || '|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d'
     || '|(bug ?fix|hotfix|patch|maintenance) release\b)';
 
+create macro rules.bump() as '^(bump|upgrad|updat)';
+
+create macro rules.vendor_update() as rules.any_of(
+    'bump*, upgrad*, updat*, sync*, refresh*, import*, vendor, revendor*, re vendor*, merg*, squashed, pull, roll')
+    || '|\bto v?\d+\.\d';
+
 create macro rules.prose() as rules.any_of(
     'typo, typos, spelling*, misspell*, grammar, grammatical, wording, doc, docs, javadoc*, rustdoc*, docstring*,
     documentation, readme, changelog, comment, comments, license*, licence*, copyright');

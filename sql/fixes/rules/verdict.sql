@@ -43,6 +43,28 @@ create macro rules.ruling_without_code(c) as case
     else rules.ruling('other', 0.9, 'only touches generated files or the settings of tools')
 end;
 
+-- NULL unless the commit surely answers an advisory. One that the body only names is left to the other rules.
+create macro rules.ruling_on_advisory(c) as case
+    when c.is_from_private_fork then rules.ruling('fix', 0.95, 'merged from the private fork of an advisory')
+    when c.announces_release or c.type in ('docs', 'doc', 'test', 'tests', 'ci', 'deps') then null
+    when len(c.advisories_in_subject || c.advisories_in_body || c.advisories_in_notes) = 0 then null
+    when c.is_bump or c.scope in ('deps', 'deps-dev')
+        then rules.declared_as('dependencies', 'updates a dependency, and quotes its advisory')
+    when len(c.advisories_in_subject) > 0 then rules.ruling('fix', 0.95, 'subject names ' || c.advisories_in_subject[1])
+    when rules.says(c.advisory_text, rules.addresses_advisory())
+        then rules.ruling('fix', 0.95, 'answers ' || c.advisories_in_body[1])
+    when len(c.advisories_in_notes) > 0 then rules.ruling('fix', 0.9, 'the changelog gains ' || c.advisories_in_notes[1])
+    when c.type is null and c.claim is null and not (c.announces_feature or c.announces_refactoring)
+        then rules.ruling('fix', 0.8, 'body names ' || c.advisories_in_body[1])
+end;
+
+-- If such a commit is a fix, it is a security fix.
+create macro rules.is_about_security(c) as
+    c.is_from_private_fork
+    or len(c.advisories_in_subject || c.advisories_in_body || c.advisories_in_notes) > 0
+    or rules.says(c.subject, rules.vulnerability())
+    or rules.says(c.body, rules.admits_vulnerability());
+
 -- The author has said what kind of change it is. NULL if not.
 create macro rules.ruling_on_declaration(c) as case
     when c.type in ('fix', 'bugfix', 'hotfix') then rules.ruling(
@@ -81,6 +103,7 @@ create macro rules.ruling_on(c) as case
         then rules.rejected_as('revert', 'a revert')
     when c.has_changes and coalesce(c.nature, '') not in ('code', 'settings') then rules.ruling_without_code(c)
     else coalesce(
+        rules.ruling_on_advisory(c),
         rules.ruling_on_declaration(c),
         case when c.claim is not null then rules.ruling_on_claim(c) end,
         case

@@ -12,7 +12,9 @@ select
         when role = 'source' then 'code'
         when is_dot_file then 'tooling'
         else 'settings'
-    end as nature
+    end as nature,
+    role = 'vendored' and edit = 'code' and rules.is_code(lower(path)) as is_vendored_code,
+    regexp_matches(path, '(?i)(^|/)(\w*version_*|__about__)\.\w+$') as is_version_file
 from raw.file_changes
 join (
     select

@@ -14,7 +14,11 @@ select
     case when is_fix then 'fix' when not is_fix and category = 'fix' then 'other' else category end as category,
     case when is_fix is null then confidence else 1 end as confidence,
     case when is_fix then 'confirmed in the settings' when not is_fix then 'rejected in the settings' else reason end
-        as reason
+        as reason,
+    coalesce(is_fix::integer, case when category = 'fix' then confidence else round(1 - confidence, 2) end)
+        as fix_chance,
+    is_about_security and coalesce(is_fix, category = 'fix') as is_security,
+    case when is_security then advisories else [] end as advisories
 from derived.verdicts
 left join staging.corrections using (hash);
 

@@ -5,7 +5,9 @@
 -- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
 -- reason: The evidence, in a few words.
 -- is_breaking: Whether its message declares a breaking change, as with feat!: or a BREAKING CHANGE line.
+-- fix_chance: From 0 to 1: how likely it is to be a fix, whatever its category. Choose your own threshold with it.
+-- is_security: Whether it fixes a vulnerability.
 create view classifications as
-select hash, category = 'fix' as is_fix, category, confidence, reason, is_breaking
+select hash, category = 'fix' as is_fix, category, confidence, reason, is_breaking, fix_chance, is_security
 from staging.verdicts
 join derived.messages using (hash);

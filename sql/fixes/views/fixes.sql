@@ -3,7 +3,7 @@
 -- grain: hash
 -- parent_hash: The first parent, which still has the bug. NULL for a root.
 -- files: The implementation that it changes: source files whose code changes, or if there are none, its
---     configuration and other files.
+--     configuration and other files. Vendored code that it patches counts as source.
 -- test_files: Its files with the role test.
 -- doc_files: Its files with the role doc.
 -- hunk_count: The hunks in files.
@@ -14,12 +14,15 @@
 -- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
 -- duplicate_of: The first copy of a fix that was cherry-picked, rebased or backported. NULL for that copy itself.
 -- fix_key: The same for all copies of one fix. Count these to count each fix once.
+-- is_security: Whether it fixes a vulnerability.
+-- advisories: The advisories that a security fix answers, such as CVE-2031-1234, in order. Empty if it names none.
 create view fixes as
 with candidates as materialized (from staging.fix_keys),
 
 changes as (
     select
-        hash, path, role, nature, hunk_count, additions, deletions,
+        hash, path, role, hunk_count, additions, deletions,
+        case when is_vendored_code then 'code' else nature end as nature,
         (adds_test and role in ('source', 'test') or role = 'test' and additions > deletions) is true as adds_test
     from staging.change_natures
     semi join candidates using (hash)
@@ -73,7 +76,9 @@ select
     confidence,
     nullif(fix_key, hash) as duplicate_of,
     hash in (select hash from derived.landings) as on_head,
-    fix_key
+    fix_key,
+    is_security,
+    advisories
 from candidates
 join staging.commits using (hash)
 left join totals using (hash);
