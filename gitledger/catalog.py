@@ -58,9 +58,9 @@ class Derivation:
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
-    Layer("changes", "files", 3, Detail.PATCHES),
+    Layer("changes", "files", 4, Detail.PATCHES),
     Layer("entities", "entities", 3, Detail.FILES, inputs=("replacements", "entity_globs")),
-    Layer("lines", "lines", 1, Detail.FILES, is_deep=True, takes_batches=True),
+    Layer("lines", "lines", 2, Detail.FILES, is_deep=True, takes_batches=True),
     Layer("functions", "functions", 1, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
 ]
 
@@ -83,7 +83,7 @@ DERIVATIONS = [
     Derivation("named_ids", "entities", 1, ("history", "commits")),
     Derivation("copy_signs", "fixes", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("feature_hints", "features", 1, ("messages", "paths"), is_per_commit=True),
-    Derivation("blame", "lines", 1, ("history", "lines"), needs_repository=True),
+    Derivation("blame", "lines", 2, ("history", "lines", "ignore_files"), needs_repository=True),
     Derivation("head_functions", "functions", 1, ("history", "functions", "paths"), needs_repository=True),
 ]
 VIEWS = "views"

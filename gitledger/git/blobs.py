@@ -1,7 +1,7 @@
 """Reading file contents, and comparing many pairs of them as `git blame` does: without context, which shifts hunks."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from typing import IO, NamedTuple
 
@@ -13,10 +13,9 @@ from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 
 _CHUNK_BYTES = 1 << 20
+_MAX_TEXT_BYTES = 1 << 21
 BlobPair = tuple[str | None, str | None]
 """The old and the new content of a file. A side on which it is absent has no blob."""
-Marker = Callable[[bytes], bytes]
-"""Sums up each removed line in a piece of a patch as one byte, so that the patch's text need not be kept."""
 
 _RANGES = re.compile(rb"\n@@ -(\d+),?(\d*) \+\d+,?(\d*)")
 
@@ -54,12 +53,12 @@ class BlobDiff(NamedTuple):
 
     hunks: list[tuple[int, int, int]]
     """For each hunk: how many old lines come before it, how many it removes, and how many it adds."""
-    marks: bytes = b""
-    """What the `Marker` made of the removed lines."""
+    text: bytes = b""
+    """The hunks themselves, in which a newline comes before every line. Empty unless asked for, or if over 2 MiB."""
 
 
 def diff_blobs(
-    git: SealedGit, pairs: Sequence[BlobPair], mark: Marker | None = None
+    git: SealedGit, pairs: Sequence[BlobPair], *, with_text: bool = False
 ) -> Iterator[tuple[BlobPair, BlobDiff]]:
     """Yield the diff of each pair in which neither side is binary. No blob may be missing."""
     yield from ((pair, BlobDiff([])) for pair in pairs if pair[0] == pair[1])
@@ -73,7 +72,7 @@ def diff_blobs(
     with diff_tree(git, [" ".join(trees.decode().split())], "-p", "-U0", "--full-index") as scanner:
         scanner.field(b"\n")
         for pair in pairs:
-            if diff := _read_diff(scanner, mark):
+            if diff := _read_diff(scanner, _MAX_TEXT_BYTES * with_text):
                 yield pair, diff
         scanner.field(END)
 
@@ -87,17 +86,17 @@ def _list_as_tree(blobs: Sequence[str | None]) -> bytes:
     return as_lines(f"100644 blob {blob}\t{number:09}" for number, blob in enumerate(blobs) if blob)
 
 
-def _read_diff(scanner: Scanner, mark: Marker | None) -> BlobDiff | None:
+def _read_diff(scanner: Scanner, max_text_bytes: int) -> BlobDiff | None:
     text, is_whole = scanner.lines_before(PATCH_START)
     if (start := text.find(b"\n@@")) < 0:
         return None if b"\nBinary files " in text else BlobDiff([])
-    text, hunks, marks = text[start:], [], bytearray()
+    text, hunks, whole = text[start:], [], b""
     while True:
         for first, removed, added in _RANGES.findall(text):
             # A missing count is 1. A hunk that removes nothing names the line before it.
             hunks.append((int(first) - (removed != b"0"), int(removed or 1), int(added or 1)))
-        if mark:
-            marks += mark(text)
+        if len(whole) <= max_text_bytes:
+            whole += text
         if is_whole:
-            return BlobDiff(hunks, bytes(marks))
+            return BlobDiff(hunks, whole if len(whole) <= max_text_bytes else b"")
         text, is_whole = scanner.lines_before(PATCH_START)

@@ -30,6 +30,8 @@ class RepositoryState:
     replacements: Mapping[str, str] = Factory(dict)
     shallow: frozenset[str] = frozenset()
     mailmap: bytes = b""
+    ignore_files: Mapping[str, str | None] = Factory(dict)
+    """The text of each file that `blame.ignoreRevsFile` names, or None if it is not there."""
 
 
 class ListedCommit(NamedTuple):

@@ -1,4 +1,4 @@
-"""Reading the parts of a repository that change: refs, shallow boundary and mailmap."""
+"""Reading the parts of a repository that change: refs, shallow boundary, mailmap and revisions to ignore."""
 
 import os
 import re
@@ -77,8 +77,9 @@ class Repository:
             targets["HEAD"] = detached.decode().strip()
         shallow = self.common_dir / "shallow"
         boundary = frozenset(shallow.read_text().split() if shallow.exists() else ())
-        refs = self._peel(targets)
-        return RepositoryState(refs, replacements, boundary, self._read_mailmap(refs.get("HEAD")))
+        refs, config = self._peel(targets), self._list_config()
+        mailmap = self._read_mailmap(dict(config), refs.get("HEAD"))
+        return RepositoryState(refs, replacements, boundary, mailmap, self._read_ignore_files(config, refs.get("HEAD")))
 
     def seal(self, state: RepositoryState, folder: Path) -> SealedGit:
         """Set up git in a folder of ours, to read this repository's objects and nothing else of it."""
@@ -134,20 +135,44 @@ class Repository:
         return {name: commit for name, target in targets.items() if (commit := known[target])}
 
     def _read_config(self) -> dict[str, str]:
-        """Return the last value of each key of git's configuration. A key with no value is true."""
-        entries = os.fsdecode(self._git.run("config", "--list", "-z")).split("\0")
-        return {key: value if newline else "true" for key, newline, value in (e.partition("\n") for e in entries)}
+        """Return the last value of each key of git's configuration."""
+        return dict(self._list_config())
 
-    def _read_mailmap(self, head: str | None) -> bytes:
+    def _list_config(self) -> list[tuple[str, str]]:
+        """Return each key and value of git's configuration, in order. A key with no value is true."""
+        entries = os.fsdecode(self._git.run("config", "--list", "-z")).split("\0")
+        return [(key, value if newline else "true") for key, newline, value in (e.partition("\n") for e in entries)]
+
+    def _read_ignore_files(self, config: Sequence[tuple[str, str]], head: str | None) -> dict[str, str | None]:
+        """Read what `blame.ignoreRevsFile` names. An empty value drops the files before it, as in git."""
+        files: dict[str, str | None] = {}
+        for value in (value for key, value in config if key == "blame.ignorerevsfile"):
+            name = value.removeprefix(":(optional)")
+            if not name:
+                files.clear()
+            elif (text := self._read_ignore_file(name, head)) is not None or name == value:
+                files[decode_path(os.fsencode(name))] = text
+        return files
+
+    def _read_ignore_file(self, name: str, head: str | None) -> str | None:
+        """Return a file's text, as HEAD has it if it is not checked out."""
+        if (path := self._configured_path(name)).is_file():
+            return decode_text(path.read_bytes())
+        return decode_text(self._read_blob(f"{head}:{name}")) or None if head else None
+
+    def _configured_path(self, name: str) -> Path:
+        # Unlike that of `Path`, this function does not fail on the home folder of an unknown user.
+        return (self.work_tree or self.git_dir) / os.path.expanduser(name)  # noqa: PTH111
+
+    def _read_mailmap(self, config: Mapping[str, str], head: str | None) -> bytes:
         """Join git's three sources in git's order, so that a later line wins as it does there."""
-        config, parts = self._read_config(), []
+        parts = []
         if self.work_tree and not (self.work_tree / ".mailmap").is_symlink():
             parts.append(_read_if_there(self.work_tree / ".mailmap"))
         if blob := config.get("mailmap.blob", f"{head}:.mailmap" if head and not self.work_tree else None):
             parts.append(self._read_blob(blob))
         if file := config.get("mailmap.file"):
-            with suppress(RuntimeError):  # The home folder of an unknown user.
-                parts.append(_read_if_there((self.work_tree or self.git_dir) / Path(file).expanduser()))
+            parts.append(_read_if_there(self._configured_path(file)))
         return b"\n".join(parts)
 
     def _read_blob(self, name: str) -> bytes:

@@ -45,6 +45,7 @@ class SealedGit(Git):
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         super().__init__("-C", str(folder), "--git-dir=.", environment=inherited | _NO_CONFIG | _KEEP_MEMORY)
         self.shallow = state.shallow
+        self.ignore_files = state.ignore_files
         self.missing: set[str] = set()
         self._folder = folder
         self._replacements = dict(state.replacements)

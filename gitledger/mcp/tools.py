@@ -222,6 +222,8 @@ class Fixes(_WindowTool):
     """At least this confidence. 0.8 is high."""
     head: bool = False
     """Only fixes that HEAD reaches."""
+    security: bool = False
+    """Only security fixes. In `jsonl` each has its `advisories`, such as CVE ids."""
     missing_from: str | None = None
     """Only fixes with no copy, such as a cherry-pick, on this branch or tag."""
     patch: bool = False
@@ -235,7 +237,12 @@ class Fixes(_WindowTool):
         window = self.window(self.author)
         if session.workspace_path:
             filters = FixFilters(
-                [self.path] if self.path else (), self.confidence, self.head, self.missing_from, self.limit
+                [self.path] if self.path else (),
+                self.confidence,
+                self.head,
+                self.missing_from,
+                self.limit,
+                self.security,
             )
             with session.open_workspace() as many:
                 across = many.fixes(window, filters)
@@ -248,6 +255,7 @@ class Fixes(_WindowTool):
                 path=self.path,
                 confidence=self.confidence,
                 head_only=self.head,
+                security=self.security,
                 missing_from=self.missing_from,
                 limit=self.limit,
             )

@@ -110,6 +110,7 @@ def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
         "shallow": _digest(sorted(state.shallow)),
         "release_globs": _digest(config.releases),
         "mailmap": _digest(state.mailmap.hex()),
+        "ignore_files": _digest(state.ignore_files),
         "entity_globs": json.dumps({"include": config.entities.include, "exclude": config.entities.exclude}),
         "role_globs": _digest(config.roles),
         "keywords": _digest(config.fixes.keywords),

@@ -26,8 +26,9 @@ def find_fixes(
     if window.range or filters.paths or filters.missing_from:
         return _ask_each_ledger(entries, window, filters, executor)
     period = {"since": window.since, "until": window.until, "author": window.author}
-    wanted = {"confidence": filters.confidence, "head_only": filters.head_only, "limit": filters.limit}
-    return [(row.pop("repo"), FixCandidate(**row)) for row in database.records("workspace.fixes", **period, **wanted)]
+    wanted = {"confidence": filters.confidence, "head_only": filters.head_only, "security": filters.security}
+    rows = database.records("workspace.fixes", limit=filters.limit, **period, **wanted)
+    return [(row.pop("repo"), FixCandidate(**row)) for row in rows]
 
 
 def _ask_each_ledger(
@@ -61,4 +62,5 @@ def _ask(folder: str, file: str, window: Window, filters: FixFilters) -> list[Fi
             confidence=filters.confidence,
             head_only=filters.head_only,
             missing_from=filters.missing_from,
+            security=filters.security,
         )

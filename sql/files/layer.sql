@@ -17,6 +17,8 @@ create table raw.file_changes (
     test_lines integer,       -- Changed lines among tests that stand inside the file.
     adds_api boolean,         -- It has more public declarations than before.
     digest bigint,            -- Of the changed lines, without white space or inline tests.
+    written_prints uinteger[],  -- Of the lines of code that it writes and removes, if the patch is at most 16 KiB.
+    removed_prints uinteger[],
     adds_guard boolean,       -- A short patch has more null checks, bounds checks and handlers than before.
     -- The last two are known for changelogs, prose or not, and no others.
     announces_fix boolean,    -- It adds an entry among the fixes.

@@ -33,6 +33,9 @@ create macro rules.is_code(path) as regexp_matches(path,
     || '|d|vala|sh|bash|zsh|fish|nu|ps1|psm1|bat|tcl|sql|el|lisp|scm|rkt|vim|f|f90|s|asm|sol|v|sv|vhdl?|proto|y|l'
     || '|css|scss|sass|less|html?|jsp|hbs|jinja2?|j2|twig|glsl|wgsl|hlsl|coffee|cr|pas|gd|gleam|tf|nix|ipynb)$');
 
+create macro rules.is_indented_language(path) as
+    regexp_matches(path, '\.(pyi?|ya?ml|hs|nim|fs|coffee|sass|haml|gd|mk)$|Makefile$');
+
 -- A plan's folder is named for the work, which may be to add tests.
 create macro rules.is_among_plans(path) as regexp_matches(path,
     '(^|/)\.?(plans?|planning|backlog|changes|specs|tasks|stories|epics|features|proposals|rfcs|keps|adrs?|decisions)/'

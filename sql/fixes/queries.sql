@@ -31,6 +31,7 @@ from fixes
 join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
 where confidence >= $confidence
     and (on_head or not $head_only)
+    and (is_security or not $security)
     and ($path::varchar is null or hash in (from touching) or len([
         file for file in files || test_files || doc_files if staging.matches(file, $path::varchar, $is_glob)
     ]) > 0)

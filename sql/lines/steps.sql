@@ -1,9 +1,11 @@
--- Whose lines each commit on HEAD touched, with hashes in place of numbers.
+-- Whose lines each commit on HEAD touched, with hashes in place of numbers: their true origin, and what `git blame`
+-- names. A ledger of an earlier release knows only the second until it is updated from its repository.
 create view staging.touched_lines as
-select later.hash, path, earlier.hash as earlier_hash, line_count, code_count, neighbour_count
+select later.hash, path, earlier.hash as earlier_hash, blamed.hash as blamed_hash, line_count, code_count, neighbour_count
 from derived.touched_lines as touched
 join (from derived.replayed_commits semi join derived.landings using (hash)) as later using (number)
-left join derived.replayed_commits as earlier on earlier.number = origin;
+left join derived.replayed_commits as earlier on earlier.number = coalesce(true_origin, origin)
+left join derived.replayed_commits as blamed on blamed.number = origin;
 
 -- The rows of bug_origins for some commits. `commits` is the name of a table of hashes.
 create macro staging.suspects(commits) as table
@@ -28,7 +30,7 @@ touched as (
 ),
 
 weighed as (
-    select hash, earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(*) as file_count
+    select hash, earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count
     from (select *, min(tier) over (partition by hash) as best_tier from touched)
     group by hash, earlier_hash
     having bool_or(tier = best_tier)

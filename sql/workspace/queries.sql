@@ -60,6 +60,9 @@ create or replace view {view} as select {columns} where {error}
 
 -- name: fixes
 from fixes
-where confidence >= $confidence and (on_head or not $head_only) and staging.is_in_window(fixes, $since, $until, $author)
+where confidence >= $confidence
+    and (on_head or not $head_only)
+    and (is_security or not $security)
+    and staging.is_in_window(fixes, $since, $until, $author)
 order by date desc, repo, hash
 limit $limit

@@ -206,7 +206,7 @@ def test_links(repo):
     feature = repo.commit("Add foo")
     first = repo.commit(f"fix foo\n\nThe bug was introduced in {feature[:8]}.")
     again = repo.commit("fix foo, again")
-    blaming = repo.commit(f'Mend bar\n\nFixes: {first[:12]} ("fix foo")')
+    blaming = repo.commit(f'Mend bar\n\nFixes: {first[:12]} ("fix foo")', {"bar.c": "int bar;\n"})
     revert = repo.commit(f"Revert it\n\nThis reverts commit {again}.")
     squashed = repo.commit('Revert "Add foo" (#9)')
     both = repo.commit(f"Undo\n\nThis reverts commits {first[:9]} and {blaming[:9]}.")

@@ -29,6 +29,7 @@ def fixes(
     path: Annotated[str | None, Option(help="Only fixes to this file, folder or glob, through renames.")] = None,
     confidence: Annotated[float, Option(min=0, max=1, help="At least this confidence; 0.8 is high.")] = 0,
     head: Annotated[bool, Option("--head", help="Only fixes that HEAD reaches.")] = False,
+    security: Annotated[bool, Option("--security", help="Only security fixes.")] = False,
     missing_from: Annotated[str | None, Option(metavar="REF", help="Only fixes with no copy on this ref.")] = None,
     limit: Annotated[int | None, Option(min=0, max=10**9, help="Only the newest so many.")] = None,
     patch: Annotated[bool, Option("--patch", help="Add the patches of the implementation and the tests.")] = False,
@@ -43,7 +44,8 @@ def fixes(
         raise BadParameter("--progress needs a file, because a later run reads it back")
     if workspace:
         with session.open_workspace() as many:
-            across = many.fixes(window, FixFilters([path] if path else (), confidence, head, missing_from, limit))
+            filters = FixFilters([path] if path else (), confidence, head, missing_from, limit, security)
+            across = many.fixes(window, filters)
             patched = many.patches(across) if patch else None
             write_fixes(session.output, [fix for _, fix in across], patched, [repo for repo, _ in across])
         return
@@ -54,7 +56,13 @@ def fixes(
             log.start()  # The first index is the long part of the walk.
     with session.open_ledger() as ledger:
         found = ledger.fixes(
-            window, path=path, confidence=confidence, head_only=head, missing_from=missing_from, limit=limit
+            window,
+            path=path,
+            confidence=confidence,
+            head_only=head,
+            missing_from=missing_from,
+            limit=limit,
+            security=security,
         )
         if log:
             log.report(ledger.scanned_commits(window, head_only=head), found)

@@ -1,32 +1,24 @@
 """Cheap facts about what a patch changes, for the rules in `sql/` to judge. No language is parsed."""
 
 import re
-from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from gitledger.git.text import decode_text
+from gitledger.topics.files.code_lines import CHANGED_CODE
 from gitledger.topics.files.comments import changes_only_comments
 from gitledger.topics.files.inline_tests import count_inline_test_lines, without_inline_tests
+from gitledger.topics.files.layout import compare_layout, ink
+from gitledger.topics.files.line_prints import print_lines
 
 # Describing content is the costliest step of an index, and tells nothing about prose, translations or data.
 _MAX_DESCRIBED_BYTES = 1 << 17
-_NO_CODE = (".md", ".txt", ".adoc", ".rst", ".po", ".pot", ".svg", ".csv", ".lock", "-lock.json", "-lock.yaml")
+DATA_FILES = (".po", ".pot", ".svg", ".csv", ".lock", "-lock.json", "-lock.yaml")
+_NO_CODE = (".md", ".txt", ".adoc", ".rst", *DATA_FILES)
 
 _ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
 _REMOVED_RUN = re.compile(rb"\n-.*+(?:\n-.*+)*+")
 _LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
-_PLAIN_TOKEN = re.compile(rb"""'[^'\n]{0,80}'|`[^`\n]*+`|\w+|,(?!\s*[]}]|[ \t\r]*\n\s*\))|[^\s,]""")
-_TOKEN = re.compile(rb'"(?:\\.|[^"\\\n])*+"|(?P<unclosed>".*)|' + _PLAIN_TOKEN.pattern)
-# Here a space between two tokens has a meaning: `$dir /tmp`, `.a .b`.
-_SPACED_LANGUAGES = (".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1", ".css", ".scss", ".less")
-# The star of a block comment stands one column to the right of an indent, and that of a product does not.
-_BEFORE_CODE = rb"""(?!\t*(?:\ \ )*\ \*+(?:/|\s|\Z))[ \t]*+(?!
-    \r?(?:\n|\Z) | //(?!go:) | /\*(?!.*\*/[ \t]*\S) | \*/ | --(?:\s|\Z) | ;;
-    | \#+(?:\s|\Z)(?![ \t]*(?:define|undef|include|pragma|if|ifn?def|elif|else|endif)\b)
-)"""
-_CODE_LINE = re.compile(rb"\n[-+]" + _BEFORE_CODE, re.VERBOSE)
-_REMOVED_LINE = re.compile(rb"\n-(?:" + _BEFORE_CODE + rb"(.))?", re.VERBOSE)
 # The group matches for a test, and stays empty for a public name.
 _DECLARATION = re.compile(
     rb"""\n[ \t]*+(?=[#@\[acdefiptuvT])(?:(
@@ -66,6 +58,8 @@ class Content(NamedTuple):
     test_lines: int | None = None
     adds_api: bool | None = None
     digest: int | None = None
+    written_prints: list[int] | None = None
+    removed_prints: list[int] | None = None
     adds_guard: bool | None = None
     announces_fix: bool | None = None
     added_notes: str | None = None
@@ -81,67 +75,32 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     added, removed = _changed_lines(hunks)
     # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
-    layout = _compare_layout(path, hunks) if new_ink == old_ink else None
-    code_line = _CODE_LINE.search(hunks)
+    layout = compare_layout(path, hunks) if ink(new_ink) == ink(old_ink) else None
+    code_line = CHANGED_CODE.search(hunks)
     changes_code = code_line and not changes_only_comments(path, hunks, code_line.end(), added, removed)
     new = _DECLARATION.findall(added)
     old = _DECLARATION.findall(removed) if new else []
     if test_lines := count_inline_test_lines(hunks):  # A backport often has the same code and another test.
         code_ink = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
         new_ink, old_ink = code_ink if any(code_ink) else (new_ink, old_ink)
+    written_prints, removed_prints = print_lines(hunks)
     return Content(
         edit=layout or ("code" if changes_code else "comments"),
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
         test_lines=test_lines,
         adds_api=new.count(b"") > old.count(b""),
         digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
+        written_prints=written_prints,
+        removed_prints=removed_prints,
         adds_guard=adds_guard(added, removed),
         announces_fix=announcement,
         added_notes=notes,
     )
 
 
-def mark_removed_code(hunks: bytes) -> bytes:
-    """Return a byte for each removed line: 1 for code, and 0 for a comment or a blank line."""
-    return bytes(map(bool, _REMOVED_LINE.findall(hunks)))
-
-
 def _changed_lines(hunks: bytes) -> tuple[bytes, bytes]:
     added, removed = b"".join(_ADDED_RUN.findall(hunks)), b"".join(_REMOVED_RUN.findall(hunks))
     return added.replace(b"\n+", b"\n"), removed.replace(b"\n-", b"\n")
-
-
-def _compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] | None:
-    """Tell a new layout from moved lines and edited strings, which keep the same characters too."""
-    lines = hunks.split(b"\n")
-    old, new = ([line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+"))
-    split = bytes.split if path.endswith(_SPACED_LANGUAGES) else _tokens
-    if [*split(b"\n".join(old))] != [*split(b"\n".join(new))]:
-        return None
-    return "indentation" if len(old) == len(new) and _nesting(old) != _nesting(new) else "layout"
-
-
-def _tokens(text: bytes) -> Iterator[bytes]:
-    """Split code into words, strings and marks."""
-    for token in _TOKEN.finditer(text):
-        if token["unclosed"]:
-            # No later quote of this line is closed either, and trying each would take quadratic time.
-            for plain in _PLAIN_TOKEN.finditer(text, token.start()):
-                if plain.start() >= token.end():
-                    break
-                yield plain[0]
-        else:
-            yield token[0]
-
-
-def _nesting(lines: list[bytes]) -> list[int]:
-    """Return how many blocks enclose each line, whatever the width of an indent."""
-    levels, enclosing = [], list[int]()
-    for line in lines:
-        width = len(line) - len(line.lstrip())
-        enclosing = [*(outer for outer in enclosing if outer < width), width]
-        levels.append(len(enclosing))
-    return levels
 
 
 def adds_guard(added: bytes, removed: bytes) -> bool:

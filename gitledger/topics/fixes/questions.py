@@ -45,6 +45,9 @@ class PatchedFix(FixCandidate):
 
     patch: str | None
     test_patch: str | None
+    # Declared again, these follow the patches, whose columns so keep their places.
+    is_security: bool = field(default=False, kw_only=True)
+    advisories: list[str] = field(factory=list, kw_only=True)
     reverts_cleanly: bool | None = field(default=None, kw_only=True)
     """Whether `patch` applies in reverse to HEAD. None if git lacks an object that would tell."""
 
@@ -59,6 +62,7 @@ class FixFilters:
     head_only: bool = False
     missing_from: str | None = None
     limit: int | None = field(default=None, validator=lambda _filters, _field, limit: require_limit(limit))
+    security: bool = False
 
 
 class FixQuestions(Questions):
@@ -74,6 +78,7 @@ class FixQuestions(Questions):
         head_only: bool = False,
         missing_from: str | None = None,
         limit: int | None = None,
+        security: bool = False,
     ) -> list[FixCandidate]:
         """Return the bug-fix candidates, newest first. `path` is a file, folder or glob."""
         require_limit(limit)
@@ -82,8 +87,10 @@ class FixQuestions(Questions):
             _log.warning("history has no path %r", self.paths_for(path or "")[-1])
             return []
         ref = self.commit_of(missing_from) if missing_from else None
-        wanted = {"confidence": confidence, "head_only": head_only, "missing_from": ref, "limit": limit}
-        rows = self.database.records("fixes.candidates", path=place[0], is_glob=place[1], **wanted, **within)
+        wanted = {"confidence": confidence, "head_only": head_only, "security": security, "missing_from": ref}
+        rows = self.database.records(
+            "fixes.candidates", path=place[0], is_glob=place[1], limit=limit, **wanted, **within
+        )
         return [FixCandidate(**row) for row in rows]
 
     def patches(self, found: Sequence[FixCandidate]) -> Iterator[PatchedFix]:

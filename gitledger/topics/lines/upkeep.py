@@ -1,22 +1,34 @@
 """The derivation `blame`: who wrote HEAD's lines, and whose lines each commit touched."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from heapq import nsmallest
+from itertools import groupby
 from typing import NamedTuple
 
 from gitledger.config import Config
-from gitledger.git.blobs import BlobReader
 from gitledger.git.sealed import SealedGit
 from gitledger.records import Row
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
 from gitledger.topics.lines.first_parents import FirstParentTree
-from gitledger.topics.lines.replay import Edit, Replay, Step, advance, from_runs, runs, touched_lines
-from gitledger.topics.lines.scripts import UNKNOWN, Origins
+from gitledger.topics.lines.ignored import follow_ignore_files
+from gitledger.topics.lines.replay import Replay, advance
+from gitledger.topics.lines.scripts import (
+    BOTH_ORIGINS,
+    TRUE_ORIGIN,
+    UNKNOWN,
+    Origins,
+    join_origins,
+    pack_triples,
+    split_origins,
+)
+from gitledger.topics.lines.steps import CommitTraits, Edit, Step, touched_lines
 
-# These bound how many scripts are held at once.
+# These bound how many scripts and rows are held at once.
 _PATHS_PER_REPLAY = 500
 _MOST_COMMITS_TO_ADVANCE = 1000
-_MAX_IGNORE_FILE_BYTES = 1 << 24
 
 
 class _Newcomer(NamedTuple):
@@ -25,50 +37,39 @@ class _Newcomer(NamedTuple):
     number: int
     hash: str
     first_parent: int
+    is_sweep: bool
     is_merge: bool
 
 
 def keep_up_blame(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
     """Replay the files that were edited by the commits that joined or left HEAD's history."""
+    if follow_ignore_files(database, git, change):
+        change = None
     if change and not change.moved:
         return
-    if (not change or IGNORE_FILE in change.head_paths) and _follow_ignore_file(database, git):
-        change = None
     moved = change.moved if change else None
     known_count = database.value("lines/derived/blame.count")
     newcomers = _number_commits(database, moved, known_count)
-    ignored = set(database.column("lines/derived/blame.ignored_numbers"))
+    traits = _read_traits(database)
     if change and _only_adds_plain_commits(change, newcomers):
-        _advance_head(database, newcomers, change.head_paths, ignored)
+        _advance_head(database, newcomers, change.head_paths, traits)
     else:
         paths = database.column("lines/derived/blame.edited_paths", hashes=moved)
-        _replay_ancestry(database, sorted({*paths, *(change.head_paths if change else ())}), known_count, ignored)
-
-
-def _follow_ignore_file(database: Database, git: SealedGit) -> bool:
-    """Start afresh if HEAD names other revisions to ignore than before, and tell whether it does."""
-    with BlobReader(git) as blobs:
-        found = database.column("lines/derived/blame.ignore_file", path=IGNORE_FILE)
-        revisions = parse_ignored(b"".join(blobs.read(blob, _MAX_IGNORE_FILE_BYTES) or b"" for blob in found))
-    if revisions == set(database.column("lines/derived/blame.ignored_revisions")):
-        return False
-    database.run("lines/derived/blame.tables")
-    database.append("derived.ignored_revisions", ["revision"], [(revision,) for revision in sorted(revisions)])
-    return True
+        _replay_ancestry(database, {*paths, *(change.head_paths if change else ())}, known_count, traits)
 
 
 def _number_commits(database: Database, hashes: list[str] | None, known_count: int) -> list[_Newcomer]:
     """Give numbers to those of the commits that HEAD reaches and that have none yet."""
     landed = database.rows("lines/derived/blame.landed", hashes=hashes)
-    mentioned = [each for commit, parents, _ in landed for each in (commit, *parents[:1])] if known_count else []
+    mentioned = [each for commit, parents, *_ in landed for each in (commit, *parents[:1])] if known_count else []
     numbers = dict[str, int](database.rows("lines/derived/blame.numbers", hashes=mentioned))
     newcomers: list[_Newcomer] = []
-    for commit, parents, is_unreadable in landed:
+    for commit, parents, is_unreadable, is_sweep in landed:
         if commit not in numbers:
             numbers[commit] = known_count + len(newcomers) + 1
             first_parent = numbers[parents[0]] if parents and not is_unreadable else UNKNOWN
-            newcomers.append(_Newcomer(numbers[commit], commit, first_parent, len(parents) > 1))
-    database.append("derived.replayed_commits", ["number", "hash", "first_parent"], [each[:3] for each in newcomers])
+            newcomers.append(_Newcomer(numbers[commit], commit, first_parent, is_sweep, len(parents) > 1))
+    database.append("derived.replayed_commits", _Newcomer._fields[:4], [each[:4] for each in newcomers])
     return newcomers
 
 
@@ -78,64 +79,79 @@ def _only_adds_plain_commits(change: Change, newcomers: Sequence[_Newcomer]) -> 
     return are_plain and len(change.moved) == len(newcomers) <= _MOST_COMMITS_TO_ADVANCE
 
 
-def _advance_head(database: Database, commits: Sequence[_Newcomer], head_paths: list[str], ignored: set[int]) -> None:
+def _read_traits(database: Database) -> CommitTraits:
+    passed_over = database.rows("lines/derived/blame.passed_over")
+    ages = cache(lambda: dict[int, int](database.rows("lines/derived/blame.ages")))  # Few updates need these.
+    inherited = {number: BOTH_ORIGINS if is_ignored else TRUE_ORIGIN for number, is_ignored in passed_over}
+    return CommitTraits(inherited, lambda number: ages().get(number, 0))
+
+
+def _advance_head(database: Database, commits: list[_Newcomer], head_paths: list[str], traits: CommitTraits) -> None:
     """Go on from the runs of the old HEAD. The cost does not grow with the files' history."""
-    by_hash = {each.hash: each for each in commits}
-    edits = [
-        Edit(by_hash[commit].number, path, by_hash[commit].first_parent, *rest)
-        for commit, path, *rest in database.rows("lines/derived/blame.edits_of", hashes=list(by_hash))
-    ]
+    edits = _read_edits(database, hashes=[each.hash for each in commits])
     paths = list({*head_paths, *(path for edit in edits for path in (edit.path, edit.old_path) if path)})
-    files = from_runs(database.rows("lines/derived/blame.runs", paths=paths))
-    _save_touches(database, (row for step in advance(files, edits, ignored) for row in _touches(step)))
+    files: dict[str, Origins] = {}
+    for path, length, *origins in database.rows("lines/derived/blame.runs", paths=paths):
+        files.setdefault(path, array("Q")).extend([join_origins(*origins)] * length)
+    _save_steps(database, advance(files, edits, traits))
     at_head = database.column("lines/derived/blame.head_paths", paths=paths)
     _save_runs(database, paths, {path: files[path] for path in at_head if path in files})
 
 
-def _replay_ancestry(database: Database, paths: list[str], known_count: int, ignored: set[int]) -> None:
+def _replay_ancestry(database: Database, paths: set[str], known_count: int, traits: CommitTraits) -> None:
     """Replay the files at some paths from their beginnings, for HEAD and for the commits that are new."""
     tree = FirstParentTree(database.column("lines/derived/blame.first_parents"))
     [head] = database.column("lines/derived/blame.head") or [UNKNOWN]
-    for start in range(0, len(paths), _PATHS_PER_REPLAY):
-        part = paths[start : start + _PATHS_PER_REPLAY]
-        related = database.column("lines/derived/blame.with_former_paths", paths=part)
-        replay = Replay(
-            tree, map(Edit._make, database.stream("lines/derived/blame.edits_at", paths=related).rows), ignored
-        )
-        at_head = {
-            replay.version_in(head, path) for path in database.column("lines/derived/blame.head_paths", paths=part)
-        }
-        new = replay.non_merge_versions(set(part), after=known_count)
-        files, touches = {}, list[Row]()
+    while paths:
+        related = database.column("lines/derived/blame.with_sources", paths=nsmallest(_PATHS_PER_REPLAY, paths))
+        part = paths.intersection(related)
+        paths = paths - part
+        _replay_part(database, Replay(tree, _read_edits(database, paths=related), traits), part, head, known_count)
+
+
+def _replay_part(database: Database, replay: Replay, paths: set[str], head: int, known_count: int) -> None:
+    head_paths = database.column("lines/derived/blame.head_paths", paths=list(paths))
+    at_head = {replay.version_in(head, path) for path in head_paths}
+    new, files = replay.non_merge_versions(paths, after=known_count), {}
+
+    def new_steps() -> Iterable[Step]:
         for step in replay.steps(new.union(filter(None, at_head))):
             if step.version in at_head:
                 files[step.edit.path] = step.new
             if step.version in new:
-                touches += _touches(step)
-        _save_touches(database, touches)
-        _save_runs(database, part, files)
+                yield step
+
+    _save_steps(database, new_steps())
+    _save_runs(database, list(paths), files)
 
 
-def _touches(step: Step) -> Iterator[Row]:
-    return ((*step.version, *touch) for touch in touched_lines(step))
+def _read_edits(database: Database, *, hashes: list[str] | None = None, paths: list[str] | None = None) -> list[Edit]:
+    return list(map(Edit._make, database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths).rows))
 
 
-def _save_touches(database: Database, rows: Iterable[Row]) -> None:
-    columns = ["number", "path", "origin", "line_count", "code_count", "neighbour_count"]
-    database.append("derived.touched_lines", columns, list(rows))
+def _save_steps(database: Database, steps: Iterable[Step]) -> None:
+    """Save whose lines the edits of new commits touch, and the true origins of the lines that they carry."""
+    touches, carried = list[Row](), list[Row]()
+    for step in steps:
+        touches += ((*step.version, *touch) for touch in touched_lines(step))
+        if step.carried_origins:
+            carried.append((*step.version, pack_triples(step.carried_origins)))
+    columns = ["number", "path", "origin", "true_origin", "line_count", "code_count", "neighbour_count"]
+    database.append("derived.touched_lines", columns, touches)
+    database.append("derived.carried_origins", ["number", "path", "runs"], carried)
 
 
 def _save_runs(database: Database, paths: list[str], files: Mapping[str, Origins]) -> None:
     """Replace the runs at some paths by those of the files that are there now."""
+    rows = list[Row]()
+    for path, origins in files.items():
+        start = blame_start = 1
+        last_origin = None
+        for both, lines in groupby(origins):
+            origin, true_origin = split_origins(both)
+            blame_start = blame_start if origin == last_origin else start
+            rows.append((path, blame_start, length := len(list(lines)), origin, start, true_origin))
+            start, last_origin = start + length, origin
     database.run("lines/derived/blame.clear_runs", paths=paths)
-    rows = [(path, *run) for path, origins in files.items() for run in runs(origins)]
-    database.append("derived.line_runs", ["path", "start_line", "line_count", "origin"], rows)
-
-
-IGNORE_FILE = ".git-blame-ignore-revs"
-
-
-def parse_ignored(content: bytes) -> set[str]:
-    """Return what the lines name, in lower case and without comments."""
-    lines = content.decode("utf-8-sig", errors="replace").splitlines()
-    return {line.partition("#")[0].strip().lower() for line in lines} - {""}
+    columns = ["path", "start_line", "line_count", "origin", "true_start_line", "true_origin"]
+    database.append("derived.line_runs", columns, rows)

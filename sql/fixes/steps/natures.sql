@@ -19,7 +19,7 @@ from raw.file_changes
 join (
     select
         *,
-        regexp_matches(path, '\.(pyi?|ya?ml|hs|nim|fs|coffee|sass|haml|gd|mk)$|Makefile$') as is_indented_language,
+        rules.is_indented_language(path) as is_indented_language,
         regexp_matches(path, '(^|/)\.') as is_dot_file
     from derived.paths
 ) using (path);

@@ -3,8 +3,8 @@
 -- path: The file concerned. NULL if it is the whole commit.
 -- kind: shallow_boundary, missing_object, unreadable_entity, no_entity (a file that entities.include names has
 --     none), invalid_date, rename_limit (too many files were added and deleted to seek renames among them),
---     unparsed_source (a file is too large or no text, so its functions are unknown) or invalid_revision (a line of
---     .git-blame-ignore-revs is no full hash).
+--     unparsed_source (a file is too large or no text, so its functions are unknown) or invalid_revision (a file of
+--     revisions for blame to ignore is not there, or has a line that is no full hash).
 -- detail: The cause, in words.
 create view problems as
 with included as (select path from raw.entity_versions where is_included),
@@ -27,11 +27,13 @@ found as (
 
     union all
 
-    select hash, '.git-blame-ignore-revs', 'invalid_revision', 'no full hash, so it has no effect: ' || min(revision)
+    select head, coalesce(path, '.git-blame-ignore-revs'), 'invalid_revision', coalesce(
+        'no full hash, so it has no effect: ' || min(revision), 'blame.ignoreRevsFile names it, and it is not there'
+    )
     from derived.ignored_revisions
-    cross join (select hash from raw.refs where full_name = 'HEAD')
-    where not regexp_full_match(revision, '[0-9a-f]*') or length(revision) != length(hash)
-    group by hash
+    cross join (select hash as head from raw.refs where full_name = 'HEAD')
+    where (regexp_full_match(revision, '[0-9a-f]*') and length(revision) = length(head)) is not true
+    group by head, path
 )
 
 from found semi join derived.commits using (hash);

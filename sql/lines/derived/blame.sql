@@ -1,31 +1,53 @@
 -- name: tables
 -- The commits that HEAD has ever reached, numbered from 1 with parents first. The other tables use these numbers,
 -- and 0 for a commit that is unknown. A commit whose changes are unknown has 0 for its parent.
-create or replace table derived.replayed_commits (number integer, hash varchar, first_parent integer);
+create or replace table derived.replayed_commits (number integer, hash varchar, first_parent integer, is_sweep boolean);
 
-create or replace table derived.line_runs (path varchar, start_line integer, line_count integer, origin integer);
-
--- Whose lines a non-merge commit removed, how many of those were code, and whose lines it inserted others beside.
-create or replace table derived.touched_lines (
-    number integer, path varchar, origin integer, line_count integer, code_count integer, neighbour_count integer
+-- The runs of HEAD's lines that have the same two origins. Each is part of a run of `git blame`, from start_line.
+create or replace table derived.line_runs (
+    path varchar, start_line integer, line_count integer, origin integer, true_start_line integer, true_origin integer
 );
 
--- The entries of HEAD's .git-blame-ignore-revs.
-create or replace table derived.ignored_revisions (revision varchar);
+-- Whose lines a non-merge commit removed, how many of those were code that it changed, and whose lines it carried or
+-- inserted others beside.
+create or replace table derived.touched_lines (
+    number integer, path varchar, origin integer, line_count integer, code_count integer, neighbour_count integer,
+    true_origin integer
+);
+
+-- The true origins of the lines that a commit carries. With these, a file is replayed without those that they come from.
+create or replace table derived.carried_origins (number integer, path varchar, runs blob);
+
+-- The entries of the files of revisions to ignore, each with the commit that it stands for. A file that is not there
+-- has one row with neither.
+create or replace table derived.ignored_revisions (revision varchar, path varchar, hash varchar);
 
 -- name: ignore_file
 select blob from derived.head_files where path = $path
 
 -- name: ignored_revisions
-select revision from derived.ignored_revisions
+select revision, path, ignored.hash, ignored.hash in (select hash from derived.commits) as is_known
+from derived.ignored_revisions as ignored
 
--- name: ignored_numbers
-select number from derived.replayed_commits where hash in (select revision from derived.ignored_revisions)
+-- name: passed_over
+with ignored as (select hash from derived.ignored_revisions)
+
+select number, hash in (from ignored) is true as is_ignored
+from derived.replayed_commits
+where hash in (from ignored) or is_sweep
+
+-- name: ages
+select number, row_number() over (order by rank, hash) from derived.replayed_commits join derived.commits using (hash)
 
 -- name: landed
-select hash, parents, hash in (select hash from raw.problems where layer = 'lines' and path is null) as is_unreadable
+select
+    hash,
+    commits.parents,
+    hash in (select hash from raw.problems where layer = 'lines' and path is null) as is_unreadable,
+    rules.is_sweep(lower(subject))
 from derived.commits
 semi join derived.landings using (hash)
+join raw.commits as written using (hash)
 where staging.is_among(hash, $hashes)
 order by rank, hash
 
@@ -47,42 +69,62 @@ select distinct path from raw.line_edits where staging.is_among(hash, $hashes)
 -- name: head_paths
 select path from derived.head_files where path in (select unnest($paths::varchar[]))
 
--- name: with_former_paths
-with recursive renames as materialized (
-    select distinct path, old_path from raw.line_edits where old_path != path
+-- name: with_sources
+-- Some paths, what their files were called before, and the files whose lines they carry if those are not traced yet.
+with recursive sources as materialized (
+    select path, old_path from raw.line_edits where old_path != path
+    union
+    select path, old_path
+    from raw.carried_lines
+    join derived.replayed_commits using (hash)
+    anti join derived.carried_origins using (number, path)
+    where old_path != path
 ),
 
 related(path) as (
     select unnest($paths::varchar[])
     union
-    select old_path from renames where path in (from related)
+    select old_path from sources where path in (from related)
 )
 
 from related
 
--- name: edits_at
+-- name: edits
 with edits as materialized (
-    select number, parent as place, parents[parent] as parent, path, old_path, is_traced, script, code_marks
-    from (from raw.line_edits where path in (select unnest($paths::varchar[])))
+    select hash, number, parent as place, parents[parent] as parent, path, old_path, is_traced, script,
+        code_marks, insertion_marks
+    from (from raw.line_edits where staging.is_among(hash, $hashes) and staging.is_among(path, $paths))
     join derived.replayed_commits using (hash)
     join derived.commits using (hash)
+),
+
+-- Where indentation is syntax, a line that moves into another block says something else.
+renested as (
+    select hash, path
+    from raw.file_changes semi join edits using (hash, path)
+    where edit = 'indentation' and rules.is_indented_language(path)
+),
+
+carries as (
+    select hash, path, parent as place, list((old_path, runs)) as carries
+    from raw.carried_lines semi join edits using (hash, path) anti join renested using (hash, path)
+    group by hash, path, parent
 )
 
-select edits.number, path, coalesce(parents.number, 0), old_path, is_traced, script, code_marks
+select
+    edits.number, path, coalesce(parents.number, 0), old_path, is_traced, script, code_marks, insertion_marks,
+    case when runs is null then carries end, runs
 from edits
+left join carries using (hash, path, place)
+left join derived.carried_origins using (number, path)
 left join derived.replayed_commits as parents on parents.hash = parent
 order by place
 
--- name: edits_of
-select hash, path, old_path, is_traced, script, code_marks
-from raw.line_edits
-where hash in (select unnest($hashes::varchar[]))
-
 -- name: runs
-select path, line_count, origin
+select path, line_count, origin, true_origin
 from derived.line_runs
 where path in (select unnest($paths::varchar[]))
-order by start_line
+order by true_start_line
 
 -- name: clear_runs
 delete from derived.line_runs where path in (select unnest($paths::varchar[]))

@@ -7,6 +7,6 @@
 -- person: Who wrote them.
 create view blame as
 select path, start_line, line_count, hash, date, author, person
-from derived.line_runs
+from (select path, start_line, sum(line_count)::integer as line_count, origin from derived.line_runs group by all)
 left join (select number, hash, date, author, person from derived.replayed_commits join staging.commits using (hash))
     on number = origin;

@@ -5,4 +5,7 @@
 -- earlier_hash: The commit that had written the lines. NULL if that is unknown.
 -- line_count: How many of its lines went.
 create view replaced_lines as
-select hash, path, earlier_hash, line_count from staging.touched_lines where line_count > 0;
+select hash, path, blamed_hash as earlier_hash, sum(line_count)::integer as line_count
+from staging.touched_lines
+where touched_lines.line_count > 0
+group by all;

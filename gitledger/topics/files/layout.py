@@ -1,0 +1,147 @@
+"""What code says apart from its layout, which is all that a formatter may change. No language is parsed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby, takewhile
+from typing import Literal
+
+_TRIPLE_QUOTE = rb"\"{3}|'{3}"
+_WORD_OR_MARK = rb"`[^`\n]*+`|\w+|[=!<>]=|=>|,\)|,(?!\s*[]}]|[ \t\r]*\n\s*\))|\n|(?!\\\r?\n)[^\s,]"
+_DOUBLE_QUOTED = rb'(?<!\\)"(?:\\.|[^"\\\n])*+"'
+_SINGLE_QUOTED = _DOUBLE_QUOTED.replace(b'"', b"'")
+_TOKEN = re.compile(b"|".join([_DOUBLE_QUOTED, rb"'[^'\n]{0,80}'", _WORD_OR_MARK]))
+_TOKEN_IN_EITHER_QUOTES = re.compile(b"|".join([_TRIPLE_QUOTE, _DOUBLE_QUOTED, _SINGLE_QUOTED, _WORD_OR_MARK]))
+_SPACED_TOKEN = re.compile(rb"\S+|\n")
+_STRING = re.compile(rb'"(?!""$).*"')
+
+_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+_EITHER_QUOTES = (*_SCRIPTS, ".py", ".pyi", ".pyx", ".lua", ".dart", ".r", ".R", ".html")
+# In these, only double quotes make something of variables and escapes.
+_EXPANDING_QUOTES = (".rb", ".php", ".pl", ".pm", ".groovy", ".gradle", ".yml", ".yaml", ".toml")
+_EXPANDED = re.compile(rb"[$@#\\]")
+# Here a space between two tokens has a meaning: `$dir /tmp`, `.a .b`.
+_SPACED_LANGUAGES = (".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1", ".css", ".scss", ".less")
+
+# Brackets between two such tokens enclose a whole value, and are there only to let it run over several lines.
+_BEFORE_A_LIST = frozenset(b"= return import yield".split())
+_BEFORE_A_VALUE = _BEFORE_A_LIST | frozenset(b"if elif while assert with del => ,".split())
+_AFTER_A_VALUE = frozenset([b"\n", *b": , ; ) ] } { #".split()])
+_OPENERS, _CLOSERS = frozenset(b"( [ {".split()), frozenset(b") ] } , ;".split())
+_AT_THE_START = _OPENERS | _CLOSERS | {b'"""'}
+
+
+def ink(text: bytes) -> bytes:
+    """Return a text without the bytes that a formatter may add or drop, line breaks aside.
+
+    This is quick, and texts with different ink never say the same.
+    """
+    return text.translate(None, b" \t\r,;'\"\\()[]{}")
+
+
+def compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] | None:
+    """Tell whether hunks with context change only the layout, or with it only how deeply lines are nested."""
+    lines = hunks.split(b"\n")
+    old, new = ([line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+"))
+    before, after = ([token for token in _tokens(path, side) if token != b"\n"] for side in (old, new))
+    if before != after:
+        return None
+    is_rewrapped = [*map(ink, old)] != [*map(ink, new)]
+    return "layout" if is_rewrapped or _nesting(old) == _nesting(new) else "indentation"
+
+
+def say_the_same(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
+    """Tell whether two excerpts of code differ only in layout.
+
+    An excerpt may start or end within a statement. So a mark at the edge of a line need not be in the other.
+    """
+    before, after = _mark_edges(_tokens(path, old)), _mark_edges(_tokens(path, new))
+    while before or after:
+        if before and after and before[-1][0] == after[-1][0]:
+            del before[-1], after[-1]
+        elif at_an_edge := next((side for side in (before, after) if side and side[-1][1]), None):
+            at_an_edge.pop()
+        else:
+            return False
+    return True
+
+
+def _tokens(path: str, lines: Sequence[bytes]) -> list[bytes]:
+    """Return the words, strings, marks and line breaks of some code, the same however it is spaced and quoted."""
+    text = b"\n".join([*lines, b""])
+    if path.endswith(_SPACED_LANGUAGES):
+        return _SPACED_TOKEN.findall(text.replace(b"\\\n", b" "))
+    if path.endswith(_EITHER_QUOTES):
+        tokens = [_requoted(token) for token in _TOKEN_IN_EITHER_QUOTES.findall(text)]
+    elif path.endswith(_EXPANDING_QUOTES):
+        tokens = [each if _EXPANDED.search(each) else _requoted(each) for each in _TOKEN_IN_EITHER_QUOTES.findall(text)]
+    else:
+        tokens = _TOKEN.findall(text)
+    idle = _idle_brackets(tokens) | (_idle_semicolons(tokens) if path.endswith(_SCRIPTS) else set())
+    return _join_strings(token for place, token in enumerate(tokens) if place not in idle)
+
+
+def _requoted(token: bytes) -> bytes:
+    if token[:1] not in b"'\"":
+        return token
+    if not token.strip(token[:1]):
+        return b'"' * len(token)
+    return b'"' + token[1:-1].replace(b"\\'", b"'").replace(b'\\"', b'"') + b'"'
+
+
+def _join_strings(tokens: Iterable[bytes]) -> list[bytes]:
+    """Make one string of those that follow each other, as the languages do that allow it."""
+    joined: list[bytes] = []
+    for token in tokens:
+        last = len(joined) - 1 - (joined[-1:] == [b"\n"])
+        if last >= 0 and _STRING.fullmatch(token) and _STRING.match(joined[last]):
+            joined[last:] = [joined[last][:-1] + token[1:]]
+        else:
+            joined.append(token)
+    return joined
+
+
+def _mark_edges(tokens: list[bytes]) -> list[tuple[bytes, bool]]:
+    """Return the tokens without line breaks, each with whether it is a mark that wrapping moves between lines."""
+    marked = []
+    for line in (list(run) for is_break, run in groupby(tokens, b"\n".__eq__) if not is_break):
+        opening = len(list(takewhile(_AT_THE_START.__contains__, line)))
+        closing = len(list(takewhile((_OPENERS if line[-1] in _OPENERS else _CLOSERS).__contains__, reversed(line))))
+        marked += [(token, not opening <= place < len(line) - closing) for place, token in enumerate(line)]
+    return marked
+
+
+def _idle_brackets(tokens: list[bytes]) -> set[int]:
+    """Return the places of the round brackets that change nothing. The last token is a line break."""
+    idle, opened, lists = set[int](), list[int](), set[int]()
+    for place, token in enumerate(tokens):
+        if token == b"(":
+            opened.append(place)
+        elif token == b"," and opened:
+            lists.add(opened[-1])
+        elif token == b",)" and opened:
+            opened.pop()
+        elif token == b")" and opened and _encloses_a_value(tokens, start := opened.pop(), place, start in lists):
+            idle |= {start, place}
+    return idle
+
+
+def _encloses_a_value(tokens: list[bytes], start: int, end: int, is_list: bool) -> bool:
+    before, first, after = tokens[start - 1], tokens[start + 1], tokens[end + 1]
+    if after == b"=>":
+        return end == start + 2  # The only parameter of an arrow function.
+    may_open = _BEFORE_A_LIST if is_list else _BEFORE_A_VALUE
+    return before in may_open and after in _AFTER_A_VALUE and first not in (b")", b"{")
+
+
+def _idle_semicolons(tokens: list[bytes]) -> set[int]:
+    return {place for place, token in enumerate(tokens) if token == b";" and tokens[place + 1] in (b"\n", b"}")}
+
+
+def _nesting(lines: list[bytes]) -> list[int]:
+    """Return how many blocks enclose each line, whatever the width of an indent."""
+    levels, enclosing = [], list[int]()
+    for line in lines:
+        width = len(line) - len(line.lstrip())
+        enclosing = [*(outer for outer in enclosing if outer < width), width]
+        levels.append(len(enclosing))
+    return levels

@@ -1,0 +1,40 @@
+"""The diffs of a batch of commits."""
+
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+
+from gitledger.git.blobs import BlobPair, diff_blobs
+from gitledger.git.sealed import SealedGit
+from gitledger.topics.files.content import DATA_FILES
+from gitledger.topics.lines.carrying import FileDiff
+from gitledger.topics.lines.comparisons import Comparison
+from gitledger.topics.lines.scripts import Hunk
+
+
+class BatchDiffs(ExitStack):
+    """Git is fastest path by path, and the diffs are read commit by commit. So their texts wait in a temporary file."""
+
+    def __init__(self, git: SealedGit, missing: set[str]) -> None:
+        super().__init__()
+        self.hunks: dict[BlobPair, list[Hunk]] = {}
+        self._git, self._missing = git, missing
+        self._file = self.enter_context(tempfile.SpooledTemporaryFile(1 << 20))  # noqa: SIM115 (The stack closes it.)
+        self._spans: dict[BlobPair, tuple[int, int]] = {}
+
+    def ask_git(self, pairs: Iterable[BlobPair]) -> None:
+        """Add the diffs of those pairs that git can compare."""
+        readable = [pair for pair in dict.fromkeys(pairs) if self._missing.isdisjoint(pair) or pair[0] == pair[1]]
+        for pair, diff in diff_blobs(self._git, readable, with_text=True):
+            self.hunks[pair] = diff.hunks
+            self._spans[pair] = self._file.tell(), self._file.write(diff.text)
+
+    def size(self, file: Comparison) -> int:
+        """Return how long the text of a file's diff is. Data and very long diffs have none."""
+        return 0 if file.path.endswith(DATA_FILES) else self._spans.get(file.blobs, (0, 0))[1]
+
+    def read(self, file: Comparison) -> FileDiff:
+        """Return the diff of a file that has a text."""
+        start, size = self._spans[file.blobs]
+        self._file.seek(start)
+        return FileDiff(file.path, file.old_path, self.hunks[file.blobs], self._file.read(size))

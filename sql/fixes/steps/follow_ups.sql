@@ -1,0 +1,31 @@
+-- Each fix that changes a line of code which another fix wrote in the same file, at most 30 days before.
+create view staging.follow_ups as
+with changes as materialized (
+    select hash, path, old_path, old_blob, blob, written_prints, removed_prints, rank, author_time, commit_time,
+        hash in (select hash from derived.landings) as on_head
+    from raw.file_changes
+    semi join (from staging.verdicts where category = 'fix') using (hash)
+    semi join (from derived.paths where role = 'source') using (path)
+    join derived.commits using (hash)
+    join (select hash, author_time, commit_time from raw.commits) using (hash)
+    where edit = 'code'
+),
+
+written as (select hash, path, blob, rank, commit_time, on_head, unnest(written_prints) as print from changes),
+
+removed as (
+    select hash, coalesce(old_path, path) as path, old_blob, rank, author_time, on_head, unnest(removed_prints) as print
+    from changes
+)
+
+-- The copies of a fix all wrote the line. The one on the same branch is meant, and else the latest.
+select distinct
+    removed.hash,
+    arg_max(written.hash, (written.blob = old_blob, written.on_head = removed.on_head, written.rank, written.hash))
+        as earlier_hash
+from removed
+join written using (path, print)
+where written.rank < removed.rank
+    and author_time - commit_time <= 30 * 24 * 3600
+    and (written.on_head or not removed.on_head)
+group by removed.hash, path, print;
