@@ -96,11 +96,15 @@ class Workspace(Source):
         ):
             self.update()
         schema, caveats = self._schema(), Caveats(self._data_set)
-        reader = DataSetReader(self._data_set, schema, lambda _: None)
+        reader = DataSetReader(self._data_set, schema, lambda name: bool(caveats.outdated(name)))
         for view in schema.values():
             if layer := missing_layer(caveats.entries, view):
                 remedy = f"run `gitledger index -W PATH --with {layer}`"
                 reader.close_view(view.name, f"the layer {layer} is not built: {remedy}")
+            elif caveats.is_unwritten(view):
+                reader.close_view(
+                    view.name, f"the view {view.name} has not been written: run `gitledger index -W PATH`"
+                )
             else:
                 reader.open_view(view.name)
         return reader.connection
@@ -128,7 +132,7 @@ class Workspace(Source):
             _log.warning("%s was written for another workspace than %s", self.folder, self.path)
         schema, caveats = self._schema(), Caveats(self._data_set)
 
-        def prepare(name: str) -> None:
+        def prepare(name: str) -> bool:
             if update:
                 with indexing() as progress:
                     self._write(schema[name], missing_layer(caveats.entries, schema[name]), executor, progress)
@@ -136,6 +140,7 @@ class Workspace(Source):
             caveats.require_written(schema[name])
             if not update:
                 caveats.warn_if_old(schema[name])
+            return bool(caveats.outdated(name))
 
         reader = DataSetReader(self._data_set, schema, prepare)
         with reader.connection, guard(reader):

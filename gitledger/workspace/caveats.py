@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 
 from gitledger.errors import LayerNotBuiltError, WorkspaceError
 from gitledger.records import RepoState, RepoStatus
@@ -27,6 +28,7 @@ class Caveats:
     def look_again(self) -> None:
         """Name the repositories that have broken since the last look."""
         named, self.entries = failures_among(self.entries), self._data_set.entries()
+        self._renames = cache(partial(rename_persons, self.entries))
         for name, cause in failures_among(self.entries).items():
             if name not in named:
                 _log.warning("%s is broken, so its rows are old or missing: %s", name, cause)
@@ -36,15 +38,23 @@ class Caveats:
         if layer := missing_layer(self.entries, view):
             hint = f"Run `gitledger index -W PATH --with {layer}`."
             raise LayerNotBuiltError(f"the layer {layer} is not built in every repository", hint)
-        if self.entries and not any(view.name in entry.written for entry in self.entries.values()):
+        if self.is_unwritten(view):
             hint = "`gitledger index -W PATH` writes it, or says why it cannot."
             raise WorkspaceError(f"the view {view.name} has not been written", hint)
 
+    def is_unwritten(self, view: ViewSchema) -> bool:
+        """Tell whether no repository has a partition of a view, as when an earlier release wrote the data set."""
+        return bool(self.entries) and not any(view.name in entry.written for entry in self.entries.values())
+
+    def outdated(self, view: str) -> list[Entry]:
+        """Return the repositories whose partition of a view is missing or old."""
+        return [
+            each for name, each in self.entries.items() if not self._data_set.has(each, view, self._renames()[name])
+        ]
+
     def warn_if_old(self, view: ViewSchema) -> None:
-        """Name the repositories whose partition of a view is missing or old."""
-        renames = rename_persons(self.entries)
-        sound = (entry for entry in self.entries.values() if not entry.cause)
-        if stale := [each.name for each in sound if not self._data_set.has(each, view.name, renames[each.name])]:
+        """Name those of them that are not broken."""
+        if stale := [each.name for each in self.outdated(view.name) if not each.cause]:
             _log.warning("%s is old or missing, until `gitledger index -W`, for: %s", view.name, _some(stale))
         if self._data_set.is_unfinished:
             _log.warning("an update of the data set has not finished, so repositories may be missing")

@@ -24,10 +24,11 @@ _Answer = TypeVar("_Answer")
 class DataSetReader(Database):
     """A database in memory that lists every view, and opens one only when a query first names it.
 
-    `prepare` is called just before that. It may write the view's files, or refuse.
+    `prepare` is called just before that. It may write the view's files, or refuse. It returns whether some are old, and
+    so may be from an earlier release that had fewer columns.
     """
 
-    def __init__(self, data_set: DataSet, schema: Schema, prepare: Callable[[str], object]) -> None:
+    def __init__(self, data_set: DataSet, schema: Schema, prepare: Callable[[str], bool]) -> None:
         spill = Path(tempfile.gettempdir(), f"gitledger-{secrets.token_hex(8)}")
         super().__init__(duckdb.connect(config={"temp_directory": str(spill)}))
         self._data_set = data_set
@@ -50,12 +51,13 @@ class DataSetReader(Database):
 
     def open_view(self, name: str) -> None:
         """Let a view read its files."""
-        self._prepare(name)
+        has_old_files = self._prepare(name)
         view, folder = self._schema[name], self._data_set.folder / name
         if any(folder.glob("repo=*/*.parquet")):
             columns = ",".join(_read_form(column) for column in (REPO, *view.columns))
             files = _literal(f"{glob.escape(str(folder))}/repo=*/*.parquet")
-            self.run_template("workspace.open_view", {"view": name, "columns": columns, "files": files})
+            blanks = {"view": name, "columns": columns, "files": files, "nulls": _stored_nulls(view)}
+            self.run_template("workspace.open_old_view" if has_old_files else "workspace.open_view", blanks)
         else:
             self.run_template("workspace.empty_view", {"view": name, "columns": _nulls(view)})
         self.script(_comments(view))
@@ -89,6 +91,10 @@ def _unopened(view: ViewSchema) -> str:
 
 def _nulls(view: ViewSchema, value: str = "null") -> str:
     return ", ".join(f'{value}::{each.type} as "{each.column}"' for each in (REPO, *view.columns))
+
+
+def _stored_nulls(view: ViewSchema) -> str:
+    return _nulls(view).replace("::INTERVAL", "::DOUBLE")
 
 
 def _read_form(column: Column) -> str:

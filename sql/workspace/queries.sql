@@ -52,6 +52,16 @@ drop table unopened_{view};
 create or replace view {view} as
 select {columns} from read_parquet({files}, hive_partitioning = true, hive_types = {{'repo': varchar}})
 
+-- name: open_old_view
+-- A column that the files lack is NULL. Looking into every file first takes longer.
+create or replace view {view} as
+select {columns}
+from (
+    from read_parquet({files}, hive_partitioning = true, hive_types = {{'repo': varchar}}, union_by_name = true)
+    union all by name
+    select {nulls} where false
+)
+
 -- name: empty_view
 create or replace view {view} as select {columns} where false
 

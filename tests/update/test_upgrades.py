@@ -131,10 +131,10 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
         assert_has_released_views(upgraded.connection, format_version)
 
 
-def test_format_2_has_no_commit_read_again_and_keeps_its_deep_layers(tmp_path):
+def test_format_2_has_only_its_changed_layers_read_again_and_keeps_its_deep_layers(tmp_path):
     history = make_history(tmp_path / "repo", format_version=2)
     unpack_ledger(2, history.ledger.path)
-    assert work_done(history.run("index", "-v"))[0] == {}
+    assert work_done(history.run("index", "-v"))[0] == {"changes, lines": 9}
     assert {"lines", "functions"} <= set(history.ledger.status().layers)
     assert all(released_answers(2)["views"][view]["rows"] for view in ("bug_origins", "blame", "function_changes"))
 
@@ -143,6 +143,7 @@ def test_a_released_data_set_opens_whole_without_its_repositories_and_with_them(
     unpack_data_set(2, tmp_path)
     with Workspace(tmp_path).connect() as connection:
         assert_has_released_views(connection, 2, "data_set")
+        assert connection.sql("select distinct is_security from fixes").fetchall() == [(None,)]
     listed = json.loads(run("fixes", "-W", tmp_path, "--no-update", "--format", "json").stdout)
     assert len(listed) == len(released_answers(2)["data_set"]["fixes"]["rows"]) == 3
 
@@ -182,7 +183,7 @@ def test_what_a_layer_extracts_changes_only_with_its_version(history):
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
         rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
         digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
-    assert digests == {("commits", 1): 2574699956, ("changes", 3): 135329975, ("entities", 3): 1640529731}
+    assert digests == {("commits", 1): 2574699956, ("changes", 4): 1842004288, ("entities", 3): 1640529731}
 
 
 def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):
@@ -253,8 +254,8 @@ def test_a_setting_redoes_only_what_depends_on_it(indexed, file, text, read, mad
 
 def test_derived_tables_may_change_their_columns(indexed, later):
     """No update makes those of `blame` anew while `lines` is not built, and `--no-update` makes none of these."""
-    later.edit("sql/lines/derived/blame.sql", "line_runs (path varchar,", "line_runs (path varchar, width integer,")
-    later.edit("sql/lines/views/blame.sql", "= origin;", "= origin where width > 0;")
+    later.edit("sql/lines/derived/blame.sql", "path varchar, start_line", "path varchar, width integer, start_line")
+    later.edit("sql/lines/views/blame.sql", "derived.line_runs", "derived.line_runs where width > 0")
     later.edit("sql/files/derived/paths.sql", "role varchar)", "role varchar, depth integer)")
     later.edit(
         "sql/files/views/files.sql", "left join merged using (path)", "left join merged using (path) order by depth"
