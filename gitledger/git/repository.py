@@ -110,6 +110,13 @@ class Repository:
         """Return the address of the remote `origin`, or an empty string."""
         return decode_text(os.fsencode(self._read_config().get("remote.origin.url", "")))
 
+    def rewritten_url(self, url: str) -> str:
+        """Return an address as git uses it, after `url.BASE.insteadOf`. Nothing is contacted."""
+        try:
+            return decode_text(self._git.run("ls-remote", "--get-url", "--end-of-options", url)).strip()
+        except GitError:
+            return url
+
     def objects_stamp(self) -> str:
         """Return a value that changes when objects arrive."""
         own, latest = self.common_dir / "objects", 0

@@ -9,10 +9,14 @@ from attrs import frozen
 _ADDRESS = re.compile(
     r"""(?:(?P<scheme>https?|ssh|git|git\+ssh)://)?
     (?:.*@)?
-    (?P<host>[a-z0-9.-]+)
+    (?P<host>[\w.-]+)
     (?(scheme)(?P<port>:\d+)?/|:/?)
-    (?P<project>[\w.-]+(?:/[\w.-]+?)+)(?:\.git)?/?(?:[?\#].*)?""",
+    (?P<project>[\w.%-]+(?:/[\w.%-]+?)+)(?:\.git)?/?(?:[?\#].*)?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+# SSH's settings give a host other names, so that each account has its key: `github.com-work`, `work.github.com`.
+_ALIAS = re.compile(
+    r"(?:[\w-]+[.-])?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|dev\.azure\.com)(?:[-_][\w-]+|\.\w{4,})?"
 )
 _GITEA = ("commit/", "pulls/", "issues/", "src/")
 # By a label of the host's name: what follows the project for a commit, a pull request, an issue and a file.
@@ -20,7 +24,7 @@ _PAGES = {
     "github": ("commit/", "pull/", "issues/", "blob/HEAD/"),
     "gitlab": ("-/commit/", "-/merge_requests/", "-/issues/", "-/blob/HEAD/"),
     "bitbucket": ("commits/", "pull-requests/", "issues/", "src/HEAD/"),
-    "azure": ("commit/", "pullrequest/", "../../_workitems/edit/", "?path=/"),
+    **dict.fromkeys(("azure", "visualstudio"), ("commit/", "pullrequest/", "../../_workitems/edit/", "?path=/")),
     **dict.fromkeys(("codeberg", "forgejo", "gitea"), _GITEA),
 }
 
@@ -60,11 +64,15 @@ def forge_of(origin: str) -> Forge | None:
     address = _ADDRESS.fullmatch(origin)
     if not address:
         return None
-    host, project = address["host"].lower().removeprefix("ssh.").removeprefix("altssh."), address["project"]
-    kind = next((label for label in host.split(".") if label in _PAGES), None)
-    if kind == "bitbucket" and host != "bitbucket.org":  # A server of one's own has other addresses.
+    is_web = (address["scheme"] or "").lower().startswith("http")
+    host, project = address["host"].lower(), address["project"]
+    if not is_web:
+        host = alias[1] if (alias := _ALIAS.fullmatch(host)) else host.removeprefix("ssh.").removeprefix("altssh.")
+    *labels, domain = host.split(".")
+    kind = next((label for label in labels if label in _PAGES), None)
+    # A name that ends in no domain is an alias that only SSH knows, and a Bitbucket of one's own has other addresses.
+    if not kind or not domain.isalpha() or (kind == "bitbucket" and host != "bitbucket.org"):
         return None
-    if kind == "azure" and project.startswith("v3/"):
-        project = "/_git/".join(project.removeprefix("v3/").rsplit("/", 1))
-    port = address["port"] or "" if (address["scheme"] or "").lower().startswith("http") else ""
-    return Forge(f"https://{host}{port}", project, _PAGES[kind]) if kind else None
+    if kind in ("azure", "visualstudio") and project.startswith("v3/"):
+        host, project = "dev.azure.com", "/_git/".join(project.removeprefix("v3/").rsplit("/", 1))
+    return Forge(f"https://{host}{address['port'] or '' if is_web else ''}", project, _PAGES[kind])

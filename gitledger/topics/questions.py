@@ -60,7 +60,9 @@ class Questions(Source):
         from gitledger.render.forge import forge_of  # Slow to import.
 
         with suppress(NotARepositoryError):
-            return forge_of(self.repository.origin_url())
+            # An address that names a forge may be rewritten to a mirror, so it comes first.
+            if url := self.repository.origin_url():
+                return forge_of(url) or forge_of(self.repository.rewritten_url(url))
         return None
 
     @question
