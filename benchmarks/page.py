@@ -36,7 +36,7 @@ _TABLES = [
         "releases",
         "",
         """select name || case when is_prerelease then 'pre-release' else '' end,
-            (select count(*) from staging.release_commits where release = tag.name) from releases as tag""",
+            (select count(*) from release_commits where release = tag.name) from releases as tag""",
     ),
 ]
 _ALL_ROWS = """(heading) => {

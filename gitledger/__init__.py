@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gitledger.config import Config, EntitiesConfig, FeaturesConfig, FixesConfig
+    from gitledger.config import Config, EntitiesConfig, FeaturesConfig, FixesConfig, SeriesConfig
     from gitledger.errors import GitledgerError
     from gitledger.ledger import Ledger, extract_entity_history
     from gitledger.miner import (
@@ -59,6 +59,7 @@ __all__ = [
     "RefEvent",
     "RepoStatus",
     "Result",
+    "SeriesConfig",
     "Status",
     "Update",
     "View",

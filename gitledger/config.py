@@ -1,11 +1,12 @@
 """The settings, and reading their file. It may be an untrusted repository's, so none names a program or a path."""
 
+import posixpath
 import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NewType, get_args
 
 from attrs import Factory, field, frozen
 
@@ -13,6 +14,8 @@ from gitledger.errors import SettingsError
 
 Role = Literal["source", "test", "example", "doc", "config", "ci", "dependency", "generated", "vendored", "other"]
 State = Literal["open", "active", "blocked", "done", "dropped"]
+NameOrRoot = NewType("NameOrRoot", str)
+"""A folder or a series. Unlike other text it may be empty, which stands for the root."""
 
 
 @frozen
@@ -46,6 +49,18 @@ class FixesConfig:
 
 
 @frozen
+class SeriesConfig:
+    """Series of releases to fold into others."""
+
+    aliases: Mapping[NameOrRoot, NameOrRoot] = Factory(dict)
+
+    @property
+    def by_prefix(self) -> dict[str, str]:
+        """The same with each key in lower case."""
+        return {prefix.lower(): series for prefix, series in self.aliases.items()}
+
+
+@frozen
 class Config:
     """The settings, in the shape of `gitledger.toml`."""
 
@@ -56,6 +71,14 @@ class Config:
     features: FeaturesConfig = Factory(FeaturesConfig)
     fixes: FixesConfig = Factory(FixesConfig)
     releases: tuple[str, ...] = ()
+    packages: Mapping[NameOrRoot, NameOrRoot] = Factory(dict)
+    series: SeriesConfig = Factory(SeriesConfig)
+
+    @property
+    def package_folders(self) -> dict[str, str]:
+        """The folder of each series in `packages`, as commits spell it. The keys are in lower case."""
+        folders = {series: posixpath.normpath(folder.replace("\\", "/")) for series, folder in self.packages.items()}
+        return {series.lower(): "" if folder == "." else folder.strip("/") for series, folder in folders.items()}
 
 
 # Matching backtracks at each wildcard, and settings may be hostile.
@@ -112,6 +135,7 @@ def _structure(table: Any) -> Config:
 
     converter = cattrs.Converter(forbid_extra_keys=True)
     converter.register_structure_hook(str, _text)
+    converter.register_structure_hook(NameOrRoot, _name_or_root)
     converter.register_structure_hook(int, _count)
     converter.register_structure_hook_func(lambda kind: kind == tuple[str, ...], _texts)
     converter.register_structure_hook_func(lambda kind: kind == Role, _role)
@@ -122,7 +146,9 @@ def _structure(table: Any) -> Config:
         faults = cattrs.transform_error(error, path="", format_exception=_describe)
         raise ValueError("; ".join(map(_key_first, faults))) from error
     _check_globs(config)
-    _check_aliases(config)
+    _check_aliases("features.aliases", config.features.aliases)
+    _check_aliases("series.aliases", config.series.by_prefix)
+    _check_packages(config)
     _check_corrections(config)
     return config
 
@@ -131,6 +157,10 @@ def _text(value: Any, _: Any = None) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(f"expected some text, not {value!r}")
     return value.strip()
+
+
+def _name_or_root(value: Any, _: Any) -> str:
+    return "" if value == "" else _text(value)
 
 
 def _count(value: Any, _: Any) -> int:
@@ -179,13 +209,17 @@ def _check_globs(config: Config) -> None:
             raise ValueError(f"{key}: {error}") from error
 
 
-def _check_aliases(config: Config) -> None:
-    folds = {name.lower(): feature.lower() for name, feature in config.features.aliases.items()}
-    for name, feature in folds.items():
-        if (further := folds.get(feature, feature)) != feature:
-            raise ValueError(
-                f"features.aliases.{name}: {feature!r} is itself an alias of {further!r}; give the last name"
-            )
+def _check_aliases(key: str, aliases: Mapping[str, str]) -> None:
+    folds = {name.lower(): target.lower() for name, target in aliases.items()}
+    for name, target in folds.items():
+        if (further := folds.get(target, target)) != target:
+            raise ValueError(f"{key}.{name}: {target!r} is itself an alias of {further!r}; give the last name")
+
+
+def _check_packages(config: Config) -> None:
+    for series, folder in config.package_folders.items():
+        if folder.partition("/")[0] == "..":
+            raise ValueError(f"packages.{series}: expected a folder of the repository, not {folder!r}")
 
 
 def _check_corrections(config: Config) -> None:

@@ -93,6 +93,7 @@ def story(shared_repo):
     built = repo.commit("feat(auth): log in for WORK-134\n\nCo-authored-by: Bo <bo@example.com>", code(0))
     repo.switch("main")
     repo.merge("topic", plan("done", "x"), "Merge pull request #1 from a/topic")
+    repo.git("tag", "v1.1")
     for number in range(1, 6):
         repo.commit(f"fix(auth): case {number}\n\nFixes: {built}", code(number))
     repo.commit("Oops")

@@ -6,7 +6,7 @@ A law takes a `Sample`, and yields one `Comparison` for each thing that it looks
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.answers import copies, counts, doors, verdicts
+from benchmarks.answers import copies, counts, doors, releases, verdicts
 from benchmarks.answers.sample import Law, Sample
 from gitledger import Ledger
 from gitledger.render.values import printable
@@ -16,6 +16,9 @@ LAWS: list[Law] = [
     copies.a_cherry_pick_is_a_copy,
     counts.counts_equal_lists_and_views,
     counts.commits_are_those_of_git,
+    releases.releases_bring_gits_range,
+    releases.affected_releases_are_gits,
+    releases.changed_source_has_notes,
     verdicts.a_commit_has_one_verdict,
     doors.every_door_says_the_same,
 ]

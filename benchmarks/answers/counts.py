@@ -20,15 +20,11 @@ _VIEWS = {
         where folder != ''
         group by folder
         order by commit_count desc, folder""",
-    # A final release also counts the commits of its pre-releases.
     "release": """
         select release, count(*), count(distinct fix_key)
-        from commit_releases
+        from release_commits
+        join (select name as release, date as released_at from releases) using (release)
         left join fixes using (hash)
-        where release not in (
-            select own.name from releases as own join releases as earlier on earlier.name = own.previous
-            where earlier.is_prerelease and not own.is_prerelease
-        )
         group by release
         order by max(released_at) desc, release""",
 }

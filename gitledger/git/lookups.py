@@ -99,10 +99,24 @@ def changes_to_file(git: SealedGit, commit: str, path: str) -> Iterator[FileEdit
         start, count = edits[-1].parent if len(edits) == count else None, count * 4
 
 
-def compare_with_parents(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[Entry]]]:
+def compare_with_parents(
+    git: SealedGit, first_parents: Mapping[str, str], globs: Sequence[str] = ()
+) -> Iterator[tuple[str, list[Entry]]]:
     """Yield each commit with the files in which it differs from the given parent. Renames are not sought."""
     requests = [f"{commit} {parent}" for commit, parent in first_parents.items()]
-    with diff_tree(git, requests, "--no-commit-id", "-z", "--no-renames") as scanner:
+    with diff_tree(git, requests, "--no-commit-id", "-z", "--no-renames", "--", *globs) as scanner:
         for commit in first_parents:
             yield commit, read_entries(scanner)
             scanner.field(END)
+
+
+def compare_in_turn(
+    git: SealedGit, commits: Sequence[str], endings: Iterable[str]
+) -> Iterator[tuple[str, list[Entry]]]:
+    """Yield each commit with the files in which it differs from the one before, or for the first, with all its files.
+
+    Only the paths that have one of the endings count.
+    """
+    endings = tuple(endings)
+    yield commits[0], [entry for entry in compare_trees(git, None, commits[0]) if entry.path.endswith(endings)]
+    yield from compare_with_parents(git, dict(zip(commits[1:], commits, strict=False)), [f"*{end}" for end in endings])

@@ -141,7 +141,8 @@ class Show(Tool):
     """Explain one commit, file, folder, task, feature or release. Start here, such as before changing a file.
 
     A file or folder: its latest commits, fixes, people and owners, what changes with it, and the tasks behind it.
-    A commit: whether it is a fix and why, its files, pull request, first release, copies and reverts.
+    A commit: whether it is a fix and why, its files, pull request, first releases, copies and reverts. For a fix, the
+    versions that have its bug.
     An entity (a task, spec or decision in a planning file): its state, criteria, links and the code that built it.
     A feature or release: its folders, people, commits and fixes.
     """
@@ -263,11 +264,11 @@ class Fixes(_WindowTool):
 
 
 class Notes(Tool):
-    """Write release notes in Markdown: breaking changes, features, fixes and contributors, with links."""
+    """Write release notes in Markdown: security, breaking changes, features, fixes and contributors, with links."""
 
     narrowing = "Give a shorter range as `subject`, or leave out `all`."
     subject: str | None = None
-    """A release such as `v1.2.0`, or a range `A..B`. By default, what is not yet released."""
+    """A release such as `v1.2.0`, or a range `A..B`. By default, what each package has yet to release."""
     all: bool = False
     """Also list upkeep: docs, tests, CI and the like."""
 

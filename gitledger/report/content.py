@@ -70,9 +70,13 @@ def _notes_tables(ledger: ReleaseQuestions, forge: Forge | None) -> dict[str, Ta
             tuple(entry.tasks),
             tuple(people[name] for name in entry.authors),
             entry.shipped_in,
+            tuple(entry.advisories),
         )
 
-    columns = ("section", "feature", "title", "pull_request", "commits", "issues", "tasks", "authors", "shipped_in")
+    columns = (
+        *("section", "feature", "title", "pull_request"),
+        *("commits", "issues", "tasks", "authors", "shipped_in", "advisories"),
+    )
     rows: dict[tuple[Any, ...], int] = {}
     names = ledger.database.column("report/releases.noted", most_commits=MOST_NOTED_COMMITS)
     notes = [

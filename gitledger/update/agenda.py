@@ -109,6 +109,7 @@ def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
         "replacements": _digest(state.replacements),
         "shallow": _digest(sorted(state.shallow)),
         "release_globs": _digest(config.releases),
+        "package_settings": _digest([config.package_folders, config.series.by_prefix]),
         "mailmap": _digest(state.mailmap.hex()),
         "ignore_files": _digest(state.ignore_files),
         "entity_globs": json.dumps({"include": config.entities.include, "exclude": config.entities.exclude}),

@@ -61,3 +61,9 @@ select earlier_hash as hash, date, person, subject, confidence
 from staging.suspects('picked') as suspects
 join staging.commits on commits.hash = earlier_hash
 order by is_best desc, blame_rank
+
+-- name: releases
+select release, date as released_at, copy
+from staging.first_releases('chosen', 'copy_groups')
+join (select name as release, date from releases) using (release)
+order by released_at, release

@@ -7,45 +7,74 @@ order by name != $name, name
 limit 1
 
 -- name: scopes
-with shipped as (
+-- The range of a package's release is needed whole only if it has a merge.
+with brought as (
     select release as name, list(hash) as hashes
-    from staging.release_commits where staging.is_among(release, $names) group by all
+    from release_commits where staging.is_among(release, $names) group by all
+),
+
+spans as materialized (from derived.ranges where staging.is_among(release, $names)),
+
+sizes as (select release as name, sum(last_number - first_number + 1)::bigint as size from spans group by all),
+
+merges as (select number from derived.commit_numbers join derived.commits using (hash) where len(parents) > 1),
+
+with_merges as (
+    select name
+    from (select release as name, first_number, last_number from spans)
+    asof join merges on number >= first_number
+    join sizes using (name)
+    left join brought using (name)
+    where number <= last_number and size > len(hashes)
+),
+
+surroundings as (
+    select name, list(hash) as surroundings
+    from (
+        select release as name, unnest(generate_series(first_number, last_number)) as number
+        from spans where release in (from with_merges)
+    )
+    join derived.commit_numbers using (number)
+    group by name
 )
 
-select name, coalesce(hashes, []), series, date
-from releases left join shipped using (name) where staging.is_among(name, $names)
+select
+    name, coalesce(hashes, []) as hashes, series, folder, date, coalesce(surroundings, []) as surroundings,
+    coalesce(size - coalesce(len(hashes), 0), 0) as left_out_count
+from releases
+left join brought using (name)
+left join sizes using (name)
+left join surroundings using (name)
+where staging.is_among(name, $names)
 
 -- name: names
 select name from releases order by date desc
 
--- name: main_series
--- Of several, the one that was released most often in the last two years is the product's.
-select series
-from releases
-group by series
-order by
-    count(*) filter (epoch(date) > (select epoch(max(date)) from releases) - 730 * 86400) desc, max(date) desc, series
-limit 1
-
 -- name: unreleased
-select hash from derived.landings anti join (from commit_releases where series = $series::varchar) using (hash)
+-- For each living series, the commits on HEAD that change its package and that none of its releases holds.
+with living as materialized (select series, folder from staging.series where is_living),
 
--- name: package_folders
--- Where several series each have a folder of their name, a release is that folder's.
-with folders as (
-    select series, min(folder) as folder
-    from (select distinct series, regexp_extract(series, '[^/]*$') as name from releases where series != '')
-    join (
-        select distinct unnest([names[1], names[1] || '/' || names[2]]) as folder, unnest(names[:2]) as name
-        from (select distinct string_split(path, '/')[:-2] as names from derived.paths)
-    ) using (name)
-    group by series
+changing as (from staging.changed_series('derived.landings') semi join living using (series)),
+
+own as materialized (from staging.unshipped('changing')),
+
+since as (select series, min(rank) as first_rank from own join derived.commits using (hash) group by series),
+
+landed as materialized (from derived.commits semi join derived.landings using (hash)),
+
+later as (
+    select series, hash
+    from since
+    join landed on rank >= first_rank
+    where first_rank <= (select max(rank) from landed where len(parents) > 1) and exists (from derived.series_folders)
 )
 
-from folders where (select count(*) from folders) > 1
-
--- name: in_folder
-select distinct hash from raw.file_changes where starts_with(path, $folder::varchar || '/')
+select
+    '' as name, coalesce(hashes, []) as hashes, series, folder, coalesce(surroundings, []) as surroundings
+from living
+left join (select series, list(hash) as hashes from own group by series) using (series)
+left join (select series, list(hash) as surroundings from staging.unshipped('later') group by series) using (series)
+order by folder nulls first, series
 
 -- name: relate
 -- Both statements below need these, and they take long enough to be worked out only once.
@@ -53,13 +82,12 @@ create or replace temporary table copy_groups as from staging.copy_groups;
 create or replace temporary table reverts as from staging.reverts;
 
 -- name: shipped_earlier
--- For some releases, the commits that an earlier release had a copy of, and did not revert. Without a name, a release
--- is HEAD's next. A later line does not count: what 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
-with lines as materialized (
-    select
-        series, name, hash, date,
-        [try_cast(part as bigint) for part in regexp_extract_all(name[len(series) + 1:], '\d+')[:2]] as line
-    from releases
+-- For some releases, the commits that a lower one brought before them, or a copy of which it did and did not revert.
+-- Without a name, a release is HEAD's next. What 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
+with known as materialized (
+    select name, series, height, hash, date, is_prerelease or is_floating as is_passing
+    from derived.releases
+    join (select name, hash, date from releases) using (name)
 ),
 
 asked as materialized (
@@ -70,38 +98,49 @@ asked as materialized (
 ),
 
 own as (
-    select series, own_name, max(line) as line, max(date) filter (name = own_name) as date
-    from asked
-    join lines using (series)
-    where name = own_name or (own_name = '' and hash in (select hash from derived.landings))
-    group by series, own_name
+    select series, own_name, height as own_height, date as own_date from asked join known using (series)
+    where name = own_name
+    union all
+    select series, '', max(height) + 1, null
+    from known
+    where series in (select series from asked where own_name = '') and hash in (select hash from derived.landings)
+    group by series
 ),
 
-chosen as materialized (select own_name, unnest(string_split(own_hashes, ' ')) as hash from asked),
+chosen as materialized (select series, own_name, unnest(string_split(own_hashes, ' ')) as own_hash from asked),
 
-elsewhere as (
-    select own_name, copies.hash as own_hash, other.hash
+forms as (
+    select series, own_name, own_hash, own_hash as hash, false as is_backport from chosen
+    union all
+    select series, own_name, own_hash, other.hash, copies.first_copy = own_hash
     from chosen
-    join copy_groups as copies using (hash)
-    join copy_groups as other on other.first_copy = copies.first_copy and other.hash != copies.hash
+    join copy_groups as copies on copies.hash = own_hash
+    join copy_groups as other on other.first_copy = copies.first_copy and other.hash != own_hash
+    anti join reverts on reverts.earlier_hash = other.hash
 )
 
-select own_name, own_hash, arg_min(release, (released_at, release))
-from elsewhere
-anti join chosen using (own_name, hash)
-anti join reverts on reverts.earlier_hash = elsewhere.hash
-join commit_releases using (hash)
-join own using (series, own_name)
-join lines on lines.name = release
-where lines.line <= own.line and (lines.date < own.date or own.date is null)
-group by own_name, own_hash
+select series, own_name, own_hash, arg_min(release, (date, height))
+from forms
+join release_commits using (series, hash)
+join (select name as release, height, date from known where not is_passing) using (release)
+left join own using (series, own_name)
+where case when own_name = '' then is_backport or height < own_height else height < own_height and date <= own_date end
+group by series, own_name, own_hash
 
 -- name: commits
 with chosen as materialized (select unnest($hashes::varchar[]) as hash),
 
 changes as (
-    select hash, sum(churn) as code_lines
-    from staging.code_changes semi join chosen using (hash) where role = 'source' group by hash
+    select
+        hash,
+        sum(additions + deletions) filter (role = 'source') as code_lines,
+        bool_or(role = 'source') as touches_source,
+        bool_or(nature = 'code') as edits_code,
+        list({'path': path, 'blob': blob, 'added': added_notes} order by path) filter (added_notes is not null)
+            as changelogs
+    from staging.change_natures
+    semi join chosen using (hash)
+    group by hash
 ),
 
 issues as (
@@ -128,13 +167,19 @@ undoings as (select hash, list(earlier_hash) as reverts from reverts group by ha
 
 select
     hash, parents, bare_title as title, pull_requests, type, category, confidence, is_breaking, first_copy,
+    body, advisories,
+    is_security or (is_merge and rules.is_from_private_fork(subject)) as is_security,
+    coalesce(is_routine, false) as is_routine,
     coalesce(code_lines, 0) as code_lines,
+    coalesce(touches_source, false) as touches_source,
+    coalesce(edits_code, false) as edits_code,
+    coalesce(changelogs, []) as changelogs,
     coalesce(issues.issues, []) as issues,
     coalesce(tasks, []) as tasks,
     coalesce(authors, []) as authors,
     coalesce(reverts, []) as reverts
 from chosen
-join derived.commits using (hash)
+join staging.commits using (hash)
 join derived.messages using (hash)
 join staging.judged_with('copy_groups') using (hash)
 left join changes using (hash)
@@ -143,3 +188,15 @@ left join tasks using (hash)
 left join authors using (hash)
 left join undoings using (hash)
 order by rank, hash
+
+-- name: in_no_release
+select hash from derived.landings anti join derived.commit_numbers using (hash)
+
+-- name: features
+select hash, feature, grouped_by = 'scope' from staging.grouping where staging.is_among(hash, $hashes)
+
+-- name: unknown_folders
+select series, folder
+from derived.package_settings
+where folder != '' and not exists (from derived.paths where staging.is_below(path, folder))
+order by series

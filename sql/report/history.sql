@@ -13,12 +13,13 @@ select person as name from page_people order by person_id
 select distinct on (feature_id) feature as name from page_features order by feature_id
 
 -- name: commits
-with first_releases as (
-    select commit_releases.hash, list(release_id order by release_id) as releases
-    from commit_releases
-    join page_releases using (series)
-    where release = name
-    group by commit_releases.hash
+with groups as materialized (from staging.copy_groups),
+
+first_releases as (
+    select firsts.hash, list(release_id order by date, release) as releases
+    from staging.first_releases('page_commits', 'groups') as firsts
+    join page_releases on release = name
+    group by firsts.hash
 )
 
 select

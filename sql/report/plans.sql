@@ -8,12 +8,25 @@ with boxes as (
     group by entity_key
 ),
 
+working as materialized (
+    select distinct *, hash in (select hash from staging.code_changes) as has_code from staging.entity_work
+),
+
+building as materialized (select entity_key as key, hash from working where has_code),
+
+shipped as (
+    select key as entity_key, list(release_id order by released_at, release) as releases
+    from staging.first_releases_of_all('building')
+    join page_releases on name = release
+    group by key
+),
+
 work as (
     select
         entity_key,
         list(commit_id order by commit_id) filter (has_code) as built_by,
         list(commit_id order by commit_id) filter (not has_code) as named_by
-    from (select distinct *, hash in (select hash from staging.code_changes) as has_code from staging.entity_work)
+    from working
     join page_commits using (hash)
     group by entity_key
 ),
@@ -46,11 +59,13 @@ select
     coalesce(unfinished, []) as waits_for,
     coalesce(built_by, []) as built_by,
     coalesce(named_by, []) as named_by,
+    coalesce(shipped.releases, []) as releases,
     coalesce(event_count, 0) as event_count
 from page_entities
 left join boxes using (entity_key)
 left join former using (entity_key)
 left join work using (entity_key)
+left join shipped using (entity_key)
 left join staging.blockers('entity_links', 'entities') using (entity_key)
 left join events using (entity_number)
 order by entity_number

@@ -1,15 +1,17 @@
 -- name: releases
-with covered as (
-    select release as name, list(release_id order by release_id) as covers
-    from staging.covered_releases
-    join page_releases on name = covered
+with brought as (
+    select release as name, list(commit_id order by commit_id) as commits
+    from release_commits
+    join page_commits using (hash)
     group by release
 )
 
-select name, series, commit_id as commit, epoch(date)::bigint as time, previous, is_prerelease, covers
+select
+    name, series, commit_id as commit, epoch(date)::bigint as time, previous, is_prerelease,
+    coalesce(commits, []) as commits
 from page_releases
 join page_commits using (hash)
-join covered using (name)
+left join brought using (name)
 order by release_id
 
 -- name: noted
@@ -18,7 +20,7 @@ with arrivals as (
     select release_id, sum(count(*)) over (order by release_id) as commit_count
     from (
         select min(release_id) as release_id
-        from staging.release_commits
+        from release_commits
         join page_releases on name = release
         group by release_commits.hash
     )

@@ -45,13 +45,9 @@ group by entity_key, entity_id, status, title
 order by max(rank) desc, entity_id
 
 -- name: releases
--- The first of each series that has all of them.
-select arg_max(release, (released_at, release)) as release, max(released_at) as released_at
-from commit_releases
-semi join chosen using (hash)
-group by series
-having count(*) = (select count(*) from chosen)
-order by released_at, release
+with members as (select '' as key, hash from chosen)
+
+select release, released_at from staging.first_releases_of_all('members') order by released_at, release
 
 -- name: blaming_fixes
 with blaming as materialized (

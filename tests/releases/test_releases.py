@@ -1,6 +1,7 @@
 """Releases against git, and their notes."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from markdown_it import MarkdownIt
@@ -25,12 +26,34 @@ from tests.support import HOUR, assert_equals_fresh_index, lines, task
         ("curl-8_5_0", "curl", False),
         ("go1.21.0", "go", False),
         ("dev-1.0", "dev", False),
-        *((name, None, None) for name in ("nightly", "2.0.x", "build-42", "2024-01-31")),
+        ("20310301", "", False),
+        ("2031-04-02", "", False),
+        ("release-2031-04-02.1", "release", False),
+        ("1.1c1", "", True),
+        ("1.1.post2.dev1", "", True),
+        ("api-v2-v1.0.0", "api-v2", False),
+        ("v2.0.0-stable", "", False),
+        ("curl_7_6-pre3", "curl", True),
+        *((name, None, None) for name in ("nightly", "2.0.x", "build-42", "backup-2024-01-31", "20319999")),
     ],
 )
 def test_tags(name, series, is_prerelease):
     version = read_tag(name, ())
     assert ((version.series, version.is_prerelease) if version else (None, None)) == (series, is_prerelease)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "1.1.dev1 1.1a1 1.1b2 1.1c1 1.1 1.1.post1 1.1.post2.dev1 1.1.post2 1.1.1 1.10",
+        "v2.0.0-canary.9 v2.0.0-canary.10 v2.0.0-alpha.2 v2.0.0-alpha.10 v2.0.0-rc.1 v2.0.0-rc.1.fix v2.0.0",
+        "5.0.0.M1 5.0.0.M2 5.0.0.CR1 5.0.0.Final 5.0.0.SP1 5.0.1.RELEASE",
+        "1.1.1-1 1.1.1 1.1.1a 1.1.1b 1.1.1w 1.1.2",
+        "2030-12-31 2031-04-02 2031-04-02.1",
+    ],
+)
+def test_the_order_of_versions(names):
+    assert all(read_tag(lower, ()).order < read_tag(higher, ()).order for lower, higher in pairwise(names.split()))
 
 
 def test_releases_agree_with_git_as_tags_come_move_and_go(repo):
@@ -50,7 +73,7 @@ def test_releases_agree_with_git_as_tags_come_move_and_go(repo):
     backport = release("v1.1")
     repo.switch("main")
     release("v2.0-rc1")
-    assert check() == {"v1.0": None, "util-0.1": None, "v1.1": "v1.0", "v2.0-rc1": "v1.0"}
+    assert check() == {"v1.0": None, "util-0.1": None, "v1.1": "v1.0", "v2.0-rc1": "v1.1"}
     repo.merge("1.x")
     release("v2.0", "util-0.2")
     assert check()["v2.0"] == "v2.0-rc1"
@@ -144,7 +167,7 @@ def test_releases_that_are_tagged_on_branches_of_their_own(repo):
     assert repo.ledger.notes().entries == []
 
 
-def test_what_a_backport_shipped_first_is_not_announced_again(repo):
+def test_what_a_backport_shipped_first_is_listed_and_marked(repo):
     def shipped_in(subject=None):
         repo.ledger.update()
         return {entry.title: entry.shipped_in for entry in repo.ledger.notes(subject).entries}
@@ -171,8 +194,9 @@ def test_what_a_backport_shipped_first_is_not_announced_again(repo):
     backport(late, "v1.0.3")
     assert shipped_in("v1.0.3")["C"] is None
     text = repo.run("notes", "v1.1.0").stdout
-    assert re.findall(r"### (.*)|\b([ABC]|1.1.0 release) \(", text) == [
-        *(("Fixes", ""), ("", "B"), ("", "C"), ("Already in v1.0.1", ""), ("", "A"), ("Contributors", ""))
+    assert re.findall(r"### (.*)", text) == ["Fixes", "Contributors"]
+    assert re.findall(r"\b([ABC]|1.1.0 release) \(\w+\)(.*)", text) == [
+        *(("A", ". Already in v1.0.1"), ("B", ""), ("C", ""))
     ]
 
 
@@ -192,6 +216,8 @@ def test_a_package_has_the_notes_of_its_folder(repo):
         repo.git("tag", f"{name}-1.1", "HEAD")
     repo.git("tag", "-f", "a-1.1")
     assert [entry["title"] for entry in repo.json("notes", "a-1.1")] == ["Improve a"]
+    repo.commit("feat: improve a again", {"a/x.py": lines(4)})
+    repo.ledger.update()
     assert repo.ledger.notes().title == "Unreleased in a/"
 
 
@@ -210,10 +236,25 @@ def test_text_stays_text_in_markdown(text):
         ("git@ssh.dev.azure.com:v3/org/project/repo", "https://dev.azure.com/org/project/_git/repo/pullrequest/8"),
         ("https://codeberg.org/a/b", "https://codeberg.org/a/b/pulls/8"),
         ("https://user:secret@gitlab.com/a/b/c.git", "https://gitlab.com/a/b/c/-/merge_requests/8"),
+        ("https://acme.visualstudio.com/Shop/_git/web", "https://acme.visualstudio.com/Shop/_git/web/pullrequest/8"),
+        ("a@vs-ssh.visualstudio.com:v3/a/My%20Shop/web", "https://dev.azure.com/a/My%20Shop/_git/web/pullrequest/8"),
+        ("git@github.com-work:acme/shop", "https://github.com/acme/shop/pull/8"),
+        ("git@work.github.com:acme/shop", "https://github.com/acme/shop/pull/8"),
+        ("git@github.com.au:acme/shop", "https://github.com.au/acme/shop/pull/8"),
+        *((alias, None) for alias in ("github:acme/shop", "git@github-work:acme/shop", "git@gitlab.acme-2:a/b")),
     ],
 )
 def test_pull_request_addresses(origin, address):
-    assert forge_of(origin).pull_request("#8") == address
+    forge = forge_of(origin)
+    assert (forge and forge.pull_request("#8")) == address
+
+
+def test_an_origin_is_read_as_git_rewrites_it(unindexed_repo):
+    repo = unindexed_repo
+    repo.git("remote", "add", "origin", "gh:acme/shop")
+    assert repo.ledger.forge() is None
+    repo.git("config", "url.git@github.com:.insteadOf", "gh:")
+    assert repo.ledger.forge().commit("abc") == "https://github.com/acme/shop/commit/abc"
 
 
 def test_a_beta_that_was_given_up_is_no_part_of_lower_releases(repo):

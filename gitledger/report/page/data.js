@@ -14,7 +14,7 @@
  * @property {0 | 1} on_head
  * @property {0 | 1} is_merge
  * @property {0 | 1} is_routine By a bot that is no coding agent.
- * @property {number[]} releases The first of each series that shipped it.
+ * @property {number[]} releases The first of each release line that brings it or a copy.
  *
  * @typedef {object} FileRow One for each file that HEAD's history has had.
  * @property {string} path
@@ -30,7 +30,7 @@
  * @property {number | null} time
  * @property {string | null} previous
  * @property {boolean} is_prerelease
- * @property {number[]} covers The releases that first shipped its commits.
+ * @property {number[]} commits Those that it brings.
  *
  * @typedef {object} EntryRow A line of release notes.
  * @property {string} section
@@ -41,7 +41,8 @@
  * @property {[name: string, address: string | null][]} issues
  * @property {string[]} tasks
  * @property {number[]} authors
- * @property {string | null} shipped_in The earlier release that had a backport of it.
+ * @property {string | null} shipped_in The release of an older line that shipped it first.
+ * @property {string[]} advisories
  *
  * @typedef {object} EntityRow One for each entity that HEAD's history has had.
  * @property {string} key
@@ -61,6 +62,7 @@
  * @property {string[]} waits_for The ids of its dependencies that are not over.
  * @property {number[]} built_by The commits that work on it and change code.
  * @property {number[]} named_by The other commits that work on it.
+ * @property {number[]} releases For each series that it changes, the first that has all that built it.
  * @property {number} event_count
  *
  * @typedef {object} EventRow The newest commit's come first.

@@ -41,8 +41,7 @@ import { data, rows } from "./data.js";
  * @property {number | null} time
  * @property {string | null} previous
  * @property {boolean} is_prerelease
- * @property {number[]} covers
- * @property {Commit[]} shipped Those that it was the first of its series to ship.
+ * @property {number[]} commits
  * @property {{folder: string | null, entries: number[]}} [notes]
  *
  * @typedef {{relation: string, id: string, entity: Entity | null}} Link
@@ -53,7 +52,7 @@ import { data, rows } from "./data.js";
 export const features = data.features.name.map((name) => ({ name, commits: [] }));
 
 /** @type {Release[]} */
-export const releases = rows(data.releases).map((row) => ({ ...row, shipped: [] }));
+export const releases = rows(data.releases);
 
 /** In the order of the table, so that its numbers find them. @type {Commit[]} */
 export const commitAt = rows(data.commits).map((row, rank) => ({
@@ -106,10 +105,7 @@ export const events = rows(data.events);
 export const entries = rows(data.entries);
 export const hasLines = data.blame !== null;
 
-for (const commit of allCommits) {
-  commit.feature?.commits.push(commit);
-  for (const release of commit.releases) release.shipped.push(commit);
-}
+for (const commit of allCommits) commit.feature?.commits.push(commit);
 for (const file of files) for (const commit of [...file.commits, ...file.botCommits]) commit.files.push(file);
 for (const entity of entities) {
   for (const rank of [...entity.built_by, ...entity.named_by]) commitAt[rank].entities.push(entity);
@@ -139,7 +135,7 @@ function addLink(entity, link) {
   if (!isKnown) entity.links.push(link);
 }
 
-/** The commits that are new in a release, those of its pre-releases included. @param {Release} release */
+/** The commits that a release brings. @param {Release} release */
 export function commitsOfRelease(release) {
-  return release.covers.flatMap((number) => releases[number].shipped).sort((a, b) => b.rank - a.rank);
+  return commitsAt(release.commits);
 }

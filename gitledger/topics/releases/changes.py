@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from attrs import frozen
+
+from gitledger.topics.releases.changelogs import OwnEntry
 
 _STOCK_TITLE = re.compile(r"Merged? (?:branch|pull request|remote|in |#)")
 
@@ -16,13 +18,22 @@ class NotedCommit:
     hash: str
     parents: list[str]
     title: str
+    body: str
     pull_requests: list[str]
     type: str | None
     category: str
     confidence: float
     is_breaking: bool
+    is_security: bool
+    advisories: list[str]
+    is_routine: bool
     feature: str | None
+    is_grouped_by_scope: bool
     code_lines: int
+    touches_source: bool
+    edits_code: bool
+    """Whether it changes more of the source than comments, layout and tests."""
+    own_entry: OwnEntry | None
     issues: list[str]
     tasks: list[dict[str, str]]
     authors: list[str]
@@ -33,40 +44,64 @@ class NotedCommit:
     def is_merge(self) -> bool:
         return len(self.parents) > 1
 
+    @property
+    def is_written(self) -> bool:
+        """Whether it is a change of its own. A merge is only if it mends something."""
+        return not self.is_merge or self.category == "fix"
+
 
 @frozen
 class Change:
-    """What gets one line: its commits that are no merges, oldest first, and the commit whose title it goes by."""
+    """What gets one line: its written commits, oldest first, and the commit whose title it goes by."""
 
     pull_request: str | None
     titled: NotedCommit
     commits: list[NotedCommit]
+    is_security: bool
+
+    @property
+    def own_entry(self) -> OwnEntry | None:
+        """What it adds to a changelog. Where it changes only docs, that is about some other change."""
+        entries = [commit.own_entry for commit in self.commits if commit.own_entry]
+        is_docs = all(commit.category in ("docs", "release") and not commit.edits_code for commit in self.commits)
+        return entries[0] if entries and not is_docs else None
 
 
-def gather_changes(commits: Sequence[NotedCommit]) -> list[Change]:
-    """Group commits, which come oldest first. Copies are left out, and so is what is reverted, with its revert."""
+def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[Change]:
+    """Group a package's own commits. Copies are left out, and so is what is reverted, with its revert.
+
+    The commits come oldest first. Those of other packages only show which merge brought in what.
+    """
     merged_by = _nearest_merges(commits)
+    commits = [commit for commit in commits if commit.hash in own or commit.is_merge]
+    written = {commit for commit in commits if commit.hash in own and commit.is_written}
     undone = _undone(commits)
     requests: dict[str, str | None] = {}
+    forks: dict[str, str] = {}  # What is merged from an advisory's private fork has no pull request.
     members = defaultdict[str, list[NotedCommit]](list)
     for commit in reversed(commits):
         merge = merged_by.get(commit.hash, "")
+        if commit.is_merge and commit.is_security:
+            forks[commit.hash] = commit.hash
+        elif merge in forks:
+            forks[commit.hash] = forks[merge]
         if merge in undone:
             undone.add(commit.hash)
         if commit.pull_requests:  # A batch of several does not say which branch is whose.
             requests[commit.hash] = commit.pull_requests[0] if len(commit.pull_requests) == 1 else None
         else:
             requests[commit.hash] = requests.get(merge)
-        members[requests[commit.hash] or commit.hash].append(commit)
-    firsts = {each.first_copy: each for each in reversed(commits) if not each.is_merge and each.hash not in undone}
+        members[forks.get(commit.hash) or requests[commit.hash] or commit.hash].append(commit)
+    firsts = {each.first_copy: each for each in reversed(commits) if each in written and each.hash not in undone}
     changes = []
     for group in reversed(members.values()):
-        written = [commit for commit in reversed(group) if not commit.is_merge]
-        kept = [commit for commit in written if firsts.get(commit.first_copy) is commit]
-        if kept and (any(commit.code_lines for commit in kept) or not any(commit.code_lines for commit in written)):
+        parts = [commit for commit in reversed(group) if commit in written]
+        kept = [commit for commit in parts if firsts.get(commit.first_copy) is commit]
+        if kept and (any(commit.code_lines for commit in kept) or not any(commit.code_lines for commit in parts)):
             named = [commit for commit in group if commit.pull_requests and not _STOCK_TITLE.match(commit.title)]
             titled = next((commit for commit in named if commit.is_merge), None) or main_commit(named or kept)
-            changes.append(Change(requests[group[0].hash], titled, kept))
+            is_security = any(commit.is_security for commit in group)
+            changes.append(Change(requests[group[0].hash], titled, kept, is_security))
     return changes
 
 

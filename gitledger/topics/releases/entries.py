@@ -1,13 +1,15 @@
 """What a change's line says, and under which heading."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from typing import get_args
 
-from gitledger.topics.releases.changes import Change, NotedCommit, main_commit
+from attrs import evolve
+
+from gitledger.topics.releases.changes import Change, main_commit
 from gitledger.topics.releases.records import NoteEntry, NoteSection
-
-_SECTIONS: tuple[NoteSection, ...] = ("breaking", "feature", "fix", "change", "upkeep")
+from gitledger.topics.releases.titles import bare_title, title_of
 
 _DECLARED: dict[str | None, NoteSection] = {
     **dict.fromkeys(("feat", "feature"), "feature"),
@@ -16,9 +18,6 @@ _DECLARED: dict[str | None, NoteSection] = {
 }
 _CHANGES_BEHAVIOUR = ("feature", "fix", "other", "revert")
 _INTERNAL = ("ci", "docs", "format", "test")
-_DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
-_OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
-_PREFIX = re.compile(r"^([\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\([^)]*\))?!?: +")
 _ENDS_SUPPORT = re.compile(
     r"""(?ix) (?:drop|remove)\w*\ (?:
         support\ for | .{1,40}\ support(?:$|\ (?:for|from|in)\ )
@@ -28,29 +27,42 @@ _ENDS_SUPPORT = re.compile(
 _ADDS = re.compile(
     r"(?i)(?:\[[^]]*\] +)?(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)"
 )
+# It takes a whole phrase to hide a change to code.
 _KEEPS_UP = re.compile(
     r"""(?ix) bump\ .*\b(?:from\ \S+\ to\ |group\b|versions?\b|dependenc) | (?:version\ )?v?\d+\.\d\S*(?:\ released?)?$
     | (?:prepare|release|start)(?:\ \S+){0,2}\ v?\d+\.\d
-    | (?:address|appease|fix|run|silence|update)\w*\ (?:\w+\ ){0,2}
-      (?:clippy|lint|linter|mypy|pyright|pre-commit|dev\ dependencies)
-      (?:\ type)?(?:\ (?:error|finding|issue|warning)s?|$)"""
+    | (?:address|appease|apply|fix|run|silence|update)\w*\ (?:\w+\ ){0,2}
+      (?:clippy|lint|linter|mypy|pyright|pre-commit|dev\ dependencies|black|prettier|rustfmt|gofmt|clang-format)
+      (?:\ type)?(?:\ (?:error|finding|issue|lint|warning)s?|$)
+    | (?:delete|drop|remove)\w*\ (?:dead|unused)\ (?:\w+\ )?(?:code|imports?|includes?|variables?)$"""
 )
+_MOST_LINES_OF_A_VERSION_BUMP = 10
 
 
-def entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
-    """Describe a change. `shipped_earlier` has, by hash, the earlier release that had a copy of a commit."""
+def write_entries(changes: Sequence[Change], shipped_earlier: Mapping[str, str]) -> list[NoteEntry]:
+    """Describe and sort changes. `shipped_earlier` has, by hash, the earlier release that had a commit or a copy."""
+    entries = [_entry_for(change, shipped_earlier) for change in changes]
+    if all(entry.section == "upkeep" for entry in entries):  # Notes never say "nothing" if the source has changed.
+        entries = [
+            evolve(entry, section="change") if any(commit.touches_source for commit in change.commits) else entry
+            for entry, change in zip(entries, changes, strict=True)
+        ]
+    return sorted(entries, key=lambda entry: (get_args(NoteSection).index(entry.section), entry.feature or ""))
+
+
+def _entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
     commits, titled = [change.titled, *change.commits], change.titled
     feature = titled.feature or main_commit([each for each in commits if each.feature] or commits).feature
-    issues = [each for each in _distinct(commit.issues for commit in commits) if each != change.pull_request]
+    issues = _without_repeats(_distinct(commit.issues for commit in commits), change.pull_request)
     tasks = _distinct([task["id"] for task in commit.tasks] for commit in commits)
-    title = _bare_title(titled, feature, {*issues, *tasks})
+    feature, title = bare_title(title_of(change), titled, feature, {*issues, *tasks})
     with_code = [commit for commit in change.commits if commit.code_lines] or change.commits
     releases = [shipped_earlier.get(commit.hash) for commit in with_code]
     fixes = [commit for commit in change.commits if commit.category == "fix"]
     return NoteEntry(
         section=_section(change, title),
         feature=feature,
-        title=title[:1].upper() + title[1:] if title.partition(" ")[0].isalpha() and title[1:2].islower() else title,
+        title=title,
         pull_request=change.pull_request,
         hashes=[commit.hash for commit in change.commits],
         issues=issues,
@@ -59,43 +71,59 @@ def entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
         shipped_in=releases[-1] if all(releases) else None,
         fixes=[commit.hash for commit in fixes],
         confidence=max((commit.confidence for commit in fixes), default=None),
+        advisories=_distinct(commit.advisories for commit in commits if commit.is_security),
     )
-
-
-def place_of(entry: NoteEntry) -> tuple[str, int, str]:
-    """Return what entries are sorted by."""
-    return entry.shipped_in or "", _SECTIONS.index(entry.section), entry.feature or ""
 
 
 def _section(change: Change, title: str) -> NoteSection:
     """Choose the heading. The verdicts alone say what is a fix, and else the author, the title and the commits do."""
-    titled = change.titled
-    if any(commit.is_breaking for commit in (titled, *change.commits)) or _ENDS_SUPPORT.match(title):
+    commits = (change.titled, *change.commits)
+    written = change.own_entry and change.own_entry.section
+    if written == "security" or change.is_security:
+        return "security"
+    if written == "breaking" or any(commit.is_breaking for commit in commits):
+        return "breaking"
+    if _ENDS_SUPPORT.match(title) and any(commit.category not in _INTERNAL for commit in change.commits):
         return "breaking"
     telling = [commit for commit in change.commits if commit.category in _CHANGES_BEHAVIOUR]
     if telling and all(commit.category == "fix" for commit in telling):
         return "fix"
-    declared = _DECLARED.get(titled.type)
-    # A pull request that mixes kinds goes by its largest commit, unless its title announces a feature.
-    if telling and main_commit(telling).category == "fix" and declared != "feature" and not _ADDS.match(title):
+    announces_feature = written == "feature" or _DECLARED.get(change.titled.type) == "feature" or _ADDS.match(title)
+    # A pull request that mixes kinds goes by its largest commit, unless it announces a feature.
+    if any(commit.category == "fix" for commit in telling) and (
+        written == "fix" or (main_commit(telling).category == "fix" and not announces_feature)
+    ):
         return "fix"
-    if titled.type:
-        is_internal = all(commit.category in _INTERNAL for commit in change.commits)
-        return "upkeep" if is_internal else declared or "upkeep"
-    if not any(commit.code_lines for commit in telling) or _KEEPS_UP.match(title):
+    if written in ("feature", "change"):
+        return "feature" if written == "feature" else "change"
+    if _is_upkeep(change, title):
         return "upkeep"
-    return "feature" if _ADDS.match(title) or main_commit(telling).category == "feature" else "change"
+    return "feature" if written != "fix" and _is_feature(change, title) else "change"
 
 
-def _bare_title(commit: NotedCommit, feature: str | None, linked: set[str]) -> str:
-    """Take off an emoji, a key that becomes a link, and a prefix that says no more than the headings do."""
-    title = _DECORATION.sub("", commit.title)
-    if (key := _OPENING_KEY.match(title)) and key[1] in linked:
-        title = title[key.end() :]
-    prefix = _PREFIX.match(title)
-    if prefix and (prefix[1].lower() in (commit.type, feature)) and commit.type != "revert":
-        title = title[prefix.end() :]
-    return re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)"
+def _is_upkeep(change: Change, title: str) -> bool:
+    """Tell whether users need not hear of a change. One word in its subject never hides a change to code."""
+    if change.own_entry:
+        return change.own_entry.section == "upkeep" and not any(commit.edits_code for commit in change.commits)
+    if not (editing := [commit for commit in change.commits if commit.edits_code]):
+        return change.titled.type not in _DECLARED or all(commit.category in _INTERNAL for commit in change.commits)
+    return bool(_KEEPS_UP.match(title)) or all(
+        (commit.category == "release" and commit.code_lines <= _MOST_LINES_OF_A_VERSION_BUMP)
+        or (commit.category in ("dependencies", "format", "release") and commit.is_routine)
+        for commit in editing
+    )
+
+
+def _is_feature(change: Change, title: str) -> bool:
+    if change.titled.type:
+        return _DECLARED.get(change.titled.type) == "feature"
+    return bool(_ADDS.match(title)) or main_commit(change.commits).category == "feature"
+
+
+def _without_repeats(issues: list[str], pull_request: str | None) -> list[str]:
+    """Leave out the pull request, and an issue that is named both by its number and by its address."""
+    numbers = {pull_request, *issues}
+    return [each for each in issues if each != pull_request and not ("/" in each and each[each.find("#") :] in numbers)]
 
 
 def _distinct(lists: Iterable[list[str]]) -> list[str]:

@@ -1,10 +1,12 @@
 """Release notes."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import cache
 from typing import NamedTuple
+
+from attrs import evolve
 
 from gitledger.errors import QueryError, suggest
 from gitledger.topics.questions import Questions
@@ -12,14 +14,21 @@ from gitledger.topics.releases.records import Notes
 from gitledger.topics.source import question
 from gitledger.topics.window import split_range
 
+_log = logging.getLogger(__name__)
+
 
 class _Scope(NamedTuple):
-    """The commits that one set of notes is about. Only a release has a name and a date, and a range has no series."""
+    """The commits that one set of notes is about. Only a release has a date, and a range has no series."""
 
     name: str
+    """Empty for what is unreleased."""
     hashes: list[str]
     series: str | None = None
+    folder: str | None = None
     date: datetime | None = None
+    surroundings: Sequence[str] = ()
+    """The whole range, where other packages have commits in it and it has merges."""
+    left_out_count: int = 0
 
 
 class ReleaseQuestions(Questions):
@@ -27,11 +36,9 @@ class ReleaseQuestions(Questions):
 
     @question
     def notes(self, subject: str | None = None) -> Notes:
-        """Return the notes of a release, of a range `A..B`, or by default of what HEAD has and no release does."""
+        """Return the notes of a release, of a range `A..B`, or by default of what each package has yet to release."""
         if subject is None:
-            series = self.database.value("releases.main_series")
-            unreleased = self.database.column("releases.unreleased", series=series)
-            [notes] = self._write_notes([_Scope("", unreleased, series)])
+            notes = self._unreleased_notes()
         elif ".." in subject:
             [notes] = self._write_notes([_Scope(subject, self.commits_between(*split_range(subject)))])
         elif name := self.database.value("releases.find", name=subject):
@@ -39,55 +46,73 @@ class ReleaseQuestions(Questions):
         else:
             hint = suggest(subject, self.database.column("releases.names"))
             raise QueryError(f"there is no release {subject!r}", hint or "Give a range instead, such as main..topic.")
+        for series, folder in self.database.rows("releases.unknown_folders"):
+            _log.warning("packages.%s: history has no folder %r, so its releases bring nothing", series, folder)
         return notes
 
     @question
     def notes_of_releases(self, names: Sequence[str]) -> list[Notes]:
         """Return the notes of many releases, which are given by their exact names."""
-        scopes = {row[0]: _Scope(*row) for row in self.database.rows("releases.scopes", names=list(names))}
+        scopes = {row["name"]: _Scope(**row) for row in self.database.records("releases.scopes", names=list(names))}
         return list(self._write_notes([scopes[name] for name in names]))
 
-    def _write_notes(self, scopes: Sequence[_Scope]) -> Iterator[Notes]:
-        from gitledger.topics.releases.changes import NotedCommit, gather_changes  # These are slow to import.
-        from gitledger.topics.releases.entries import entry_for, place_of
+    def _unreleased_notes(self) -> Notes:
+        in_no_release = self.database.column("releases.in_no_release")
+        living = [_Scope(**row) for row in self.database.records("releases.unreleased")] or [_Scope("", in_no_release)]
+        scopes = [scope for scope in living if scope.hashes] or (living if len(living) == 1 else [_Scope("", [])])
+        parts, covered = list(self._write_notes(scopes)), set[str]().union(*(scope.hashes for scope in scopes))
+        left_out_count = len(set(in_no_release) - covered)
+        if len(parts) == 1:
+            return evolve(parts[0], left_out_count=left_out_count)
+        return Notes(
+            title="Unreleased",
+            date=None,
+            commit_count=len(covered),
+            folder=None,
+            entries=[entry for part in parts for entry in part.entries],
+            contributors=sorted({person for part in parts for person in part.contributors}, key=str.casefold),
+            task_paths={task: path for part in parts for task, path in part.task_paths.items()},
+            is_cut_off=parts[0].is_cut_off,
+            left_out_count=left_out_count,
+            packages=parts,
+        )
 
-        hashes = list({each for scope in scopes for each in scope.hashes})
-        with self.database.alongside("features.of_commits", hashes=hashes) as grouped:
+    def _write_notes(self, scopes: Sequence[_Scope]) -> Iterator[Notes]:
+        from gitledger.topics.releases.changes import gather_changes  # These are slow to import.
+        from gitledger.topics.releases.entries import write_entries
+        from gitledger.topics.releases.noted_commits import read_commits
+
+        hashes = list({each for scope in scopes for each in scope.surroundings or scope.hashes})
+        with self.database.alongside("releases.features", hashes=hashes) as grouped:
             self.database.run("releases.relate")
             rows = self.database.records("releases.commits", hashes=hashes)
-            folders = dict[str | None, str](self.database.rows("releases.package_folders"))
             earlier, is_cut_off = self._shipped_earlier(scopes), self.is_shallow()
-        features = dict[str, str](grouped.result())
-        commits = {row["hash"]: NotedCommit(**row, feature=features.get(row["hash"])) for row in rows}
+        commits = {commit.hash: commit for commit in read_commits(self, rows, grouped.result())}
         ages = {commit: number for number, commit in enumerate(commits)}
-        in_folder = cache(lambda folder: set(self.database.column("releases.in_folder", folder=folder)))
         for scope in scopes:
-            own = [commits[each] for each in sorted(scope.hashes, key=ages.__getitem__)]
-            folder = folders.get(scope.series)
-            changes = gather_changes(own)
-            if folder:
-                changes = [each for each in changes if any(commit.hash in in_folder(folder) for commit in each.commits)]
-            entries = sorted((entry_for(change, earlier[scope.name]) for change in changes), key=place_of)
+            in_order = [commits[each] for each in sorted(scope.surroundings or scope.hashes, key=ages.__getitem__)]
+            entries = write_entries(gather_changes(in_order, set(scope.hashes)), earlier[scope.series, scope.name])
             yield Notes(
-                title=scope.name or "Unreleased" + (f" in {folder}/" if folder else ""),
+                title=scope.name or "Unreleased" + (f" in {scope.folder}/" if scope.folder else ""),
                 date=scope.date,
-                commit_count=len(own),
-                folder=folder,
-                entries=entries,
+                commit_count=len(scope.hashes),
+                folder=scope.folder,
+                entries=[evolve(entry, series=scope.series) for entry in entries],
                 contributors=sorted({person for entry in entries for person in entry.authors}, key=str.casefold),
-                task_paths={task["id"]: task["path"] for commit in own for task in commit.tasks},
+                task_paths={task["id"]: task["path"] for commit in in_order for task in commit.tasks},
                 is_cut_off=is_cut_off,
+                left_out_count=scope.left_out_count,
             )
 
-    def _shipped_earlier(self, scopes: Sequence[_Scope]) -> defaultdict[str, dict[str, str]]:
-        """Return, by a scope's name and then by hash, the earlier release that had a copy of a commit."""
+    def _shipped_earlier(self, scopes: Sequence[_Scope]) -> defaultdict[tuple[str | None, str], dict[str, str]]:
+        """Return, by a scope's series and name and then by hash, the release that shipped a commit or a copy first."""
         rows = self.database.rows(
             "releases.shipped_earlier",
             series=[scope.series for scope in scopes],
             names=[scope.name for scope in scopes],
             hashes=[" ".join(scope.hashes) for scope in scopes],
         )
-        found = defaultdict[str, dict[str, str]](dict)
-        for name, commit, release in rows:
-            found[name][commit] = release
+        found = defaultdict[tuple[str | None, str], dict[str, str]](dict)
+        for series, name, commit, release in rows:
+            found[series, name][commit] = release
         return found

@@ -5,7 +5,7 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
-NoteSection = Literal["breaking", "feature", "fix", "change", "upkeep"]
+NoteSection = Literal["security", "breaking", "feature", "fix", "change", "upkeep"]
 
 
 @frozen
@@ -21,11 +21,14 @@ class NoteEntry:
     tasks: list[str]
     authors: list[str]
     shipped_in: str | None = None
-    """The earlier release that already had a copy of it, as a backport does."""
+    """The release of an older line that shipped it first, or a copy of it."""
     fixes: list[str] = Factory(list)
     """Those of its commits that the view `fixes` has. A pull request about something else may hold one."""
     confidence: float | None = None
     """The highest confidence among those fixes."""
+    advisories: list[str] = Factory(list)
+    series: str | None = None
+    """The series whose notes it is in. None for a range."""
 
 
 @frozen
@@ -42,3 +45,7 @@ class Notes:
     task_paths: dict[str, str]
     is_cut_off: bool
     """Whether the clone is shallow, so that commits may be missing."""
+    left_out_count: int = 0
+    """How many more commits the range has, which change only other packages."""
+    packages: list["Notes"] = Factory(list)
+    """Where several packages have yet to release something, the notes of each. These notes are then their sum."""

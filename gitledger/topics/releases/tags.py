@@ -1,21 +1,34 @@
-"""Reading a tag's name as a series and a version, and finding the commits that each release was the first to hold."""
+"""Reading a tag's name as a prefix and a version."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from attrs import frozen
+from packaging.version import InvalidVersion
+from packaging.version import Version as Pep440
 
-_PRERELEASE = r"(?:alpha|beta|canary|cr|dev|milestone|next|nightly|pre(?:view)?|rc|snapshot|[abm](?=\d))"
-_VERSION = re.compile(
-    rf"""(?P<series>.*?)
-    (?P<numbers> (?<![a-z])v\.?\d+(?:[._]\d+)* | (?<![\d.])\d+(?:[._]\d+)+ )
-    (?: [a-z] | [-.]?(?:final|ga|release|(?:post|p|sp)\d+)
-      | (?P<pre>[-._]?{_PRERELEASE}[-.\w]* | (?<=\d)-[\w.-]+) )?
-    (?:\+[\w.-]+)?""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_STAGE = r"(?:alpha|beta|canary|cr|dev|milestone|next|nightly|pre(?:view)?|rc|snapshot|[abcm](?=\d))"
+_SUFFIX = rf"""(?P<suffix>
+    [a-z] | [-.]?(?:final|ga|release|stable|(?:post|p|sp)\d+)
+    | (?P<pre> (?:\.?post\d+)?[-._]?{_STAGE}[-.\w]* | (?<=\d)-[\w.-]+ )
+)?(?P<build>\+[\w.-]+)?"""
+_YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", r"(?:0[1-9]|1[0-2])", r"[0-3]\d"
+# The first of these that matches counts.
+_NAMES = [
+    re.compile(pattern, re.IGNORECASE | re.VERBOSE | re.ASCII)
+    for pattern in (
+        # A date after any other word is as likely to name a backup as a release.
+        rf"""(?P<prefix>(?:release|rel|stable|version)[-/_.]?|)v?
+        (?P<numbers>(?:{_YEAR}-{_MONTH}-{_DAY}|{_YEAR}{_MONTH}{_DAY})(?:[-.]\d{{1,2}})?){_SUFFIX}(?<!-\d{{4}})""",
+        rf"(?P<prefix>.*?)(?P<numbers>(?:(?<![a-z])v\.?|(?<![\d.]))\d+(?:[._]\d+)+){_SUFFIX}",
+        rf"(?P<prefix>.*?)(?P<numbers>(?<![a-z])v\.?\d+){_SUFFIX}",
+    )
+]
+_NUMBER = re.compile(r"(\d{1,18})")
+_SEPARATORS = "-/@_"
+STAGE_PREFIXES = ("rc", "alpha", "beta", "pre", "preview", "candidate")
+"""Prefixes that name no series, and make the tag a pre-release of another, as in `rc-8_22_0-1`."""
 
 
 @frozen
@@ -23,8 +36,12 @@ class Version:
     """What a release tag's name says."""
 
     series: str
+    """What stands before the version. Whether that continues another series is not known yet."""
+    text: str
+    numbers: tuple[int, ...]
+    line: str | None
     is_prerelease: bool
-    order: tuple[tuple[int, ...], bool, list[str | int]]
+    order: tuple[Pep440, tuple[str | int, ...]]
     """A sort key that puts lower versions first."""
 
 
@@ -32,60 +49,36 @@ def read_tag(name: str, globs: Sequence[str]) -> Version | None:
     """Return None for a tag that is no release: one that no glob matches, or with no globs, one without a version."""
     if globs and not any(fnmatchcase(name, glob) for glob in globs):
         return None
-    naturally = [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,18})", name))]
-    if found := _VERSION.fullmatch(name):
-        numbers = tuple(map(int, re.findall(r"\d{1,18}", found["numbers"])))
-        return Version(found["series"].rstrip("-/@"), bool(found["pre"]), (numbers, not found["pre"], naturally))
-    series = re.split(r"\d", name)[0].rstrip("-/@") if len(naturally) > 1 else ""
-    return Version(series, False, ((), True, naturally)) if globs else None
+    if found := next(filter(None, (pattern.fullmatch(name) for pattern in _NAMES)), None):
+        series, digits = found["prefix"].rstrip(_SEPARATORS), _NUMBER.findall(found["numbers"])
+        is_prerelease = bool(found["pre"]) or series.lower() in STAGE_PREFIXES
+        text = ".".join(digits) if "_" in found["numbers"] else found["numbers"].lstrip("vV.")
+        order = _order(".".join(digits), found["suffix"] or "", found["build"] or "", is_prerelease)
+        text += name[found.end("numbers") :]
+        return Version(series, text, tuple(map(int, digits)), ".".join(digits[:2]), is_prerelease, order)
+    series = re.split(r"\d", name)[0].rstrip(_SEPARATORS) if _NUMBER.search(name) else ""
+    return Version(series, name, (), None, False, (Pep440("0"), _naturally(name))) if globs else None
 
 
-class Tag(NamedTuple):
-    """A release, and its commit's number."""
-
-    name: str
-    commit: int
-    version: Version
-
-
-class Shipment(NamedTuple):
-    """A release with the highest one before it in its history, and its commits as runs of first and last numbers."""
-
-    tag: Tag
-    previous: str | None
-    runs: list[tuple[int, int]]
+def _order(numbers: str, suffix: str, build: str, is_prerelease: bool) -> tuple[Pep440, tuple[str | int, ...]]:
+    """Order as PEP 440 does, which also fits most of SemVer. Other suffixes go before or after all that it knows."""
+    try:
+        version = Pep440(numbers + suffix + build)
+        if version.is_prerelease == is_prerelease:  # It reads 1.0.0-1 as later than 1.0.0, and 1.1.1a as earlier.
+            return version, ()
+    except InvalidVersion:
+        pass
+    if not is_prerelease and suffix.lower().lstrip("-.") in ("", "final", "ga", "release", "stable"):
+        return Pep440(numbers), ()
+    return Pep440(numbers + _nearest_stage(suffix.lower(), is_prerelease)), _naturally(suffix.lower())
 
 
-def ship(tags: Sequence[Tag], parents: Mapping[int, Sequence[int]]) -> Iterator[Shipment]:
-    """Give each commit to the first of the tags that reaches it."""
-    by_version = sorted(tags, key=lambda tag: tag.version.order)
-    own_height = {tag.commit: height for height, tag in enumerate(by_version)}
-    highest_below: dict[int, int] = {}
-    highest: dict[int, int] = {}
-    for count, tag in enumerate(tags):
-        new, waiting = [], [tag.commit]
-        while waiting:
-            if (commit := waiting.pop()) not in highest:
-                highest[commit] = -1
-                new.append(commit)
-                waiting += parents[commit]
-        new.sort()
-        for commit in new:
-            highest[commit] = max(map(highest.__getitem__, parents[commit]), default=-1)
-            if commit in own_height:
-                highest_below[commit] = highest[commit]
-                highest[commit] = max(highest[commit], own_height[commit])
-        previous: Tag | None
-        if 0 <= (below := highest_below[tag.commit]) < own_height[tag.commit]:
-            previous = by_version[below]
-        else:  # Some projects tag each release on a branch of its own, and some give up a higher version's beta.
-            lower = (each for each in tags[:count] if each.version.order < tag.version.order)
-            others = (each for each in lower if each.commit != tag.commit)
-            previous = max(others, key=lambda each: each.version.order, default=None)
-        yield Shipment(tag, previous.name if previous else None, _runs(new))
+def _nearest_stage(suffix: str, is_prerelease: bool) -> str:
+    if not is_prerelease:
+        return ".post0"
+    stage = re.match(r"[-._]?(alpha|beta|rc|cr|m(?=\d)|milestone)[-._]?(\d{0,18})", suffix)
+    return {"cr": "rc", "m": "b", "milestone": "b"}.get(stage[1], stage[1]) + stage[2] if stage else ".dev0"
 
 
-def _runs(numbers: list[int]) -> list[tuple[int, int]]:
-    present = set(numbers)
-    firsts, lasts = ([number for number in numbers if number + step not in present] for step in (-1, 1))
-    return list(zip(firsts, lasts, strict=True))
+def _naturally(text: str) -> tuple[str | int, ...]:
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(_NUMBER.split(text)))

@@ -12,6 +12,7 @@ from gitledger.topics.questions import Questions
 from gitledger.topics.releases.records import NoteEntry, Notes
 
 _HEADINGS = {
+    "security": "Security",
     "breaking": "Breaking changes",
     "feature": "Features",
     "fix": "Fixes",
@@ -30,12 +31,19 @@ _OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
 
 def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep: bool) -> None:
     """Write the notes as Markdown or as rows, and say what is left out or unsure."""
-    shown = [entry for entry in notes.entries if with_upkeep or entry.section != "upkeep"]
+    shown = _shown(notes, with_upkeep)
     if output.format in ("markdown", "text"):
-        output.lines(_markdown_lines(notes, shown, ledger.forge()))
+        forge = ledger.forge()
+        for number, part in enumerate(notes.packages or [notes]):
+            output.lines([""] * bool(number) + [*_markdown_lines(part, _shown(part, with_upkeep), forge)])
     else:
         output.records(NoteEntry, shown)
     scope = counted(notes.commit_count, "commit") + (f", keeping to {notes.folder}/" if notes.folder else "")
+    if notes.packages:
+        scope += f" in {len(notes.packages):,} packages"
+    if notes.left_out_count and not notes.folder:
+        whose = "only other packages" if notes.date else "no package that has releases"
+        scope += f", besides {counted(notes.left_out_count, 'commit')} to {whose}"
     upkeep = counted(len(notes.entries) - len(shown), "change")
     output.note(scope + (f": {upkeep} of upkeep left out; --all lists them." if shown != notes.entries else ""))
     if unsure := [entry for entry in shown if entry.section == "fix" and (entry.confidence or 0) < _LIKELY]:
@@ -46,13 +54,17 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
         )
 
 
+def _shown(notes: Notes, with_upkeep: bool) -> list[NoteEntry]:
+    return [entry for entry in notes.entries if with_upkeep or entry.section != "upkeep"]
+
+
 def _markdown_lines(notes: Notes, shown: list[NoteEntry], forge: Forge | None) -> Iterator[str]:
     """Yield the notes. Without a forge, only tasks are links."""
     yield f"## {as_text(notes.title)}" + (f" ({notes.date.date()})" if notes.date else "")
     if not shown:
         yield from ("", "Nothing changed for users." if notes.entries else "Nothing changed.")
-    for heading, entries in groupby(shown, _heading):
-        yield from ("", f"### {heading}", "")
+    for section, entries in groupby(shown, lambda entry: entry.section):
+        yield from ("", f"### {_HEADINGS[section]}", "")
         for feature, group in groupby(entries, lambda entry: entry.feature):
             lines = [_line(entry, notes.task_paths, forge) for entry in group]
             label = f"**{as_text(feature)}:** " if feature else ""
@@ -71,10 +83,6 @@ def as_text(text: str) -> str:
     return _OPENS_A_BLOCK.sub(r"\1\\\2", escaped) if not re.match(r"\d+\.\d|#\d", escaped) else escaped
 
 
-def _heading(entry: NoteEntry) -> str:
-    return f"Already in {as_text(entry.shipped_in)}" if entry.shipped_in else _HEADINGS[entry.section]
-
-
 def _line(entry: NoteEntry, task_paths: Mapping[str, str], forge: Forge | None) -> str:
     if entry.pull_request:
         links = [_link(entry.pull_request, forge.pull_request(entry.pull_request) if forge else None)]
@@ -83,7 +91,9 @@ def _line(entry: NoteEntry, task_paths: Mapping[str, str], forge: Forge | None) 
     issues = dict.fromkeys(issue.replace(f"{forge.project}#", "#") if forge else issue for issue in entry.issues)
     links += [_link(issue, forge.issue(issue) if forge else None) for issue in issues]
     links += [_link(task, forge.file(task_paths[task]) if forge else quote(task_paths[task])) for task in entry.tasks]
-    return f"{as_text(entry.title)} ({', '.join(links)})"
+    links += [as_text(advisory) for advisory in entry.advisories if advisory.lower() not in entry.title.lower()]
+    mark = f". Already in {as_text(entry.shipped_in)}" if entry.shipped_in else ""
+    return f"{as_text(entry.title)} ({', '.join(links)}){mark}"
 
 
 def _link(text: str, address: str | None) -> str:

@@ -1,41 +1,28 @@
-"""The derivation `releases`: the tags that are releases, and the commits that each was the first to ship."""
+"""The derivations `packages`, which finds each tag's manifest, and `releases`, which says what each release holds.
 
-from collections import defaultdict
+Most updates move no tag, so the code that does the work is imported only when there is some.
+"""
 
+from gitledger.config import Config
+from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
-from gitledger.topics.releases.tags import Tag, read_tag, ship
 
-_RELEASE_COLUMNS = ["name", "series", "previous", "is_prerelease"]
+
+def keep_up_packages(database: Database, change: Change | None, git: SealedGit, config: Config) -> None:
+    """Find the manifests of the tags that have come or moved."""
+    if change is None:
+        database.append("derived.package_settings", ["series", "folder"], list(config.package_folders.items()))
+        database.append("derived.series_aliases", ["prefix", "series"], list(config.series.by_prefix.items()))
+    if database.value("releases/derived/packages.have_tags_moved"):
+        from gitledger.topics.releases.tagged_manifests import store_tagged_manifests
+
+        store_tagged_manifests(database, git, config)
 
 
 def keep_up_releases(database: Database, _change: Change | None) -> None:
-    """Work again through each series in which a tag has come, moved or gone."""
-    if not (moved := database.column("releases/derived/releases.moved_tags")):
-        return
-    globs = database.column("releases/derived/releases.globs")
-    touched = {version.series for name in moved if (version := read_tag(name, globs))}
-    database.run("releases/derived/releases.follow_tags")
-    if not touched:
-        return
-    database.run("releases/derived/releases.number_commits")
-    series, dates = defaultdict[str, list[Tag]](list), {}
-    for name, commit, *date in database.rows("releases/derived/releases.tags"):
-        dates[name] = date
-        if (version := read_tag(name, globs)) and version.series in touched:
-            series[version.series].append(Tag(name, commit, version))
-    parents = dict[int, list[int]](database.stream("releases/derived/releases.parents").rows)
-    releases, runs = [], []
-    for name, tags in series.items():
-        for shipment in ship(sorted(tags, key=lambda tag: (dates[tag.name], *_among_twins(tag))), parents):
-            releases.append((shipment.tag.name, name, shipment.previous, shipment.tag.version.is_prerelease))
-            runs += [(name, shipment.tag.name, *run) for run in shipment.runs]
-    for table in ("derived.releases", "derived.shipments"):
-        database.run_template("releases/derived/releases.forget", {"table": table}, series=list(touched))
-    database.append("derived.releases", _RELEASE_COLUMNS, releases)
-    database.append("derived.shipments", ["series", "release", "first_number", "last_number"], runs)
+    """Work through all releases again if a tag has come, moved or gone, because any series may continue another."""
+    if database.value("releases/derived/releases.have_tags_moved"):
+        from gitledger.topics.releases.contents import store_releases
 
-
-def _among_twins(tag: Tag) -> tuple[object, ...]:
-    """Return the sort key among tags of one commit: `v1.0.1` comes before a `v1` that moves with each release."""
-    return -len(tag.version.order[0]), tag.version.order
+        store_releases(database)

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from gitledger import sqlfiles
 from gitledger.topics.questions import AnyPath, Questions
+from gitledger.topics.releases.bugs import affected_versions, why_in_no_release
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
 
@@ -58,7 +59,7 @@ _LAYOUTS: dict[ThingKind, _Layout] = {
 }
 _WORDING = {
     "owners": "who wrote its lines",
-    "suspects": "its suspects",
+    "suspects": "its suspects, the versions that have its bug",
     "blaming_fixes": "the later fixes that suspect it",
 }
 
@@ -82,6 +83,8 @@ class ShowQuestions(Questions):
         if layout.parts_from_lines and not has_lines:
             missing = " and ".join(_WORDING[part] for part in layout.parts_from_lines)
             remarks.append(f"To see {missing}, {self.access.how_to_build('lines')}.")
+        if found.kind == "commit":
+            remarks += self._tell_of_releases(parts, is_fix=facts["category"] == "fix", has_lines=has_lines)
         return Explanation(
             kind=found.kind,
             name=found.name,
@@ -91,6 +94,16 @@ class ShowQuestions(Questions):
             other_matches=[_spelling(other, found) for other in others],
             remarks=remarks,
         )
+
+    def _tell_of_releases(self, parts: dict[str, list[dict[str, Any]]], *, is_fix: bool, has_lines: bool) -> list[str]:
+        """Add the versions that have a fix's bug to a commit's parts, and return the remarks on its releases."""
+        if not self.database.value("releases/show.has_releases"):
+            return []
+        remarks = [] if parts["releases"] else [why_in_no_release(self.database)]
+        if has_lines and (is_fix or parts["suspects"]):
+            parts["affected"], caveat = affected_versions(self.database)
+            remarks.append(caveat)
+        return remarks
 
     def _ask_about(self, thing: Thing, parts: Sequence[str]) -> tuple[dict[str, Any], dict[str, list[dict[str, Any]]]]:
         """Return a thing's facts, and all the rows of some parts."""

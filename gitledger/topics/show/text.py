@@ -12,6 +12,7 @@ from gitledger.render.values import counted, printable, to_json
 from gitledger.topics.show.questions import Explanation
 
 _HEADINGS = {
+    "affected": "Versions that have the bug",
     "blaming_fixes": "Later fixes that have it as their suspect",
     "bot_commits": "Commits by bots, which the counts leave out",
     "changes_with": "Changes with",
@@ -23,6 +24,8 @@ _HEADINGS = {
 }
 _HEADINGS_OF_AN_ENTITY = _HEADINGS | {"commits": "Commits that built it", "files": "Files that they changed"}
 _UNITS = {"commit_count": "commit", "line_count": "line"}
+_LEAD_INS = {"copy_of": "copy of ", "copy": "as ", "last_affected": "to ", "fixed_in": "fixed in "}
+_WHEN_UNKNOWN = {"person": "unknown", "fixed_in": "no fix released"}
 _LONGEST_FACT = 300
 
 
@@ -83,9 +86,9 @@ def _aligned(rows: Sequence[Mapping[str, Any]], width: int | None) -> Iterator[s
 def _cell(name: str, value: Any) -> str:
     match name, value:
         case _, None:
-            return "unknown" if name == "person" else ""
-        case "hash" | "copy_of", _:
-            return f"{'' if name == 'hash' else 'copy of '}{value[:7]}"
+            return _WHEN_UNKNOWN.get(name, "")
+        case "hash" | "copy_of" | "copy", _:
+            return _LEAD_INS.get(name, "") + str(value[:7])
         case "share" | "confidence", _:
             return f"{value:.0%}"
         case "additions" | "deletions", _:
@@ -100,4 +103,4 @@ def _cell(name: str, value: Any) -> str:
             return str(value.date())
         case _, list():
             return ", ".join(value)
-    return printable(" ".join(str(value).split()))
+    return _LEAD_INS.get(name, "") + printable(" ".join(str(value).split()))

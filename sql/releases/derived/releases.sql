@@ -2,46 +2,90 @@
 -- All tags as they were last seen, so that a change to them is noticed.
 create or replace table derived.tags (name varchar, hash varchar);
 
-create or replace table derived.releases (name varchar, series varchar, previous varchar, is_prerelease boolean);
+create or replace table derived.releases (
+    name varchar,
+    series varchar,
+    previous varchar,
+    is_prerelease boolean,
+    folder varchar,
+    line varchar,
+    predecessor varchar,  -- The release whose history it adds to.
+    version varchar,      -- As an advisory would write it.
+    height integer,       -- Its place in its series, from the lowest version.
+    is_floating boolean   -- It only stands for a longer version, as a v1 that moves.
+);
 
--- A commit keeps its number, which is above its parents'. A release's commits are then a few runs of numbers, where
--- a row for each would be one for each commit and series.
+-- Each series as of its highest release. It has ended if others have taken over.
+create or replace table derived.series (series varchar, folder varchar, manifest varchar, has_ended boolean);
+
+-- The folders that a package has had, or those that a series at the root leaves to others.
+create or replace table derived.series_folders (series varchar, folder varchar, is_own boolean);
+
+-- The commits that a release holds are numbered, parents first. A set of them is then a few runs of numbers, where
+-- a row for each would be one for each commit and release. The numbers change whenever a tag does.
 create or replace table derived.commit_numbers (hash varchar, number integer);
+
+-- A release's whole history; git's range from its predecessor; the part of that which is its package's; and what
+-- no earlier release of its series held.
+create or replace table derived.holdings (series varchar, release varchar, first_number integer, last_number integer);
+create or replace table derived.ranges (series varchar, release varchar, first_number integer, last_number integer);
+create or replace table derived.bringings (series varchar, release varchar, first_number integer, last_number integer);
 create or replace table derived.shipments (series varchar, release varchar, first_number integer, last_number integer);
 
--- name: moved_tags
-select name
-from (select full_name[11:] as name, hash from raw.refs where is_indexed and starts_with(full_name, 'refs/tags/'))
-    as now
-full join derived.tags using (name)
-where now.hash is distinct from tags.hash
+-- name: have_tags_moved
+from staging.differ_from_tags('derived.tags')
+
+-- name: clear
+delete from {table}
+
+-- name: follow_tags
+insert into derived.tags from staging.tags
 
 -- name: globs
 select pattern from derived.release_globs
 
--- name: follow_tags
-delete from derived.tags;
-insert into derived.tags select name, hash from refs where kind = 'tag';
+-- name: aliases
+select prefix, series from derived.series_aliases
 
--- name: number_commits
-insert into derived.commit_numbers
-select hash, (select count(*) from derived.commit_numbers) + row_number() over (order by rank, hash)
-from derived.commits
-anti join derived.commit_numbers using (hash)
+-- name: chosen_folders
+select series, folder from derived.package_settings
 
 -- name: tags
-select name, number, coalesce(commit_time, 0), rank
+select name, hash, coalesce(commit_time, 0), rank, manifest, nullif(package, '')
 from derived.tags
-join derived.commit_numbers using (hash)
 join derived.commits using (hash)
 join raw.commits using (hash)
+left join derived.tagged_manifests using (name)
 
 -- name: parents
-select child.number, coalesce(list(parent.number) filter (parent.number is not null), [])
-from (select hash, unnest(case when parents = [] then [null] else parents end) as parent_hash from derived.commits)
-join derived.commit_numbers as child using (hash)
-left join derived.commit_numbers as parent on parent.hash = parent_hash
-group by child.number
+select hash, parents from derived.commits
 
--- name: forget
-delete from {table} where series in (select unnest($series))
+-- name: first_changes
+select folder, min(time)
+from (
+    select unnest(staging.folders_around(path)) as folder, time
+    from (
+        select path, min(coalesce(commit_time, 0)) as time
+        from raw.file_changes semi join derived.commit_numbers using (hash) join raw.commits using (hash)
+        group by path
+    )
+)
+group by folder
+
+-- name: changed_packages
+with paths as (select distinct path from staging.changed_paths),
+
+around as (
+    select path, list(folder order by folder) as folders
+    from (select path, unnest(staging.folders_around(path)) as folder from paths)
+    where folder in (select unnest($folders::varchar[]))
+    group by path
+)
+
+select number, list(distinct coalesce(folders, []))
+from staging.changed_paths
+join derived.commit_numbers using (hash)
+left join around using (path)
+group by number
+having count(folders) > 0
+order by number

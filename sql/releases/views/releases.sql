@@ -2,14 +2,16 @@
 --     releases.
 -- grain: name
 -- name: The tag's name.
--- series: What stands before the version, less a last v, -, / or @. Empty if nothing does.
+-- series: What stands before the version, less a last v, -, _, / or @. Empty if nothing does. Series that continue
+--     one another all have the latest one's name.
 -- hash: The commit that it points to.
 -- date: That commit's committer date.
--- previous: The highest release of the series that its history holds, pre-releases too. If it holds none,
---     or one higher than itself, the highest lower one that came before it. NULL for the first.
--- is_prerelease: Whether its version ends in alpha, beta, rc or the like.
+-- previous: The highest lower version of its series whose date is no later, pre-releases too. NULL if there is none.
+-- is_prerelease: Whether its name has alpha, beta, rc or the like.
+-- folder: The folder of its package when it was tagged. NULL for the root.
+-- line: The first two numbers of its version, such as 7.2. NULL if it has no version.
 create view releases as
-select name, series, hash, to_timestamp(commit_time) as date, previous, is_prerelease
+select name, series, hash, to_timestamp(commit_time) as date, previous, is_prerelease, folder, line
 from derived.releases
 join derived.tags using (name)
 join raw.commits using (hash);

@@ -5,14 +5,14 @@ import { commitsCard, count, filesCard, fixesCard } from "../cards.js";
 import { fixesAmong, groupBy } from "../counts.js";
 import { el, joined } from "../dom.js";
 import { isSameId } from "../matching.js";
-import { commitAt, commitsAt, entities, headCommits } from "../model.js";
+import { commitAt, commitsAt, entities, headCommits, releases } from "../model.js";
 import { beside, card, command, facts, list, missing, note, quoted } from "../parts.js";
 import { ageOf, commitRow, idLink, isWaiting, statusTag } from "../rows.js";
 import { counted, day, duration, inline, prose } from "../words.js";
 import { changes, criterion } from "./events.js";
 
 /** @import { Route } from "../address.js" */
-/** @import { Commit, Entity, Link } from "../model.js" */
+/** @import { Entity, Link } from "../model.js" */
 /** @import { View } from "../parts.js" */
 
 const SHOWN_ELSEWHERE = ["id", "title", "status"];
@@ -38,7 +38,7 @@ export function entityView({ name, filters }) {
             ", ",
           ),
         ),
-      card(null, about(entity, built)),
+      card(null, about(entity)),
       criteria(entity),
       entity.resolution && card("Resolution", prose(entity.resolution)),
       links(entity),
@@ -59,20 +59,11 @@ function entitiesCalled(name) {
   return holders.length ? holders : entities.filter(({ former_ids }) => former_ids.some((id) => isSameId(id, name)));
 }
 
-/** @param {Entity} entity @param {Commit[]} built */
-function about(entity, built) {
+/** @param {Entity} entity */
+function about(entity) {
   const age = ageOf(entity);
   const file = fileNamed(entity.path);
-  // In each series, the first release that has all its commits.
-  const shipped = [
-    ...groupBy(
-      built.flatMap((commit) => commit.releases),
-      (release) => release.series,
-    ).values(),
-  ]
-    .filter((firsts) => firsts.length === built.length)
-    .map((firsts) => firsts.reduce((a, b) => ((b.time ?? 0) > (a.time ?? 0) ? b : a)))
-    .sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
+  const shipped = entity.releases.map((number) => releases[number]);
   const attributes = entity.attributes.filter(([field, value]) => value && !SHOWN_ELSEWHERE.includes(field));
   return facts(
     ["Status", [statusTag(entity), age !== null && [` for ${duration(age)}, since `, day(entity.since), " (UTC)"]]],

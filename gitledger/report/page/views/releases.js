@@ -20,6 +20,7 @@ import { day, inline, moment, number } from "../words.js";
 /** @import { View } from "../parts.js" */
 
 const SECTIONS = {
+  security: "Security",
   breaking: "Breaking changes",
   feature: "Features",
   fix: "Fixes",
@@ -27,8 +28,7 @@ const SECTIONS = {
   upkeep: "Upkeep",
 };
 const LIKELY = 0.6;
-export const WHAT_COUNTS =
-  "Each counts the commits, in any folder, that it or its pre-releases were the first of the series to ship.";
+export const WHAT_COUNTS = "Each counts the commits that it adds to its predecessor, and that change its package.";
 const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
 
 /** A series goes by a name that is never empty. @param {Release} release */
@@ -109,22 +109,13 @@ function notes({ name, notes }) {
   if (!notes)
     return note("To keep this file small, only the newest releases have their notes here. ", written, " writes these.");
   const lines = notes.entries.map((place) => entries[place]);
-  const news = lines.filter((entry) => !entry.shipped_in);
-  const sections = groupBy(news, (entry) => entry.section);
-  const backported = groupBy(
-    lines.filter((entry) => entry.shipped_in),
-    (entry) => `Already in ${entry.shipped_in}`,
-  );
+  const sections = groupBy(lines, (entry) => entry.section);
   const byFeature = (/** @type {EntryRow} */ a, /** @type {EntryRow} */ b) =>
     Number((a.feature ?? "") > (b.feature ?? "")) - Number((a.feature ?? "") < (b.feature ?? ""));
   const people = [...new Set(lines.flatMap((entry) => entry.authors))].map((place) => data.people.name[place]);
   return [
     notes.folder &&
-      note(
-        "They keep to ",
-        listLink("files", { q: `${notes.folder}/`, kind: "all" }, `${notes.folder}/`),
-        ", while the figures count the whole repository.",
-      ),
+      note("They keep to ", listLink("files", { q: `${notes.folder}/`, kind: "all" }, `${notes.folder}/`), "."),
     lines.every((entry) => entry.section === "upkeep") &&
       el("p", {}, lines.length ? "Nothing changed for users." : "Nothing changed."),
     Object.entries(SECTIONS).map(([section, heading]) => {
@@ -137,9 +128,6 @@ function notes({ name, notes }) {
           : [el("h3", {}, heading, count(own)), draw()])
       );
     }),
-    [...backported].map(([heading, own]) =>
-      fold(heading, [heading, count(own)], () => list(`notes ${heading}`, own, line, { style: "bullets" })),
-    ),
     people.length > 0 &&
       fold("contributors", ["Contributors, with co-authors", count(people)], () =>
         el(
@@ -156,7 +144,7 @@ function notes({ name, notes }) {
 }
 
 /** @param {EntryRow} entry */
-function line({ section, feature, title, pull_request, commits, issues, tasks }) {
+function line({ section, feature, title, pull_request, commits, issues, tasks, shipped_in, advisories }) {
   const known = featuresByName.get(feature ?? "");
   const chances = commits.flatMap((place) => commitAt[place].fix?.confidence ?? []);
   const surest = Math.max(...chances);
@@ -165,12 +153,15 @@ function line({ section, feature, title, pull_request, commits, issues, tasks })
     pull_request && forgeLink(data.forge && data.forge.pull_request + pull_request.slice(1), pull_request),
     ...issues.map(([name, href]) => forgeLink(href, name)),
     ...tasks.map(idLink),
+    ...advisories.filter((id) => !title.includes(id)),
   ];
   return [
     feature && [el("b", {}, known ? featureLink(known) : feature), ": "],
     inline(title),
     " ",
     el("span", { class: "details" }, "(", joined(references, ", "), ")"),
-    section === "fix" ? surest < LIKELY && [" ", tag("unsure")] : chances.length > 0 && [" ", tag("holds a fix")],
+    section === "fix" && surest < LIKELY && [" ", tag("unsure")],
+    !["fix", "security"].includes(section) && chances.length > 0 && [" ", tag("holds a fix")],
+    shipped_in && [" ", tag(`Already in ${shipped_in}`)],
   ];
 }

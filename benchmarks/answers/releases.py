@@ -1,0 +1,132 @@
+"""Laws about what releases bring, and which of them have a bug."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from benchmarks.answers.sample import Comparison, Sample
+from gitledger.topics.releases.tags import read_tag
+
+
+class _Release(NamedTuple):
+    name: str
+    series: str
+    hash: str
+    date: datetime
+    is_prerelease: bool
+    folder: str | None
+
+    @property
+    def ref(self) -> str:
+        return f"refs/tags/{self.name}"
+
+
+def releases_bring_gits_range(sample: Sample) -> Iterator[Comparison]:
+    """Every release's commits are those of `git rev-list` from its predecessor that belong to its package."""
+    brought = defaultdict(set, sample.rows("select release, list(hash) from release_commits group by release"))
+    folders = _folders(sample)
+    paths = _changed_paths(sample) if folders else {}
+    for release, predecessor in _with_predecessors(sample):
+        listed = set(sample.git("rev-list", release.ref, *([f"^{predecessor.ref}"] if predecessor else [])).split())
+        others = set().union(*(own for series, own in folders.items() if series != release.series))
+        if release.folder:
+            wanted = {each for each in listed if any(_is_in(path, [release.folder]) for path in paths[each])}
+            # What a package brings from before it moved cannot be told from its folder.
+            undecided = listed - wanted if predecessor and predecessor.folder != release.folder else set()
+        else:
+            confined = {each for each in listed if others and _keeps_to(paths[each], others)}
+            # The root may have released a package before that had releases of its own.
+            begun = _begun_folders(sample, release) if confined else set()
+            wanted, undecided = listed - confined, {each for each in confined if not _keeps_to(paths[each], begun)}
+        answers = {"release_commits": set(brought[release.name]) - undecided, "git": wanted}
+        yield f"the commits of {release.name}", answers
+
+
+def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
+    """Where no copy or revert is involved, a bug is in the tags that hold its cause and lack its fix."""
+    plain = """with involved as (select hash from staging.copy_groups union select earlier_hash from staging.reverts)
+        select hash, earlier_hash from bug_origins join commits using (hash)
+        where is_best and hash not in (from involved) and earlier_hash not in (from involved)
+        order by date desc, hash"""
+    picked, folders = sample.pick(plain), _folders(sample)
+    ours = (
+        "select hash, list(release) from affected_releases where hash in (select unnest($fixes::varchar[])) group by 1"
+    )
+    affected = defaultdict(list, sample.rows(ours, fixes=[fix for fix, _ in picked]))
+    series_of = dict(sample.rows("select name, series from releases"))
+    for fix, cause in picked:
+        paths = sample.git("diff-tree", "-r", "-c", "-z", "--no-commit-id", "--name-only", fix).split("\0")[:-1]
+        changed = {series for series, own in folders.items() if any(_is_in(path, own) for path in paths)}
+        if not _keeps_to(paths, set().union(*folders.values())):
+            changed |= set(series_of.values()) - set(folders)
+        # A series may also count for having had the package at the root.
+        at_root = set(sample.column("select series from releases where folder is null"))
+        counted = changed | (at_root & {series_of[name] for name in affected[fix]})
+        tags = sample.git("tag", "--contains", cause, "--no-contains", fix).split()
+        theirs = {tag for tag in tags if tag in series_of and series_of[tag] in counted}
+        yield f"the releases with the bug of {fix}", {"affected_releases": set(affected[fix]), "git": theirs}
+
+
+def changed_source_has_notes(sample: Sample) -> Iterator[Comparison]:
+    """If a release's commits leave a source file other than it was, its notes have a line that is no upkeep."""
+    touching = """select release, list(distinct path) from release_commits join file_changes using (hash)
+        where role = 'source' group by release"""
+    touched, releases = dict(sample.rows(touching)), list(_with_predecessors(sample))
+    for (release, predecessor), notes in zip(
+        releases, sample.ledger.notes_of_releases([each.name for each, _ in releases]), strict=True
+    ):
+        if not (sources := touched.get(release.name)):
+            continue
+        has_lines = any(entry.section != "upkeep" for entry in notes.entries)
+        if not has_lines and predecessor:  # All may have been reverted.
+            differing = sample.git("diff", "-z", "--name-only", f"{predecessor.ref}...{release.ref}").split("\0")
+            sources = set(sources).intersection(differing)
+        yield f"whether {release.name} has news", {"notes": has_lines, "git": bool(sources)}
+
+
+def _with_predecessors(sample: Sample) -> Iterator[tuple[_Release, _Release | None]]:
+    """Find each predecessor by its definition, the slow way. A tag such as `v1` that moves is no part of this."""
+    listing = """select name, series, hash, date, is_prerelease, folder from releases
+        semi join (select name from derived.releases where not is_floating) using (name)"""
+    globs, by_series = sample.ledger.config.releases, defaultdict(list)
+    for release in (_Release(*row) for row in sample.rows(listing)):
+        by_series[release.series].append((read_tag(release.name, globs).order, release))
+    for own in by_series.values():
+        for order, release in own:
+            lower = [
+                (other_order, other.date, other.name, other)
+                for other_order, other in own
+                if other_order < order
+                and other.date <= release.date
+                and (release.is_prerelease or not other.is_prerelease)
+            ]
+            yield release, max(lower)[-1] if lower else None
+
+
+def _folders(sample: Sample) -> dict[str, set[str]]:
+    rows = sample.rows("select series, list(folder) from releases where folder is not null group by series")
+    return {series: set(folders) for series, folders in rows}
+
+
+def _begun_folders(sample: Sample, root: _Release) -> set[str]:
+    """Return the folders of the packages that have a release in a root's history, and one since its series began."""
+    begun = """select folder from releases
+        where folder is not null and series != $series and name in (select unnest($tags::varchar[]))
+            and (select max(date) from releases where folder is not null)
+                >= (select min(date) from releases where series = $series)"""
+    return set(sample.column(begun, series=root.series, tags=sample.git("tag", "--merged", root.ref).split()))
+
+
+def _changed_paths(sample: Sample) -> dict[str, list[str]]:
+    log = sample.git("log", "--tags", "--root", "-c", "--no-renames", "--name-only", "-z", "--format=%x01%H")
+    entries = (entry.replace("\0\n", "\0").split("\0") for entry in log.split("\x01")[1:])
+    return {commit: list(filter(None, paths)) for commit, *paths in entries}
+
+
+def _is_in(path: str, folders: Collection[str]) -> bool:
+    return path.startswith(tuple(f"{folder}/" for folder in folders))
+
+
+def _keeps_to(paths: Collection[str], folders: Collection[str]) -> bool:
+    return bool(paths) and all(_is_in(path, folders) for path in paths)

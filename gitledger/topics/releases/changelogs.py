@@ -1,0 +1,91 @@
+"""What a commit says of itself in a changelog, a changeset or a news fragment."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from gitledger.topics.releases.records import NoteSection
+
+# The first whose words a heading has counts.
+_HEADINGS: dict[NoteSection, re.Pattern[str]] = {
+    "security": re.compile(r"(?i)\bsecurity\b"),
+    "breaking": re.compile(r"(?i)(?<!non-)\bbreaking\b|\bincompatib|\bremov(?:ed|als?)\b|^major\b"),
+    "fix": re.compile(r"(?i)\b(?:bug ?)?fix(?:e[ds])?\b|\bbugs?\b"),
+    "feature": re.compile(r"(?i)\b(?:add(?:ed|itions)|feat(?:ures?)?|new)\b|^minor$"),
+    "upkeep": re.compile(r"(?i)\b(?:doc(?:s|umentation)?|trivial|contrib|internal|misc|packaging|tests?)\b"),
+    "change": re.compile(r"(?i)^changed\b|\b(?:deprecat\w+|improve\w+|performance)\b"),
+}
+_BULLET = re.compile(r"\s{0,3}[-*+o] +(?=\S)")
+_HEADING = re.compile(r"(?:#+|=+) +(.+)|\*\*([^*]+)\*\*:?|(\w[\w ]{0,30}):")
+_UNDERLINE = re.compile(r"([-=~^])\1{2,}")
+_BUMP = re.compile(r"""(?m)^\s*["']?([^\s"':]+)["']?: *["']?(major|minor|patch)\b""")
+_REFERENCE = re.compile(r"\s*(?:\(?:(?:issue|pr|gh\w*|user):`[^`]*`\)?,?|\((?:\[?#\d|`#\d)[^ ]*(?: <[^>]*>`_+)?\))")
+_MOST_ENTRIES = 3
+"""A commit that adds more is writing the notes of a release, and not its own."""
+
+
+class OwnEntry(NamedTuple):
+    """A commit's own line in the notes, and the heading that it chose, if that is a known one."""
+
+    text: str
+    section: NoteSection | None
+
+
+def needs_context(path: str) -> bool:
+    """Tell a changelog, whose headings are spread over the file, from a file that holds one entry."""
+    return not _is_fragment(path)
+
+
+def read_entry(path: str, added: str, whole: str = "") -> OwnEntry | None:
+    """Read the lines that a commit adds to a file. `whole` is all of the file afterwards, if that is known."""
+    lines = added.lstrip("\ufeff").splitlines()
+    if posixpath.basename(posixpath.dirname(path)) == ".changeset":
+        return _read_changeset(lines)
+    if _is_fragment(path):
+        kinds = " ".join(posixpath.basename(path).split(".")[1:-1])
+        return OwnEntry(_first_sentence(lines), _section_of(kinds)) if lines else None
+    starts = [place for place, line in enumerate(lines) if _BULLET.match(line)]
+    if not 0 < len(starts) <= _MOST_ENTRIES:
+        return None
+    first, *rest = lines[starts[0] :]
+    text = _first_sentence([first, *takewhile(lambda line: line[:1].isspace() and not _BULLET.match(line), rest)])
+    around = whole.splitlines()
+    return OwnEntry(text, _section_above(around[: around.index(first)] if first in around else lines[: starts[0]]))
+
+
+def _is_fragment(path: str) -> bool:
+    """A changelog is named for what it is, and a fragment for its issue or at random."""
+    return not re.match(r"(?i)change(?:log|s)|news|history|release|unreleased|v?\d+\.\d", posixpath.basename(path))
+
+
+def _read_changeset(lines: Sequence[str]) -> OwnEntry | None:
+    bumps = {found[2] for line in lines if (found := _BUMP.match(line))}
+    summary = [line for line in lines if line.strip() != "---" and not _BUMP.match(line)]
+    if not bumps or not summary:
+        return None
+    section: NoteSection | None = "breaking" if "major" in bumps else "feature" if "minor" in bumps else None
+    return OwnEntry(_first_sentence(summary[:1]), section)
+
+
+def _section_above(lines: Sequence[str]) -> NoteSection | None:
+    """Return what the last heading among some lines stands for."""
+    below = ""
+    for line in map(str.rstrip, reversed(lines)):
+        if found := _HEADING.fullmatch(line):
+            return _section_of(found[found.lastindex or 0])
+        if line and _UNDERLINE.fullmatch(below):
+            return _section_of(line)
+        below = line
+    return None
+
+
+def _section_of(heading: str) -> NoteSection | None:
+    return next((section for section, words in _HEADINGS.items() if words.search(heading)), None)
+
+
+def _first_sentence(lines: Iterable[str]) -> str:
+    text = " ".join(" ".join(lines).split())
+    text = _REFERENCE.sub("", text[bullet.end() :] if (bullet := _BULLET.match(text)) else text)
+    return re.split(r"(?<=[^.\s]{2}\.) (?=[A-Z])", re.sub(r":\w+:(?=`)", "", text.replace("``", "`")))[0]

@@ -1,0 +1,103 @@
+"""Working out every release's place in its series, and the commits that it holds, brings and is the first to ship."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gitledger import sqlfiles
+from gitledger.store.database import Database
+from gitledger.topics.releases.packages import Packages, guess_folders
+from gitledger.topics.releases.runs import Runs, difference, histories, number_commits, union
+from gitledger.topics.releases.series import Release, Series, group_by_prefix, highest, join_series, line_up
+from gitledger.topics.releases.tags import read_tag
+
+_SQL = "releases/derived/releases"
+_Row = tuple[str, dict[str, Any]]
+"""A table's name in the schema `derived`, and a value for each of its columns."""
+
+
+def store_releases(database: Database) -> None:
+    """Fill the tables of the derivation `releases` anew."""
+    for table in sqlfiles.created_tables(sqlfiles.read(_SQL)):
+        database.run_template(f"{_SQL}.clear", {"table": table})
+    database.run(f"{_SQL}.follow_tags")
+    aliases = dict[str, str](database.rows(f"{_SQL}.aliases"))
+    if not (releases := list(_read_releases(database, aliases))):
+        return
+    parents = dict[str, list[str]](database.stream(f"{_SQL}.parents").rows)
+    tips = dict.fromkeys(each.hash for each in sorted(releases, key=lambda each: each.age, reverse=True))
+    numbers = number_commits(tips, parents)
+    database.append("derived.commit_numbers", ["hash", "number"], list(numbers.items()))
+    held = histories(tips, numbers, parents)
+    series = group_by_prefix(releases, aliases)
+    if len(series) > 1 and any(name and own[-1].folder is None for name, own in series.items()):
+        series = guess_folders(series, dict(database.rows(f"{_SQL}.first_changes")))
+    series = join_series(series, aliases)
+    packages = Packages(series, held, numbers)
+    if folders := set().union(*packages.folders.values()):
+        packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=list(folders)).rows)
+    tables = defaultdict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]](list)
+    for name in series:
+        for table, row in (*_series_rows(name, series, packages), *_release_rows(name, series, held, packages)):
+            tables[table, tuple(row)].append(tuple(row.values()))
+    for (table, columns), rows in tables.items():
+        database.append(f"derived.{table}", columns, rows)
+
+
+def _read_releases(database: Database, aliases: Mapping[str, str]) -> Iterator[Release]:
+    globs = database.column(f"{_SQL}.globs")
+    chosen = dict[str, str](database.rows(f"{_SQL}.chosen_folders"))
+    for name, commit, time, rank, manifest, package in database.rows(f"{_SQL}.tags"):
+        if version := read_tag(name, globs):
+            prefix = version.series.lower()
+            folder = chosen.get(prefix, chosen.get(aliases.get(prefix, prefix).lower()))
+            if folder is not None:
+                manifest = None
+            elif manifest:
+                folder = posixpath.dirname(manifest)
+            yield Release(name, commit, time, rank, version, folder, manifest, package)
+
+
+def _series_rows(name: str, series: Series, packages: Packages) -> Iterator[_Row]:
+    last, has_ended = highest(series[name]), packages.has_ended(name)
+    yield "series", {"series": name, "folder": last.folder or None, "manifest": last.manifest, "has_ended": has_ended}
+    if last.folder:
+        folders = packages.folders[name]
+    else:
+        living = (own for other, own in packages.folders.items() if other != name and not packages.has_ended(other))
+        folders = packages.left_out(name, last).union(*(() if has_ended else living))
+    for folder in folders:
+        yield "series_folders", {"series": name, "folder": folder, "is_own": bool(last.folder)}
+
+
+def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages: Packages) -> Iterator[_Row]:
+    by_version = sorted(series[name], key=lambda each: (each.version.order, each.age))
+    heights = {release: height for height, release in enumerate(by_version)}
+    shipped: Runs = []
+    for release, previous, predecessor, is_floating in line_up(series[name]):
+        facts = {
+            "name": release.name,
+            "series": name,
+            "previous": previous and previous.name,
+            "is_prerelease": release.version.is_prerelease,
+            "folder": release.folder or None,
+            "line": release.version.line,
+            "predecessor": predecessor and predecessor.name,
+            "version": release.version.text,
+            "height": heights[release],
+            "is_floating": is_floating,
+        }
+        yield "releases", facts
+        history = held[release.hash]
+        span = difference(history, held[predecessor.hash]) if predecessor else history
+        sets = {
+            "holdings": history,
+            "ranges": span,
+            "bringings": packages.brought(name, release, predecessor, span),
+            "shipments": difference(history, shipped),
+        }
+        shipped = union(shipped, history)
+        for table, runs in sets.items():
+            for first, last in runs:
+                yield table, {"series": name, "release": release.name, "first_number": first, "last_number": last}

@@ -1,0 +1,58 @@
+"""What a change is called in the notes."""
+
+import re
+
+from gitledger.topics.releases.changes import Change, NotedCommit, main_commit
+
+# What a tool wrote, or what says nothing of the change.
+_STOCK = re.compile(
+    r"""(?ix) merged?\ (?:branch|commit\ from\ fork|pull\ request|remote|in\ |\#) | squashed\ commit | apply\ suggestion
+    | (?:update|create|edit)\ \S+\.\w+$ | (?:wip|fix(?:es|up)?|updates?|changes|misc|clean\ ?up|patch|tweaks?)?\W*$"""
+)
+_SQUASHED_COMMIT = re.compile(r"(?m)^\* +(.+)")
+_NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|(?:CVE|GHSA)-\S+$")
+_ASIDE = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
+_DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
+_OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
+_INFORMAL_TYPES = ("ref", "refac", "refact", "impr", "bug")
+_PREFIX = re.compile(r"^(?P<word>[\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\((?P<scope>[^)]*)\))?!?: +")
+
+
+def title_of(change: Change) -> str:
+    """Return a change's title. If that is a stock one, its own changelog entry or its message has a better one."""
+    titled = change.titled
+    if not _STOCK.match(titled.title):
+        return titled.title
+    if change.own_entry and change.own_entry.text:
+        return change.own_entry.text
+    others = (*_lines_of(titled.body), main_commit(change.commits).title)
+    return next((line for line in others if not _STOCK.match(line)), titled.title)
+
+
+def _lines_of(body: str) -> list[str]:
+    """Return what might serve as a title: the subjects of a squash, the likeliest first, or else the first sentence."""
+    if body.startswith("* "):
+        return sorted(map(str.strip, _SQUASHED_COMMIT.findall(body)), key=lambda line: bool(_ASIDE.search(line)))
+    paragraphs = (" ".join(text.split()) for text in re.split(r"\n\s*\n", body))
+    return [re.split(r"(?<=\.) (?=[A-Z])", text)[0] for text in paragraphs if text and not _NO_PROSE.match(text)][:1]
+
+
+def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
+    """Return a line's label and its title, less an emoji, a key that becomes a link, and a needless prefix."""
+    title = _DECORATION.sub("", title)
+    if (key := _OPENING_KEY.match(title)) and key[1] in linked:
+        title = title[key.end() :]
+    remark = ""
+    if (prefix := _PREFIX.match(title)) and commit.type != "revert":
+        word, rest = prefix["word"].lower(), title[prefix.end() :]
+        if word in (commit.type, *_INFORMAL_TYPES):
+            title = rest
+        elif prefix["scope"] and not commit.type:  # As in "runtime(unstable): ", where the area comes first.
+            feature, title, remark = word, rest, f" ({prefix['scope']})"
+        elif word == feature or (commit.is_grouped_by_scope and "," not in word):
+            title = rest
+        elif not commit.type:  # The author's own label comes before a feature that was guessed.
+            feature, title = prefix["word"], rest
+    title = re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)"
+    is_a_word = title.partition(" ")[0].isalpha() and title[1:2].islower()
+    return feature, (title[:1].upper() + title[1:] if is_a_word else title) + remark

@@ -1,0 +1,39 @@
+-- The releases that hold the cause of a bug or its cure, among the series whose package the fix changes. Copies count,
+-- and a revert of the cause is a cure. `origins` names a table with hash and earlier_hash, one row for each fix.
+create macro staging.bug_holders(origins) as table
+with groups as materialized (from staging.copy_groups),
+
+copies as not materialized (
+    select own.hash, other.hash as copy from groups as own join groups as other using (first_copy)
+),
+
+causes as materialized (
+    select distinct origins.hash, coalesce(copy, earlier_hash) as mark
+    from query_table(origins) as origins
+    left join copies on copies.hash = earlier_hash
+),
+
+mendings as (
+    select hash, hash as mark from query_table(origins)
+    union
+    select causes.hash, reverts.hash from causes join staging.reverts on earlier_hash = mark
+),
+
+cures as (
+    select distinct mendings.hash, coalesce(copy, mark) as mark from mendings left join copies on copies.hash = mark
+),
+
+-- A fix from before a package moved changes none of its later folders.
+concerned as (
+    from staging.changed_series(origins)
+    union
+    select hash, series from release_commits semi join query_table(origins) using (hash)
+)
+
+select marks.hash, release, series, bool_or(is_cure) as is_cured
+from (select *, false as is_cure from causes union all select *, true from cures) as marks
+join derived.commit_numbers on commit_numbers.hash = mark
+join concerned on concerned.hash = marks.hash
+join derived.holdings using (series)
+where number between first_number and last_number
+group by marks.hash, release, series;

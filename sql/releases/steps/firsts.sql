@@ -1,0 +1,61 @@
+-- For each of some commits and each release line, the first release that brings it or a copy of it. A merge comes
+-- with the packages whose commits it merged. `commits` names a table of hashes, and `groups` one with the rows
+-- of staging.copy_groups.
+create macro staging.first_releases(commits, groups) as table
+with forms as materialized (
+    select hash, hash as form from query_table(commits)
+    union
+    select own.hash, other.hash
+    from query_table(groups) as own
+    semi join query_table(commits) using (hash)
+    join query_table(groups) as other using (first_copy)
+),
+
+merged as materialized (
+    select merge, number, landings.hash
+    from (select hash, unnest([merged_by, landed_by]) as merge from derived.landings where merged_by is not null)
+        as landings
+    join derived.commit_numbers on commit_numbers.hash = merge
+    where merge in (select hash from query_table(commits)) and exists (from derived.series_folders)
+),
+
+brought as materialized (
+    from release_commits where hash in (select form from forms union all select hash from merged)
+),
+
+bringing as (
+    select forms.hash, form, release from forms join brought on brought.hash = form
+    union all
+    select merge, merge, release
+    from merged
+    join brought using (hash)
+    join derived.ranges using (release)
+    where number between first_number and last_number
+)
+
+select distinct on (bringing.hash, series, line) bringing.hash, series, release, nullif(form, bringing.hash) as copy
+from bringing
+join derived.releases on name = release
+where not is_floating
+order by bringing.hash, series, line, height, form != bringing.hash, form;
+
+-- For each of some sets of commits and each series that they change, the first release that has all those that do.
+-- `members` is the name of a table with key and hash.
+create macro staging.first_releases_of_all(members) as table
+with firsts as (
+    select hash, series, arg_min(release, (date, height)) as release, min(date) as date
+    from (from release_commits semi join query_table(members) using (hash))
+    join (select name as release, height from derived.releases where not is_floating) using (release)
+    join (select name as release, date from releases) using (release)
+    group by hash, series
+),
+
+changing as (from staging.changed_series(members)),
+
+waiting as (select key, series from staging.unshipped('changing') join query_table(members) using (hash))
+
+select key, arg_max(release, (date, release)) as release, max(date) as released_at
+from firsts
+join query_table(members) using (hash)
+anti join waiting using (key, series)
+group by key, series;

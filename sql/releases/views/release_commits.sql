@@ -1,0 +1,11 @@
+-- release_commits: One row per release and commit that it brings, on all refs: git's range from its predecessor. That
+--     is the highest lower version of its series whose date is no later, and for a final release the highest such final
+--     one. A package's release brings only commits that change its folder, and the root's none that change only
+--     packages.
+-- grain: release, hash
+-- release: The release's name.
+-- series: Its series.
+create view release_commits as
+select release, series, hash
+from (select release, series, unnest(generate_series(first_number, last_number)) as number from derived.bringings)
+join derived.commit_numbers using (number);

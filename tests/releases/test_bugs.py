@@ -1,0 +1,80 @@
+"""Which versions have a bug."""
+
+import pytest
+
+from tests.support import HOUR, edited, lines
+
+
+@pytest.fixture(scope="module")
+def channel(shared_repo):
+    """A bug from 1.1.0 on, whose cause is backported to two old lines, and whose fix reaches some lines."""
+    repo = shared_repo
+
+    def change(message, **values):
+        return repo.commit(message, {"chan/a.py": edited((repo.path / "chan/a.py").read_text(), **values)})
+
+    def release(version):
+        repo.commit(f"Release {version}", {f"chan/notes/{version}.txt": ""})
+        repo.git("tag", f"chan-{version}")
+        repo.git("branch", version)
+
+    def pick(commit):
+        repo.clock += HOUR
+        repo.git("cherry-pick", "-x", commit)
+        return repo.head()
+
+    repo.commit("Start", {"chan/a.py": lines(30), "util/b.py": lines(3)})
+    release("0.9.0")
+    release("1.0.0")
+    repo.cause = change("feat: add len", line_5="len()")
+    release("1.1.0")
+    release("1.2.0")
+    repo.git("tag", "util-1.0.0")
+    release("1.3.0")
+    repo.switch("0.9.0")
+    copy = pick(repo.cause)
+    release("0.9.1")
+    repo.commit(f'Revert "feat: add len"\n\nThis reverts commit {copy}.', {"chan/a.py": lines(30)})
+    release("0.9.2")
+    repo.switch("1.1.0")
+    repo.fix = change("fix: underflow in len", line_5="checked_len()")
+    release("1.1.1")
+    repo.switch("1.2.0")
+    repo.backport = pick(repo.fix)
+    release("1.2.1")
+    repo.switch("main")
+    release("1.3.1")
+    repo.merge("1.1.0")
+    release("1.4.0")
+    repo.open_fix = change("fix: overflow in len", line_5="safe_len()")
+    change("feat: add more", line_20="more()")
+    repo.early_fix = change("fix: crash in more", line_20="less()")
+    repo.ledger.update(layers=["lines"])
+    return repo
+
+
+def ranges(repo, commit):
+    return [(row["versions"], row["fixed_in"]) for row in repo.json("show", commit)["affected"]]
+
+
+def test_the_view_counts_copies_and_reverts_and_only_the_package(channel):
+    query = "select release, earlier_hash, series from affected_releases where hash = ? order by release"
+    versions = ("0.9.1", "1.1.0", "1.2.0", "1.3.0", "1.3.1")
+    assert channel.rows(query, channel.fix) == [(f"chan-{each}", channel.cause, "chan") for each in versions]
+
+
+def test_show_gives_ranges_for_an_advisory(channel):
+    wanted = [
+        *((">= 0.9.1, < 0.9.2", "chan-0.9.2"), (">= 1.1.0, < 1.1.1", "chan-1.1.1")),
+        *((">= 1.2.0, < 1.2.1", "chan-1.2.1"), (">= 1.3.0, < 1.4.0", "chan-1.4.0")),
+    ]
+    assert ranges(channel, channel.fix) == ranges(channel, channel.backport) == wanted
+    text = channel.run("show", channel.fix).stdout
+    assert "chan-1.3.0  to chan-1.3.1  fixed in chan-1.4.0" in text
+    assert f"only as sure as the suspect {channel.cause[:7]}: " in text
+
+
+def test_a_fix_that_is_not_released_and_a_bug_that_never_was(channel):
+    assert ranges(channel, channel.open_fix) == [("= 1.1.1", None), ("= 1.2.1", None), (">= 1.4.0", None)]
+    found = channel.ledger.show(channel.early_fix)
+    assert (found.parts["affected"], found.remarks[-1][:23]) == ([], "No release has the bug.")

@@ -1,0 +1,107 @@
+"""The heading and the title that a change gets."""
+
+import pytest
+
+from gitledger.topics.releases.changelogs import read_entry
+from tests.support import lines
+
+CHANGELOG = "# Changelog\n\n## Unreleased\n\n### Added\n\n{}- One\n- Two\n- Three\n- Four\n{}\n### Removed\n\n- Old\n"
+QUOTED = "Bump parser from 1 to 2\n\n<details>\nBREAKING CHANGE: drops Node 12\n</details>"
+
+
+@pytest.fixture(scope="module")
+def shop(shared_repo):
+    repo, sizes = shared_repo, iter(range(20, 99))
+
+    def work(message, files=None, author="Ada"):
+        return repo.commit(message, {"src/cart.py": lines(next(sizes))} | (files or {}), author)
+
+    repo.commit("Start", {"src/cart.py": lines(9), "CHANGELOG.md": CHANGELOG.format("", "")})
+    repo.git("tag", "v1.0.0")
+    repo.made = {
+        "fork": work("Merge commit from fork\n\n* Apply a suggestion to the docs\n\n* Limit redirects"),
+        "fork with an entry": work("Merge commit from fork", {"changelog/1.bugfix.rst": "Check ``retries``. More.\n"}),
+        "advisory": work("Fix tohex\n\nFixes CVE-2031-1234."),
+        "entry": work("Update cart.py", {"CHANGELOG.md": CHANGELOG.format("", "- Gift cards, which\n  expire (#4)\n")}),
+        "changeset": work("Rework totals", {".changeset/a.md": "---\n'shop': major\n---\n\nTotals are cents.\n"}),
+        "removal": work("ref: remove the promise property"),
+        "refactoring": work("refactor: rename the total"),
+        "chore": work("chore: replace the parser"),
+        "lint": work("Fix clippy warnings"),
+        "bot": work(QUOTED.partition("\n")[0], author="dependabot[bot]"),
+        "qualified": work("runtime(unstable): add hooks\n\nSee #7411 and https://github.com/acme/shop/issues/7411"),
+    }
+    repo.branch("private")
+    repo.made["merged fork"] = work("Escape the header")
+    repo.switch("main")
+    repo.merge("private", message="Merge commit from fork")
+    repo.git("tag", "v2.0.0")
+    repo.commit("docs: explain the total", {"src/cart.py": "# The total.\n" + (repo.path / "src/cart.py").read_text()})
+    repo.commit("docs: explain more", {"README.md": "text\n"})
+    repo.git("tag", "v2.0.1")
+    repo.ledger.update()
+    repo.entries = {entry.hashes[0]: entry for entry in repo.ledger.notes("v2.0.0").entries}
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("change", "section", "title"),
+    [
+        ("fork", "security", "Limit redirects"),
+        ("fork with an entry", "security", "Check `retries`"),
+        ("merged fork", "security", "Escape the header"),
+        ("advisory", "security", "Fix tohex"),
+        ("entry", "feature", "Gift cards, which expire"),
+        ("changeset", "breaking", "Rework totals"),
+        ("removal", "change", "Remove the promise property"),
+        ("refactoring", "change", "Rename the total"),
+        ("chore", "change", "Replace the parser"),
+        ("lint", "upkeep", "Fix clippy warnings"),
+        ("bot", "upkeep", "Bump parser from 1 to 2"),
+    ],
+)
+def test_headings_and_titles(shop, change, section, title):
+    entry = shop.entries[shop.made[change]]
+    assert (entry.section, entry.title) == (section, title)
+
+
+def test_an_area_and_an_issue_are_each_said_once(shop):
+    entry = shop.entries[shop.made["qualified"]]
+    assert (entry.feature, entry.title, entry.issues) == ("runtime", "Add hooks (unstable)", ["#7411"])
+
+
+def test_security_comes_first_with_its_advisory(shop):
+    first, second, *_ = shop.run("notes", "v2.0.0").stdout.split("\n### ")[1:]
+    assert (first.split()[0], second.split()[0]) == ("Security", "Breaking")
+    assert f"Fix tohex ({shop.made['advisory'][:7]}, CVE-2031-1234)" in first
+
+
+def test_a_release_that_changes_source_never_has_empty_notes(shop):
+    sections = {entry.title: entry.section for entry in shop.ledger.notes("v2.0.1").entries}
+    assert sections == {"Explain the total": "change", "Explain more": "upkeep"}
+
+
+@pytest.mark.parametrize(
+    ("path", "added", "whole", "entry"),
+    [
+        (
+            "CHANGES.rst",
+            "-   Add x. :issue:`12`",
+            "Features\r\n--------\r\n-   Add x. :issue:`12`\r\n",
+            ("Add x.", "feature"),
+        ),
+        ("CHANGELOG.md", "### SECURITY\n* Escape it", "", ("Escape it", "security")),
+        ("CHANGELOG.md", "- A", "## 1.0\n### Added\n- B\n## 1.1\n- A", ("A", None)),
+        ("CHANGELOG.md", "- A\n- B\n- C\n- D", "", None),
+        ("changelog/12.feature.rst", "Added :func:`total`.", "", ("Added `total`.", "feature")),
+        (
+            ".changeset/change-it.md",
+            '---\r\n"a": patch\r\n"b": minor\r\n---\r\nGift cards',
+            "",
+            ("Gift cards", "feature"),
+        ),
+        (".changeset/README.md", "# Changesets", "", None),
+    ],
+)
+def test_reading_an_entry(path, added, whole, entry):
+    assert read_entry(path, added, whole) == entry

@@ -1,0 +1,225 @@
+"""Repositories that release several packages."""
+
+import json
+
+import pytest
+
+from gitledger import Config, Ledger
+from gitledger.report.content import gather
+from gitledger.topics.releases.manifests import Manifests, declared_name
+from tests.support import assert_equals_fresh_index, lines, task
+
+
+def cargo(name):
+    return f'[package]\nname = "{name}"\n'
+
+
+def titles(notes):
+    return [entry.title for entry in notes.entries]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("Cargo.toml", '\ufeff[dependencies.x]\r\nname = "x"\r\n[package]\r\nname = "cart"\r\n', "cart"),
+        ("Cargo.toml", "[workspace]", None),
+        ("pyproject.toml", '[tool.poetry]\nname = "cart"', "cart"),
+        ("package.json", '{"author": {"name": "Ada"}, "name": "@shop/cart"}', "@shop/cart"),
+        ("go.mod", "// Cart\nmodule example.com/shop/cart/v2\n", "example.com/shop/cart"),
+        (
+            "pom.xml",
+            '<p xmlns="u"><parent><artifactId>a</artifactId></parent><artifactId>cart</artifactId></p>',
+            "cart",
+        ),
+        ("setup.cfg", "[metadata]\nname = cart", "cart"),
+        ("setup.py", "setup(\n    name='cart')", "cart"),
+        ("pubspec.yaml", "name: cart", "cart"),
+        ("Shop.Cart.csproj", "", "Shop.Cart"),
+        *((path, "[{<: ", None) for path in ("Cargo.toml", "package.json", "pom.xml", "setup.cfg", "Chart.yaml")),
+        ("package.json", '{"name": ["cart"]}', None),
+    ],
+)
+def test_what_a_manifest_declares(path, text, name):
+    assert declared_name(f"a/{path}", text.encode()) == name
+
+
+@pytest.mark.parametrize(
+    ("prefix", "declared", "folder"),
+    [
+        ("cart", {"docs/cart": "cart", "packages/cart": "cart"}, "packages/cart"),
+        ("cart", {"apps/cart": "cart-app", "libs/basket": "cart"}, "libs/basket"),
+        ("cart", {".": "cart", "packages/cart": "cart"}, "packages/cart"),
+        ("cart", {".": "cart", "cart": "cart-site"}, "."),
+        ("Shop_Cart", {"x": "@acme/shop-cart", "y": "pay"}, "x"),
+        ("extras", {"packages/extras": "shop-extras"}, "packages/extras"),
+        ("sdk/metric", {"metric": "metric", "sdk/metric": "metric"}, "sdk/metric"),
+        ("cart", {"tests/fixtures/cart": "cart"}, None),
+    ],
+)
+def test_which_manifest_a_prefix_stands_for(prefix, declared, folder):
+    manifests = Manifests(lambda name: json.dumps({"name": name}).encode())
+    for place, name in declared.items():
+        manifests.put(f"{place}/package.json".removeprefix("./"), name)
+    assert manifests.find(prefix) == (folder and f"{folder}/package.json".removeprefix("./"))
+
+
+@pytest.fixture(scope="module")
+def crates(shared_repo):
+    """A crate that leaves the root, two that stay where they are, and one that is given up."""
+    repo, sizes = shared_repo, iter(range(20, 99))
+
+    def work(message, *folders):
+        return repo.commit(message, {f"{folder}/lib.rs": lines(next(sizes)) for folder in folders})
+
+    def tag(*names):
+        for name in names:
+            repo.git("tag", name)
+
+    manifests = {"Cargo.toml": "shop", "libs/flow/Cargo.toml": "shop-stream", "util/Cargo.toml": "shop-util"}
+    repo.commit("Start", {path: cargo(name) for path, name in (manifests | {"old/Cargo.toml": "shop-old"}).items()})
+    work("feat: everything", "src", "libs/flow", "util", "old")
+    tag("shop-0.1.0", "shop-stream-0.1.0", "shop-util-0.1.0", "shop-old-0.1.0")
+    work("feat: at the root", "src")
+    work("feat: for util", "util")
+    tag("shop-0.1.1")
+    work("feat: before the move", "src")
+    moved = {"Cargo.toml": "[workspace]", "shop/Cargo.toml": cargo("shop"), "old/Cargo.toml": None, "old/lib.rs": None}
+    repo.move("src/lib.rs", "shop/lib.rs", "Move", moved | {"tasks/a.md": task()})
+    repo.docs = repo.commit("Explain", {"README.md": "text\n"})
+    tag("shop-1.0.0")
+    repo.branch("1.0.x")
+    repo.mend = repo.commit("fix: a spurious wakeup (#7)", {"shop/wake.rs": lines(3)})
+    tag("shop-1.0.1")
+    repo.switch("main")
+    work("feat: more", "shop")
+    tag("shop-1.1.0")
+    repo.merge("1.0.x")
+    tag("shop-1.1.1")
+    repo.branch("topic")
+    repo.stream = work("wip on T-1", "libs/flow")
+    repo.switch("main")
+    repo.request = repo.merge("topic", message="Merge pull request #9 from bo/topic\n\nAdd hints")
+    tag("shop-1.2.0", "shop-stream-0.1.1")
+    repo.pending = work("feat: not yet", "shop")
+    repo.ledger.update()
+    return repo
+
+
+def test_a_series_has_the_folder_of_its_manifest_as_of_each_tag(crates):
+    folders = dict(crates.rows("select name, folder from releases"))
+    assert [folders[name] for name in ("shop-0.1.1", "shop-1.0.0", "shop-stream-0.1.1")] == [None, "shop", "libs/flow"]
+
+
+@pytest.mark.parametrize(
+    ("release", "subjects"),
+    [
+        ("shop-0.1.1", ["feat: at the root"]),
+        ("shop-1.0.0", ["feat: before the move", "Move"]),
+        ("shop-1.1.1", ["fix: a spurious wakeup (#7)"]),
+        ("shop-1.2.0", []),
+        ("shop-stream-0.1.1", ["wip on T-1"]),
+    ],
+)
+def test_a_release_brings_its_packages_commits(crates, release, subjects):
+    query = "select subject from release_commits join commits using (hash) where release = ? order by date"
+    assert crates.column(query, release) == subjects
+    assert crates.ledger.notes(release).commit_count == len(subjects)
+
+
+def test_a_fix_that_is_merged_upwards_is_listed_and_marked(crates):
+    [entry] = crates.ledger.notes("shop-1.1.1").entries
+    assert (entry.section, entry.pull_request, entry.shipped_in) == ("fix", "#7", "shop-1.0.1")
+
+
+def test_a_packages_pull_request_has_the_title_of_its_merge(crates):
+    assert titles(crates.ledger.notes("shop-stream-0.1.1")) == ["Add hints"]
+
+
+def test_a_commits_releases_are_those_of_its_packages_in_show_and_the_report(crates):
+    wanted = {
+        crates.mend: ["shop-1.0.1", "shop-1.1.1"],
+        crates.stream: ["shop-stream-0.1.1"],
+        crates.request: ["shop-stream-0.1.1"],
+        crates.pending: [],
+    }
+    assert {each: [row["release"] for row in crates.ledger.show(each).parts["releases"]] for each in wanted} == wanted
+    assert [row["release"] for row in crates.ledger.show("T-1").parts["releases"]] == ["shop-stream-0.1.1"]
+    with crates.ledger.open() as opened:
+        page = gather(opened)
+    names, on_page = page["releases"]["name"], dict(zip(*map(page["commits"].get, ("hash", "releases")), strict=True))
+    assert {each: [names[place] for place in on_page[each]] for each in wanted} == wanted
+    assert [[names[place] for place in own] for own in page["entities"]["releases"]] == [["shop-stream-0.1.1"]]
+
+
+def test_show_says_why_no_release_has_a_commit(crates):
+    assert "Not released yet.\n" in crates.run("show", crates.pending).stdout
+    assert "No release brings it: it changes no package" in crates.run("show", crates.docs).stdout
+
+
+def test_unreleased_is_what_each_living_package_has_not_shipped(crates):
+    notes = crates.ledger.notes()
+    assert [(part.title, titles(part)) for part in notes.packages] == [
+        *(("Unreleased in shop/", ["Not yet"]), ("Unreleased in util/", ["For util"]))
+    ]
+    assert [(row["series"], row["title"]) for row in crates.json("notes")] == [
+        *(("shop", "Not yet"), ("shop-util", "For util"))
+    ]
+    done = crates.run("notes")
+    assert (done.stdout.count("## Unreleased in "), done.stderr) == (2, "2 commits in 2 packages\n")
+
+
+def test_the_settings_place_a_package(crates, tmp_path, caplog):
+    config = Config(packages={"Shop-Stream": ".\\util/", "shop-util": "nowhere"})
+    notes = Ledger(crates.path, db=tmp_path / "other.duckdb", config=config).notes("shop-stream-0.1.1")
+    assert (notes.folder, titles(notes)) == ("util", ["For util"])
+    assert "packages.shop-util: history has no folder 'nowhere'" in caplog.text
+
+
+@pytest.mark.parametrize("manifest", ["pyproject.toml", "no-manifest.txt"])
+def test_the_root_and_a_package_each_have_their_own(repo, manifest):
+    repo.commit(
+        "Start", {f"packages/extras/{manifest}": '[project]\nname = "extras"', "docs/extras/a.md": "", "a.py": ""}
+    )
+    repo.git("tag", "v1.0.0")
+    repo.commit("feat: for the root", {"a.py": lines(2)})
+    repo.commit("feat: for extras", {"packages/extras/b.py": lines(2)})
+    repo.commit("feat: for both", {"a.py": lines(3), "packages/extras/b.py": lines(3)})
+    repo.git("tag", "v1.1.0")
+    repo.ledger.update()
+    repo.commit("Explain", {"README.md": ""})
+    repo.git("tag", "extras-v0.2.0")
+    assert {row["title"] for row in repo.json("notes", "v1.1.0")} == {"For the root", "For both"}
+    assert {row["title"] for row in repo.json("notes", "extras-v0.2.0")} == {"Start", "For extras", "For both"}
+    assert "2 commits, besides 1 commit to only other packages" in repo.run("notes", "v1.1.0").stderr
+    assert_equals_fresh_index(repo)
+
+
+@pytest.mark.parametrize("is_split", [True, False], ids=["one series and then one each", "the other way round"])
+def test_a_series_for_all_packages_has_their_changes_and_may_end(repo, is_split):
+    def release(version, is_together):
+        repo.commit(f"feat: for {version}", {"packages/a/x.js": version})
+        for prefix in ["v"] if is_together else ["@s/a@", "@s/b@"]:
+            repo.git("tag", prefix + version)
+
+    repo.commit("Start", {f"packages/{name}/package.json": f'{{"name": "@s/{name}"}}' for name in "ab"})
+    for version in ("5.0.0", "5.1.0", "5.2.0", "5.3.0"):
+        release(version, is_together=(version < "5.2") == is_split)
+    repo.commit("feat: next", {"packages/b/x.js": "1"})
+    repo.commit("Explain", {"README.md": ""})
+    repo.ledger.update()
+    assert titles(repo.ledger.notes("v5.1.0" if is_split else "v5.3.0")) == ["For 5.1.0" if is_split else "For 5.3.0"]
+    notes = repo.ledger.notes()
+    wanted = ("Unreleased in packages/b/", 1, 1) if is_split else ("Unreleased", 2, 0)
+    assert (notes.title, notes.commit_count, notes.left_out_count) == wanted
+
+
+def test_a_package_goes_on_when_it_gets_a_prefix_and_when_it_moves(repo):
+    repo.commit("Start", {"Cargo.toml": cargo("shop"), "src/lib.rs": lines(9)})
+    repo.git("tag", "v0.5.0")
+    repo.move("src/lib.rs", "crates/shop/lib.rs", files={"Cargo.toml": "", "crates/shop/Cargo.toml": cargo("shop")})
+    repo.git("tag", "shop-v0.6.0")
+    repo.move("crates/shop/Cargo.toml", "libs/core/Cargo.toml", files={"crates/shop/lib.rs": None})
+    repo.commit("feat: afterwards", {"libs/core/new.rs": lines(3)})
+    assert repo.rows("select series, previous from releases order by date") == [("shop", None), ("shop", "v0.5.0")]
+    notes = repo.ledger.notes()
+    assert (notes.folder, notes.commit_count) == ("libs/core", 2)
