@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from gitledger.topics.entities.model import AttributeChange, CriteriaChange
     from gitledger.topics.entities.records import BoardItem, HistoryEvent
     from gitledger.topics.features.questions import Feature, FeatureCommit
-    from gitledger.topics.fixes.questions import FixCandidate, FixFilters, PatchedFix
+    from gitledger.topics.fixes.questions import FixCandidate, FixFilters, MissingFix, PatchedFix
     from gitledger.topics.releases.records import NoteEntry, Notes
     from gitledger.topics.show.questions import Explanation
     from gitledger.topics.window import Window
@@ -53,6 +53,7 @@ __all__ = [
     "MinerContext",
     "MinerErrorKind",
     "MinerResult",
+    "MissingFix",
     "NoteEntry",
     "Notes",
     "PatchedFix",

@@ -226,7 +226,8 @@ class Fixes(_WindowTool):
     security: bool = False
     """Only security fixes. In `jsonl` each has its `advisories`, such as CVE ids."""
     missing_from: str | None = None
-    """Only fixes with no copy, such as a cherry-pick, on this branch or tag."""
+    """Only fixes with no copy, such as a cherry-pick, on this branch or tag. Each gains `applies`: whether the code
+    that it mends is there. Those that apply come first."""
     patch: bool = False
     """Add each fix's patches, of the implementation and of the tests. They are long, so give a small `limit`."""
 

@@ -8,7 +8,7 @@ from functools import partial
 from gitledger.errors import QueryError, describe_failure
 from gitledger.ledger import Ledger
 from gitledger.store.database import Database
-from gitledger.topics.fixes.questions import FixCandidate, FixFilters
+from gitledger.topics.fixes.questions import FixCandidate, FixFilters, applying_first
 from gitledger.topics.window import Window
 from gitledger.workspace.dataset import Entry
 from gitledger.workspace.refresh import run_jobs
@@ -46,7 +46,8 @@ def _ask_each_ledger(
     if filters.paths and not lists:
         _log.warning("no history has the path %r", filters.paths[-1])
     found = [(name, fix) for name, fixes in lists.items() for fix in fixes]
-    return sorted(found, key=lambda each: -each[1].date.timestamp() if each[1].date else float("inf"))[: filters.limit]
+    found.sort(key=lambda each: -each[1].date.timestamp() if each[1].date else float("inf"))
+    return sorted(found, key=lambda each: applying_first(each[1]))[: filters.limit]
 
 
 def _ask(folder: str, file: str, window: Window, filters: FixFilters) -> list[FixCandidate] | None:

@@ -72,3 +72,27 @@ left join staging.correction_matches using (prefix, is_fix)
 group by prefix, is_fix
 having match_count != 1
 order by prefix
+
+-- name: other_paths
+-- Another branch may have a file under another of its names.
+select own.path, list(distinct other.path order by other.path)
+from derived.file_stays as own
+join derived.file_stays as other using (file_key)
+where own.path in (select unnest($paths::varchar[])) and other.path != own.path
+group by own.path
+
+-- name: blaming_what_is_absent
+-- The commits whose messages name the cause of their bug, which a ref does not have in any copy.
+with on_ref as materialized (from staging.ancestors($ref::varchar)),
+
+forms as (
+    select hash as earlier_hash, bool_or(hash in (from on_ref)) over (partition by first_copy) as is_present
+    from staging.judged
+)
+
+select hash
+from staging.citations
+join forms using (earlier_hash)
+where kind = 'introduced_by'
+group by hash
+having not bool_or(is_present)

@@ -123,7 +123,8 @@ def test_fixes_take_every_filter(indexed, caplog):
     assert subjects(Window(author="BO")) == ["org/web total"]
     assert subjects(paths=["*.c"]) == subjects()
     assert caplog.messages == []
-    assert subjects(Window(range="v1.0..")) == subjects(missing_from="v1.0") == ["api done", "api ready"]
+    assert subjects(Window(range="v1.0..")) == ["api done", "api ready"]
+    assert subjects(missing_from="v1.0") == ["api ready", "api done"]  # The later one mends the earlier one's line.
     assert set(caplog.messages) == {"left out org/web: unknown revision 'v1.0'"}
     with pytest.raises(GitledgerError, match="no repository can answer"):
         subjects(missing_from="v9")

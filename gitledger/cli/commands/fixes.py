@@ -30,7 +30,9 @@ def fixes(
     confidence: Annotated[float, Option(min=0, max=1, help="At least this confidence; 0.8 is high.")] = 0,
     head: Annotated[bool, Option("--head", help="Only fixes that HEAD reaches.")] = False,
     security: Annotated[bool, Option("--security", help="Only security fixes.")] = False,
-    missing_from: Annotated[str | None, Option(metavar="REF", help="Only fixes with no copy on this ref.")] = None,
+    missing_from: Annotated[
+        str | None, Option(metavar="REF", help="Only fixes that this ref lacks, first those whose code it has.")
+    ] = None,
     limit: Annotated[int | None, Option(min=0, max=10**9, help="Only the newest so many.")] = None,
     patch: Annotated[bool, Option("--patch", help="Add the patches of the implementation and the tests.")] = False,
     progress: Annotated[Path | None, Option(metavar="FILE", help="Append progress as JSON lines.")] = None,

@@ -4,8 +4,9 @@ import logging
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from gitledger.errors import NotARepositoryError
 from gitledger.topics.questions import Questions, require_limit
 from gitledger.topics.source import question
 from gitledger.topics.window import ALL_HISTORY, Window
@@ -40,6 +41,14 @@ class FixCandidate:
 
 
 @frozen
+class MissingFix(FixCandidate):
+    """A fix that a branch lacks."""
+
+    applies: bool | None = field(default=None, kw_only=True)
+    """Whether the code that it mends is on that branch. None if git cannot tell."""
+
+
+@frozen
 class PatchedFix(FixCandidate):
     """A fix with two patches that each apply to its parent. Both are None if git cannot tell its changes."""
 
@@ -50,6 +59,13 @@ class PatchedFix(FixCandidate):
     advisories: list[str] = field(factory=list, kw_only=True)
     reverts_cleanly: bool | None = field(default=None, kw_only=True)
     """Whether `patch` applies in reverse to HEAD. None if git lacks an object that would tell."""
+    applies: bool | None = field(default=None, kw_only=True)
+    """That of a `MissingFix`, and else None."""
+
+
+def applying_first(fix: FixCandidate) -> int:
+    """Return the key that sorts the fixes that apply before those where that is unknown, and those before the rest."""
+    return {True: 0, None: 1, False: 2}[fix.applies if isinstance(fix, MissingFix) else None]
 
 
 @frozen
@@ -80,7 +96,10 @@ class FixQuestions(Questions):
         limit: int | None = None,
         security: bool = False,
     ) -> list[FixCandidate]:
-        """Return the bug-fix candidates, newest first. `path` is a file, folder or glob."""
+        """Return the bug-fix candidates, newest first. `path` is a file, folder or glob.
+
+        With `missing_from`, each is a `MissingFix`, and those that apply come first.
+        """
         require_limit(limit)
         within = self._in_window(window)
         if not (place := self.find_path(path) if path else (None, False)):
@@ -89,9 +108,23 @@ class FixQuestions(Questions):
         ref = self.commit_of(missing_from) if missing_from else None
         wanted = {"confidence": confidence, "head_only": head_only, "security": security, "missing_from": ref}
         rows = self.database.records(
-            "fixes.candidates", path=place[0], is_glob=place[1], limit=limit, **wanted, **within
+            "fixes.candidates", path=place[0], is_glob=place[1], limit=None if ref else limit, **wanted, **within
         )
+        if ref:
+            return sorted(self._backports(ref, [MissingFix(**row) for row in rows]), key=applying_first)[:limit]
         return [FixCandidate(**row) for row in rows]
+
+    def _backports(self, ref: str, missing: list[MissingFix]) -> Sequence[FixCandidate]:
+        from gitledger.topics.fixes.backports import judge_backports  # Slow to import.
+
+        paths = list({path for fix in missing for path in fix.files or ()})
+        other_paths = dict[str, list[str]](self.database.rows("fixes.other_paths", paths=paths))
+        try:
+            missing = list(judge_backports(self.repository, ref, missing, other_paths))
+        except NotARepositoryError:
+            _log.warning("without the repository, it is unknown which of these fixes apply")
+        needless = set(self.database.column("fixes.blaming_what_is_absent", ref=ref))
+        return [evolve(fix, applies=False) if fix.hash in needless else fix for fix in missing]
 
     def patches(self, found: Sequence[FixCandidate]) -> Iterator[PatchedFix]:
         """Yield these fixes with their patches, which git makes one at a time."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from gitledger.records import Result
 from gitledger.render.output import Output, as_rows
 from gitledger.render.values import counted
-from gitledger.topics.fixes.questions import FixCandidate, PatchedFix
+from gitledger.topics.fixes.questions import FixCandidate, MissingFix, PatchedFix
 
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
@@ -17,16 +17,19 @@ def write_fixes(
     repos: Sequence[str] | None = None,
 ) -> None:
     """Write fixes and count them. `patched` has the same with their patches, and `repos` the repository of each."""
+    missing = [fix for fix in found if isinstance(fix, MissingFix)]
+    kind = MissingFix if missing else FixCandidate
     if patched is not None and output.is_for_people:
         _write_patches(output, patched, repos)
     elif patched is not None:
         output.rows(_with_repos(repos, as_rows(PatchedFix, patched)))
     else:
-        output.rows(_with_repos(repos, _table(found) if output.is_for_people else as_rows(FixCandidate, found)))
+        output.rows(_with_repos(repos, _table(found) if output.is_for_people else as_rows(kind, found)))
     keys, on_head = {fix.fix_key for fix in found}, {fix.fix_key for fix in found if fix.on_head}
     copies = f" and {counted(len(found) - len(keys), 'copy', 'copies')}" if len(found) > len(keys) else ""
     places = "" if repos is None else f", in {counted(len(set(repos)), 'repository', 'repositories')}"
-    output.note(f"{counted(len(keys), 'fix', 'fixes')}{copies}, {len(keys - on_head):,} not on HEAD{places}")
+    applying = f", {len({fix.fix_key for fix in missing if fix.applies}):,} whose code is on the ref" * bool(missing)
+    output.note(f"{counted(len(keys), 'fix', 'fixes')}{copies}, {len(keys - on_head):,} not on HEAD{applying}{places}")
 
 
 def _with_repos(repos: Sequence[str] | None, result: Result) -> Result:
@@ -39,7 +42,8 @@ def _write_patches(output: Output, found: Iterable[PatchedFix], repos: Sequence[
     """Write each fix as soon as git has given its patches. They would not fit a table, so people get plain text."""
     for number, fix in enumerate(found):
         repo = f"{repos[number]}  " if repos else ""
-        output.lines([f"{repo}{fix.hash[:7]}  {fix.subject}", f"reverts cleanly: {_ANSWERS[fix.reverts_cleanly]}", ""])
+        output.lines([f"{repo}{fix.hash[:7]}  {fix.subject}", f"reverts cleanly: {_ANSWERS[fix.reverts_cleanly]}"])
+        output.lines([""] if fix.applies is None else [f"applies: {_ANSWERS[fix.applies]}", ""])
         for name, text in (("patch", fix.patch), ("test_patch", fix.test_patch)):
             shown = "(unknown)\n" if text is None else text or "(none)\n"
             output.lines([f"{name}:", *shown.expandtabs().split("\n")])
@@ -47,4 +51,7 @@ def _write_patches(output: Output, found: Iterable[PatchedFix], repos: Sequence[
 
 def _table(found: Sequence[FixCandidate]) -> Result:
     rows = [(fix.hash[:7], fix.date and fix.date.date(), fix.subject, fix.reason, fix.confidence) for fix in found]
-    return Result(["hash", "date", "subject", "reason", "conf"], rows)
+    columns = ["hash", "date", "subject", "reason", "conf"]
+    if answers := [_ANSWERS[fix.applies] for fix in found if isinstance(fix, MissingFix)]:
+        return Result([*columns, "applies"], [(*row, answer) for row, answer in zip(rows, answers, strict=True)])
+    return Result(columns, rows)

@@ -5,9 +5,9 @@ create or replace table derived.copy_signs (hash varchar, sign ubigint, title ub
 
 -- name: add
 insert into derived.copy_signs
-with arrived as materialized (
+with recursive arrived as materialized (
     select
-        hash, body, author_time, author_email,
+        hash, parents, subject, body, author_time, author_email,
         rules.without_tags(lower(bare_title)) as title,
         -- A backport's subject may keep the original's number beside its own.
         pull_requests || regexp_extract_all(subject, '\(([#!]\d+)\)', 1) as pull_requests
@@ -30,6 +30,22 @@ edits as (
     group by hash
 ),
 
+-- A squash lists the subjects of its parts. Where those are picked one by one, the last of them stands for it.
+picks(hash, parent, subjects) as (
+    select hash, parents[1], [subject] from arrived where len(rules.picked_from(body)) = 1
+    union all
+    select picks.hash, parents[1], [subject] || subjects
+    from picks
+    join raw.commits as earlier on earlier.hash = parent
+    where len(subjects) < rules.most_squashed_parts() and len(rules.picked_from(body)) = 1
+),
+
+squashes as (
+    select hash, 'parts ' || array_to_string(subjects, chr(10)) as sign
+    from (select hash, subjects from picks union all select hash, rules.squashed_subjects(body) from arrived)
+    where len(subjects) > 1
+),
+
 -- A short title such as "fix typo" is no sign without more.
 signs as (
     select hash, title, unnest(list_distinct([
@@ -47,3 +63,5 @@ signs as (
 
 select hash, md5_number_lower(sign), case when sign = 'in place ' || in_place then md5_number_lower(title) end
 from signs
+union all
+select hash, md5_number_lower(sign), null from squashes

@@ -7,3 +7,8 @@ create macro rules.explanation(body) as [
 ][1];
 
 create macro rules.picked_from(body) as regexp_extract_all(body, 'cherry picked from commit (\w+)', 1);
+
+create macro rules.squashed_subjects(body) as
+    case when starts_with(body, '* ') then regexp_extract_all(body, '(?m)^\* ([^\r\n]*[^\s])', 1) end;
+
+create macro rules.most_squashed_parts() as 20;

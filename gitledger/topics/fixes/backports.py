@@ -1,0 +1,149 @@
+"""Whether the code that a fix mends is on another branch. Git's patch is compared with that branch's files."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from attrs import evolve
+
+from gitledger.errors import GitError
+from gitledger.git.blobs import BlobReader
+from gitledger.git.lookups import compare_trees
+from gitledger.git.repository import Repository
+from gitledger.git.sealed import SealedGit
+from gitledger.git.whole_patches import FilePatches, read_whole_patches
+from gitledger.topics.fixes.questions import MissingFix
+
+_LEAST_SHARE = 0.5
+"""Of a fix's edits, at least so many must find their place. Branches drift, so it need not be all."""
+_FILES_KEPT = 128
+_COMMENT = re.compile(rb"\s*(?://|/\*|\*(?:\s|/|$)|#(?:\s|$))")
+# A line such as `}` or `else {` stands in every file.
+_SAYS_NOTHING = re.compile(rb"(?:\W|else|end|return|break|continue|try|do|pass|fi|endif)*")
+
+
+class _Edit(NamedTuple):
+    """A run of changed lines, and the lines around it. Only lines of code count, each without its white space."""
+
+    before: list[bytes]
+    removed: list[bytes]
+    added: list[bytes]
+    after: list[bytes]
+
+
+class _Code(NamedTuple):
+    """A file's lines of code: each by itself, and all as one text."""
+
+    lines: frozenset[bytes]
+    text: bytes
+
+    def has_place_for(self, edit: _Edit) -> bool:
+        """Tell whether most of the lines that an edit replaces are here, or if it only adds, its neighbours."""
+        wanted = edit.removed or [*edit.before[-1:], *edit.after[:1]]
+        return sum(line in self.lines for line in wanted) > len(wanted) / 2
+
+    def has_result_of(self, edit: _Edit) -> bool:
+        """Tell whether an edit's lines stand here between its neighbours, and those that it replaces do not."""
+        old, new = (_joined([*edit.before[-1:], *lines, *edit.after[:1]]) for lines in (edit.removed, edit.added))
+        return edit.removed != edit.added and new in self.text and not (edit.removed and old in self.text)
+
+
+_Files = Callable[[str], _Code | None]
+"""Gives a commit's version of a file. It is empty if the commit has none, and None if git lacks it."""
+
+
+def judge_backports(
+    repository: Repository, ref: str, fixes: Sequence[MissingFix], other_paths: Mapping[str, Sequence[str]]
+) -> Iterator[MissingFix]:
+    """Yield the fixes with `applies`, less those that the branch has made in some other way, such as in parts.
+
+    `other_paths` has the names that each file has had besides.
+    """
+    comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files]
+    with (
+        repository.sealed_briefly(repository.read_state(())) as git,
+        BlobReader(git) as blobs,
+        closing(read_whole_patches(git, comparable)) as patches,
+    ):
+        files_at = lru_cache(2)(partial(_files_at, git, blobs, other_paths))
+        on_ref = files_at(ref)
+        for fix in fixes:
+            files = next(patches) if fix.files else None
+            edits = _edits_of(files or [], fix.files or [])
+            if not edits or any(on_ref(path) is None for path, _ in edits):
+                yield fix
+            elif unmade := _unmade(on_ref, edits):
+                yield evolve(fix, applies=_applies(on_ref, unmade))
+            # Where the branches part, the code may have been right already. The fix then only restores that.
+            elif not (fork := _fork(git, fix.hash, ref)) or not _unmade(files_at(fork), edits):
+                yield evolve(fix, applies=False)
+
+
+def _applies(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> bool:
+    found = [bool((code := files(path)) and code.has_place_for(edit)) for path, edit in edits]
+    # What a fix replaces is the bug itself. What it adds may only be a helper, which fits anywhere.
+    replacing = [is_found for is_found, (_, edit) in zip(found, edits, strict=True) if edit.removed]
+    return all(sum(each) >= _LEAST_SHARE * len(each) for each in (found, replacing))
+
+
+def _unmade(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> list[tuple[str, _Edit]]:
+    return [(path, edit) for path, edit in edits if not ((code := files(path)) and code.has_result_of(edit))]
+
+
+def _fork(git: SealedGit, one: str, other: str) -> str | None:
+    with suppress(GitError):  # The histories may be unrelated.
+        return git.run("merge-base", one, other).decode().strip()
+    return None
+
+
+def _files_at(git: SealedGit, blobs: BlobReader, other_paths: Mapping[str, Sequence[str]], commit: str) -> _Files:
+    try:
+        tree = {entry.path: entry.blob for entry in compare_trees(git, None, commit)}
+    except GitError:  # A partial clone may lack trees.
+        return lambda _path: None
+
+    @lru_cache(_FILES_KEPT)
+    def read(path: str) -> _Code | None:
+        blob = next(filter(None, map(tree.get, (path, *other_paths.get(path, ())))), None)
+        if (content := blobs.read(blob, sys.maxsize) if blob else b"") is None:
+            return None
+        lines = _code_in(content.splitlines())
+        return _Code(frozenset(lines), _joined(lines))
+
+    return read
+
+
+def _edits_of(patches: FilePatches, paths: Sequence[str]) -> list[tuple[str, _Edit]]:
+    """Return the edits to some files that were there before. Those to comments count only if there are no others."""
+    edits = [
+        (entry.old_path, edit)
+        for entry, patch in patches
+        if entry.path in paths and entry.old_blob
+        for hunk in re.split(rb"\n@@ .*", patch)[1:]
+        for edit in _edits_in(hunk)
+    ]
+    return [(path, edit) for path, edit in edits if edit.removed != edit.added] or edits
+
+
+def _edits_in(hunk: bytes) -> Iterator[_Edit]:
+    pieces = re.split(rb"((?:\n[-+\\].*)+)", hunk)
+    for before, changed, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        edit = _Edit(_marked(before, b" "), _marked(changed, b"-"), _marked(changed, b"+"), _marked(after, b" "))
+        if edit.removed or edit.before or edit.after:
+            yield edit
+
+
+def _marked(piece: bytes, mark: bytes) -> list[bytes]:
+    return _code_in(line[1:] for line in piece.split(b"\n") if line[:1] == mark)
+
+
+def _code_in(lines: Iterable[bytes]) -> list[bytes]:
+    bare = (b"".join(line.split()) for line in lines if not _COMMENT.match(line))
+    return [line for line in bare if not _SAYS_NOTHING.fullmatch(line)]
+
+
+def _joined(lines: Iterable[bytes]) -> bytes:
+    return b"\n%s\n" % b"\n".join(lines)
