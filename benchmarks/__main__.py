@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import gitledger
-from benchmarks import answers, daemon, deep, extremes, indexing, page, plans, reading, releases, workspaces
+from benchmarks import answers, changelogs, daemon, deep, extremes, indexing, page, plans, reading, releases, workspaces
 from benchmarks.repositories import commit_count, copy_with_all_refs, generate, scratch_copy
 
 PARTS = {
@@ -31,10 +31,18 @@ PARTS = {
             daemon.endurance,
         ),
         *(deep.blame, deep.lines, deep.lines_latency, deep.suspects, deep.patches, deep.functions, deep.functions_ast),
-        *(page.report, extremes.growth, extremes.million, workspaces.workspace, answers.answers),
+        *(
+            page.report,
+            extremes.growth,
+            releases.packages,
+            extremes.million,
+            workspaces.workspace,
+            answers.answers,
+            changelogs.changelogs,
+        ),
     )
 }
-_ONLY_WHEN_NAMED = ("endurance", "million", "functions", "workspace")
+_ONLY_WHEN_NAMED = ("endurance", "million", "functions", "workspace", "changelogs")
 
 
 def main() -> None:
@@ -49,8 +57,8 @@ def main() -> None:
     compileall.compile_dir(Path(gitledger.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "repo")
-        # The audit needs every branch. The figures are those of HEAD's history.
-        copy = copy_with_all_refs if options.only == ["answers"] else scratch_copy
+        # The audit and the changelogs need every branch. The other figures are those of HEAD's history.
+        copy = copy_with_all_refs if set(options.only) <= {"answers", "changelogs"} else scratch_copy
         repo = copy(options.repo, path) if options.repo else generate(path, options.commits)
         print(f"{options.repo or 'generated'}: {commit_count(repo):,} commits")
         for name in options.only:
