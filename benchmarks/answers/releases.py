@@ -110,12 +110,17 @@ def _folders(sample: Sample) -> dict[str, set[str]]:
 
 
 def _begun_folders(sample: Sample, root: _Release) -> set[str]:
-    """Return the folders of the packages that have a release in a root's history, and one since its series began."""
-    begun = """select folder from releases
+    """Return the folders that are surely packages in a root's release.
+
+    They have a release in its history and still their manifest, and packages were released since its series began.
+    """
+    begun = """select distinct folder, manifest from releases left join derived.tagged_manifests using (name)
         where folder is not null and series != $series and name in (select unnest($tags::varchar[]))
             and (select max(date) from releases where folder is not null)
                 >= (select min(date) from releases where series = $series)"""
-    return set(sample.column(begun, series=root.series, tags=sample.git("tag", "--merged", root.ref).split()))
+    rows = sample.rows(begun, series=root.series, tags=sample.git("tag", "--merged", root.ref).split())
+    files = set(sample.git("ls-tree", "-r", "-z", "--name-only", root.ref).split("\0"))
+    return {folder for folder, manifest in rows if manifest is None or manifest in files}
 
 
 def _changed_paths(sample: Sample) -> dict[str, list[str]]:

@@ -223,3 +223,43 @@ def test_a_package_goes_on_when_it_gets_a_prefix_and_when_it_moves(repo):
     assert repo.rows("select series, previous from releases order by date") == [("shop", None), ("shop", "v0.5.0")]
     notes = repo.ledger.notes()
     assert (notes.folder, notes.commit_count) == ("libs/core", 2)
+
+
+def test_the_root_takes_over_from_its_only_package(repo):
+    repo.commit("Start", {"Cargo.toml": cargo("shop-parent"), "shop/Cargo.toml": cargo("shop")})
+    for names in (["shop-2.3"], ["shop-2.4", "shop-parent-2.4"], ["shop-parent-2.5"]):
+        repo.commit(f"feat: for {names[0]}", {"shop/lib.rs": names[0]})
+        for name in names:
+            repo.git("tag", name)
+    assert repo.column("select distinct series from releases") == ["shop-parent"]
+    assert titles(repo.ledger.notes("shop-parent-2.5")) == ["For shop-parent-2.5"]
+
+
+def test_a_folder_without_its_manifest_is_the_roots_again(repo):
+    modules = {f"{name}/go.mod": f"module example.com/{name}\n" for name in ("sdk", "log")}
+    repo.commit("Start", modules | {"py/setup.py": "setup(name='py')"})
+    for name in ("v1.0.0", "sdk/v0.1.0", "log/v0.1.0", "py/v0.1.0"):
+        repo.git("tag", name)
+    repo.commit("Tidy", {"log/go.mod": None, "py/setup.py": None, "py/pyproject.toml": "[project]\nname = 'py'"})
+    for name in ("sdk", "log", "py"):
+        repo.commit(f"feat: for {name}", {f"{name}/a.go": lines(3, name)})
+    repo.git("tag", "v1.1.0")
+    repo.ledger.update()
+    assert titles(repo.ledger.notes("v1.1.0")) == ["For log"]
+    assert [part.folder for part in repo.ledger.notes().packages] == ["py", "sdk"]
+
+
+@pytest.mark.parametrize(
+    ("files", "tags"),
+    [
+        ({"include/curl/curl.h": ""}, ["curl-8_0_0", "tiny-curl-7_0_0"]),
+        ({"curl/a.c": "", "bindings/py/setup.py": "setup(name='pycurl')"}, ["curl-8_0_0", "pycurl-1.0"]),
+        ({"js/package.json": '{"name": "curl"}'}, ["curl-8_0_0"]),
+    ],
+    ids=["a folder of its name", "one that has no package beside it", "a binding of its name"],
+)
+def test_a_product_stays_at_the_root(repo, files, tags):
+    repo.commit("Start", files)
+    for name in tags:
+        repo.git("tag", name)
+    assert repo.value("select folder from releases where series = 'curl'") is None

@@ -7,7 +7,9 @@ from typing import Any
 
 from gitledger import sqlfiles
 from gitledger.store.database import Database
-from gitledger.topics.releases.packages import Packages, guess_folders
+from gitledger.topics.releases.guesses import guess_folders, without_bindings
+from gitledger.topics.releases.manifests import MANIFEST_PATTERN
+from gitledger.topics.releases.packages import Packages
 from gitledger.topics.releases.runs import Runs, difference, histories, number_commits, union
 from gitledger.topics.releases.series import Release, Series, group_by_prefix, highest, join_series, line_up
 from gitledger.topics.releases.tags import read_tag
@@ -31,12 +33,14 @@ def store_releases(database: Database) -> None:
     database.append("derived.commit_numbers", ["hash", "number"], list(numbers.items()))
     held = histories(tips, numbers, parents)
     series = group_by_prefix(releases, aliases)
-    if len(series) > 1 and any(name and own[-1].folder is None for name, own in series.items()):
+    if any(name and own[-1].folder is None for name, own in series.items()):
         series = guess_folders(series, dict(database.rows(f"{_SQL}.first_changes")))
-    series = join_series(series, aliases)
+    series = without_bindings(join_series(series, aliases))
     packages = Packages(series, held, numbers)
-    if folders := set().union(*packages.folders.values()):
-        packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=list(folders)).rows)
+    if folders := list(set().union(*packages.folders.values())):
+        packages.note_lost_manifests(dict(database.rows(f"{_SQL}.lost_manifests", manifest_pattern=MANIFEST_PATTERN)))
+        last_ranks = [packages.given_up.get(folder) for folder in folders]
+        packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=folders, last_ranks=last_ranks).rows)
     tables = defaultdict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]](list)
     for name in series:
         for table, row in (*_series_rows(name, series, packages), *_release_rows(name, series, held, packages)):
@@ -66,7 +70,7 @@ def _series_rows(name: str, series: Series, packages: Packages) -> Iterator[_Row
         folders = packages.folders[name]
     else:
         living = (own for other, own in packages.folders.items() if other != name and not packages.has_ended(other))
-        folders = packages.left_out(name, last).union(*(() if has_ended else living))
+        folders = packages.left_out(name, last).union(*(() if has_ended else living)).difference(packages.given_up)
     for folder in folders:
         yield "series_folders", {"series": name, "folder": folder, "is_own": bool(last.folder)}
 

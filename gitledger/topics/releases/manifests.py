@@ -58,6 +58,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 }
 _NAMED_FOR_THEIR_PACKAGE = (".gemspec", ".podspec", ".cabal", ".csproj", ".fsproj", ".opam")
 MANIFEST_ENDINGS = (*_READERS, *_NAMED_FOR_THEIR_PACKAGE)
+MANIFEST_PATTERN = f"({'|'.join(map(re.escape, MANIFEST_ENDINGS))})$"
 # What lies below such a folder only looks like one of the project's packages.
 _ASIDE = re.compile(
     r"(?i)(?:^|/)(?:docs?|documentation|examples?|samples?|_*tests?_*|_*fixtures?_*|testdata|vendor|node_modules)/"

@@ -1,38 +1,14 @@
 """Which of a range's commits a release brings, in a repository that has packages."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from attrs import evolve
-
-from gitledger.topics.releases.manifests import is_aside, plain_name, short_name
+from gitledger.topics.releases.manifests import plain_name
 from gitledger.topics.releases.runs import Runs, difference, holds, runs_of, within
 from gitledger.topics.releases.series import Release, Series, has_numbering_of, highest
 
 _A_YEAR = 365 * 86400
-
-
-def guess_folders(series: Series, first_changes: Mapping[str, int]) -> Series:
-    """Give a series that no manifest declares the folder of its name. `first_changes` has when each folder began."""
-    namesakes = defaultdict[str, list[str]](list)
-    for folder in sorted(first_changes, key=lambda folder: (folder.count("/"), folder)):
-        if not is_aside(folder):
-            namesakes[short_name(folder)].append(folder)
-    guesses = {
-        name: name if "/" in name and name in first_changes else namesakes[short_name(name)][0]
-        for name, own in series.items()
-        if namesakes[short_name(name)] and all(each.folder is None and each.version.series == name for each in own)
-    }
-    package_count = len(guesses) + sum(any(each.folder for each in own) for own in series.values())
-    guessed = dict(series)
-    for name, folder in guesses.items():
-        # A lone `shop/` or `src/shop/` is more likely to be the product's own code.
-        if package_count > 1 or (len(series) > 1 and posixpath.dirname(folder) not in ("", "src", "lib")):
-            began = first_changes[folder]
-            guessed[name] = [evolve(each, folder=folder) if each.time >= began else each for each in series[name]]
-    return guessed
 
 
 class Packages:
@@ -44,8 +20,17 @@ class Packages:
             name: folders for name, own in series.items() if (folders := {each.folder for each in own if each.folder})
         }
         """Every folder that each series has had."""
+        self.given_up: dict[str, int] = {}
+        """The folders that are packages no more, each with the rank of the commit that took its manifest."""
         self._changing = defaultdict[str, list[int]](list)
         self._confined: dict[int, list[list[str]]] = {}
+
+    def note_lost_manifests(self, ranks: Mapping[str, int]) -> None:
+        """Take in when some folders lost their last manifest. One that was released after that is still a package."""
+        self.given_up = dict(ranks)
+        for release in (each for own in self._series.values() for each in own):
+            if release.folder in self.given_up and release.rank >= self.given_up[release.folder]:
+                del self.given_up[release.folder]
 
     def note_changes(self, changes: Iterable[tuple[int, list[list[str]]]]) -> None:
         """Take in, in order, each commit that changes a package, with the packages around each file that it changes."""
@@ -83,7 +68,7 @@ class Packages:
         }
 
     def has_ended(self, series: str) -> bool:
-        """Tell whether other series have taken over from one. Whether HEAD still has its folder is not asked here."""
+        """Tell whether other series have taken over from one. Whether HEAD still has its package is not asked here."""
         last = highest(own := self._series[series])
         if last.folder:
             return self._heir is not None

@@ -69,7 +69,8 @@ def _join_continued(series: Series, aliases: Mapping[str, str]) -> Series:
         ended = [other for other in (related if first.folder or package_count > 1 else joined) if other in joined]
         earlier = [other for other in ended if _continues(joined[other], first, is_related=other in related)]
         if candidates := [other for other in earlier if aliases.get(other.lower()) != other]:
-            own = joined.pop(max(candidates, key=lambda other: joined[other][-1].age)) + own
+            own = own + joined.pop(max(candidates, key=lambda other: joined[other][-1].age))
+            own.sort(key=lambda each: each.age)
         joined[name] = own
         for trait in _traits(own[-1], name):
             by_trait[trait].add(name)
@@ -84,6 +85,9 @@ def _traits(release: Release, series: str) -> list[tuple[str, str]]:
 
 def _continues(earlier: Sequence[Release], first: Release, *, is_related: bool) -> bool:
     """Tell whether a series has ended before a release, whose version is a next one after its own."""
+    # The version with which one series hands over to the other may be tagged in both.
+    if len(earlier) > 1 and earlier[-1].version.order == first.version.order:
+        earlier = earlier[:-1]
     if (earlier[-1].time, earlier[-1].rank) >= (first.time, first.rank):
         return False
     last = highest(earlier).version

@@ -46,8 +46,9 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
         scope += f", besides {counted(notes.left_out_count, 'commit')} to {whose}"
     upkeep = counted(len(notes.entries) - len(shown), "change")
     output.note(scope + (f": {upkeep} of upkeep left out; --all lists them." if shown != notes.entries else ""))
-    if unsure := [entry for entry in shown if entry.section == "fix" and (entry.confidence or 0) < _LIKELY]:
-        names = ", ".join(entry.pull_request or entry.hashes[0][:7] for entry in unsure[:_UNSURE_NAMED])
+    doubted = (entry for entry in shown if entry.section == "fix" and (entry.confidence or 0) < _LIKELY)
+    if unsure := list(dict.fromkeys(entry.pull_request or entry.hashes[0][:7] for entry in doubted)):
+        names = ", ".join(unsure[:_UNSURE_NAMED])
         more = f" and {len(unsure) - _UNSURE_NAMED:,} more" * (len(unsure) > _UNSURE_NAMED)
         output.note(
             f"Check these before you publish, as each is a fix with a confidence below {_LIKELY:.0%}: {names}{more}."

@@ -73,19 +73,42 @@ from (
 group by folder
 
 -- name: changed_packages
+-- A folder is a package up to its last rank, if it has one.
 with paths as (select distinct path from staging.changed_paths),
 
 around as (
-    select path, list(folder order by folder) as folders
+    select path, list({'folder': folder, 'last_rank': last_rank} order by folder) as packages
     from (select path, unnest(staging.folders_around(path)) as folder from paths)
-    where folder in (select unnest($folders::varchar[]))
+    join (select unnest($folders::varchar[]) as folder, unnest($last_ranks::bigint[]) as last_rank) using (folder)
     group by path
+),
+
+changes as (
+    select number, [each.folder for each in coalesce(packages, []) if (rank > each.last_rank) is not true] as folders
+    from staging.changed_paths
+    join derived.commit_numbers using (hash)
+    join derived.commits using (hash)
+    left join around using (path)
 )
 
-select number, list(distinct coalesce(folders, []))
-from staging.changed_paths
-join derived.commit_numbers using (hash)
-left join around using (path)
-group by number
-having count(folders) > 0
-order by number
+select number, list(distinct folders) from changes group by number having max(len(folders)) > 0 order by number
+
+-- name: lost_manifests
+-- The folders whose manifests have all been deleted or moved away, with the rank of the commit that took the last.
+with changes as (
+    select hash, path, change = 'deleted' as is_lost from raw.file_changes
+    union all
+    select hash, old_path, true from raw.file_changes where old_path is not null
+)
+
+select folder, max(rank)
+from (
+    select regexp_replace(path, '/[^/]*$', '') as folder, max(rank) as rank, arg_max(is_lost, (rank, hash)) as is_lost
+    from changes
+    semi join derived.commit_numbers using (hash)
+    join derived.commits using (hash)
+    where regexp_matches(path, $manifest_pattern)
+    group by path
+)
+group by folder
+having bool_and(is_lost)

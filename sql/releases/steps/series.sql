@@ -1,5 +1,5 @@
 -- Each series with the folder that its package has at HEAD, which it may have moved to since its last release.
--- It is living if no other series has taken over, and HEAD has that folder.
+-- It is living if it has not ended, and HEAD has a manifest there, or if it never had one, that folder.
 create view staging.series as
 with moves as (
     select path as manifest, arg_max(staging.folder(current_path), last_rank) as folder
@@ -9,8 +9,14 @@ with moves as (
     having folder not in (select folder from derived.series_folders)  -- It has become part of another package.
 ),
 
+-- One kind of manifest may have replaced another.
+with_manifests as (
+    select staging.folder(path) from derived.head_files join derived.paths using (path)
+    where role = 'dependency' and contains(path, '/')
+),
+
 placed as (
-    select series, coalesce(moves.folder, series.folder) as folder, has_ended
+    select series, coalesce(moves.folder, series.folder) as folder, manifest, has_ended
     from derived.series
     left join moves using (manifest)
 )
@@ -18,9 +24,12 @@ placed as (
 select
     series,
     folder,
-    not has_ended and (
-        folder is null or folder in (select unnest(staging.folders_around(path)) from derived.head_files)
-    ) as is_living
+    not has_ended and case
+        when folder is null then true
+        when manifest is null then folder in (select unnest(staging.folders_around(path)) from derived.head_files)
+        else folder || '/' || staging.file_name(manifest) in (select path from derived.head_files)
+            or folder in (from with_manifests)
+    end as is_living
 from placed;
 
 -- The series whose package each of some commits changes, released or not. `commits` is the name of a table of hashes.
