@@ -167,3 +167,10 @@ def test_a_patch_reverts_cleanly_while_head_has_its_lines(repo):
     }
     assert "fix: kept.py\nreverts cleanly: yes\n" in repo.run("fixes", "--patch").stdout
     assert (repo.path / ".git/index").read_bytes() == index
+
+
+def test_only_security_fixes_are_listed_if_asked_and_the_patches_keep_their_columns(repo):
+    repo.commit("fix: rounding")
+    repo.commit("Bound the length (CVE-2031-1234)")
+    assert only_fix(repo, "--security")["advisories"] == ["CVE-2031-1234"]
+    assert "fix_key,patch,test_patch," in repo.run("fixes", "--patch", "--format", "csv").stdout

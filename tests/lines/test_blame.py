@@ -274,3 +274,20 @@ def test_more_files_than_one_replay_holds_keep_their_origins_through_renames(rep
     repo.import_commits([("add", before), ("move", dict.fromkeys(before) | moved)])
     second, first = repo.git("rev-list", "HEAD").split()
     assert blame(repo) == {path: [first] * 4 + [second] for path in moved}
+
+
+def test_the_ignore_files_that_git_is_told_of_count_and_a_tag_stands_for_its_commit(repo):
+    first = repo.commit(files={"a.py": "a = 1\nb = 1\n"})
+    second = repo.commit(files={"a.py": "a = 2\nb = 1\n"})
+    third = repo.commit(files={"a.py": "a = 2\nb = 2\n"})
+    repo.git("tag", "-am", "Formatted", "formatted")
+    repo.write({".ignored-revs": f"{repo.git('rev-parse', 'formatted')}\n", "more": f"{second}\n"})
+    assert blame(repo) == {"a.py": [second, third]}
+
+    for file, origins in [(".ignored-revs", [second, first]), ("more", [first, first]), ("", [second, third])]:
+        repo.git("config", "--add", "blame.ignoreRevsFile", file)
+        assert blame(repo) == {"a.py": origins}
+    for file in (IGNORE_FILE, ":(optional)absent", "lost"):
+        repo.git("config", "--add", "blame.ignoreRevsFile", file)
+    assert repo.rows("select path, kind from problems") == [("lost", "invalid_revision")]
+    assert_equals_fresh_index(repo)

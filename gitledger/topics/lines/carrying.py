@@ -16,6 +16,7 @@ from gitledger.topics.lines.scripts import Hunk, new_starts
 
 # Shorter code is the same in two places by chance. `git blame -M` draws the same line.
 _LEAST_MOVED_INK = 20
+_KEPT_BY_A_REARRANGEMENT = 0.6
 _KEY_LENGTH = 12
 # These keep the work linear in files that repeat themselves.
 _MOST_TRIES = 4
@@ -122,15 +123,35 @@ class _Matcher:
                 if key in shared and key != line_ink:
                     self._starts[key].append(at)
 
-    def groups(self) -> Iterator[_Group]:
-        new, starts, done = self._new, self._starts, 0
+    def groups(self) -> list[_Group]:
+        """Return the groups in the order of their added lines."""
+        old, new, starts = self._old, self._new, self._starts
+        groups, doubtful, done = list[_Group](), list[_Group](), 0
         hunk_starts = {new.next_inked(start) for start in new.starts}
         for at in compress(range(len(new.texts)), new.inks):
             if at >= done and (self._keys[at] in starts or new.inks[at] in starts or at in hunk_starts):
-                stretches = (self._stretch(source, at) for source in self._sources(at))
-                if best := max(stretches, key=lambda groups: groups[-1][1].stop if groups else 0, default=[]):
-                    yield from best
+                best = max((self._stretch(source, at) for source in self._sources(at)), key=self._reach, default=[])
+                if self._reach(best) - new.offsets[at] >= _LEAST_MOVED_INK:
+                    groups += best
                     done = best[-1][1].stop
+                elif best and old.hunks[best[0][0].start] == new.hunks[at]:
+                    groups.append(best[0])
+                    done = best[0][1].stop
+                else:
+                    doubtful += best[:1]
+        # Git's diff cuts a move into short pieces where the code around it looks alike.
+        if doubtful and self._is_rearrangement(groups + doubtful):
+            return sorted(groups + doubtful, key=lambda group: group[1].start)
+        return groups
+
+    def _reach(self, stretch: list[_Group]) -> int:
+        """Return how much added ink there is up to the end of a stretch."""
+        return self._new.offsets[stretch[-1][1].stop] if stretch else 0
+
+    def _is_rearrangement(self, groups: list[_Group]) -> bool:
+        """Tell whether most of what the commit removes is said again."""
+        kept = sum(len(self._old.inks[at]) for at in {at for removed, _ in groups for at in removed})
+        return kept >= max(_LEAST_MOVED_INK, _KEPT_BY_A_REARRANGEMENT * len(self._old.stream))
 
     def _sources(self, at: int) -> Iterable[int]:
         """Return the removed lines at which a stretch may start, those nearest to the added line's place first."""
@@ -144,14 +165,12 @@ class _Matcher:
         return sorted(set(found), key=lambda source: (not first <= source < end, abs(source - place), source))
 
     def _stretch(self, source: int, at: int) -> list[_Group]:
-        """Return the groups from two lines on. If they are too short to be a move, only those that stay in place."""
-        old, new, groups, start = self._old, self._new, [], at
+        """Return the groups that follow each other from two lines on."""
+        groups = []
         while group := self._group(source, at):
             groups.append(group)
-            source, at = old.next_inked(group[0].stop), new.next_inked(group[1].stop)
-        if new.offsets[at] - new.offsets[start] >= _LEAST_MOVED_INK:
-            return groups
-        return [group for group in groups if old.hunks[group[0].start] == new.hunks[group[1].start]]
+            source, at = self._old.next_inked(group[0].stop), self._new.next_inked(group[1].stop)
+        return groups
 
     def _group(self, source: int, at: int) -> _Group | None:
         """Return the fewest lines from two on that say the same, if any do."""
