@@ -16,17 +16,20 @@ def print_lines(hunks: bytes) -> tuple[list[int], list[int]] | tuple[None, None]
     if len(hunks) > _MAX_PRINTED_BYTES:
         return None, None
     written, removed = set[int](), set[int]()
-    old = new = 0
+    old = new = b""
     for mark, line in LOGIC.findall(hunks):
-        if not (code := ink(line)):
-            continue
-        alone, is_telling = crc32(code), len(code) >= _LEAST_INK_ALONE
-        if mark == b"+":
-            written.add(alone if is_telling else crc32(code, new))
-            new = alone
-        elif mark == b"-":
-            removed.add(alone if is_telling else crc32(code, old))
-            old = alone
+        if mark == b" ":
+            old = new = line
+        elif mark == b"+":
+            written.add(_print(new, line))
+            new = line
         else:
-            old = new = alone
-    return sorted(written - removed), sorted(removed - written)
+            removed.add(_print(old, line))
+            old = line
+    return sorted(written - removed - {0}), sorted(removed - written - {0})
+
+
+def _print(before: bytes, line: bytes) -> int:
+    """Return 0 for a line without ink."""
+    code = ink(line)
+    return crc32(ink(before) + code if 0 < len(code) < _LEAST_INK_ALONE else code)

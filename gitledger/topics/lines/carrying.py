@@ -16,8 +16,9 @@ from gitledger.topics.lines.scripts import Hunk, new_starts
 
 # Shorter code is the same in two places by chance. `git blame -M` draws the same line.
 _LEAST_MOVED_INK = 20
-_KEPT_BY_A_REARRANGEMENT = 0.6
-_KEY_LENGTH = 12
+# A few statements that go elsewhere in their file run at another time, which is a change and may be a bug.
+_LEAST_BLOCK_INK = 100
+_MOST = 0.8
 # These keep the work linear in files that repeat themselves.
 _MOST_TRIES = 4
 _MOST_LINES_IN_A_GROUP = 200
@@ -66,7 +67,21 @@ class _Side:
 
     def keys(self) -> list[bytes]:
         """Return the ink that starts at each line, which is the same however the lines are wrapped."""
-        return [self.stream[offset : offset + _KEY_LENGTH] for offset in self.offsets[:-1]]
+        return [self.stream[offset : offset + _LEAST_MOVED_INK] for offset in self.offsets[:-1]]
+
+    def index(self, keys: list[bytes], wanted: list[bytes]) -> dict[bytes, list[int]]:
+        """Return the lines with ink that have each of the wanted keys, given the key of every line."""
+        lines = defaultdict[bytes, list[int]](list)
+        for at in compress(range(len(keys)), map(set(wanted).__contains__, keys)):
+            if self.inks[at]:
+                lines[keys[at]].append(at)
+        return lines
+
+    def share_of_ink(self, lines: Iterable[int]) -> float:
+        return sum(len(self.inks[at]) for at in lines) / max(len(self.stream), 1)
+
+    def file_at(self, at: int) -> FileDiff:
+        return self.places[self.hunks[at]].file
 
     def file_and_line(self, at: int) -> tuple[FileDiff, int]:
         hunk = self.hunks[at]
@@ -90,7 +105,7 @@ def find_carries(files: Sequence[FileDiff]) -> Iterator[Carry]:
     if all(file.old_path is None for file in files):
         return
     old, new = _sides(files)
-    if old.texts and new.texts:
+    if old.stream and new.stream:
         for group in _Matcher(old, new).groups():
             for at, source in _pair_lines(old, new, group):
                 (file, line), (old_file, old_line) = new.file_and_line(at), old.file_and_line(source)
@@ -112,57 +127,63 @@ class _Matcher:
     """Goes through the added lines once, and takes the longest stretch that starts at each."""
 
     def __init__(self, old: _Side, new: _Side) -> None:
-        self._old, self._new = old, new
-        old_keys, self._keys = old.keys(), new.keys()
-        shared = {*old.inks, *old_keys}.intersection(chain(new.inks, self._keys))
-        self._starts = defaultdict[bytes, list[int]](list)
-        for at, (line_ink, key) in enumerate(zip(old.inks, old_keys, strict=True)):
-            if line_ink:
-                if line_ink in shared:
-                    self._starts[line_ink].append(at)
-                if key in shared and key != line_ink:
-                    self._starts[key].append(at)
+        self._old, self._new, self._keys = old, new, new.keys()
+        self._by_key = old.index(old.keys(), self._keys)
+        self._by_ink = old.index(old.inks, new.inks)
 
     def groups(self) -> list[_Group]:
         """Return the groups in the order of their added lines."""
-        old, new, starts = self._old, self._new, self._starts
-        groups, doubtful, done = list[_Group](), list[_Group](), 0
+        old, new = self._old, self._new
+        sure, doubtful, done = list[_Group](), list[_Group](), 0
         hunk_starts = {new.next_inked(start) for start in new.starts}
         for at in compress(range(len(new.texts)), new.inks):
-            if at >= done and (self._keys[at] in starts or new.inks[at] in starts or at in hunk_starts):
-                best = max((self._stretch(source, at) for source in self._sources(at)), key=self._reach, default=[])
-                if self._reach(best) - new.offsets[at] >= _LEAST_MOVED_INK:
-                    groups += best
-                    done = best[-1][1].stop
-                elif best and old.hunks[best[0][0].start] == new.hunks[at]:
-                    groups.append(best[0])
-                    done = best[0][1].stop
-                else:
-                    doubtful += best[:1]
-        # Git's diff cuts a move into short pieces where the code around it looks alike.
-        if doubtful and self._is_rearrangement(groups + doubtful):
-            return sorted(groups + doubtful, key=lambda group: group[1].start)
-        return groups
+            may_match = self._keys[at] in self._by_key or new.inks[at] in self._by_ink or at in hunk_starts
+            if at >= done and may_match and (stretch := self._longest_stretch(at) or self._short_stretch(at)):
+                (sure if self._is_sure(stretch) else doubtful).extend(stretch)
+                done = stretch[-1][1].stop
+        # If a commit does little but rearrange, all pieces count. Git's diff cuts a move up where code looks alike.
+        both = sorted(sure + doubtful, key=lambda group: group[1].start)
+        removed = {at for lines, _ in both for at in lines}
+        added = {at for _, lines in both for at in lines}
+        is_move = old.share_of_ink(removed) >= _MOST and (new.share_of_ink(added) >= _MOST or self._spans_files(sure))
+        return both if is_move and len(old.stream) >= _LEAST_MOVED_INK else sure
 
-    def _reach(self, stretch: list[_Group]) -> int:
-        """Return how much added ink there is up to the end of a stretch."""
-        return self._new.offsets[stretch[-1][1].stop] if stretch else 0
+    def _is_sure(self, stretch: list[_Group]) -> bool:
+        """Tell whether a stretch stays in place, or moves and is no matter of chance or of a new order of steps."""
+        (source, at), end = (lines.start for lines in stretch[0]), stretch[-1][1].stop
+        if self._old.hunks[source] == self._new.hunks[at]:
+            return True
+        may_be_steps = self._new.texts[at][:1].isspace() and not self._spans_files(stretch[:1])
+        return self._new.offsets[end] - self._new.offsets[at] >= (
+            _LEAST_BLOCK_INK if may_be_steps else _LEAST_MOVED_INK
+        )
 
-    def _is_rearrangement(self, groups: list[_Group]) -> bool:
-        """Tell whether most of what the commit removes is said again."""
-        kept = sum(len(self._old.inks[at]) for at in {at for removed, _ in groups for at in removed})
-        return kept >= max(_LEAST_MOVED_INK, _KEPT_BY_A_REARRANGEMENT * len(self._old.stream))
+    def _spans_files(self, groups: list[_Group]) -> bool:
+        return any(self._old.file_at(old.start) is not self._new.file_at(new.start) for old, new in groups)
 
-    def _sources(self, at: int) -> Iterable[int]:
-        """Return the removed lines at which a stretch may start, those nearest to the added line's place first."""
+    def _longest_stretch(self, at: int) -> list[_Group]:
+        sources = self._nearest(self._by_key.get(self._keys[at], []), at)
+        stretches = (self._stretch(source, at) for source in sources)
+        return max(stretches, key=lambda groups: groups[-1][1].stop if groups else 0, default=[])
+
+    def _short_stretch(self, at: int) -> list[_Group]:
+        """Return one group, from the start of the same hunk or from the nearest line with the same ink."""
+        old, new, hunk = self._old, self._new, self._new.hunks[at]
+        sources = self._nearest(self._by_ink.get(new.inks[at], []), at)[:1]
+        if new.offsets[at] == new.offsets[new.starts[hunk]] and old.starts[hunk] < old.starts[hunk + 1]:
+            sources.insert(0, old.next_inked(old.starts[hunk]))
+        return next(([group] for source in sources if (group := self._group(source, at))), [])
+
+    def _nearest(self, sources: list[int], at: int) -> list[int]:
+        """Return a few of some removed lines, those nearest to an added line's place first."""
+        if len(sources) < 2:
+            return sources
         hunk = self._new.hunks[at]
         first, end = self._old.starts[hunk : hunk + 2]
         place = min(first + at - self._new.starts[hunk], max(end - 1, first))
-        found = [self._old.next_inked(first)] if first < end else []
-        for key in (self._new.inks[at], self._keys[at]):
-            middle = bisect_left(starts := self._starts.get(key, []), place)
-            found += starts[max(middle - _MOST_TRIES, 0) : middle + _MOST_TRIES]
-        return sorted(set(found), key=lambda source: (not first <= source < end, abs(source - place), source))
+        middle = bisect_left(sources, place)
+        near = sources[max(middle - _MOST_TRIES, 0) : middle + _MOST_TRIES]
+        return sorted(near, key=lambda source: (not first <= source < end, abs(source - place)))
 
     def _stretch(self, source: int, at: int) -> list[_Group]:
         """Return the groups that follow each other from two lines on."""
@@ -181,24 +202,24 @@ class _Matcher:
         if old.texts[source].strip() == new.texts[at].strip():
             return removed, added
         before, after = old.texts[removed.start : removed.stop], new.texts[added.start : added.stop]
-        return (removed, added) if say_the_same(new.file_and_line(at)[0].path, before, after) else None
+        return (removed, added) if say_the_same(new.file_at(at).path, before, after) else None
 
     def _same_ink(self, source: int, at: int) -> tuple[int, int] | None:
         """Return where the fewest lines from two on end that have the same ink."""
-        old, new, old_end, new_end = self._old, self._new, source, at
-        old_ink = new_ink = b""
-        while new_end - at + old_end - source < _MOST_LINES_IN_A_GROUP:
-            if len(old_ink) < len(new_ink) and old_end < len(old.texts):
-                old_ink, old_end = old_ink + old.inks[old_end], old_end + 1
-            elif len(old_ink) >= len(new_ink) and new_end < len(new.texts):
-                new_ink, new_end = new_ink + new.inks[new_end], new_end + 1
+        old, new, old_end, new_end = self._old.inks, self._new.inks, source + 1, at + 1
+        if source == len(old) or at == len(new):
+            return None
+        old_ink, new_ink = old[source], new[at]
+        while old_ink != new_ink:
+            if old_end - source + new_end - at > _MOST_LINES_IN_A_GROUP:
+                return None
+            if new_ink.startswith(old_ink) and old_end < len(old):
+                old_ink, old_end = old_ink + old[old_end], old_end + 1
+            elif old_ink.startswith(new_ink) and new_end < len(new):
+                new_ink, new_end = new_ink + new[new_end], new_end + 1
             else:
-                break
-            if old_ink == new_ink:
-                return old_end, new_end
-            if not (old_ink.startswith(new_ink) or new_ink.startswith(old_ink)):
-                break
-        return None
+                return None
+        return old_end, new_end
 
 
 def _pair_lines(old: _Side, new: _Side, group: _Group) -> Iterator[tuple[int, int]]:
