@@ -67,7 +67,7 @@ LAYERS = [
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
 HISTORY = Derivation("history", "history", 1, ("shallow", "replacements", "changes"), needs_repository=True)
 SETTINGS = Derivation("settings", "update", 1, ("keywords", "release_globs", "view_settings"), needs_repository=True)
-VERDICTS = Derivation("verdicts", "fixes", 1, ("messages", "paths", "keywords"), is_per_commit=True)
+VERDICTS = Derivation("verdicts", "fixes", 1, ("messages", "paths", "keywords"))
 DERIVATIONS = [
     HISTORY,
     SETTINGS,

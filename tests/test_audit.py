@@ -51,6 +51,7 @@ def generate(path, seed):
                 repo.merge("1.x")
         if number % 4 == 0:
             repo.git("tag", f"v1.{number}.0")
+    change(27, "Bound the size of {} (CVE-2031-1234)")
     return repo
 
 
@@ -80,6 +81,7 @@ def test_the_laws_hold_on_another_history(tmp_path):
         (counts.counts_equal_lists_and_views, "files/show.facts", "count(distinct fix_key)", "count(*)"),
         (counts.commits_are_those_of_git, "history/show.files", "order by", "and false order by"),
         (verdicts.a_commit_has_one_verdict, "report/history.fixes", "order by", "where confidence < 0.9 order by"),
+        (verdicts.security_fixes_are_fixes, "fixes/queries.candidates", "(is_security or", "(true or"),
     ],
 )
 def test_a_law_finds_a_wrong_statement(history, monkeypatch, law, statement, old, new):

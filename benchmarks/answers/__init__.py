@@ -20,6 +20,8 @@ LAWS: list[Law] = [
     releases.affected_releases_are_gits,
     releases.changed_source_has_notes,
     verdicts.a_commit_has_one_verdict,
+    verdicts.security_fixes_are_fixes,
+    verdicts.chances_agree_with_verdicts,
     doors.every_door_says_the_same,
 ]
 _LONGEST_VALUE = 300

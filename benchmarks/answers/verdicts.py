@@ -1,11 +1,14 @@
-"""The law that a commit is a fix everywhere or nowhere."""
+"""The laws that a commit is a fix everywhere or nowhere, and that all else about its verdict agrees."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.answers.sample import Comparison, Sample
 from gitledger import NoteEntry
 from gitledger.report.content import gather
+
+_CVE = re.compile(r"\bCVE-20\d\d-\d+\b")
 
 
 def a_commit_has_one_verdict(sample: Sample) -> Iterator[Comparison]:
@@ -35,6 +38,33 @@ def a_commit_has_one_verdict(sample: Sample) -> Iterator[Comparison]:
         yield f"the lines of {name}", {"notes": written, "the report": _lines(page["entries"], places, hashes)}
         for entry in notes.entries:
             yield from _verdicts_in(entry, f"{entry.hashes[0]} in {name}", fixes)
+
+
+def security_fixes_are_fixes(sample: Sample) -> Iterator[Comparison]:
+    """The views and `fixes --security` name the same commits. A fix whose subject git finds a CVE in has that id."""
+    listed = {fix.hash: fix.advisories for fix in sample.ledger.fixes(security=True)}
+    yield (
+        "the security fixes",
+        {
+            "classifications": set(sample.column("select hash from classifications where is_security")),
+            "fixes": set(sample.column("select hash from fixes where is_security or len(advisories) > 0")),
+            "fixes --security": set(listed),
+        },
+    )
+    fixes = set(sample.column("select hash from fixes"))
+    for line in sample.git("log", "--all", "--no-merges", "--grep=CVE-", "--format=%H %s").split("\n"):
+        commit, _, subject = line.partition(" ")
+        if commit in fixes and (named := set(_CVE.findall(subject))):
+            yield f"the advisories of {commit}", {"git": named, "fixes": named.intersection(listed.get(commit, ()))}
+
+
+def chances_agree_with_verdicts(sample: Sample) -> Iterator[Comparison]:
+    """Every commit has a `fix_chance`: the confidence of a fix, and for any other commit what that leaves of 1."""
+    verdicts = "select is_fix, confidence, list(distinct fix_chance) from classifications group by all"
+    for is_fix, confidence, chances in sample.rows(verdicts):
+        expected = confidence if is_fix else round(1 - confidence, 2)
+        what = f"the chance of {'a fix' if is_fix else 'no fix'} at {confidence}"
+        yield what, {"confidence": [expected], "fix_chance": chances}
 
 
 def _lines(entries: dict[str, Any], places: list[int], hashes: list[str]) -> list[tuple[str, list[str]]]:

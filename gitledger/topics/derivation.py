@@ -37,18 +37,23 @@ def keep_up(derivation: Derivation, database: Database, change: Change | None, *
     """Bring a derivation's tables in line with the history."""
     if derivation.is_per_commit:
         forget_departed(derivation.sql, database, change)
-        for hashes in _batches(database, change):
-            database.run(f"{derivation.sql}.add", hashes=hashes)
+        add_rows(derivation, database, change.arrived if change else None)
         return
     upkeep = getattr(import_module(f"gitledger.topics.{derivation.topic}.upkeep"), f"keep_up_{derivation.name}")
     upkeep(database, change, *(git_and_config if derivation.needs_repository else ()))
 
 
-def _batches(database: Database, change: Change | None) -> list[list[str]]:
+def add_rows(derivation: Derivation, database: Database, commits: list[str] | None) -> None:
+    """Run a derivation's statement `add` for some commits, or for all."""
+    for hashes in _batches(database, commits):
+        database.run(f"{derivation.sql}.add", hashes=hashes)
+
+
+def _batches(database: Database, commits: list[str] | None) -> list[list[str]]:
     """Split the commits that need rows, because DuckDB cannot spill the lists and texts that the rules gather."""
-    if change and len(change.arrived) <= FEW_COMMITS:
-        return [change.arrived] if change.arrived else []
-    rows = database.stream("history/derived/history.batches", hashes=change and change.arrived, size=_BATCH_SIZE).rows
+    if commits is not None and len(commits) <= FEW_COMMITS:
+        return [commits] if commits else []
+    rows = database.stream("history/derived/history.batches", hashes=commits, size=_BATCH_SIZE).rows
     return [[commit for _, commit in batch] for _, batch in groupby(rows, key=lambda row: row[0])]
 
 

@@ -21,8 +21,9 @@ from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
-from gitledger.topics.derivation import FEW_COMMITS, keep_up
+from gitledger.topics.derivation import FEW_COMMITS, add_rows, keep_up
 from gitledger.topics.extraction import import_layer
+from gitledger.topics.fixes.upkeep import adopt_habits, find_habit_changes
 from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
 from gitledger.topics.history.graph import Node
 from gitledger.topics.history.upkeep import follow_refs, record_ref_moves
@@ -145,6 +146,10 @@ class Indexer:
                     meanwhile.enter_context(draft.alongside(f"{derivation.sql}.add", hashes=change.arrived))
                 elif derivation not in (catalog.HISTORY, catalog.SETTINGS):
                     keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
+            habit_changes = find_habit_changes(draft, change.arrived) if is_small else []
+        if habit_changes:  # This is rare, so the other core went ahead with the old habits.
+            commit_half_done(draft, scratch)
+            add_rows(catalog.VERDICTS, draft, adopt_habits(draft, habit_changes))
 
         added = sum(commit not in shown_before for commit in change.arrived)
         removed = len(change.departed) + len(shown_before.difference(change.arrived))

@@ -22,10 +22,4 @@ anti join staging.ancestors($a) using (hash)
 order by rank desc, hash desc
 
 -- name: pull_request
--- Its merge, or else its first commit.
-select hash
-from staging.pull_requests
-join derived.commits using (hash)
-where target = $name
-order by len(parents) > 1 desc, case when len(parents) > 1 then -rank else rank end
-limit 1
+select hash from staging.numbered_commits where target = $name

@@ -21,21 +21,26 @@ def verdict(repo, commit):
 
 
 def signs(repo, commit):
-    return repo.value("select list_distinct(signs) from staging.rulings_among('commits') where hash = ?", commit)
+    return repo.value("select wording || circumstances from staging.rulings_among('commits') where hash = ?", commit)
 
 
 def test_the_weights_are_those_of_todays_signs(repo):
-    named = set(re.findall(r"rules\.(?:sign_if|cue)\(\s*'(.*?)',", sqlfiles.read("fixes/rules/signs")))
+    named = set(re.findall(r"rules\.(?:sign_if|shown_by|cue)\(\s*'(.*?)',", sqlfiles.read("fixes/rules/signs")))
     assert set(repo.column("select sign from rules.sign_weights")) == named
 
 
 def test_the_confidence_is_the_sum_of_the_weights_and_the_reason_the_strongest(repo):
     repo.commit(files={"a.py": CODE})
-    commit = repo.commit("Plug a leak when correct\n\nIt fails.", {"a.py": CODE.replace("/", "//")})
+    commit = repo.commit("Plug a leak after use\n\nReported-by: Bo", {"a.py": CODE.replace("/", "//")})
     weights = dict(repo.rows("from rules.sign_weights union all from rules.stem_weights"))
-    shown = ["subject names a grave symptom", "subject names a condition", "body names a bug", "edits existing code"]
+    shown = [
+        "subject names a grave symptom",
+        "subject names a condition",
+        "body credits a report",
+        "edits existing code",
+    ]
     assert sorted(sign.partition(":")[0] for sign in signs(repo, commit)) == sorted(shown)
-    log_odds = repo.value("select rules.base_weight()") + sum(weights[name] for name in [*shown, "corre"])
+    log_odds = repo.value("select rules.base_weight()") + sum(weights[name] for name in [*shown, "after", "use"])
     assert verdict(repo, commit)[:2] == ("fix", pytest.approx(1 / (1 + math.exp(-log_odds)), abs=0.005))
     plain = repo.commit("Plug a leak when idle", {"a.py": CODE})
     assert verdict(repo, plain)[2] == 'subject names a grave symptom: "leak"'
@@ -44,7 +49,8 @@ def test_the_confidence_is_the_sum_of_the_weights_and_the_reason_the_strongest(r
 def test_the_same_words_count_for_less_on_a_sweeping_change(repo):
     repo.commit(files={"a.py": CODE})
     small = repo.commit("Fix a crash in halving", {"a.py": CODE.replace("/", "//")})
-    sweeping = repo.commit("Fix a crash in halving", {f"{name}.py": lines(100) for name in "abcd"})
+    files = {f"{name}.py": lines(100) for name in "bcde"} | {"a.py": None, "app.toml": "port = 1\n"}
+    sweeping = repo.commit("Fix a crash in halving", files)
     assert verdict(repo, small)[1] >= 0.8 > verdict(repo, sweeping)[1]
     assert verdict(repo, sweeping)[0] == "fix"
 
@@ -104,10 +110,18 @@ def test_a_hash_that_names_no_single_commit_gets_a_warning(unindexed_repo):
 def test_the_fit_learns_from_other_projects(tmp_path):
     """No rule knows the word that marks these fixes."""
     rows = (
-        {"repo": f"a/p{number // 4}", "hash": str(number), "message": message, "is_fix": message == "Unjam it"}
-        for number, message in enumerate(["Unjam it", "Paint it", "Paint it", "docs: it"] * 40)
+        {"repo": f"a/p{number // 4}", "hash": str(number), "message": message, "is_fix": "Unjam" in message}
+        for number, message in enumerate(["Unjam it when", "Paint it when", "Paint it when", "docs: it"] * 40)
     )
     (tmp_path / "apache.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     command = [sys.executable, "-m", "benchmarks.fixes", tmp_path, tmp_path / "{owner}/{name}"]
     printed = subprocess.check_output(command, cwd=ROOT, text=True)
     assert re.search(r"160 commits of 40 projects\n +all listed +precision 1.000 +recall 1.000", printed)
+
+
+def test_the_chance_agrees_with_the_verdict(repo):
+    subjects = ["fix: a", "feat: b", "Plug a leak", "Rename c", "Round down", 'Revert "fix: a"']
+    repo.import_commits([(subject, {"a.c": b"%d\n" % number}) for number, subject in enumerate(subjects)])
+    rows = repo.rows("select is_fix, confidence, fix_chance from classifications order by fix_chance desc")
+    assert [is_fix for is_fix, _, _ in rows] == [True, True, False, False, False, False]
+    assert [chance for _, _, chance in rows] == pytest.approx([sure if fix else 1 - sure for fix, sure, _ in rows])

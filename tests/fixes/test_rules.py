@@ -15,13 +15,19 @@ BESIDE_TESTS = {
     "module.rs": "mod tests {\n" + lines(8, "    let b") + "}\nconst MAX: u8 = 1;\n",
 }
 SPACES = {"c.sh": "rm $dir /tmp\n", "c.css": ".a .b {}\n", "c.js": "f(`a b`)\n"}
-BEFORE = {"a.rs": RUST, "b.py": PYTHON} | BESIDE_TESTS | SPACES
+CRAMPED = {f"d{number}.c": "f(a,b);\n" for number in range(9)}
+BEFORE = {"a.rs": RUST, "b.py": PYTHON} | BESIDE_TESTS | SPACES | CRAMPED
 CODE = {"a.rs": RUST.replace("n / 2", "n >> 1")}
 WITH_TEST = {"a.rs": RUST_TEST.replace("n / 2", "n >> 1")}
 NEW_API = {"a.rs": "pub fn double(n: u32) {}\n" + RUST_TEST}
 
 FIX_WORDS = ["fixed", "bugs", "repairing", "corrects", "panicked", "crashes", "overflow", "regression"]
 FIX_WORDS += ["unsoundness", "regressing", "incorrectly", "wrong"]
+
+
+def laid_out(count):
+    return dict.fromkeys(list(CRAMPED)[:count], "f(a, b);\n")
+
 
 # The message, the files as the commit leaves them, the category, and a part of the reason.
 CASES = [
@@ -47,10 +53,10 @@ CASES = [
     ("Round down", WITH_TEST, "other", "no sign"),
     ("Round down when odd", WITH_TEST, "fix", "condition"),
     ("Round down when odd", CODE | {"tests/test_a.py": "def test_odd(): ...\n"}, "fix", "condition"),
-    ("Round down when odd", CODE, "other", "no sign"),
+    ("Round down when odd", NEW_API | {"c.rs": lines(50)}, "other", "no sign"),
     ("Round down", CODE, "other", "no sign"),
     ("Plug a leak", CODE, "fix", "symptom"),
-    ("Don't round up", CODE, "other", "no sign"),
+    ("Don't round up", CODE, "fix", "guard"),
     ("Never round up", WITH_TEST, "fix", "guard"),
     ("Add missing rounding", WITH_TEST, "fix", "guard"),
     ("Round down\n\nIt crashed on zero. This fixes that.", CODE, "fix", "body"),
@@ -136,6 +142,28 @@ CASES = [
     ("Undo the speedup\n\nIt broke things.\n\nThis reverts commit 0123456.", CODE, "revert", "revert"),
     ('Fix it (#3)\n\n* Try\n\n* Revert "Try"\n\nThis reverts commit 0123456.', CODE, "fix", "fix"),
     ("Bugfix release 1.2", CODE, "release", "release"),
+    *(
+        (f"{name} now commits", CODE, "other", "no sign")
+        for name in ("optimize()", "`rename`", "remove_all", "Cleaner::run", "update.py", "add()", "panic()")
+    ),
+    *((subject, CODE, "format", "formatter") for subject in ("apply black", "cargo fmt (#3)", "chore: reformat code")),
+    ("Let prettier loose on the shop", CODE | laid_out(2), "format", "prettier"),
+    ("Paint the border black", CODE, "other", "no sign"),
+    ("Fix a crash, and run black", CODE | laid_out(9), "fix", "fix"),
+    ("Four spaces everywhere", CODE | laid_out(9), "format", "nearly all"),
+    ("Round down", CODE | laid_out(2), "other", "no sign"),
+    ("Remove deref of freed pointer", CODE, "fix", "deref"),
+    ("Apply other settings with the same user", WITH_TEST, "other", "no sign"),
+    ("Add deadlock detection", CODE, "feature", "add"),
+    ("Cart totals (#31)\n\n* fix(cart): round totals down\n\n* chore: tidy imports", CODE, "fix", "squash"),
+    ("Cart totals (#31)\n\n* feat(cart): show totals\n\n* fix: round them", CODE, "feature", "squash"),
+    ("Add totals (#31)\n\n* fix: review", NEW_API, "feature", "add"),
+    ("Round down\n\nFixed: 263981", CODE, "fix", "Fixed: 263981"),
+    ("Bug 263981 - Add doubling", CODE, "feature", "add"),
+    ("Round down\n\n- [ ] Bug fix\n- [x] Tidying", CODE, "other", "no sign"),
+    ("Send bodies as UTF-8", WITH_TEST, "other", "no sign"),
+    ("Send bodies as UTF-8", WITH_TEST | {"changelog/30.bugfix.rst": "Bodies are UTF-8.\n"}, "fix", "changelog"),
+    ("Send bodies as UTF-8", WITH_TEST | {"changelog/30.feature.rst": "Bodies are UTF-8.\n"}, "other", "no sign"),
 ]
 
 

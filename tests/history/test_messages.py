@@ -27,6 +27,8 @@ SQUASHES = {
     "feat: b\n\nCloses #18, #19 and #20. See #21": ("#18 closes, #19 closes, #20 closes, #21", "feature", None),
     "feat: c\n\nFixes https://github.com/a/b/issues/7, AB#3": ("AB#3 closes, a/b#7 closes", "feature", None),
     "feat: d\n\nResolves: https://x.org/browse/SHOP-1": ("SHOP-1 closes", "feature", None),
+    "feat: f\n\nFixed: 263981, b/12\nBug: 77": ("#12 closes, #263981 closes, #77", "feature", None),
+    "fix: g\n\nFixes: 1234567\nFixed: 2 things\n\nfixes CVE-2031": ("", "fix", None),
     "WEB_SHOP-42 feat(cart): e": ("WEB_SHOP-42", "feature", "cart"),
     "ES-12 feat(cart): target ES-2020 and UTF-8": ("ES-12", "feature", "cart"),
     "🐛 Round totals down": ("", "fix", None),
@@ -35,6 +37,9 @@ SQUASHES = {
 BREAKING = {
     **dict.fromkeys(["feat(a)!: x", "x\n\nBREAKING CHANGE: y", "💥 x", "[Breaking] x", "Merged PR 1: fix!: x"], True),
     **dict.fromkeys(["fix: breaking lines", "x\n\nBreaking changes: none", "x\n\nThis is no breaking change."], False),
+    "chore(deps): update a to v2\n\n### Release Notes\n\nBREAKING CHANGE: y": False,
+    "Bump a from 1 to 2\n\n<details>\nBREAKING CHANGE: y\n</details>": False,
+    "Bump a from 1 to 2\n\nBREAKING CHANGE: we need Node 30\n\n<details></details>": True,
 }
 
 
@@ -87,3 +92,29 @@ def test_breaking_changes(history):
 def test_a_revert_quotes_a_title_without_its_number(history):
     query = "select subject from fix_links join commits on commits.hash = earlier_hash where kind = 'reverts'"
     assert history.column(query) == ["fix: round down (#30)"]
+
+
+def test_a_bots_update_declares_no_breaking_change(repo):
+    message = "Update a to v2\n\nBREAKING CHANGE: y"
+    by_hand = repo.commit(message)
+    repo.commit(message, author="renovate[bot]")
+    assert repo.column("select hash from classifications where is_breaking") == [by_hand]
+
+
+def test_blame_on_a_pull_request_falls_on_its_commit(repo):
+    squashed = repo.commit("Add totals (#1)")
+    landed_by_hand = repo.commit("Add taxes\n\nCloses #2")
+    repo.branch("side")
+    merged = repo.commit("Add tips")
+    repo.switch("main")
+    repo.merge("side", message="Merge pull request #3 from ada/tips")
+    first = repo.commit("fix: totals\n\nIntroduced by #1.")
+    second = repo.commit("fix: taxes\n\nA regression from PR #2 and #3, as is #1.")
+    repo.commit("fix: tips\n\nCaused by #4. Fixes: #1")
+    repo.commit("Add more (#4)")
+    assert set(repo.rows("select hash, earlier_hash from fix_links where kind = 'introduced_by'")) == {
+        (first, squashed),
+        (second, landed_by_hand),
+        (second, merged),
+    }
+    assert repo.ledger.show("#2").name == landed_by_hand

@@ -10,8 +10,12 @@ create macro rules.quote(text, cue) as '"' || left(trim(nullif(regexp_extract(te
 create macro rules.any_of(words) as
     '\b(?:' || replace(replace(regexp_replace(words, ',\s+', '|', 'g'), '*', '\w*'), ' ', '[- ]') || ')\b';
 
+-- A name in code is no word of the sentence: "optimize() now commits" optimises nothing. A backtick that opens a
+-- subject has gone with its tags.
+create macro rules.name_in_code() as '^[^` ]+`|`[^`\n]*`|[\w.:]+\(\)|\w*_\w*|\w+::[\w:]+|\b\w+\.[a-z]{1,4}\b';
+
 -- Phrases that hold a cue's word and are none. They are taken out of the subject first.
-create macro rules.false_friends() as 'https?://\S+|--fix\w*|\bfixed-[a-z]+|' || rules.any_of(
+create macro rules.false_friends() as 'https?://\S+|--fix\w*|\bfixed-[a-z]+|\bbug #?\d{3,}|' || rules.any_of(
     'stackoverflow.com, autofix*, auto fix*, bug report*, bug track*, crash report*, crash track*, panic message*,
     a fixed, use fixed, to fixed, for fixed, with fixed, of fixed');
 
@@ -23,30 +27,41 @@ create macro rules.fix_word() as rules.any_of(
 create macro rules.failure_word() as rules.any_of(
     'panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly');
 
-create macro rules.correction_word() as rules.any_of('correct*');
+create macro rules.claim() as concat_ws('|', rules.fix_word(), rules.failure_word(), rules.any_of('correct*'));
 
-create macro rules.claim() as concat_ws('|', rules.fix_word(), rules.failure_word(), rules.correction_word());
+create macro rules.correction_word() as rules.any_of('correct*, proper, properly');
 
 -- "Patch" is a verb where it opens a clause and has an object.
 create macro rules.patch_verb() as '(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b';
 
 create macro rules.grave_symptom() as rules.any_of(
-    'npe, *pointerexception, *boundsexception, *castexception, *argumentexception, *stateexception,
-    *modificationexception, null pointer, null deref*, null check*, segfault*, sigsegv, oops, leak*, race, races, racy,
-    deadlock*, hang, hangs, hanging, stuck, infinite loop, infinite recursion, underflow*, overrun, off by one,
-    out of bounds, by zero, use after free, double free, uninitialized, uninitialised, undefined behavio*, cve,
-    vulnerab*, data loss, corrupt*');
+    'npe, [a-z]+exceptions?, typeerror, keyerror, attributeerror, indexerror, valueerror, assertion fail*, null pointer,
+    null check*, deref*, freed, dangling, use after *, double free, uninitialized, uninitialised, segfault*, sigsegv,
+    oops, leak*, memleak*, oom, out of memory, race, races, racy, thread safe*, deadlock*, lockup*, freez*, hang, hangs,
+    hanging, stuck, infinite loop, endless loop, infinite recursion, underflow*, overrun, buffer over*, off by one,
+    out of bounds, oob, by zero, undefined behavio*, cve, vulnerab*, data loss, corrupt*, xss, ssrf, xxe, redos, rce,
+    denial of service, (?:sql|command|shell|header|crlf) injection, (?:path|directory) traversal, prototype pollution');
 
 create macro rules.symptom() as rules.any_of(
-    'broken, breakage, fails, failed, failing, problem, problems, properly, improper*, erroneous*, bogus, spurious*,
-    unexpected*, unhandled, accidental*, inadvertent*, mistake*, workaround, work around, fixup, unable to, cannot,
-    can.t, won.t, doesn.t, didn.t, isn.t, aren.t, wasn.t, does not, did not, is not, are not, was not, were not,
-    can not, could not');
+    'broken, breakage, break, breaks, broke, fail, fails, failed, failing, failure, failures, problem, problems, faulty,
+    improper*, erroneous*, bogus, spurious*, unexpected*, unhandled, unintend*, unintention*, unwanted, accidental*,
+    inadvertent*, mistake*, misleading, mismatch*, inconsisten*, malformed, stale, lost, losing, twice, duplicated,
+    garbage, garbled, glitch*, flicker*, edge case*, corner case*, side effect*, too [a-z]+, results? in, causes,
+    caused, causing, solves, solved, workaround, work around, fixup, unable to, cannot, can.t, won.t, doesn.t, didn.t,
+    isn.t, aren.t, wasn.t, not');
 
 create macro rules.guard() as rules.any_of(
-    'prevent*, avoid*, guard against, protect against, don.t, dont, do not, never, ensure*, make sure, should,
-    shouldn.t, must, missing, forgot*, invalid, bad, too early, too late, too many, too long, too large, too small,
-    handle, stop, restore, reject*');
+    'prevent*, avoid*, guard, protect against, don.t, dont, do not, never, always, no longer, actually, ensure*,
+    make sure, should, shouldn.t, must, missing, forgot*, invalid, bad, handle, catch, tolerate, gracefully, fall back,
+    fallback, stop, skip, ignore, reject*, disallow, validate, escape, escaping, sanitiz*, restore, reset, respect*,
+    honor*, honour*, preserv*, retain, keep, account for, into account, synchroniz*');
+
+create macro rules.edge_case() as rules.any_of(
+    'empty, null, nil, none, undefined, nan, zero, negative, nested, trailing, leading, non *, special char*, unicode,
+    windows, existing, multiple');
+
+create macro rules.error_handling() as rules.any_of(
+    'error, errors, exception, exceptions, throw*, raise*, issue, issues, check, checks, handling');
 
 create macro rules.condition() as rules.any_of('when, if, unless, while, after, before, during, case, even, only');
 
@@ -70,18 +85,43 @@ create macro rules.fix_inside() as
 create macro rules.blames_commit(body) as
     case when contains(body, 'ixes: ') then rules.says(body, '(?im)^fixes: +[0-9a-f]{7,}') else false end;
 
-create macro rules.closes_issue() as
-    '(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +(?:issue |bug )?(?:https?://\S+|(?:\S+/\S+)?#\d+|[a-z]+-\d+)';
+create macro rules.closes_issue() as rules.issue_trailer() || '|' || rules.closing_word()
+    || '(?:(?i:bug |issue |ticket )#?\d+|https?://\S+|(?:\S+/\S+)?#\d+|(?-i:[A-Z][A-Z0-9_]+-\d+))';
 
--- A ticket that a subject names, or an issue that it closes. The "(#12)" of a pull request is neither.
-create macro rules.ticket() as '\b[a-z]{2,}-\d+\b|' || rules.closes_issue();
+-- The "(#12)" of a pull request is no ticket.
+create macro rules.ticket() as '(?-i:\b[A-Z][A-Z0-9_]+-\d+\b)|(?i:\bbug #?\d{3,})';
+
+-- How a subject and its body refer to issues, word for word.
+create macro rules.issue_phrases(subject, body) as list_filter(
+    regexp_extract_all(subject, rules.closes_issue() || '|' || rules.ticket())
+    || regexp_extract_all(body, rules.closes_issue()),
+    lambda phrase: not rules.is_standard(string_split(phrase, ' ')[-1])
+);
 
 create macro rules.fix_in_body() as '(?i)' || rules.any_of('fix, fixes, fixed, fixing, bugfix');
 
 create macro rules.bug_in_body() as '(?i)' || rules.any_of(
     'bug, regression, crash, crashes, crashed, panic, panics, panicked, segfault*, oops, deadlock*, race, leak, leaks,
-    null pointer, npe, incorrect, incorrectly, wrong, wrongly, erroneous*, corrupt*, unsound*, this problem,
-    the problem, fails, broke, broken');
+    null pointer, npe, deref*, use after free, double free, out of bounds, uninitiali*, overflow*, hang, hangs,
+    infinite loop, incorrect, incorrectly, wrong, wrongly, erroneous*, corrupt*, unsound*, this problem, the problem,
+    fails, broke, broken');
+
+create macro rules.symptom_in_body() as '(?i)' || rules.any_of(
+    'fail, failed, failing, failure, cannot, can.t, doesn.t, didn.t, wasn.t, does not, did not, was not, were not,
+    never, missing, invalid, accidental*, mistake*, forgot*, unexpected*, silently, stale, properly, correctly, problem,
+    problems');
+
+create macro rules.consequence() as '(?i)' || rules.any_of(
+    'cause, causes, caused, causing, leads? to, led to, leading to, result(?:s|ed|ing)? in, otherwise, ends? up,
+    ended up, would, happens?, occurs?, trigger*');
+
+create macro rules.report() as '(?im)\b(?:reported|found|spotted|detected)[- ]by\b|^cc:.*stable|^bug:|\bbugzilla\b';
+
+-- A changelog's new entry that opens with the word, or is a file with a name like 12.bugfix.rst.
+create macro rules.fix_note() as '(?im)^\W*fix(?:e[sd])? [a-z`]|\.(?:bugfix|fix|fixed|security)\.\w+$';
+
+-- The types of the commits that a squashed pull request lists.
+create macro rules.listed_types(body) as regexp_extract_all(body, '(?m)^[*-] ([a-z]+)(?:\([^)\n]*\))?!?: ', 1);
 
 -- Against a fix -----------------------------------------------------------------------------------------
 
@@ -116,10 +156,56 @@ create macro rules.style() as rules.any_of(
     lint, lints, linter, linting, fmt, rustfmt, gofmt, prettier, pep8, flake8, clippy, eslint, pylint, mypy, pyright,
     findbugs, spotbugs, pmd, error prone, errorprone, sparse, checkpatch');
 
+create macro rules.formatter() as rules.any_of(
+    'black, blacken, ruff format, yapf, autopep8, isort, prettier, prettify, biome, dprint, fmt, rustfmt, gofmt,
+    gofumpt, goimports, clang format, uncrustify, astyle, spotless, google java format, ktlint, scalafmt, swiftformat,
+    perltidy, pre commit, formatter, formatters, re ?format*, auto ?format*, re ?indent*');
+
+-- The whole subject says that a formatter was run, as in "apply black" or "reformat the code with prettier".
+create macro rules.formatter_run() as
+    '^(?:' || rules.any_of(
+        'apply, applied, run, ran, re ?run, format, formatted, formatting, style, cargo, go, the, all, code, codebase,
+        source, sources, file, files, everything, with, using, on, to, and, again'
+    ) || '|' || rules.formatter() || '|[\W\d])+$';
+
 -- What surrounds the program, and is often said to be fixed too.
 create macro rules.scaffolding() as rules.any_of(
     'build, builds, compil*, import, imports, dependenc*, deprecat*, example*, naming, name, names, log, logs, logging,
     message, messages, usage, review, typing, annotation*, cleanup*, minor, unused, unnecessar*, potential*');
+
+create macro rules.tests() as rules.any_of('test, tests, testing, testcase*, junit');
+
+create macro rules.wish() as rules.any_of(
+    'support, supports, option, options, feature, features, ability, able to, configurable, custom, customi*, new, api,
+    flag, setting');
+
+create macro rules.tidying() as rules.any_of(
+    'refactor*, cleanup*, clean up, simplif*, renam*, consolidat*, reuse, helper*, readab*, convention*, unused,
+    redundant, dead code, obsolete, deprecat*, unnecessar*, needless*, unneeded, not needed, no need, get rid of, perf,
+    performance, faster, speed*, optimi*, improvement*, final, static, private, generics, modifier*, constant,
+    constants, variable, variables, sonar*, findbugs');
+
+create macro rules.wish_in_body() as '(?i)' || rules.any_of(
+    'this adds, add support, adds support, allows, new option, feature, introduces, implements, makes it possible,
+    be able to, useful');
+
+create macro rules.tidying_in_body() as '(?i)' || rules.any_of(
+    'refactor*, cleanup*, clean up, simplif*, renam*, unused, no functional change*, no behavio* change*,
+    in preparation, prepare, easier, readab*, faster, performance, no longer needed');
+
+-- What is said to be fixed is near the program, and no part of what it does.
+create macro rules.fix_of_surroundings() as
+    '(?i)\b(?:fix|correct)\w*[ :]+(?:\S+ ){0,3}?(?:' || concat_ws(
+        '|', rules.prose(), rules.style(), rules.scaffolding(), rules.tests(), rules.any_of('link, links, url')
+    ) || ')';
+
+-- These are taken out of a body before its words of a fix are sought. A closed issue is a sign of its own.
+create macro rules.false_friends_in_body() as
+    rules.closes_issue() || '|' || rules.fix_of_surroundings() || '|https?://\S+|\bfixed[- ](?:point|size|width|length)'
+    || '|\b(?:a|use|to|for|with|of) fixed\b';
+
+-- A box that was left empty says nothing.
+create macro rules.unticked_line() as '(?m)^\W*\[ \].*';
 
 -- The thing itself is fixed, as in "fix a comment", and not code that handles it, as in "fix comment parsing".
 create macro rules.fix_of(thing, followers) as

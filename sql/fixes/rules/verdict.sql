@@ -31,12 +31,12 @@ end;
 create macro rules.ruling_without_code(c) as case
     when c.announces_release then rules.rejected_as('release', 'a release that changes no code')
     when c.nature = 'moved' then rules.rejected_as('refactor', 'renames or moves files, and changes no code')
-    when c.nature = 'layout' then rules.rejected_as('format', 'changes the layout of code, and no more')
+    when c.nature = 'layout' then rules.ruling('format', 0.8, 'changes the layout of code, and no more')
     when c.nature = 'test' then rules.rejected_as('test', 'touches tests and no implementation')
     when c.nature = 'ci' then rules.rejected_as('ci', 'touches CI and no implementation')
     when c.nature in ('dependency', 'vendored')
         then rules.rejected_as('dependencies', 'touches dependencies and no implementation')
-    when c.nature = 'comments' then rules.rejected_as('docs', 'changes comments and no code')
+    when c.nature = 'comments' then rules.ruling('docs', 0.9, 'changes comments and no code')
     when c.nature = 'doc' then rules.rejected_as('docs', 'touches docs and no implementation')
     when c.nature = 'example' then rules.ruling('docs', 0.9, 'touches examples and no implementation')
     when c.nature is null then rules.rejected_as('other', 'changes no file')
@@ -47,23 +47,23 @@ end;
 create macro rules.ruling_on_advisory(c) as case
     when c.is_from_private_fork then rules.ruling('fix', 0.95, 'merged from the private fork of an advisory')
     when c.announces_release or c.type in ('docs', 'doc', 'test', 'tests', 'ci', 'deps') then null
-    when len(c.advisories_in_subject || c.advisories_in_body || c.advisories_in_notes) = 0 then null
-    when c.is_bump or c.scope in ('deps', 'deps-dev')
+    when len(c.advisories) = 0 then null
+    when c.changes_dependency and rules.says(c.action, rules.bump()) or c.scope in ('deps', 'deps-dev')
         then rules.declared_as('dependencies', 'updates a dependency, and quotes its advisory')
-    when len(c.advisories_in_subject) > 0 then rules.ruling('fix', 0.95, 'subject names ' || c.advisories_in_subject[1])
+    when c.advisory_in_subject is not null then rules.ruling('fix', 0.95, 'subject names ' || c.advisory_in_subject)
     when rules.says(c.advisory_text, rules.addresses_advisory())
-        then rules.ruling('fix', 0.95, 'answers ' || c.advisories_in_body[1])
-    when len(c.advisories_in_notes) > 0 then rules.ruling('fix', 0.9, 'the changelog gains ' || c.advisories_in_notes[1])
-    when c.type is null and c.claim is null and not (c.announces_feature or c.announces_refactoring)
-        then rules.ruling('fix', 0.8, 'body names ' || c.advisories_in_body[1])
+        then rules.ruling('fix', 0.95, 'answers ' || c.advisory_in_body)
+    when c.advisory_in_notes is not null then rules.ruling('fix', 0.9, 'the changelog gains ' || c.advisory_in_notes)
+    when c.type is null and not (c.announces_feature or c.announces_refactoring or c.claim is not null)
+        then rules.ruling('fix', 0.8, 'body names ' || c.advisory_in_body)
 end;
 
 -- If such a commit is a fix, it is a security fix.
 create macro rules.is_about_security(c) as
     c.is_from_private_fork
-    or len(c.advisories_in_subject || c.advisories_in_body || c.advisories_in_notes) > 0
-    or rules.says(c.subject, rules.vulnerability())
-    or rules.says(c.body, rules.admits_vulnerability());
+    or len(c.advisories) > 0
+    or rules.says(concat(c.subject, chr(10), c.notes), rules.vulnerability())
+    or rules.says(c.own_body, rules.admits_vulnerability());
 
 -- The author has said what kind of change it is. NULL if not.
 create macro rules.ruling_on_declaration(c) as case
@@ -82,6 +82,15 @@ create macro rules.ruling_on_declaration(c) as case
     when c.keyword is not null
         then rules.ruling('fix', 0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
     when rules.blames_commit(c.body) then rules.ruling('fix', 0.85, 'a Fixes: trailer blames a commit')
+    when c.type is null and c.listed_types[1] = 'fix' and 'feat' not in c.listed_types and not c.announces_feature
+        then rules.ruling('fix', 0.9, 'a squash whose first commit starts with "fix:"')
+end;
+
+-- A formatter also changes quotes, commas and the order of imports, so some of its files seem to change code.
+create macro rules.ruling_on_formatter(c) as case
+    when c.formatter is null or c.announces_feature then null
+    when c.layout_files > c.code_files or rules.says(c.action, rules.formatter_run())
+        then rules.declared_as('format', 'runs a formatter: ' || c.formatter)
 end;
 
 -- A changed test shows that a fix of "formatting" or "a warning" is about what the program does.
@@ -90,7 +99,7 @@ create macro rules.ruling_on_claim(c) as case
         then rules.declared_as('docs', 'mends prose: ' || rules.quote(c.words, rules.prose()))
     when rules.says(c.words, rules.fix_of_style()) and not c.names_behaviour
         and (c.changes_test is not true or rules.says(c.words, 'lint|clippy|warnings|fmt|style|mypy'))
-        then rules.declared_as('format', 'mends style: ' || rules.quote(c.words, rules.style()))
+        then rules.ruling('format', 0.75, 'mends style: ' || rules.quote(c.words, rules.style()))
     when not c.announces_feature then rules.claimed('subject says ' || c.claim)
     when rules.says(c.words, rules.fix_inside())
         then rules.claimed('a feature with a fix inside: ' || rules.quote(c.words, rules.fix_inside()))
@@ -106,11 +115,12 @@ create macro rules.ruling_on(c) as case
         rules.ruling_on_advisory(c),
         rules.ruling_on_declaration(c),
         case when c.claim is not null then rules.ruling_on_claim(c) end,
+        rules.ruling_on_formatter(c),
         case
-            when c.announces_feature
-                then rules.declared_as('feature', rules.opening(coalesce(c.type || ':', split_part(c.action, ' ', 1))))
+            when c.type in ('feat', 'feature') then rules.declared_as('feature', rules.opening(c.type || ':'))
             when c.type in ('refactor', 'perf') then rules.declared_as('refactor', rules.opening(c.type || ':'))
             when c.type in ('chore', 'build') then rules.declared_as('other', rules.opening(c.type || ':'))
+            when 'feat' in c.listed_types then rules.declared_as('feature', 'a squash that lists a "feat:"')
             when rules.says(c.action, rules.patch_verb()) then rules.claimed('subject uses "patch" as a verb')
         end
     )
@@ -119,6 +129,8 @@ end;
 -- What a commit is if the model finds it no fix.
 create macro rules.ruling_otherwise(c) as case
     when c.opens_like_a_feature then rules.ruling('feature', null, rules.opening(split_part(c.action, ' ', 1)))
+    when c.layout_files >= 9 * c.code_files and c.nature = 'code'
+        then rules.ruling('format', null, 'changes only the layout of nearly all its files')
     when rules.says(c.words, '^(comments?|javadocs?)\b|\btypos?\b')
         then rules.ruling('docs', null, 'subject says ' || rules.quote(c.words, rules.prose()))
     when c.announces_refactoring then rules.ruling('refactor', null, rules.opening(split_part(c.action, ' ', 1)))

@@ -1,50 +1,21 @@
 -- What the rules know about some commits. `commits` is the name of a table of hashes.
+-- A cue that several rules ask for is sought here, once, because each use of a pattern takes a millisecond to plan.
 create macro staging.evidence(commits) as table
 with written as materialized (
-    select hash, subject, body, len(parents) > 1 as is_merge
+    select
+        hash, subject, body, len(parents) > 1 as is_merge, rules.year_of(commit_time) as year,
+        rules.issue_phrases(subject, body) as issue_phrases
     from raw.commits semi join query_table(commits) using (hash)
 ),
 
--- Editing a little of other people's code patches it, unless the subject or a manifest shows that it is an update.
-vendor_patches as (
-    select hash
-    from raw.file_changes
-    semi join query_table(commits) using (hash)
-    join derived.paths using (path)
-    join derived.messages using (hash)
-    where role in ('vendored', 'dependency')
-    group by hash, title
-    having bool_and(role = 'vendored' and change = 'modified')
-        and sum(additions + deletions) <= 200
-        and not rules.says(lower(title), rules.vendor_update())
-),
-
-shapes as (
-    select
-        hash,
-        rules.natures()[min(list_position(rules.natures(), nature))] as nature,
-        count(*) filter (is_code) as code_files,
-        sum(lines) filter (is_code) as code_lines,
-        sum(lines) filter (is_code and change != 'added') as edited_lines,
-        sum(additions - deletions - coalesce(test_lines, 0)) filter (is_code) as code_growth,
-        bool_or(is_code and adds_guard) as adds_guard,
-        bool_or(adds_test) as adds_test,
-        bool_or(announces_fix) as announces_fix,
-        bool_or(is_code and adds_api) as adds_api,
-        bool_or(role = 'test' and additions > 0 or role = 'source' and (adds_test or test_lines > 0)) as changes_test,
-        bool_or(role in ('dependency', 'vendored')) as changes_dependency,
-        bool_and(is_version_file) filter (is_code) as changes_only_version,
-        string_agg(path || ' ' || added_notes, chr(10) order by path) as notes
+habitual as (
+    select hash, list(phrase order by length(phrase) desc, phrase) as phrases
     from (
-        select *, nature = 'code' as is_code, additions + deletions - coalesce(test_lines, 0) as lines
-        from (
-            select * replace (
-                case when is_vendored_code and hash in (from vendor_patches) then 'code' else nature end as nature
-            )
-            from staging.change_natures
-            semi join query_table(commits) using (hash)
-        )
-    )
+        select distinct hash, year, unnest(rules.phrases(issue_phrases, body)) as phrase
+        from written
+        semi join derived.habits using (year)
+    ) as said
+    semi join derived.habits on habits.year = said.year and form = rules.form_of(phrase)
     group by hash
 ),
 
@@ -65,48 +36,83 @@ keywords as (
     group by hash
 ),
 
+-- The words that are the commit's own: no habit, and no name in code.
 wording as (
     select
-        hash, type, scope, action, body, is_merge,
-        rules.is_from_private_fork(written.subject) as is_from_private_fork,
+        hash, type, scope, body, is_merge,
         lower(case when is_merge then written.subject else title end) as subject,
-        regexp_replace(lower(title), rules.false_friends(), '', 'g') as words,
-        rules.says(action, rules.feature()) as opens_like_a_feature
+        rules.is_from_private_fork(written.subject) as is_from_private_fork,
+        type = 'release' or scope = 'release' or rules.says(action, rules.release()) as announces_release,
+        regexp_replace(action, rules.name_in_code(), '_', 'g') as action,
+        rules.says(regexp_replace(action, rules.name_in_code(), '_'), rules.feature()) as opens_like_a_feature,
+        regexp_replace(
+            lower(rules.without(title, phrases)), rules.false_friends() || '|' || rules.name_in_code(), '_', 'g'
+        ) as words,
+        regexp_replace(rules.without(body, phrases), rules.unticked_line(), '', 'g') as own_body,
+        [phrase for phrase in issue_phrases if not list_contains(coalesce(phrases, []), phrase)] as own_issue_phrases,
+        case when rules.says(body, rules.advisory_id()) then rules.without_asides(body) else '' end as advisory_text
     from written
     join derived.messages using (hash)
+    left join habitual using (hash)
+),
+
+cues as (
+    select
+        * replace (announces_fix or rules.says(coalesce(notes, ''), rules.fix_note()) as announces_fix),
+        rules.quote(words, rules.claim()) as claim,
+        rules.quote(action, rules.formatter()) as formatter,
+        rules.says(words, rules.behaviour()) as names_behaviour,
+        type is not null and type in ('feat', 'feature')
+            or opens_like_a_feature and not rules.says(action, rules.seeming_feature()) as announces_feature,
+        rules.says(action, rules.refactoring()) as announces_refactoring,
+        rules.says(action, rules.upkeep()) as announces_upkeep,
+        rules.listed_types(own_body) as listed_types,
+        [phrase for phrase in own_issue_phrases if lower(phrase[:3]) = 'fix'][1] as fixed_issue,
+        [phrase for phrase in own_issue_phrases if lower(phrase[:5]) in ('close', 'resol')][1] as closed_issue,
+        [phrase for phrase in own_issue_phrases if lower(phrase[:3]) = 'bug' or ' ' not in phrase][1] as ticket,
+        [
+            rules.advisories(text)
+            for text in [subject, advisory_text, case when changes_only_version then '' else coalesce(notes, '') end]
+        ] as advisories_by_place
+    from wording
+    left join staging.shapes(commits) using (hash)
 )
 
--- A cue that several rules ask for is sought here, once, because each use of a pattern takes a millisecond to plan.
 select
     *,
-    rules.quote(words, rules.claim()) as claim,
-    rules.says(words, rules.behaviour()) as names_behaviour,
-    type is not null and type in ('feat', 'feature')
-        or opens_like_a_feature and not rules.says(action, rules.seeming_feature()) as announces_feature,
-    type = 'release' or scope = 'release' or rules.says(action, rules.release()) as announces_release,
-    rules.says(action, rules.refactoring()) as announces_refactoring,
-    rules.says(action, rules.upkeep()) as announces_upkeep,
-    announces_upkeep and rules.says(action, rules.bump()) and changes_dependency as is_bump,
-    rules.advisories(subject) as advisories_in_subject,
-    case when rules.says(body, rules.advisory_id()) then rules.without_asides(body) else '' end as advisory_text,
-    rules.advisories(advisory_text) as advisories_in_body,
-    rules.advisories(case when changes_only_version then '' else coalesce(notes, '') end) as advisories_in_notes,
+    -- The crash in "add a crash reporter" is what the feature is about.
+    case
+        when announces_feature and not rules.says(words, rules.fix_inside()) then []
+        else list_distinct(rules.plain_signs(cues))
+    end as plain_signs,
+    advisories_by_place[1][1] as advisory_in_subject,
+    advisories_by_place[2][1] as advisory_in_body,
+    advisories_by_place[3][1] as advisory_in_notes,
+    list_sort(list_distinct(flatten(advisories_by_place))) as advisories,
     hash in (from editing_merges) as merge_edits_code,
     hash not in (from staging.unknown_changes) as has_changes
-from wording
-left join shapes using (hash)
+from cues
 left join keywords using (hash);
 
 -- Each commit's ruling, if a rule is clear, and what there is to weigh, if the ruling leaves anything open.
 create macro staging.rulings_among(commits) as table
+with ruled as (
+    select hash, evidence as c, rules.ruling_on(evidence) as ruling from staging.evidence(commits) as evidence
+),
+
+heard as (
+    select *, case when ruling.confidence is null then list_distinct(rules.words_for(c)) end as words_for from ruled
+)
+
 select
     hash,
     ruling,
-    list_sort(list_distinct(c.advisories_in_subject || c.advisories_in_body || c.advisories_in_notes)) as advisories,
+    c.advisories,
     rules.is_about_security(c) as is_about_security,
     case when ruling is null then rules.ruling_otherwise(c) end as otherwise,
-    case
-        when ruling.confidence is null then list_distinct(rules.signs_in_message(c) || rules.signs_in_changes(c))
-    end as signs,
+    case when len(words_for) = 0 and ruling is null then rules.most_chance_without_words() else 1 end as most_chance,
+    case when ruling.confidence is null then words_for || list_distinct(rules.words_against(c)) end as wording,
+    case when ruling.confidence is null then list_distinct(rules.circumstances(c, len(words_for) > 0)) end
+        as circumstances,
     case when ruling.confidence is null then rules.subject_words(c) end as words
-from (select hash, evidence as c, rules.ruling_on(evidence) as ruling from staging.evidence(commits) as evidence);
+from heard;

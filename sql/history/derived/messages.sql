@@ -17,7 +17,7 @@ create or replace table derived.messages (
 insert into derived.messages
 with written as (
     select
-        hash, subject, body, subject || chr(10) || body as message,
+        hash, subject, body, author, author_email, subject || chr(10) || body as message,
         rules.title(subject, body) as title,
         rules.pull_requests(subject, body) as pull_requests
     from raw.commits
@@ -37,7 +37,7 @@ select
     case when is_typed then prefix.word else rules.emoji_type(lower(title)) end,
     coalesce(nullif(trim(prefix.scope), ''), case when not is_typed then nullif(prefix.word, '') end),
     rules.after_prefixes(text),
-    rules.declares_breaking(lower(title), text, body),
+    rules.declares_breaking(lower(title), text, body, rules.has_a_bots_name(author, author_email)),
     pull_requests,
     [issue for issue in rules.issues(message) if not list_contains(pull_requests, issue.target)],
     rules.citations(message)

@@ -7,7 +7,8 @@ create macro rules.conventional_types() as [
 
 -- Tags and tickets say nothing about the change, and hide the words that open it.
 create macro rules.without_tags(subject) as regexp_replace(subject,
-    '^(?:\[[^\]]*\]:?|[a-z][a-z0-9_]*[a-z]-\d+\b[.:,]?|#\d+:?|:\w+:|[^\w\x{c0}-\x{1fff}\x{3000}-\x{d7ff}])+', '');
+    '^(?:\[[^\]]*\]:?|(?:[a-z][a-z0-9_]*[a-z]-|bug )\d+\b[.:,]?|#\d+:?|:\w+:'
+    || '|[^\w\x{c0}-\x{1fff}\x{3000}-\x{d7ff}])+', '');
 
 -- "type(scope): " or "area: ". An area may be a path, or a list such as "io, net".
 create macro rules.prefix_pattern() as '^([\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\(([^)]*)\))?!?:(?: |$)';
@@ -31,10 +32,18 @@ create macro rules.emoji_type(subject) as case
     when regexp_matches(subject, '^(⏪|:rewind:)') then 'revert'
 end;
 
+-- The update of a dependency quotes that project's release notes, and a bot's has no other words.
+create macro rules.without_quoted_notes(text, body, is_by_a_bot) as case
+    when not regexp_matches(text, '\bdeps\b|\b(bump|update|upgrade)[sd]?\b') then body
+    when is_by_a_bot then ''
+    else regexp_replace(body, '(?ism)(<details|<blockquote|^\W*(release notes|changelog)\W*$|^\W*sourced from).*', '')
+end;
+
 -- The author says that it breaks what users rely on.
-create macro rules.declares_breaking(subject, text, body) as
+create macro rules.declares_breaking(subject, text, body, is_by_a_bot) as
     regexp_matches(text, '^[\w./+-]+(\([^)]*\))?!:|^breaking( changes?)?( ?\([^)]*\))?:')
     or regexp_matches(subject, '^(💥|:boom:)|[\[(]breaking([- ]changes?)?[\])]')
     or (contains(body, 'BREAKING') or contains(body, 'reaking')) and regexp_matches(
-        body, '(?m)^[ *]*(BREAKING[- ]CHANGES?\b|(?i:breaking([- ]changes?)?):)|\[breaking-change\]'
+        rules.without_quoted_notes(text, body, is_by_a_bot),
+        '(?m)^[ *]*(BREAKING[- ]CHANGES?\b|(?i:breaking([- ]changes?)?):)|\[breaking-change\]'
     ) and not regexp_matches(body, '(?i)breaking([- ]changes?)?\W+(none|no|n/a)\s*(\n|$)');

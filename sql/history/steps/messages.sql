@@ -29,10 +29,40 @@ from (select hash, unnest(issues, recursive := true) from derived.messages)
 where rules.plain_name(target) not in (select name from derived.entity_names where rules.is_distinctive_id(name))
 group by all;
 
--- The earlier commits that messages revert, blame or follow up, by a hash that names exactly one.
+-- The commit on HEAD that a number such as #12 stands for: the merge of that pull request, or else its first commit.
+-- Where patches are landed by hand, only "Closes #12" tells, so the first commit that closes it is the last resort.
+create view staging.numbered_commits as
+select target, arg_min(hash, (is_closed, len(parents) < 2, case when len(parents) > 1 then -rank else rank end, hash))
+    as hash
+from (
+    select hash, unnest(pull_requests) as target, false as is_closed from derived.messages
+    union all
+    select hash, target, closes from (select hash, unnest(issues, recursive := true) from derived.messages) where closes
+)
+semi join derived.landings using (hash)
+join derived.commits using (hash)
+group by target;
+
+-- The earlier commits that messages revert, blame or follow up, by a hash that names exactly one, or by a number.
 create view staging.citations as
-select distinct citing.hash, any_value(earlier.hash) as earlier_hash, kind
-from (select hash, unnest(citations, recursive := true) from derived.messages) as citing
+with cited as materialized (select hash, unnest(citations, recursive := true) from derived.messages),
+
+-- A merge that brings in a single commit has no lines of its own to blame.
+lone_commits as (
+    select merged_by, min(hash) as hash from derived.landings group by merged_by having count(*) = 1
+)
+
+select cited.hash, any_value(earlier.hash) as earlier_hash, kind
+from cited
 join derived.commits as earlier on left(earlier.hash, 7) = left(prefix, 7) and starts_with(earlier.hash, prefix)
-group by citing.hash, prefix, kind
-having count(distinct earlier.hash) = 1;
+group by cited.hash, prefix, kind
+having count(distinct earlier.hash) = 1
+
+union
+
+select cited.hash, earlier.hash, kind
+from cited
+join staging.numbered_commits as numbered on target = prefix
+left join lone_commits on merged_by = numbered.hash
+join derived.commits as earlier on earlier.hash = coalesce(lone_commits.hash, numbered.hash)
+join derived.commits as later on later.hash = cited.hash and later.rank > earlier.rank;
