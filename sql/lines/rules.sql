@@ -19,9 +19,10 @@ end;
 create macro rules.telling_lines(line_count, code_count, neighbour_count) as
     coalesce(nullif(code_count, 0), nullif(neighbour_count, 0), line_count);
 
--- Most bugs are found young, and a fix tends to go back over the files that its cause changed.
-create macro rules.suspicion(line_count, file_count, age_seconds) as
-    line_count * file_count / (1 + greatest(age_seconds, 0) / 86400);
+-- Most bugs are found young, and a fix tends to go back over the files that its cause changed. A large commit has
+-- many lines that a fix may touch by chance.
+create macro rules.suspicion(line_count, file_count, age_seconds, additions) as
+    line_count * file_count / (1 + greatest(age_seconds, 0) / 86400) ^ 0.7 / (1 + additions) ^ 0.2;
 
 -- Messages are what the lines were measured against, so the first two values are taken on the author's word.
 create macro rules.suspect_confidence(is_named, has_named, is_best, is_alone) as (case

@@ -29,11 +29,18 @@ touched as (
     join staging.change_natures using (hash, path)
 ),
 
-weighed as (
+weighed as materialized (
     select hash, earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count
     from (select *, min(tier) over (partition by hash) as best_tier from touched)
     group by hash, earlier_hash
     having bool_or(tier = best_tier)
+),
+
+sizes as (
+    select hash as earlier_hash, sum(additions) as additions
+    from raw.file_changes
+    where hash in (select earlier_hash from weighed)
+    group by hash
 ),
 
 -- Unknown lines keep their place, as if from the oldest commit that is known, so that no bystander takes it.
@@ -44,11 +51,14 @@ ranked as (
         row_number() over (
             partition by weighed.hash
             order by
-                rules.suspicion(weight, file_count, fix.commit_time - coalesce(earlier.commit_time, oldest)) desc,
+                rules.suspicion(
+                    weight, file_count, fix.commit_time - coalesce(earlier.commit_time, oldest), coalesce(additions, 0)
+                ) desc,
                 earlier.commit_time desc,
                 earlier_hash
         ) as blame_rank
     from weighed
+    left join sizes using (earlier_hash)
     join raw.commits as fix using (hash)
     left join raw.commits as earlier on earlier.hash = earlier_hash
     cross join (select min(commit_time) as oldest from raw.commits semi join derived.landings using (hash))

@@ -2,7 +2,7 @@
 --     blames another counts as a fix here, even if it only mends a test or the docs.
 -- grain: hash, earlier_hash
 -- hash: The fix.
--- earlier_hash: The suspect.
+-- earlier_hash: The suspect. It changed what the code says, and did not only move it or lay it out.
 -- is_named: Whether the fix's message blames it.
 -- blame_rank: Its place by the lines alone, whatever the message says. 1 is the likeliest. NULL if it is only named.
 -- is_best: Whether it is the fix's likeliest suspect. A named one comes first. A fix has none if its lines point
