@@ -24,9 +24,15 @@ select
             where len(parents) > 1)
 
 -- name: find_origin
--- Only HEAD's commits have suspects, so a backport goes by its copy there.
+-- Only HEAD's commits have suspects, so a backport goes by its copy there, or by what that merged.
 create or replace temporary table origin as
-with forms as (select hash from chosen union select hash from copy_groups semi join chosen using (first_copy))
+with copies as (select hash from copy_groups semi join chosen using (first_copy) where hash not in (from picked)),
+
+forms as (
+    select hash from chosen
+    union from copies
+    union select hash from derived.landings where merged_by in (from copies)
+)
 
 select hash, earlier_hash, confidence
 from staging.suspects('forms')
@@ -39,7 +45,7 @@ select earlier_hash, confidence from origin
 
 -- name: bug_states
 -- A release that holds neither the cause nor the cure has no state.
-with holders as materialized (from staging.bug_holders('origin'))
+with holders as materialized (from staging.bug_holders('origin', 'copy_groups'))
 
 select releases.series, name, version, is_cured
 from derived.releases

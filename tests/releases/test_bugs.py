@@ -78,3 +78,32 @@ def test_a_fix_that_is_not_released_and_a_bug_that_never_was(channel):
     assert ranges(channel, channel.open_fix) == [("= 1.1.1", None), ("= 1.2.1", None), (">= 1.4.0", None)]
     found = channel.ledger.show(channel.early_fix)
     assert (found.parts["affected"], found.remarks[-1][:23]) == ([], "No release has the bug.")
+
+
+def test_a_merge_that_is_picked_whole_carries_its_commits(repo):
+    def change(message, **values):
+        return repo.commit(message, {"a.py": edited((repo.path / "a.py").read_text(), **values)})
+
+    repo.commit("feat: start", {"a.py": lines(30)})
+    repo.git("tag", "v1.0.0")
+    repo.git("branch", "1.0.x")
+    repo.branch("topic")
+    fix = change("fix: underflow", line_5="checked()")
+    change("refactor: a name", line_20="renamed()")
+    repo.switch("main")
+    repo.merge("topic", message="Merge pull request #7 from ada/topic\n\nMend the underflow")
+    repo.switch("1.0.x")
+    repo.clock += HOUR
+    repo.git("cherry-pick", "-x", "-m1", "main")
+    pick = repo.head()
+    change("refactor: drift", line_5="drifted()")
+    repo.git("tag", "v1.0.1")
+    repo.switch("main")
+    change("feat: more", line_10="more()")
+    repo.git("tag", "v1.1.0")
+    assert ranges(repo, fix) == ranges(repo, pick) == [(">= 1.0.0, < 1.0.1", "v1.0.1")]
+    assert repo.column("select release from affected_releases where hash = ?", fix) == ["v1.0.0"]
+    firsts = [(row["release"], row["copy"]) for row in repo.ledger.show(fix).parts["releases"]]
+    assert firsts == [("v1.0.1", pick), ("v1.1.0", None)]
+    assert [entry.shipped_in for entry in repo.ledger.notes("v1.1.0").entries if fix in entry.hashes] == ["v1.0.1"]
+    assert repo.ledger.fixes(missing_from="1.0.x", head_only=True) == []

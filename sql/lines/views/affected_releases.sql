@@ -10,9 +10,11 @@
 create view affected_releases as
 with origins as materialized (
     select hash, earlier_hash, confidence from staging.suspects('derived.landings') where is_best
-)
+),
+
+groups as materialized (from staging.copy_groups)
 
 select hash, earlier_hash, release, series, confidence
-from staging.bug_holders('origins')
+from staging.bug_holders('origins', 'groups')
 join origins using (hash)
 where not is_cured;

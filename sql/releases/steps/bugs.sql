@@ -1,10 +1,15 @@
 -- The releases that hold the cause of a bug or its cure, among the series whose package the fix changes. Copies count,
--- and a revert of the cause is a cure. `origins` names a table with hash and earlier_hash, one row for each fix.
-create macro staging.bug_holders(origins) as table
-with groups as materialized (from staging.copy_groups),
+-- and a revert of the cause is a cure. `origins` names a table with hash and earlier_hash, one row for each fix,
+-- and `groups` one with the rows of staging.copy_groups.
+create macro staging.bug_holders(origins, groups) as table
+with carried as materialized (from staging.carriers(groups)),
 
 copies as not materialized (
-    select own.hash, other.hash as copy from groups as own join groups as other using (first_copy)
+    select own.hash, other.hash as copy
+    from query_table(groups) as own
+    join query_table(groups) as other using (first_copy)
+    union all
+    select hash, unnest([hash, carrier]) from carried
 ),
 
 causes as materialized (

@@ -9,6 +9,8 @@ with forms as materialized (
     from query_table(groups) as own
     semi join query_table(commits) using (hash)
     join query_table(groups) as other using (first_copy)
+    union
+    from staging.carriers(groups) semi join query_table(commits) using (hash)
 ),
 
 merged as materialized (
