@@ -117,6 +117,11 @@ forms as (
     join copy_groups as copies on copies.hash = own_hash
     join copy_groups as other on other.first_copy = copies.first_copy and other.hash != own_hash
     anti join reverts on reverts.earlier_hash = other.hash
+    union all
+    select series, own_name, own_hash, carrier, true
+    from chosen
+    join staging.carriers('copy_groups') on hash = own_hash
+    anti join reverts on earlier_hash = carrier
 )
 
 select series, own_name, own_hash, arg_min(release, (date, height))
@@ -136,6 +141,8 @@ changes as (
         sum(additions + deletions) filter (role = 'source') as code_lines,
         bool_or(role = 'source') as touches_source,
         bool_or(nature = 'code') as edits_code,
+        bool_or(role = 'doc' or adds_test or (role = 'test' and additions > deletions)
+            or (nature = 'code' and adds_api)) as shows_outside,
         list({'path': path, 'blob': blob, 'added': added_notes} order by path) filter (added_notes is not null)
             as changelogs
     from staging.change_natures
@@ -163,6 +170,8 @@ authors as (
     group by hash
 ),
 
+tested as (select count(distinct hash) from raw.file_changes semi join derived.landings using (hash) where adds_test),
+
 undoings as (select hash, list(earlier_hash) as reverts from reverts group by hash)
 
 select
@@ -173,6 +182,7 @@ select
     coalesce(code_lines, 0) as code_lines,
     coalesce(touches_source, false) as touches_source,
     coalesce(edits_code, false) as edits_code,
+    coalesce(shows_outside, false) or (from tested) < rules.least_commits_of_a_habit() as may_show_to_users,
     coalesce(changelogs, []) as changelogs,
     coalesce(issues.issues, []) as issues,
     coalesce(tasks, []) as tasks,
@@ -188,6 +198,22 @@ left join tasks using (hash)
 left join authors using (hash)
 left join undoings using (hash)
 order by rank, hash
+
+-- name: package_names
+select series, list(distinct package) from derived.releases join derived.tagged_manifests using (name)
+where package != ''
+group by series
+
+-- name: roles_in_folders
+select hash, folder, list(distinct role)
+from (
+    select hash, role, unnest(staging.folders_around(path)) as folder
+    from staging.changed_paths
+    join derived.paths using (path)
+    where staging.is_among(hash, $hashes)
+)
+where staging.is_among(folder, $folders)
+group by hash, folder
 
 -- name: in_no_release
 select hash from derived.landings anti join derived.commit_numbers using (hash)

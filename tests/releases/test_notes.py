@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitledger.topics.releases.changelogs import read_entry
+from gitledger.topics.releases.changelogs import read_entries
 from tests.support import lines
 
 CHANGELOG = "# Changelog\n\n## Unreleased\n\n### Added\n\n{}- One\n- Two\n- Three\n- Four\n{}\n### Removed\n\n- Old\n"
@@ -24,6 +24,11 @@ def shop(shared_repo):
         "advisory": work("Fix tohex\n\nFixes CVE-2031-1234."),
         "entry": work("Update cart.py", {"CHANGELOG.md": CHANGELOG.format("", "- Gift cards, which\n  expire (#4)\n")}),
         "changeset": work("Rework totals", {".changeset/a.md": "---\n'shop': major\n---\n\nTotals are cents.\n"}),
+        "fork with a changeset": work("Merge commit from fork", {".changeset/b.md": "shop: patch\nfix: escape it\n"}),
+        "two entries": work("Rework taxes", {"changelog/2.misc.rst": "Tidy.\n", "changelog/3.breaking.rst": "Net.\n"}),
+        "release": work("Bump version to 2.0.0", {"CHANGES.md": "## 2.0.0\n\n### Added\n\n- Gift cards\n"}),
+        "formatter": work("[pre-commit.ci] pre-commit autoupdate"),
+        "name": work("perf: resetQueries skips ``stale`` ones"),
         "removal": work("ref: remove the promise property"),
         "refactoring": work("refactor: rename the total"),
         "chore": work("chore: replace the parser"),
@@ -53,6 +58,11 @@ def shop(shared_repo):
         ("advisory", "security", "Fix tohex"),
         ("entry", "feature", "Gift cards, which expire"),
         ("changeset", "breaking", "Rework totals"),
+        ("fork with a changeset", "security", "Escape it"),
+        ("two entries", "breaking", "Rework taxes"),
+        ("release", "upkeep", "Bump version to 2.0.0"),
+        ("formatter", "upkeep", "[pre-commit.ci] pre-commit autoupdate"),
+        ("name", "change", "resetQueries skips `stale` ones"),
         ("removal", "change", "Remove the promise property"),
         ("refactoring", "change", "Rename the total"),
         ("chore", "change", "Replace the parser"),
@@ -70,6 +80,10 @@ def test_an_area_and_an_issue_are_each_said_once(shop):
     assert (entry.feature, entry.title, entry.issues) == ("runtime", "Add hooks (unstable)", ["#7411"])
 
 
+def test_a_type_is_no_label(shop):
+    assert not {"fix", "ref"} & {entry.feature for entry in shop.entries.values()}
+
+
 def test_security_comes_first_with_its_advisory(shop):
     first, second, *_ = shop.run("notes", "v2.0.0").stdout.split("\n### ")[1:]
     assert (first.split()[0], second.split()[0]) == ("Security", "Breaking")
@@ -82,26 +96,63 @@ def test_a_release_that_changes_source_never_has_empty_notes(shop):
 
 
 @pytest.mark.parametrize(
-    ("path", "added", "whole", "entry"),
+    ("path", "added", "whole", "entries"),
     [
         (
             "CHANGES.rst",
             "-   Add x. :issue:`12`",
             "Features\r\n--------\r\n-   Add x. :issue:`12`\r\n",
-            ("Add x.", "feature"),
+            [("Add x.", "feature")],
         ),
-        ("CHANGELOG.md", "### SECURITY\n* Escape it", "", ("Escape it", "security")),
-        ("CHANGELOG.md", "- A", "## 1.0\n### Added\n- B\n## 1.1\n- A", ("A", None)),
-        ("CHANGELOG.md", "- A\n- B\n- C\n- D", "", None),
-        ("changelog/12.feature.rst", "Added :func:`total`.", "", ("Added `total`.", "feature")),
+        ("CHANGELOG.md", "### SECURITY\n* Escape it", "", [("Escape it", "security")]),
+        ("CHANGELOG.md", "- A", "## 1.0\n### Added\n- B\n## 1.1\n- A", [("A", None)]),
+        ("CHANGELOG.md", "- A\n- B\n- C\n- D", "", []),
+        ("changelog/12.feature.rst", "Added :func:`total`.", "", [("Added `total`.", "feature")]),
         (
             ".changeset/change-it.md",
             '---\r\n"a": patch\r\n"b": minor\r\n---\r\nGift cards',
             "",
-            ("Gift cards", "feature"),
+            [("Gift cards", None), ("Gift cards", "feature")],
         ),
-        (".changeset/README.md", "# Changesets", "", None),
+        (".changeset/README.md", "# Changesets", "", []),
     ],
 )
-def test_reading_an_entry(path, added, whole, entry):
-    assert read_entry(path, added, whole) == entry
+def test_reading_an_entry(path, added, whole, entries):
+    assert [each[:2] for each in read_entries(path, added, whole)] == entries
+
+
+def test_where_features_come_with_tests_an_addition_without_is_none(repo):
+    tested = [("Test", {f"tests/test_{number}.py": b"def test_it():\n    pass\n"}) for number in range(50)]
+    beside = {"Add guards": {}, "Add globs": {"docs/globs.md": b"Text\n"}, "Add an option for colours": {}}
+    added = [(title, {"a.c": lines(size).encode(), **files}) for size, (title, files) in enumerate(beside.items(), 1)]
+    repo.import_commits([*tested, *added])
+    sections = {row["title"]: row["section"] for row in repo.json("notes")}
+    assert sections == {"Add guards": "change", "Add globs": "feature", "Add an option for colours": "feature"}
+
+
+def test_each_package_has_its_own_view_of_a_commit(repo):
+    def work(message, *paths, **bumps):
+        files = {f"packages/{path}": f"{message!r}\n" for path in paths}
+        changeset = "".join(f"'@shop/{name}': {bump}\n" for name, bump in bumps.items())
+        repo.commit(message, files | ({f".changeset/{repo.clock}.md": f"---\n{changeset}---\nText\n"} if bumps else {}))
+
+    def release(version):
+        for name in ("cart", "tax"):
+            repo.git("tag", f"@shop/{name}@{version}")
+
+    repo.commit("Start", {f"packages/{name}/package.json": f'{{"name": "@shop/{name}"}}' for name in ("cart", "tax")})
+    release("1.0.0")
+    work("Count cents", "cart/a.js", "tax/a.js", cart="major", tax="minor")
+    work("feat!: coupons", "cart/a.js", "tax/a.js", cart="major")
+    work("feat!: baskets", "cart/a.js", "tax/test/a.test.js")
+    work("feat: rounding", "cart/a.js", "tax/a.js")
+    release("2.0.0")
+    repo.ledger.update()
+    cart, tax = repo.ledger.notes_of_releases(["@shop/cart@2.0.0", "@shop/tax@2.0.0"])
+    assert {entry.title: entry.section for entry in cart.entries} == {
+        **dict.fromkeys(["Count cents", "Coupons", "Baskets"], "breaking"),
+        "Rounding": "feature",
+    }
+    wanted = {"Count cents": "feature", "Coupons": "change", "Baskets": "upkeep", "Rounding": "feature"}
+    assert {entry.title: entry.section for entry in tax.entries} == wanted
+    assert repo.run("notes", "@shop/tax@2.0.0").stdout.startswith("## `@shop/tax@2.0.0` (")

@@ -175,7 +175,7 @@ def test_the_settings_place_a_package(crates, tmp_path, caplog):
     assert "packages.shop-util: history has no folder 'nowhere'" in caplog.text
 
 
-@pytest.mark.parametrize("manifest", ["pyproject.toml", "no-manifest.txt"])
+@pytest.mark.parametrize("manifest", ["pyproject.toml", "no-manifest.cfg"])
 def test_the_root_and_a_package_each_have_their_own(repo, manifest):
     repo.commit(
         "Start", {f"packages/extras/{manifest}": '[project]\nname = "extras"', "docs/extras/a.md": "", "a.py": ""}

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from gitledger.topics.releases.records import NoteSection
 
@@ -21,6 +21,7 @@ _BULLET = re.compile(r"\s{0,3}[-*+o] +(?=\S)")
 _HEADING = re.compile(r"(?:#+|=+) +(.+)|\*\*([^*]+)\*\*:?|(\w[\w ]{0,30}):")
 _UNDERLINE = re.compile(r"([-=~^])\1{2,}")
 _BUMP = re.compile(r"""(?m)^\s*["']?([^\s"':]+)["']?: *["']?(major|minor|patch)\b""")
+_SECTIONS_OF_BUMPS: dict[str, NoteSection] = {"major": "breaking", "minor": "feature"}
 _REFERENCE = re.compile(r"\s*(?:\(?:(?:issue|pr|gh\w*|user):`[^`]*`\)?,?|\((?:\[?#\d|`#\d)[^ ]*(?: <[^>]*>`_+)?\))")
 _MOST_ENTRIES = 3
 """A commit that adds more is writing the notes of a release, and not its own."""
@@ -31,6 +32,13 @@ class OwnEntry(NamedTuple):
 
     text: str
     section: NoteSection | None
+    package: str | None = None
+    """The package that it is for. Only a changeset says so."""
+
+
+def gravest(entries: Iterable[OwnEntry]) -> OwnEntry | None:
+    """Return the entry whose heading comes first in the notes."""
+    return min(entries, key=lambda entry: get_args(NoteSection).index(entry.section or "change"), default=None)
 
 
 def needs_context(path: str) -> bool:
@@ -38,21 +46,21 @@ def needs_context(path: str) -> bool:
     return not _is_fragment(path)
 
 
-def read_entry(path: str, added: str, whole: str = "") -> OwnEntry | None:
+def read_entries(path: str, added: str, whole: str = "") -> list[OwnEntry]:
     """Read the lines that a commit adds to a file. `whole` is all of the file afterwards, if that is known."""
     lines = added.lstrip("\ufeff").splitlines()
     if posixpath.basename(posixpath.dirname(path)) == ".changeset":
         return _read_changeset(lines)
     if _is_fragment(path):
         kinds = " ".join(posixpath.basename(path).split(".")[1:-1])
-        return OwnEntry(_first_sentence(lines), _section_of(kinds)) if lines else None
+        return [OwnEntry(_first_sentence(lines), _section_of(kinds))] if lines else []
     starts = [place for place, line in enumerate(lines) if _BULLET.match(line)]
     if not 0 < len(starts) <= _MOST_ENTRIES:
-        return None
+        return []
     first, *rest = lines[starts[0] :]
     text = _first_sentence([first, *takewhile(lambda line: line[:1].isspace() and not _BULLET.match(line), rest)])
     around = whole.splitlines()
-    return OwnEntry(text, _section_above(around[: around.index(first)] if first in around else lines[: starts[0]]))
+    return [OwnEntry(text, _section_above(around[: around.index(first)] if first in around else lines[: starts[0]]))]
 
 
 def _is_fragment(path: str) -> bool:
@@ -60,13 +68,11 @@ def _is_fragment(path: str) -> bool:
     return not re.match(r"(?i)change(?:log|s)|news|history|release|unreleased|v?\d+\.\d", posixpath.basename(path))
 
 
-def _read_changeset(lines: Sequence[str]) -> OwnEntry | None:
-    bumps = {found[2] for line in lines if (found := _BUMP.match(line))}
-    summary = [line for line in lines if line.strip() != "---" and not _BUMP.match(line)]
-    if not bumps or not summary:
-        return None
-    section: NoteSection | None = "breaking" if "major" in bumps else "feature" if "minor" in bumps else None
-    return OwnEntry(_first_sentence(summary[:1]), section)
+def _read_changeset(lines: Sequence[str]) -> list[OwnEntry]:
+    bumps = [found.groups() for line in lines if (found := _BUMP.match(line))]
+    summary = [line for line in lines if line.strip() not in ("", "---") and not _BUMP.match(line)]
+    text = _first_sentence(summary[:1])
+    return [OwnEntry(text, _SECTIONS_OF_BUMPS.get(bump), package) for package, bump in bumps if text]
 
 
 def _section_above(lines: Sequence[str]) -> NoteSection | None:

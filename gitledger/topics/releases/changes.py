@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 
 from attrs import frozen
 
-from gitledger.topics.releases.changelogs import OwnEntry
+from gitledger.topics.releases.changelogs import OwnEntry, gravest
 
 _STOCK_TITLE = re.compile(r"Merged? (?:branch|pull request|remote|in |#)")
 
@@ -33,12 +33,16 @@ class NotedCommit:
     touches_source: bool
     edits_code: bool
     """Whether it changes more of the source than comments, layout and tests."""
-    own_entry: OwnEntry | None
+    may_show_to_users: bool
+    """Whether it comes with docs, tests or a public name, or the project is not one where features do."""
+    own_entries: list[OwnEntry]
     issues: list[str]
     tasks: list[dict[str, str]]
     authors: list[str]
     reverts: list[str]
     first_copy: str
+    is_about_others: bool = False
+    """Whether its changesets name only other packages, or it changes only the tests and docs of this one."""
 
     @property
     def is_merge(self) -> bool:
@@ -61,10 +65,12 @@ class Change:
 
     @property
     def own_entry(self) -> OwnEntry | None:
-        """What it adds to a changelog. Where it changes only docs, that is about some other change."""
-        entries = [commit.own_entry for commit in self.commits if commit.own_entry]
-        is_docs = all(commit.category in ("docs", "release") and not commit.edits_code for commit in self.commits)
-        return entries[0] if entries and not is_docs else None
+        """What it adds to a changelog. What a release or a change to docs writes there is about other changes."""
+        if all(
+            each.category == "release" or (each.category == "docs" and not each.edits_code) for each in self.commits
+        ):
+            return None
+        return gravest(entry for commit in self.commits for entry in commit.own_entries)
 
 
 def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[Change]:

@@ -27,10 +27,11 @@ _ENDS_SUPPORT = re.compile(
 _ADDS = re.compile(
     r"(?i)(?:\[[^]]*\] +)?(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)"
 )
+_FOR_USERS = re.compile(r"(?i)\b(?:support|option|command|setting|api)s?\b|^stabili[sz]e(?!.*\btests?\b)")
 # It takes a whole phrase to hide a change to code.
 _KEEPS_UP = re.compile(
     r"""(?ix) bump\ .*\b(?:from\ \S+\ to\ |group\b|versions?\b|dependenc) | (?:version\ )?v?\d+\.\d\S*(?:\ released?)?$
-    | (?:prepare|release|start)(?:\ \S+){0,2}\ v?\d+\.\d
+    | (?:prepare|release|start)(?:\ \S+){0,2}\ v?\d+\.\d | version\ packages\b | \[pre-commit\.ci\]
     | (?:address|appease|apply|fix|run|silence|update)\w*\ (?:\w+\ ){0,2}
       (?:clippy|lint|linter|mypy|pyright|pre-commit|dev\ dependencies|black|prettier|rustfmt|gofmt|clang-format)
       (?:\ type)?(?:\ (?:error|finding|issue|lint|warning)s?|$)
@@ -78,6 +79,8 @@ def _entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
 def _section(change: Change, title: str) -> NoteSection:
     """Choose the heading. The verdicts alone say what is a fix, and else the author, the title and the commits do."""
     commits = (change.titled, *change.commits)
+    if all(commit.is_about_others and commit.category != "fix" for commit in change.commits):
+        return "change" if any(commit.touches_source and commit.edits_code for commit in change.commits) else "upkeep"
     written = change.own_entry and change.own_entry.section
     if written == "security" or change.is_security:
         return "security"
@@ -117,7 +120,9 @@ def _is_upkeep(change: Change, title: str) -> bool:
 def _is_feature(change: Change, title: str) -> bool:
     if change.titled.type:
         return _DECLARED.get(change.titled.type) == "feature"
-    return bool(_ADDS.match(title)) or main_commit(change.commits).category == "feature"
+    adds = bool(_ADDS.match(title)) or main_commit(change.commits).category == "feature"
+    # Checks, helpers and flags are added too.
+    return adds and (bool(_FOR_USERS.search(title)) or any(commit.may_show_to_users for commit in change.commits))
 
 
 def _without_repeats(issues: list[str], pull_request: str | None) -> list[str]:

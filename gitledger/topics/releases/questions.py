@@ -41,11 +41,8 @@ class ReleaseQuestions(Questions):
             notes = self._unreleased_notes()
         elif ".." in subject:
             [notes] = self._write_notes([_Scope(subject, self.commits_between(*split_range(subject)))])
-        elif name := self.database.value("releases.find", name=subject):
-            [notes] = self.notes_of_releases([name])
         else:
-            hint = suggest(subject, self.database.column("releases.names"))
-            raise QueryError(f"there is no release {subject!r}", hint or "Give a range instead, such as main..topic.")
+            [notes] = self.notes_of_releases([self.database.value("releases.find", name=subject) or subject])
         for series, folder in self.database.rows("releases.unknown_folders"):
             _log.warning("packages.%s: history has no folder %r, so its releases bring nothing", series, folder)
         return notes
@@ -54,6 +51,11 @@ class ReleaseQuestions(Questions):
     def notes_of_releases(self, names: Sequence[str]) -> list[Notes]:
         """Return the notes of many releases, which are given by their exact names."""
         scopes = {row["name"]: _Scope(**row) for row in self.database.records("releases.scopes", names=list(names))}
+        if unknown := [name for name in names if name not in scopes]:
+            hint = suggest(unknown[0], self.database.column("releases.names"))
+            raise QueryError(
+                f"there is no release {unknown[0]!r}", hint or "Give a range instead, such as main..topic."
+            )
         return list(self._write_notes([scopes[name] for name in names]))
 
     def _unreleased_notes(self) -> Notes:
@@ -80,17 +82,21 @@ class ReleaseQuestions(Questions):
     def _write_notes(self, scopes: Sequence[_Scope]) -> Iterator[Notes]:
         from gitledger.topics.releases.changes import gather_changes  # These are slow to import.
         from gitledger.topics.releases.entries import write_entries
-        from gitledger.topics.releases.noted_commits import read_commits
+        from gitledger.topics.releases.noted_commits import as_seen_from, read_commits
 
         hashes = list({each for scope in scopes for each in scope.surroundings or scope.hashes})
         with self.database.alongside("releases.features", hashes=hashes) as grouped:
             self.database.run("releases.relate")
             rows = self.database.records("releases.commits", hashes=hashes)
             earlier, is_cut_off = self._shipped_earlier(scopes), self.is_shallow()
+            names, roles = self._packages(scopes, hashes)
         commits = {commit.hash: commit for commit in read_commits(self, rows, grouped.result())}
         ages = {commit: number for number, commit in enumerate(commits)}
         for scope in scopes:
             in_order = [commits[each] for each in sorted(scope.surroundings or scope.hashes, key=ages.__getitem__)]
+            if folder := scope.folder:
+                own_names = names.get(scope.series, ())
+                in_order = [as_seen_from(each, own_names, roles.get((each.hash, folder))) for each in in_order]
             entries = write_entries(gather_changes(in_order, set(scope.hashes)), earlier[scope.series, scope.name])
             yield Notes(
                 title=scope.name or "Unreleased" + (f" in {scope.folder}/" if scope.folder else ""),
@@ -103,6 +109,16 @@ class ReleaseQuestions(Questions):
                 is_cut_off=is_cut_off,
                 left_out_count=scope.left_out_count,
             )
+
+    def _packages(
+        self, scopes: Sequence[_Scope], hashes: list[str]
+    ) -> tuple[dict[str | None, list[str]], dict[tuple[str, str], list[str]]]:
+        """Return the packages that each series has declared, and by hash and folder, the roles of the changed files."""
+        if not (folders := list({scope.folder for scope in scopes if scope.folder})):
+            return {}, {}
+        rows = self.database.rows("releases.roles_in_folders", hashes=hashes, folders=folders)
+        roles = {(commit, folder): own for commit, folder, own in rows}
+        return dict(self.database.rows("releases.package_names")), roles
 
     def _shipped_earlier(self, scopes: Sequence[_Scope]) -> defaultdict[tuple[str | None, str], dict[str, str]]:
         """Return, by a scope's series and name and then by hash, the release that shipped a commit or a copy first."""

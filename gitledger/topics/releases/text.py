@@ -23,7 +23,8 @@ _LIKELY = 0.6
 _UNSURE_NAMED = 10
 # A code span shows its text as it is, so it may stay. A name goes into one, so that no forge notifies its bearer.
 _SPAN_OR_MARK = re.compile(
-    r"(?<!`)(`[^`]+`)(?!`)|(?<![\w`])(@[a-zA-Z\d][\w/-]*+)(?!`)|([\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_]))"
+    r"(?<!`)(`[^`]+`)(?!`)|(?<![\w`])(@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
+    r"|([\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_]))"
 )
 _ADDRESS = re.compile(r" <[^<>]*>$")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")

@@ -13,8 +13,10 @@ _SQUASHED_COMMIT = re.compile(r"(?m)^\* +(.+)")
 _NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|(?:CVE|GHSA)-\S+$")
 _ASIDE = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
 _DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
+_DOUBLE_BACKTICKS = re.compile(r"``([^`]+)``")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
-_INFORMAL_TYPES = ("ref", "refac", "refact", "impr", "bug")
+# The types that a commit's `type` misses: informal ones, and those that open a changeset.
+_OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "feat", "fix", "perf")
 _PREFIX = re.compile(r"^(?P<word>[\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\((?P<scope>[^)]*)\))?!?: +")
 
 
@@ -39,14 +41,14 @@ def _lines_of(body: str) -> list[str]:
 
 def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
     """Return a line's label and its title, less an emoji, a key that becomes a link, and a needless prefix."""
-    title = _DECORATION.sub("", title)
+    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", title))
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
         title = title[key.end() :]
     remark = ""
     if (prefix := _PREFIX.match(title)) and commit.type != "revert":
         word, rest = prefix["word"].lower(), title[prefix.end() :]
-        if word in (commit.type, *_INFORMAL_TYPES):
-            title = rest
+        if word in (commit.type, *_OTHER_TYPES):
+            feature, title = None if feature == word else feature, rest
         elif prefix["scope"] and not commit.type:  # As in "runtime(unstable): ", where the area comes first.
             feature, title, remark = word, rest, f" ({prefix['scope']})"
         elif word == feature or (commit.is_grouped_by_scope and "," not in word):
@@ -54,5 +56,6 @@ def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set
         elif not commit.type:  # The author's own label comes before a feature that was guessed.
             feature, title = prefix["word"], rest
     title = re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)"
-    is_a_word = title.partition(" ")[0].isalpha() and title[1:2].islower()
+    opening = title.partition(" ")[0].replace("'", "")
+    is_a_word = opening.isalpha() and opening.islower()  # A name such as `resetQueries` keeps its case.
     return feature, (title[:1].upper() + title[1:] if is_a_word else title) + remark
