@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     )
     from gitledger.records import Check, Column, RefEvent, RepoStatus, Result, Status, Update, View, WorkspaceUpdate
     from gitledger.topics.entities.model import AttributeChange, CriteriaChange
-    from gitledger.topics.entities.records import BoardItem, HistoryEvent
+    from gitledger.topics.entities.records import BoardItem, HistoryEvent, Progress
     from gitledger.topics.features.questions import Feature, FeatureCommit
     from gitledger.topics.fixes.questions import FixCandidate, FixFilters, MissingFix, PatchedFix
     from gitledger.topics.releases.records import NoteEntry, Notes
@@ -57,6 +57,7 @@ __all__ = [
     "NoteEntry",
     "Notes",
     "PatchedFix",
+    "Progress",
     "RefEvent",
     "RepoStatus",
     "Result",

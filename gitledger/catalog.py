@@ -59,7 +59,7 @@ class Derivation:
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
     Layer("changes", "files", 4, Detail.PATCHES),
-    Layer("entities", "entities", 3, Detail.FILES, inputs=("replacements", "entity_globs")),
+    Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 2, Detail.FILES, is_deep=True, takes_batches=True),
     Layer("functions", "functions", 1, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
 ]
@@ -80,8 +80,8 @@ DERIVATIONS = [
     Derivation("releases", "releases", 3, ("history", "commits", "release_globs", "packages")),
     Derivation("file_identity", "files", 2, ("history",)),
     Derivation("merged_entities", "entities", 1, ("history", "entities"), needs_repository=True),
-    Derivation("entity_identity", "entities", 2, ("history", "entities", "paths", "merged_entities")),
-    Derivation("named_ids", "entities", 1, ("history", "commits")),
+    Derivation("entity_identity", "entities", 3, ("history", "entities", "paths", "merged_entities")),
+    Derivation("named_ids", "entities", 1, ("messages",)),
     Derivation("copy_signs", "fixes", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("feature_hints", "features", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("blame", "lines", 2, ("history", "lines", "ignore_files"), needs_repository=True),

@@ -199,12 +199,14 @@ class Board(Tool):
     """Conditions `FIELD=VALUE` on attributes or the state, such as `milestone=v1` or `state=active`. All must hold."""
     all: bool = False
     """Also list what is done, dropped or archived. `jsonl` always does."""
+    milestone: str | None = None
+    """Only the parts of this milestone, epic or spec, with its progress."""
 
     def answer(self, session: Session) -> None:
         where = {field.strip(): value.strip() for field, _, value in (each.partition("=") for each in self.where)}
         with session.open_ledger() as ledger:
-            items = ledger.board(self.at, types=self.type or (), where=where)
-            write_board(session.output, ledger, items, unfolded=self.all)
+            items = ledger.board(self.at, types=self.type or (), where=where, milestone=self.milestone)
+            write_board(session.output, ledger, items, unfolded=self.all, heading=None if self.at else self.milestone)
 
 
 class Fixes(_WindowTool):

@@ -36,7 +36,7 @@ from derived.paths
 where path = $path
 
 -- name: links
-from staging.links_around($key)
+from staging.links_around($key, 'entity_links')
 
 -- name: landings
 select hash, landed_by from derived.landings where hash in (select unnest($hashes::varchar[])) and hash != landed_by
@@ -53,13 +53,13 @@ order by is_at_head desc, path
 -- name: events
 select
     timeline.*,
-    concat_ws(chr(10) || chr(10), coalesce(wrapped_subject, commits.subject), nullif(body, '')) as message
+    staging.message(commits) as message
 from entity_timeline as timeline
 join raw.commits using (hash)
 join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
 where staging.is_among(entity_key, $keys)
     and staging.is_among(lower(entity_type), $types)
-    and not list_contains($without::varchar[], kind)
+    and (archives or not list_contains($without::varchar[], kind))
     and ($status::varchar is null or lower($status::varchar) in [
         lower(change.to_value) for change in attribute_changes if change.field = 'status'
     ])
@@ -89,15 +89,26 @@ select staging.rank_at($moment)
 -- A commit that was merged stands for the merge that landed it.
 select rank from derived.commits where hash = (select landed_by from derived.landings where hash = $hash)
 
+-- name: progress
+with links as (from entity_links), states as materialized (from staging.entity_states)
+
+select entity_id, title, coalesce(part_count, 0), coalesce(done_part_count, 0)
+from states
+left join staging.progress('links', 'states') using (entity_key)
+where entity_key in (select unnest($keys::varchar[]))
+order by entity_id, entity_key
+
+-- name: is_a_milestones_name
+select exists (from staging.entity_parts where staging.has_values(attributes, null, ['milestone'], [$name]))
+
 -- name: board_now
-select
-    entity_key, entity_id, entity_type, title, status, state, path, is_archived, criteria_count, checked_count,
-    status_since,
-    coalesce(unfinished, []) as waits_for,
-    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked
-from entities
-left join staging.blockers('entity_links', 'entities') using (entity_key)
-where staging.is_among(lower(entity_type), $types) and staging.has_values(attributes, state, $fields, $values)
+with links as materialized (from entity_links), states as materialized (from staging.entity_states)
+
+select * exclude (attributes)
+from staging.board('links', 'states')
+where staging.is_among(lower(entity_type), $types)
+    and staging.has_values(attributes, state, $fields, $values)
+    and staging.is_part_of(entity_key, $wholes, 'links')
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key
 
 -- name: board_then
@@ -111,8 +122,13 @@ select
     entities_then.* exclude (attributes),
     rules.is_archived(path) as is_archived,
     coalesce(unfinished, []) as waits_for,
-    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked
+    coalesce(state = 'blocked' and unfinished = [], false) as is_unblocked,
+    coalesce(part_count, 0) as part_count,
+    coalesce(done_part_count, 0) as done_part_count
 from entities_then
 left join staging.blockers('links_then', 'entities_then') using (entity_key)
-where staging.is_among(lower(entity_type), $types) and staging.has_values(attributes, state, $fields, $values)
+left join staging.progress('links_then', 'entities_then') using (entity_key)
+where staging.is_among(lower(entity_type), $types)
+    and staging.has_values(attributes, state, $fields, $values)
+    and staging.is_part_of(entity_key, $wholes, 'links_then')
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key

@@ -1,33 +1,54 @@
 -- name: choose
--- The commits that built it.
+-- The commits that built it or its parts.
+create or replace temporary table links as from entity_links;
+create or replace temporary table states as from staging.entity_states;
+create or replace temporary table ties as from entity_commits;
 create or replace temporary table picked as
-select distinct hash
-from staging.entity_work
-semi join staging.code_changes using (hash)
-where entity_key = $key
+select hash from staging.builders('ties', 'links') where entity_key = $key
 
 -- name: facts
 select
     entity_id,
     entity_type,
-    coalesce(entities.title, latest.title) as title,
+    coalesce(board.title, latest.title) as title,
     latest.status,
     state,
     status_since,
     latest.path,
     is_archived,
     not is_at_head as is_deleted,
-    nullif(latest.resolution, '') as resolution
+    nullif(latest.resolution, '') as resolution,
+    part_count,
+    done_part_count,
+    case when state not in ('done', 'dropped') then waits_for else [] end as waits_for,
+    is_unblocked,
+    blocked_in,
+    block_message
 from staging.entities as latest
-left join entities using (entity_key, entity_id, entity_type)
+left join staging.board('links', 'states') as board using (entity_key, entity_id, entity_type)
 where entity_key = $key
+
+-- name: parts
+select entity_id, status, state, title
+from states
+where staging.is_part_of(entity_key, [$key], 'links')
+order by state is not distinct from 'dropped', state is not distinct from 'done',
+    staging.board_order(state, is_archived, entity_type, entity_id), entity_key
 
 -- name: criteria
 select is_checked, text from criteria where entity_key = $key order by is_checked, position
 
 -- name: links
 select relation, other_id as entity_id, status, title
-from staging.links_around($key)
+from staging.links_around($key, 'links')
+
+-- name: mentions
+select hash, date, subject, reason
+from ties
+anti join picked using (hash)
+join staging.commits using (hash)
+where entity_key = $key and relation = 'mentions'
+order by rank desc, hash
 
 -- name: files
 select coalesce(current_path, path) as path, count(*) as commit_count, sum(additions + deletions)::bigint as line_count
@@ -56,6 +77,26 @@ later as (
 select hash, date, subject
 from staging.verdicts
 semi join later using (hash)
+join staging.commits using (hash)
+where category = 'fix'
+order by rank, hash
+
+-- name: later_fixes_by_lines
+-- The fixes that change code which those commits wrote, or insert some beside it, or that blame one by its hash.
+with later as (
+    select hash
+    from staging.touched_lines
+    join derived.paths using (path)
+    where earlier_hash in (select hash from chosen) and role != 'test' and code_count + neighbour_count > 0
+    union
+    select hash from staging.citations semi join derived.landings using (hash)
+    where earlier_hash in (select hash from chosen) and kind = 'introduced_by'
+)
+
+select hash, date, subject
+from staging.verdicts
+semi join later using (hash)
+anti join chosen using (hash)
 join staging.commits using (hash)
 where category = 'fix'
 order by rank, hash

@@ -33,6 +33,17 @@ from staging.commits
 where hash in (select hash from derived.landings where merged_by = $key)
 order by rank desc, hash
 
+-- name: tasks
+-- A merge has those of the commits that it merged too.
+select entity_id, latest.status, title, count(*) as commit_count, min(relation) as relation
+from (
+    select entity_key, relation from entity_commits
+    where hash = $key or relation = 'built' and hash in (select hash from derived.landings where merged_by = $key)
+)
+join staging.entities as latest using (entity_key)
+group by entity_key, entity_id, latest.status, title
+order by list_position(['built', 'planned', 'mentions'], min(relation)), entity_id
+
 -- name: copies
 select hash, date, hash in (select hash from derived.landings) as on_head, subject
 from copy_groups

@@ -159,6 +159,7 @@ tasks as (
     select entity_mentions.hash, list({'id': entities.entity_id, 'path': path} order by entities.entity_id) as tasks
     from staging.entity_mentions
     join derived.entities using (entity_key)
+    where is_in_subject or closes or has_line
     group by entity_mentions.hash
 ),
 

@@ -61,7 +61,7 @@ from staging.entities as latest
 left join entities using (entity_key, entity_id, entity_type);
 
 create or replace temporary table page_events as
-select entity_number, commit_id, position, kind, timeline.path, attribute_changes, criteria_changes
+select entity_number, commit_id, position, kind, timeline.path, archives, attribute_changes, criteria_changes
 from entity_timeline as timeline
 join page_entities using (entity_key)
 join page_commits using (hash);

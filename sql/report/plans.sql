@@ -8,11 +8,13 @@ with boxes as (
     group by entity_key
 ),
 
-working as materialized (
-    select distinct *, hash in (select hash from staging.code_changes) as has_code from staging.entity_work
-),
+ties as materialized (from entity_commits),
 
-building as materialized (select entity_key as key, hash from working where has_code),
+links as materialized (from entity_links),
+
+states as materialized (from staging.entity_states),
+
+building as materialized (select entity_key as key, hash from staging.builders('ties', 'links')),
 
 shipped as (
     select key as entity_key, list(release_id order by released_at, release) as releases
@@ -24,11 +26,20 @@ shipped as (
 work as (
     select
         entity_key,
-        list(commit_id order by commit_id) filter (has_code) as built_by,
-        list(commit_id order by commit_id) filter (not has_code) as named_by
-    from working
+        list(commit_id order by commit_id) filter (relation = 'built') as built_by,
+        list(commit_id order by commit_id) filter (relation = 'mentions' and key is null) as named_by,
+        list(commit_id order by commit_id) filter (relation is distinct from 'built' and key is not null)
+            as parts_built_by
+    from (select key, key as entity_key, hash from building)
+    full join ties using (entity_key, hash)
     join page_commits using (hash)
     group by entity_key
+),
+
+board as (
+    select entity_key, waits_for, is_unblocked, part_count, done_part_count, commit_id as blocked_in
+    from staging.board('links', 'states')
+    left join page_commits on hash = blocked_in
 ),
 
 former as (
@@ -56,8 +67,13 @@ select
     is_deleted,
     epoch(since)::bigint as since,
     coalesce(criteria, []) as criteria,
-    coalesce(unfinished, []) as waits_for,
+    coalesce(waits_for, []) as waits_for,
+    coalesce(is_unblocked, false) as is_unblocked,
+    blocked_in,
+    coalesce(part_count, 0) as part_count,
+    coalesce(done_part_count, 0) as done_part_count,
     coalesce(built_by, []) as built_by,
+    coalesce(parts_built_by, []) as parts_built_by,
     coalesce(named_by, []) as named_by,
     coalesce(shipped.releases, []) as releases,
     coalesce(event_count, 0) as event_count
@@ -66,7 +82,7 @@ left join boxes using (entity_key)
 left join former using (entity_key)
 left join work using (entity_key)
 left join shipped using (entity_key)
-left join staging.blockers('entity_links', 'entities') using (entity_key)
+left join board using (entity_key)
 left join events using (entity_number)
 order by entity_number
 
@@ -90,6 +106,7 @@ select
     commit_id as commit,
     kind,
     case when kind = 'renamed' then path end as path,
+    archives,
     [row(change.field, change.from_value, change.to_value) for change in attribute_changes] as attributes,
     coalesce(criteria, []) as criteria
 from page_events

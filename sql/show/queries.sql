@@ -38,7 +38,7 @@ order by commit_count desc, folder
 
 -- name: tasks
 select entity_id, status, title, count(*) as commit_count
-from staging.entity_work
+from (select entity_key, hash from entity_commits where relation = 'built')
 join chosen using (hash)
 join staging.entities using (entity_key)
 group by entity_key, entity_id, status, title
@@ -54,6 +54,8 @@ with blaming as materialized (
     select hash from staging.touched_lines where earlier_hash in (select hash from chosen)
     union
     select hash from staging.citations where earlier_hash in (select hash from chosen)
+    except
+    select hash from chosen
 )
 
 select hash, date, subject, max(confidence) as confidence

@@ -130,6 +130,7 @@ def test_the_board(plans):
     assert [" ".join(line.split()) for line in done.stdout.splitlines() if line] == [
         "blocked (2)",
         "T-3 Blocked 2023-11-14 Ship [unblocked: its blockers are done]",
+        f"blocked in {plans.git('rev-parse', 'v1')[:7]}: Plan",
         "T-4 on hold 2023-11-14 Log in [waits for T-3, T-99]",
         "no known state (1)",
         "T-10 Marinating 2023-11-14 Log in",

@@ -43,6 +43,8 @@ def test_views(life):
             "Shipped.",
             "done",
             False,
+            0,
+            0,
             timedelta(hours=4),
         )
     ]

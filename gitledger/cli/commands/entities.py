@@ -32,6 +32,7 @@ def history(
 def board(
     options: ReadingOptions,
     printing: OutputOptions,
+    milestone: Annotated[str | None, Argument(help="Only the parts of this milestone, epic or spec.")] = None,
     at: Annotated[str | None, Option(metavar="WHEN|REF", help="As HEAD's first-parent line stood then.")] = None,
     types: Annotated[str | None, Option("--type", metavar="A,B", help="Only entities of these types.")] = None,
     where: Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Only those with this attribute.")] = None,
@@ -40,7 +41,8 @@ def board(
     """Show the entities by state, now or then."""
     wanted = dict(map(_field_and_value, where or ()))
     with options.session().open_ledger() as ledger:
-        write_board(printing.output, ledger, ledger.board(at, types=types or (), where=wanted), unfolded=everything)
+        items = ledger.board(at, types=types or (), where=wanted, milestone=milestone)
+        write_board(printing.output, ledger, items, unfolded=everything, heading=None if at else milestone)
 
 
 def _field_and_value(text: str) -> tuple[str, str]:

@@ -57,7 +57,7 @@ export function latestTime(commits) {
   return latest === -Infinity ? null : latest;
 }
 
-/** The entities that some commits work on. @param {Commit[]} commits @returns {Entity[]} */
+/** The entities that some commits built. @param {Commit[]} commits @returns {Entity[]} */
 export function entitiesOf(commits) {
   return [...new Set(commits.flatMap((commit) => commit.entities))];
 }

@@ -60,8 +60,13 @@
  * @property {number | null} since When it got its status, or if it has none, when it was created.
  * @property {[text: number, isChecked: boolean][]} criteria
  * @property {string[]} waits_for The ids of its dependencies that are not over.
- * @property {number[]} built_by The commits that work on it and change code.
- * @property {number[]} named_by The other commits that work on it.
+ * @property {boolean} is_unblocked Whether it is blocked, although all its dependencies are over.
+ * @property {number | null} blocked_in The commit that blocked it.
+ * @property {number} part_count
+ * @property {number} done_part_count
+ * @property {number[]} built_by
+ * @property {number[]} parts_built_by The further commits that built its parts.
+ * @property {number[]} named_by The commits that only mention it.
  * @property {number[]} releases For each series that it changes, the first that has all that built it.
  * @property {number} event_count
  *
@@ -70,6 +75,7 @@
  * @property {number} commit
  * @property {string} kind
  * @property {string | null} path Where it was moved to.
+ * @property {boolean} archives Whether that is into an archive.
  * @property {[field: string, from: string | null, to: string | null][]} attributes
  * @property {[text: number, action: string][]} criteria
  *

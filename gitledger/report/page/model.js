@@ -108,7 +108,7 @@ export const hasLines = data.blame !== null;
 for (const commit of allCommits) commit.feature?.commits.push(commit);
 for (const file of files) for (const commit of [...file.commits, ...file.botCommits]) commit.files.push(file);
 for (const entity of entities) {
-  for (const rank of [...entity.built_by, ...entity.named_by]) commitAt[rank].entities.push(entity);
+  for (const rank of entity.built_by) commitAt[rank].entities.push(entity);
 }
 for (const fix of rows(data.fixes)) commitAt[fix.commit].fix = fix;
 for (const { fix, commit, confidence, is_named } of rows(data.suspects)) {

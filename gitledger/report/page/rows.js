@@ -5,12 +5,13 @@ import { data } from "./data.js";
 import { el, joined } from "./dom.js";
 import { commitAt } from "./model.js";
 import { command, note, tag } from "./parts.js";
-import { counted, day, duration, inline, percent } from "./words.js";
+import { counted, day, duration, inline, number, percent } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Commit, Entity } from "./model.js" */
 
 export const UNFINISHED = ["open", "active", "blocked", "unknown"];
+export const UNBLOCKED = "Its blockers are done";
 const unnamedCount = commitAt.filter((commit) => commit.hash === null).length;
 
 /** @param {Commit} commit */
@@ -86,9 +87,16 @@ export function entityRow(entity) {
       [statusTag(entity), age !== null && ` for ${duration(age)}`],
       entity.type,
       entity.criteria.length > 0 && `${ticked}/${entity.criteria.length} ticked`,
+      entity.part_count > 0 && progress(entity),
     ),
+    entity.is_unblocked && details(UNBLOCKED),
     isWaiting(entity) && details(["Waits for ", joined(entity.waits_for.map(idLink), ", ")]),
   ];
+}
+
+/** @param {Entity} entity */
+export function progress({ part_count, done_part_count }) {
+  return `${number(done_part_count)} of ${number(part_count)} done`;
 }
 
 /** @param {Entity} entity */

@@ -3,29 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from textwrap import shorten
 
 from rich.cells import cell_len, set_cell_size
 
 from gitledger.render.output import Output
 from gitledger.topics.entities.questions import NONE_FOUND, EntityQuestions
-from gitledger.topics.entities.records import BoardItem
+from gitledger.topics.entities.records import BoardItem, Progress
 
 _FOLDED = ("done", "dropped", "archived")
 _UNKNOWN = "no known state"
 _WIDEST_STATUS = 24
+_LONGEST_MESSAGE = 240
 _ASIDE = re.compile(r"(?<=\S) +\(.*")
 
 
-def write_board(output: Output, ledger: EntityQuestions, items: Sequence[BoardItem], *, unfolded: bool) -> None:
-    """Write the board, and name the files that cannot be read."""
+def write_board(
+    output: Output, ledger: EntityQuestions, items: Sequence[BoardItem], *, unfolded: bool, heading: str | None = None
+) -> None:
+    """Write the board, and name the files that cannot be read. The progress of the entity `heading` comes first."""
     for fault in ledger.entity_faults():
         output.warn(fault)
     if not items:
         output.note("No entity matches." if ledger.entity_ids() else NONE_FOUND)
-    if output.is_for_people:
-        output.lines(_board_lines(items, unfolded))
-    else:
+    if not output.is_for_people:
         output.records(BoardItem, items)
+        return
+    for whole in ledger.progress(heading) if heading else ():
+        output.lines([f"{whole.entity_id}  {whole.title or ''}{_progress(whole)}".rstrip(), ""])
+    output.lines(_board_lines(items, unfolded))
 
 
 def _board_lines(items: Sequence[BoardItem], unfolded: bool) -> Iterator[str]:
@@ -40,7 +46,9 @@ def _board_lines(items: Sequence[BoardItem], unfolded: bool) -> Iterator[str]:
         widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         for item, row in zip(group, rows, strict=True):
             cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True) if width)
-            yield f"  {'  '.join(cells)}  {item.title or ''}{_remark(item)}".rstrip()
+            yield f"  {'  '.join(cells)}  {item.title or ''}{_progress(item)}{_remark(item)}".rstrip()
+            if item.is_unblocked and item.blocked_in:
+                yield f"      blocked in {item.blocked_in[:7]}: {shorten(item.block_message or '', _LONGEST_MESSAGE)}"
     if folded := [f"{len(group):,} {name}" for name, group in groups if name not in shown]:
         yield from ("", f"{', '.join(folded)}; --all lists them.")
     if any(item.status for item in shown.get(_UNKNOWN, ())):
@@ -61,6 +69,10 @@ def _cells(item: BoardItem) -> tuple[str, str, str, str]:
         str(item.status_since.date()) if item.status_since else "",
         f"{item.checked_count}/{item.criteria_count}" if item.criteria_count else "",
     )
+
+
+def _progress(whole: BoardItem | Progress) -> str:
+    return f"  [{whole.done_part_count:,} of {whole.part_count:,} done]" if whole.part_count else ""
 
 
 def _remark(item: BoardItem) -> str:

@@ -1,7 +1,7 @@
 """Matching the parts that went with those that came, one to one."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from gitledger.topics.entities.versions import Label
@@ -68,6 +68,7 @@ def match_moves(gone: list[Label], come: list[Label], renames: Mapping[Label, La
     matches.update(match_labels(*unmatched(), [lambda label: (label.id.lower(), label.title)]))
     believe_git(lambda new, old: new.title is not None and new.title == old.title)
     matches.update(match_labels(*_unnamed(*unmatched()), _BY_TITLE))
+    matches.update(_renumbered(*unmatched()))
     matches.update(match_labels(*unmatched()))
     believe_git(lambda new, old: not _are_strangers(new, old))
     return matches
@@ -80,6 +81,17 @@ def _unnamed(gone: list[Label], come: list[Label]) -> tuple[list[Label], list[La
         return label.title is not None and bool(label.place or not label.declared_id)
 
     return list(filter(is_unnamed, gone)), list(filter(is_unnamed, come))
+
+
+def _renumbered(gone: list[Label], come: list[Label]) -> dict[Label, Label]:
+    """Pair the parts that declare another id and keep a title which no other on either side has."""
+
+    def by_title(labels: list[Label]) -> dict[str, Label]:
+        counts = Counter(label.title for label in labels)
+        return {each.title: each for each in labels if each.title and each.declared_id and counts[each.title] == 1}
+
+    olds = by_title(gone)
+    return {new: olds[title] for title, new in by_title(come).items() if title in olds}
 
 
 def _are_strangers(new: Label, old: Label) -> bool:

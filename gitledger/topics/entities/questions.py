@@ -9,7 +9,7 @@ from gitledger.config import EntitiesConfig
 from gitledger.errors import GitledgerError, QueryError, suggest
 from gitledger.store.database import Database
 from gitledger.topics.entities.model import AttributeChange, CriteriaChange
-from gitledger.topics.entities.records import BoardItem, CommitLine, EntityLink, EntitySummary, HistoryEvent
+from gitledger.topics.entities.records import BoardItem, CommitLine, EntityLink, EntitySummary, HistoryEvent, Progress
 from gitledger.topics.questions import AnyPath, Questions, require_limit
 from gitledger.topics.source import question
 from gitledger.topics.window import ALL_HISTORY, Window, parse_time
@@ -36,7 +36,7 @@ class EntityQuestions(Questions):
         """Return the events of the entity with this id or path, present or former, or the feed of all. Oldest first.
 
         `type` names one or more types of entity, `status` is what the status became, and `limit` keeps the newest
-        events. The feed has edits of content and renames only with `everything`.
+        events. The feed has edits of content and renames only with `everything`, and archiving always.
         """
         require_limit(limit)
         keys = None if entity is None else self._require_entities(str(entity))
@@ -53,18 +53,42 @@ class EntityQuestions(Questions):
 
     @question
     def board(
-        self, at: datetime | str | None = None, *, types: Iterable[str] = (), where: Mapping[str, str] | None = None
+        self,
+        at: datetime | str | None = None,
+        *,
+        types: Iterable[str] = (),
+        where: Mapping[str, str] | None = None,
+        milestone: str | None = None,
     ) -> list[BoardItem]:
-        """Return the entities by state, at HEAD or at a time or revision. `where` gives attributes their values."""
-        wanted_types, where = _type_names(types), where or {}
+        """Return the entities by state, at HEAD or at a time or revision. `where` gives attributes their values.
+
+        `milestone` keeps to the parts of that milestone, epic or spec.
+        """
+        wanted_types, conditions = _type_names(types), list((where or {}).items())
         _require_known("type", wanted_types, self.database.column("entities.types") if wanted_types else [])
-        _require_known("attribute", where, self.database.column("entities.fields") if where else [])
-        filters = {"types": wanted_types or None, "fields": list(where), "values": list(where.values())}
+        _require_known("attribute", where or (), self.database.column("entities.fields") if where else [])
+        wholes = self.find_entities(milestone) if milestone else None
+        if milestone and not wholes:
+            # A milestone may have no file, and be only what its tasks call it.
+            if not self.database.value("entities.is_a_milestones_name", name=milestone):
+                self._require_entities(milestone)
+            conditions.append(("milestone", milestone))
+        filters = {
+            "types": wanted_types or None,
+            "fields": [field for field, _ in conditions],
+            "values": [value for _, value in conditions],
+            "wholes": wholes or None,
+        }
         if at is None:
             rows = self.database.records("entities.board_now", **filters)
         else:
             rows = self.database.records("entities.board_then", rank=self._rank_at(at), **filters)
         return [BoardItem(**row) for row in rows]
+
+    @question
+    def progress(self, name: str) -> list[Progress]:
+        """Return how far the entities with this id or path have come at HEAD."""
+        return [Progress(*row) for row in self.database.rows("entities.progress", keys=self.find_entities(name))]
 
     @question
     def find_entities(self, name: str) -> list[str]:

@@ -24,11 +24,12 @@ class HistoryEvent:
     kind: EventKind
     attribute_changes: list[AttributeChange]
     criteria_changes: list[CriteriaChange]
+    archives: bool = False
 
 
 @frozen
 class BoardItem:
-    """An entity on the board. `status_since` is known only for the present."""
+    """An entity on the board. `status_since` and the commit that blocked it are known only for the present."""
 
     entity_key: str
     entity_id: str
@@ -45,6 +46,21 @@ class BoardItem:
     """The ids of what it depends on and is neither done nor dropped."""
     is_unblocked: bool | None = None
     """Whether it is blocked, although all that it depends on is over."""
+    part_count: int = 0
+    done_part_count: int = 0
+    blocked_in: str | None = None
+    """The hash of the commit that blocked it, if it is blocked now."""
+    block_message: str | None = None
+
+
+@frozen
+class Progress:
+    """How far a milestone, an epic or a spec has come."""
+
+    entity_id: str
+    title: str | None
+    part_count: int
+    done_part_count: int
 
 
 @frozen

@@ -114,7 +114,7 @@ def _event_lines(event: HistoryEvent, unfolded: bool) -> Iterator[str]:
         case "criteria":
             yield from _criteria_lines(event.criteria_changes, unfolded)
         case "renamed":
-            yield f"renamed to {event.path}"
+            yield f"{'archived as' if event.archives else 'renamed to'} {event.path}"
         case "deleted":
             yield "deleted"
         case _:

@@ -1,6 +1,5 @@
 """All that the ledger knows about one thing."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
@@ -34,7 +33,8 @@ class Explanation:
 class _Layout(NamedTuple):
     """The topic whose `show.sql` has a kind's statements `choose` and `facts`, and the names of its parts.
 
-    A part is a statement of that file, or else one that all kinds share.
+    A part is a statement of that file, or else one that all kinds share. Where the layer `lines` knows better,
+    the part has a second statement, whose name ends in `_by_lines`.
     """
 
     topic: str
@@ -52,7 +52,9 @@ _LAYOUTS: dict[ThingKind, _Layout] = {
     "file": _PATH,
     "folder": _PATH,
     "entity": _Layout(
-        "entities", ("criteria", "links", "commits", "files", "later_fixes", "releases"), ("blaming_fixes",)
+        "entities",
+        ("parts", "criteria", "links", "commits", "files", "later_fixes", "releases", "mentions"),
+        ("blaming_fixes",),
     ),
     "feature": _Layout("features", ("folders", "people", "commits", "fixes")),
     "release": _Layout("releases", ("folders", "people", "commits", "fixes")),
@@ -73,7 +75,7 @@ class ShowQuestions(Questions):
         found, *others = find_things(self, str(thing))
         layout = _LAYOUTS[found.kind]
         has_lines = bool(layout.parts_from_lines) and self.has_lines(_COMMITS_OF_A_SMALL_HISTORY)
-        facts, parts = self._ask_about(found, layout.parts + layout.parts_from_lines * has_lines)
+        facts, parts = self._ask_about(found, has_lines=has_lines)
         remarks = [_other_matches(str(thing), found, others)] if others else []
         if copy_count := sum(bool(row["copy_of"]) for row in parts.get("commits", ())):
             are_copies = "is a copy of another" if copy_count == 1 else "are copies of others"
@@ -105,12 +107,14 @@ class ShowQuestions(Questions):
             remarks.append(caveat)
         return remarks
 
-    def _ask_about(self, thing: Thing, parts: Sequence[str]) -> tuple[dict[str, Any], dict[str, list[dict[str, Any]]]]:
-        """Return a thing's facts, and all the rows of some parts."""
+    def _ask_about(self, thing: Thing, *, has_lines: bool) -> tuple[dict[str, Any], dict[str, list[dict[str, Any]]]]:
+        """Return a thing's facts, and all the rows of its parts."""
         layout, known = _LAYOUTS[thing.kind], dict[str, str | None](key=thing.key)
 
         def ask(section: str) -> list[dict[str, Any]]:
             own = f"{layout.topic}/show"
+            if has_lines and f"{section}_by_lines" in sqlfiles.sections(own):
+                section += "_by_lines"
             name = f"{own if section in sqlfiles.sections(own) else 'show'}.{section}"
             used = {key: value for key, value in known.items() if f"${key}" in sqlfiles.query(name)}
             return self.database.records(name, **used)
@@ -119,7 +123,7 @@ class ShowQuestions(Questions):
         with grouping if thing.kind == "commit" else nullcontext() as features:
             for step in (*layout.steps, "judge"):
                 ask(step)
-            lists = {part: ask(part) for part in parts}
+            lists = {part: ask(part) for part in layout.parts + layout.parts_from_lines * has_lines}
         known["feature"] = dict(features.result()).get(thing.key) if features else None
         return ask("facts")[0], lists
 

@@ -22,7 +22,12 @@ _HEADINGS = {
     "owners": "Owners, by lines",
     "releases": "First released in",
 }
-_HEADINGS_OF_AN_ENTITY = _HEADINGS | {"commits": "Commits that built it", "files": "Files that they changed"}
+_HEADINGS_OF_AN_ENTITY = _HEADINGS | {
+    "commits": "Commits that built it",
+    "files": "Files that they changed",
+    "mentions": "Other commits that name it",
+    "parts": "Parts, what is left first",
+}
 _UNITS = {"commit_count": "commit", "line_count": "line"}
 _LEAD_INS = {"copy_of": "copy of ", "copy": "as ", "last_affected": "to ", "fixed_in": "fixed in "}
 _WHEN_UNKNOWN = {"person": "unknown", "fixed_in": "no fix released"}
@@ -53,18 +58,31 @@ def _lines(found: Explanation, width: int | None) -> Iterator[str]:
     yield f"{found.kind} {found.name}"
     facts = {
         name.removeprefix("is_").replace("_", " "): _fact(name, value)
-        for name, value in found.facts.items()
-        if value not in (None, "", found.name)
+        for name, value in _facts_for_people(found).items()
+        if value not in (None, "", [], found.name)
         and not (name.startswith("is_") and not value)
         and (found.kind, name) != ("file", "file_count")
     }
     margin = max(map(len, facts), default=0)
     yield from (f"  {name:{margin}}  {text}" for name, text in facts.items())
     headings = _HEADINGS_OF_AN_ENTITY if found.kind == "entity" else _HEADINGS
+    if "blaming_fixes" in found.parts:  # Only the layer `lines` gives that part.
+        headings = headings | {"later_fixes": "Later fixes to their lines"}
     for name, rows in found.parts.items():
-        if rows:
+        repeats_the_parts = name == "links" and found.totals[name] == found.totals.get("parts")
+        if rows and not repeats_the_parts:
             share = f"{len(rows)} of " * (len(rows) < found.totals[name]) + f"{found.totals[name]:,}"
             yield from ("", f"{headings.get(name, name.capitalize())} ({share})", *_aligned(rows, width))
+
+
+def _facts_for_people(found: Explanation) -> dict[str, Any]:
+    """Put an entity's progress and a stale block into words."""
+    facts = dict(found.facts)
+    if found.kind == "entity":
+        count, done_count = facts.pop("part_count"), facts.pop("done_part_count")
+        facts["progress"] = f"{done_count:,} of {count:,} done" if count else None
+        facts["is_unblocked"] = facts["is_unblocked"] and "it is blocked, although its blockers are done"
+    return facts
 
 
 def _fact(name: str, value: Any) -> str:
@@ -87,7 +105,7 @@ def _cell(name: str, value: Any) -> str:
     match name, value:
         case _, None:
             return _WHEN_UNKNOWN.get(name, "")
-        case "hash" | "copy_of" | "copy", _:
+        case "hash" | "copy_of" | "copy" | "blocked_in", _:
             return _LEAD_INS.get(name, "") + str(value[:7])
         case "share" | "confidence", _:
             return f"{value:.0%}"

@@ -11,6 +11,7 @@ ThingKind = Literal["commit", "file", "folder", "entity", "feature", "release"]
 
 _HASH = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 _PULL_REQUEST = re.compile(r"[#!]\d+")
+_NUMBERED_ID = re.compile(r"\w+-\d[\d.]*|v\d+\.[\d.]+")
 _NO_FEATURES_NAME = re.compile(r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*")
 
 
@@ -55,7 +56,7 @@ def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
     yield from (Thing(kind, path, path or ".") for kind, path in places)
     is_a_file = places and places[0][0] == "file" and "." in name
     # Grouping is the slowest step, so it is spared where it can be.
-    if not (_NO_FEATURES_NAME.fullmatch(name) or is_a_file):
+    if not (_NO_FEATURES_NAME.fullmatch(name) or is_a_file or (entities and _NUMBERED_ID.fullmatch(name))):
         yield from (Thing("feature", each, each) for each in database.column("features.find", name=name))
     if commit and not is_a_hash:
         yield Thing("commit", commit, commit)

@@ -29,7 +29,7 @@ create or replace table derived.entity_steps (
 -- means the one to which it is least remote:
 --   0  its id, and 1 a former one;
 --   2  its type and number, as in `ADR 8` for `0008-use-x`, what its header calls it, as in `Proposal: SE-0008`,
---      its file's stem, or a record's id without the prefix;
+--      its file's stem, a spec's id without its areas, or a record's id without the prefix;
 --   3  its number alone.
 create or replace table derived.entity_names (entity_key varchar, name varchar, remoteness integer, last_rank bigint);
 
@@ -134,7 +134,7 @@ with held as (
 
 ids as materialized (
     select
-        held.*, entity_id, type as entity_type, is_at_head, rules.plain_name(id) as name,
+        held.*, entity_id, type as entity_type, is_at_head, is_folder, rules.plain_name(id) as name,
         attribute_values[list_position([lower(field) for field in attribute_names], lower(type))] as designation
     from held
     join derived.entities using (entity_key)
@@ -159,6 +159,7 @@ names as (
         {'name': rules.name_with_number(designation, number), 'remoteness': 2},
         {'name': rules.plain_name(parse_filename(file, true)), 'remoteness': 2},
         {'name': regexp_extract(name, '[/.]([a-z]+-\d[^/]*)$', 1), 'remoteness': 2},
+        {'name': case when is_folder then regexp_extract(name, '/([^/]+)$', 1) end, 'remoteness': 2},
         {'name': number, 'remoteness': 3}
     ], recursive := true)
     from numbered

@@ -32,10 +32,15 @@ end;
 create macro rules.is_archived(path) as
     regexp_matches(lower(path), '(^|/)[._]?(archive[ds]?|archived[-_][^/]*|archive[-_]\d+|attic)/');
 
+create macro rules.is_put_away(path) as rules.is_archived(path) or regexp_matches(lower(path), '(^|/)(done|completed)/');
+
 create macro rules.state_without_status(path, criteria_count, checked_count) as case
-    when rules.is_archived(path) or regexp_matches(lower(path), '(^|/)(done|completed)/') then 'done'
+    when rules.is_put_away(path) then 'done'
     when criteria_count = 0 then null
     when checked_count = criteria_count then 'done'
     when checked_count > 0 then 'active'
     else 'open'
 end;
+
+-- A status that ends the deciding, and so comes before the work.
+create macro rules.is_go_ahead(status) as regexp_matches(status, '(?i)^\W*(accepted|adopted|approved|decided|living)');

@@ -22,6 +22,17 @@ join raw.entity_versions using (hash, path, place);
 
 create macro staging.count_ticks(ticks) as len(list_filter(ticks, lambda is_checked: is_checked));
 
+-- What the latest versions of an entity's parts amount to.
+create view staging.entity_boxes as
+select
+    entity_key,
+    arg_min(title, precedence) as any_title,
+    sum(len(criteria_checked))::bigint as criteria_count,
+    sum(staging.count_ticks(criteria_checked))::bigint as checked_count
+from staging.entity_parts
+where is_latest
+group by entity_key;
+
 -- The state of each status that an entity has had. The settings come first, and among them the longest match.
 create view staging.states as
 with statuses as (

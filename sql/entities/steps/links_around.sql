@@ -10,18 +10,18 @@ create macro rules.relation_wording(relation, is_incoming) as case
     else 'mentioned by'
 end;
 
--- An entity's links both ways, each worded from its side.
-create macro staging.links_around(wanted) as table
-with links as materialized (from entity_links where wanted in (entity_key, target_key)),
+-- An entity's links both ways, each worded from its side. `all_links` names a table like entity_links.
+create macro staging.links_around(wanted, all_links) as table
+with own_links as materialized (from query_table(all_links) where wanted in (entity_key, target_key)),
 
 sides as (
     select
         rules.relation_wording(relation, false) as relation, target_key as entity_key,
             coalesce(target_id, target) as other_id
-    from links
+    from own_links
     where entity_key = wanted
     union
-    select rules.relation_wording(relation, true), entity_key, entity_id from links where target_key = wanted
+    select rules.relation_wording(relation, true), entity_key, entity_id from own_links where target_key = wanted
 )
 
 select

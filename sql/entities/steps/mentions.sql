@@ -20,8 +20,10 @@ tenures as (
 
 -- Of the entities that have had one id, a commit means one that it changes, or else one that had it by then.
 meant as (
-    select hash, entity_key, entity_id, closes
-    from (select hash, unnest(ids, recursive := true) from derived.named_ids)
+    select
+        hash, entity_key, entity_id, closes,
+        list_contains(subject_names, name) as is_in_subject, list_contains(line_names, name) as has_line
+    from (select * exclude (ids), unnest(ids, recursive := true) from derived.named_ids)
     join bearers using (name)
     join derived.commits using (hash)
     left join tenures using (entity_key, name)
@@ -31,4 +33,8 @@ meant as (
     )
 )
 
-select hash, entity_key, entity_id, bool_or(closes) as closes from meant group by all;
+select
+    hash, entity_key, entity_id,
+    bool_or(closes) as closes, bool_or(is_in_subject) as is_in_subject, bool_or(has_line) as has_line
+from meant
+group by all;

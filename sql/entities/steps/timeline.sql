@@ -23,17 +23,17 @@ from (select path, unnest([array_to_string(names[:depth], '/') for depth in rang
 join folders using (folder)
 qualify len(folder) = max(len(folder)) over (partition by path);
 
-create view staging.entity_timeline as
-with own_events as (
-    select entity_key, hash, path, kind, attribute_changes, criteria_changes
-    from derived.entity_steps
-    join raw.entity_events using (hash, path, place)
-    semi join (from derived.entities where not is_folder) using (entity_key)
-    union all
-    from derived.folder_events
-),
+-- The events of the entities' own parts, on HEAD.
+create view staging.entity_events as
+select entity_key, hash, path, kind, attribute_changes, criteria_changes
+from derived.entity_steps
+join raw.entity_events using (hash, path, place)
+semi join (from derived.entities where not is_folder) using (entity_key)
+union all
+from derived.folder_events;
 
-other_files as (
+create view staging.entity_timeline as
+with other_files as (
     select entity_key, hash, min(path) as path
     from raw.file_changes
     join staging.folder_files using (path)
@@ -48,10 +48,7 @@ select
     entity_key,
     entity_id,
     entity_type,
-    row_number() over (
-        partition by entity_key
-        order by rank, hash, list_position(['created', 'renamed', 'attributes', 'criteria', 'resolution'], kind), path
-    ) as position,
+    row_number() over in_order as position,
     hash,
     to_timestamp(author_time) as date,
     nullif(people.name, '') as author,
@@ -59,12 +56,22 @@ select
     path,
     kind,
     attribute_changes,
-    criteria_changes
-from (from own_events union all select *, 'content', [], [] from other_files)
+    criteria_changes,
+    kind = 'renamed' and rules.is_archived(path) and rules.is_archived(lag(path) over in_order) is false as archives
+from (from staging.entity_events union all select *, 'content', [], [] from other_files)
 join (select entity_key, entity_id, entity_type from staging.entities) using (entity_key)
 join (select hash, rank from derived.commits) using (hash)
 join raw.commits using (hash)
-join derived.people on written_name = commits.author and written_email = commits.author_email;
+join derived.people on written_name = commits.author and written_email = commits.author_email
+window in_order as (
+    partition by entity_key
+    order by rank, hash, list_position(['created', 'renamed', 'attributes', 'criteria', 'resolution'], kind), path
+);
 
 create macro staging.without_state(changes) as
     list_transform(changes, lambda change: {'text': change.text, 'action': change.action});
+
+-- `c` is a row of raw.commits.
+create macro staging.message(c) as
+    case when c.hash is not null
+        then concat_ws(chr(10) || chr(10), coalesce(c.wrapped_subject, c.subject), nullif(c.body, '')) end;

@@ -13,47 +13,29 @@
 --     With no status, an archive folder means done, and else the boxes decide.
 -- is_archived: Whether it lies below a folder called archive.
 -- status_since: When its stay in the status began. NULL if it has no status.
+-- part_count: The entities that are part of it or implement it, dropped ones aside.
+-- done_part_count: Those of them that are done.
 create view entities as
-with lives as (
+with states as materialized (from staging.entity_states),
+
+links as (from entity_links),
+
+lives as (
     select entity_key, arg_min(date, position) as created_at, max(date) as updated_at
     from staging.entity_timeline
     group by entity_key
-),
-
-boxes as (
-    select
-        entity_key,
-        arg_min(title, precedence) as any_title,
-        sum(len(criteria_checked))::bigint as criteria_count,
-        sum(staging.count_ticks(criteria_checked))::bigint as checked_count
-    from staging.entity_parts
-    where is_latest
-    group by entity_key
-),
-
-stays as (
-    select entity_key, status, max(entered_at) as status_since from status_periods where left_at is null group by all
 )
 
 select
-    entity_key,
-    entity_id,
-    entity_type,
-    any_title as title,
-    status,
-    path,
-    attributes,
-    criteria_count,
-    checked_count,
-    nullif(resolution, '') as resolution,
+    states.* exclude (state, is_archived),
     created_at,
     updated_at,
-    staging.state(status, state, path, criteria_count, checked_count) as state,
-    rules.is_archived(path) as is_archived,
-    status_since
-from staging.entities
-join boxes using (entity_key)
+    state,
+    is_archived,
+    status_since,
+    coalesce(part_count, 0) as part_count,
+    coalesce(done_part_count, 0) as done_part_count
+from states
 left join lives using (entity_key)
-left join stays using (entity_key, status)
-left join staging.states using (status, entity_type)
-where is_at_head;
+left join staging.current_stays using (entity_key, status)
+left join staging.progress('links', 'states') using (entity_key);

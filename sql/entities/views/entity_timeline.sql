@@ -2,6 +2,7 @@
 -- grain: entity_key, position
 -- path: The file's path in that commit.
 -- kind: created, attributes, criteria, resolution, content, renamed or deleted.
+-- archives: Whether it is a rename into an archive folder.
 create view entity_timeline as
 select * replace (staging.without_state(criteria_changes) as criteria_changes)
 from staging.entity_timeline;

@@ -1,13 +1,13 @@
 // One task, spec, decision or other entity.
 
-import { entitiesById, entityLink, fileLink, fileNamed, listLink, releaseLink } from "../address.js";
+import { commitLink, entitiesById, entityLink, fileLink, fileNamed, listLink, releaseLink } from "../address.js";
 import { commitsCard, count, filesCard, fixesCard } from "../cards.js";
 import { fixesAmong, groupBy } from "../counts.js";
 import { el, joined } from "../dom.js";
 import { isSameId } from "../matching.js";
 import { commitAt, commitsAt, entities, headCommits, releases } from "../model.js";
 import { beside, card, command, facts, list, missing, note, quoted } from "../parts.js";
-import { ageOf, commitRow, idLink, isWaiting, statusTag } from "../rows.js";
+import { ageOf, commitRow, idLink, isWaiting, progress, statusTag, subjectOf, UNBLOCKED } from "../rows.js";
 import { counted, day, duration, inline, prose } from "../words.js";
 import { changes, criterion } from "./events.js";
 
@@ -22,7 +22,7 @@ export function entityView({ name, filters }) {
   const named = entitiesCalled(name);
   const entity = named.find(({ key }) => !filters.key || key === filters.key);
   if (!entity) return missing("entity", name);
-  const built = commitsAt(entity.built_by);
+  const built = commitsAt([...entity.built_by, ...entity.parts_built_by].sort((a, b) => a - b));
   const own = new Set(built);
   const twins = named.filter((other) => other !== entity);
   return {
@@ -47,7 +47,7 @@ export function entityView({ name, filters }) {
         "Fixes that suspect those commits",
         fixesAmong(headCommits.filter((fix) => fix.suspect && own.has(fix.suspect.commit) && !own.has(fix))),
       ),
-      commitsCard("Commits that work on it and change no code", commitsAt(entity.named_by)),
+      commitsCard("Other commits that name it", commitsAt(entity.named_by)),
       timeline(entity),
     ],
   };
@@ -63,12 +63,15 @@ function entitiesCalled(name) {
 function about(entity) {
   const age = ageOf(entity);
   const file = fileNamed(entity.path);
+  const blocking = entity.blocked_in !== null && commitAt[entity.blocked_in];
   const shipped = entity.releases.map((number) => releases[number]);
   const attributes = entity.attributes.filter(([field, value]) => value && !SHOWN_ELSEWHERE.includes(field));
   return facts(
     ["Status", [statusTag(entity), age !== null && [` for ${duration(age)}, since `, day(entity.since), " (UTC)"]]],
     entity.state !== null && ["State", listLink("board", { state: entity.stage }, entity.stage)],
     isWaiting(entity) && ["Waits for", joined(entity.waits_for.map(idLink), ", ")],
+    entity.part_count > 0 && ["Progress", progress(entity)],
+    blocking && ["Blocked in", [commitLink(blocking, subjectOf(blocking)), entity.is_unblocked && `. ${UNBLOCKED}`]],
     entity.former_ids.length > 0 && ["Formerly", entity.former_ids.join(", ")],
     ["File", file ? fileLink(file) : entity.path],
     entity.state === "done" &&
@@ -98,8 +101,9 @@ function links({ links }) {
   const draw = (/** @type {Link} */ { id, entity }) =>
     entity ? [entityLink(entity, [el("b", {}, id), " ", inline(entity.title ?? "")]), statusTag(entity)] : id;
   const isMention = (/** @type {Link} */ link) => Number(link.relation.startsWith("mention"));
+  const isOver = (/** @type {Link} */ { entity }) => Number(["done", "dropped"].includes(entity?.state ?? ""));
   const groups = groupBy(
-    links.toSorted((a, b) => isMention(a) - isMention(b)),
+    links.toSorted((a, b) => isMention(a) - isMention(b) || isOver(a) - isOver(b)),
     (link) => link.relation,
   );
   return (

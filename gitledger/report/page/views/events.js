@@ -31,10 +31,10 @@ export function criterion(action, text, label = action) {
 }
 
 /** Each is drawn only if it is shown. @param {EventRow} event @returns {(() => Child)[]} */
-function linesOf({ kind, path, attributes, criteria }) {
+function linesOf({ kind, path, archives, attributes, criteria }) {
   return [
     ...(kind in PLAIN_KINDS ? [() => PLAIN_KINDS[kind]] : []),
-    ...(path === null ? [] : [() => `moved to ${path}`]),
+    ...(path === null ? [] : [() => `${archives ? "archived as" : "moved to"} ${path}`]),
     ...attributes
       .filter(([, , to]) => kind !== "created" || to)
       .map(([field, from, to]) => () => [

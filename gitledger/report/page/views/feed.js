@@ -31,7 +31,7 @@ export function feedView(route) {
     body: filtered(route, controls, () => {
       const { q, events: kinds, period } = route.filters;
       const words = wordsOf(q);
-      const telling = events.filter((event) => kinds || !MINOR_KINDS.includes(event.kind));
+      const telling = events.filter((event) => kinds || event.archives || !MINOR_KINDS.includes(event.kind));
       const named = new Set(commitsMatching([...new Set(telling.map((event) => commitAt[event.commit]))], q));
       const found = telling.filter(
         ({ commit, entity }) =>

@@ -37,6 +37,11 @@ _DATA_FOLDER = re.compile(r"(?:mock|seed|locale|asset|contract)s?|src|public|sta
 _ENHANCEMENT_PROPOSAL = re.compile(r"[a-z][ei]p")
 _NUMBERED = re.compile(r"(?:[a-z]+[-_ ]|[a-z]{3}(?=\d\d\d))?\d+(?:\.\d+)*[a-z]?(?:[-_. ]|$)")
 _ARCHIVE = re.compile(r"archive[ds]?|archived[-_].*|archive[-_]\d+")
+_AREAS = re.compile(r"(?:^|.*/)[._]?specs/(.+)", re.IGNORECASE)
+_STAGE = re.compile(
+    r"[\d._-]*(?:accepted|active|approved|blocked|closed|completed?|current|deprecated|doing|done|drafts?|future"
+    r"|implemented|in[-_ ]?progress|open|pending|planned|proposed|ready|rejected|review|shipped|wip|)"
+)
 _DATE_PREFIX = re.compile(r"^\d{4}(?:-\d\d-\d\d|[01]\d[0-3]\d)[-_](?=.)")
 _PLACEHOLDER = re.compile(r"(?:^|[-_])(?:NNNN?|XXXX?)(?:[-_]\D|$)")
 _NUMBERED_IN_FOLDER = re.compile(r"(\d+)-[^/]*/\1(?:[-.]\d+)*-([a-z].*)")
@@ -156,8 +161,15 @@ def locate(path: str) -> Location:
 
 
 def folder_id(folder: str) -> str:
-    """Return the id of a folder: its name, less the date that an archive puts before it."""
-    return _DATE_PREFIX.sub("", folder.rpartition("/")[2])
+    """Return the id of a folder: its name, less the date that an archive puts before it.
+
+    Specs are sorted into areas, and two areas may each have a `login`. So there the id has the areas too.
+    """
+    outer, _, name = folder.rpartition("/")
+    below_specs = _AREAS.match(outer) if not _NUMBERED.match(name.lower()) else None
+    areas = below_specs[1].split("/") if below_specs else []
+    areas = [area for area in areas if _may_be_one_plan(area.lower()) and not _STAGE.fullmatch(area.lower())]
+    return "/".join([*areas, _DATE_PREFIX.sub("", name)])
 
 
 @lru_cache(maxsize=8192)

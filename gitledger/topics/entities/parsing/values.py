@@ -24,6 +24,8 @@ _MISSING_SPACE = re.compile(
 _UNQUOTED = re.compile(
     r"^( *(?:- )?[\w-]+: +)([^\s\"'\[{|>&*!#].*?: .*|\[[^]\n]*\] *[^\s#,\]].*|\*\*.*)$", re.MULTILINE
 )
+# JSON spells an emoji as two halves, which YAML's parser refuses.
+_HALVES = re.compile(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+")
 
 
 def load_yaml(text: str) -> list[Any]:
@@ -34,7 +36,7 @@ def load_yaml(text: str) -> list[Any]:
             return documents
     except yaml.YAMLError:
         pass
-    spaced = _MISSING_SPACE.sub(r"\1\2: ", text)
+    spaced = _MISSING_SPACE.sub(r"\1\2: ", _HALVES.sub(_join_halves, text))
     quoted = _UNQUOTED.sub(lambda line: line[1] + json.dumps(line[2].strip(), ensure_ascii=False), spaced)
     for attempt in (spaced, quoted):
         try:
@@ -45,6 +47,10 @@ def load_yaml(text: str) -> list[Any]:
                 getattr(error, "problem_mark", None),
             )
     raise ValueError(f"not valid YAML: {problem}", *([f"on line {mark.line + 1}"] if mark else []))
+
+
+def _join_halves(escapes: re.Match[str]) -> str:
+    return escapes[0] if escapes[0] == "\\\\" else as_text(json.loads(f'"{escapes[0]}"'))
 
 
 def load_toml(text: str) -> dict[str, Any]:
