@@ -18,7 +18,7 @@ from benchmarks.fixes.labelled import Example, Kind
 # A stem that few projects use would teach their jargon.
 _LEAST_PROJECTS = 10
 # How hard each kind of weight is pulled towards zero.
-_PENALTIES = {"base": 0.01, "leniency": 0.01, "wording": 2.0, "circumstance": 2.0, "stem": 12.0}
+_PENALTIES = {"base": 0.01, "leniency": 0.01, "wording": 2.0, "circumstance": 2.0, "stem": 25.0}
 # How much a commit counts in each of the two steps. The strict labels are the fewest and the best.
 _IMPORTANCE = {Kind.TYPED: (0.4, 0.4), Kind.STRICT: (2.5, 3.5), Kind.LENIENT: (1.0, 1.0), Kind.MADE_UP: (1.0, 1.0)}
 # Undamped, a sure fix is wrong too often by the strict labels, and a sure non-fix by the authors' own types.

@@ -53,9 +53,9 @@ def test_verdicts_follow_a_habit_as_it_comes_and_goes(repo):
     add_commits(repo, [CLOSING])
     assert fix_count(repo) == 0
     assert_equals_fresh_index(repo)
-    add_commits(repo, ["Work"] * 4)
+    add_commits(repo, ["Work"] * 5)
     assert fix_count(repo) == 11
-    repo.git("update-ref", "refs/heads/main", "main~4")
+    repo.git("update-ref", "refs/heads/main", "main~5")
     assert fix_count(repo) == 0
     assert_equals_fresh_index(repo)
 

@@ -3,8 +3,8 @@
 
 create macro rules.says(text, cue) as regexp_matches(text, cue);
 
--- The words that show a cue, or NULL if none do.
-create macro rules.quote(text, cue) as '"' || left(trim(nullif(regexp_extract(text, cue), ''), ' ,;:&+.('), 60) || '"';
+-- The words that show a cue, or NULL if none do. With nullif(), each pattern would be planned twice.
+create macro rules.quote(text, cue) as '"' || left(trim(regexp_extract_all(text, cue)[1], ' ,;:&+.('), 60) || '"';
 
 -- The pattern for a list of words and phrases. A star stands for any letters, and a space for a hyphen too.
 create macro rules.any_of(words) as
@@ -29,7 +29,7 @@ create macro rules.failure_word() as rules.any_of(
 
 create macro rules.claim() as concat_ws('|', rules.fix_word(), rules.failure_word(), rules.any_of('correct*'));
 
-create macro rules.correction_word() as rules.any_of('correct*, proper, properly');
+create macro rules.correction_word() as rules.any_of('correct*, proper, properly, the right');
 
 -- "Patch" is a verb where it opens a clause and has an object.
 create macro rules.patch_verb() as '(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b';
@@ -54,7 +54,13 @@ create macro rules.guard() as rules.any_of(
     'prevent*, avoid*, guard, protect against, don.t, dont, do not, never, always, no longer, actually, ensure*,
     make sure, should, shouldn.t, must, missing, forgot*, invalid, bad, handle, catch, tolerate, gracefully, fall back,
     fallback, stop, skip, ignore, reject*, disallow, validate, escape, escaping, sanitiz*, restore, reset, respect*,
-    honor*, honour*, preserv*, retain, keep, account for, into account, synchroniz*');
+    honor*, honour*, preserv*, retain, keep, account for, into account, synchroniz*, forbid, deny, refuse, enforce,
+    harden, clamp, bail, error out');
+
+-- A terse subject only says what the code now does. Opening one, these more often mend than build.
+create macro rules.careful_verb() as '^' || rules.any_of(
+    'check, verify, detect, require, cap, limit, bound, clear, zero, flush, free, close, release, unlock, lock, wait,
+    init, initiali*, return, propagate, abort, retry, quote, strip, trim, normali*, treat, accept, consider, cope');
 
 create macro rules.edge_case() as rules.any_of(
     'empty, null, nil, none, undefined, nan, zero, negative, nested, trailing, leading, non *, special char*, unicode,
@@ -73,7 +79,7 @@ create macro rules.behaviour() as rules.any_of(
 -- "Add a missing check" mends something, and "initial value is wrong" complains. Neither is a feature.
 create macro rules.seeming_feature() as
     '^(add|implement)\w* (\w+ )?' || rules.any_of(
-        'missing, forgotten, null check, overflow check, bounds check, guard, workaround, fix, bugfix')
+        'missing, forgotten, null check, overflow check, bounds check, guards?, workaround, fix, bugfix')
     || '|^(\w+ ){1,3}(is|are|was|were) ' || rules.any_of('wrong, incorrect, broken, unsound');
 
 -- A fix that is named beside a feature: "add tabs and fix the cursor". A feature may "fix #12" too.
@@ -104,7 +110,15 @@ create macro rules.bug_in_body() as '(?i)' || rules.any_of(
     'bug, regression, crash, crashes, crashed, panic, panics, panicked, segfault*, oops, deadlock*, race, leak, leaks,
     null pointer, npe, deref*, use after free, double free, out of bounds, uninitiali*, overflow*, hang, hangs,
     infinite loop, incorrect, incorrectly, wrong, wrongly, erroneous*, corrupt*, unsound*, this problem, the problem,
-    fails, broke, broken');
+    fails, broke, broken') || '|\bintroduced (?:by|in) (?:commit )?(?:#\d+|[0-9a-f]{7,})';
+
+-- The author says what this very commit does, and not just the word.
+create macro rules.fixes_it() as
+    '(?im)(?:^|[.*-] +|\b(?:this|it|patch|commit|change|which|to|should|will|and) )'
+    || 'fix(?:e[sd])? (?:this|that|it|the|an?|by)\b';
+
+create macro rules.error_in_body() as
+    '(?i)\b(?:error|exception)s?\b|(?-i:[a-z](?:Error|Exception)\b|Traceback|Call Trace)';
 
 create macro rules.symptom_in_body() as '(?i)' || rules.any_of(
     'fail, failed, failing, failure, cannot, can.t, doesn.t, didn.t, wasn.t, does not, did not, was not, were not,
@@ -179,6 +193,8 @@ create macro rules.wish() as rules.any_of(
     'support, supports, option, options, feature, features, ability, able to, configurable, custom, customi*, new, api,
     flag, setting');
 
+create macro rules.vagueness() as rules.any_of('some, few, more, various, misc*, minor, small, several, bunch');
+
 create macro rules.tidying() as rules.any_of(
     'refactor*, cleanup*, clean up, simplif*, renam*, consolidat*, reuse, helper*, readab*, convention*, unused,
     redundant, dead code, obsolete, deprecat*, unnecessar*, needless*, unneeded, not needed, no need, get rid of, perf,
@@ -188,6 +204,9 @@ create macro rules.tidying() as rules.any_of(
 create macro rules.wish_in_body() as '(?i)' || rules.any_of(
     'this adds, add support, adds support, allows, new option, feature, introduces, implements, makes it possible,
     be able to, useful');
+
+create macro rules.addition_in_body() as
+    '(?im)(?:^\W*|\. +|this (?:patch|commit|change|pr) )(?:add(?:s|ed)?|implements?|introduces?|support)\b';
 
 create macro rules.tidying_in_body() as '(?i)' || rules.any_of(
     'refactor*, cleanup*, clean up, simplif*, renam*, unused, no functional change*, no behavio* change*,

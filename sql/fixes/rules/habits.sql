@@ -8,7 +8,7 @@ create macro rules.form_of(phrase) as
 create macro rules.phrases(issue_phrases, body) as
     list_filter(string_split(body, chr(10)), lambda line: regexp_matches(line, '\w\w\W+\w')) || issue_phrases;
 
-create macro rules.is_habit(holder_count, commit_count) as commit_count >= 12 and holder_count >= 0.75 * commit_count;
+create macro rules.is_habit(holder_count, commit_count) as commit_count >= 12 and 3 * holder_count >= 2 * commit_count;
 
 -- Habits come and go, so each year has its own.
 create macro rules.year_of(commit_time) as 1970 + coalesce(commit_time, 0) // 31556952;

@@ -17,10 +17,12 @@ create macro rules.plain_signs(c) as [
 create macro rules.hints(c) as [
     rules.cue('subject names a symptom', c.words, rules.symptom()),
     rules.cue('subject has guard wording', c.words, rules.guard()),
+    rules.cue('subject opens with a careful verb', c.action, rules.careful_verb()),
     rules.cue(
         'body speaks of a fix', regexp_replace(c.own_body, rules.false_friends_in_body(), '', 'g'), rules.fix_in_body()
     ),
-    rules.cue('body names a bug', c.own_body, rules.bug_in_body()),
+    rules.cue('body says that this is the fix', c.own_body, rules.fixes_it()),
+    rules.cue('body speaks of an error', c.own_body, rules.error_in_body()),
     rules.cue('body names a symptom', c.own_body, rules.symptom_in_body()),
     rules.cue('body tells of a consequence', c.own_body, rules.consequence())
 ];
@@ -32,6 +34,7 @@ create macro rules.words_for(c) as case when len(c.plain_signs) > 0 then c.plain
     rules.cue('subject names an edge case', c.words, rules.edge_case()),
     rules.cue('subject speaks of errors or checks', c.words, rules.error_handling()),
     rules.sign_if('the changelog lists it as a fix', c.announces_fix),
+    rules.cue('body names a bug', c.own_body, rules.bug_in_body()),
     rules.cue('body credits a report', c.own_body, rules.report()),
     -- Where a feature or a new public name answers an issue, that was as likely a wish as a bug.
     case when c.adds_api is not true and not c.announces_feature then coalesce(
@@ -45,11 +48,13 @@ create macro rules.words_against(c) as [
     rules.sign_if('subject speaks of tests', rules.says(c.words, rules.tests())),
     rules.sign_if('subject speaks of tidying', rules.says(c.words, rules.tidying())),
     rules.sign_if('subject speaks of a wish', rules.says(c.words, rules.wish())),
+    rules.sign_if('subject is vague', rules.says(c.words, rules.vagueness())),
     rules.sign_if('subject mends the surroundings', rules.says(c.words, rules.fix_of_surroundings())),
     rules.sign_if('subject announces a feature', c.announces_feature),
     rules.sign_if('subject announces a refactoring', c.announces_refactoring),
     rules.sign_if('subject announces upkeep', c.announces_upkeep),
     rules.sign_if('body speaks of a wish', rules.says(c.own_body, rules.wish_in_body())),
+    rules.sign_if('body announces an addition', rules.says(c.own_body, rules.addition_in_body())),
     rules.sign_if('body speaks of tidying', rules.says(c.own_body, rules.tidying_in_body()))
 ];
 

@@ -96,9 +96,9 @@ left join keywords using (hash);
 
 -- Each commit's ruling, if a rule is clear, and what there is to weigh, if the ruling leaves anything open.
 create macro staging.rulings_among(commits) as table
-with ruled as (
-    select hash, evidence as c, rules.ruling_on(evidence) as ruling from staging.evidence(commits) as evidence
-),
+with packed as (select hash, evidence as c from staging.evidence(commits) as evidence),
+
+ruled as (select *, rules.ruling_on(c) as ruling from packed),
 
 heard as (
     select *, case when ruling.confidence is null then list_distinct(rules.words_for(c)) end as words_for from ruled
