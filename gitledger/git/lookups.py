@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from gitledger.errors import GitError
@@ -48,10 +49,21 @@ def is_cut_off(git: SealedGit, commit: str) -> bool:
     return commit in git.shallow and b"\nparent " in git.run("cat-file", "commit", commit).split(b"\n\n")[0]
 
 
+def empty_tree(git: SealedGit) -> str:
+    """Return the id of the tree that has no files."""
+    return git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def find_fork(git: SealedGit, one: str, *others: str) -> str | None:
+    """Return the last commit that one has in common with the others together, if history shows any."""
+    with suppress(GitError):
+        return git.run("merge-base", one, *others).decode().strip()
+    return None
+
+
 def compare_trees(git: SealedGit, old: str | None, new: str, *, find_renames: bool = False) -> list[Entry]:
     """List the files that differ between two commits. With no old one, all files count as added."""
-    old = old or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
-    output = git.run("diff-tree", "-r", "-z", "-M" if find_renames else "--no-renames", old, new)
+    output = git.run("diff-tree", "-r", "-z", "-M" if find_renames else "--no-renames", old or empty_tree(git), new)
     return read_entries(Scanner([output + b"\0"]))
 
 

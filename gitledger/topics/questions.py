@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from gitledger.render.forge import Forge
 
 AnyPath = str | PathLike[str]
+COMMITS_OF_A_SMALL_HISTORY = 1000
+"""Up to this many, `show` and `review` build the layer `lines` without being asked."""
 
 
 class Questions(Source):

@@ -1,18 +1,20 @@
 create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
 create macro staging.file_name(path) as string_split(path, '/')[-1];
 
--- Each change in HEAD's history, with the file that it was made to. A path has no stay if history shows
--- nothing but edits to it, and HEAD lacks it.
-create view staging.file_lineage as
+-- Each change of some commits, with the file that it was made to. `commits` is the name of a table of hashes. A path
+-- has no stay if HEAD's history shows nothing but edits to it, and HEAD lacks it.
+create macro staging.lineage(commits) as table
 select
     coalesce(late.file_key, stays.file_key, left(sha256(':' || changes.path), 16)) as file_key,
     case when late.file_key is null then stays.current_path else late.current_path end as current_path,
     changes.hash, rank, changes.path, change, additions, deletions
 from raw.file_changes as changes
 join derived.commits using (hash)
-semi join derived.landings using (hash)
+semi join query_table(commits) using (hash)
 left join derived.file_stays as stays on stays.path = changes.path and rank between first_rank and last_rank
 left join derived.late_edits as late on late.hash = changes.hash and late.path = changes.path;
+
+create view staging.file_lineage as from staging.lineage('derived.landings');
 
 create macro staging.is_below(path, place) as place = '' or starts_with(path || '/', place || '/');
 create macro staging.matches(path, place, is_glob) as

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 
 from benchmarks.releases import release_disagreements
 from gitledger.render.forge import forge_of
+from gitledger.render.markdown import as_text
 from gitledger.topics.releases.tags import read_tag
-from gitledger.topics.releases.text import as_text
 from tests.support import HOUR, assert_equals_fresh_index, lines, task
 
 

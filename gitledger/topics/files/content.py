@@ -13,6 +13,8 @@ from gitledger.topics.files.line_prints import print_lines
 
 # Describing content is the costliest step of an index, and tells nothing about prose, translations or data.
 _MAX_DESCRIBED_BYTES = 1 << 17
+# Nearly all fixes to a file are shorter, and the prints of longer patches would cost time and space.
+_MAX_PRINTED_BYTES = 1 << 14
 DATA_FILES = (".po", ".pot", ".svg", ".csv", ".lock", "-lock.json", "-lock.yaml")
 _NO_CODE = (".md", ".txt", ".adoc", ".rst", *DATA_FILES)
 
@@ -83,7 +85,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     if test_lines := count_inline_test_lines(hunks):  # A backport often has the same code and another test.
         code_ink = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
         new_ink, old_ink = code_ink if any(code_ink) else (new_ink, old_ink)
-    written_prints, removed_prints = print_lines(hunks)
+    written_prints, removed_prints = print_lines(hunks) if len(hunks) <= _MAX_PRINTED_BYTES else (None, None)
     return Content(
         edit=layout or ("code" if changes_code else "comments"),
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),

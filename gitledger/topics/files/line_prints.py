@@ -5,16 +5,12 @@ from zlib import crc32
 from gitledger.topics.files.code_lines import LOGIC
 from gitledger.topics.files.layout import ink
 
-# Nearly all fixes to a file are shorter, and longer patches would cost time and space.
-_MAX_PRINTED_BYTES = 1 << 14
 # A shorter line may stand in several places of a file, so its print takes in the line before it.
 _LEAST_INK_ALONE = 25
 
 
-def print_lines(hunks: bytes) -> tuple[list[int], list[int]] | tuple[None, None]:
+def print_lines(hunks: bytes) -> tuple[list[int], list[int]]:
     """Return the prints of the lines that are written, and of those that are removed. A line that moves is neither."""
-    if len(hunks) > _MAX_PRINTED_BYTES:
-        return None, None
     written, removed = set[int](), set[int]()
     old = new = b""
     for mark, line in LOGIC.findall(hunks):

@@ -34,6 +34,10 @@ def keep_up_paths(database: Database, change: Change | None, _git: SealedGit, co
     """Give the new paths their roles. The settings' globs come first, and where none matches, the rule in SQL."""
     news = {"hashes": change and change.arrived, "head_paths": change and change.added_or_deleted_paths}
     if paths := database.column("files/derived/paths.unknown", **news):
-        matchers = {role: compile_globs(globs) for role, globs in sorted(config.roles.items())}
-        roles = [next((role for role, matches in matchers.items() if matches(path)), None) for path in paths]
-        database.run("files/derived/paths.add", paths=paths, roles=roles)
+        database.run("files/derived/paths.add", paths=paths, roles=configured_roles(config, paths))
+
+
+def configured_roles(config: Config, paths: list[str]) -> list[str | None]:
+    """Return the role that the settings give each path, if any."""
+    matchers = {role: compile_globs(globs) for role, globs in sorted(config.roles.items())}
+    return [next((role for role, matches in matchers.items() if matches(path)), None) for path in paths]

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from attrs import evolve
 
 from gitledger.errors import GitError
 from gitledger.git.blobs import BlobReader
-from gitledger.git.lookups import compare_trees
+from gitledger.git.lookups import compare_trees, find_fork
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 from gitledger.git.whole_patches import FilePatches, read_whole_patches
@@ -78,7 +78,7 @@ def judge_backports(
             elif unmade := _unmade(on_ref, edits):
                 yield evolve(fix, applies=_applies(on_ref, unmade))
             # Where the branches part, the code may have been right already. The fix then only restores that.
-            elif not (fork := _fork(git, fix.hash, ref)) or not _unmade(files_at(fork), edits):
+            elif not (fork := find_fork(git, fix.hash, ref)) or not _unmade(files_at(fork), edits):
                 yield evolve(fix, applies=False)
 
 
@@ -91,12 +91,6 @@ def _applies(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> bool:
 
 def _unmade(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> list[tuple[str, _Edit]]:
     return [(path, edit) for path, edit in edits if not ((code := files(path)) and code.has_result_of(edit))]
-
-
-def _fork(git: SealedGit, one: str, other: str) -> str | None:
-    with suppress(GitError):  # The histories may be unrelated.
-        return git.run("merge-base", one, other).decode().strip()
-    return None
 
 
 def _files_at(git: SealedGit, blobs: BlobReader, other_paths: Mapping[str, Sequence[str]], commit: str) -> _Files:

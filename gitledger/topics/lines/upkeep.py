@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from heapq import nsmallest
 from itertools import groupby
 from typing import NamedTuple
@@ -12,19 +11,17 @@ from gitledger.git.sealed import SealedGit
 from gitledger.records import Row
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
-from gitledger.topics.lines.first_parents import FirstParentTree
 from gitledger.topics.lines.ignored import follow_ignore_files
 from gitledger.topics.lines.replay import Replay, advance
 from gitledger.topics.lines.scripts import (
-    BOTH_ORIGINS,
-    TRUE_ORIGIN,
     UNKNOWN,
     Origins,
     join_origins,
     pack_triples,
     split_origins,
 )
-from gitledger.topics.lines.steps import CommitTraits, Edit, Step, touched_lines
+from gitledger.topics.lines.steps import CommitTraits, Step, touched_lines
+from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
 
 # These bound how many scripts and rows are held at once.
 _PATHS_PER_REPLAY = 500
@@ -50,7 +47,7 @@ def keep_up_blame(database: Database, change: Change | None, git: SealedGit, _co
     moved = change.moved if change else None
     known_count = database.value("lines/derived/blame.count")
     newcomers = _number_commits(database, moved, known_count)
-    traits = _read_traits(database)
+    traits = read_traits(database)
     if change and _only_adds_plain_commits(change, newcomers):
         _advance_head(database, newcomers, change.head_paths, traits)
     else:
@@ -79,16 +76,9 @@ def _only_adds_plain_commits(change: Change, newcomers: Sequence[_Newcomer]) -> 
     return are_plain and len(change.moved) == len(newcomers) <= _MOST_COMMITS_TO_ADVANCE
 
 
-def _read_traits(database: Database) -> CommitTraits:
-    passed_over = database.rows("lines/derived/blame.passed_over")
-    ages = cache(lambda: dict[int, int](database.rows("lines/derived/blame.ages")))  # Few updates need these.
-    inherited = {number: BOTH_ORIGINS if is_ignored else TRUE_ORIGIN for number, is_ignored in passed_over}
-    return CommitTraits(inherited, lambda number: ages().get(number, 0))
-
-
 def _advance_head(database: Database, commits: list[_Newcomer], head_paths: list[str], traits: CommitTraits) -> None:
     """Go on from the runs of the old HEAD. The cost does not grow with the files' history."""
-    edits = _read_edits(database, hashes=[each.hash for each in commits])
+    edits = read_edits(database, hashes=[each.hash for each in commits])
     paths = list({*head_paths, *(path for edit in edits for path in (edit.path, edit.old_path) if path)})
     files: dict[str, Origins] = {}
     for path, length, *origins in database.rows("lines/derived/blame.runs", paths=paths):
@@ -100,13 +90,13 @@ def _advance_head(database: Database, commits: list[_Newcomer], head_paths: list
 
 def _replay_ancestry(database: Database, paths: set[str], known_count: int, traits: CommitTraits) -> None:
     """Replay the files at some paths from their beginnings, for HEAD and for the commits that are new."""
-    tree = FirstParentTree(database.column("lines/derived/blame.first_parents"))
+    tree = read_tree(database)
     [head] = database.column("lines/derived/blame.head") or [UNKNOWN]
     while paths:
         related = database.column("lines/derived/blame.with_sources", paths=nsmallest(_PATHS_PER_REPLAY, paths))
         part = paths.intersection(related)
         paths = paths - part
-        _replay_part(database, Replay(tree, _read_edits(database, paths=related), traits), part, head, known_count)
+        _replay_part(database, Replay(tree, read_edits(database, paths=related), traits), part, head, known_count)
 
 
 def _replay_part(database: Database, replay: Replay, paths: set[str], head: int, known_count: int) -> None:
@@ -123,10 +113,6 @@ def _replay_part(database: Database, replay: Replay, paths: set[str], head: int,
 
     _save_steps(database, new_steps())
     _save_runs(database, list(paths), files)
-
-
-def _read_edits(database: Database, *, hashes: list[str] | None = None, paths: list[str] | None = None) -> list[Edit]:
-    return list(map(Edit._make, database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths).rows))
 
 
 def _save_steps(database: Database, steps: Iterable[Step]) -> None:

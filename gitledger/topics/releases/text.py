@@ -6,6 +6,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from gitledger.render.forge import Forge
+from gitledger.render.markdown import as_text, link
 from gitledger.render.output import Output
 from gitledger.render.values import counted
 from gitledger.topics.questions import Questions
@@ -21,13 +22,7 @@ _HEADINGS = {
 }
 _LIKELY = 0.6
 _UNSURE_NAMED = 10
-# A code span shows its text as it is, so it may stay. A name goes into one, so that no forge notifies its bearer.
-_SPAN_OR_MARK = re.compile(
-    r"(?<!`)(`[^`]+`)(?!`)|(?<![\w`])(@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
-    r"|([\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_]))"
-)
 _ADDRESS = re.compile(r" <[^<>]*>$")
-_OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
 
 
 def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep: bool) -> None:
@@ -79,24 +74,14 @@ def _markdown_lines(notes: Notes, shown: list[NoteEntry], forge: Forge | None) -
         yield from ("", "### Contributors", "", ", ".join(map(as_text, names)))
 
 
-def as_text(text: str) -> str:
-    """Escape what Markdown would take for markup."""
-    escaped = _SPAN_OR_MARK.sub(lambda found: found[1] or (f"`{found[2]}`" if found[2] else f"\\{found[3]}"), text)
-    return _OPENS_A_BLOCK.sub(r"\1\\\2", escaped) if not re.match(r"\d+\.\d|#\d", escaped) else escaped
-
-
 def _line(entry: NoteEntry, task_paths: Mapping[str, str], forge: Forge | None) -> str:
     if entry.pull_request:
-        links = [_link(entry.pull_request, forge.pull_request(entry.pull_request) if forge else None)]
+        links = [link(entry.pull_request, forge.pull_request(entry.pull_request) if forge else None)]
     else:
-        links = [_link(entry.hashes[0][:7], forge.commit(entry.hashes[0]) if forge else None)]
+        links = [link(entry.hashes[0][:7], forge.commit(entry.hashes[0]) if forge else None)]
     issues = dict.fromkeys(issue.replace(f"{forge.project}#", "#") if forge else issue for issue in entry.issues)
-    links += [_link(issue, forge.issue(issue) if forge else None) for issue in issues]
-    links += [_link(task, forge.file(task_paths[task]) if forge else quote(task_paths[task])) for task in entry.tasks]
+    links += [link(issue, forge.issue(issue) if forge else None) for issue in issues]
+    links += [link(task, forge.file(task_paths[task]) if forge else quote(task_paths[task])) for task in entry.tasks]
     links += [as_text(advisory) for advisory in entry.advisories if advisory.lower() not in entry.title.lower()]
     mark = f". Already in {as_text(entry.shipped_in)}" if entry.shipped_in else ""
     return f"{as_text(entry.title)} ({', '.join(links)}){mark}"
-
-
-def _link(text: str, address: str | None) -> str:
-    return f"[{as_text(text)}]({address})" if address else as_text(text)

@@ -6,12 +6,10 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from gitledger import sqlfiles
-from gitledger.topics.questions import AnyPath, Questions
+from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
 from gitledger.topics.releases.bugs import affected_versions, why_in_no_release
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
-
-_COMMITS_OF_A_SMALL_HISTORY = 1000
 
 
 @frozen
@@ -74,7 +72,7 @@ class ShowQuestions(Questions):
         """Explain a commit, file, folder, entity, feature or release. A small history gets the layer `lines` first."""
         found, *others = find_things(self, str(thing))
         layout = _LAYOUTS[found.kind]
-        has_lines = bool(layout.parts_from_lines) and self.has_lines(_COMMITS_OF_A_SMALL_HISTORY)
+        has_lines = bool(layout.parts_from_lines) and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
         facts, parts = self._ask_about(found, has_lines=has_lines)
         remarks = [_other_matches(str(thing), found, others)] if others else []
         if copy_count := sum(bool(row["copy_of"]) for row in parts.get("commits", ())):

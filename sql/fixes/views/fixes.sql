@@ -19,30 +19,6 @@
 create view fixes as
 with candidates as materialized (from staging.fix_keys),
 
-changes as (
-    select
-        hash, path, role, hunk_count, additions, deletions,
-        case when is_vendored_code then 'code' else nature end as nature,
-        (adds_test and role in ('source', 'test') or role = 'test' and additions > deletions) is true as adds_test
-    from staging.change_natures
-    semi join candidates using (hash)
-
-    union all by name
-
-    select *, replace(role, 'source', 'code') as nature, role = 'test' and additions > deletions as adds_test
-    from (select * exclude (blob) from raw.merge_changes where additions + deletions > 0)
-    semi join candidates using (hash)
-    join derived.paths using (path)
-),
-
-marked as (
-    select
-        *,
-        nature = case when bool_or(nature = 'code') over (partition by hash) then 'code' else 'settings' end
-            as is_implementation
-    from changes
-),
-
 totals as (
     select
         hash,
@@ -54,7 +30,7 @@ totals as (
         sum(additions) filter (is_implementation)::bigint as additions,
         sum(deletions) filter (is_implementation)::bigint as deletions,
         bool_or(adds_test) as adds_test
-    from marked
+    from staging.parts_of_commits('candidates')
     group by hash
 )
 

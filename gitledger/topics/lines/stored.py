@@ -1,0 +1,41 @@
+"""Reading what a replay needs from the ledger, and replaying some files up to any commit of HEAD's history."""
+
+from collections.abc import Collection
+from functools import cache
+
+from gitledger.store.database import Database
+from gitledger.topics.lines.first_parents import FirstParentTree
+from gitledger.topics.lines.replay import Replay
+from gitledger.topics.lines.scripts import BOTH_ORIGINS, TRUE_ORIGIN
+from gitledger.topics.lines.steps import CommitTraits, Edit
+
+
+def true_origins(database: Database, commit: str, paths: Collection[str]) -> dict[str, list[int]] | None:
+    """Return the true origin of each line of some files of a commit, as a number of `derived.replayed_commits`.
+
+    That is unknown, and None, for a commit that HEAD's history has never held.
+    """
+    if not (number := dict[str, int](database.rows("lines/derived/blame.numbers", hashes=[commit])).get(commit)):
+        return None
+    related = database.column("lines/derived/blame.with_sources", paths=list(paths))
+    replay = Replay(read_tree(database), read_edits(database, paths=related), read_traits(database))
+    versions = {version for path in paths if (version := replay.version_in(number, path))}
+    return {step.edit.path: [both & TRUE_ORIGIN for both in step.new] for step in replay.steps(versions)}
+
+
+def read_tree(database: Database) -> FirstParentTree:
+    """Return the tree of all commits that have a number."""
+    return FirstParentTree(database.column("lines/derived/blame.first_parents"))
+
+
+def read_traits(database: Database) -> CommitTraits:
+    """Return which commits are passed over, and how old each is."""
+    passed_over = database.rows("lines/derived/blame.passed_over")
+    ages = cache(lambda: dict[int, int](database.rows("lines/derived/blame.ages")))  # Few replays need these.
+    inherited = {number: BOTH_ORIGINS if is_ignored else TRUE_ORIGIN for number, is_ignored in passed_over}
+    return CommitTraits(inherited, lambda number: ages().get(number, 0))
+
+
+def read_edits(database: Database, *, hashes: list[str] | None = None, paths: list[str] | None = None) -> list[Edit]:
+    """Return the edits of some commits, or of some paths."""
+    return list(map(Edit._make, database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths).rows))

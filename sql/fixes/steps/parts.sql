@@ -1,0 +1,24 @@
+-- The files that some commits change, a merge's own edits included. The implementation is a commit's code, or if it
+-- has none, its settings. `commits` is the name of a table of hashes.
+create macro staging.parts_of_commits(commits) as table
+with changes as (
+    select
+        hash, path, role, hunk_count, additions, deletions,
+        case when is_vendored_code then 'code' else nature end as nature,
+        (adds_test and role in ('source', 'test') or role = 'test' and additions > deletions) is true as adds_test
+    from staging.change_natures
+    semi join query_table(commits) using (hash)
+
+    union all by name
+
+    select *, replace(role, 'source', 'code') as nature, role = 'test' and additions > deletions as adds_test
+    from (select * exclude (blob) from raw.merge_changes where additions + deletions > 0)
+    semi join query_table(commits) using (hash)
+    join derived.paths using (path)
+)
+
+select
+    *,
+    nature = case when bool_or(nature = 'code') over (partition by hash) then 'code' else 'settings' end
+        as is_implementation
+from changes;
