@@ -1,6 +1,6 @@
 """Finding and reading the files of `sql/`. A file is named by its path there, without `.sql`.
 
-The name's first part is the topic, and its second the kind of file, as in `fixes/rules/cues` or `people/rules`.
+The name's first part is the topic, and its second the kind of file, as in `fixes/rules/cues` or `files/rules`.
 """
 
 import os

@@ -9,6 +9,8 @@
 -- on_head: Whether HEAD reaches the commit.
 -- path: The file's path from the root. A byte that is not UTF-8 is spelled like \xff.
 -- file_key: Tells one file from all others, through renames. It is made from its first commit and path.
+-- function_key: Tells one function from all others, through its file's renames and its moves to other files.
+--     NULL off HEAD.
 -- role: What the file is for: source, test, example, doc, config, ci, dependency, generated, vendored
 --     or other.
 -- change: What happened to the file: added, modified, deleted, renamed or type_changed.

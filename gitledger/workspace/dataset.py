@@ -16,6 +16,7 @@ import os
 import re
 import secrets
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
@@ -28,7 +29,7 @@ from attrs import Factory, asdict, frozen
 from gitledger import sqlfiles
 from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
-from gitledger.topics.people.joining import name_persons
+from gitledger.topics.people.joining import Identity, name_persons
 
 DEFAULT_NAME = ".gitledger"
 _FILE = "data.parquet"
@@ -58,6 +59,8 @@ class Entry:
     is_shallow: bool = False
     people: list[list[str]] = Factory(list)
     """Each name and address, with its person in this repository."""
+    agents: list[str] = Factory(list)
+    """Those of its persons who are coding agents."""
     written: dict[str, list[str | int]] = Factory(dict)
     """For each view that has a partition, the `source` of its rows and the size of its file."""
 
@@ -226,9 +229,14 @@ def require_storable(name: str) -> None:
 def rename_persons(entries: Mapping[str, Entry]) -> dict[str, dict[str, str]]:
     """Return, for each repository, those of its persons who go by another name in the workspace.
 
-    The rules that join names within a repository are applied to the names of all.
+    The rules that join names within a repository are applied to the names of all. Each repository has one vote,
+    for the name that a person goes by there.
     """
-    persons = name_persons({(name, email) for entry in entries.values() for name, email, _ in entry.people})
+    votes, agents = Counter[Identity](), dict[Identity, str]()
+    for entry in entries.values():
+        votes.update({(name, email): int(name == own.partition(" <")[0]) for name, email, own in entry.people})
+        agents |= {(name, email): own for name, email, own in entry.people if own in entry.agents}
+    persons = name_persons(votes, agents)
     renames = {}
     for repo, entry in entries.items():
         # The workspace may part two names that the repository took for one person. The one that named it counts.

@@ -39,6 +39,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
             commit_count=database.value("workspace.commit_count"),
             is_shallow=opened.is_shallow(),
             people=[list(row) for row in database.rows("workspace.people")],
+            agents=database.column("workspace.agents"),
         )
 
 

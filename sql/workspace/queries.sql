@@ -22,6 +22,9 @@ select count(*) from derived.commits
 -- name: people
 select name, email, person from derived.persons where person is not null order by all
 
+-- name: agents
+select distinct person from derived.persons where is_bot and not is_routine order by all
+
 -- name: set_renames
 set variable renames = $renames::map(varchar, varchar)
 

@@ -143,6 +143,31 @@ def test_a_history_follows_the_files_renames_and_the_functions_moves(repo):
     assert_equals_fresh_index(repo)
 
 
+def test_a_key_stays_through_renames_and_moves(repo):
+    def keys():
+        return dict(repo.rows("select path, function_key from functions where name = 'moves'"))
+
+    a, b, c = (function(name, 30) for name in "abc")
+    repo.commit(files={"a.py": a + function("moves"), "b.py": b, "c.py": c})
+    [key] = keys().values()
+    repo.move("a.py", "src/a.py")
+    repo.git("branch", "parallel")
+    repo.commit("Move", {"src/a.py": a, "b.py": b + function("moves")})
+    repo.switch("parallel")
+    repo.commit("Edit it where it was", {"src/a.py": a + function("moves", value=1)})
+    repo.branch("unmerged")
+    unmerged = repo.commit(files={"src/a.py": a + function("moves", value=2)})
+    repo.switch("main")
+    repo.merge("parallel", {"src/a.py": a, "b.py": b + function("moves", value=1)})
+    repo.commit("Move on", {"b.py": b, "c.py": c + function("moves", value=1)})
+    another = repo.commit("Another where it was", {"src/a.py": a + function("moves")})
+
+    assert keys()["c.py"] == key != keys()["src/a.py"]
+    others = "select hash, function_key from function_changes where name = 'moves' and function_key is distinct from ?"
+    assert dict(repo.rows(others, key)) == {unmerged: None, another: keys()["src/a.py"]}
+    assert repo.value("select commit_count from functions where function_key = ?", key) == 4
+
+
 def test_changes_are_on_all_refs_and_functions_at_head(repo):
     repo.commit(files={"a.py": function("a")})
     repo.branch("side")

@@ -1,6 +1,7 @@
 """Who is one person."""
 
 import unicodedata
+from collections import Counter
 
 import pytest
 
@@ -11,7 +12,7 @@ NO_REPLY = "users.noreply.github.com"
 
 
 def persons(*identities):
-    found = name_persons([tuple(each.split("|")) for each in identities])
+    found = name_persons(Counter(tuple(each.split("|")) for each in identities), agents={})
     return sorted(set(found.values()))
 
 
@@ -22,7 +23,9 @@ def persons(*identities):
         ("René Roy|a@x.org", unicodedata.normalize("NFD", "RENÉ  ROY") + "|b@y.org"),
         (f"René Roy|12+rr@{NO_REPLY}", f"rr|RR@{NO_REPLY}", f"renamed|12+new@{NO_REPLY}"),
         ("René Roy|a@x.org", "rr|a@x.org", "rené roy|b@y.org", "root|b@y.org"),
-        ("René Roy|a@x.org", "reneroy77|a@x.org", "reneroy77|b@y.org"),
+        ("René Roy|a@x.org", "René Roy|a@x.org", "reneroy77|a@x.org", "reneroy77|b@y.org"),
+        ("René Roy|a@x.org", "Rene Roy|b@y.org"),
+        ("René Roy|a@x.org", "René Roy (rroy)|b@y.org", "Roy, René|c@z.org", "Roy, René|c@z.org"),
     ],
 )
 def test_one_human(identities):
@@ -39,11 +42,20 @@ def test_one_human(identities):
         ("Ada Byron|noreply@github.com", "Bo Li|noreply@github.com"),
         ("Ada Byron|team@x.org", "Bo Li|team@x.org", "Cy Young|team@x.org"),
         *((f"{name}|a@x.org", f"{name}|b@y.org") for name in ("root", "Max", "Your Name", "System Administrator", "")),
+        ("Max (work)|a@x.org", "Max (work)|b@y.org"),
+        ("Ada Byron, Jr.|a@x.org", "Jr. Ada Byron|b@y.org"),
+        ("ハラ ケン|a@x.org", "バラ ケン|b@y.org"),
         (f"Ada|ada@{NO_REPLY}", "Ada|ada@users.noreply.gitlab.com"),
     ],
 )
 def test_strangers_have_different_names(identities):
     assert len(persons(*identities)) == len(identities)
+
+
+def test_a_person_goes_by_the_name_with_the_most_commits(repo):
+    for name, person in [("Bin Zhu", "Bin Zhu"), ("Binbin", "Bin Zhu"), ("Binbin", "Binbin")]:
+        repo.git("commit", "--allow-empty", "-m", "change", "--author", f"{name} <bin@x.org>")
+        assert repo.column("select distinct person from commits") == [person]
 
 
 def test_people_in_the_views(repo):

@@ -27,7 +27,8 @@ ORPHAN = "An orphan that git has pruned"
 WRAPPED_CRITERION = f"'works {' '.join(lines(9).splitlines())}'"
 OVER_PATHS = {"paths", "entity_identity", "verdicts", "copy_signs", "feature_hints"}
 OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
-OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "verdicts", "copy_signs", "feature_hints"}
+OVER_MESSAGES = {"verdicts", "copy_signs", "feature_hints"}
+OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "agents", *OVER_MESSAGES}
 RELEASED_FORMATS = [1, 2]
 
 
@@ -134,7 +135,7 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
 def test_format_2_has_only_its_changed_layers_read_again_and_keeps_its_deep_layers(tmp_path):
     history = make_history(tmp_path / "repo", format_version=2)
     unpack_ledger(2, history.ledger.path)
-    assert work_done(history.run("index", "-v"))[0] == {"changes, lines": 9}
+    assert work_done(history.run("index", "-v"))[0] == {"changes, entities, lines": 9}
     assert {"lines", "functions"} <= set(history.ledger.status().layers)
     assert all(released_answers(2)["views"][view]["rows"] for view in ("bug_origins", "blame", "function_changes"))
 
@@ -183,7 +184,7 @@ def test_what_a_layer_extracts_changes_only_with_its_version(history):
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
         rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
         digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
-    assert digests == {("commits", 1): 2574699956, ("changes", 4): 1842004288, ("entities", 3): 1640529731}
+    assert digests == {("commits", 1): 2574699956, ("changes", 4): 1842004288, ("entities", 4): 1640529731}
 
 
 def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):

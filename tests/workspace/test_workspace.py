@@ -286,6 +286,10 @@ def test_a_person_has_one_name_in_all_repositories(src):
     commit_as(Repo.create(src / "ops"), "Bob Ray <team@example.com>", "Cy Dee <team@example.com>")
     commit_as(Repo(src / "web"), "Zed Fox <team@example.com>")
     assert ask(src, "select person from commits where author = 'Bob Ray'") == [("Bob Ray",)]
+    commit_as(Repo(src / "api"), "Claude Opus 4 <noreply@anthropic.com>")
+    commit_as(Repo(src / "web"), "Claude <claude@dupont.fr>")
+    claudes = "select person, agent from commits where author like 'Claude%' order by repo"
+    assert ask(src, claudes) == [("Claude", "Claude"), ("Claude <claude@dupont.fr>", None)]
 
 
 def test_a_deep_layer_is_built_for_all_when_a_query_needs_it(src):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 
 Identity = tuple[str, str]
 """A name and an e-mail address."""
@@ -22,15 +22,19 @@ _PLACEHOLDER_NAME = re.compile(
 _NO_REPLY = re.compile(r"(?:(?P<number>\d+)[+-])?(?P<login>[^@]+)@(?P<forge>(?:users\.)?noreply\.[\w.-]+)")
 _UNSPACED_NAME = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{3,}")
 _DISTINCTIVE_HANDLE = re.compile(r"[a-z][\w-]{4,}\d|.*\[bot\]")
+_ASIDE = re.compile(r"(?<=\S) \([^()]*\)$")
+_SURNAME_FIRST = re.compile(r"^([^,]+), (?!(?i:[js]r|i+|iv|ph\.?d|md|inc|llc|ltd)\.?$)([^,]+)$")
+_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_STROKED_LETTERS = str.maketrans("øłđı", "oldi")
 _STRANGERS_AT_A_SHARED_ADDRESS = 3
 
 
-def name_persons(identities: Collection[Identity]) -> dict[Identity, str | None]:
-    """Give each identity its person's name. Where two persons have one name, an address is added to it."""
-    groups = _group(sorted(identities))
-    names = [_display_name(group) for group in groups]
-    uses = Counter(map(_folded, names))
-    persons: dict[Identity, str | None] = {}
+def name_persons(commit_counts: Mapping[Identity, int], agents: Mapping[Identity, str]) -> dict[Identity, str | None]:
+    """Give each identity its person's name. Where two persons have one name, an address is added to a human's."""
+    groups = _group(sorted(commit_counts.keys() - agents.keys()))
+    names = [_display_name(group, commit_counts) for group in groups]
+    uses = Counter(map(_folded, [*names, *set(agents.values())]))
+    persons: dict[Identity, str | None] = dict(agents)
     for group, name in zip(groups, names, strict=True):
         person = name if uses[_folded(name)] == 1 else f"{name} <{min(email for _, email in group)}>"
         persons |= dict.fromkeys(group, person or None)
@@ -57,7 +61,7 @@ def _group(identities: list[Identity]) -> list[list[Identity]]:
 
 def _signs(identity: Identity, shared_addresses: set[str]) -> Iterator[str]:
     """Yield what marks an identity's person. Identities with a sign in common are one."""
-    name, address = _folded(identity[0]), identity[1].lower()
+    name, address = _plain(identity[0]), identity[1].lower()
     yield f"both {name} {address}"
     is_a_handle = _DISTINCTIVE_HANDLE.fullmatch(name)
     if _is_full_name(name) or (is_a_handle and not _PLACEHOLDER_NAME.fullmatch(name)):
@@ -71,24 +75,29 @@ def _signs(identity: Identity, shared_addresses: set[str]) -> Iterator[str]:
 def _shared_addresses(identities: list[Identity]) -> set[str]:
     """Return the addresses under which several full names with no word in common have committed."""
     words_seen, strangers = defaultdict[str, set[str]](set), Counter[str]()
-    for name, address in ((_folded(name), email.lower()) for name, email in identities):
+    for name, address in ((_plain(name), email.lower()) for name, email in identities):
         if _is_full_name(name):
             strangers[address] += words_seen[address].isdisjoint(name.split())
             words_seen[address].update(name.split())
     return {address for address, count in strangers.items() if count >= _STRANGERS_AT_A_SHARED_ADDRESS}
 
 
-def _display_name(group: list[Identity]) -> str:
-    """Return a full name if there is one, properly cased, and of those the one used with the most addresses."""
-    uses = Counter(" ".join(unicodedata.normalize("NFC", name).split()) for name, _ in group)
+def _display_name(group: list[Identity], commit_counts: Mapping[Identity, int]) -> str:
+    """Return the name with the most commits, in its best spelling. Among equals, a full name wins."""
+    uses, spellings = Counter[str](), Counter[str]()
+    for identity in group:
+        uses[_plain(identity[0])] += commit_counts[identity]
+        spellings[" ".join(unicodedata.normalize("NFC", identity[0]).split())] += commit_counts[identity]
 
     def faults(name: str) -> tuple[object, ...]:
-        is_missing = not name or bool(_PLACEHOLDER_NAME.fullmatch(_folded(name)))
+        plain = _plain(name)
+        is_missing = not name or bool(_PLACEHOLDER_NAME.fullmatch(plain))
         is_garbled = "\ufffd" in name or "?" in name
-        has_one_case = name.islower() or name.isupper()
-        return is_missing, is_garbled, not _is_full_name(_folded(name)), has_one_case, -uses[name], name.isascii(), name
+        is_unusual = bool(_ASIDE.search(name) or _SURNAME_FIRST.fullmatch(name)) or name.islower() or name.isupper()
+        standing = is_missing, is_garbled, -uses[plain], not _is_full_name(plain), plain
+        return *standing, is_unusual, -spellings[name], name.isascii(), name
 
-    return min(uses, key=faults) or min(email for _, email in group)
+    return min(spellings, key=faults) or min(email for _, email in group)
 
 
 def _is_full_name(name: str) -> bool:
@@ -98,3 +107,10 @@ def _is_full_name(name: str) -> bool:
 
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _plain(name: str) -> str:
+    """Return a name as it is compared: without accents or an aside, and with the surname last."""
+    name = _SURNAME_FIRST.sub(r"\2 \1", _ASIDE.sub("", _folded(name)))
+    unaccented = _ACCENT.sub("", unicodedata.normalize("NFD", name)).translate(_STROKED_LETTERS)
+    return unicodedata.normalize("NFC", unaccented)

@@ -16,11 +16,16 @@ def keep_up_people(database: Database, change: Change | None, git: SealedGit, _c
 
 
 def keep_up_persons(database: Database, change: Change | None) -> None:
-    """Join all names and addresses into persons again, if one is new or may have left with its commits."""
+    """Join all names and addresses into persons again, if the commits that came or left can change that."""
     arrived = change.arrived if change and not change.departed else None
-    if arrived is not None and not database.value("people/derived/persons.is_anyone_new", hashes=arrived):
+    if arrived is not None and not database.value("people/derived/persons.may_change", hashes=arrived):
         return
-    persons = name_persons(database.rows("people/derived/persons.identities"))
+    known = database.rows("people/derived/persons.identities")
+    agents = {(name, email): agent for name, email, agent, _ in known if agent}
+    persons = name_persons({(name, email): commit_count for name, email, _, commit_count in known}, agents)
+    rows = [
+        {"name": name, "email": email, "person": person, "is_agent": (name, email) in agents}
+        for (name, email), person in persons.items()
+    ]
     database.run("people/derived/persons.clear")
-    rows = [{"name": name, "email": email, "person": person} for (name, email), person in persons.items()]
     database.run("people/derived/persons.add", persons=rows)

@@ -7,7 +7,8 @@
 -- additions: Lines added to it, its decorators and its attributes, less those of named functions inside it.
 -- deletions: Lines deleted from it, likewise.
 create view function_changes as
-select hash, path, name, change, additions, deletions
+select hash, path, name, change, additions, deletions, function_key
 from raw.function_changes
+left join staging.function_lineage using (hash, path, name)
 semi join derived.commits using (hash)
 semi join (from derived.paths where rules.has_own_functions(role)) using (path);

@@ -13,6 +13,8 @@
 -- file_count: Its rows in file_changes, so 0 for a merge. NULL if its changes are unknown.
 -- additions: Lines added in its text files; 0 for a merge. NULL if any file's are unknown.
 -- deletions: Lines deleted in its text files; 0 for a merge. NULL if any file's are unknown.
+-- agent: The coding agent that is its author or co-author, or that its message credits, such as Claude or Copilot.
+--     The first, if there are several.
 create view commits as
 with totals as (
     select
@@ -51,10 +53,12 @@ select
     case when unknown.hash is null then coalesce(file_count, 0) end as file_count,
     case when unknown.hash is null and is_complete is not false then coalesce(additions, 0) end as additions,
     case when unknown.hash is null and is_complete is not false then coalesce(deletions, 0) end as deletions,
-    person
+    person,
+    agent
 from staging.commits
 join derived.people as committers
     on committers.written_name = written_committer and committers.written_email = written_committer_email
+left join derived.agents using (hash)
 left join totals using (hash)
 left join landings using (hash)
 left join staging.unknown_changes as unknown using (hash);
