@@ -7,6 +7,7 @@ from tests.support import lines
 
 CHANGELOG = "# Changelog\n\n## Unreleased\n\n### Added\n\n{}- One\n- Two\n- Three\n- Four\n{}\n### Removed\n\n- Old\n"
 QUOTED = "Bump parser from 1 to 2\n\n<details>\nBREAKING CHANGE: drops Node 12\n</details>"
+PICKED_MERGE = f"Merge pull request #6 from bo/patch-1\n\n(cherry picked from commit {'a' * 40})"
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,13 @@ def shop(shared_repo):
         "refactoring": work("refactor: rename the total"),
         "chore": work("chore: replace the parser"),
         "lint": work("Fix clippy warnings"),
-        "bot": work(QUOTED.partition("\n")[0], author="dependabot[bot]"),
+        "happy": work("style: Make clippy happy"),
+        "version": work("chore: increase version", {"CHANGES.md": "## 2.0.1\n\n### Added\n\n- Coupons\n"}),
+        "late entry": work("chore: Update changelog", {"changelog/5.improvement.rst": "Need parser 2.\n"}),
+        "picked merge": work(PICKED_MERGE, {"changelog/6.bugfix.rst": "Fix a crash on empty carts.\n"}),
+        "backport": work("[1.4.x] totals: fix a crash in rounding"),
+        "only a link": work("Update cart.py\n\nSee #9.\n\nCarts keep their order. That is all."),
+        "bot": work(QUOTED, author="dependabot[bot]"),
         "qualified": work("runtime(unstable): add hooks\n\nSee #7411 and https://github.com/acme/shop/issues/7411"),
     }
     repo.branch("private")
@@ -67,6 +74,12 @@ def shop(shared_repo):
         ("refactoring", "change", "Rename the total"),
         ("chore", "change", "Replace the parser"),
         ("lint", "upkeep", "Fix clippy warnings"),
+        ("happy", "upkeep", "Make clippy happy"),
+        ("version", "upkeep", "Increase version"),
+        ("late entry", "change", "Need parser 2"),
+        ("picked merge", "fix", "Fix a crash on empty carts"),
+        ("backport", "fix", "Fix a crash in rounding"),
+        ("only a link", "change", "Carts keep their order"),
         ("bot", "upkeep", "Bump parser from 1 to 2"),
     ],
 )

@@ -35,6 +35,7 @@ _KEEPS_UP = re.compile(
     | (?:address|appease|apply|fix|run|silence|update)\w*\ (?:\w+\ ){0,2}
       (?:clippy|lint|linter|mypy|pyright|pre-commit|dev\ dependencies|black|prettier|rustfmt|gofmt|clang-format)
       (?:\ type)?(?:\ (?:error|finding|issue|lint|warning)s?|$)
+    | make\ (?:clippy|mypy|pyright|(?:the\ )?linters?)\ happy$
     | (?:delete|drop|remove)\w*\ (?:dead|unused)\ (?:\w+\ )?(?:code|imports?|includes?|variables?)$"""
 )
 _MOST_LINES_OF_A_VERSION_BUMP = 10

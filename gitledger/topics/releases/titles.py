@@ -7,12 +7,14 @@ from gitledger.topics.releases.changes import Change, NotedCommit, main_commit
 # What a tool wrote, or what says nothing of the change.
 _STOCK = re.compile(
     r"""(?ix) merged?\ (?:branch|commit\ from\ fork|pull\ request|remote|in\ |\#) | squashed\ commit | apply\ suggestion
-    | (?:update|create|edit)\ \S+\.\w+$ | (?:wip|fix(?:es|up)?|updates?|changes|misc|clean\ ?up|patch|tweaks?)?\W*$"""
+    | (?:update|create|edit)\ (?:\S+\.\w+|(?:the\ )?(?:changelog|release\ notes))$
+    | (?:wip|fix(?:es|up)?|updates?|changes|misc|clean\ ?up|patch|tweaks?)?\W*$"""
 )
 _SQUASHED_COMMIT = re.compile(r"(?m)^\* +(.+)")
-_NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|(?:CVE|GHSA)-\S+$")
+_NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|(?:CVE|GHSA)-\S+$|\w+:? \S*#\d+\W*$")
 _ASIDE = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
 _DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
+_BRANCH_LABEL = re.compile(r"(?i)^\[(?:backport|(?:(?:backport|branch|release|stable)\W)?v?\d+\.[\dx.]+)\]:? +")
 _DOUBLE_BACKTICKS = re.compile(r"``([^`]+)``")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 # The types that a commit's `type` misses: informal ones, and those that open a changeset.
@@ -23,10 +25,10 @@ _PREFIX = re.compile(r"^(?P<word>[\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\((?P<scope>[^)
 def title_of(change: Change) -> str:
     """Return a change's title. If that is a stock one, its own changelog entry or its message has a better one."""
     titled = change.titled
+    if _STOCK.match(_PREFIX.sub("", titled.title)) and change.own_entry and change.own_entry.text:
+        return change.own_entry.text
     if not _STOCK.match(titled.title):
         return titled.title
-    if change.own_entry and change.own_entry.text:
-        return change.own_entry.text
     others = (*_lines_of(titled.body), main_commit(change.commits).title)
     return next((line for line in others if not _STOCK.match(line)), titled.title)
 
@@ -40,8 +42,8 @@ def _lines_of(body: str) -> list[str]:
 
 
 def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
-    """Return a line's label and its title, less an emoji, a key that becomes a link, and a needless prefix."""
-    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", title))
+    """Return a line's label and title, less a branch, an emoji, a key that becomes a link, and a needless prefix."""
+    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _BRANCH_LABEL.sub("", title)))
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
         title = title[key.end() :]
     remark = ""

@@ -153,7 +153,7 @@ end;
 create macro rules.release() as
     '^((\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|(release[sd]?|publish)( \S+)? v?\d|release$|version (bump|packages|v?\d)'
     || '|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d'
-    || '|(bug ?fix|hotfix|patch|maintenance) release\b)';
+    || '|(bug ?fix|hotfix|patch|maintenance) release\b|incre(as|ment)\w* (the )?version( number)?( to \S+)?$)';
 
 create macro rules.bump() as '^(bump|upgrad|updat)';
 

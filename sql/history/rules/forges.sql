@@ -31,7 +31,11 @@ create macro rules.pull_requests(subject, body) as case
     )], lambda target: target is not null)
 end;
 
-create macro rules.first_line(body) as nullif(trim(split_part(body, chr(10), 1), ' ' || chr(13)), '');
+-- Where a merge without a body is picked, git's own line comes first, and is no title.
+create macro rules.first_line(body) as case
+    when not starts_with(body, '(cherry picked from ')
+        then nullif(trim(split_part(body, chr(10), 1), ' ' || chr(13)), '')
+end;
 
 -- What the change is called, without the forge's words around it.
 create macro rules.title(subject, body) as case
