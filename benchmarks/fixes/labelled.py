@@ -144,7 +144,8 @@ def _find_clone(clones: str, project: str) -> Path | None:
 
 def _copy_without_types(repo: Path, clone: Path) -> dict[str, bool]:
     """Copy a history, and tell of each copy that has a label whether it was declared a fix."""
-    stream, labels = without_types(_git(clone, "fast-export --no-data --reencode=yes HEAD"))
+    trees = dict(line.split() for line in _git(clone, "log --format=%H%x20%T").splitlines())
+    stream, labels = without_types(_git(clone, "fast-export --no-data --show-original-ids --reencode=yes HEAD"), trees)
     _create(repo, clone)
     _git(repo, "fast-import --quiet --force --export-marks=marks", stream)
     copies = dict(line.split() for line in (repo / "marks").read_text().splitlines())

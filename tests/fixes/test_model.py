@@ -9,6 +9,7 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.fixes.labelled import read_examples
 from gitledger import sqlfiles
 from tests.support import ROOT, assert_equals_fresh_index, lines
 
@@ -117,6 +118,17 @@ def test_the_fit_learns_from_other_projects(tmp_path):
     command = [sys.executable, "-m", "benchmarks.fixes", tmp_path, tmp_path / "{owner}/{name}"]
     printed = subprocess.check_output(command, cwd=ROOT, text=True)
     assert re.search(r"160 commits of 40 projects\n +all listed +precision 1.000 +recall 1.000", printed)
+
+
+def test_a_typed_history_is_labelled_by_types_that_the_rules_do_not_see(unindexed_repo, tmp_path):
+    commits = {"fix(io): round down": "a.c", "feat: plug a leak": "b.c", "fix: a test": "test.c", "Untyped": "c.c"}
+    unindexed_repo.import_commits([(subject, {path: b"int a;\n"}) for subject, path in commits.items()])
+    (tmp_path / "clones").mkdir()
+    (tmp_path / "clones/clap").symlink_to(unindexed_repo.path)
+    (tmp_path / "other.jsonl").write_text(json.dumps({"repo": "a/b", "hash": "1", "is_fix": True}))
+    fix, feature = read_examples(tmp_path, f"{tmp_path}/clones/{{name}}", tmp_path / "cache")
+    assert (fix.label.is_fix, fix.ruled_fix, fix.stems) == (True, None, ["down", "round"])
+    assert (feature.label.is_fix, feature.wording) == (False, ["subject names a grave symptom"])
 
 
 def test_the_chance_agrees_with_the_verdict(repo):

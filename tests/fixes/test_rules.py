@@ -152,6 +152,15 @@ CASES = [
     ("Fix a crash, and run black", CODE | laid_out(9), "fix", "fix"),
     ("Four spaces everywhere", CODE | laid_out(9), "format", "nearly all"),
     ("Round down", CODE | laid_out(2), "other", "no sign"),
+    *(
+        (f"{subject}\n\nThis fixes a crash.\n\nBREAKING CHANGE: y", CODE, "dependencies", "dependency")
+        for subject in (
+            "Bump lua from 5.1 to 5.4",
+            "Update dependency lua to v6",
+            "Bump the tools group with 2 updates",
+        )
+    ),
+    ("Bump the timeout from 5 to 10", CODE, "other", "bump"),
     ("Remove deref of freed pointer", CODE, "fix", "deref"),
     ("Apply other settings with the same user", WITH_TEST, "other", "no sign"),
     ("Add deadlock detection", CODE, "feature", "add"),

@@ -157,6 +157,12 @@ create macro rules.release() as
 
 create macro rules.bump() as '^(bump|upgrad|updat)';
 
+-- The forms that bots and `git subtree` use. Their bodies quote the dependency's own fixes, whichever files change.
+create macro rules.dependency_update() as
+    '^bump\w* (\S+ (from \S+ )?to v?\d+\.\d|the \S+ group\b)|^(updat|upgrad)\w* '
+    || '((dependency|module|rust crate) \S+|\S+ (docker tag|action|digest|requirement|monorepo)) (from|to) [v\d<>=~^]'
+    || '|^squashed \S+ (changes|content) from ';
+
 create macro rules.vendor_update() as rules.any_of(
     'bump*, upgrad*, updat*, sync*, refresh*, import*, vendor, revendor*, re vendor*, merg*, squashed, pull, roll')
     || '|\bto v?\d+\.\d';

@@ -48,7 +48,8 @@ create macro rules.ruling_on_advisory(c) as case
     when c.is_from_private_fork then rules.ruling('fix', 0.95, 'merged from the private fork of an advisory')
     when c.announces_release or c.type in ('docs', 'doc', 'test', 'tests', 'ci', 'deps') then null
     when len(c.advisories) = 0 then null
-    when c.changes_dependency and rules.says(c.action, rules.bump()) or c.scope in ('deps', 'deps-dev')
+    when c.changes_dependency and rules.says(c.action, rules.bump())
+        or c.announces_update or c.scope in ('deps', 'deps-dev')
         then rules.declared_as('dependencies', 'updates a dependency, and quotes its advisory')
     when c.advisory_in_subject is not null then rules.ruling('fix', 0.95, 'subject names ' || c.advisory_in_subject)
     when rules.says(c.advisory_text, rules.addresses_advisory())
@@ -79,6 +80,7 @@ create macro rules.ruling_on_declaration(c) as case
     when c.type = 'deps' or c.scope in ('deps', 'deps-dev') then rules.declared_as('dependencies', 'subject names deps')
     when c.announces_release and not rules.says(c.action, '^(fix|correct|repair)')
         then rules.declared_as('release', 'subject announces a release')
+    when c.announces_update and c.claim is null then rules.declared_as('dependencies', 'subject updates a dependency')
     when c.keyword is not null
         then rules.ruling('fix', 0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
     when rules.blames_commit(c.body) then rules.ruling('fix', 0.85, 'a Fixes: trailer blames a commit')

@@ -66,6 +66,7 @@ cues as (
             or opens_like_a_feature and not rules.says(action, rules.seeming_feature()) as announces_feature,
         rules.says(action, rules.refactoring()) as announces_refactoring,
         rules.says(action, rules.upkeep()) as announces_upkeep,
+        rules.says(action, rules.dependency_update()) as announces_update,
         rules.listed_types(own_body) as listed_types,
         [phrase for phrase in own_issue_phrases if lower(phrase[:3]) = 'fix'][1] as fixed_issue,
         [phrase for phrase in own_issue_phrases if lower(phrase[:5]) in ('close', 'resol')][1] as closed_issue,

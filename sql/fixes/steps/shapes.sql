@@ -3,14 +3,15 @@ create macro staging.shapes(commits) as table
 with changes as materialized (from staging.change_natures semi join query_table(commits) using (hash)),
 
 -- Editing a little of other people's code patches it, unless the subject or a manifest shows that it is an update.
+-- A test of the project's own vouches for a larger patch.
 vendor_patches as (
     select hash
     from changes
     join derived.messages using (hash)
-    where role in ('vendored', 'dependency')
+    where role in ('vendored', 'dependency', 'test')
     group by hash, title
-    having bool_and(role = 'vendored' and change = 'modified')
-        and sum(additions + deletions) <= 200
+    having bool_and(role = 'vendored' and change = 'modified') filter (role != 'test')
+        and sum(additions + deletions) filter (role != 'test') <= case when bool_or(role = 'test') then 600 else 200 end
         and not rules.says(lower(title), rules.vendor_update())
 ),
 
