@@ -24,7 +24,7 @@ create macro rules.is_generated(path) as regexp_matches(path,
 create macro rules.is_prose(path) as regexp_matches(path,
     '\.(md|markdown|mdx|mdoc|rst|adoc|asciidoc|txt|tex|texi|org|rdoc|pod|pdf|man|apt|[1-9])$'
     || '|(^|/)(readme|changelog|changes|news|history|licen[sc]e|copying|authors|contributors|notice|todo|faq'
-    || '|maintainers|thanks|install|unlicense|relnotes)([-_.][a-z0-9]{0,6})?$')
+    || '|maintainers|thanks|install|unlicense|relnotes|release[-_]?notes|whatsnew|credits)([-_.][a-z0-9]{0,6})?$')
     and not regexp_matches(path, '(^|/)cmakelists\.txt$');
 
 create macro rules.is_code(path) as regexp_matches(path,

@@ -56,6 +56,7 @@ CASES = [
     ("Round down when odd", NEW_API | {"c.rs": lines(50)}, "other", "no sign"),
     ("Round down", CODE, "other", "no sign"),
     ("Plug a leak", CODE, "fix", "symptom"),
+    ("Totals are not rounded", CODE, "fix", '"are not"'),
     ("Don't round up", CODE, "fix", "guard"),
     ("Never round up", WITH_TEST, "fix", "guard"),
     ("Add missing rounding", WITH_TEST, "fix", "guard"),

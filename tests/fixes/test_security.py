@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fixes.cases import judge_cases
-from tests.support import lines
+from tests.support import assert_equals_fresh_index, lines
 
 CVE, OTHER_CVE, GHSA = "CVE-2031-26819", "CVE-2030-1111", "GHSA-cpwx-vrp4-4pq7"
 CHANGELOG = f"Version 2\n---------\n\nVersion 1\n---------\n\n- Escape keys. {OTHER_CVE}\n"
@@ -36,6 +36,9 @@ CASES = [
     (f"Merge pull request from {GHSA}\n\n* Add a limit", CODE, "fix", [GHSA]),
     ("Merge commit from fork", CODE | {f"changelog/{GHSA}.bugfix.rst": "No bypass.\n"}, "fix", [GHSA]),
     ("attr filter uses getattr", CODE | NOTE, "fix", [GHSA]),
+    ("security: fix the preview", CODE, "fix", []),
+    ("security: fix the preview", {"lib/security.c": "int s;\n"}, "fix", None),
+    ("Sync the notes", {"RELEASE-NOTES": f" o cookies: fix {CVE}\n"}, "docs", None),
     ("Fix XSS in the preview", CODE, "fix", []),
     ("Fix the preview\n\nThis fixes a stored vulnerability.", CODE, "fix", []),
     (f"Fix lua tohex ({CVE})", VENDORED | {"tests/a.tcl": "x\n"}, "fix", [CVE]),
@@ -51,6 +54,9 @@ CASES = [
     (f"Publish {CVE}", {f"docs/{CVE}.md": "x\n"}, "docs", None),
     (f"Verify the fix for {CVE}", {"tests/a.c": "x\n"}, "test", None),
     ("Get ready", NOTE | {"version.py": "v = 2\n"}, "other", None),
+    ("Import the shop", NOTE | {"shop.c": "int c;\n"}, "other", None),
+    ("Merging new release version: 2.0", NOTE | CODE, "other", None),
+    ("Fix alerts about vulnerable dev dependencies", MANIFEST | CODE, "fix", None),
     (f"Release 2.0\n\nFixes {CVE}", NOTE | CODE, "release", None),
     ("Add a vulnerability scanner", CODE, "feature", None),
     (f"Add sign warnings\n\nThey would have caught {CVE} in time.", CODE, "feature", None),
@@ -87,6 +93,21 @@ def test_patched_vendored_code_is_the_implementation(shared_repo, verdicts):
     assert shared_repo.rows("select files, additions from fixes where subject = 'Fix an overflow in lua'") == [
         (["deps/lua/bit.c"], 1)
     ]
+
+
+def test_a_merge_from_a_private_fork_makes_what_it_brings_a_security_fix(repo):
+    repo.commit("Start", BEFORE)
+    repo.branch("fork")
+    repo.commit("Quote the keys", CODE)
+    repo.commit("fix: quote the values", {"a.c": "int a = 3;\n"})
+    repo.commit("Explain it", {"README.md": "x\n"})
+    repo.switch("main")
+    repo.commit("fix: taste", {"b.c": "int b;\n"})
+    listing = "select subject, confidence, advisories from fixes where is_security order by subject"
+    assert repo.rows(listing) == []
+    repo.merge("fork", message=f"Merge pull request from {GHSA}")
+    assert repo.rows(listing) == [("Quote the keys", 0.8, [GHSA]), ("fix: quote the values", 0.9, [GHSA])]
+    assert_equals_fresh_index(repo)
 
 
 def test_corrections_reach_the_chance_and_the_security_flag(repo):

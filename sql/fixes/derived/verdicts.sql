@@ -6,7 +6,8 @@ create or replace table derived.verdicts (
     confidence double,
     reason varchar,
     is_about_security boolean,  -- If it is a fix, it is a security fix.
-    advisories varchar[]
+    advisories varchar[],
+    changes_implementation boolean
 );
 
 -- What the project wrote on nearly every commit of a year.
@@ -94,7 +95,7 @@ sums as (
 
 judged as (
     select
-        hash, is_about_security, advisories,
+        hash, is_about_security, advisories, changes_implementation,
         least(round(1 / (1 + exp(-rules.base_weight() - coalesce(weight, 0))), 2), most_chance) as chance,
         case
             when ruling is not null then ruling
@@ -111,5 +112,6 @@ select
     coalesce(verdict.confidence, case when verdict.category = 'fix' then chance else round(1 - chance, 2) end),
     verdict.reason,
     is_about_security,
-    advisories
+    advisories,
+    changes_implementation
 from judged

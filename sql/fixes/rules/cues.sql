@@ -48,7 +48,7 @@ create macro rules.symptom() as rules.any_of(
     inadvertent*, mistake*, misleading, mismatch*, inconsisten*, malformed, stale, lost, losing, twice, duplicated,
     garbage, garbled, glitch*, flicker*, edge case*, corner case*, side effect*, too [a-z]+, results? in, causes,
     caused, causing, solves, solved, workaround, work around, fixup, unable to, cannot, can.t, won.t, doesn.t, didn.t,
-    isn.t, aren.t, wasn.t, not');
+    isn.t, aren.t, wasn.t, (?:\w+ )?not');
 
 create macro rules.guard() as rules.any_of(
     'prevent*, avoid*, guard, protect against, don.t, dont, do not, never, always, no longer, actually, ensure*,
@@ -154,6 +154,8 @@ create macro rules.release() as
     '^((\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|(release[sd]?|publish)( \S+)? v?\d|release$|version (bump|packages|v?\d)'
     || '|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d'
     || '|(bug ?fix|hotfix|patch|maintenance) release\b|incre(as|ment)\w* (the )?version( number)?( to \S+)?$)';
+
+create macro rules.named_version() as '\b(releas\w*|version)\b.*\d\.\d';
 
 create macro rules.bump() as '^(bump|upgrad|updat)';
 

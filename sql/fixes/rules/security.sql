@@ -26,8 +26,11 @@ create macro rules.addresses_advisory() as
 create macro rules.is_from_private_fork(subject) as
     starts_with(subject, 'Merge commit from fork') or starts_with(subject, 'Merge pull request from GHSA-');
 
+-- This marks a security fix, unless it only names the part of the code that is called so.
+create macro rules.security_label() as '(?i)^\W*security(?:: |\])|^\w+\(security\)';
+
 -- In the subject of a fix or its entry in the changelog, these make it a security fix. A feature may use them too.
-create macro rules.vulnerability() as '(?i)^\W*security(?:: |\])|^\w+\(security\)|\.security\.\w+\n|' || rules.any_of(
+create macro rules.vulnerability() as '(?i)\.security\.\w+\n|' || rules.any_of(
     'vulnerab*, vuln, exploit, exploits, exploitable, xss, ssrf, xxe, redos, rce, denial of service, dos attack*,
     remote code execution, arbitrary code execution, sql injection*, command injection*, shell injection*,
     code injection*, header injection*, crlf injection*, path traversal, directory traversal, zip slip,

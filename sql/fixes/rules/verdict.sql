@@ -59,12 +59,15 @@ create macro rules.ruling_on_advisory(c) as case
         then rules.ruling('fix', 0.8, 'body names ' || c.advisory_in_body)
 end;
 
--- If such a commit is a fix, it is a security fix.
+-- If such a commit is a fix, it is a security fix. A vulnerable dependency is another project's flaw.
 create macro rules.is_about_security(c) as
     c.is_from_private_fork
     or len(c.advisories) > 0
-    or rules.says(concat(c.subject, chr(10), c.notes), rules.vulnerability())
-    or rules.says(c.own_body, rules.admits_vulnerability());
+    or (
+        rules.says(concat(c.subject, chr(10), c.notes), rules.vulnerability())
+        or rules.says(c.own_body, rules.admits_vulnerability())
+        or rules.says(c.subject, rules.security_label()) and c.changes_security_module is not true
+    ) and not (c.changes_dependency is true and rules.says(c.subject, '\b(dependenc\w+|deps|packages)\b'));
 
 -- The author has said what kind of change it is. NULL if not.
 create macro rules.ruling_on_declaration(c) as case

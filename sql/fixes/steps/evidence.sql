@@ -71,9 +71,13 @@ cues as (
         [phrase for phrase in own_issue_phrases if lower(phrase[:3]) = 'fix'][1] as fixed_issue,
         [phrase for phrase in own_issue_phrases if lower(phrase[:5]) in ('close', 'resol')][1] as closed_issue,
         [phrase for phrase in own_issue_phrases if lower(phrase[:3]) = 'bug' or ' ' not in phrase][1] as ticket,
+        -- The changelog of an import, or of a commit that only sets the version, tells what others have fixed.
+        changes_only_version
+            or code_lines <= 2 * code_files and rules.says(subject, rules.named_version())
+            or code_files > 0 and edited_lines is null as retells_fixes,
         [
             rules.advisories(text)
-            for text in [subject, advisory_text, case when changes_only_version then '' else coalesce(notes, '') end]
+            for text in [subject, advisory_text, case when retells_fixes then '' else coalesce(notes, '') end]
         ] as advisories_by_place
     from wording
     left join staging.shapes(commits) using (hash)
@@ -109,6 +113,7 @@ select
     hash,
     ruling,
     c.advisories,
+    not c.is_merge and coalesce(c.nature in ('code', 'settings'), false) as changes_implementation,
     rules.is_about_security(c) as is_about_security,
     case when ruling is null then rules.ruling_otherwise(c) end as otherwise,
     case when len(words_for) = 0 and ruling is null then rules.most_chance_without_words() else 1 end as most_chance,

@@ -39,6 +39,7 @@ select
     bool_or(role = 'doc' and announces_fix is null) as changes_docs,
     bool_or(role in ('dependency', 'vendored') and not is_code) as changes_dependency,
     bool_or(measured.nature = 'settings') as changes_settings,
+    bool_or(is_code and regexp_matches(path, '(?i)(^|/)security[./]')) as changes_security_module,
     bool_and(is_version_file) filter (is_code) as changes_only_version,
     bool_or(announces_fix) as announces_fix,
     -- An entry that is a file of its own may have its kind, or an advisory, in its name.

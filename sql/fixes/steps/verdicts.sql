@@ -8,7 +8,33 @@ join derived.commits on left(hash, 4) = left(prefix, 4) and starts_with(hash, pr
 create view staging.corrections as
 select distinct min(hash) as hash, is_fix from staging.correction_matches group by prefix, is_fix having count(*) = 1;
 
+-- A merge has no patch of its own. If it comes from an advisory's private fork, the work that it brings is the fix.
+create view staging.privately_mended as
+with forks as materialized (
+    select hash as merged_by, advisories as fork_advisories
+    from derived.verdicts
+    semi join (from raw.commits where rules.is_from_private_fork(subject)) using (hash)
+)
+
+select hash, fork_advisories from derived.landings join forks using (merged_by);
+
 create view staging.verdicts as
+with judged as (
+    select
+        hash,
+        fork_advisories is not null and changes_implementation and category in ('fix', 'feature', 'refactor', 'other')
+            as is_from_fork,
+        is_from_fork and (category != 'fix' or confidence < 0.8) as is_raised,
+        case when is_raised then 'fix' else category end as category,
+        case when is_raised then 0.8 else confidence end as confidence,
+        case when is_raised then 'brought by a merge from the private fork of an advisory' else reason end as reason,
+        is_about_security or is_from_fork as is_about_security,
+        case when is_from_fork then list_sort(list_distinct(advisories || fork_advisories)) else advisories end
+            as advisories
+    from derived.verdicts
+    left join staging.privately_mended using (hash)
+)
+
 select
     hash,
     case when is_fix then 'fix' when not is_fix and category = 'fix' then 'other' else category end as category,
@@ -19,7 +45,7 @@ select
         as fix_chance,
     is_about_security and coalesce(is_fix, category = 'fix') as is_security,
     case when is_security then advisories else [] end as advisories
-from derived.verdicts
+from judged
 left join staging.corrections using (hash);
 
 -- What each revert undoes.
