@@ -61,7 +61,7 @@ LAYERS = [
     Layer("changes", "files", 4, Detail.PATCHES),
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 2, Detail.FILES, is_deep=True, takes_batches=True),
-    Layer("functions", "functions", 1, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
+    Layer("functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
 ]
 
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
@@ -86,7 +86,7 @@ DERIVATIONS = [
     Derivation("copy_signs", "fixes", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("feature_hints", "features", 1, ("messages", "paths"), is_per_commit=True),
     Derivation("blame", "lines", 2, ("history", "lines", "ignore_files"), needs_repository=True),
-    Derivation("head_functions", "functions", 1, ("history", "functions", "paths"), needs_repository=True),
+    Derivation("head_functions", "functions", 2, ("history", "functions", "paths"), needs_repository=True),
 ]
 VIEWS = "views"
 """The name under which a ledger records what its views were made from."""

@@ -68,6 +68,52 @@ OUTLINES = {
         "  abstract function d();\n}\n",
         "a 3 3, B.c 5 7",
     ),
+    "values.jsx": (
+        "const Badge = forwardRef((props, ref) => 1);\nconst Row = React.memo(React.forwardRef(function Row() {}));\n"
+        "const Page = connect(() => 1);\nconst sums = rows.map((row) => 1), timer = setTimeout(() => 1);\n"
+        "export default function () {\n  const save = useCallback(() => {}, []);\n}\n"
+        "a.b ??= (() => 1);\nclass C { d = debounce(() => {}); #e() {} }\n",
+        "Badge 1 1, Row 2 2, Page 3 3, default 5 7, default.save 6 6, a.b 8 8, C.d 9 9, C.#e 9 9",
+    ),
+    "values.tsx": (
+        "const Badge = forwardRef<A, B>((props) => <b />);\nconst a = (async () => {}) satisfies Load;\n"
+        "const b = { c() {} } as const;\nexport default class { d() {} }\nexport default function e() {}\n"
+        "export default handle(async () => {});\nexport default memo(function F() {});\n",
+        "Badge 1 1, a 2 2, b.c 3 3, default.d 4 4, e 5 5, default 6 6, F 7 7",
+    ),
+    "values.go": (
+        "package p\nvar now = func() {}\nvar (\n\troot = &cobra.Command{\n\t\tRunE: func() {},\n\t}\n"
+        '\tby = map[string]T{"a": {Run: func() {}}}\n)\nfunc New() {\n\tvar f = func() {}\n'
+        "\tuse(T{Run: func() {}})\n}\n",
+        "now 2 2, root.RunE 5 5, by.a.Run 7 7, New 9 12",
+    ),
+    "Values.java": (
+        "class A {\n  F b = x -> x;\n  F C = new F() { void d() {} };\n  void e() { F f = x -> x; }\n}\n",
+        "A.b 2 2, A.C.d 3 3, A.e 4 4",
+    ),
+    "values.hpp": (
+        "class SHOP_API Cart : public Base {\n  Q_OBJECT\n public slots:\n  Cart() = default;\n"
+        "  Cart(Cart&) = delete;\n  virtual void a() = 0;\n  int size() { auto b = [] {}; }\n};\n"
+        "TEST(Cart, Adds) {}\nTEST(Cart, Drops) {}\nauto c = [] {};\nstruct UUID final { UUID(int) {} };\n"
+        'void d() try {} catch (...) {}\nTEST_CASE("it adds", "[cart]") {\n  SECTION("one") {}\n}\n',
+        "Cart.size 7 7, TEST.Cart.Adds 9 9, TEST.Cart.Drops 10 10, c 11 11, UUID.UUID 12 12, d 13 13, "
+        "TEST_CASE.it adds 14 16",
+    ),
+    "Values.cs": (
+        "class A {\n  int this[int i] { get => 1; set {} }\n  int this[string s] => 1;\n"
+        "  event E B { add {} remove {} }\n  event E C { add {} }\n  Func<int> d = () => 1;\n}\n",
+        "A.this.get 2 2, A.this.set 2 2, A.this 3 3, A.B.add 4 4, A.B.remove 4 4, A.C.add 5 5, A.d 6 6",
+    ),
+    "values.rb": (
+        "A = Struct.new(:x) do\n  def b; end\n  define_method(:c) { 1 }\n  scope :d, -> { 1 }\nend\n"
+        'E = ->(x) { x }\nF = lambda do\nend\nG = LIST.map { 1 }\ndefine_method("is_#{x}") { 1 }\n',
+        "A.b 2 2, A.c 3 3, A.d 4 4, E 6 6, F 7 8",
+    ),
+    "values.php": (
+        "<?php\n$a = fn() => 1;\nclass B {\n  public int $c { get => 1; }\n"
+        "  function d() { $e = function () {}; }\n}\n",
+        "a 2 2, B.c.get 4 4, B.d 5 5",
+    ),
 }
 CHANGES = "select name, change, additions, deletions from function_changes where hash = ? order by name"
 HISTORIES = "select path, name, commit_count, fix_count, author_count from functions order by all"

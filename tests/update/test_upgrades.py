@@ -135,7 +135,7 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
 def test_format_2_has_only_its_changed_layers_read_again_and_keeps_its_deep_layers(tmp_path):
     history = make_history(tmp_path / "repo", format_version=2)
     unpack_ledger(2, history.ledger.path)
-    assert work_done(history.run("index", "-v"))[0] == {"changes, entities, lines": 9}
+    assert work_done(history.run("index", "-v"))[0] == {"changes, entities, lines, functions": 9}
     assert {"lines", "functions"} <= set(history.ledger.status().layers)
     assert all(released_answers(2)["views"][view]["rows"] for view in ("bug_origins", "blame", "function_changes"))
 

@@ -2,9 +2,11 @@
 
 A query marks each `@function`, and each `@scope` that lends its `@name` to those inside. An `@owner` stands before
 a name. A `@lead_in` is a decorator or the like that the grammar puts before its function, and not inside it. `@items`
-is the body of a macro, which is parsed again. A declaration without a body is no function.
+is the body of a macro, which is parsed again. A `@value` is a function, and a `@holder` a scope, only outside all
+functions: inside one, it is a closure or its data. A declaration without a body is no function.
 """
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -29,6 +31,8 @@ class Grammar:
 
     load: Callable[[], object]
     patterns: str
+    noise: re.Pattern[bytes] | None = None
+    """Each of its groups is what the grammar would stumble over, and is read as spaces."""
 
     @cached_property
     def language(self) -> Language:
@@ -44,7 +48,12 @@ _PYTHON = """
 (class_definition name: (_) @name) @scope
 (decorator) @lead_in
 """
-_FUNCTION_VALUE = "[(arrow_function) (function_expression) (generator_function)] @function"
+_LITERALS = "(arrow_function) @function (function_expression) @function (generator_function) @function"
+_IN_A_CALL = f"(arguments . [{_LITERALS} (call_expression arguments: (arguments . [{_LITERALS}]))])"
+# A call that takes a function need not return one. These are known to, and so is what makes a component.
+_WRAPPER = r"(^|[.])(cache|debounce|forwardRef|memo|memoize|observer|throttle|useCallback|(with|wrap)[A-Z][A-Za-z]*)$"
+_WRAPPED = f'(call_expression function: (_) @callee arguments: {_IN_A_CALL} (#match? @callee "{_WRAPPER}"))'
+_FUNCTION_VALUE = f"[{_LITERALS} (parenthesized_expression [{_LITERALS}])]"
 _ECMASCRIPT = f"""
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
@@ -53,7 +62,20 @@ _ECMASCRIPT = f"""
 (method_definition name: (_) @name) @function
 (variable_declarator name: (identifier) @name value: {_FUNCTION_VALUE})
 (assignment_expression left: [(identifier) (member_expression)] @name right: {_FUNCTION_VALUE})
+(augmented_assignment_expression left: [(identifier) (member_expression)] @name right: {_FUNCTION_VALUE})
 (pair key: (_) @name value: {_FUNCTION_VALUE})
+(variable_declarator name: (identifier) @name value: {_WRAPPED})
+(assignment_expression left: [(identifier) (member_expression)] @name right: {_WRAPPED})
+(pair key: (_) @name value: {_WRAPPED})
+(variable_declarator name: (identifier) @name value: (call_expression function: (identifier) arguments: {_IN_A_CALL})
+    (#match? @name "^[A-Z][a-z]"))
+(export_statement "default" @name value: [
+    (arrow_function) @function
+    (function_expression !name) @function
+    (generator_function !name) @function
+    (call_expression arguments: (arguments . [(arrow_function) (function_expression !name)] @function))
+    (class !name) @scope
+])
 (class_declaration name: (_) @name) @scope
 (class name: (_) @name) @scope
 (variable_declarator name: (identifier) @name value: [(object) (class)] @scope)
@@ -62,9 +84,17 @@ _ECMASCRIPT = f"""
 """
 _JAVASCRIPT = f"""{_ECMASCRIPT}
 (field_definition property: (_) @name value: [(arrow_function) (function_expression)]) @function
+(field_definition property: (_) @name value: {_WRAPPED})
 """
+_TYPED_VALUE = f"(object) @scope (parenthesized_expression [{_LITERALS}])"
 _TYPESCRIPT = f"""{_ECMASCRIPT}
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)]) @function
+(public_field_definition name: (_) @name value: {_WRAPPED})
+(variable_declarator name: (identifier) @name value: [
+    (as_expression [{_TYPED_VALUE}])
+    (satisfies_expression [{_TYPED_VALUE} (as_expression (object) @scope)])
+])
+(module name: (identifier) @name) @scope
 (abstract_class_declaration name: (_) @name) @scope
 (internal_module name: (_) @name) @scope
 (decorator) @lead_in
@@ -82,8 +112,21 @@ _RUST = """
 _GO = """
 (function_declaration name: (_) @name body: (_)) @function
 (method_declaration receiver: (_ (parameter_declaration type: (_) @owner)) name: (_) @name body: (_)) @function
+(var_spec . name: (_) @name value: (expression_list . (func_literal) @value .))
+(var_spec . name: (_) @name value: (expression_list . [(composite_literal) (unary_expression)] @holder .))
+(keyed_element key: (_ [(identifier) (interpreted_string_literal)] @name) value: (_ [
+    (func_literal) @value
+    (composite_literal) @holder
+    (literal_value) @holder
+    (unary_expression) @holder
+]))
 """
 _JAVA = """
+(field_declaration (variable_declarator name: (_) @name value: [
+    (lambda_expression) @value
+    (object_creation_expression (class_body)) @holder
+]))
+(annotation_type_declaration name: (_) @name) @scope
 (method_declaration name: (_) @name body: (_)) @function
 (constructor_declaration name: (_) @name) @function
 (compact_constructor_declaration name: (_) @name) @function
@@ -96,14 +139,35 @@ _JAVA = """
 _C = """
 (function_definition declarator: [(function_declarator) (pointer_declarator) (attributed_declarator)] @name) @function
 """
-_CPP = f"""{_C}
-(function_definition declarator: [(reference_declarator) (operator_cast) (qualified_identifier)] @name) @function
+# A macro that opens a function, as `TEST(Cart, Adds)` or `TEST_CASE("adds")` does, is named with its arguments.
+_CPP = """
+(function_definition
+    declarator: [
+        (function_declarator) (pointer_declarator) (attributed_declarator) (reference_declarator) (operator_cast)
+        (qualified_identifier)
+    ] @name
+    [(compound_statement) (try_statement)]) @function
+(function_definition !type
+    declarator: (function_declarator declarator: (identifier) @owner
+        parameters: (parameter_list . (parameter_declaration !declarator)) @name)
+    body: (_)
+    (#match? @owner "^(TEST|[A-Z]+_[A-Z0-9_]+)$")) @function
+(_ (expression_statement (call_expression function: (identifier) @owner
+        arguments: (argument_list . (string_literal) @name)))
+    . (compound_statement) @value
+    (#match? @owner "^[A-Z][A-Z0-9_]{3,}$"))
+(init_declarator declarator: (identifier) @name value: (lambda_expression) @value)
 (class_specifier name: (_) @name body: (_)) @scope
 (struct_specifier name: (_) @name body: (_)) @scope
 (union_specifier name: (_) @name body: (_)) @scope
 (namespace_definition name: (_) @name) @scope
 [(template_parameter_list) (requires_clause)] @lead_in
 """
+# The macro in `class SHOP_API Cart {`, and the words that Qt adds to a class.
+_CPP_NOISE = re.compile(
+    rb"(?:class|struct) +([A-Z][A-Z0-9_]+(?:\([^()\n]*\))?)(?= +(?!final\b)\w+(?: final)?\s*(?:\{|:[^:]))"
+    rb"|(Q_OBJECT\b|Q_GADGET\b|Q_SIGNALS:|signals:(?!:))|(?:public|protected|private) (slots|Q_SLOTS)"
+)
 _C_SHARP = """
 (method_declaration name: (_) @name body: (_)) @function
 (constructor_declaration name: (_) @name) @function
@@ -113,7 +177,11 @@ _C_SHARP = """
 (local_function_statement name: (_) @name) @function
 (accessor_declaration name: _ @name body: (_)) @function
 (property_declaration name: (_) @name value: (arrow_expression_clause)) @function
+(indexer_declaration "this" @name value: (arrow_expression_clause)) @function
+(field_declaration (_ (variable_declarator name: (_) @name [(lambda_expression) (anonymous_method_expression)] @value)))
 (property_declaration name: (_) @name accessors: (_)) @scope
+(indexer_declaration "this" @name accessors: (_)) @scope
+(event_declaration name: (_) @name accessors: (_)) @scope
 (class_declaration name: (_) @name) @scope
 (struct_declaration name: (_) @name) @scope
 (interface_declaration name: (_) @name) @scope
@@ -124,11 +192,21 @@ _RUBY = """
 (singleton_method name: (_) @name) @function
 (class name: (_) @name) @scope
 (module name: (_) @name) @scope
+(call method: (_) @callee arguments: (_ . [(simple_symbol) (string . (string_content) .)] @name) block: (_)
+    (#match? @callee "^define_(singleton_)?method$")) @function
+(call !receiver method: (_) @callee arguments: (_ . (simple_symbol) @name . (lambda)) (#eq? @callee "scope")) @function
+(assignment left: (constant) @name right: (lambda) @value)
+(assignment left: (constant) @name right: (call !receiver method: (_) @callee block: (_)) @value
+    (#match? @callee "^(lambda|proc)$"))
+(assignment left: (constant) @name right: (call receiver: (constant) block: (_)) @holder)
 """
 _PHP = """
 (function_definition name: (_) @name) @function
 (method_declaration name: (_) @name body: (_)) @function
 (class_declaration name: (_) @name) @scope
+(property_hook (name) @name body: (_)) @function
+(assignment_expression left: (variable_name (name) @name) right: [(anonymous_function) (arrow_function)] @value)
+(property_declaration (property_element name: (_ (name) @name)) (property_hook_list)) @scope
 (trait_declaration name: (_) @name) @scope
 (enum_declaration name: (_) @name) @scope
 """
@@ -143,7 +221,7 @@ _GRAMMARS = {
     "java": Grammar(tree_sitter_java.language, _JAVA),
     "c": Grammar(tree_sitter_c.language, _C),
     # A header may be either, and the grammar of C++ reads nearly all of C.
-    "h cc cpp cxx hh hpp hxx": Grammar(tree_sitter_cpp.language, _CPP),
+    "h cc cpp cxx cppm ixx hh hpp hxx inl ipp tpp": Grammar(tree_sitter_cpp.language, _CPP, _CPP_NOISE),
     "cs": Grammar(tree_sitter_c_sharp.language, _C_SHARP),
     "rb rake": Grammar(tree_sitter_ruby.language, _RUBY),
     "php": Grammar(tree_sitter_php.language_php, _PHP),

@@ -21,8 +21,15 @@ _GENERATED_WITHIN_BYTES = 1024
 # In `*Stack[T]` or `(*handler)(int)`, the name is that of the part inside.
 _WRAPPED_NAME = re.compile(r"\w+_declarator|(pointer|reference|generic|dynamic|template)_type|template_function")
 _INNER_FIELDS = ("declarator", "type", "name", "trait")
-_DOTTED_NAMES = {"qualified_identifier", "nested_namespace_specifier", "scope_resolution", "member_expression"}
+_DOTTED_NAMES = {
+    "qualified_identifier",
+    "nested_namespace_specifier",
+    "scope_resolution",
+    "member_expression",
+    "parameter_list",
+}
 _SILENT_NAMES = {"this", "prototype"}
+_KINDS = ("function", "scope", "value", "holder")
 
 
 class Function(NamedTuple):
@@ -36,7 +43,7 @@ class Function(NamedTuple):
 class _Definition(NamedTuple):
     node: Node
     name_nodes: list[Node]
-    is_function: bool
+    kind: str
     first_row: int
 
 
@@ -47,22 +54,36 @@ def is_generated(source: bytes) -> bool:
 
 def find_functions(grammar: Grammar, source: bytes) -> list[Function]:
     """Return a file's functions in the order in which they start, so each comes before those inside it."""
-    # In `a = function b() {}` one node has two names. The first is the one that callers use.
+    if grammar.noise:
+        source = grammar.noise.sub(_blank_out, source)
+    # In `a = function b() {}` one node has two names. The first is the one that callers use, and the longer says more.
     by_node: dict[tuple[int, int], _Definition] = {}
-    for each in sorted(_definitions(grammar, source), key=lambda each: each.name_nodes[0].start_byte):
+    for each in sorted(_definitions(grammar, source), key=_name_order):
         by_node.setdefault((each.node.start_byte, -each.node.end_byte), each)
-    functions, enclosing = [], list[tuple[int, str]]()
-    for _, (node, name_nodes, is_function, first_row) in sorted(by_node.items()):
+    functions, enclosing, function_end = [], list[tuple[int, str]](), 0
+    for _, (node, name_nodes, kind, first_row) in sorted(by_node.items()):
         while enclosing and enclosing[-1][0] <= node.start_byte:
             enclosing.pop()
+        if kind in ("value", "holder") and node.start_byte < function_end:
+            continue
         if not (own_name := ".".join(part for each in name_nodes for part in _name_parts(each))[:_LONGEST_NAME]):
             continue
         name = f"{enclosing[-1][1]}.{own_name}" if enclosing else own_name
         enclosing.append((node.end_byte, name))
-        if is_function:
+        if kind in ("function", "value"):
+            function_end = max(function_end, node.end_byte)
             last_row, last_column = node.end_point
             functions.append(Function(name, first_row + 1, last_row + bool(last_column)))
     return functions
+
+
+def _blank_out(noise: re.Match[bytes]) -> bytes:
+    part = noise[noise.lastindex or 0]
+    return noise[0].removesuffix(part) + b" " * len(part)
+
+
+def _name_order(definition: _Definition) -> tuple[int, int]:
+    return definition.name_nodes[0].start_byte, -len(definition.name_nodes)
 
 
 def _definitions(grammar: Grammar, source: bytes, part: Range | None = None, depth: int = 0) -> Iterator[_Definition]:
@@ -73,9 +94,10 @@ def _definitions(grammar: Grammar, source: bytes, part: Range | None = None, dep
     first_rows = _first_rows([found["lead_in"][0] for found in matches if "lead_in" in found])
     for found in matches:
         if "name" in found:
-            [node], names = found.get("function") or found["scope"], found.get("owner", []) + found["name"]
+            kind = next(kind for kind in _KINDS if kind in found)
+            [node], names = found[kind], found.get("owner", []) + found["name"]
             first_row = min(first_rows.get(node.id, node.start_point[0]), names[0].start_point[0])
-            yield _Definition(node, names, "function" in found, first_row)
+            yield _Definition(node, names, kind, first_row)
     for body in (found["items"][0] for found in matches if "items" in found and depth < _DEEPEST_MACRO):
         if source.find(b"fn ", *body.byte_range) >= 0:
             opening, closing = body.children[0], body.children[-1]
@@ -94,8 +116,11 @@ def _name_parts(node: Node) -> Iterator[str]:
             unread += [*filter(None, map(node.child_by_field_name, _INNER_FIELDS)), *node.named_children][:1]
         elif node.type == "scoped_type_identifier":
             unread += node.named_children[-1:]
-        elif (text := " ".join((node.text or b"").decode(errors="replace").split()).strip("'\"")) not in _SILENT_NAMES:
-            yield text
+        else:
+            text = " ".join((node.text or b"").decode(errors="replace").split()).lstrip(":").strip("'\"")
+            # A keyword that is a whole name, as the `this` of an indexer is, must stay.
+            if text not in _SILENT_NAMES or not node.is_named:
+                yield text
 
 
 def _first_rows(lead_ins: list[Node]) -> dict[int, int]:
