@@ -91,7 +91,7 @@ class WorkspaceUpdate:
     seconds: float
 
 
-RepoState = Literal["current", "behind", "not indexed", "broken", "gone"]
+RepoState = Literal["current", "behind", "not indexed", "damaged", "broken", "gone"]
 
 
 @frozen
@@ -106,7 +106,7 @@ class RepoStatus:
     """How many views have been written from its last update."""
     ledger: str | None
     cause: str | None
-    """Why it is broken."""
+    """Why it is broken, or which of its partitions are damaged."""
 
 
 @frozen

@@ -24,12 +24,13 @@ from gitledger.topics.questions import AnyPath
 from gitledger.topics.source import Source
 from gitledger.topics.window import ALL_HISTORY, Window
 from gitledger.update.agenda import Request
-from gitledger.workspace.caveats import Caveats, failures_among, is_whole, missing_layer, repo_statuses
+from gitledger.workspace.caveats import Caveats, failures_among, is_whole, missing_layer, repo_statuses, warn_of_strays
 from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.fixes import RepoFix, find_fixes
 from gitledger.workspace.folders import find_folders
 from gitledger.workspace.refresh import Refresh
 from gitledger.workspace.schema import Schema, ViewSchema, choose_views, fresh_schema, store_schema, stored_schema
+from gitledger.workspace.snapshots import snapshot_of
 from gitledger.workspace.survey import survey
 from gitledger.workspace.views import DataSetReader
 
@@ -85,6 +86,9 @@ class Workspace(Source):
             )
             built = {layer for entry in refresh.entries.values() for layer in entry.layers}
             self._data_set.claim(self.path, kept_up | built.intersection(request.add_layers))
+            if views is None:
+                refresh.disown_damaged()
+                warn_of_strays(self._data_set, schema)
             refresh.write(wanted)
         seconds = time.monotonic() - started
         return WorkspaceUpdate(len(members), sorted(refresh.changed), removed, failures_among(refresh.entries), seconds)
@@ -120,8 +124,9 @@ class Workspace(Source):
     ) -> Iterator[Self]:
         """Update the ledgers, and connect. A view is written, and a deep layer built, when a query first needs it.
 
-        Without `update` nothing is written. What the answers may lack is logged as warnings. All indexing and writing
-        happens within `indexing`, which offers a listener for its progress, and the connection is used within `guard`.
+        A view then stays as it is, whatever other runs write. Without `update` nothing changes. What the answers may
+        lack is logged as warnings. All indexing and writing happens within `indexing`, which offers a listener for its
+        progress, and the connection is used within `guard`.
         """
         if update:
             with indexing() as progress:
@@ -140,13 +145,15 @@ class Workspace(Source):
             caveats.require_written(schema[name])
             if not update:
                 caveats.warn_if_old(schema[name])
+            warn_of_strays(self._data_set, [name])
             return bool(caveats.outdated(name))
 
-        reader = DataSetReader(self._data_set, schema, prepare)
-        with reader.connection, guard(reader):
-            opened = self._open_on(reader)
-            opened._executor = executor
-            yield opened
+        with snapshot_of(self._data_set) as snapshot:
+            reader = DataSetReader(self._data_set, schema, prepare, snapshot)
+            with reader.connection, guard(reader):
+                opened = self._open_on(reader)
+                opened._executor = executor
+                yield opened
 
     @contextmanager
     def reading(

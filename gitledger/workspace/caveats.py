@@ -1,7 +1,7 @@
 """How far a data set is behind, and what its answers may lack. A partial answer must not look whole."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
 
 from gitledger.errors import LayerNotBuiltError, WorkspaceError
@@ -53,11 +53,21 @@ class Caveats:
         ]
 
     def warn_if_old(self, view: ViewSchema) -> None:
-        """Name those of them that are not broken."""
-        if stale := [each.name for each in self.outdated(view.name) if not each.cause]:
+        """Name those of them that are not broken. A damaged partition is an error, because its rows may be wrong."""
+        outdated = self.outdated(view.name)
+        if damaged := [each.name for each in outdated if view.name in each.current_views(self._renames()[each.name])]:
+            cause = f"the partition of {view.name} is damaged or gone for: {_some(damaged)}"
+            raise WorkspaceError(cause, "`gitledger index -W PATH` writes it again.")
+        if stale := [each.name for each in outdated if not each.cause]:
             _log.warning("%s is old or missing, until `gitledger index -W`, for: %s", view.name, _some(stale))
         if self._data_set.is_unfinished:
             _log.warning("an update of the data set has not finished, so repositories may be missing")
+
+
+def warn_of_strays(data_set: DataSet, views: Iterable[str]) -> None:
+    """Name the files that lie among the partitions and are none."""
+    if strays := [str(file.relative_to(data_set.folder)) for view in views for file in data_set.stray_files(view)]:
+        _log.warning("left out files that other programs may read as rows of %s: %s", data_set.folder, _some(strays))
 
 
 def failures_among(entries: Mapping[str, Entry]) -> dict[str, str]:
@@ -83,7 +93,10 @@ def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping
         member, entry = present.get(name), entries.get(name, Entry(name, ""))
         cause = (member and member.cause) or entry.cause
         state = "gone" if not member or member.is_gone else "broken" if cause else _state_of(member, entry)
-        view_count = sum(data_set.has(entry, view, renames[name]) for view in entry.written)
+        damaged = data_set.damaged_views(entry, own_renames := renames.get(name, {}))
+        if damaged and state in ("current", "behind"):
+            state, cause = "damaged", f"not as written, until `gitledger index -W`: {', '.join(damaged)}"
+        view_count = len(entry.current_views(own_renames)) - len(damaged)
         ledger = str(member.ledger) if member and member.ledger else entry.ledger or None
         statuses.append(RepoStatus(name, state, state == "current", entry.commit_count, view_count, ledger, cause))
     return statuses

@@ -6,6 +6,7 @@
     _schema.json                    the views and their columns, with descriptions
     _workspace.json                 whose data set it is, and which deep layers it keeps up
     _scratch/                       files that are not finished yet
+    _readers/                       links to the partitions that are being read
 
 Spark and its like pass over names that start with an underscore.
 """
@@ -24,15 +25,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Self
 
-from attrs import Factory, asdict, frozen
+from attrs import Factory, asdict, field, frozen
+from attrs.validators import deep_iterable, instance_of
 
 from gitledger import sqlfiles
 from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
+from gitledger.store.integrity import checksum
 from gitledger.topics.people.joining import Identity, name_persons
 
 DEFAULT_NAME = ".gitledger"
 _FILE = "data.parquet"
+PARTITIONS = f"repo=*/{_FILE}"
+"""A view's own files. Any other that lies among them, such as a copy, is no part of it."""
 _TO_ESCAPE = re.compile(r"[^\w.\-\x80-\U0010ffff]")  # Hive's escapes are for ASCII alone.
 _MAX_FOLDER_BYTES = 255
 _PATIENCE_SECONDS = 2
@@ -62,21 +67,26 @@ class Entry:
     agents: list[str] = Factory(list)
     """Those of its persons who are coding agents."""
     written: dict[str, list[str | int]] = Factory(dict)
-    """For each view that has a partition, the `source` of its rows and the size of its file."""
+    """For each view that has a partition, the `source` of its rows and the `marks_of` its file."""
 
     def source(self, renames: dict[str, str]) -> str:
         """Return a value that changes whenever a partition's rows may."""
         parts = (self.generation, sqlfiles.definitions_digest(), sorted(renames.items()))
         return sha256(repr(parts).encode()).hexdigest()[:16]
 
+    def current_views(self, renames: dict[str, str]) -> list[str]:
+        """Return the views that were written from this generation, with these persons."""
+        source = self.source(renames)
+        return [view for view, record in self.written.items() if record[:1] == [source]]
+
 
 @frozen
 class Owner:
     """The workspace that a data set was last written for."""
 
-    path: str
+    path: str = field(validator=instance_of(str))
     """The workspace's path, relative to the data set's folder so that the two can be moved together."""
-    layers: list[str] = Factory(list)
+    layers: list[str] = field(factory=list, validator=deep_iterable(instance_of(str), instance_of(list)))
     """The deep layers that were asked for. A repository that joins gets them too."""
 
 
@@ -102,10 +112,14 @@ class DataSet:
 
     @property
     def owner(self) -> Owner | None:
+        file = self.folder / "_workspace.json"
         try:
-            return Owner(**json.loads((self.folder / "_workspace.json").read_bytes()))
-        except (OSError, ValueError):
+            return Owner(**json.loads(file.read_bytes()))
+        except OSError:
             return None
+        except (ValueError, TypeError):
+            hint = "Delete it, and run `gitledger index -W PATH`, with `--with` for each deep layer that it kept up."
+            raise WorkspaceError(f"{file} is damaged: it does not say whose data set this is", hint) from None
 
     def belongs_to_another(self, workspace: Path) -> bool:
         return (owner := self.owner) is not None and owner.path != os.path.relpath(workspace, self.folder)
@@ -143,10 +157,28 @@ class DataSet:
 
     def has(self, entry: Entry, view: str, renames: dict[str, str]) -> bool:
         """Tell whether a partition is there, whole, and written from the entry's generation with these persons."""
+        return view in entry.current_views(renames) and self.is_intact(entry, view)
+
+    def is_intact(self, entry: Entry, view: str, *, reads_through: bool = False) -> bool:
+        """Tell whether a partition is as it was written. A file that still has its time is read only if asked."""
+        file = self.partition(view, entry.name)
         try:
-            return entry.written.get(view) == [entry.source(renames), self.partition(view, entry.name).stat().st_size]
-        except OSError:
+            _, size, time, recorded = entry.written[view]
+            now = file.stat()
+            return now.st_size == size and (
+                (now.st_mtime_ns == time and not reads_through) or checksum(file) == recorded
+            )
+        except (OSError, ValueError):
             return False
+
+    def damaged_views(self, entry: Entry, renames: dict[str, str]) -> list[str]:
+        """Read all partitions that should be current, and return the views of those that are not as written."""
+        return [view for view in entry.current_views(renames) if not self.is_intact(entry, view, reads_through=True)]
+
+    def stray_files(self, view: str) -> list[Path]:
+        """Return the files among a view's partitions that are none, and that other programs may take for one."""
+        files = chain((self.folder / view).glob("*.parquet"), (self.folder / view).glob("repo=*/[!._]*"))
+        return sorted(file for file in files if not file.match(PARTITIONS))
 
     def save(self, entry: Entry) -> None:
         self.write_json(self._entry_file(entry.name), asdict(entry, recurse=False))
@@ -209,10 +241,16 @@ class DataSet:
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / ".gitignore").write_text("*\n")  # It may lie in a work tree.
         lock = self.folder / "_writer.lock"
-        if any(chain(self.folder.glob("_*"), self.folder.glob("*/repo=*"))) and not lock.exists():
+        is_data_set = lock.exists() or (self.folder / "_workspace.json").exists()
+        if not is_data_set and any(chain(self.folder.glob("_*"), self.folder.glob("*/repo=*"))):
             raise WorkspaceError(f"{self.folder} holds files that a data set would replace", "Give --db a new folder.")
         lock.touch()
         return lock
+
+
+def marks_of(file: Path) -> list[str | int]:
+    """Return what shows later that a file is unchanged: its size, its time and its checksum."""
+    return [file.stat().st_size, file.stat().st_mtime_ns, checksum(file)]
 
 
 def _key(name: str) -> str:

@@ -10,7 +10,7 @@ from gitledger.ledger import Ledger
 from gitledger.records import Column
 from gitledger.store.position import read_position
 from gitledger.update.agenda import Request
-from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.dataset import DataSet, Entry, marks_of
 from gitledger.workspace.schema import ViewSchema
 from gitledger.workspace.survey import Member, generation_of, stamp_of
 
@@ -45,8 +45,8 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
 
 def write_views(
     data_set: DataSet, name: str, file: str, views: Sequence[ViewSchema], renames: dict[str, str]
-) -> dict[str, int]:
-    """Write a repository's partitions of some views, and return their sizes. A failure leaves all as they were."""
+) -> dict[str, list[str | int]]:
+    """Write a repository's partitions of some views, and return their marks. A failure leaves all as they were."""
     drafts = {each.name: data_set.new_draft() for each in views}
     ledger = Ledger(db=file)
     with ledger.store.connect(), ledger.reading() as database:  # The first refuses a ledger that is gone.
@@ -54,13 +54,12 @@ def write_views(
         for each in views:
             blanks = {"view": each.name, "columns": ",".join(map(_stored_form, each.columns))}
             database.run_template("workspace.write_view", blanks, path=str(drafts[each.name]))
-    sizes = {view: draft.stat().st_size for view, draft in drafts.items()}
     for view, draft in drafts.items():
         if (target := data_set.partition(view, name)).exists() and filecmp.cmp(draft, target, shallow=False):
             draft.unlink()
         else:
             data_set.publish(draft, target)
-    return sizes
+    return {view: marks_of(data_set.partition(view, name)) for view in drafts}
 
 
 def _stored_form(column: Column) -> str:

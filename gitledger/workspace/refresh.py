@@ -59,6 +59,14 @@ class Refresh:
         if work:
             self._sweep()
 
+    def disown_damaged(self) -> None:
+        """Read every partition, and name those that are not as they were written. They then count as old."""
+        for name, renames in rename_persons(self.entries).items():
+            entry = self.entries[name]
+            if damaged := self._data_set.damaged_views(entry, renames):
+                _log.warning("%s has a damaged partition of %s, which is written again", name, ", ".join(damaged))
+                self._save(evolve(entry, written=entry.written | {view: [] for view in damaged}))
+
     def write(self, views: Sequence[ViewSchema]) -> None:
         """Write each partition of some views that is missing or old. A broken repository's last ledger serves."""
         if not views:
@@ -67,10 +75,10 @@ class Refresh:
         for name, entry in self.entries.items():
             if stale := stale_views(self._data_set, entry, views, renames[name]):
                 work[name] = partial(jobs.write_views, self._data_set, name, entry.ledger, stale, renames[name])
-        for name, sizes in self._run(work, {name: Path(self.entries[name].folder) for name in work}):
+        for name, marks in self._run(work, {name: Path(self.entries[name].folder) for name in work}):
             entry = self.entries[name]
             source = entry.source(renames[name])
-            self._save(evolve(entry, written=entry.written | {view: [source, size] for view, size in sizes.items()}))
+            self._save(evolve(entry, written=entry.written | {view: [source, *marks[view]] for view in marks}))
             self.changed.add(name)
 
     def _sweep(self) -> None:

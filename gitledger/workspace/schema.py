@@ -36,7 +36,7 @@ Schema = dict[str, ViewSchema]
 
 def stored_schema(data_set: DataSet) -> Schema | None:
     """Return the schema that the data set keeps, if it is this release's."""
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, LookupError, TypeError):
         stored = json.loads(data_set.schema_file.read_bytes())
         if stored["sql"] == sqlfiles.definitions_digest():
             return _from_json(stored["views"])

@@ -14,8 +14,9 @@ import duckdb
 from gitledger import sqlfiles
 from gitledger.records import Column, Result
 from gitledger.store.database import Database
-from gitledger.workspace.dataset import DataSet
+from gitledger.workspace.dataset import PARTITIONS, DataSet
 from gitledger.workspace.schema import REPO, Schema, ViewSchema
+from gitledger.workspace.snapshots import Snapshot
 
 _UNOPENED = re.compile(r"Table with name unopened_(\w+) does not exist")
 _Answer = TypeVar("_Answer")
@@ -25,16 +26,19 @@ class DataSetReader(Database):
     """A database in memory that lists every view, and opens one only when a query first names it.
 
     `prepare` is called just before that. It may write the view's files, or refuse. It returns whether some are old, and
-    so may be from an earlier release that had fewer columns.
+    so may be from an earlier release that had fewer columns. A snapshot keeps the files that the view has then.
     """
 
-    def __init__(self, data_set: DataSet, schema: Schema, prepare: Callable[[str], bool]) -> None:
+    def __init__(
+        self, data_set: DataSet, schema: Schema, prepare: Callable[[str], bool], snapshot: Snapshot | None = None
+    ) -> None:
         spill = Path(tempfile.gettempdir(), f"gitledger-{secrets.token_hex(8)}")
         super().__init__(duckdb.connect(config={"temp_directory": str(spill)}))
         self._data_set = data_set
         self._schema = schema
         self._prepare = prepare
-        self.folders = [data_set.folder / view for view in schema]
+        self._snapshot = snapshot
+        self.folders = [data_set.folder / view for view in schema] + ([snapshot.folder] if snapshot else [])
         self.script(f"create schema staging; {sqlfiles.read('history/steps/filters')}")
         self.script("".join(_unopened(view) + _comments(view) for view in schema.values()))
 
@@ -52,10 +56,11 @@ class DataSetReader(Database):
     def open_view(self, name: str) -> None:
         """Let a view read its files."""
         has_old_files = self._prepare(name)
-        view, folder = self._schema[name], self._data_set.folder / name
-        if any(folder.glob("repo=*/*.parquet")):
+        view = self._schema[name]
+        folder = self._snapshot.keep(name) if self._snapshot else self._data_set.folder / name
+        if any(folder.glob(PARTITIONS)):
             columns = ",".join(_read_form(column) for column in (REPO, *view.columns))
-            files = _literal(f"{glob.escape(str(folder))}/repo=*/*.parquet")
+            files = _literal(f"{glob.escape(str(folder))}/{PARTITIONS}")
             blanks = {"view": name, "columns": columns, "files": files, "nulls": _stored_nulls(view)}
             self.run_template("workspace.open_old_view" if has_old_files else "workspace.open_view", blanks)
         else:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,7 +16,7 @@ from distributed import Client, LocalCluster
 
 from benchmarks.trials import GITLEDGER
 from gitledger import Workspace
-from tests.support import Repo, lines, run, task, wait_until
+from tests.support import ROOT, Repo, lines, run, task, wait_until
 
 NAMES = ["api", "null", "org/it's 100% é"]
 # Java outlives a session that is stopped, so Spark gets a process of its own.
@@ -27,7 +28,10 @@ builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "fa
 spark = builder.config("spark.driver.host", "127.0.0.1").config("spark.driver.bindAddress", "127.0.0.1").getOrCreate()
 views = pathlib.Path(sys.argv[1]).glob("[a-z]*")
 print(json.dumps({view.name: sorted(row.repo for row in spark.read.parquet(str(view)).collect()) for view in views}))
+exec(sys.argv[2])
+print(json.dumps(sorted(row.repo for row in fixes.collect())))
 """
+NUMBERS = ["3.1", "3.10"]
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +51,21 @@ def local(unindexed, tmp_path_factory):
     workspace = Workspace(shutil.copytree(unindexed, tmp_path_factory.mktemp("local") / "src"))
     assert workspace.update(layers=["lines", "functions"]).failures == {}
     return workspace
+
+
+@pytest.fixture(scope="module")
+def numbered(local, tmp_path_factory):
+    """A data set whose names look like numbers, with a copy beside a partition. Each repository has one fix."""
+    folder = tmp_path_factory.mktemp("numbered")
+    for name in NUMBERS:
+        partition = shutil.copytree(local.folder / "fixes/repo=api", folder / f".gitledger/fixes/repo={name}")
+    shutil.copy(partition / "data.parquet", partition / "data (conflicted copy).parquet")
+    return folder
+
+
+def manual_lines(engine):
+    manual = (ROOT / "docs/workspaces.md").read_text()
+    return "\n".join(re.findall(rf"(?m)^(?:files = |(?:fixes = )?{engine}\.).*", manual))
 
 
 def all_rows(workspace):
@@ -92,11 +111,20 @@ def test_polars_and_duckdb_read_every_view(local):
         assert sorted(row[0] for row in rows) == repos
 
 
+def test_the_manuals_lines_keep_names_apart_and_read_no_copy(numbered, monkeypatch):
+    monkeypatch.chdir(numbered)
+    with duckdb.connect() as connection:
+        names = {"polars": polars, "duckdb": connection}
+        exec(manual_lines("polars"), names)
+        assert sorted(names["fixes"].collect()["repo"]) == NUMBERS
+        exec(manual_lines("duckdb"), names)
+        assert sorted(repo for (repo,) in names["fixes"].select("repo").fetchall()) == NUMBERS
+
+
 @pytest.mark.skipif(not find_spec("pyspark"), reason="PySpark is not installed; .ci/run installs it and Java")
-def test_spark_reads_every_view(local, tmp_path):
+def test_spark_reads_every_view(local, numbered):
     environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "LC_ALL": "C.UTF-8"}
-    done = subprocess.run(
-        [sys.executable, "-c", SPARK, local.folder], capture_output=True, cwd=tmp_path, env=environment
-    )
+    command = [sys.executable, "-c", SPARK, local.folder, manual_lines("spark")]
+    done = subprocess.run(command, capture_output=True, cwd=numbered, env=environment)
     assert done.returncode == 0, done.stderr.decode()
-    assert json.loads(done.stdout.splitlines()[-1]) == repo_of_each_row(local)
+    assert list(map(json.loads, done.stdout.splitlines()[-2:])) == [repo_of_each_row(local), NUMBERS]

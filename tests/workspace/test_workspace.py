@@ -100,7 +100,7 @@ def test_the_commands_put_repo_first(indexed, tmp_path):
     assert (next(iter(fix.items())), fix["subject"]) == (("repo", "org/web"), "fix: wrong total")
     assert "+int n" in fix["patch"]
     done = run("export", "-W", indexed, "--all", "-o", tmp_path)
-    assert "Left out blame" in done.stderr
+    assert " blame, " in done.stderr
     assert (tmp_path / "commits.csv").read_text().startswith("repo,hash,")
     assert (
         "part of the data set"
