@@ -23,6 +23,16 @@ if TYPE_CHECKING:
     from gitledger.topics.features.questions import Feature, FeatureCommit
     from gitledger.topics.fixes.questions import FixCandidate, FixFilters, MissingFix, PatchedFix
     from gitledger.topics.releases.records import NoteEntry, Notes
+    from gitledger.topics.review.records import (
+        ChangedFile,
+        Companion,
+        FixedFunction,
+        Review,
+        Reviewer,
+        TestToRun,
+        TiedEntity,
+        Undone,
+    )
     from gitledger.topics.show.questions import Explanation
     from gitledger.topics.window import Window
     from gitledger.workspace import Workspace
@@ -31,8 +41,10 @@ __version__ = "0.2.0"
 __all__ = [
     "AttributeChange",
     "BoardItem",
+    "ChangedFile",
     "Check",
     "Column",
+    "Companion",
     "Config",
     "CriteriaChange",
     "DiscoveredItem",
@@ -43,6 +55,7 @@ __all__ = [
     "FeaturesConfig",
     "FixCandidate",
     "FixFilters",
+    "FixedFunction",
     "FixesConfig",
     "GitCommitMeta",
     "GitHistoryMiner",
@@ -61,8 +74,13 @@ __all__ = [
     "RefEvent",
     "RepoStatus",
     "Result",
+    "Review",
+    "Reviewer",
     "SeriesConfig",
     "Status",
+    "TestToRun",
+    "TiedEntity",
+    "Undone",
     "Update",
     "View",
     "Window",
@@ -73,7 +91,8 @@ __all__ = [
 
 _HOMES = (
     *("config", "errors", "records", "topics.window", "topics.entities.records", "topics.releases.records"),
-    *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "ledger", "miner", "workspace"),
+    *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "topics.review.records"),
+    *("ledger", "miner", "workspace"),
 )
 
 

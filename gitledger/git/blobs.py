@@ -58,7 +58,7 @@ class BlobDiff(NamedTuple):
 
 
 def diff_blobs(
-    git: SealedGit, pairs: Sequence[BlobPair], *, with_text: bool = False
+    git: SealedGit, pairs: Sequence[BlobPair], *, with_text: bool = False, with_context: bool = False
 ) -> Iterator[tuple[BlobPair, BlobDiff]]:
     """Yield the diff of each pair in which neither side is binary. No blob may be missing."""
     yield from ((pair, BlobDiff([])) for pair in pairs if pair[0] == pair[1])
@@ -69,7 +69,8 @@ def diff_blobs(
     filler = pairs[0][0] or pairs[0][1]
     listings = (_list_as_tree([*side, filler]) for side in zip(*pairs, strict=True))
     trees = git.run("mktree", "--batch", stdin=b"\n".join(listings))
-    with diff_tree(git, [" ".join(trees.decode().split())], "-p", "-U0", "--full-index") as scanner:
+    context = "-U3" if with_context else "-U0"
+    with diff_tree(git, [" ".join(trees.decode().split())], "-p", context, "--full-index") as scanner:
         scanner.field(b"\n")
         for pair in pairs:
             if diff := _read_diff(scanner, _MAX_TEXT_BYTES * with_text):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ def discover(start: Path, *, is_named: bool) -> Layout:
     return Layout(Path(git_dir), Path(common_dir), work_tree, object_format)
 
 
-def git_in(path: Path, *options: str, also_honour: tuple[str, ...] = ()) -> Git:
+def git_in(path: Path, *options: str, also_honour: tuple[str, ...] = (), variables: Mapping[str, str] = {}) -> Git:
     """Return a git that runs in a folder with the user's configuration, and never fetches."""
     inherited = {
         name: value
@@ -58,7 +59,7 @@ def git_in(path: Path, *options: str, also_honour: tuple[str, ...] = ()) -> Git:
         if not name.startswith("GIT_") or name.startswith(_HONOURED_VARIABLES + also_honour)
     }
     never_fetch = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
-    return Git("-C", str(path), *options, environment=inherited | never_fetch)
+    return Git("-C", str(path), *options, environment={**inherited, **never_fetch, **variables})
 
 
 def _own_work_tree(git_dir: Path) -> Path | None:

@@ -13,9 +13,11 @@ from gitledger.git.process import as_lines
 from gitledger.git.records import Entry, Header, ListedCommit
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
-from gitledger.git.text import decode_text, encode_path, encode_person
+from gitledger.git.text import decode_path, decode_text, encode_path, encode_person
 
 Person = tuple[str, str]
+RENAMES_OF_A_CHANGE = ("-M", "-l1000")
+"""Somebody waits for a review, so among many added and deleted files only exact renames are sought."""
 _FILE_EDIT = re.compile(r"^(\w+) (\w*).*\n\n:(\d+) \d+ (\w+) ", re.MULTILINE)
 
 
@@ -61,24 +63,32 @@ def find_fork(git: SealedGit, one: str, *others: str) -> str | None:
     return None
 
 
-def compare_trees(git: SealedGit, old: str | None, new: str, *, find_renames: bool = False) -> list[Entry]:
+def compare_trees(git: SealedGit, old: str | None, new: str, renames: Sequence[str] = ("--no-renames",)) -> list[Entry]:
     """List the files that differ between two commits. With no old one, all files count as added."""
-    output = git.run("diff-tree", "-r", "-z", "-M" if find_renames else "--no-renames", old or empty_tree(git), new)
+    output = git.run("diff-tree", "-r", "-z", *renames, old or empty_tree(git), new)
     return read_entries(Scanner([output + b"\0"]))
 
 
-def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[Entry]:
+def compare_trees_leniently(git: SealedGit, old: str | None, new: str, renames: Sequence[str] = ("-M",)) -> list[Entry]:
     """List the files that differ, with renames, and make do where objects are missing."""
     try:
-        return compare_trees(git, old, new, find_renames=True)
+        return compare_trees(git, old, new, renames)
     except GitError:
         if not (missing := git.find_missing(filter(None, (old, new)))):
             raise
     git.stand_in_for(missing)
     try:
-        return compare_trees(git, old, new, find_renames=True)
+        return compare_trees(git, old, new, renames)
     except GitError:  # What is missing is a tree.
         return []
+
+
+def find_blobs(git: SealedGit, commit: str, paths: Collection[str]) -> dict[str, str]:
+    """Return the blobs of those of the paths at which a commit has a file."""
+    if not paths:
+        return {}
+    listing = git.run("--literal-pathspecs", "ls-tree", "-z", commit, "--", *map(encode_path, paths))
+    return {decode_path(path): blob.decode() for blob, path in re.findall(rb"\d+ blob (\w+)\t([^\0]*)\0", listing)}
 
 
 def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:

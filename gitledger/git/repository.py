@@ -75,11 +75,14 @@ class Repository:
                 targets[name] = target
         if "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
             targets["HEAD"] = detached.decode().strip()
-        shallow = self.common_dir / "shallow"
-        boundary = frozenset(shallow.read_text().split() if shallow.exists() else ())
-        refs, config = self._peel(targets), self._list_config()
+        refs, config, boundary = self._peel(targets), self._list_config(), self._read_shallow()
         mailmap = self._read_mailmap(dict(config), refs.get("HEAD"))
         return RepositoryState(refs, replacements, boundary, mailmap, self._read_ignore_files(config, refs.get("HEAD")))
+
+    def read_grafts(self) -> RepositoryState:
+        """Read only what alters git's view of the graph: replacements and the shallow boundary."""
+        listing = self._git.run("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", _REPLACE).decode().split()
+        return RepositoryState({}, dict(zip(listing[::2], listing[1::2], strict=True)), self._read_shallow())
 
     def seal(self, state: RepositoryState, folder: Path) -> SealedGit:
         """Set up git in a folder of ours, to read this repository's objects and nothing else of it."""
@@ -140,6 +143,9 @@ class Repository:
                 raise VanishedCommitError(cause, "Fetch it again or delete the ref; `git fsck` tells more.")
             known[target] = commit
         return {name: commit for name, target in targets.items() if (commit := known[target])}
+
+    def _read_shallow(self) -> frozenset[str]:
+        return frozenset(_read_if_there(self.common_dir / "shallow").decode().split())
 
     def _read_config(self) -> dict[str, str]:
         """Return the last value of each key of git's configuration."""

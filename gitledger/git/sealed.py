@@ -47,7 +47,7 @@ class SealedGit(Git):
         self.shallow = state.shallow
         self.ignore_files = state.ignore_files
         self.missing: set[str] = set()
-        self._folder = folder
+        self.folder = folder
         self._replacements = dict(state.replacements)
         self._stand_in = "f" * (40 if object_format == "sha1" else 64)
         self._replacements_guard = threading.Lock()
@@ -61,6 +61,11 @@ class SealedGit(Git):
         if state.shallow:
             self._write("shallow", as_lines(state.shallow))
         self._write_replacements()
+
+    def borrow(self, objects: Path) -> None:
+        """Let git read the objects of one more folder."""
+        with (self.folder / "objects/info/alternates").open("ab") as alternates:
+            alternates.write(b"\n" + bytes(objects))
 
     def find_missing(self, hashes: Iterable[str]) -> set[str]:
         """Return the trees and blobs that the commits or their parents need and the repository lacks."""
@@ -81,9 +86,9 @@ class SealedGit(Git):
     def _write_replacements(self) -> None:
         refs = (f"{new} refs/replace/{old}" for old, new in sorted(self._replacements.items()))
         self._write("packed-refs.new", as_lines(refs))
-        (self._folder / "packed-refs.new").replace(self._folder / "packed-refs")
+        (self.folder / "packed-refs.new").replace(self.folder / "packed-refs")
 
     def _write(self, name: str, content: bytes) -> None:
-        path = self._folder / name
+        path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

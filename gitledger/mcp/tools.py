@@ -13,6 +13,7 @@ from gitledger.topics.features.text import write_feature_commits, write_features
 from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
 from gitledger.topics.releases.text import write_notes
+from gitledger.topics.review.text import write_review
 from gitledger.topics.show.text import write_explanation
 from gitledger.topics.source import write_schema
 from gitledger.topics.window import Window, parse_time
@@ -157,6 +158,25 @@ class Show(Tool):
     def answer(self, session: Session) -> None:
         with session.open_ledger() as ledger:
             write_explanation(session.output, ledger.show(self.thing, limit=self.limit))
+
+
+class Review(Tool):
+    """Check a change against history. Call it before every commit or pull request: it reads the uncommitted files too.
+
+    It says whether the change takes back an earlier bug fix, which files usually change with these and are missing,
+    which tests to run, which files are fragile, whom to ask, and which tasks it builds, with their open criteria.
+    """
+
+    narrowing = "Give a shorter range as `target`, or `staged`."
+    target: str | None = None
+    """A base such as `main`, for all work since the fork from it, or `A..B` for B's commits alone. By default, all
+    that is not yet on the main branch."""
+    staged: bool = False
+    """Only what is staged."""
+
+    def answer(self, session: Session) -> None:
+        with session.open_ledger(is_about_history=False) as ledger:
+            write_review(session.output, ledger, ledger.review(self.target, staged=self.staged))
 
 
 class History(_WindowTool):

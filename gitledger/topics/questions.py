@@ -2,7 +2,7 @@
 
 import posixpath
 from abc import abstractmethod
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from gitledger.config import Config
 from gitledger.errors import GitledgerError, NotARepositoryError, UnindexedCommitError
 from gitledger.git.repository import Repository
+from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.store.position import read_position
 from gitledger.store.reader import Access
@@ -56,6 +57,10 @@ class Questions(Source):
             nearby = self.repository.path_in_tree(Path(posixpath.normpath(self.start / name)))
         paths = (posixpath.normpath(path) for path in (nearby, name) if path is not None)
         return list(dict.fromkeys("" if path == "." else path for path in paths))
+
+    def sealed_git(self) -> AbstractContextManager[SealedGit]:
+        """Offer a git that reads the repository's objects, with the history that git shows there now."""
+        return self.repository.sealed_briefly(self.repository.read_grafts())
 
     def forge(self) -> "Forge | None":
         """Return the forge that the remote `origin` is on, if there is a repository and that is a known one."""

@@ -40,9 +40,12 @@ class EntityReader:
             entries = commit.entries
             if header.hash in self._git.shallow:  # Its changes are unknown, but its files must count.
                 entries = compare_trees_leniently(self._git, None, header.hash)
-            parent = header.parents[0] if header.parents else None
-            changes = [_change(old, new) for old, new in self._pair(entries, parent)]
+            changes = self.compare(entries, header.parents[0] if header.parents else None)
         return changes, list(self._problems.values())
+
+    def compare(self, entries: Iterable[Entry], parent: str | None) -> list[PartChange]:
+        """Return what the changes to some files of a commit do to entities."""
+        return [_change(old, new) for old, new in self._pair(entries, parent)]
 
     def differing_parts(self, entry: Entry, parent: str | None) -> tuple[dict[str, Part], dict[str, Part]]:
         """Return the two sides of a file by place, less the records that are the same on both."""

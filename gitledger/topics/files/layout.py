@@ -42,7 +42,7 @@ def compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] 
     """Tell whether hunks with context change only the layout, or with it only how deeply lines are nested."""
     lines = hunks.split(b"\n")
     old, new = ([line[1:] for line in lines if line[:1] in (b" ", side) and line[1:].strip()] for side in (b"-", b"+"))
-    before, after = ([token for token in _tokens(path, side) if token != b"\n"] for side in (old, new))
+    before, after = ([token for token in split_tokens(path, side) if token != b"\n"] for side in (old, new))
     if before != after:
         return None
     is_rewrapped = [*map(ink, old)] != [*map(ink, new)]
@@ -54,7 +54,7 @@ def say_the_same(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
 
     An excerpt may start or end within a statement. So a mark at the edge of a line need not be in the other.
     """
-    before, after = _mark_edges(_tokens(path, old)), _mark_edges(_tokens(path, new))
+    before, after = _mark_edges(split_tokens(path, old)), _mark_edges(split_tokens(path, new))
     while before or after:
         if before and after and before[-1][0] == after[-1][0]:
             del before[-1], after[-1]
@@ -65,7 +65,7 @@ def say_the_same(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
     return True
 
 
-def _tokens(path: str, lines: Sequence[bytes]) -> list[bytes]:
+def split_tokens(path: str, lines: Sequence[bytes]) -> list[bytes]:
     """Return the words, strings, marks and line breaks of some code, the same however it is spaced and quoted."""
     text = b"\n".join([*lines, b""])
     if path.endswith(_SPACED_LANGUAGES):

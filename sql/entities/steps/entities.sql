@@ -33,18 +33,12 @@ from staging.entity_parts
 where is_latest
 group by entity_key;
 
--- The state of each status that an entity has had. The settings come first, and among them the longest match.
-create view staging.states as
-with statuses as (
-    select distinct status, type as entity_type
-    from (select distinct entity_key, status from staging.entity_parts where status is not null)
-    join (select entity_key, type from derived.entities join raw.entity_versions using (hash, path, place))
-        using (entity_key)
-),
-
-configured as (
+-- The state of some statuses. The settings come first, and among them the longest match. `statuses` is the name of a
+-- table with the columns status and entity_type.
+create macro staging.states_of(statuses) as table
+with configured as (
     select status, arg_max(state, len(word)) as state
-    from (select distinct status from statuses)
+    from (select distinct status from query_table(statuses))
     join derived.state_words
         on lower(status) = lower(word)
         or starts_with(rules.status_words(status) || ' ', nullif(rules.status_words(word), '') || ' ')
@@ -52,8 +46,19 @@ configured as (
 )
 
 select status, entity_type, coalesce(state, rules.usual_state(rules.status_words(status), entity_type)) as state
-from statuses
+from query_table(statuses)
 left join configured using (status);
+
+-- The state of each status that an entity has had.
+create view staging.states as
+with statuses as materialized (
+    select distinct status, type as entity_type
+    from (select distinct entity_key, status from staging.entity_parts where status is not null)
+    join (select entity_key, type from derived.entities join raw.entity_versions using (hash, path, place))
+        using (entity_key)
+)
+
+from staging.states_of('statuses');
 
 -- The state of an entity, given the state of its status.
 create macro staging.state(status, state, path, criteria_count, checked_count) as

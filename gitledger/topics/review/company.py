@@ -1,0 +1,117 @@
+"""The files that belong with a change: those that it may have forgotten, and its tests."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from gitledger.git.blobs import BlobReader
+from gitledger.git.lookups import find_blobs
+from gitledger.git.sealed import SealedGit
+from gitledger.git.text import decode_text
+from gitledger.store.database import Database
+from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.records import Companion, TestToRun, Undone
+
+WEIGHTS = {"always": -3.0, "strength": 5.0}
+"""What each sign adds to the log-odds that a file was forgotten. `python -m benchmarks.companions` fits them."""
+_LEAST_CHANCE = 0.5
+_NEARLY_ALWAYS = 0.8
+_MOST_COMPANIONS = 5
+_MOST_TESTS = 5
+_MOST_BYTES_SEARCHED = 1 << 20
+_NAME_OR_VERSION = re.compile(rb"\d+(?:\.\w+){2,}|(?=\w{6})[A-Za-z_]\w*?(?:_|[a-z][A-Z])\w+")
+_LEAST_SHARED_LINE_BYTES = 20
+
+
+class Candidate(NamedTuple):
+    """A file that the change does not touch, and how it went with those that it does."""
+
+    path: str
+    role: str
+    partner: str
+    """The changed file that it goes with best."""
+    together_count: int
+    last_count: int
+    """Of the partner's last so many changes, it was in `together_count`."""
+    strength: float
+    joint_strength: float
+    loyalty: float
+    leftover: str | None = None
+    """A name, version or line that the change removes, and that this file still has."""
+
+
+def find_candidates(database: Database, git: SealedGit, base: str, patches: Mapping[str, Patch]) -> list[Candidate]:
+    """Return the files of the base that changed most with the change's."""
+    found = [Candidate(*row) for row in database.rows("review/company.candidates")]
+    blobs, (words, lines) = find_blobs(git, base, [each.path for each in found]), _dropped(patches)
+    with BlobReader(git) as reader:
+        texts = {path: reader.read(blob, _MOST_BYTES_SEARCHED) for path, blob in blobs.items() if words or lines}
+    return [
+        each._replace(leftover=_leftover(texts.get(each.path) or b"", words, lines))
+        for each in found
+        if each.path in blobs
+    ]
+
+
+def signs(candidate: Candidate, patches: Mapping[str, Patch]) -> dict[str, float]:
+    """Return what speaks for or against a file's having been forgotten."""
+    edits = patches[candidate.partner].edits if candidate.partner in patches else []
+    growth = sum(len(edit.added_tokens) - len(edit.removed_tokens) for edit in edits)
+    is_test, is_doc = candidate.role == "test", candidate.role == "doc"
+    return {
+        "always": 1,
+        "strength": candidate.strength,
+        "joint strength": candidate.joint_strength,
+        "loyalty": candidate.loyalty,
+        "has a leftover": bool(candidate.leftover) and not is_doc,
+        "is a test": is_test,
+        "is a test or doc, and the code grows": (is_test or is_doc) * math.log1p(max(growth, 0)),
+        "only one file changes": len(patches) == 1,
+    }
+
+
+def choose_companions(candidates: Sequence[Candidate], patches: Mapping[str, Patch]) -> list[Companion]:
+    """Return the candidates that are worth a warning, the likeliest first."""
+    chosen = []
+    for each in candidates:
+        chance = 1 / (1 + math.exp(-sum(WEIGHTS.get(name, 0) * value for name, value in signs(each, patches).items())))
+        # Whatever the other signs say, nobody wants to hear nothing of a file that is hardly ever left out.
+        is_habit = each.together_count / (each.last_count + 1) >= _NEARLY_ALWAYS
+        if chance >= _LEAST_CHANCE or is_habit:
+            chosen.append(Companion(each.path, round(chance, 2), _reason(each)))
+    return sorted(chosen, key=lambda each: -each.confidence)[:_MOST_COMPANIONS]
+
+
+def find_tests(database: Database, git: SealedGit, base: str | None, undone: Sequence[Undone]) -> list[TestToRun]:
+    """Return the tests of what is undone, those that the change edits, and those that go with its files."""
+    rows = database.rows("review/company.tests")
+    present = find_blobs(git, base, [path for path, _, is_changed in rows if not is_changed]) if base else {}
+    reasons = {path: f"it came with {each.hash[:7]}, which this undoes" for each in undone[::-1] for path in each.tests}
+    reasons |= {path: reason for path, reason, is_changed in rows if is_changed and path not in reasons}
+    others = [(path, reason) for path, reason, _ in rows if path in present and path not in reasons]
+    return [TestToRun(*each) for each in (*reasons.items(), *others[:_MOST_TESTS])]
+
+
+def _reason(candidate: Candidate) -> str:
+    counts = f"{candidate.together_count} of its last {candidate.last_count} changes"
+    leftover = f", and still has `{candidate.leftover}`, which this removes" if candidate.leftover else ""
+    return f"changed with {candidate.partner} in {counts}{leftover}"
+
+
+def _dropped(patches: Mapping[str, Patch]) -> tuple[set[bytes], set[bytes]]:
+    """Return the names and versions, and the lines, that the change removes and writes nowhere else."""
+    edits = [edit for patch in patches.values() for edit in patch.edits]
+    removed = {line.strip() for edit in edits for line in edit.removed}
+    kept = {line.strip() for edit in edits for line in edit.above + edit.added + edit.below}
+    words = set(_words(b"\n".join(removed))).difference(_words(b"\n".join(kept)))
+    return words, {line for line in removed - kept if len(line) >= _LEAST_SHARED_LINE_BYTES}
+
+
+def _leftover(text: bytes, words: set[bytes], lines: set[bytes]) -> str | None:
+    found = lines.intersection(map(bytes.strip, text.split(b"\n"))) or words.intersection(_words(text) if words else ())
+    return decode_text(max(sorted(found), key=len))[:80] if found else None
+
+
+def _words(text: bytes) -> Iterator[bytes]:
+    return (found[0] for found in _NAME_OR_VERSION.finditer(text))

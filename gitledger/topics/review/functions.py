@@ -1,0 +1,27 @@
+"""The earlier fixes to the functions that a change touches. This needs the layer `functions`."""
+
+from collections.abc import Container
+
+from gitledger.git.blobs import BlobReader, diff_blobs
+from gitledger.git.sealed import SealedGit
+from gitledger.store.database import Database
+from gitledger.topics.functions.grammars import grammar_of
+from gitledger.topics.functions.layer import Unread, read_outline
+from gitledger.topics.functions.outline import compare_functions
+from gitledger.topics.review.change import Change
+from gitledger.topics.review.records import FixedFunction
+
+
+def find_fixed_functions(
+    database: Database, git: SealedGit, change: Change, read_paths: Container[str]
+) -> list[FixedFunction]:
+    """Return the touched functions that have been fixed, the most often fixed first."""
+    entries = [each for each in change.entries if each.path in read_paths and each.old_blob and grammar_of(each.path)]
+    diffs, touched = dict(diff_blobs(git, [(each.old_blob, each.blob) for each in entries])), []
+    with BlobReader(git) as blobs:
+        for each in entries:
+            old, new = (read_outline(blobs, grammar_of(each.path), blob) for blob in (each.old_blob, each.blob))
+            if not isinstance(old, Unread) and not isinstance(new, Unread):
+                changes = compare_functions(old, new, diffs[each.old_blob, each.blob].hunks)
+                touched += [{"path": each.path, "name": one.name} for one in changes if one.change != "added"]
+    return [FixedFunction(*row) for row in database.rows("review.fixed_functions", touched=touched)] if touched else []

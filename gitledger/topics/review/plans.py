@@ -1,0 +1,37 @@
+"""The tasks that a change builds, and the decisions behind the code that it touches."""
+
+from gitledger.config import EntitiesConfig
+from gitledger.git.blobs import BlobReader
+from gitledger.git.sealed import SealedGit
+from gitledger.store.database import Database
+from gitledger.topics.entities.commit_reader import EntityReader
+from gitledger.topics.entities.versions import PartChange
+from gitledger.topics.review.change import Change
+from gitledger.topics.review.records import TiedEntity
+
+
+def find_entities(database: Database, git: SealedGit, change: Change, config: EntitiesConfig) -> list[TiedEntity]:
+    """Return the entities as the change leaves them."""
+    with BlobReader(git) as blobs:
+        edited = EntityReader(git, blobs, config).compare(change.entries, change.base)
+    messages = [{"subject": each.subject, "body": each.body} for each in change.commits]
+    database.run("review/plans.prepare", edited=list(map(_as_row, edited)))
+    return [TiedEntity(**row) for row in database.records("review/plans.tied", messages=messages, branch=change.branch)]
+
+
+def _as_row(change: PartChange) -> dict[str, object]:
+    snapshot, old = change.part.snapshot, change.old
+    ticked = {box.text for box in old.snapshot.criteria if box.is_checked} if old else set()
+    return {
+        "path": change.part.path,
+        "old_path": (old or change.part).path,
+        "old_place": (old or change.part).place,
+        "id": change.part.label.id,
+        "type": snapshot.type,
+        "title": snapshot.title,
+        "status": snapshot.attributes.get("status") or None,
+        "old_status": old and old.snapshot.attributes.get("status"),
+        "open_criteria": [box.text for box in snapshot.criteria if not box.is_checked],
+        "ticks": any(box.is_checked and box.text not in ticked for box in snapshot.criteria),
+        "is_deleted": change.is_deleted,
+    }

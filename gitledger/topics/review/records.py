@@ -1,0 +1,114 @@
+"""What a review finds. Each list is in its order of importance."""
+
+from datetime import datetime
+
+from attrs import frozen
+
+
+@frozen
+class Undone:
+    """A fix that the change takes back, or a revert whose change it brings back."""
+
+    hash: str
+    subject: str
+    category: str
+    path: str
+    """The file in which most of it is undone."""
+    line: int | None
+    """Where, in the base's version of that file. None if the whole file goes back."""
+    is_whole: bool
+    """False if some of its edits stay."""
+    date: datetime
+    person: str | None
+    body: str
+    confidence: float
+    """How sure it is that the commit is a fix or a revert."""
+    is_security: bool
+    issues: list[str]
+    tests: list[str]
+    """The tests that came with it, by their paths in the base."""
+
+
+@frozen
+class Companion:
+    """A file that the change should probably touch too."""
+
+    path: str
+    confidence: float
+    reason: str
+
+
+@frozen
+class TestToRun:
+    """A file of tests that bears on the change."""
+
+    path: str
+    reason: str
+
+
+@frozen
+class ChangedFile:
+    """A file of the change, with its history through renames."""
+
+    path: str
+    change: str
+    commit_count: int
+    fix_count: int
+    recent_fix_count: int
+    """The fixes of the year before the base."""
+    is_fragile: bool
+
+
+@frozen
+class FixedFunction:
+    """A function that the change touches, and that needed fixes before."""
+
+    path: str
+    name: str
+    fixes: list[dict[str, str]]
+    """The `hash` and `subject` of each, newest first."""
+
+
+@frozen
+class Reviewer:
+    """Someone who knows the code and is still active."""
+
+    person: str
+    reason: str
+    last_date: datetime
+
+
+@frozen
+class TiedEntity:
+    """A task that the change builds, or a decision behind the code that it touches."""
+
+    entity_key: str | None
+    """None for one that HEAD's history has not seen yet."""
+    entity_id: str
+    entity_type: str
+    title: str | None
+    status: str | None
+    relation: str
+    """`builds` or `behind`."""
+    reason: str
+    open_criteria: list[str]
+
+
+@frozen
+class Review:
+    """What history says about a change."""
+
+    scope: str
+    """What was reviewed, in words."""
+    base: str | None
+    """The commit that the change starts from. None before the first commit."""
+    undone: list[Undone]
+    companions: list[Companion]
+    tests: list[TestToRun]
+    files: list[ChangedFile]
+    functions: list[FixedFunction]
+    reviewers: list[Reviewer]
+    entities: list[TiedEntity]
+    is_complete: bool
+    """False if history or a part of the change could not be read. The remarks then say what."""
+    remarks: list[str]

@@ -1,0 +1,28 @@
+"""Whom to ask: who wrote the lines that a change touches, or else who worked on its files."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from gitledger.store.database import Database
+from gitledger.topics.lines.stored import true_origins
+from gitledger.topics.review.change import Change
+from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.records import Reviewer
+
+
+def find_reviewers(
+    database: Database, change: Change, patches: Mapping[str, Patch], *, has_lines: bool
+) -> list[Reviewer]:
+    """Return those who are still active, the change's authors and bots aside."""
+    old_paths = {each.path: each.old_path for each in change.entries if each.old_blob and each.path in patches}
+    origins = true_origins(database, change.base, list(old_paths.values())) if has_lines and change.base else None
+    counts = Counter[int]()
+    for path, old_path in old_paths.items():
+        for edit in patches[path].edits:
+            # Lines that are only inserted go by the two that they come between.
+            start, length = (edit.line - 1, len(edit.removed)) if edit.removed else (max(edit.line - 2, 0), 2)
+            counts.update((origins or {}).get(old_path, [])[start : start + length])
+    database.run("review/people.knowledge", authors=[{"name": name, "email": email} for name, email in change.authors])
+    parameters = {"numbers": list(counts), "counts": list(counts.values())}
+    writers = database.records("review/people.reviewers_by_lines", **parameters) if counts else []
+    return [Reviewer(**row) for row in writers or database.records("review/people.reviewers")]

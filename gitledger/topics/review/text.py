@@ -1,0 +1,132 @@
+"""What `review` says: as text, as a comment for a pull request, and as JSON."""
+
+from collections.abc import Iterator
+
+from attrs import asdict, frozen
+
+from gitledger.render import markdown
+from gitledger.render.forge import Forge
+from gitledger.render.output import Output
+from gitledger.render.values import counted, printable, to_json
+from gitledger.topics.questions import Questions
+from gitledger.topics.review.records import Review, Undone
+
+_FEW = 3
+_LONGEST_EXCERPT = 240
+_SURE = 0.8
+
+
+class _Plain:
+    """How the pieces of a line are spelled for a terminal. All that comes from the repository goes through these."""
+
+    def text(self, text: str) -> str:
+        return " ".join(text.split())
+
+    def code(self, text: str) -> str:
+        return text
+
+    def commit(self, commit: str) -> str:
+        return commit[:7]
+
+    def section(self, heading: str, items: list[list[str]]) -> Iterator[str]:
+        yield heading
+        for first, *details in items:
+            yield f"  {first}"
+            yield from (f"    {line}" for line in details)
+
+
+@frozen
+class _Markdown(_Plain):
+    forge: Forge | None
+
+    def text(self, text: str) -> str:
+        return markdown.as_text(printable(" ".join(text.split())))
+
+    def code(self, text: str) -> str:
+        return markdown.as_code(printable(text))
+
+    def commit(self, commit: str) -> str:
+        return markdown.link(commit[:7], self.forge.commit(commit) if self.forge else None)
+
+    def section(self, heading: str, items: list[list[str]]) -> Iterator[str]:
+        yield from ("", f"**{heading}**", "")
+        for first, *details in items:
+            yield f"- {first}"
+            yield from (f"  - {line}" for line in details)
+
+
+def write_review(output: Output, ledger: Questions, review: Review) -> None:
+    """Write the few things that matter, or in JSON, all."""
+    if not output.is_for_people:
+        print(to_json(asdict(review)), file=output.stream)
+        return
+    style = _Markdown(ledger.forge()) if output.format == "markdown" else _Plain()
+    output.lines([f"Review of {style.text(review.scope)}: {_verdict(review)}"])
+    for heading, items in _sections(review, style):
+        if items:
+            output.lines(style.section(heading, items))
+    output.lines(line for remark in review.remarks for line in ("", style.text(remark)))
+
+
+def _verdict(review: Review) -> str:
+    files = counted(len(review.files), "file")
+    if review.undone:
+        return f"{files}. It undoes {counted(len(review.undone), 'earlier commit')}."
+    if not review.is_complete:
+        return f"{files}. The review is incomplete."
+    return f"{files}. No undone fix was found." if review.files else "nothing has changed."
+
+
+def _sections(review: Review, style: _Plain) -> Iterator[tuple[str, list[list[str]]]]:
+    text, code = style.text, style.code
+    yield "Undoes", [list(_undone(each, style)) for each in review.undone]
+    yield "Probably also needs", [[f"{code(each.path)}: {text(each.reason)}"] for each in review.companions]
+    for relation, heading in (("builds", "Builds"), ("behind", "Decisions behind this code")):
+        entities = [each for each in review.entities if each.relation == relation]
+        items = [
+            [
+                text(f"{each.entity_id} {each.title or ''} ({each.status or each.entity_type}): {each.reason}"),
+                *_few([f"open: {text(box)}" for box in each.open_criteria], 5),
+            ]
+            for each in entities
+        ]
+        yield heading, items[:5] + [[f"and {len(items) - 5:,} more"]] * (len(items) > 5)
+    yield "Tests to run", _few_items([f"{code(each.path)}: {text(each.reason)}" for each in review.tests])
+    fragile = [
+        f"{code(each.path)}: {counted(each.recent_fix_count, 'fix', 'fixes')} in the last year, "
+        f"and {each.fix_count:,} in all its {each.commit_count:,} commits"
+        for each in review.files
+        if each.is_fragile
+    ]
+    yield "Fragile", _few_items(fragile)
+    functions = [
+        f"{code(each.name)}: {counted(len(each.fixes), 'fix', 'fixes')}, "
+        f"last {style.commit(each.fixes[0]['hash'])} {text(each.fixes[0]['subject'])}"
+        for each in review.functions
+    ]
+    yield "Functions that were fixed before", _few_items(functions)
+    yield "Reviewers", [[text(f"{each.person}: {each.reason}")] for each in review.reviewers]
+
+
+def _undone(undone: Undone, style: _Plain) -> Iterator[str]:
+    kind = "security fix" if undone.is_security else undone.category
+    kind = f"a {kind}" if undone.confidence >= _SURE else f"a probable {kind} ({undone.confidence:.0%})"
+    action = "brings back what was taken out by" if undone.category == "revert" else "takes back"
+    place = undone.path + f":{undone.line}" * bool(undone.line)
+    yield f"{style.commit(undone.hash)} {style.text(undone.subject)}"
+    origin = style.text(f"of {undone.date.date()} by {undone.person or 'an unknown author'}")
+    yield f"{style.code(place)} {'wholly' if undone.is_whole else 'partly'} {action} {kind} {origin}"
+    if excerpt := " ".join(undone.body.split()):
+        yield style.text(f'"{excerpt[:_LONGEST_EXCERPT]}{"…" * (len(excerpt) > _LONGEST_EXCERPT)}"')
+    if undone.issues:
+        yield f"issue: {style.text(', '.join(undone.issues))}"
+    if undone.tests:
+        yield f"test: {', '.join(_few(list(map(style.code, undone.tests)), _FEW))}"
+
+
+def _few(lines: list[str], most: int) -> list[str]:
+    return lines[:most] + [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+
+
+def _few_items(lines: list[str]) -> list[list[str]]:
+    return [[line] for line in _few(lines, _FEW)]

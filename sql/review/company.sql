@@ -1,0 +1,126 @@
+-- name: pair
+-- How each other file of the base went with each of the change's, in the focused commits of people.
+create or replace temporary table pairs as
+with changes as materialized (
+    select distinct hash, file_key, base_path, held.rank, age_days
+    from past join held using (hash)
+    where is_focused and not is_routine
+),
+
+own as materialized (
+    select
+        hash, touched.path as partner, role,
+        row_number() over (partition by touched.path order by rank desc, hash) - 1 as later_count,
+        rules.freshness(age_days, later_count) as weight,
+        count(*) over (partition by hash) / count(distinct touched.path) over () as likeness
+    from changes
+    join touched using (file_key)
+    qualify later_count < 60
+),
+
+others as materialized (
+    select hash, base_path as path,
+        rules.freshness(age_days, row_number() over (partition by file_key order by rank desc, hash) - 1) as weight
+    from changes
+    anti join touched using (file_key)
+    where base_path is not null and base_path not in (select path from touched)
+),
+
+-- A commit that changed more of the change's files is more like it.
+alike as materialized (select hash, max(weight) * any_value(likeness) ^ 2 as weight from own group by hash),
+
+jointly as (
+    select
+        path,
+        sum(alike.weight) / (1 + (select sum(weight) from alike)) as joint_strength,
+        sum(others.weight) filter (alike.hash is not null) / (1 + sum(others.weight)) as loyalty
+    from others left join alike using (hash)
+    group by path
+),
+
+totals as (
+    select partner, sum(weight) as total, count(*) filter (later_count < 20) as last_count from own group by partner
+)
+
+select
+    path, partner, role as partner_role, count(*) filter (later_count < 20) as together_count, last_count,
+    sum(own.weight) / (1 + total) as strength, joint_strength, loyalty
+from own
+join others using (hash)
+join totals using (partner)
+join jointly using (path)
+group by all
+
+-- name: candidates
+select path, role, partner, together_count, last_count, strength, joint_strength, loyalty
+from pairs
+join derived.paths using (path)
+where role != 'vendored' and together_count >= 2
+qualify row_number() over (partition by path order by strength desc, partner) = 1
+order by strength + joint_strength desc, path
+limit 8
+
+-- name: tests
+-- Those that the change edits, and those whose history or name ties them to its code.
+with tests as materialized (
+    select base_path as path, sum(0.5 ^ (age_days / 180)) as activity,
+        rules.naming_words(rules.bare_name(base_path)) as stem, rules.naming_words(base_path) as words
+    from past
+    join held using (hash)
+    semi join derived.paths on paths.path = base_path and role = 'test'
+    where rules.is_code(lower(base_path)) or ends_with(base_path, '.t') or ends_with(base_path, '.bats')
+    group by base_path
+),
+
+code as materialized (
+    select path as partner, rules.naming_words(rules.bare_name(path)) as stem, rules.naming_words(path) as words
+    from touched
+    where role = 'source'
+    order by path
+    limit 30
+),
+
+scored as (
+    select
+        path, partner, together_count, last_count, activity,
+        coalesce(strength, 0) as strength,
+        coalesce(joint_strength, 0) as joint_strength,
+        len(list_intersect(tests.stem, code.stem)) / greatest(len(list_distinct(tests.stem || code.stem)), 1)
+            as likeness,
+        len(list_intersect(tests.words, code.words)) / greatest(len(list_distinct(tests.words || code.words)), 1)
+            as nearness
+    from tests
+    cross join code
+    left join pairs using (path, partner)
+    where together_count > 0 or likeness > 0 or nearness >= 0.5
+),
+
+best as (
+    select *, strength + 0.5 * likeness + 0.3 * nearness as own_score
+    from scored
+    anti join touched using (path)
+    qualify row_number() over (partition by path order by own_score desc, partner) = 1
+)
+
+select path, reason, is_changed
+from (
+    select path, 'the change edits it' as reason, true as is_changed, 0 as score
+    from touched
+    where role = 'test' and change != 'deleted' and rules.is_code(lower(path))
+
+    union all
+
+    (
+        select
+            path,
+            case when together_count > 0 and (together_count > 1 or likeness < 1)
+                then format('changed with {} in {} of its last {} changes', partner, together_count, last_count)
+                else 'it is named like ' || partner end,
+            false,
+            own_score + 0.5 * joint_strength + 0.03 * ln(1 + activity) as score
+        from best
+        order by score desc, path
+        limit 12
+    )
+)
+order by is_changed desc, score desc, path

@@ -1,0 +1,91 @@
+-- The first three statements make the tables that all others of a review read.
+
+-- name: hold
+-- The history of the base, with each commit's age then.
+create or replace temporary table held as
+select hash, rank, person, is_routine, date, (max(rank) over () - rank) / 86400e6 as age_days
+from staging.commits
+semi join staging.ancestors(coalesce($base::varchar, (select min(hash) from derived.commits))) using (hash)
+where $base is not null
+
+-- name: trace
+-- Each change to a file in that history. `base_path` is NULL for a file that has been deleted.
+create or replace temporary table past as
+select
+    hash, rank, file_key, path, change, additions, deletions,
+    arg_max_null(case when change != 'deleted' then path end, (rank, hash)) over (partition by file_key) as base_path,
+    count(*) over (partition by hash) <= rules.most_files_changed_together() as is_focused
+from staging.lineage('held')
+
+-- name: touch
+create or replace temporary table touched as
+with entries as (
+    select
+        unnest($path::varchar[]) as path, unnest($old_path::varchar[]) as old_path,
+        unnest($change::varchar[]) as change, unnest($old_blob::varchar[]) as old_blob, unnest($blob::varchar[]) as blob
+),
+
+keys as (
+    select path as old_path, arg_max(file_key, (rank, hash)) as file_key
+    from past
+    where path in (select old_path from entries where change != 'added')
+    group by path
+)
+
+select entries.*, file_key, coalesce(role, rules.role(entries.path)) as role
+from entries
+left join keys using (old_path)
+left join derived.paths on paths.path = entries.path
+
+-- name: files
+with changes as (
+    select distinct file_key, hash, fix_key, age_days <= 365 as is_recent
+    from past
+    semi join touched using (file_key)
+    join held using (hash)
+    left join staging.fix_keys using (hash)
+    where not is_routine
+)
+
+select
+    path,
+    change,
+    count(hash) as commit_count,
+    count(distinct fix_key) as fix_count,
+    count(distinct fix_key) filter (is_recent) as recent_fix_count,
+    role = 'source' and rules.is_fragile(recent_fix_count, count(hash) filter (is_recent)) as is_fragile
+from touched
+left join changes using (file_key)
+group by path, change, role
+order by is_fragile desc, role != 'source', recent_fix_count desc, fix_count desc, commit_count desc, path
+
+-- name: has_functions
+select exists (from raw.layers where name = 'functions')
+
+-- name: may_concern_entities
+select exists (from derived.entities) or exists (from touched where change = 'added' and role != 'source')
+
+-- name: fixed_functions
+with changes as materialized (from staging.function_lineage semi join held using (hash)),
+
+own as (
+    select touched.path, name, arg_max(function_key, (rank, hash)) as function_key
+    from (select unnest($touched::struct(path varchar, name varchar)[], recursive := true))
+    join touched using (path)
+    join changes using (file_key, name)
+    group by all
+),
+
+mending as (
+    select own.path, own.name, hash, subject, rank
+    from own
+    join changes using (function_key)
+    join staging.fix_keys using (hash)
+    join raw.commits using (hash)
+    qualify row_number() over (partition by own.path, own.name, fix_key order by rank, hash) = 1
+)
+
+select path, name, list({'hash': hash, 'subject': subject} order by rank desc, hash) as fixes
+from mending
+group by path, name
+order by len(fixes) desc, path, name

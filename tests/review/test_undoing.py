@@ -1,0 +1,144 @@
+"""What takes a fix back, and what does not."""
+
+import pytest
+
+from tests.review.shop import AVERAGE, CART, FAULTY, FIXED, GUARD, OTHERS, TEST, review, undone
+
+
+def test_a_refactoring_that_drops_a_fix_is_named_with_its_message_issue_and_test(shop, fix):
+    shop.branch("topic")
+    shop.commit("refactor", {CART: FAULTY})
+    [found] = (answer := shop.json("review"))["undone"]
+    assert found | {"date": None, "confidence": None} == {
+        "hash": fix,
+        "subject": "Fix crash on an empty cart",
+        "category": "fix",
+        "path": CART,
+        "line": 3,
+        "is_whole": True,
+        "person": "Bo",
+        "body": "The average divided by zero.\n\nFixes #12",
+        "issues": ["#12"],
+        "tests": [TEST],
+        "is_security": False,
+        "date": None,
+        "confidence": None,
+    }
+    assert answer["tests"] == [{"path": TEST, "reason": f"it came with {fix[:7]}, which this undoes"}]
+    failed = shop.run("review", "--fail-on", "undone", status=1)
+    assert failed.stdout.splitlines()[:7] == [
+        "Review of the work since the fork from main: 1 file. It undoes 1 earlier commit.",
+        "Undoes",
+        f"  {fix[:7]} Fix crash on an empty cart",
+        f"    {CART}:3 wholly takes back a fix of 2023-11-15 by Bo",
+        '    "The average divided by zero. Fixes #12"',
+        "    issue: #12",
+        f"    test: {TEST}",
+    ]
+    shop.run("review", "main..main", "--fail-on", "undone")
+
+
+UNDOING = {
+    "among other edits": {CART: FAULTY.replace("> 20", "> 30") + "\n\nLIMIT = 5\n"},
+    "while renaming": {CART: FAULTY.replace("prices", "costs")},
+    "commented out": {CART: FIXED.replace(GUARD, "    # if not items:\n    #     return 0\n")},
+    "while the file moves": {CART: None, "shop/basket.py": FAULTY},
+    "with other line endings": {CART: FAULTY.replace("\n", "\r\n")},
+}
+HARMLESS = {
+    "moved in the file": {CART: OTHERS + "\n\n" + AVERAGE},
+    "moved to another file": {CART: OTHERS, "shop/prices.py": AVERAGE},
+    "reformatted": {CART: FIXED.replace(GUARD, "    if not items: return 0\n").replace('", "', "', '")},
+    "indented": {CART: FIXED.replace("    ", "\t")},
+    "renamed": {CART: FIXED.replace("items", "goods")},
+    "reworded": {CART: FIXED.replace("if not items", "if len(items) == 0")},
+    "the whole function goes": {CART: OTHERS},
+    "the whole file goes": {CART: None},
+    "only its test goes": {TEST: "def test_average(): ...\n"},
+}
+
+
+@pytest.mark.parametrize("way", UNDOING | HARMLESS)
+def test_only_a_change_that_drops_the_fix_undoes_it(shop, fix, way):
+    shop.write((UNDOING | HARMLESS)[way])
+    assert undone(shop) == [fix] * (way in UNDOING)
+
+
+@pytest.mark.parametrize(
+    ("path", "since"),
+    [
+        (CART, {CART: FIXED.replace("item.price", "item.net").replace("sum(", "fsum(")}),
+        ("shop/basket.py", {CART: None, "shop/basket.py": FIXED}),
+        ("shop/prices.py", {CART: OTHERS, "shop/prices.py": AVERAGE}),
+    ],
+    ids=["its neighbours changed", "its file was renamed", "it was split off"],
+)
+def test_a_fix_is_known_again_after_later_changes(shop, fix, path, since):
+    shop.commit("Rework the cart", since)
+    shop.write({path: since[path].replace(GUARD, "")})
+    assert [(each.hash, each.path) for each in review(shop).undone] == [(fix, path)]
+
+
+def test_the_same_lines_in_another_function_are_no_part_of_the_fix(shop):
+    cheapest = "\n\ndef cheapest(items):\n    log.debug('seeking')\n" + GUARD + "    return min(items, key=price_of)\n"
+    shop.commit("Add the cheapest item", {CART: FIXED + cheapest})
+    shop.write({CART: FIXED + cheapest.replace(GUARD, "")})
+    assert undone(shop) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "faulty", "fixed"),
+    [
+        (CART, FIXED, FIXED.replace("> 20", ">= 20")),
+        (CART, FIXED + "    cart.clear()\n    send(cart)\n", FIXED + "    send(cart)\n"),
+        (CART, FIXED + "if late:\n    warn()\n    close()\n", FIXED + "if late:\n    warn()\nclose()\n"),
+        ("settings.json", '{\n "retries": 0,\n "port": 80\n}\n', '{\n "retries": 3,\n "port": 80\n}\n'),
+        ("shop/logo.png", b"\0broken", b"\0whole"),
+    ],
+    ids=["one sign", "a removal", "nesting", "data", "binary"],
+)
+def test_fixes_of_every_shape_are_seen_to_go(shop, path, faulty, fixed):
+    shop.commit("Go on", {path: faulty})
+    mended = shop.commit("fix: the wrong result", {path: fixed})
+    shop.write({path: faulty})
+    assert undone(shop) == [mended]
+
+
+def test_a_part_of_a_fix_counts_if_it_is_no_small_one(shop):
+    def limits(*numbers):
+        return "".join(
+            f"def limit_{n}(cart):\n    return cart.size_{n} {'<=' if n in numbers else '<'} most_{n}\n"
+            for n in range(8)
+        )
+
+    shop.commit("Add limits", {"shop/limits.py": limits()})
+    mended = shop.commit("fix: off by one in the limits", {"shop/limits.py": limits(*range(8))})
+    shop.write({"shop/limits.py": limits(0, 1, 2, 3)})
+    assert [(each.hash, each.is_whole) for each in review(shop).undone] == [(mended, False)]
+    shop.write({"shop/limits.py": limits(*range(7))})
+    assert undone(shop) == []
+
+
+def test_a_reverted_change_that_comes_back_is_named(shop):
+    cached = FIXED.replace("def describe", "@cache_forever\ndef describe")
+    shop.commit("Cache descriptions", {CART: cached})
+    shop.git("revert", "--no-edit", "HEAD")
+    shop.write({CART: cached})
+    assert [(each.hash, each.category) for each in review(shop).undone] == [(shop.head(), "revert")]
+    assert "brings back what was taken out by a revert" in shop.run("review").stdout
+
+
+def test_only_what_the_base_holds_is_evidence(shop, fix):
+    shop.branch("topic")
+    shop.commit("Tidy", {CART: FAULTY})
+    then = review(shop, "main..topic")
+    base, tip = shop.git("rev-parse", "main", "topic").split()
+    shop.switch("main")
+    shop.merge("topic")
+    for number in range(6):
+        shop.commit(f"fix: crash {number}", {CART: FIXED + f"n = {number}\n", "NEWS": f"{number}\n"}, author="Cy")
+    now = review(shop, f"{base}..{tip}")
+    assert [each.hash for each in now.undone] == [fix]
+    assert (now.undone, now.companions, now.tests, now.files, now.reviewers) == (
+        *(then.undone, then.companions, then.tests, then.files, then.reviewers),
+    )
