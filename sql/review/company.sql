@@ -44,7 +44,7 @@ totals as (
 
 select
     path, partner, role as partner_role, count(*) filter (later_count < 20) as together_count, last_count,
-    sum(own.weight) / (1 + total) as strength, joint_strength, loyalty
+    sum(own.weight / (1 + total)) as strength, joint_strength, loyalty
 from own
 join others using (hash)
 join totals using (partner)

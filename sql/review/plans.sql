@@ -46,7 +46,7 @@ union all by name
 
 select
     entity_key, entity_key as handle, type, title, status, status as old_status, false as ticks, precedence,
-    [text for text, at in criteria_texts if not criteria_checked[at]] as open_criteria
+    [text for text, n in criteria_texts if not criteria_checked[n]] as open_criteria
 from standing
 anti join edited on (edited.old_path, edited.old_place) = (standing.path, standing.place)
 

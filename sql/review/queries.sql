@@ -45,18 +45,22 @@ with changes as (
     join held using (hash)
     left join staging.fix_keys using (hash)
     where not is_routine
+),
+
+counts as (
+    select
+        path, change, role,
+        count(hash) as commit_count, count(hash) filter (is_recent) as recent_commit_count,
+        count(distinct fix_key) as fix_count, count(distinct fix_key) filter (is_recent) as recent_fix_count
+    from touched
+    left join changes using (file_key)
+    group by path, change, role
 )
 
 select
-    path,
-    change,
-    count(hash) as commit_count,
-    count(distinct fix_key) as fix_count,
-    count(distinct fix_key) filter (is_recent) as recent_fix_count,
-    role = 'source' and rules.is_fragile(recent_fix_count, count(hash) filter (is_recent)) as is_fragile
-from touched
-left join changes using (file_key)
-group by path, change, role
+    path, change, commit_count, fix_count, recent_fix_count,
+    role = 'source' and rules.is_fragile(recent_fix_count, recent_commit_count) as is_fragile
+from counts
 order by is_fragile desc, role != 'source', recent_fix_count desc, fix_count desc, commit_count desc, path
 
 -- name: has_functions
