@@ -52,6 +52,11 @@ def changes_only_comments(path: str, hunks: bytes, first_code: int, added: bytes
     return all(_keeps_code(hunk, comment) for hunk in hunks.split(b"\n@@ ")[1:])
 
 
+def has_hash_comments(path: str) -> bool:
+    """Tell whether `# if` starts a comment in a file, and no order to a preprocessor."""
+    return _COMMENTS.get(path.rpartition(".")[2]) in (_HASH_COMMENT, _PYTHON_COMMENT)
+
+
 def _may_differ_in_comment(line: bytes, added: bytes, removed: bytes) -> bool:
     """Tell whether a line's code is on both sides, and has a comment on one. That settles most patches fast."""
     code = line.partition(b"//")[0].partition(b"/*")[0].partition(b" # ")[0].rstrip()

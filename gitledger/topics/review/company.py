@@ -71,15 +71,20 @@ def signs(candidate: Candidate, patches: Mapping[str, Patch]) -> dict[str, float
     }
 
 
+def chance(own_signs: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
+    """Return how likely a file with these signs is to have been forgotten."""
+    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in own_signs.items())))
+
+
 def choose_companions(candidates: Sequence[Candidate], patches: Mapping[str, Patch]) -> list[Companion]:
     """Return the candidates that are worth a warning, the likeliest first."""
     chosen = []
     for each in candidates:
-        chance = 1 / (1 + math.exp(-sum(WEIGHTS.get(name, 0) * value for name, value in signs(each, patches).items())))
+        confidence = chance(signs(each, patches))
         # Whatever the other signs say, nobody wants to hear nothing of a file that is hardly ever left out.
         is_habit = each.together_count / (each.last_count + 1) >= _NEARLY_ALWAYS
-        if chance >= _LEAST_CHANCE or is_habit:
-            chosen.append(Companion(each.path, round(chance, 2), _reason(each)))
+        if confidence >= _LEAST_CHANCE or is_habit:
+            chosen.append(Companion(each.path, round(confidence, 2), _reason(each)))
     return sorted(chosen, key=lambda each: -each.confidence)[:_MOST_COMPANIONS]
 
 
