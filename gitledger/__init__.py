@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         TiedEntity,
         Undone,
     )
+    from gitledger.topics.search.records import FoundCommit, FoundEntity, FoundFile, Search, StringChange, StringCommit
     from gitledger.topics.show.questions import Explanation
     from gitledger.topics.window import Window
     from gitledger.workspace import Workspace
@@ -57,6 +58,9 @@ __all__ = [
     "FixFilters",
     "FixedFunction",
     "FixesConfig",
+    "FoundCommit",
+    "FoundEntity",
+    "FoundFile",
     "GitCommitMeta",
     "GitHistoryMiner",
     "GitledgerError",
@@ -76,8 +80,11 @@ __all__ = [
     "Result",
     "Review",
     "Reviewer",
+    "Search",
     "SeriesConfig",
     "Status",
+    "StringChange",
+    "StringCommit",
     "TestToRun",
     "TiedEntity",
     "Undone",
@@ -92,7 +99,7 @@ __all__ = [
 _HOMES = (
     *("config", "errors", "records", "topics.window", "topics.entities.records", "topics.releases.records"),
     *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "topics.review.records"),
-    *("ledger", "miner", "workspace"),
+    *("topics.search.records", "ledger", "miner", "workspace"),
 )
 
 

@@ -62,6 +62,7 @@ LAYERS = [
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 2, Detail.FILES, is_deep=True, takes_batches=True),
     Layer("functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
+    Layer("words", "words", 1, Detail.WORDS, is_deep=True),
 ]
 
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.

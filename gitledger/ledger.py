@@ -26,6 +26,7 @@ from gitledger.topics.fixes.questions import FixQuestions
 from gitledger.topics.questions import AnyPath
 from gitledger.topics.releases.questions import ReleaseQuestions
 from gitledger.topics.review.questions import ReviewQuestions
+from gitledger.topics.search.questions import SearchQuestions
 from gitledger.topics.show.questions import ShowQuestions
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
 
@@ -33,7 +34,9 @@ _RETRIES = 2
 _log = logging.getLogger(__name__)
 
 
-class Ledger(ShowQuestions, ReviewQuestions, FixQuestions, FeatureQuestions, ReleaseQuestions, EntityQuestions):
+class Ledger(
+    ShowQuestions, ReviewQuestions, SearchQuestions, FixQuestions, FeatureQuestions, ReleaseQuestions, EntityQuestions
+):
     """The ledger of the repository around a path, or with none, of the repository that git would read.
 
     Its questions come from the topics. Reading shows what was last published, and indexes first only if nothing was.

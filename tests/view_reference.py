@@ -27,7 +27,7 @@ def view_reference(ledger):
                 rows = "".join(f"| `{it.column}` | `{it.type}` | {it.description} |\n" for it in opened.columns(name))
                 parts.append(f"### {name}\n\n{views[name]}\n\n| Column | Type | Holds |\n|---|---|---|\n{rows}")
         parts.append("## Macros\n")
-        for call in ("commits_between(a, b)", "entities_at(when)"):
+        for call in ("commits_between(a, b)", "entities_at(when)", "matching_commits(text)"):
             macro = "select comment from duckdb_functions() where function_name = $name"
             [(description,)] = opened.database.ask(macro, {"name": call.partition("(")[0]}).rows
             parts.append(f"### {call}\n\n{description}\n")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
 
 from gitledger.errors import GitError
@@ -36,16 +36,36 @@ class BlobReader(ExitStack):
         requests, answers = self._pipes
         requests.write(f"{blob}\n".encode())
         requests.flush()
-        header = answers.readline().split()
-        if header[-1:] == [b"missing"]:
-            return None
-        size = int(header[-1]) if header else 0
-        content = answers.read(min(size, limit))
-        for offset in range(len(content), size, _CHUNK_BYTES):
-            answers.read(min(_CHUNK_BYTES, size - offset))
-        if answers.read(1) != b"\n":
-            raise GitError(f"git cat-file could not read {blob}", "`git fsck` tells what is damaged.")
-        return content
+        return _read_answer(answers, blob, limit)
+
+
+def read_blobs(git: SealedGit, blobs: Sequence[str], limit: int, total: int) -> dict[str, bytes]:
+    """Return at most `limit` bytes of each blob that is there, and stop once that makes `total`."""
+    found = {}
+    with suppress(_EnoughError), git.stream("cat-file", "--batch", "--buffer", stdin=as_lines(blobs)) as answers:
+        for blob in blobs:
+            if (content := _read_answer(answers, blob, limit)) is not None:
+                found[blob] = content
+                if (total := total - len(content)) <= 0:
+                    raise _EnoughError
+    return found
+
+
+class _EnoughError(Exception):
+    """Ends git before it has said all."""
+
+
+def _read_answer(answers: IO[bytes], blob: str, limit: int) -> bytes | None:
+    header = answers.readline().split()
+    if header[-1:] == [b"missing"]:
+        return None
+    size = int(header[-1]) if header else 0
+    content = answers.read(min(size, limit))
+    for offset in range(len(content), size, _CHUNK_BYTES):
+        answers.read(min(_CHUNK_BYTES, size - offset))
+    if answers.read(1) != b"\n":
+        raise GitError(f"git cat-file could not read {blob}", "`git fsck` tells what is damaged.")
+    return content
 
 
 class BlobDiff(NamedTuple):

@@ -15,15 +15,16 @@ Reader = Callable[[SealedGit, Sequence[str]], Iterator[Commit]]
 
 
 def read_commits(
-    git: SealedGit, ordinary: Sequence[str], merges: Sequence[str], detail: Detail, describe: Describer
+    git: SealedGit, ordinary: Sequence[str], merges: Sequence[str], detail: Detail, describe: Describer | None
 ) -> Iterator[Commit]:
     """Yield each of the commits once, in no fixed order."""
     if detail == Detail.HEADER:
         yield from (Commit(header, None, [], []) for header in read_headers(git, [*ordinary, *merges]))
         return
     yield from _read_boundary(git, cut_off := [commit for commit in ordinary if is_cut_off(git, commit)])
-    with_patches = detail == Detail.PATCHES
-    reader: Reader = partial(read_ordinary_commits, describe=describe) if with_patches else read_file_lists
+    with_patches = detail >= Detail.PATCHES
+    closely = partial(read_ordinary_commits, describe=describe, with_words=detail == Detail.WORDS)
+    reader: Reader = closely if with_patches else read_file_lists
     yield from _read(git, reader, [commit for commit in ordinary if commit not in cut_off])
     yield from _read(git, partial(read_merges, with_patches=with_patches), merges)
 
@@ -31,6 +32,11 @@ def read_commits(
 def read_merge_sides(git: SealedGit, parents: Mapping[str, str], *, moves: bool) -> Iterator[Commit]:
     """Yield merges, each as if it had only the given parent. With `moves`, only files that come, go or are renamed."""
     return _read(git, partial(read_sides, parents=parents, moves=moves), list(parents))
+
+
+def read_with_string(git: SealedGit, hashes: Sequence[str], string: bytes) -> Iterator[Commit]:
+    """Yield non-merge commits, each with the files in which it changes how often a string occurs."""
+    return _read(git, partial(read_file_lists, string=string), hashes)
 
 
 def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:

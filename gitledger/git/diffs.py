@@ -1,12 +1,14 @@
 """Streaming commits with their changes from `git diff-tree`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from attrs import evolve
 
 from gitledger.git.formats import HEADER_OPTIONS, PATCH_START, read_counts, read_entries, read_header, read_patch
+from gitledger.git.process import Argument
 from gitledger.git.records import Commit, Describer, Entry, FileChange, Header, Patch, Problem
 from gitledger.git.scanner import Scanner, read_chunks
 from gitledger.git.sealed import RENAME_LIMIT, SealedGit
@@ -14,11 +16,12 @@ from gitledger.git.sealed import RENAME_LIMIT, SealedGit
 # Git echoes an input line that is no hash. This one closes each commit and ends its last patch.
 END = PATCH_START + b"end\n"
 _MAX_HELD_FILES = 10_000
+_PatchReader = Callable[[Scanner, str], Patch]
 
 
-def read_file_lists(git: SealedGit, hashes: Sequence[str]) -> Iterator[Commit]:
-    """Yield commits of at most one parent, with their files and no patches."""
-    return _list_files(git, hashes, "-M")
+def read_file_lists(git: SealedGit, hashes: Sequence[str], *, string: bytes | None = None) -> Iterator[Commit]:
+    """Yield commits of at most one parent, with no patches: all their files, or where a string's count changes."""
+    return _list_files(git, hashes, "-M", *([b"-S" + string] if string else []))
 
 
 def read_sides(git: SealedGit, hashes: Sequence[str], *, parents: Mapping[str, str], moves: bool) -> Iterator[Commit]:
@@ -27,13 +30,16 @@ def read_sides(git: SealedGit, hashes: Sequence[str], *, parents: Mapping[str, s
     return _list_files(git, [f"{commit} {parents[commit]}" for commit in hashes], *options)
 
 
-def read_ordinary_commits(git: SealedGit, hashes: Sequence[str], *, describe: Describer) -> Iterator[Commit]:
+def read_ordinary_commits(
+    git: SealedGit, hashes: Sequence[str], *, describe: Describer | None, with_words: bool
+) -> Iterator[Commit]:
     """Yield commits of at most one parent, with their patches, in no fixed order."""
     held: list[Commit] = []
     held_files = 0
+    read_one = partial(read_patch, describe=describe, with_words=with_words)
     with diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-M", "--raw", "-p", "--full-index") as scanner:
         for _ in hashes:
-            commit = _read_ordinary_commit(scanner, git.missing, describe)
+            commit = _read_ordinary_commit(scanner, git.missing, read_one)
             if not any(map(_needs_recount, commit.changes or ())):
                 yield commit
                 continue
@@ -46,14 +52,14 @@ def read_ordinary_commits(git: SealedGit, hashes: Sequence[str], *, describe: De
 
 
 @contextmanager
-def diff_tree(git: SealedGit, requests: Sequence[str], *options: str) -> Iterator[Scanner]:
+def diff_tree(git: SealedGit, requests: Sequence[str], *options: Argument) -> Iterator[Scanner]:
     """Offer git's answers, each closed by `END`. A request is a commit, a commit and a parent, or two trees."""
     lines = b"".join(request.encode() + b"\n" + END for request in requests)
     with git.stream("diff-tree", "--stdin", "--root", "-r", *options, stdin=lines) as output:
         yield Scanner(read_chunks(output))
 
 
-def _list_files(git: SealedGit, requests: Sequence[str], *options: str) -> Iterator[Commit]:
+def _list_files(git: SealedGit, requests: Sequence[str], *options: Argument) -> Iterator[Commit]:
     with diff_tree(git, requests, *HEADER_OPTIONS, "--always", "--raw", *options) as scanner:
         for _ in requests:
             header, entries = _read_header_and_entries(scanner)
@@ -67,13 +73,13 @@ def _read_header_and_entries(scanner: Scanner) -> tuple[Header, list[Entry]]:
     return header, read_entries(scanner)
 
 
-def _read_ordinary_commit(scanner: Scanner, missing: set[str], describe: Describer) -> Commit:
+def _read_ordinary_commit(scanner: Scanner, missing: set[str], read_one: _PatchReader) -> Commit:
     header, entries = _read_header_and_entries(scanner)
     scanner.skip(b"\0")
     changes, problems = [], _unsought_renames(entries)
     for entry in entries:
         absent = [blob for blob in (entry.old_blob, entry.blob) if blob and blob in missing]
-        patch = _read_patches(scanner, entry, describe) if not absent or _has_patch(scanner, entry) else None
+        patch = _read_patches(scanner, entry, read_one) if not absent or _has_patch(scanner, entry) else None
         changes.append(FileChange(entry, None if absent else patch))
         if absent:
             problems.append(Problem.of_missing_blobs(entry.path, absent))
@@ -102,8 +108,8 @@ def _has_patch(scanner: Scanner, entry: Entry) -> bool:
     return not scanner.at(END) and scanner.peek_until(b"..").endswith(f"\nindex {entry.old_blob}".encode())
 
 
-def _read_patches(scanner: Scanner, entry: Entry, describe: Describer) -> Patch:
-    patch = read_patch(scanner, entry.path, describe)
+def _read_patches(scanner: Scanner, entry: Entry, read_one: _PatchReader) -> Patch:
+    patch = read_one(scanner, entry.path)
     if entry.change == "type_changed":  # Printed as a deletion and then a creation.
         return Patch(None, None, patch.hunk_headers + read_patch(scanner, entry.path).hunk_headers)
     return patch
@@ -135,4 +141,4 @@ def _recounted(change: FileChange, counts: dict[str, tuple[int, int] | None]) ->
     if not change.patch or not _needs_recount(change):
         return change
     additions, deletions = counts[change.entry.path] or (None, None)
-    return FileChange(change.entry, Patch(additions, deletions, change.patch.hunk_headers))
+    return FileChange(change.entry, evolve(change.patch, additions=additions, deletions=deletions))

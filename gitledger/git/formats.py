@@ -6,6 +6,7 @@ from functools import lru_cache
 from gitledger.git.records import ChangeKind, Describer, Entry, Header, MergeChange, Patch
 from gitledger.git.scanner import Scanner
 from gitledger.git.text import decode_path, decode_person, decode_text
+from gitledger.git.words import add_changed_words
 
 # Git drops newlines from names and ends a message at a NUL, so these separators are safe.
 HEADER_OPTIONS = (
@@ -104,7 +105,9 @@ PATCH_START = b"diff --"
 _HUNK_HEADER = re.compile(rb"\n@@.*")
 
 
-def read_patch(scanner: Scanner, path: str, describe: Describer | None = None, parent_count: int = 1) -> Patch:
+def read_patch(
+    scanner: Scanner, path: str, describe: Describer | None = None, parent_count: int = 1, *, with_words: bool = False
+) -> Patch:
     """Read the patch of one file, however large. For a merge, count the lines that differ from every parent.
 
     Only hunks that the scanner gives in one piece are described.
@@ -112,14 +115,15 @@ def read_patch(scanner: Scanner, path: str, describe: Describer | None = None, p
     text, is_whole = scanner.lines_before(PATCH_START)
     start = text.find(b"\n@@")
     if start < 0:
-        return Patch(None, None, "") if b"\nBinary files " in text else Patch(0, 0, "")
+        return Patch(None, None, "") if b"\nBinary files " in text else Patch(0, 0, "", words=set())
     text = text[start:]
     description = describe(path, text) if describe and is_whole else None
-    additions, deletions, headers = 0, 0, ""
+    additions, deletions, headers, words = 0, 0, "", set[bytes]() if with_words else None
     while True:
+        words = None if words is None else add_changed_words(words, text)
         additions += text.count(b"\n" + b"+" * parent_count)
         deletions += text.count(b"\n" + b"-" * parent_count)
         headers += decode_text(b"".join(_HUNK_HEADER.findall(text)))
         if is_whole:
-            return Patch(additions, deletions, headers, description)
+            return Patch(additions, deletions, headers, description, words)
         text, is_whole = scanner.lines_before(PATCH_START)

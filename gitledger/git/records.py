@@ -15,11 +15,12 @@ Describer = Callable[[str, bytes], Description | None]
 
 
 class Detail(IntEnum):
-    """How much of a commit is read. Each costs several times the one before."""
+    """How much of a commit is read. Each has all of the one before, and costs more."""
 
     HEADER = 1
     FILES = 2
     PATCHES = 3
+    WORDS = 4
 
 
 @frozen
@@ -51,6 +52,8 @@ class Patch:
     hunk_headers: str
     """The `@@` lines, each after a newline. DuckDB takes them apart far faster than Python would."""
     description: Description | None = None
+    words: set[bytes] | None = None
+    """Those of its changed lines, if they were asked for and git shows those lines."""
 
     @property
     def hunk_count(self) -> int:

@@ -16,7 +16,16 @@ _MOST_THREADS = 4  # Each needs memory of its own.
 _SHARE_OF_MEMORY = 0.75  # The rest is for what DuckDB does not count, and for the rows in Python.
 _READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "CTE_NODE", "RECURSIVE_CTE_NODE"}
 _TABLE_FUNCTIONS = (
-    *("commits_between", "entities_at", "unnest", "range", "generate_series", "json_each", "json_tree"),
+    *(
+        "commits_between",
+        "entities_at",
+        "matching_commits",
+        "unnest",
+        "range",
+        "generate_series",
+        "json_each",
+        "json_tree",
+    ),
     *("duckdb_views", "duckdb_tables", "duckdb_columns", "duckdb_functions", "duckdb_settings"),
 )
 _BINDS_TEXT_AS_SQL = "json_serialize_plan"

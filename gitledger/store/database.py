@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 
 from gitledger import sqlfiles
-from gitledger.errors import QueryError
+from gitledger.errors import LayerNotBuiltError, QueryError
 from gitledger.records import Result, Row
 
 _BATCH_ROWS = 2048
@@ -46,6 +46,10 @@ class Database:
         cursor = self.connection.execute(text, parameters or None)
         batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
         return Result([column[0] for column in cursor.description or ()], chain.from_iterable(batches))
+
+    def build_layer(self, layer: str) -> None:
+        """Build a deep layer, and go on with the ledger that has it. Only a `Reader` can."""
+        raise LayerNotBuiltError(f"the layer {layer} is not built", f"Run `gitledger index --with {layer}`.")
 
     def require_statement(self, query: str) -> str:
         """Refuse a query that is empty."""

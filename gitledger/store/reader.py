@@ -47,6 +47,14 @@ class Reader(Database):
     def write_parquet(self, query: str, path: Path) -> None:
         self._with_layers(partial(super().write_parquet, query, path))
 
+    def build_layer(self, layer: str) -> None:
+        if not self._access.build_layer:
+            raise LayerNotBuiltError(
+                f"the layer {layer} is not built", f"To build it, {self._access.how_to_build(layer)}."
+            )
+        self._access.build_layer(layer)
+        self.connection = self._connect()
+
     def _connect(self) -> duckdb.DuckDBPyConnection:
         database = self._stack.enter_context(self._open_ledger())
         self._stack.enter_context(self._access.guard(database))
@@ -60,9 +68,5 @@ class Reader(Database):
             except duckdb.Error as error:
                 if not (layer := layer_missed_by(error)) or layer in built:
                     raise
-                if not self._access.build_layer:
-                    hint = f"To build it, {self._access.how_to_build(layer)}."
-                    raise LayerNotBuiltError(f"the layer {layer} is not built", hint) from error
-            self._access.build_layer(layer)
+            self.build_layer(layer)
             built.add(layer)
-            self.connection = self._connect()

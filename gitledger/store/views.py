@@ -40,7 +40,7 @@ def reinstall_deep_views(database: Database, built_layers: Collection[str]) -> N
 def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> None:
     """Tie the public macros to this ledger as it is now. The file of `commits_between` says why."""
     [(stamp, entity_stamp)] = database.rows("store/schema.stamp")
-    stamps = {"history/views/commits_between": stamp}
+    stamps = {"history/views/commits_between": stamp, "search/views/matching_commits": stamp}
     if entity_stamp or may_have_lost_entities:  # Defining it takes a twentieth of a small update.
         stamps["entities/views/entities_at"] = entity_stamp
     for file, value in stamps.items():

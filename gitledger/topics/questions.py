@@ -97,14 +97,31 @@ class Questions(Source):
         return bool(self.database.value("history.is_shallow"))
 
     @question
-    def has_lines(self, most_commits_to_build: int = 0) -> bool:
-        """Tell whether the layer `lines` can answer. A short enough history gets it now, if that is allowed."""
-        [(is_built, commit_count)] = self.database.rows("lines.is_built_and_size")
+    def has_layer(self, layer: str, most_commits_to_build: int = 0) -> bool:
+        """Tell whether a deep layer can answer. A short enough history gets it now, if that is allowed."""
+        [(is_built, commit_count)] = self.database.rows("history.has_layer_and_size", layer=layer)
         if not is_built and commit_count <= most_commits_to_build:
             with suppress(GitledgerError):
-                self.database.run("lines.need")
+                self.database.build_layer(layer)
                 return True
         return bool(is_built)
+
+    def has_lines(self, most_commits_to_build: int = 0) -> bool:
+        """The same for the layer `lines`."""
+        return self.has_layer("lines", most_commits_to_build)
+
+    def require_layer(self, layer: str) -> None:
+        """Build a deep layer if it is not there, or else say how to get it."""
+        if not self.has_layer(layer):
+            self.database.build_layer(layer)
+
+    @question
+    def find_path(self, name: str) -> tuple[str, bool] | None:
+        """Return the path that a name stands for in history, if any, and whether it is a glob."""
+        readings = ((path, is_glob) for is_glob in (False, True) for path in self.paths_for(name))
+        return next(
+            (each for each in readings if self.database.value("history.has_path", path=each[0], is_glob=each[1])), None
+        )
 
     @question
     def unbuilt_views(self) -> dict[str, str]:

@@ -1,8 +1,6 @@
 """Reading commits on all cores: git diffs in processes of its own, and a thread reads each one's output."""
 
-import os
 import queue
-import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -13,7 +11,9 @@ from gitledger.catalog import Layer
 from gitledger.config import Config
 from gitledger.git.blobs import BlobReader
 from gitledger.git.commits import read_commits
+from gitledger.git.records import Detail
 from gitledger.git.sealed import SealedGit
+from gitledger.machine import core_count
 from gitledger.store.facts import FactRows
 from gitledger.topics.extraction import Readers, load_extractors
 from gitledger.topics.files.content import describe_content
@@ -42,7 +42,7 @@ class ShardReaders:
     """Starts reading on entering the `with` block, and offers the rows in batches. Only a few are ever held."""
 
     def __init__(self, git: SealedGit, config: Config, pending: Pending, jobs: int | None) -> None:
-        jobs = jobs or _core_count()
+        jobs = jobs or core_count()
         self._git = git
         self._commits_left = pending.commit_count
         self._shards = [
@@ -100,10 +100,6 @@ class ShardReaders:
         return None
 
 
-def _core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def _read_shard(
     git: SealedGit, config: Config, layers: Sequence[Layer], shard: Sequence[Node], is_full: Callable[[FactRows], bool]
 ) -> Generator[FactRows, None, None]:
@@ -112,7 +108,8 @@ def _read_shard(
     merges = [node.hash for node in shard if len(node.parents) > 1]
     with BlobReader(git) as blobs:
         extractors, batch_extractors = load_extractors(layers, Readers(git, blobs, config))
-        commits = read_commits(git, ordinary, merges, max(layer.detail for layer in layers), describe_content)
+        describe = describe_content if any(layer.detail == Detail.PATCHES for layer in layers) else None
+        commits = read_commits(git, ordinary, merges, max(layer.detail for layer in layers), describe)
         rows, held, held_files = FactRows(layers), [], 0
         for count, commit in enumerate(commits, 1):
             for extract in extractors:

@@ -35,3 +35,14 @@ where file_key in (
 
 -- A larger commit says nothing about which files belong together.
 create macro rules.most_files_changed_together() as 30;
+
+-- The same on all refs. On another branch, a file may still have an earlier name.
+create macro staging.changes_at(place, is_glob) as table
+with landed as materialized (from staging.changes_below(place, is_glob) where place is not null)
+
+select hash, path from landed
+union
+select hash, path
+from raw.file_changes
+where staging.matches(path, place, is_glob)
+    or path in (select path from landed) and hash not in (select hash from derived.landings);

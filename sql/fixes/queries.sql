@@ -45,9 +45,6 @@ where confidence >= $confidence
 order by rank desc, hash desc
 limit $limit
 
--- name: has_path
-select exists (from derived.paths where staging.matches(path, $path, $is_glob))
-
 -- name: scanned
 -- A short hash has seven characters, or twelve where those are ambiguous.
 with named as (

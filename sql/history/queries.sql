@@ -11,6 +11,12 @@ select
 -- name: is_shallow
 select exists (from (from raw.problems where kind = 'shallow_boundary') semi join derived.commits using (hash))
 
+-- name: has_layer_and_size
+select exists (from raw.layers where name = $layer), (select count(*) from derived.commits)
+
+-- name: has_path
+select exists (from derived.paths where staging.matches(path, $path, $is_glob))
+
 -- name: resolve
 select staging.find_commit($revision)
 

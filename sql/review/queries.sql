@@ -63,9 +63,6 @@ select
 from counts
 order by is_fragile desc, role != 'source', recent_fix_count desc, fix_count desc, commit_count desc, path
 
--- name: has_functions
-select exists (from raw.layers where name = 'functions')
-
 -- name: may_concern_entities
 select exists (from derived.entities) or exists (from touched where change = 'added' and role != 'source')
 

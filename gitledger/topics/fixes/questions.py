@@ -135,14 +135,6 @@ class FixQuestions(Questions):
         yield from read_patches(self.repository, found, files)
 
     @question
-    def find_path(self, name: str) -> tuple[str, bool] | None:
-        """Return the path that a name stands for in history, if any, and whether it is a glob."""
-        readings = ((path, is_glob) for is_glob in (False, True) for path in self.paths_for(name))
-        return next(
-            (each for each in readings if self.database.value("fixes.has_path", path=each[0], is_glob=each[1])), None
-        )
-
-    @question
     def scanned_commits(self, window: Window, *, head_only: bool) -> list[tuple[str, str]]:
         """Return the full and the short hash of each commit among which fixes are sought, newest first."""
         return self.database.rows("fixes.scanned", head_only=head_only, **self._in_window(window))

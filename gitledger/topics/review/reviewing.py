@@ -2,7 +2,6 @@
 
 from gitledger.git.sealed import SealedGit
 from gitledger.render.values import counted, some_of
-from gitledger.store.database import Database
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, Questions
 from gitledger.topics.review.change import UNSHALLOW, Change, find_change
 from gitledger.topics.review.company import choose_companions, find_candidates, find_tests
@@ -34,7 +33,7 @@ def review(ledger: Questions, target: str | None, *, is_staged: bool) -> Review:
             companions=choose_companions(candidates, patches),
             tests=find_tests(database, git, change.base, undone),
             files=files,
-            functions=_functions(database, git, change, patches),
+            functions=_functions(ledger, git, change, patches),
             reviewers=find_reviewers(database, change, patches, has_lines=has_lines),
             entities=_entities(ledger, git, change),
             is_complete=not gaps,
@@ -68,12 +67,12 @@ def read_change(
     return files, {patch.path: patch for patch in read.values() if patch}, gaps
 
 
-def _functions(database: Database, git: SealedGit, change: Change, patches: dict[str, Patch]) -> list[FixedFunction]:
-    if not database.value("review.has_functions"):
+def _functions(ledger: Questions, git: SealedGit, change: Change, patches: dict[str, Patch]) -> list[FixedFunction]:
+    if not ledger.has_layer("functions"):
         return []
     from gitledger.topics.review.functions import find_fixed_functions  # It needs an extra.
 
-    return find_fixed_functions(database, git, change, patches)
+    return find_fixed_functions(ledger.database, git, change, patches)
 
 
 def _entities(ledger: Questions, git: SealedGit, change: Change) -> list[TiedEntity]:

@@ -1,0 +1,1 @@
+"""Finding commits, files and entities by words."""

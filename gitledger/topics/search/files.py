@@ -1,0 +1,174 @@
+"""Weighing the evidence that a file is the one to look at."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from gitledger.render.values import counted
+from gitledger.topics.search.records import FoundFile
+
+WEIGHTS = {
+    "its words": 4.0,
+    "similar commits": 2.0,
+    "its path": 1.0,
+    "activity": 1.0,
+    "defines": 2.0,
+    "is named": 2.0,
+    "is no source": -2.0,
+}
+"""What each sign adds to a file's score. `python -m benchmarks.searching` fits them."""
+
+_CLOSELY_READ = 60
+_WORD = re.compile(r"\w{3,}")
+# A keyword and a name, or at the start of a line, a signature as C and Java have it.
+_DEFINITION = re.compile(
+    r"""^[ \t]*+(?: (?:[\w()]++[ ])*? (?:def|class|fn|func|function|struct|enum|trait|interface|type|module|\#define)
+        [ ](?:\([^)\n]*+\)[ ])? (\w++)
+    | (?!return|new|else|throw|await|yield|raise|assert|if|while|and|or|not)
+        (?:[\w<>\[\]:*]++[ ]++\**+)++ (\w++)\([^;\n]*+$
+    | (?:export[ ])?const[ ](\w++)[ ]=[ ](?:async[ ])?\( )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_MENTIONED_PATH = re.compile(r"[\w.-]++(?:[/\\][\w.-]++)*+")
+
+
+class Match(NamedTuple):
+    """How a file's content or path matches the text."""
+
+    relevance: float = 0
+    """From 0 to 1, which the best has."""
+    phrase: str | None = None
+    """An id or a quoted phrase that it has word for word."""
+    terms: Sequence[str] = ()
+
+
+class History(NamedTuple):
+    """How much a file changes, and how the commits that match the text changed it."""
+
+    activity: float = 0
+    similarity: float | None = None
+    similar_count: int | None = None
+    similar_fix_count: int | None = None
+    example: str | None = None
+
+
+class Candidate(NamedTuple):
+    """A file at HEAD."""
+
+    path: str
+    role: str
+    content: str
+    history: History
+    by_content: Match
+    by_path: Match
+
+
+class Weighed(NamedTuple):
+    """A candidate with what speaks for it."""
+
+    candidate: Candidate
+    signs: dict[str, float]
+    defined: list[str]
+    """The names in the text that it defines, the rarest first."""
+
+    def score(self, weights: Mapping[str, float] = WEIGHTS) -> float:
+        return sum(weights[name] * value for name, value in self.signs.items())
+
+
+def best_files(candidates: Sequence[Candidate], text: str) -> list[FoundFile]:
+    """Return the files that have any evidence, the best first. One that has an exact phrase is ahead of all others."""
+    is_short = "\n" not in text.strip()
+    ranked = sorted(
+        weigh(candidates, text),
+        key=lambda each: (
+            each.candidate.path != text.strip(),
+            not (is_short and each.candidate.by_content.phrase),
+            -each.score(),
+            each.candidate.path,
+        ),
+    )
+    return [FoundFile(each.candidate.path, "; ".join([*_reasons(each)][:2])) for each in ranked]
+
+
+def best_tests(candidates: Sequence[Candidate]) -> list[FoundFile]:
+    """Return the tests that similar commits changed."""
+    tests = [each for each in candidates if each.role == "test" and each.history.similarity]
+    tests.sort(key=lambda each: (-(each.history.similarity or 0) * (1 + each.by_path.relevance), each.path))
+    return [FoundFile(each.path, _changed_by(each.history)) for each in tests]
+
+
+def weigh(candidates: Sequence[Candidate], text: str) -> list[Weighed]:
+    """Return the signs of the files that have any evidence. Only the best are read for what they define."""
+    matching = [
+        each for each in candidates if each.by_content.relevance or each.by_path.relevance or each.history.example
+    ]
+    named = _named_files(text, [each.path for each in matching])
+    most_similar = max((each.history.similarity or 0 for each in matching), default=0) or 1
+    most_active = max((each.history.activity for each in matching), default=0) or 1
+    weighed = [
+        Weighed(
+            each,
+            {
+                "its words": each.by_content.relevance,
+                "similar commits": math.sqrt((each.history.similarity or 0) / most_similar),
+                "its path": each.by_path.relevance,
+                "activity": math.log1p(each.history.activity) / math.log1p(most_active),
+                "defines": 0,
+                "is named": named.get(each.path, 0),
+                "is no source": each.role != "source",
+            },
+            [],
+        )
+        for each in matching
+    ]
+    _add_definitions(sorted(weighed, key=Weighed.score, reverse=True)[:_CLOSELY_READ], text)
+    return weighed
+
+
+def _add_definitions(files: Sequence[Weighed], text: str) -> None:
+    """Note which names of the text each file defines. A name counts for less the more files define it."""
+    words, title = set(_WORD.findall(text)), set(_WORD.findall(text.strip().partition("\n")[0]))
+    defined = [words.intersection(map("".join, _DEFINITION.findall(each.candidate.content))) for each in files]
+    definers = Counter(name for own in defined for name in own)
+    worth = {name: (1 + 2 * (name in title)) / count for name, count in definers.items()}
+    totals = [math.log1p(sum(map(worth.__getitem__, own))) for own in defined]
+    for each, own, total in zip(files, defined, totals, strict=True):
+        each.signs["defines"] = total and total / max(totals)
+        each.defined.extend(sorted(own, key=lambda name: (-worth[name], name)))
+
+
+def _named_files(text: str, paths: Sequence[str]) -> dict[str, float]:
+    """Return the files that the text names, as a traceback does. Where a name fits several, they share it."""
+    by_name: dict[str, list[str]] = {}
+    for path in paths:
+        by_name.setdefault(path.rpartition("/")[2], []).append(path)
+    named: dict[str, float] = {}
+    for mention in {each.replace("\\", "/").rstrip(".") for each in _MENTIONED_PATH.findall(text) if "." in each}:
+        namesakes = by_name.get(mention.rpartition("/")[2], [])
+        fitting = [path for path in namesakes if f"/{mention}".endswith(f"/{path}") or path.endswith(f"/{mention}")]
+        named |= {path: max(named.get(path, 0), 1 / len(fitting)) for path in fitting}
+    return {path: share / math.sqrt(sum(named.values())) for path, share in named.items()}
+
+
+def _reasons(file: Weighed) -> Iterator[str]:
+    own = file.candidate
+    if own.by_content.phrase:
+        yield f'has "{own.by_content.phrase}"'
+    if file.signs["is named"]:
+        yield "the text names it"
+    if own.history.example:
+        yield _changed_by(own.history)
+    if file.defined:
+        yield f"defines {', '.join(file.defined[:2])}"
+    if own.by_content.terms:
+        yield f"has the words {', '.join(own.by_content.terms)}"
+    elif own.by_path.relevance:
+        yield f"its path has {', '.join(own.by_path.terms) or own.by_path.phrase}"
+
+
+def _changed_by(history: History) -> str:
+    fixes, commits = history.similar_fix_count, history.similar_count or 0
+    what = counted(fixes, "similar fix", "similar fixes") if fixes else counted(commits, "similar commit")
+    return f"changed by {what}, {'such as ' * ((fixes or commits) > 1)}{(history.example or '')[:7]}"

@@ -1,0 +1,57 @@
+"""The questions of `search`."""
+
+import os
+
+from gitledger.errors import QueryError
+from gitledger.topics.questions import Questions, require_limit
+from gitledger.topics.search.records import Search
+from gitledger.topics.source import question
+from gitledger.topics.window import ALL_HISTORY, Window
+
+DEFAULT_LIMIT = 8
+LONGEST_TEXT = 100_000
+"""In characters. Git takes no much longer string as an argument."""
+
+
+class SearchQuestions(Questions):
+    """The questions of `search`. In both, `path` is a file, folder or glob, and without a range they cover HEAD."""
+
+    @question
+    def search(
+        self, text: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
+    ) -> Search:
+        """Return the commits, files and entities that some words or a whole issue are about."""
+        from gitledger.topics.search.ranking import rank  # Slow to import.
+
+        text = os.fsencode(text).decode(errors="replace").replace("\0", " ").lstrip("\ufeff")
+        _require_size(text.strip(), limit)
+        if (filters := self._search_filters(window, path)) is None:
+            return Search(remarks=[f"History has no path {path!r}."])
+        return rank(self, text, filters, DEFAULT_LIMIT if limit is None else limit)
+
+    @question
+    def search_string(
+        self, string: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
+    ) -> Search:
+        """Return the commits that `git log -M -S` finds, newest first. This builds the layer `words` if it may."""
+        from gitledger.topics.words.searching import search_string
+
+        _require_size(string, limit)
+        if "\0" in string:
+            raise QueryError("git cannot search for a NUL character", "Search for the text before or after it.")
+        if (filters := self._search_filters(window, path)) is None:
+            return Search(remarks=[f"History has no path {path!r}."])
+        return search_string(self, os.fsencode(string), filters, limit)
+
+    def _search_filters(self, window: Window, path: str | None) -> dict[str, object] | None:
+        """Return the arguments of `staging.searched_commits`, or None if the path is unknown."""
+        place = self.find_path(path) if path else (None, False)
+        return place and {**self._in_window(window), "path": place[0], "is_glob": place[1]}
+
+
+def _require_size(text: str, limit: int | None) -> None:
+    require_limit(limit)
+    if not text:
+        raise QueryError("there is nothing to search for", "Give some words, or paste an issue.")
+    if len(text) > LONGEST_TEXT:
+        raise QueryError(f"the text has over {LONGEST_TEXT:,} characters", "Give its title and the part that fails.")

@@ -1,0 +1,1 @@
+"""Finding the commits in which a string came or went."""

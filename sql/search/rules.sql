@@ -1,0 +1,84 @@
+-- What a text asks for, and how well a document answers it. Terms are sought inside words, with no index.
+
+create macro rules.filler_words() as string_split(
+    'a about after all also am an and any are as at be because been before being but by can could did do does for '
+    || 'from get gets had has have here how i if in into is it its just like may me more my no not of on or other our '
+    || 'out should so some such than that the their them then there these they this those to too us use used using '
+    || 'very was we were what when where which while who why will with would you your', ' '
+);
+
+-- Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean, whose words no spaces set apart.
+create macro rules.unspaced_letter() as
+    '[\x{0e00}-\x{0eff}\x{1000}-\x{109f}\x{1780}-\x{17ff}\x{3040}-\x{30ff}\x{3400}-\x{9fff}\x{ac00}-\x{d7af}]';
+
+create macro rules.searchable(text) as strip_accents(lower(text));
+
+-- `recvMany`, `recv_many` and `HTTPServer` have two each.
+create macro rules.name_parts(name) as regexp_extract_all(
+    regexp_replace(regexp_replace(name, '([a-z\d])([A-Z])', '\1 \2', 'g'), '([A-Z])([A-Z][a-z]{2})', '\1 \2', 'g'),
+    '[^ _]+'
+);
+
+create macro rules.without_ending(word) as
+    regexp_replace(regexp_replace(word, '^(.{3,}?[^s])(?:ing|ed|es|e|s)$', '\1'), '^(.{3,}ss)(?:ing|ed|es)$', '\1');
+
+-- The terms that say most. The first line is the title, and counts three times.
+create macro rules.search_terms(text) as table
+with lines(line, emphasis) as (values (text, 1), (regexp_extract(text, '\S.*'), 2)),
+
+words as (
+    select emphasis, unnest(regexp_extract_all(
+        regexp_replace(line, rules.unspaced_letter() || '+', ' \0 ', 'g'), rules.with_letters('(?:\pW|_)+')
+    )) as word
+    from lines
+),
+
+terms as (
+    select emphasis, len(rules.name_parts(word)) > 1 as is_name, unnest(case
+        when regexp_matches(word, rules.unspaced_letter())
+            then [word[n:n + 1] for n in range(1, greatest(len(word), 2))]
+        else [rules.without_ending(lower(part)) for part in rules.name_parts(word)
+            if len(part) > 1 and not list_contains(rules.filler_words(), lower(part))]
+            || case when len(rules.name_parts(word)) > 1 then [word] else [] end
+        end) as term
+    from words
+)
+
+select term, sqrt(sum(emphasis)) as weight
+from (select * replace (rules.searchable(term) as term) from terms)
+where term != ''
+group by term
+order by sum(emphasis) * (1 + bool_or(is_name)::integer) desc, len(term) desc, term
+limit 50;
+
+-- How often a text has a term. A short one would be in too many other words, so it must start a word or a part of one.
+create macro rules.occurrences(written, searchable, term) as case
+    when len(term) > 4 or term > '{' then (strlen(searchable) - strlen(replace(searchable, term, ''))) // strlen(term)
+    else greatest(
+        len([1 for piece in string_split(searchable, term)[:-2] if right(piece, 1) not between 'a' and 'z']),
+        (strlen(written) - strlen(replace(written, upper(term[1]) || term[2:], ''))) // strlen(term)
+    )
+end;
+
+-- BM25. `holder_count` of the `document_count` documents have the term.
+create macro rules.relevance(occurrences, relative_length, holder_count, document_count) as
+    ln(1 + (document_count - holder_count + 0.5) / (holder_count + 0.5))
+    * occurrences * 2.2 / (occurrences + 1.2 * (0.25 + 0.75 * relative_length));
+
+-- What a document must have word for word to come first: ids, and quoted phrases. A pasted text quotes many a single
+-- value, so there a phrase has at least three words.
+create macro rules.exact_phrases(text) as list_distinct([
+    rules.searchable(trim(phrase, '"“”'))
+    for phrase in regexp_extract_all(text, case
+        when contains(trim(text, E' \r\n'), chr(10)) then '["“][^\s"“”]+(?: +[^\s"“”]+){2,}["”]|\B#\d+\b'
+        else '["“][^"“”]*[^\s"“”][^"“”]*["”]|\B[#!]\d+\b|\b[A-Za-z]\w*-\d+(?:[-.]\d+)*\b'
+    end || '|' || rules.advisory_id())
+    if not regexp_matches(phrase, '(?i)^(?:utf|sha|iso|latin|x86|base)-\d')
+]);
+
+-- "#12" is not in "#123".
+create macro rules.has_phrase(searchable, phrase) as contains(searchable, phrase) and (
+    right(phrase, 1) not between '0' and '9'
+    or regexp_matches(searchable, '(?:^|[^a-z])' || regexp_escape(phrase) || '(?:\D|$)')
+    or phrase[1] not between 'a' and 'z' and regexp_matches(searchable, regexp_escape(phrase) || '(?:\D|$)')
+);
