@@ -78,7 +78,7 @@ def report(trials: Mapping[str, list[Trial]]) -> None:
     """Print the weights, and the scores of each repository when it is left out of the fit."""
     print("WEIGHTS =", fit([each for own in trials.values() for each in own]))
     others = {name: fit([each for other in trials.keys() - {name} for each in trials[other]]) for name in trials}
-    for least in (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6):
+    for least in (0.18, 0.21, 0.24, 0.3, 0.5):
         named, warned = map(mean, zip(*(score(trials[name], others[name], least) for name in trials), strict=True))
         print(f"from a chance of {least:.2f}: {named:.3f} of lost files named, {warned:.3f} of whole commits warned")
 

@@ -17,6 +17,7 @@ from gitledger.git.process import GitKilledError
 from gitledger.git.records import Entry
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
+from gitledger.git.text import decode_text
 
 FilePatches = list[tuple[Entry, bytes]]
 
@@ -42,6 +43,18 @@ def read_whole_patches(
         except GitError as error:
             _log.info("no patch for %s: %s", unread.popleft(), error)
             yield None
+
+
+def read_diff(git: SealedGit, commit: str, parent: str | None) -> str | None:
+    """Return a commit's diff for people to read, or None if an object is missing."""
+    try:
+        return decode_text(
+            git.run("diff-tree", "-p", "-M", "--root", "--no-commit-id", *filter(None, (parent, commit)))
+        )
+    except GitKilledError:
+        raise
+    except GitError:
+        return None
 
 
 def as_text(patch: bytes, blobs: BlobReader) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from gitledger.errors import QueryError
 from gitledger.mcp.sandbox import require_plain_query
 from gitledger.session import Session
 from gitledger.topics.entities.board_text import write_board
@@ -14,6 +15,7 @@ from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
 from gitledger.topics.releases.text import write_notes
 from gitledger.topics.review.text import write_review
+from gitledger.topics.search.text import write_search
 from gitledger.topics.show.text import write_explanation
 from gitledger.topics.source import write_schema
 from gitledger.topics.window import Window, parse_time
@@ -113,9 +115,9 @@ class Sql(Tool):
 
     For example: `select path, count(*) from file_changes join fixes using (hash) group by 1 order by 2 desc limit 10`.
     `hash` is a full commit id, `date` is the author date, and plural columns are lists. `commits` covers all branches:
-    `where on_head` keeps to the current one. `commits_between('v1.0', 'HEAD')` and `entities_at('2026-01-31')` are
-    table functions. The first query of blame or of functions indexes those, which can take minutes.
-    It cannot reach files, change anything, or keep anything for the next call.
+    `where on_head` keeps to the current one. `commits_between('v1.0', 'HEAD')`, `entities_at('2026-01-31')` and
+    `matching_commits('some words')` are table functions. The first query of blame or of functions indexes those, which
+    can take minutes. It cannot reach files, change anything, or keep anything for the next call.
     """
 
     narrowing = "Aggregate, add WHERE, page with ORDER BY, LIMIT and OFFSET, or shorten long text with left(text, 200)."
@@ -138,26 +140,57 @@ class Sql(Tool):
             session.output.rows(source.stream(require_plain_query(source.database, self.query)))
 
 
-class Show(Tool):
-    """Explain one commit, file, folder, task, feature or release. Start here, such as before changing a file.
+class Search(_WindowTool):
+    """Find where a bug probably is, and whether it has happened before. Call it first, with the whole report.
 
-    A file or folder: its latest commits, fixes, people and owners, what changes with it, and the tasks behind it.
-    A commit: whether it is a fix and why, its files, pull request, first releases, copies and reverts. For a fix, the
-    versions that have its bug.
-    An entity (a task, spec or decision in a planning file): its state, criteria, links and the code that built it.
-    A feature or release: its folders, people, commits and fixes.
+    It ranks the files to look at, each with a reason, the similar commits and fixes, their tests, and matching tasks.
+    With `string` instead, it lists the commits that added or removed an exact name or message, as `git log -S` does.
     """
 
-    narrowing = "Lower `limit`, or show a smaller thing."
+    narrowing = "Give `limit`, `path`, `since`, `until` or `range`."
+    text: str | None = None
+    """Some words, or a whole issue with its traceback. An id, a hash or a "quoted phrase" comes first."""
+    string: str | None = None
+    """An exact string to follow through history, in place of `text`. The first call indexes all changed words."""
+    author: Author = None
+    path: str | None = None
+    """Only this file, folder or glob, followed through renames."""
+    limit: int | None = Field(None, ge=0, le=_MOST)
+    """At most this many in each list. By default 8, or with `string`, all."""
+
+    def answer(self, session: Session) -> None:
+        if (self.text is None) == (self.string is None):
+            raise QueryError("a search needs either `text` or `string`", "Give one of the two.")
+        with session.open_ledger() as ledger:
+            ask = ledger.search if self.string is None else ledger.search_string
+            found = ask(self.string or self.text or "", self.window(self.author), path=self.path, limit=self.limit)
+            write_search(session.output, found)
+
+
+class Show(Tool):
+    """Explain one commit, file, line, function, person, task, release or advisory, such as before changing it.
+
+    A file or folder: its latest commits, fixes, people and owners, what changes with it, and the tasks behind it.
+    `PATH:12` or `PATH:12-30`: why those lines are there, through moves and reformatting, and their earlier fixes.
+    A commit: its message, whether it is a fix and why, its files, pull request, first releases, copies and reverts.
+    For a fix or an advisory, the versions that have the bug.
+    An entity (a task, spec or decision in a planning file): its state, criteria, links and the code that built it.
+    A function, person, feature, release or range: its commits, fixes and people or areas.
+    """
+
+    narrowing = "Lower `limit`, leave out `patch`, or show a smaller thing."
     thing: str
-    """A hash or revision, a path, an entity's id, a feature or a release tag. `KIND:NAME`, such as `feature:auth`,
-    picks among commit, file, folder, entity, feature and release."""
+    """A hash or revision, a path, `PATH:LINE`, a function such as `Cart.total`, a person, an entity's id, a feature, a
+    release tag, `A..B` or a CVE id. `KIND:NAME`, such as `feature:auth`, picks among commit, file, folder, lines,
+    function, person, entity, feature, release, range and advisory."""
     limit: int = Field(8, ge=1, le=_MOST)
     """At most this many rows in each part."""
+    patch: bool = False
+    """Add a commit's diff."""
 
     def answer(self, session: Session) -> None:
         with session.open_ledger() as ledger:
-            write_explanation(session.output, ledger.show(self.thing, limit=self.limit))
+            write_explanation(session.output, ledger.show(self.thing, limit=self.limit, patch=self.patch))
 
 
 class Review(Tool):

@@ -53,10 +53,12 @@ join staging.verdicts using (hash)
 order by category != 'fix', rank desc, hash
 
 -- name: owners
-select person, sum(line_count)::bigint as line_count, sum(line_count) / sum(sum(line_count)) over () as share
+select
+    person, sum(line_count)::bigint as line_count, sum(line_count) / sum(sum(line_count)) over () as share, last_active
 from blame
+left join staging.last_activity using (person)
 where staging.is_below(path, $key)
-group by person
+group by person, last_active
 order by line_count desc, person
 
 -- name: changes_with

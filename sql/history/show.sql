@@ -20,8 +20,12 @@ select
     (select string_agg(target, ' ' order by target) from requests) as pull_request,
     (select list(target order by target) from staging.issue_mentions anti join requests using (target)
         where hash = $key) as issues,
-    hash in (select hash from derived.landings) as on_head
+    hash in (select hash from derived.landings) as on_head,
+    (select body from raw.commits where hash = $key) as body
 from chosen
+
+-- name: first_parent
+select parents[1], hash in (from staging.unknown_changes) from derived.commits where hash = $key
 
 -- name: files
 select change, additions, deletions, path

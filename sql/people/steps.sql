@@ -17,3 +17,12 @@ from (
 )
 left join derived.people using (written_name, written_email)
 where staging.is_among(hash, hashes);
+
+-- When each person last wrote or co-wrote a commit, on any ref.
+create view staging.last_activity as
+select person, to_timestamp(max(author_time)) as last_active
+from staging.authorships(null)
+semi join derived.commits using (hash)
+join raw.commits using (hash)
+join derived.persons using (name, email)
+group by person;

@@ -19,9 +19,9 @@ own as materialized (
 ),
 
 others as materialized (
-    select hash, base_path as path,
-        rules.freshness(age_days, row_number() over (partition by file_key order by rank desc, hash) - 1) as weight
+    select hash, base_path as path
     from changes
+    semi join own using (hash)
     anti join touched using (file_key)
     where base_path is not null and base_path not in (select path from touched)
 ),
@@ -30,11 +30,8 @@ others as materialized (
 alike as materialized (select hash, max(weight) * any_value(likeness) ^ 2 as weight from own group by hash),
 
 jointly as (
-    select
-        path,
-        sum(alike.weight) / (1 + (select sum(weight) from alike)) as joint_strength,
-        sum(others.weight) filter (alike.hash is not null) / (1 + sum(others.weight)) as loyalty
-    from others left join alike using (hash)
+    select path, sum(weight) / (1 + (select sum(weight) from alike)) as joint_strength
+    from others join alike using (hash)
     group by path
 ),
 
@@ -44,7 +41,7 @@ totals as (
 
 select
     path, partner, role as partner_role, count(*) filter (later_count < 20) as together_count, last_count,
-    sum(own.weight / (1 + total)) as strength, joint_strength, loyalty
+    sum(own.weight / (1 + total)) as strength, joint_strength
 from own
 join others using (hash)
 join totals using (partner)
@@ -52,7 +49,7 @@ join jointly using (path)
 group by all
 
 -- name: candidates
-select path, role, partner, together_count, last_count, strength, joint_strength, loyalty
+select path, role, partner, together_count, last_count, strength, joint_strength
 from pairs
 join derived.paths using (path)
 where role != 'vendored' and together_count >= 2

@@ -2,13 +2,11 @@
 -- The best commits, and what history says of each file at HEAD.
 with scope as materialized (from staging.searched_commits($since, $until, $hashes, $author, $path, $is_glob)),
 
-matches as materialized (
-    from staging.matching_commits('scope', $text) order by score desc, rank desc, hash limit $count
-),
+matches as materialized (from staging.matching_commits('scope', $text)),
 
 similar_commits as materialized (
     select hash, category, score, (score / max(score) over ()) ^ 2 as weight
-    from (from matches order by score desc, rank desc, hash limit 60)
+    from (from matches order by score desc, rank desc, hash limit $similar_count)
 ),
 
 -- The title of a merged pull request speaks for its commits.
@@ -44,7 +42,8 @@ busy as (
 )
 
 select
-    (select list({'hash': hash, 'score': score} order by score desc, rank desc, hash) from matches),
+    (select list({'hash': hash, 'score': score} order by score desc, rank desc, hash)
+        from (from matches order by score desc, rank desc, hash limit $count)),
     (select list(files) from (from busy left join alike using (path) where path is not null) as files)
 
 -- name: files

@@ -23,10 +23,10 @@ qualify row_number() over (partition by fix_key order by rank, hash) = 1
 order by rank desc, hash
 
 -- name: people
-select person, count(*) as commit_count, max(date) as last_date
+select person, count(*) as commit_count, max(date) as last_date, last_active
 from chosen
-where person is not null
-group by person
+join staging.last_activity using (person)
+group by person, last_active
 order by commit_count desc, person
 
 -- name: folders
@@ -65,10 +65,14 @@ where earlier_hash in (select hash from chosen) and is_best
 group by hash, date, subject, rank
 order by rank desc, hash
 
+-- name: is_at_head
+select exists (from derived.head_files where path = $path)
+
 -- name: names
 select entity_id from derived.entities
 union select name from derived.releases
 union select path from derived.head_files
 union select staging.folder(path) from derived.head_files where contains(path, '/')
+union select person from derived.persons where person is not null
 union select feature from staging.grouping
 order by all

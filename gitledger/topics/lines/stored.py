@@ -36,6 +36,13 @@ def read_traits(database: Database) -> CommitTraits:
     return CommitTraits(inherited, lambda number: ages().get(number, 0))
 
 
-def read_edits(database: Database, *, hashes: list[str] | None = None, paths: list[str] | None = None) -> list[Edit]:
-    """Return the edits of some commits, or of some paths."""
-    return list(map(Edit._make, database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths).rows))
+def read_edits(
+    database: Database,
+    *,
+    hashes: list[str] | None = None,
+    paths: list[str] | None = None,
+    with_all_carries: bool = False,
+) -> list[Edit]:
+    """Return the edits of some commits, or of some paths. A replay needs no carries whose origins are known."""
+    found = database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths, with_all_carries=with_all_carries)
+    return list(map(Edit._make, found.rows))

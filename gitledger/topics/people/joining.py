@@ -105,6 +105,11 @@ def _is_full_name(name: str) -> bool:
     return bool(has_words) and not _PLACEHOLDER_NAME.fullmatch(name)
 
 
+def plain_spelling(name: str) -> str:
+    """Return a name without case, accents and doubled spaces."""
+    return _plain(_folded(name))
+
+
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 

@@ -13,9 +13,18 @@ from gitledger.store.database import Database
 from gitledger.topics.review.patches import Patch
 from gitledger.topics.review.records import Companion, TestToRun, Undone
 
-WEIGHTS = {"always": -3.0, "strength": 5.0}
+WEIGHTS = {
+    "always": -4.48,
+    "strength": 1.55,
+    "joint strength": 6.07,
+    "strength of the others": -1.19,
+    "has a leftover": 1.52,
+    "is a test": 0.43,
+    "is a test or doc, and the code grows": 0.09,
+    "only one file changes": 0.52,
+}
 """What each sign adds to the log-odds that a file was forgotten. `python -m benchmarks.companions` fits them."""
-_LEAST_CHANCE = 0.5
+_LEAST_CHANCE = 0.21
 _NEARLY_ALWAYS = 0.8
 _MOST_COMPANIONS = 5
 _MOST_TESTS = 5
@@ -36,7 +45,8 @@ class Candidate(NamedTuple):
     """Of the partner's last so many changes, it was in `together_count`."""
     strength: float
     joint_strength: float
-    loyalty: float
+    rival_strength: float = 0
+    """That of all other candidates. Where many files often come along, none of them has to."""
     leftover: str | None = None
     """A name, version or line that the change removes, and that this file still has."""
 
@@ -47,10 +57,13 @@ def find_candidates(database: Database, git: SealedGit, base: str, patches: Mapp
     blobs, (words, lines) = find_blobs(git, base, [each.path for each in found]), _dropped(patches)
     with BlobReader(git) as reader:
         texts = {path: reader.read(blob, _MOST_BYTES_SEARCHED) for path, blob in blobs.items() if words or lines}
+    present = [each for each in found if each.path in blobs]
+    total = sum(each.joint_strength for each in present)
     return [
-        each._replace(leftover=_leftover(texts.get(each.path) or b"", words, lines))
-        for each in found
-        if each.path in blobs
+        each._replace(
+            rival_strength=total - each.joint_strength, leftover=_leftover(texts.get(each.path) or b"", words, lines)
+        )
+        for each in present
     ]
 
 
@@ -63,7 +76,7 @@ def signs(candidate: Candidate, patches: Mapping[str, Patch]) -> dict[str, float
         "always": 1,
         "strength": candidate.strength,
         "joint strength": candidate.joint_strength,
-        "loyalty": candidate.loyalty,
+        "strength of the others": candidate.rival_strength,
         "has a leftover": bool(candidate.leftover) and not is_doc,
         "is a test": is_test,
         "is a test or doc, and the code grows": (is_test or is_doc) * math.log1p(max(growth, 0)),

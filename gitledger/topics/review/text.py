@@ -80,7 +80,10 @@ def _verdict(review: Review) -> str:
 def _sections(review: Review, style: _Plain) -> Iterator[tuple[str, list[list[str]]]]:
     text, code = style.text, style.code
     yield "Undoes", [list(_undone(each, style)) for each in review.undone]
-    yield "Probably also needs", [[f"{code(each.path)}: {text(each.reason)}"] for each in review.companions]
+    yield (
+        "Often changed with these, and missing",
+        [[f"{code(each.path)}: {text(each.reason)}"] for each in review.companions],
+    )
     for relation, heading in (("builds", "Builds"), ("behind", "Decisions behind this code")):
         entities = [each for each in review.entities if each.relation == relation]
         items = [

@@ -25,7 +25,7 @@ class SearchQuestions(Questions):
 
         text = os.fsencode(text).decode(errors="replace").replace("\0", " ").lstrip("\ufeff")
         _require_size(text.strip(), limit)
-        if (filters := self._search_filters(window, path)) is None:
+        if (filters := self.search_filters(window, path)) is None:
             return Search(remarks=[f"History has no path {path!r}."])
         return rank(self, text, filters, DEFAULT_LIMIT if limit is None else limit)
 
@@ -39,11 +39,11 @@ class SearchQuestions(Questions):
         _require_size(string, limit)
         if "\0" in string:
             raise QueryError("git cannot search for a NUL character", "Search for the text before or after it.")
-        if (filters := self._search_filters(window, path)) is None:
+        if (filters := self.search_filters(window, path)) is None:
             return Search(remarks=[f"History has no path {path!r}."])
         return search_string(self, os.fsencode(string), filters, limit)
 
-    def _search_filters(self, window: Window, path: str | None) -> dict[str, object] | None:
+    def search_filters(self, window: Window, path: str | None) -> dict[str, object] | None:
         """Return the arguments of `staging.searched_commits`, or None if the path is unknown."""
         place = self.find_path(path) if path else (None, False)
         return place and {**self._in_window(window), "path": place[0], "is_glob": place[1]}

@@ -20,8 +20,8 @@ _MOST_BYTES_READ = 1 << 25
 def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -> Search:
     """Search an open ledger, and the files of its HEAD."""
     database, is_filtered = ledger.database, any(value is not None for value in filters.values() if value is not False)
-    matches, candidates, remarks = find_candidates(ledger, text, filters, max(limit, _SIMILAR_COMMITS))
-    scores = {each["hash"]: each["score"] for each in matches[:limit]}
+    matches, candidates, remarks = find_candidates(ledger, text, filters, limit)
+    scores = {each["hash"]: each["score"] for each in matches}
     rows = {row["hash"]: row for row in database.records("search.commits", hashes=list(scores))}
     entities = []
     if database.value("search.has_entities"):
@@ -40,7 +40,9 @@ def find_candidates(
 ) -> tuple[list[dict[str, Any]], list[Candidate], list[str]]:
     """Return the best commits, the files at HEAD with all that is known of them, and remarks on what is not."""
     database = ledger.database
-    with database.alongside("search.history", text=text, count=commit_count, **filters) as from_history:
+    with database.alongside(
+        "search.history", text=text, count=commit_count, similar_count=_SIMILAR_COMMITS, **filters
+    ) as from_history:
         files = database.rows("search.files", path=filters["path"], is_glob=filters["is_glob"])
         contents, remarks = _read_contents(ledger, {path: blob for path, _, blob in files if blob})
         by_content = _match(database, text, contents)

@@ -1,13 +1,13 @@
 """All that the ledger knows about one thing."""
 
-from contextlib import nullcontext
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import frozen
 
-from gitledger import sqlfiles
+from gitledger.errors import QueryError
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
 from gitledger.topics.releases.bugs import affected_versions, why_in_no_release
+from gitledger.topics.show.parts import LAYOUTS, Facts, Layout, Parts, ask_about
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
 
@@ -28,63 +28,34 @@ class Explanation:
     remarks: list[str]
 
 
-class _Layout(NamedTuple):
-    """The topic whose `show.sql` has a kind's statements `choose` and `facts`, and the names of its parts.
-
-    A part is a statement of that file, or else one that all kinds share. Where the layer `lines` knows better,
-    the part has a second statement, whose name ends in `_by_lines`.
-    """
-
-    topic: str
-    parts: tuple[str, ...]
-    parts_from_lines: tuple[str, ...] = ()
-    steps: tuple[str, ...] = ("choose",)
-
-
-_PATH_PARTS = ("commits", "fixes", "bot_commits", "people", "changes_with", "tasks")
-_PATH = _Layout("files", _PATH_PARTS, ("owners",), ("find_touches", "choose"))
-_LAYOUTS: dict[ThingKind, _Layout] = {
-    "commit": _Layout(
-        "history", ("files", "merged", "tasks", "releases", "copies", "links"), ("suspects", "blaming_fixes")
-    ),
-    "file": _PATH,
-    "folder": _PATH,
-    "entity": _Layout(
-        "entities",
-        ("parts", "criteria", "links", "commits", "files", "later_fixes", "releases", "mentions"),
-        ("blaming_fixes",),
-    ),
-    "feature": _Layout("features", ("folders", "people", "commits", "fixes")),
-    "release": _Layout("releases", ("folders", "people", "commits", "fixes")),
-}
 _WORDING = {
     "owners": "who wrote its lines",
     "suspects": "its suspects, the versions that have its bug",
     "blaming_fixes": "the later fixes that suspect it",
 }
+_RELEASES_OF_A_FIX = Layout("history/show", ("releases",), ("suspects",))
 
 
 class ShowQuestions(Questions):
     """The question `show`."""
 
     @question
-    def show(self, thing: AnyPath, *, limit: int = 8) -> Explanation:
-        """Explain a commit, file, folder, entity, feature or release. A small history gets the layer `lines` first."""
+    def show(self, thing: AnyPath, *, limit: int = 8, patch: bool = False) -> Explanation:
+        """Explain one thing of any kind. A small history gets the layer `lines` first. `patch` adds a commit's diff."""
         found, *others = find_things(self, str(thing))
-        layout = _LAYOUTS[found.kind]
-        has_lines = bool(layout.parts_from_lines) and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
-        facts, parts = self._ask_about(found, has_lines=has_lines)
-        remarks = [_other_matches(str(thing), found, others)] if others else []
-        if copy_count := sum(bool(row["copy_of"]) for row in parts.get("commits", ())):
+        if patch and found.kind != "commit":
+            raise QueryError(f"only a commit has a patch, and this is the {found.kind} {found.name}", "Name a commit.")
+        facts, parts, remarks = self._explain(found)
+        if patch:
+            facts["patch"] = self._patch_of(found.key)
+            remarks += ["The repository lacks what its patch needs."] * (facts["patch"] is None)
+        if copy_count := sum(bool(row.get("copy_of")) for row in parts.get("commits", ())):
             are_copies = "is a copy of another" if copy_count == 1 else "are copies of others"
-            remarks.append(f"Of all its commits, {copy_count:,} {are_copies}. A fix counts once with its copies.")
+            remarks.insert(0, f"Of all its commits, {copy_count:,} {are_copies}. A fix counts once with its copies.")
+        if others:
+            remarks.insert(0, _other_matches(str(thing), found, others))
         if self.is_shallow():
             remarks.append("This is a shallow clone, so history is cut off.")
-        if layout.parts_from_lines and not has_lines:
-            missing = " and ".join(_WORDING[part] for part in layout.parts_from_lines)
-            remarks.append(f"To see {missing}, {self.access.how_to_build('lines')}.")
-        if found.kind == "commit":
-            remarks += self._tell_of_releases(parts, is_fix=facts["category"] == "fix", has_lines=has_lines)
         return Explanation(
             kind=found.kind,
             name=found.name,
@@ -95,35 +66,58 @@ class ShowQuestions(Questions):
             remarks=remarks,
         )
 
-    def _tell_of_releases(self, parts: dict[str, list[dict[str, Any]]], *, is_fix: bool, has_lines: bool) -> list[str]:
-        """Add the versions that have a fix's bug to a commit's parts, and return the remarks on its releases."""
+    def _explain(self, thing: Thing) -> tuple[Facts, Parts, list[str]]:
+        if thing.kind == "lines":
+            from gitledger.topics.show.lines import explain_lines  # Slow to import.
+
+            facts, parts, remarks = explain_lines(self, thing.key)
+            return facts, parts, remarks + (self._tell_of_releases(parts, with_bug=False) if facts["hash"] else [])
+        layout = LAYOUTS[thing.kind]
+        wants_lines = bool(layout.parts_from_lines) or thing.kind in ("person", "advisory")
+        has_lines = wants_lines and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
+        facts, parts = ask_about(self.database, layout, thing.key, has_lines=has_lines)
+        remarks = []
+        if layout.parts_from_lines and not has_lines:
+            remarks.append(self._how_to_see(" and ".join(_WORDING[part] for part in layout.parts_from_lines)))
+        if thing.kind == "commit":
+            with_bug = has_lines and (facts["category"] == "fix" or bool(parts["suspects"]))
+            remarks += self._tell_of_releases(parts, with_bug=with_bug)
+        if thing.kind == "advisory":
+            remarks += self._tell_of_fixes(parts, has_lines=has_lines)
+        return facts, parts, remarks
+
+    def _tell_of_releases(self, parts: Parts, *, with_bug: bool) -> list[str]:
+        """Return the remarks on a commit's releases, and if asked, add the versions that have its bug to its parts."""
         if not self.database.value("releases/show.has_releases"):
             return []
         remarks = [] if parts["releases"] else [why_in_no_release(self.database)]
-        if has_lines and (is_fix or parts["suspects"]):
+        if with_bug:
             parts["affected"], caveat = affected_versions(self.database)
             remarks.append(caveat)
         return remarks
 
-    def _ask_about(self, thing: Thing, *, has_lines: bool) -> tuple[dict[str, Any], dict[str, list[dict[str, Any]]]]:
-        """Return a thing's facts, and all the rows of its parts."""
-        layout, known = _LAYOUTS[thing.kind], dict[str, str | None](key=thing.key)
+    def _tell_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
+        """Add to an advisory's parts what `show` says of the releases of each of its fixes."""
+        if not parts["fixes"]:
+            return ["No fix names it, so nothing is known of the versions that it affects."]
+        remarks = [] if has_lines else [self._how_to_see("the versions that have the bug")]
+        for fix in (row["hash"] for row in parts["fixes"]):
+            _, own = ask_about(self.database, _RELEASES_OF_A_FIX, fix, has_lines=has_lines)
+            remarks += [f"{fix[:7]}: {remark}" for remark in self._tell_of_releases(own, with_bug=has_lines)]
+            for name in ("releases", "affected")[: 1 + has_lines]:
+                parts[name] = [*parts.get(name, ()), *({"hash": fix} | row for row in own.get(name, ()))]
+        return remarks
 
-        def ask(section: str) -> list[dict[str, Any]]:
-            own = f"{layout.topic}/show"
-            if has_lines and f"{section}_by_lines" in sqlfiles.sections(own):
-                section += "_by_lines"
-            name = f"{own if section in sqlfiles.sections(own) else 'show'}.{section}"
-            used = {key: value for key, value in known.items() if f"${key}" in sqlfiles.query(name)}
-            return self.database.records(name, **used)
+    def _how_to_see(self, what: str) -> str:
+        return f"To see {what}, {self.access.how_to_build('lines')}."
 
-        grouping = self.database.alongside("features.of_commits", hashes=[thing.key])
-        with grouping if thing.kind == "commit" else nullcontext() as features:
-            for step in (*layout.steps, "judge"):
-                ask(step)
-            lists = {part: ask(part) for part in layout.parts + layout.parts_from_lines * has_lines}
-        known["feature"] = dict(features.result()).get(thing.key) if features else None
-        return ask("facts")[0], lists
+    def _patch_of(self, commit: str) -> str | None:
+        """Return a commit's diff from its first parent."""
+        from gitledger.git.whole_patches import read_diff  # Slow to import.
+
+        [(parent, is_unknown)] = self.database.rows("history/show.first_parent", key=commit)
+        with self.sealed_git() as git:
+            return None if is_unknown else read_diff(git, commit, parent)
 
 
 def _other_matches(name: str, thing: Thing, others: list[Thing]) -> str:
@@ -132,4 +126,5 @@ def _other_matches(name: str, thing: Thing, others: list[Thing]) -> str:
 
 
 def _spelling(other: Thing, shown: Thing) -> str:
-    return f"{other.kind}:{other.key if other.name == shown.name and other.kind == shown.kind else other.name}"
+    is_namesake = (other.kind, other.name) == (shown.kind, shown.name)
+    return f"{other.kind}:{other.long_name or (other.key if is_namesake else other.name)}"

@@ -17,19 +17,33 @@ _HEADINGS = {
     "bot_commits": "Commits by bots, which the counts leave out",
     "changes_with": "Changes with",
     "commits": "Latest commits",
+    "earlier_changes": "Earlier changes in their place",
     "later_fixes": "Later fixes to those files",
+    "mentions": "Other commits that name it",
+    "places": "Files that it has been in",
+    "sole_files": "Code that they alone know",
     "people": "People, by commits",
     "owners": "Owners, by lines",
     "releases": "First released in",
 }
-_HEADINGS_OF_AN_ENTITY = _HEADINGS | {
-    "commits": "Commits that built it",
-    "files": "Files that they changed",
-    "mentions": "Other commits that name it",
-    "parts": "Parts, what is left first",
+_OWN_HEADINGS = {
+    "entity": {
+        "commits": "Commits that built it",
+        "files": "Files that they changed",
+        "parts": "Parts, what is left first",
+    },
+    "lines": {"commits": "Commits that wrote them"},
+    "person": {"folders": "Areas"},
 }
 _UNITS = {"commit_count": "commit", "line_count": "line"}
-_LEAD_INS = {"copy_of": "copy of ", "copy": "as ", "last_affected": "to ", "fixed_in": "fixed in "}
+_LEAD_INS = {
+    "copy_of": "copy of ",
+    "copy": "as ",
+    "last_affected": "to ",
+    "fixed_in": "fixed in ",
+    "last_active": "last active ",
+    "start_line": "from line ",
+}
 _WHEN_UNKNOWN = {"person": "unknown", "fixed_in": "no fix released"}
 _LONGEST_FACT = 300
 
@@ -47,7 +61,13 @@ def write_explanation(output: Output, found: Explanation) -> None:
 def text_lines(found: Explanation, width: int | None) -> Iterator[str]:
     """Describe a thing. With a width, longer lines are cut."""
     yield from (_cut(line, width) for line in _lines(found, width))
+    if patch := found.facts.get("patch"):
+        yield from ("", *_as_lines(patch.removesuffix("\n")))
     yield from [""] * bool(found.remarks) + found.remarks
+
+
+def _as_lines(text: str | None) -> list[str]:
+    return text.replace("\r\n", "\n").replace("\t", "    ").split("\n") if text else []
 
 
 def _cut(text: str, width: int | None) -> str:
@@ -56,28 +76,35 @@ def _cut(text: str, width: int | None) -> str:
 
 def _lines(found: Explanation, width: int | None) -> Iterator[str]:
     yield f"{found.kind} {found.name}"
+    yield from (f"  │ {line}" for line in _as_lines(found.facts.get("text")))
     facts = {
         name.removeprefix("is_").replace("_", " "): _fact(name, value)
         for name, value in _facts_for_people(found).items()
         if value not in (None, "", [], found.name)
+        and name not in ("text", "body", "patch")
         and not (name.startswith("is_") and not value)
         and (found.kind, name) != ("file", "file_count")
     }
     margin = max(map(len, facts), default=0)
     yield from (f"  {name:{margin}}  {text}" for name, text in facts.items())
-    headings = _HEADINGS_OF_AN_ENTITY if found.kind == "entity" else _HEADINGS
+    if body := _as_lines(found.facts.get("body")):
+        yield from ("", *(f"    {line}".rstrip() for line in body))
+    headings = _HEADINGS | _OWN_HEADINGS.get(found.kind, {})
     if "blaming_fixes" in found.parts:  # Only the layer `lines` gives that part.
         headings = headings | {"later_fixes": "Later fixes to their lines"}
     for name, rows in found.parts.items():
         repeats_the_parts = name == "links" and found.totals[name] == found.totals.get("parts")
-        if rows and not repeats_the_parts:
+        repeats_the_facts = (found.kind, name, found.totals[name]) == ("lines", "commits", 1)
+        if rows and not (repeats_the_parts or repeats_the_facts):
             share = f"{len(rows)} of " * (len(rows) < found.totals[name]) + f"{found.totals[name]:,}"
             yield from ("", f"{headings.get(name, name.capitalize())} ({share})", *_aligned(rows, width))
 
 
 def _facts_for_people(found: Explanation) -> dict[str, Any]:
-    """Put an entity's progress and a stale block into words."""
+    """Put an entity's progress and a stale block into words, and drop what the name of some lines says."""
     facts = dict(found.facts)
+    if found.kind == "lines":
+        del facts["path"], facts["start_line"], facts["end_line"]
     if found.kind == "entity":
         count, done_count = facts.pop("part_count"), facts.pop("done_part_count")
         facts["progress"] = f"{done_count:,} of {count:,} done" if count else None
@@ -105,7 +132,7 @@ def _cell(name: str, value: Any) -> str:
     match name, value:
         case _, None:
             return _WHEN_UNKNOWN.get(name, "")
-        case "hash" | "copy_of" | "copy" | "blocked_in", _:
+        case "hash" | "start_hash" | "end_hash" | "copy_of" | "copy" | "blocked_in", _:
             return _LEAD_INS.get(name, "") + str(value[:7])
         case "share" | "confidence", _:
             return f"{value:.0%}"
@@ -118,7 +145,7 @@ def _cell(name: str, value: Any) -> str:
         case _, int() if name in _UNITS:
             return counted(value, _UNITS[name])
         case _, datetime():
-            return str(value.date())
+            return _LEAD_INS.get(name, "") + str(value.date())
         case _, list():
             return ", ".join(value)
     return _LEAD_INS.get(name, "") + printable(" ".join(str(value).split()))

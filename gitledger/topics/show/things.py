@@ -1,18 +1,25 @@
 """Finding what a name stands for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple, get_args
 
 from gitledger.errors import NotARepositoryError, QueryError, UnindexedCommitError, suggest
 from gitledger.topics.questions import Questions
+from gitledger.topics.window import split_range
 
-ThingKind = Literal["commit", "file", "folder", "entity", "feature", "release"]
+ThingKind = Literal[
+    "commit", "file", "folder", "entity", "feature", "release", "lines", "function", "person", "range", "advisory"
+]
+KINDS_IN_WORDS = "a commit, file, folder, PATH:LINE, function, person, entity, feature, release, A..B or advisory"
 
 _HASH = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 _PULL_REQUEST = re.compile(r"[#!]\d+")
 _NUMBERED_ID = re.compile(r"\w+-\d[\d.]*|v\d+\.[\d.]+")
-_NO_FEATURES_NAME = re.compile(r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*")
+_NO_FEATURES_NAME = re.compile(r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*|.*:\d+(?:-\d+)?|.*\w\.\.\w.*|(?i:CVE|GHSA)-.*")
+_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?", re.DOTALL)
+_FUNCTION = re.compile(r"(?:(.+[./]\w+)::?)?([\w$~]+(?:(?:\.|::|#)[\w$~]+)*)(?:\(\))?")
 
 
 class Thing(NamedTuple):
@@ -21,6 +28,8 @@ class Thing(NamedTuple):
     kind: ThingKind
     key: str
     name: str
+    long_name: str | None = None
+    """What tells it from others of its kind and name, if that is not its key."""
 
 
 def find_things(ledger: Questions, name: str) -> list[Thing]:
@@ -31,15 +40,24 @@ def find_things(ledger: Questions, name: str) -> list[Thing]:
     if wanted not in get_args(ThingKind):
         wanted, rest = "", name
     found = [thing for thing in _by_exact_name(ledger, rest) if wanted in ("", thing.kind)]
-    if not found and wanted in ("", "entity"):
-        found = [Thing("entity", *row) for row in ledger.database.rows("entities.find_by_short_name", name=rest)]
-    if not found and wanted in ("", "commit") and (commit := _by_pull_request_or_revision(ledger, rest)):
-        found = [Thing("commit", commit, commit)]
+    for kind, find in _LATER_READINGS.items():
+        if not found and wanted in ("", kind):
+            found = [Thing(kind, *each) for each in find(ledger, rest)]
+    if not found and wanted == "function" and not ledger.has_layer("functions"):  # It may be in an older commit.
+        ledger.require_layer("functions")
+        return find_things(ledger, name)
     if not found:
         hint = suggest(rest, ledger.database.column("show.names"))
-        cause = f"history has no {wanted or 'commit, path, entity, feature or release'} {rest!r}"
-        raise QueryError(cause, hint or "Name a commit, file, folder, entity, feature or release.")
+        cause = f"history has no {wanted or 'commit, path, entity, feature, release, function or person'} {rest!r}"
+        raise QueryError(cause, hint or f"Name {KINDS_IN_WORDS}.")
     return found
+
+
+def split_lines(key: str) -> tuple[str, int, int]:
+    """Return the path, the first line and the last of `PATH:12` or `PATH:12-30`."""
+    path, _, numbers = key.rpartition(":")
+    first, _, last = numbers.partition("-")
+    return path, int(first), int(last or first)
 
 
 def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
@@ -62,12 +80,79 @@ def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
         yield Thing("commit", commit, commit)
 
 
-def _by_pull_request_or_revision(ledger: Questions, name: str) -> str | None:
+_Readings = Iterable[tuple[str, ...]]
+"""Each thing that a name may stand for, without its kind."""
+
+
+def _lines(ledger: Questions, name: str) -> _Readings:
+    """Read `PATH:12-30`, and what compilers and forges write: `PATH:12:5` and `PATH#L12-L30`."""
+    if not (written := _LINES.fullmatch(name)):
+        return []
+    numbers = "-".join(dict.fromkeys(filter(None, written.group(2, 3))))
+    paths = [path for path in ledger.paths_for(written[1]) if ledger.database.value("show.is_at_head", path=path)]
+    if not paths and ledger.find_path(written[1]):
+        raise QueryError(f"HEAD has no file {written[1]!r}", "Show that path alone to see what became of it.")
+    return [(f"{path}:{numbers}",) * 2 for path in paths[:1]]
+
+
+def _entities(ledger: Questions, name: str) -> _Readings:
+    return ledger.database.rows("entities.find_by_short_name", name=name)
+
+
+def _advisories(ledger: Questions, name: str) -> _Readings:
+    return [(each, each) for each in ledger.database.column("fixes/show.find", name=name)]
+
+
+def _commits(ledger: Questions, name: str) -> _Readings:
     if _PULL_REQUEST.fullmatch(name) and (commit := ledger.database.value("history.pull_request", name=name)):
-        return str(commit)
+        return [(commit, commit)]
     try:
-        return ledger.commit_of(name)
+        return [(commit := ledger.commit_of(name), commit)]
     except UnindexedCommitError:
         raise
     except (QueryError, NotARepositoryError):
-        return None
+        return []
+
+
+def _ranges(ledger: Questions, name: str) -> _Readings:
+    if ".." not in name or "../" in name:
+        return []
+    return [("..".join(map(ledger.commit_of, split_range(name))), name)]
+
+
+def _persons(ledger: Questions, name: str) -> _Readings:
+    from gitledger.topics.people.naming import find_persons  # Slow to import.
+
+    return [(each, each) for each in find_persons(ledger.database, name)]
+
+
+def _functions(ledger: Questions, name: str) -> _Readings:
+    """Read `Cart.total`, `total()` or `PATH:total`. The layer `functions` is built if HEAD has such a function."""
+    if not (written := _FUNCTION.fullmatch(name)):
+        return []
+    dotted, path = re.sub("::|#", ".", written[2]), written[1] and (ledger.find_path(written[1]) or [written[1]])[0]
+    if not ledger.has_layer("functions"):
+        if not _is_function_at_head(ledger, dotted):
+            return []
+        ledger.require_layer("functions")
+    return ledger.database.rows("functions/show.find", name=dotted, path=path)
+
+
+def _is_function_at_head(ledger: Questions, name: str) -> bool:
+    with suppress(ImportError, NotARepositoryError, QueryError), ledger.sealed_git() as git:
+        from gitledger.topics.functions.naming import has_function  # It needs an extra.
+
+        return has_function(git, ledger.commit_of("HEAD"), name)
+    return False
+
+
+_LATER_READINGS: dict[ThingKind, Callable[[Questions, str], _Readings]] = {
+    "lines": _lines,
+    "entity": _entities,
+    "advisory": _advisories,
+    "range": _ranges,
+    "commit": _commits,
+    "person": _persons,
+    "function": _functions,
+}
+"""What a name may be if nothing has it as its own, in the order in which that is tried."""

@@ -113,7 +113,7 @@ carries as (
 
 select
     edits.number, path, coalesce(parents.number, 0), old_path, is_traced, script, code_marks, insertion_marks,
-    case when runs is null then carries end, runs
+    case when runs is null or $with_all_carries then carries end, runs
 from edits
 left join carries using (hash, path, place)
 left join derived.carried_origins using (number, path)

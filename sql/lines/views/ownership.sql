@@ -4,12 +4,15 @@
 -- line_count: The person's lines in the file.
 -- share: Their part of all its lines, from 0 to 1.
 -- last_date: The latest author date among them.
+-- last_active: When the person last wrote or co-wrote a commit, on any ref.
 create view ownership as
 select
     path,
     person,
     sum(blame.line_count)::bigint as line_count,
     sum(blame.line_count) / sum(sum(blame.line_count)) over (partition by path) as share,
-    max(date) as last_date
+    max(date) as last_date,
+    last_active
 from blame
-group by path, person;
+left join staging.last_activity using (person)
+group by path, person, last_active;

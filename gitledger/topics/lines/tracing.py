@@ -1,0 +1,74 @@
+"""Following some lines of HEAD back through the commits that changed what stood in their place."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from gitledger.store.database import Database
+from gitledger.topics.lines.first_parents import PathVersions
+from gitledger.topics.lines.scripts import new_starts, unpack_triples
+from gitledger.topics.lines.steps import Edit, Version
+from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
+
+_Source = tuple[int, str | None, Iterable[int]]
+"""A parent, a path there, and some lines of that file."""
+
+
+def trace_lines(database: Database, path: str, lines: Iterable[int]) -> list[int]:
+    """Return the numbers of the commits that changed what the lines say. Lines count from 0."""
+    tree, passed_over = read_tree(database), read_traits(database).inherited
+
+    @cache
+    def history_of(file: str) -> tuple[PathVersions, dict[int, list[Edit]]]:
+        by_commit = defaultdict[int, list[Edit]](list)
+        for edit in read_edits(database, paths=[file], with_all_carries=True):
+            by_commit[edit.commit].append(edit)
+        return PathVersions(tree, by_commit), by_commit
+
+    waiting, changers = defaultdict[Version, set[int]](set), list[int]()
+    sources: list[_Source] = [(database.value("lines/derived/blame.head"), path, lines)]
+    while True:
+        for commit, file, own in sources:
+            if file and own and (changed_by := history_of(file)[0].last_change(commit)):
+                waiting[changed_by, file].update(own)
+        if not waiting:
+            return changers
+        commit, file = version = max(waiting)  # Children come first, so each version is visited once.
+        sources, is_written = _step_back(history_of(file)[1][commit], waiting.pop(version))
+        changers += [commit] * (is_written and commit not in passed_over)
+
+
+def _step_back(edits: list[Edit], lines: set[int]) -> tuple[list[_Source], bool]:
+    """Return where the lines of a version were before it, and whether it wrote any of them."""
+    sources: list[_Source] = []
+    for edit in edits:
+        kept = {line: old[0] for line, is_kept, old in _old_places(edit, lines) if is_kept}
+        sources.append((edit.parent, edit.old_path, list(kept.values())))
+        lines = lines.difference(kept)
+    carried = set[int]()
+    for edit in edits:
+        for path, packed in edit.carries or ():
+            pairs = [(new + n, old + n) for new, old, length in unpack_triples(packed) for n in range(length)]
+            sources.append((edit.parent, path, [old for new, old in pairs if new in lines]))
+            carried.update(new for new, _ in pairs)
+    first, written = edits[0], lines - carried
+    replaced = {old for _, _, old in _old_places(first, written)}
+    sources.append((first.parent, first.old_path, [line for old in replaced for line in old]))
+    return sources, bool(written) and first.is_traced
+
+
+def _old_places(edit: Edit, lines: Iterable[int]) -> Iterator[tuple[int, bool, range]]:
+    """Yield each line, whether the script keeps it, and the old lines in its place.
+
+    Where a hunk changes the number of lines, nothing tells which became which. So all count, as in `git log -L`.
+    """
+    hunks = unpack_triples(edit.script)
+    starts = list(new_starts(hunks))
+    for line in lines:
+        at = bisect_right(starts, line) - 1
+        start, removed, added = hunks[at] if at >= 0 else (0, 0, 0)
+        offset = line - (starts[at] if at >= 0 else 0)
+        old = start + offset + removed - added
+        is_kept = offset >= added
+        yield line, is_kept, range(old, old + 1) if is_kept or removed == added else range(start, start + removed)

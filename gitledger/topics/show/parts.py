@@ -1,0 +1,63 @@
+"""Asking the statements that make up an explanation."""
+
+from contextlib import nullcontext
+from typing import Any, NamedTuple
+
+from gitledger import sqlfiles
+from gitledger.store.database import Database
+from gitledger.topics.show.things import ThingKind
+
+Facts = dict[str, Any]
+Parts = dict[str, list[dict[str, Any]]]
+
+
+class Layout(NamedTuple):
+    """The file that has a kind's statements `choose` and `facts`, and the names of its parts.
+
+    A part is a statement of that file, or else one that all kinds share. Where the layer `lines` knows better,
+    the part has a second statement, whose name ends in `_by_lines`.
+    """
+
+    file: str
+    parts: tuple[str, ...]
+    parts_from_lines: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ("choose",)
+    has_feature: bool = False
+
+
+_PATH_PARTS = ("commits", "fixes", "bot_commits", "people", "changes_with", "tasks")
+_PATH = Layout("files/show", _PATH_PARTS, ("owners",), ("find_touches", "choose"))
+_COMMIT_PARTS = ("files", "merged", "tasks", "releases", "copies", "links")
+_ENTITY_PARTS = ("parts", "criteria", "links", "commits", "files", "later_fixes", "releases", "mentions")
+LAYOUTS: dict[ThingKind, Layout] = {
+    "commit": Layout("history/show", _COMMIT_PARTS, ("suspects", "blaming_fixes"), has_feature=True),
+    "file": _PATH,
+    "folder": _PATH,
+    "entity": Layout("entities/show", _ENTITY_PARTS, ("blaming_fixes",)),
+    "feature": Layout("features/show", ("folders", "people", "commits", "fixes")),
+    "release": Layout("releases/show", ("folders", "people", "commits", "fixes")),
+    "lines": Layout("history/show", ("tasks", "releases")),  # These are of the commit that wrote them.
+    "function": Layout("functions/show", ("places", "commits", "fixes", "people")),
+    "person": Layout("people/show", ("folders", "commits", "fixes", "sole_files", "tasks")),
+    "range": Layout("history/show_range", ("features", "people", "commits", "fixes")),
+    "advisory": Layout("fixes/show", ("fixes", "mentions")),
+}
+
+
+def ask_about(database: Database, layout: Layout, key: str, *, has_lines: bool) -> tuple[Facts, Parts]:
+    """Return a thing's facts, and all the rows of its parts."""
+    known = dict[str, str | None](key=key)
+
+    def ask(section: str) -> list[dict[str, Any]]:
+        if has_lines and f"{section}_by_lines" in sqlfiles.sections(layout.file):
+            section += "_by_lines"
+        name = f"{layout.file if section in sqlfiles.sections(layout.file) else 'show'}.{section}"
+        used = {parameter: value for parameter, value in known.items() if f"${parameter}" in sqlfiles.query(name)}
+        return database.records(name, **used)
+
+    with database.alongside("features.of_commits", hashes=[key]) if layout.has_feature else nullcontext() as features:
+        for step in (*layout.steps, "judge"):
+            ask(step)
+        lists = {part: ask(part) for part in layout.parts + layout.parts_from_lines * has_lines}
+    known["feature"] = dict(features.result()).get(key) if features else None
+    return ask("facts")[0], lists

@@ -1,0 +1,45 @@
+-- name: find
+-- One that HEAD has comes first, then one whose whole name this is, then the one with the longest history.
+with lives as (
+    select function_key, arg_max(name, rank) as name, arg_max(path, rank) as last_path, list(distinct path) as paths,
+        count(*) as change_count
+    from staging.function_lineage
+    group by function_key
+)
+
+select function_key, lives.name, coalesce(path, last_path) || ':' || lives.name
+from lives
+left join (select function_key, min(path) as path from functions group by function_key) using (function_key)
+left join derived.paths using (path)
+where function_key = $name
+    or ends_with('.' || lives.name, '.' || $name) and ($path::varchar is null or list_contains(paths || [path], $path))
+order by path is null, role != 'source', lives.name != $name, change_count desc, function_key
+
+-- name: choose
+create or replace temporary table picked as
+select distinct hash, path, name, change, rank
+from staging.function_lineage
+join raw.function_changes using (hash, path, name)
+where function_key = $key
+
+-- name: facts
+with present as materialized (from functions where function_key = $key order by path, start_line limit 1)
+
+select
+    $key as function_key,
+    coalesce((select path from present), (select arg_max(path, rank) from picked)) as path,
+    (select start_line from present) as start_line,
+    (select end_line from present) as end_line,
+    not exists (from present) as is_absent_from_head,
+    count(*) as commit_count,
+    count(distinct fix_key) as fix_count,
+    min(date) as first_date,
+    max(date) as last_date
+from chosen
+
+-- name: places
+select path, min(date) as first_date, max(date) as last_date, count(distinct hash) as commit_count
+from picked
+join chosen using (hash, rank)
+group by path
+order by max(rank) desc, min(rank) desc, path
