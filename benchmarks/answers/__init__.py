@@ -6,7 +6,7 @@ A law takes a `Sample`, and yields one `Comparison` for each thing that it looks
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.answers import copies, counts, doors, releases, verdicts
+from benchmarks.answers import copies, counts, doors, hunting, releases, verdicts
 from benchmarks.answers.sample import Law, Sample
 from gitledger import Ledger
 from gitledger.render.values import printable
@@ -22,6 +22,10 @@ LAWS: list[Law] = [
     verdicts.a_commit_has_one_verdict,
     verdicts.security_fixes_are_fixes,
     verdicts.chances_agree_with_verdicts,
+    hunting.suspects_come_before_their_fixes,
+    hunting.a_review_knows_only_its_base,
+    hunting.strings_are_found_as_by_git,
+    hunting.a_lines_history_starts_with_its_writer,
     doors.every_door_says_the_same,
 ]
 _LONGEST_VALUE = 300
@@ -43,7 +47,7 @@ def answers(repo: Path, rounds: int) -> None:
     """Print each difference, and fail if there is one."""
     findings = audit(Ledger(repo), size=2 * rounds)
     for law, (count, differences) in findings.items():
-        print(f"{law.replace('_', ' '):32}{len(differences):,} of {count:,} comparisons differ", flush=True)
+        print(f"{law.replace('_', ' '):42}{len(differences):,} of {count:,} comparisons differ", flush=True)
         print(*differences, sep="\n", end="\n" * bool(differences))
     if any(differences for _, differences in findings.values()):
         raise SystemExit(1)

@@ -16,7 +16,7 @@ from benchmarks.trials import GITLEDGER
 from gitledger import Explanation, Window
 from gitledger.render.values import to_json
 
-_POSITIONAL = ("thing", "subject", "entity", "name", "view")
+_POSITIONAL = ("thing", "subject", "entity", "name", "view", "target", "text")
 _ROWS = 20
 
 
@@ -34,7 +34,7 @@ def every_door_says_the_same(sample: Sample) -> Iterator[Comparison]:
     with _serving(where) as call_tool:
         for name, arguments, records in _questions(sample):
             words = [name, *(word for each in arguments.items() for word in _as_words(*each))]
-            shape = "json" if name == "show" else "jsonl"
+            shape = "json" if name in ("show", "review", "search") else "jsonl"
             printed = subprocess.run([*GITLEDGER, *words, "--format", shape, *where], capture_output=True, text=True)
             library, command = list(map(_as_row, records)), list(map(_read, printed.stdout.splitlines()))
             yield " ".join(words), {"library": library, "command": command}
@@ -53,9 +53,14 @@ def _questions(sample: Sample) -> Iterator[Question]:
     yield Question("features", {"max_commits": 200}, features := ledger.features(max_commits=200))
     yield Question("history", {"limit": _ROWS}, ledger.history(limit=_ROWS)[::-1])
     yield Question("board", {}, board := ledger.board())
-    things = [f"commit:{fix.hash}" for fix in ledger.fixes(limit=1)]
+    things = []
+    for fix in (fix for fix in ledger.fixes(head_only=True, limit=1) if fix.parent_hash):
+        things += [f"commit:{fix.hash}", span := f"{fix.parent_hash}..{fix.hash}"]
+        yield Question("review", {"target": span}, [ledger.review(span)])
+        yield Question("search", {"text": (text := fix.subject.lstrip("-"))}, [ledger.search(text)])
+    things += sample.column("select 'person:' || mode(person) from commits")
     for (path,) in sample.rows("select path from hotspots limit 1"):
-        things.append(f"file:{path}")
+        things += [f"file:{path}", f"lines:{path}:1"]
         yield Question("fixes", {"path": path, "limit": _ROWS}, ledger.fixes(path=path, limit=_ROWS))
     for name in (each.feature for each in features[:1]):
         things.append(f"feature:{name}")

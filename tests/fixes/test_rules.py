@@ -107,6 +107,7 @@ CASES = [
     ("Fix some new Error Prone warnings", CODE, "format", "error prone"),
     ("fix mypy findings", CODE, "format", "mypy"),
     ("Fix clippy warnings", CODE, "format", "clippy"),
+    ("apply ruff fixes", CODE, "format", "ruff"),
     ("Fix comment parsing", CODE, "fix", "fix"),
     *(
         (f"{kind}: fix it", CODE, category, kind)

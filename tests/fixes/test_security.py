@@ -38,6 +38,7 @@ CASES = [
     ("attr filter uses getattr", CODE | NOTE, "fix", [GHSA]),
     ("security: fix the preview", CODE, "fix", []),
     ("security: fix the preview", {"lib/security.c": "int s;\n"}, "fix", None),
+    ("SECURITY: support a sandbox in formats", CODE, "fix", []),
     ("Sync the notes", {"RELEASE-NOTES": f" o cookies: fix {CVE}\n"}, "docs", None),
     ("Fix XSS in the preview", CODE, "fix", []),
     ("Fix the preview\n\nThis fixes a stored vulnerability.", CODE, "fix", []),

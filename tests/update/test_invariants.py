@@ -76,7 +76,7 @@ MAILMAPS = st.sampled_from(["Ada L <ada@example.com>", "Ada <ada@example.com> <b
 PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
 LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
 ENTITY_TABLES = ["entity_versions", "entity_events", "problems"]
-DEEP_TABLES = {"lines": "line_edits", "functions": "function_changes"}
+DEEP_TABLES = {"lines": "line_edits", "functions": "function_changes", "words": "changed_words"}
 IGNORE_FILE = ".git-blame-ignore-revs"
 
 
@@ -302,6 +302,8 @@ class History(RuleBasedStateMachine):
             ours = our_blame(self.repo.ledger)
             assert ours == {path: found for path, found in git_blame(self.repo.path, self.files()).items() if found}
             self.reached["blame of several commits"] += any(len(set(origins)) > 1 for origins in ours.values())
+        found = {each.hash for each in self.repo.ledger.search_string("return 1").commits}
+        assert found == set(self.repo.git("log", "-M", "-Sreturn 1", "--format=%H").split())
         agreeing, total = compare_with_ast(self.repo.ledger)
         assert agreeing == total
         self.reached["modified function"] += "modified" in self.repo.column("select change from function_changes")

@@ -25,6 +25,7 @@ WEIGHTS = {
 }
 """What each sign adds to the log-odds that a file was forgotten. `python -m benchmarks.companions` fits them."""
 _LEAST_CHANCE = 0.21
+_LEAST_TIMES_TOGETHER = 3
 _NEARLY_ALWAYS = 0.8
 _MOST_COMPANIONS = 5
 _MOST_TESTS = 5
@@ -92,7 +93,7 @@ def chance(own_signs: Mapping[str, float], weights: Mapping[str, float] = WEIGHT
 def choose_companions(candidates: Sequence[Candidate], patches: Mapping[str, Patch]) -> list[Companion]:
     """Return the candidates that are worth a warning, the likeliest first."""
     chosen = []
-    for each in candidates:
+    for each in (each for each in candidates if each.together_count >= _LEAST_TIMES_TOGETHER or each.leftover):
         confidence = chance(signs(each, patches))
         # Whatever the other signs say, nobody wants to hear nothing of a file that is hardly ever left out.
         is_habit = each.together_count / (each.last_count + 1) >= _NEARLY_ALWAYS

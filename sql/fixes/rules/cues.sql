@@ -176,7 +176,7 @@ create macro rules.prose() as rules.any_of(
 create macro rules.style() as rules.any_of(
     'whitespace*, white space*, indentation, formatting, style, checkstyle, cosmetic*, nit, nits, warning, warnings,
     lint, lints, linter, linting, fmt, rustfmt, gofmt, prettier, pep8, flake8, clippy, eslint, pylint, mypy, pyright,
-    findbugs, spotbugs, pmd, error prone, errorprone, sparse, checkpatch');
+    ruff, pyupgrade, findbugs, spotbugs, pmd, error prone, errorprone, sparse, checkpatch');
 
 create macro rules.formatter() as rules.any_of(
     'black, blacken, ruff format, yapf, autopep8, isort, prettier, prettify, biome, dprint, fmt, rustfmt, gofmt,

@@ -84,6 +84,8 @@ create macro rules.ruling_on_declaration(c) as case
     when c.announces_release and not rules.says(c.action, '^(fix|correct|repair)')
         then rules.declared_as('release', 'subject announces a release')
     when c.announces_update and c.claim is null then rules.declared_as('dependencies', 'subject updates a dependency')
+    when c.type is null and starts_with(c.subject, 'SECURITY: ') and c.changes_security_module is not true
+        then rules.ruling('fix', 0.8, rules.opening('SECURITY:'))
     when c.keyword is not null
         then rules.ruling('fix', 0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
     when rules.blames_commit(c.body) then rules.ruling('fix', 0.85, 'a Fixes: trailer blames a commit')
