@@ -10,13 +10,13 @@ from gitledger.render.values import counted
 from gitledger.topics.search.records import FoundFile
 
 WEIGHTS = {
-    "its words": 4.0,
-    "similar commits": 2.0,
-    "its path": 1.0,
-    "activity": 1.0,
-    "defines": 2.0,
-    "is named": 2.0,
-    "is no source": -2.0,
+    "its words": 2.6,
+    "similar commits": 2.9,
+    "its path": 1.2,
+    "activity": 0.3,
+    "defines": 2.2,
+    "is named": 3.0,
+    "is no source": -1.8,
 }
 """What each sign adds to a file's score. `python -m benchmarks.searching` fits them."""
 
