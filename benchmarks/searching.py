@@ -42,7 +42,8 @@ def run_trials(source: Path, issues: Sequence[Mapping[str, str]]) -> Iterator[Tr
             with ledger.open() as opened:
                 filters = opened.search_filters(Window(), None) or {}
                 _, candidates, _ = find_candidates(opened, issue["text"], filters, 0)
-            best = sorted(weigh(candidates, issue["text"]), key=Weighed.score, reverse=True)[:_RIVALS]
+            weighed = [each for each in weigh(candidates, issue["text"]) if each.candidate.role != "test"]
+            best = sorted(weighed, key=Weighed.score, reverse=True)[:_RIVALS]
             yield Trial(issue["path"], {each.candidate.path: each.signs for each in best})
 
 

@@ -4,8 +4,9 @@ import logging
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import duckdb
 from attrs import evolve
@@ -76,19 +77,22 @@ class Ledger(
         progress: Progress | None = None,
         layers: Iterable[str] = (),
         without: Iterable[str] = (),
+        processes: bool = True,
     ) -> Update:
         """Bring the ledger up to date.
 
         The timeout, in seconds, bounds the wait for another writer. `layers` names deep layers to build and to keep
-        up from now on, and `without` those to drop.
+        up from now on, and `without` those to drop. Many commits are read in `jobs` processes, or if `processes`
+        is false, in threads.
         """
         started, request = time.monotonic(), Request.of(rebuild, layers, without)
+        attempt = partial(self._update, request, timeout, jobs=jobs, progress=progress, may_start_processes=processes)
         for _ in range(_RETRIES):
             try:
-                return evolve(self._update(request, jobs, timeout, progress), seconds=time.monotonic() - started)
+                return evolve(attempt(), seconds=time.monotonic() - started)
             except VanishedCommitError as error:
                 _log.info("%s; trying again", error)
-        return evolve(self._update(request, jobs, timeout, progress), seconds=time.monotonic() - started)
+        return evolve(attempt(), seconds=time.monotonic() - started)
 
     def prepare_update(self) -> None:
         """Copy the ledger now, so that the next update need not."""
@@ -154,14 +158,14 @@ class Ledger(
         with self.opened() as opened:
             return render_report(opened)
 
-    def _update(self, request: Request, jobs: int | None, timeout: float | None, progress: Progress | None) -> Update:
+    def _update(self, request: Request, timeout: float | None, **how: Any) -> Update:
         agenda = self._agenda(config := self.config, request)
         if agenda.is_empty and not self.store.generations.to_salvage():
             _log.info("%s is up to date", self.path)
             return Update()
         from gitledger.update.indexer import Indexer  # Slow to import, and most commands find nothing to do.
 
-        return Indexer(self.repository, self.store, config, jobs, progress).publish(agenda, timeout)
+        return Indexer(self.repository, self.store, config, **how).publish(agenda, timeout)
 
     def _agenda(self, config: Config, request: Request) -> Agenda:
         recorded = self.store.position()

@@ -8,15 +8,16 @@ import sys
 import gitledger
 from tests.support import ROOT
 
-BASICS = {"errors", "config", "records", "sqlfiles"}
+BASICS = {"errors", "config", "machine", "records", "sqlfiles"}
 # What each package or module may import besides the basics. Each names only those above it.
 ALLOWED = {
     **{name: set() for name in (*BASICS, "git", "render")},
     "catalog": {"git"},
-    "store": {"catalog"},
+    "fact_rows": {"catalog"},
+    "store": {"catalog", "fact_rows"},
     "interrupts": {"store"},
-    "topics": {"git", "render", "catalog", "store"},
-    "update": {"git", "catalog", "store", "topics"},
+    "topics": {"git", "render", "catalog", "fact_rows", "store"},
+    "update": {"git", "catalog", "fact_rows", "store", "topics"},
     "report": {"render", "topics"},
     "ledger": {"git", "store", "topics", "update", "report"},
     "miner": {"topics", "ledger"},
@@ -46,11 +47,11 @@ def test_each_package_imports_only_what_it_may():
     assert {(package, other) for package, other in ours if other not in {package, *BASICS, *ALLOWED[package]}} == set()
 
 
-def test_only_git_starts_processes_and_the_topics_touch_no_file():
+def test_only_git_and_the_indexer_start_processes_and_the_topics_touch_no_file():
     def importers(*modules):
         return {package for package, name in imports() if name[0] in modules}
 
-    assert importers("subprocess") == {"git"}
+    assert importers("subprocess") == {"git", "update"}
     assert "topics" not in importers("duckdb", "shutil")
     assert [name for package, name in imports() if package == "topics" and name[0] == "os"] == [["os", "PathLike"]]
 

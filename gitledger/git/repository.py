@@ -17,7 +17,7 @@ from gitledger.errors import GitError, QueryError, VanishedCommitError
 from gitledger.git.discovery import discover, git_in
 from gitledger.git.process import Git
 from gitledger.git.records import RepositoryState
-from gitledger.git.sealed import SealedGit
+from gitledger.git.sealed import Seal, SealedGit
 from gitledger.git.sharing import Sharing
 from gitledger.git.text import decode_path, decode_text
 
@@ -86,7 +86,7 @@ class Repository:
 
     def seal(self, state: RepositoryState, folder: Path) -> SealedGit:
         """Set up git in a folder of ours, to read this repository's objects and nothing else of it."""
-        return SealedGit(folder, self.common_dir / "objects", self.object_format, state, self._sharing)
+        return SealedGit(folder, Seal(self.common_dir / "objects", self.object_format, state, self._sharing))
 
     @contextmanager
     def sealed_briefly(self, state: RepositoryState | None = None) -> Iterator[SealedGit]:

@@ -9,6 +9,7 @@ import threading
 import zlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from gitledger.git.process import Git, as_lines
 from gitledger.git.records import RepositoryState
@@ -36,12 +37,20 @@ _NO_CONFIG = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull, "GIT_
 _KEEP_MEMORY = {"MALLOC_TOP_PAD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
+class Seal(NamedTuple):
+    """All that a sealed git is made from. Another process can make its own from this."""
+
+    objects: Path
+    object_format: str
+    state: RepositoryState
+    sharing: Sharing
+
+
 class SealedGit(Git):
     """Git over a repository's objects, as they stood in one state."""
 
-    def __init__(
-        self, folder: Path, objects: Path, object_format: str, state: RepositoryState, sharing: Sharing
-    ) -> None:
+    def __init__(self, folder: Path, seal: Seal) -> None:
+        objects, object_format, state, sharing = self.seal = seal
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         super().__init__("-C", str(folder), "--git-dir=.", environment=inherited | _NO_CONFIG | _KEEP_MEMORY)
         self.shallow = state.shallow

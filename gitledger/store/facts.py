@@ -1,34 +1,18 @@
 """The layers' rows in a draft: appending them with their coverage, and deleting those that are read again."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import duckdb
 
 from gitledger.catalog import Layer, layer_tables
-from gitledger.records import Row
+from gitledger.fact_rows import FactRows
 from gitledger.store.database import Database
 
 OUTDATED = 0
 """The version in the coverage of facts that must be read again."""
 
 _MOST_ROWS_IN_MEMORY = 50_000
-
-
-class FactRows:
-    """A batch of rows: all that some layers say about some commits."""
-
-    def __init__(self, layers: Sequence[Layer]) -> None:
-        self.layers = layers
-        self.hashes: list[str] = []
-        self.tables = defaultdict[tuple[str, tuple[str, ...]], list[Row]](list)
-        self.size = 0
-
-    def add(self, table: str, /, **row: object) -> None:
-        """Add a row to a table of `raw`, by the names of its columns."""
-        self.tables[table, tuple(row)].append(tuple(row.values()))
-        self.size += 1
 
 
 class FactWriter:

@@ -29,7 +29,7 @@ from gitledger.topics.history.graph import Node
 from gitledger.topics.history.upkeep import follow_refs, record_ref_moves
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
-from gitledger.update.shards import ShardReaders
+from gitledger.update.shards import reading_shards
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ class Indexer:
     config: Config
     jobs: int | None = None
     progress: Progress | None = None
+    may_start_processes: bool = True
 
     def publish(self, agenda: Agenda, timeout: float | None, tell: Callable[[str], None] = _log.warning) -> Update:
         """Carry out an agenda on a draft, and publish that.
@@ -108,7 +109,9 @@ class Indexer:
         pending = find_pending(draft, agenda.layers, nodes)
         for layers, group in pending.groups.items():
             _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
-        with ShardReaders(git, self.config, pending, self.jobs) as batches:
+        with reading_shards(
+            git, self.config, pending, self.jobs, may_start_processes=self.may_start_processes
+        ) as batches:
             delete_outdated_facts(draft, pending)
             writer, done = FactWriter(draft), 0
             for batch in batches:

@@ -1,125 +1,122 @@
-"""Reading commits on all cores: git diffs in processes of its own, and a thread reads each one's output."""
+"""Reading commits on all cores. A large update reads its shards in processes, and a small one in threads."""
 
 import queue
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from itertools import takewhile
-from typing import Self
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from threading import Event, Thread
 
-from gitledger.catalog import Layer
 from gitledger.config import Config
-from gitledger.git.blobs import BlobReader
-from gitledger.git.commits import read_commits
-from gitledger.git.records import Detail
+from gitledger.fact_rows import FactRows
 from gitledger.git.sealed import SealedGit
 from gitledger.machine import core_count
-from gitledger.store.facts import FactRows
-from gitledger.topics.extraction import Readers, load_extractors
-from gitledger.topics.files.content import describe_content
-from gitledger.topics.history.graph import Node
 from gitledger.update.pending import Pending
+from gitledger.update.shard import Shard, read_shard
 
 # Each shard starts with an empty delta cache in git: shards of 1,000 cost a quarter more than those of 4,000.
 _LARGEST_SHARD = 20_000
 _EFFICIENT_SHARD = 4000
 _SMALLEST_SHARD = 100
-_BATCH_ROWS = 12_000
-_BATCHES_IN_THE_REST = 8
 _QUEUED_BATCHES = 4
+COMMITS_WORTH_A_PROCESS = 500
+"""Starting one takes as long as reading a fifth of these. A deep layer costs several times as much to read."""
+
+_Reader = Callable[[Shard], Generator[FactRows, None, None]]
 
 
-def split_into_shards(nodes: Sequence[Node], jobs: int) -> Iterator[Sequence[Node]]:
+def split_into_shards(pending: Pending, jobs: int) -> Iterator[Shard]:
     """Cut contiguous shards that shrink towards the end, so that all cores finish together."""
-    start, smallest = 0, max(_SMALLEST_SHARD, min(_EFFICIENT_SHARD, len(nodes) // (2 * jobs) + 1))
-    while start < len(nodes):
-        size = min(_LARGEST_SHARD, max(smallest, (len(nodes) - start) // (2 * jobs)))
-        yield nodes[start : start + size]
-        start += size
+    left = pending.commit_count
+    for layers, nodes in pending.groups.items():
+        start, smallest = 0, max(_SMALLEST_SHARD, min(_EFFICIENT_SHARD, len(nodes) // (2 * jobs) + 1))
+        while start < len(nodes):
+            own = nodes[start : start + min(_LARGEST_SHARD, max(smallest, (len(nodes) - start) // (2 * jobs)))]
+            ordinary = [node.hash for node in own if len(node.parents) < 2]
+            yield Shard(layers, ordinary, [node.hash for node in own if len(node.parents) > 1], left, jobs)
+            start, left = start + len(own), left - len(own)
 
 
-class ShardReaders:
-    """Starts reading on entering the `with` block, and offers the rows in batches. Only a few are ever held."""
+@contextmanager
+def reading_shards(
+    git: SealedGit, config: Config, pending: Pending, jobs: int | None, *, may_start_processes: bool
+) -> Iterator[Iterator[FactRows]]:
+    """Start reading, and offer the rows in batches. Only a few are ever held."""
+    jobs = jobs or core_count()
+    weight = sum(
+        len(nodes) * (1 + 2 * any(each.is_deep for each in layers)) for layers, nodes in pending.groups.items()
+    )
+    process_count = min(jobs, weight // COMMITS_WORTH_A_PROCESS) if may_start_processes and sys.executable else 0
+    shards = deque(split_into_shards(pending, process_count if process_count > 1 else jobs))
+    readers: list[_Reader] = [partial(read_shard, git, config)] * min(jobs, len(shards))
+    with ExitStack() as stack:
+        stoppers = [git.stop]
+        if process_count > 1:
+            from gitledger.update.worker import Worker
 
-    def __init__(self, git: SealedGit, config: Config, pending: Pending, jobs: int | None) -> None:
-        jobs = jobs or core_count()
-        self._git = git
-        self._commits_left = pending.commit_count
-        self._shards = [
-            _read_shard(git, config, layers, shard, self._is_full)
-            for layers, nodes in pending.groups.items()
-            for shard in split_into_shards(nodes, jobs)
-        ]
-        self._pool = ThreadPoolExecutor(jobs)
+            folders = (git.folder / f"worker-{number}" for number in range(min(process_count, len(shards))))
+            workers = [stack.enter_context(closing(Worker(folder, git.seal, config))) for folder in folders]
+            readers, stoppers = [each.read for each in workers], [each.kill for each in workers]
+        delivery = _Delivery(shards)
+        try:
+            delivery.start(readers)
+            yield delivery.batches()
+        except BaseException:
+            delivery.is_abandoned.set()
+            for stop in stoppers:
+                stop()
+            raise
+        finally:
+            delivery.join()
+
+
+class _Delivery:
+    """Each reader has a thread, which takes shards until none is left."""
+
+    def __init__(self, shards: deque[Shard]) -> None:
+        self.is_abandoned = Event()
+        self._shards = shards
+        self._threads: list[Thread] = []
         self._messages = queue.Queue[FactRows | BaseException | None](_QUEUED_BATCHES)
-        self._is_abandoned = False
 
-    def __enter__(self) -> Self:
-        for shard in self._shards:
-            self._pool.submit(self._deliver, shard)
-        return self
+    def start(self, readers: list[_Reader]) -> None:
+        for reader in readers:
+            (thread := Thread(target=self._deliver, args=[reader])).start()
+            self._threads.append(thread)
 
-    def __iter__(self) -> Iterator[FactRows]:
-        for _ in self._shards:
+    def batches(self) -> Iterator[FactRows]:
+        for _ in self._threads:
             while isinstance(message := self._messages.get(), FactRows):
-                self._commits_left -= len(message.hashes)
                 yield message
             if message:
                 raise message
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if failure:
-            self._is_abandoned = True
-            self._git.stop()
-        self._pool.shutdown(cancel_futures=True)
+    def join(self) -> None:
+        for thread in self._threads:
+            thread.join()
 
-    def _is_full(self, batch: FactRows) -> bool:
-        """Tell whether to hand a batch over to be saved.
-
-        Each save has a fixed cost, which favours large batches, and a kill loses the batches under way, which favours
-        small ones. So a batch holds a fixed share of the commits that are left.
-        """
-        most_commits = max(_SMALLEST_SHARD, self._commits_left // _BATCHES_IN_THE_REST)
-        return batch.size >= _BATCH_ROWS or len(batch.hashes) >= most_commits
-
-    def _deliver(self, shard: Generator[FactRows, None, None]) -> None:
-        """Send a shard's batches, and then None or the error that ended it."""
+    def _deliver(self, read: _Reader) -> None:
+        """Send batches, and then None or the error that ended them."""
         try:
-            with closing(shard):
-                for rows in takewhile(lambda _: not self._is_abandoned, shard):
-                    self._send(rows)
+            while shard := self._next_shard():
+                with closing(read(shard)) as batches:
+                    for rows in batches:
+                        if not self._send(rows):
+                            return
         except BaseException as error:
             self._send(error)
         else:
             self._send(None)
 
-    def _send(self, message: FactRows | BaseException | None) -> None:
-        while not self._is_abandoned:
-            with suppress(queue.Full):
-                return self._messages.put(message, timeout=0.05)
+    def _next_shard(self) -> Shard | None:
+        with suppress(IndexError):
+            return self._shards.popleft()
         return None
 
-
-def _read_shard(
-    git: SealedGit, config: Config, layers: Sequence[Layer], shard: Sequence[Node], is_full: Callable[[FactRows], bool]
-) -> Generator[FactRows, None, None]:
-    """Read each commit once, as closely as the most demanding of the layers needs."""
-    ordinary = [node.hash for node in shard if len(node.parents) < 2]
-    merges = [node.hash for node in shard if len(node.parents) > 1]
-    with BlobReader(git) as blobs:
-        extractors, batch_extractors = load_extractors(layers, Readers(git, blobs, config))
-        describe = describe_content if any(layer.detail == Detail.PATCHES for layer in layers) else None
-        commits = read_commits(git, ordinary, merges, max(layer.detail for layer in layers), describe)
-        rows, held, held_files = FactRows(layers), [], 0
-        for count, commit in enumerate(commits, 1):
-            for extract in extractors:
-                extract(commit, rows)
-            rows.hashes.append(commit.header.hash)
-            if batch_extractors:
-                held.append(commit)
-                held_files += len(commit.changes or ())
-            if is_full(rows) or held_files >= _BATCH_ROWS or count == len(shard):
-                for extract_batch in batch_extractors:
-                    extract_batch(held, rows)
-                yield rows
-                rows, held, held_files = FactRows(layers), [], 0
+    def _send(self, message: FactRows | BaseException | None) -> bool:
+        while not self.is_abandoned.is_set():
+            with suppress(queue.Full):
+                self._messages.put(message, timeout=0.05)
+                return True
+        return False

@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from gitledger.errors import MissingExtraError, WorkspaceError, install_command
+from gitledger.machine import core_count
 
 _CONNECT_SECONDS = 10
 _Answer = TypeVar("_Answer")
@@ -24,7 +25,7 @@ class Processes(ThreadPoolExecutor):
     """
 
     def __init__(self, count: int | None = None) -> None:
-        super().__init__(count or os.cpu_count())
+        super().__init__(count or core_count())
         self._context = multiprocessing.get_context("spawn")  # A fork would copy the locks of DuckDB's threads.
         self._lifeline, self._our_end = self._context.Pipe(duplex=False)
         self._pools: dict[int, ProcessPoolExecutor] = {}

@@ -23,7 +23,13 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
         raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
     ledger = Ledger(member.folder, db=member.ledger, config=config)
     objects_stamp = ledger.repository.objects_stamp()
-    ledger.update(jobs=_GIT_PROCESSES, rebuild=request.rebuild, layers=request.add_layers, without=request.drop_layers)
+    ledger.update(
+        jobs=_GIT_PROCESSES,
+        rebuild=request.rebuild,
+        layers=request.add_layers,
+        without=request.drop_layers,
+        processes=False,
+    )
     generation = generation_of(ledger.path)  # Taken first, it can only be too old, and then the job is done again.
     with ledger.open() as opened:
         database = opened.database

@@ -22,19 +22,19 @@ create macro rules.name_parts(name) as regexp_extract_all(
 create macro rules.without_ending(word) as
     regexp_replace(regexp_replace(word, '^(.{3,}?[^s])(?:ing|ed|es|e|s)$', '\1'), '^(.{3,}ss)(?:ing|ed|es)$', '\1');
 
--- The terms that say most. The first line is the title, and counts three times.
+-- The terms that say most. The first line is the title, and its terms count about five times.
 create macro rules.search_terms(text) as table
-with lines(line, emphasis) as (values (text, 1), (regexp_extract(text, '\S.*'), 2)),
+with lines(line, is_title) as (values (text, false), (regexp_extract(text, '\S.*'), true)),
 
 words as (
-    select emphasis, unnest(regexp_extract_all(
+    select is_title, unnest(regexp_extract_all(
         regexp_replace(line, rules.unspaced_letter() || '+', ' \0 ', 'g'), rules.with_letters('(?:\pW|_)+')
     )) as word
     from lines
 ),
 
 terms as (
-    select emphasis, len(rules.name_parts(word)) > 1 as is_name, unnest(case
+    select is_title, len(rules.name_parts(word)) > 1 as is_name, unnest(case
         when regexp_matches(word, rules.unspaced_letter())
             then [word[n:n + 1] for n in range(1, greatest(len(word), 2))]
         else [rules.without_ending(lower(part)) for part in rules.name_parts(word)
@@ -44,11 +44,11 @@ terms as (
     from words
 )
 
-select term, sqrt(sum(emphasis)) as weight
+select term, sqrt(count(*) filter (not is_title)) + 4 * bool_or(is_title)::integer as weight
 from (select * replace (rules.searchable(term) as term) from terms)
 where term != ''
 group by term
-order by sum(emphasis) * (1 + bool_or(is_name)::integer) desc, len(term) desc, term
+order by weight * (1 + bool_or(is_name)::integer) desc, len(term) desc, term
 limit 50;
 
 -- How often a text has a term. A short one would be in too many other words, so it must start a word or a part of one.

@@ -18,7 +18,9 @@ def story(shared_repo):
     repo.mended = repo.commit(f"fix: bound the total ({CVE})", {"cart.py": HEAD + TOTAL.format("item.count")})
     repo.branch("topic")
     last = TOTAL.format("item.count * item.rate")
-    repo.written = repo.commit("feat: use the rate (T-1)\n\nRates differ.\n\nCloses #4", {"cart.py": HEAD + last}, "Ida Lünd")
+    repo.written = repo.commit(
+        "feat: use the rate (T-1)\n\nRates differ.\n\nCloses #4", {"cart.py": HEAD + last}, "Ida Lünd"
+    )
     repo.switch("main")
     repo.commit("Add tax", {"tax/rates.py": "def rate_of(item):\n    return 0.2\n"}, "Ida Lünd")
     repo.merge("topic", {"tasks/a.md": task("done")}, "Merge pull request #7 from ida/rate")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -78,13 +78,14 @@ class Weighed(NamedTuple):
 
 
 def best_files(candidates: Sequence[Candidate], text: str) -> list[FoundFile]:
-    """Return the files that have any evidence, the best first. One that has an exact phrase is ahead of all others."""
+    """Return the files that have any evidence, the best first. An exact phrase puts one ahead, and tests come last."""
     is_short = "\n" not in text.strip()
     ranked = sorted(
         weigh(candidates, text),
         key=lambda each: (
             each.candidate.path != text.strip(),
             not (is_short and each.candidate.by_content.phrase),
+            each.candidate.role == "test",
             -each.score(),
             each.candidate.path,
         ),
@@ -140,16 +141,16 @@ def _add_definitions(files: Sequence[Weighed], text: str) -> None:
 
 
 def _named_files(text: str, paths: Sequence[str]) -> dict[str, float]:
-    """Return the files that the text names, as a traceback does. Where a name fits several, they share it."""
-    by_name: dict[str, list[str]] = {}
+    """Return the files that the text names. Those of a traceback, and those that one name fits, share their worth."""
+    by_name = defaultdict[str, list[str]](list)
     for path in paths:
-        by_name.setdefault(path.rpartition("/")[2], []).append(path)
+        by_name[path.rpartition("/")[2]].append(path)
     named: dict[str, float] = {}
     for mention in {each.replace("\\", "/").rstrip(".") for each in _MENTIONED_PATH.findall(text) if "." in each}:
         namesakes = by_name.get(mention.rpartition("/")[2], [])
         fitting = [path for path in namesakes if f"/{mention}".endswith(f"/{path}") or path.endswith(f"/{mention}")]
         named |= {path: max(named.get(path, 0), 1 / len(fitting)) for path in fitting}
-    return {path: share / math.sqrt(sum(named.values())) for path, share in named.items()}
+    return {path: share / math.sqrt(max(sum(named.values()), 1)) for path, share in named.items()}
 
 
 def _reasons(file: Weighed) -> Iterator[str]:

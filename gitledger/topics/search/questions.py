@@ -1,7 +1,5 @@
 """The questions of `search`."""
 
-import os
-
 from gitledger.errors import QueryError
 from gitledger.topics.questions import Questions, require_limit
 from gitledger.topics.search.records import Search
@@ -23,7 +21,7 @@ class SearchQuestions(Questions):
         """Return the commits, files and entities that some words or a whole issue are about."""
         from gitledger.topics.search.ranking import rank  # Slow to import.
 
-        text = os.fsencode(text).decode(errors="replace").replace("\0", " ").lstrip("\ufeff")
+        text = text.encode(errors="surrogateescape").decode(errors="replace").replace("\0", " ").lstrip("\ufeff")
         _require_size(text.strip(), limit)
         if (filters := self.search_filters(window, path)) is None:
             return Search(remarks=[f"History has no path {path!r}."])
@@ -41,7 +39,7 @@ class SearchQuestions(Questions):
             raise QueryError("git cannot search for a NUL character", "Search for the text before or after it.")
         if (filters := self.search_filters(window, path)) is None:
             return Search(remarks=[f"History has no path {path!r}."])
-        return search_string(self, os.fsencode(string), filters, limit)
+        return search_string(self, string.encode(errors="surrogateescape"), filters, limit)
 
     def search_filters(self, window: Window, path: str | None) -> dict[str, object] | None:
         """Return the arguments of `staging.searched_commits`, or None if the path is unknown."""

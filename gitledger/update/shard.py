@@ -1,0 +1,62 @@
+"""Reading one shard of commits into batches of rows, in whichever thread or process."""
+
+from collections.abc import Generator, Sequence
+
+from attrs import frozen
+
+from gitledger.catalog import Layer
+from gitledger.config import Config
+from gitledger.fact_rows import FactRows
+from gitledger.git.blobs import BlobReader
+from gitledger.git.commits import read_commits
+from gitledger.git.records import Detail
+from gitledger.git.sealed import SealedGit
+from gitledger.topics.extraction import Readers, load_extractors
+from gitledger.topics.files.content import describe_content
+
+_BATCH_ROWS = 12_000
+_BATCHES_IN_THE_REST = 8
+_FEWEST_COMMITS_IN_A_BATCH = 100
+
+
+@frozen
+class Shard:
+    """Commits that follow each other, and the layers that lack them."""
+
+    layers: Sequence[Layer]
+    ordinary: list[str]
+    merges: list[str]
+    commits_left: int
+    """About how many the whole update has yet to read when this shard is begun."""
+    jobs: int
+
+    def is_full(self, batch: FactRows, commits_read: int) -> bool:
+        """Tell whether to hand a batch over to be saved.
+
+        Each save has a fixed cost, which favours large batches, and a kill loses the batches under way, which favours
+        small ones. So a batch holds a fixed share of the commits that are left.
+        """
+        share = (self.commits_left - commits_read * self.jobs) // _BATCHES_IN_THE_REST
+        return batch.size >= _BATCH_ROWS or len(batch.hashes) >= max(share, _FEWEST_COMMITS_IN_A_BATCH)
+
+
+def read_shard(git: SealedGit, config: Config, shard: Shard) -> Generator[FactRows, None, None]:
+    """Read each commit once, as closely as the most demanding of the layers needs."""
+    details = {layer.detail for layer in shard.layers}
+    describe = describe_content if Detail.PATCHES in details else None
+    with BlobReader(git) as blobs:
+        extractors, batch_extractors = load_extractors(shard.layers, Readers(git, blobs, config))
+        rows, held, held_files = FactRows(shard.layers), [], 0
+        for count, commit in enumerate(read_commits(git, shard.ordinary, shard.merges, max(details), describe), 1):
+            for extract in extractors:
+                extract(commit, rows)
+            rows.hashes.append(commit.header.hash)
+            if batch_extractors:
+                held.append(commit)
+                held_files += len(commit.changes or ())
+            is_last = count == len(shard.ordinary) + len(shard.merges)
+            if is_last or shard.is_full(rows, count) or held_files >= _BATCH_ROWS:
+                for extract_batch in batch_extractors:
+                    extract_batch(held, rows)
+                yield rows
+                rows, held, held_files = FactRows(shard.layers), [], 0
