@@ -19,7 +19,7 @@ IMPORT_DUCKDB = (sys.executable, "-c", "import duckdb")
 _WITH_PEAK_MEMORY = """
 import atexit, resource, sys
 atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
-from gitledger.cli import main
+from gitledger.__main__ import main
 main()
 """
 

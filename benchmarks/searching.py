@@ -40,7 +40,7 @@ def run_trials(source: Path, issues: Sequence[Mapping[str, str]]) -> Iterator[Tr
             git(scratch, "update-ref", "refs/heads/main", issue["base"])
             (ledger := Ledger(scratch)).update()
             with ledger.open() as opened:
-                filters = opened.search_filters(Window(), None) or {}
+                filters = opened.search_filters(Window(), None)
                 _, candidates, _ = find_candidates(opened, issue["text"], filters, 0)
             weighed = [each for each in weigh(candidates, issue["text"]) if each.candidate.role != "test"]
             best = sorted(weighed, key=Weighed.score, reverse=True)[:_RIVALS]

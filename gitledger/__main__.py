@@ -1,5 +1,6 @@
 """The entry point of the command."""
 
+import gc
 import os
 import signal
 
@@ -8,6 +9,7 @@ def main() -> None:
     """Run the command line. While it loads there is nothing to clean up, so a signal ends it at once."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: os._exit(130))
+    gc.set_threshold(100_000)  # Loading and indexing make a great many objects, and hardly any cycles.
     from gitledger import cli
 
     cli.main()

@@ -21,7 +21,7 @@ from benchmarks.agreement import disagreements
 from benchmarks.trials import GITLEDGER, all_views
 from gitledger import Ledger
 from gitledger.catalog import LAYERS
-from gitledger.cli import app
+from gitledger.cli import load_commands
 
 ROOT = Path(__file__).parent.parent
 START = 1_700_000_000
@@ -209,7 +209,7 @@ def _run_in_this_process(arguments, cwd, input):
     }
     try:
         with chdir(cwd), mock.patch.multiple(sys, **streams), pytest.raises(SystemExit) as end:
-            app(arguments, prog_name="gitledger")
+            load_commands()(arguments, prog_name="gitledger")
     finally:
         logging.getLogger("gitledger").setLevel(logging.NOTSET)
     for stream in streams.values():

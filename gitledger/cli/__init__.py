@@ -3,6 +3,8 @@
 import atexit
 import gc
 import pkgutil
+import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
 
@@ -13,8 +15,13 @@ from gitledger import interrupts, sqlfiles
 from gitledger.cli import commands, console
 from gitledger.cli.options import Verbose, app
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    import_module(f"{commands.__name__}.{_module.name}")
+
+def load_commands(wanted: Sequence[str] = ()) -> typer.Typer:
+    """Return the program. Declaring all commands is slow, so if a module is named for the wanted one, that will do."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in set(wanted).intersection(names) or names:
+        import_module(f"{commands.__name__}.{name}")
+    return app
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -36,11 +43,11 @@ def _options_before_the_command(
 def main() -> None:
     """Run the command line."""
     console.prepare_streams()
-    gc.set_threshold(50_000)  # An index makes millions of short-lived rows, and hardly any cycles.
     atexit.register(gc.freeze)  # A last collection at exit takes time, and frees nothing of use.
+    program = load_commands(sys.argv[1:2])
     try:
         interrupts.listen()
-        app(prog_name="gitledger")
+        program(prog_name="gitledger")
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     finally:

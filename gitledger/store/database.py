@@ -1,11 +1,11 @@
 """An open ledger file, spoken to through the named statements of `sql/`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
@@ -13,6 +13,7 @@ from gitledger import sqlfiles
 from gitledger.errors import LayerNotBuiltError, QueryError
 from gitledger.records import Result, Row
 
+_Answer = TypeVar("_Answer")
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
 _MEGABYTES_PER_THREAD = 128  # About the least that DuckDB's joins and sorts can work in.
@@ -81,17 +82,24 @@ class Database:
         [value] = self.column(name, **parameters) or [None]
         return value
 
-    @contextmanager
-    def alongside(self, name: str, /, **parameters: Any) -> Iterator[Future[list[Row]]]:
+    def alongside(self, name: str, /, **parameters: Any) -> AbstractContextManager[Future[list[Row]]]:
         """Run a slow statement on a second connection while the block goes on. The block's end waits for it."""
+        return self.meanwhile(lambda second: second.rows(name, **parameters))
+
+    @contextmanager
+    def meanwhile(self, job: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
+        """The same for any job. If the block fails, the job is cancelled."""
         with self.connection.cursor() as cursor, ThreadPoolExecutor() as thread:
             if self.is_draft:
                 Database(cursor).run("store.use")
+            answer = thread.submit(job, Database(cursor))
             try:
-                yield (rows := thread.submit(Database(cursor).rows, name, **parameters))
-                rows.result()
+                yield answer
+                answer.result()
             finally:
-                cursor.interrupt()
+                while not answer.done():  # Between two statements, a cancellation is lost.
+                    cursor.interrupt()
+                    wait([answer], timeout=0.01)
 
     def run_template(self, name: str, blanks: Mapping[str, str], /, **parameters: Any) -> None:
         """Run a named statement with `{blanks}` where SQL takes no parameter. Only our own names may fill them."""

@@ -55,6 +55,11 @@ class Agenda:
         return self.recorded == self.wanted and not self.request.rebuild and not self.arrived_objects
 
     @property
+    def is_first(self) -> bool:
+        """Whether the ledger has never had a history."""
+        return not self.recorded.refs and catalog.HISTORY.name not in self.recorded.derivations
+
+    @property
     def layers(self) -> list[Layer]:
         """The layers that the ledger is to have."""
         return [layer for layer in catalog.LAYERS if layer.name in self.wanted.layers]

@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -21,12 +22,12 @@ from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
-from gitledger.topics.derivation import FEW_COMMITS, add_rows, keep_up
+from gitledger.topics.derivation import FEW_COMMITS, Change, add_rows, keep_up
 from gitledger.topics.extraction import import_layer
 from gitledger.topics.fixes.upkeep import adopt_habits, find_habit_changes
 from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
 from gitledger.topics.history.graph import Node
-from gitledger.topics.history.upkeep import follow_refs, record_ref_moves
+from gitledger.topics.history.upkeep import find_ref_moves, follow_refs
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
 from gitledger.update.shards import reading_shards
@@ -125,7 +126,7 @@ class Indexer:
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
         starts_afresh = catalog.HISTORY in stale
         # A history that is made anew sees every commit arrive. Only those that it did not have before are added.
-        shown_before = set(draft.column("history/derived/history.hashes") if starts_afresh else ())
+        shown_before = set(draft.column("history/derived/history.hashes") if starts_afresh and recorded.refs else ())
         for derivation in stale:
             _log.info("making %s anew", derivation.name)
             empty_derived_tables(draft, derivation)
@@ -136,33 +137,44 @@ class Indexer:
             install_views(draft, wanted.layers)
 
         graph = CommitGraph(draft, arrivals)
-        events = record_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
+        moves = find_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
         change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
         if catalog.SETTINGS in stale:
             _store_settings(draft, self.config)
-        is_small = 0 < len(change.arrived) <= FEW_COMMITS and not (stale or change.departed)
-        with ExitStack() as meanwhile:
-            for derivation in catalog.derivations_over(wanted.layers):
-                # Planning the rules for fixes takes as long as the rest of a small update, so another core does it.
-                if derivation is catalog.VERDICTS and is_small:
-                    commit_half_done(draft, scratch)
-                    meanwhile.enter_context(draft.alongside(f"{derivation.sql}.add", hashes=change.arrived))
-                elif derivation not in (catalog.HISTORY, catalog.SETTINGS):
-                    keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
-            habit_changes = find_habit_changes(draft, change.arrived) if is_small else []
-        if habit_changes:  # This is rare, so the other core went ahead with the old habits.
-            commit_half_done(draft, scratch)
-            add_rows(catalog.VERDICTS, draft, adopt_habits(draft, habit_changes))
+        self._keep_up_the_rest(agenda, draft, git, change, scratch)
 
         added = sum(commit not in shown_before for commit in change.arrived)
         removed = len(change.departed) + len(shown_before.difference(change.arrived))
-        update = Update(added, removed, len(events), ref_events=events)
+        update = Update(added, removed, len(moves.events), ref_events=moves.events)
+        moves.save(draft)
         append_update(draft, wanted, update)
         if stale or agenda.changed_view_inputs or agenda.unsettled_layers:
             save_layers(draft, wanted.layers)
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
+
+    def _keep_up_the_rest(self, agenda: Agenda, draft: Database, git: SealedGit, change: Change, scratch: Path) -> None:
+        """Let the derivations follow the history.
+
+        The verdicts take as long as all the others. In a first index and in a small update, another core makes them.
+        """
+        stale = agenda.stale_derivations
+        is_small = 0 < len(change.arrived) <= FEW_COMMITS and not (stale or change.departed)
+        with ExitStack() as stack:
+            for derivation in catalog.derivations_over(agenda.wanted.layers):
+                if derivation is catalog.VERDICTS and is_small:
+                    commit_half_done(draft, scratch)
+                    stack.enter_context(draft.alongside(f"{derivation.sql}.add", hashes=change.arrived))
+                elif derivation is catalog.VERDICTS and agenda.is_first:
+                    draft.connection.commit().begin()  # If this is cut short, all derivations are still stale.
+                    stack.enter_context(draft.meanwhile(partial(keep_up, derivation, change=None)))
+                elif derivation not in (catalog.HISTORY, catalog.SETTINGS):
+                    keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
+            habit_changes = find_habit_changes(draft, change.arrived) if is_small else []
+        if habit_changes:  # This is rare, so the other core went ahead with the old habits.
+            commit_half_done(draft, scratch)
+            add_rows(catalog.VERDICTS, draft, adopt_habits(draft, habit_changes))
 
 
 def _store_settings(draft: Database, config: Config) -> None:

@@ -20,7 +20,7 @@ import typer
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters, stdio_client
 
-from gitledger.cli import app
+from gitledger.cli import load_commands
 from gitledger.errors import QueryError
 from gitledger.mcp.limits import Page
 from gitledger.mcp.sandbox import require_plain_query, seal
@@ -106,7 +106,7 @@ def agent(story):
 def test_tools_are_read_only_described_and_have_their_commands_options(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
     assert " ".join(tool.name for tool in tools) == "schema sql show review history board fixes notes features"
-    commands, manual = typer.main.get_command(app).commands, (ROOT / "docs/agents.md").read_text()
+    commands, manual = typer.main.get_command(load_commands()).commands, (ROOT / "docs/agents.md").read_text()
     not_for_agents = {"repo", "db", "config", "verbose", "no_update", "workspace", "verbatim", "file", "progress"}
     for tool in tools:
         arguments = tool.input_schema["properties"]

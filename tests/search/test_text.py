@@ -101,7 +101,8 @@ def test_filters_narrow_every_list(project):
     assert (hashes(by_bo), [each.path for each in by_bo.files], by_bo.entities) == ([project.hang], [CHANNEL, TEST], [])
     in_net = search("内存 hang", path="net/pools.c")
     assert (hashes(in_net), [each.path for each in in_net.files]) == ([project.chinese], ["net/pools.c"])
-    assert search("hang", path="nowhere").remarks == ["History has no path 'nowhere'."]
+    nowhere = project.run("search", "hang", "--path", "nowhere")
+    assert (nowhere.stdout, nowhere.stderr) == ("Nothing was found.\n", "warning: history has no path 'nowhere'\n")
 
 
 def test_bad_input_is_named(project):

@@ -1,1 +1,1 @@
-"""The commands, by topic. A command parses its options, asks the ledger, and hands the answer to its renderer."""
+"""The commands. A command parses its options, asks the ledger, and hands the answer to its renderer."""

@@ -7,25 +7,24 @@ from gitledger.topics.files.layout import ink
 
 # A shorter line may stand in several places of a file, so its print takes in the line before it.
 _LEAST_INK_ALONE = 25
+_NO_INK = crc32(b"")
 
 
 def print_lines(hunks: bytes) -> tuple[list[int], list[int]]:
     """Return the prints of the lines that are written, and of those that are removed. A line that moves is neither."""
+    if not (found := LOGIC.findall(hunks)):
+        return [], []
+    # This runs for every line of history, so it calls nothing that it can do for all lines at once.
+    marks, lines = zip(*found, strict=True)
     written, removed = set[int](), set[int]()
     old = new = b""
-    for mark, line in LOGIC.findall(hunks):
+    for mark, code in zip(marks, ink(b"\n".join(lines)).split(b"\n"), strict=True):
         if mark == b" ":
-            old = new = line
+            old = new = code
         elif mark == b"+":
-            written.add(_print(new, line))
-            new = line
+            written.add(crc32(new + code if 0 < len(code) < _LEAST_INK_ALONE else code))
+            new = code
         else:
-            removed.add(_print(old, line))
-            old = line
-    return sorted(written - removed - {0}), sorted(removed - written - {0})
-
-
-def _print(before: bytes, line: bytes) -> int:
-    """Return 0 for a line without ink."""
-    code = ink(line)
-    return crc32(ink(before) + code if 0 < len(code) < _LEAST_INK_ALONE else code)
+            removed.add(crc32(old + code if 0 < len(code) < _LEAST_INK_ALONE else code))
+            old = code
+    return sorted(written - removed - {_NO_INK}), sorted(removed - written - {_NO_INK})

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from gitledger.errors import GitError
 from gitledger.git.lookups import compare_trees
@@ -66,10 +67,22 @@ def _list_files(git: SealedGit, commit: str) -> dict[str, str | None]:
         raise
 
 
-def record_ref_moves(
+class RefMoves(NamedTuple):
+    """How the refs moved, and what is to be stored of where they are."""
+
+    events: tuple[RefEvent, ...]
+    left_out: Mapping[str, str]
+    indexed: Mapping[str, str | None]
+
+    def save(self, database: Database) -> None:
+        save_refs(database, self.left_out, is_indexed=False)
+        save_refs(database, self.indexed)
+
+
+def find_ref_moves(
     database: Database, graph: Graph, old: Mapping[str, str], new: Mapping[str, str], patterns: Sequence[str]
-) -> tuple[RefEvent, ...]:
-    """Store where the refs are now, and return their movements.
+) -> RefMoves:
+    """Return how the refs have moved.
 
     A ref does not move when the settings leave it out or take it in again. It is compared with where it was last seen.
     """
@@ -80,9 +93,6 @@ def record_ref_moves(
     last_seen = {name: commit for name, commit in old.items() if name not in left_out} | taken_in
     changed = sorted({name for name, _ in last_seen.items() ^ new.items()})
     moves = {name: (last_seen.get(name), new.get(name)) for name in changed}
-    save_refs(database, left_out, is_indexed=False)
-    save_refs(database, {name: new.get(name) for name in (*taken_in, *moves)})
-
     advances = fast_forwards(graph, [(before, after) for before, after in moves.values() if before and after])
 
     def kind(before: str | None, after: str | None) -> str:
@@ -90,4 +100,5 @@ def record_ref_moves(
             return "advanced" if (before, after) in advances else "rewritten"
         return "created" if after else "deleted"
 
-    return tuple(RefEvent(name, kind(*move), *move) for name, move in moves.items())
+    events = tuple(RefEvent(name, kind(*move), *move) for name, move in moves.items())
+    return RefMoves(events, left_out, {name: new.get(name) for name in (*taken_in, *moves)})

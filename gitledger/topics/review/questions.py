@@ -1,15 +1,19 @@
 """The question `review`."""
 
+from typing import TYPE_CHECKING
+
 from gitledger.topics.questions import Questions
-from gitledger.topics.review.records import Review
 from gitledger.topics.source import question
+
+if TYPE_CHECKING:
+    from gitledger.topics.review.records import Review
 
 
 class ReviewQuestions(Questions):
     """The question `review`."""
 
     @question
-    def review(self, target: str | None = None, *, staged: bool = False) -> Review:
+    def review(self, target: str | None = None, *, staged: bool = False) -> "Review":
         """Say what history knows about a change: the work since a base, by default the main branch, or `A..B`."""
         from gitledger.topics.review.reviewing import review  # Slow to import.
 

@@ -1,14 +1,20 @@
 """The questions of `search`."""
 
+import logging
+from typing import TYPE_CHECKING
+
 from gitledger.errors import QueryError
 from gitledger.topics.questions import Questions, require_limit
-from gitledger.topics.search.records import Search
 from gitledger.topics.source import question
 from gitledger.topics.window import ALL_HISTORY, Window
+
+if TYPE_CHECKING:
+    from gitledger.topics.search.records import Search
 
 DEFAULT_LIMIT = 8
 LONGEST_TEXT = 100_000
 """In characters. Git takes no much longer string as an argument."""
+_log = logging.getLogger(__name__)
 
 
 class SearchQuestions(Questions):
@@ -17,34 +23,32 @@ class SearchQuestions(Questions):
     @question
     def search(
         self, text: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
-    ) -> Search:
+    ) -> "Search":
         """Return the commits, files and entities that some words or a whole issue are about."""
         from gitledger.topics.search.ranking import rank  # Slow to import.
 
         text = text.encode(errors="surrogateescape").decode(errors="replace").replace("\0", " ").lstrip("\ufeff")
         _require_size(text.strip(), limit)
-        if (filters := self.search_filters(window, path)) is None:
-            return Search(remarks=[f"History has no path {path!r}."])
-        return rank(self, text, filters, DEFAULT_LIMIT if limit is None else limit)
+        return rank(self, text, self.search_filters(window, path), DEFAULT_LIMIT if limit is None else limit)
 
     @question
     def search_string(
         self, string: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
-    ) -> Search:
+    ) -> "Search":
         """Return the commits that `git log -M -S` finds, newest first. This builds the layer `words` if it may."""
         from gitledger.topics.words.searching import search_string
 
         _require_size(string, limit)
         if "\0" in string:
             raise QueryError("git cannot search for a NUL character", "Search for the text before or after it.")
-        if (filters := self.search_filters(window, path)) is None:
-            return Search(remarks=[f"History has no path {path!r}."])
-        return search_string(self, string.encode(errors="surrogateescape"), filters, limit)
+        return search_string(self, string.encode(errors="surrogateescape"), self.search_filters(window, path), limit)
 
-    def search_filters(self, window: Window, path: str | None) -> dict[str, object] | None:
-        """Return the arguments of `staging.searched_commits`, or None if the path is unknown."""
-        place = self.find_path(path) if path else (None, False)
-        return place and {**self._in_window(window), "path": place[0], "is_glob": place[1]}
+    def search_filters(self, window: Window, path: str | None) -> dict[str, object]:
+        """Return the arguments of `staging.searched_commits`."""
+        if not (place := self.find_path(path) if path else None) and path:
+            _log.warning("history has no path %r", path)
+        found, is_glob = place or (path or None, False)
+        return {**self._in_window(window), "path": found, "is_glob": is_glob}
 
 
 def _require_size(text: str, limit: int | None) -> None:

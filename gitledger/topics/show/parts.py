@@ -59,5 +59,5 @@ def ask_about(database: Database, layout: Layout, key: str, *, has_lines: bool) 
         for step in (*layout.steps, "judge"):
             ask(step)
         lists = {part: ask(part) for part in layout.parts + layout.parts_from_lines * has_lines}
-    known["feature"] = dict(features.result()).get(key) if features else None
+    known["feature"] = dict[str, str](features.result()).get(key) if features else None
     return ask("facts")[0], lists
