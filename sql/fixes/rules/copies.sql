@@ -3,7 +3,11 @@ create macro rules.is_distinctive_title(title) as regexp_matches(title, '\S+ \S+
 -- A body without its trailers and notes, if that is too long to be the same by chance.
 create macro rules.explanation(body) as [
     case when length(text) >= 80 then text end
-    for text in [regexp_replace(body, '(?m)^(?:[\w-]+: |\(cherry picked |[\W\d]*Generated ).*$|\s+', '', 'g')]
+    for text in [array_to_string([
+        replace(replace(replace(line, ' ', ''), chr(9), ''), chr(13), '')
+        for line in string_split(body, chr(10))
+        if not regexp_matches(line, '^(?:[\w-]+: |\(cherry picked |[\W\d]*Generated )')
+    ], '')]
 ][1];
 
 create macro rules.picked_from(body) as regexp_extract_all(body, 'cherry picked from commit (\w+)', 1);

@@ -7,7 +7,7 @@ insert into derived.agents
 select hash, coalesce(
     rules.agent_of(lower(author), lower(author_email)),
     case when ends_with(author, ' (aider)') then 'Aider' end,
-    rules.credited_agents(subject, body)[1]
+    case when rules.may_credit_agent(subject, body) then rules.credited_agents(subject, body)[1] end
 ) as agent
 from raw.commits
 semi join (from derived.commits where staging.is_among(hash, $hashes)) using (hash)
