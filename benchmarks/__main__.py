@@ -6,51 +6,38 @@ import tempfile
 from pathlib import Path
 
 import gitledger
-from benchmarks import answers, changelogs, daemon, deep, extremes, indexing, page, plans, reading, releases, workspaces
+from benchmarks import (
+    answers,
+    changelogs,
+    daemon,
+    deep,
+    extremes,
+    growth,
+    hunting,
+    indexing,
+    page,
+    plans,
+    reading,
+    releases,
+    workspaces,
+)
 from benchmarks.repositories import commit_count, copy_with_all_refs, generate, scratch_copy
 
-PARTS = {
-    part.__name__: part
-    for part in (
-        *(
-            indexing.index,
-            indexing.small,
-            indexing.resume,
-            indexing.rivals,
-            indexing.scale,
-            indexing.agreement,
-        ),
-        *(plans.entities, plans.follow, plans.one_of_many),
-        *(
-            releases.releases,
-            reading.startup,
-            reading.questions,
-            reading.views,
-            reading.export,
-            daemon.latency,
-            daemon.endurance,
-        ),
-        *(deep.blame, deep.lines, deep.lines_latency, deep.suspects, deep.patches, deep.functions, deep.functions_ast),
-        *(
-            page.report,
-            extremes.growth,
-            releases.packages,
-            extremes.million,
-            workspaces.workspace,
-            answers.answers,
-            changelogs.changelogs,
-        ),
-    )
-}
-_ONLY_WHEN_NAMED = ("endurance", "million", "functions", "workspace", "changelogs")
+_USUAL = [
+    *(indexing.index, indexing.steps, indexing.small, indexing.resume, indexing.rivals, indexing.scale),
+    *(indexing.agreement, plans.entities, plans.follow, plans.one_of_many, releases.releases),
+    *(reading.startup, reading.questions, reading.views, reading.export, hunting.review, hunting.search),
+    *(daemon.latency, deep.blame, deep.lines, deep.lines_latency, deep.suspects, deep.patches, deep.functions_ast),
+    *(page.report, growth.growth, growth.new_tag, answers.answers),
+]
+_ONLY_WHEN_NAMED = [daemon.endurance, extremes.million, deep.functions, workspaces.workspace, changelogs.changelogs]
+PARTS = {part.__name__: part for part in _USUAL + _ONLY_WHEN_NAMED}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("repo", nargs="?", type=Path)
-    parser.add_argument(
-        "--only", nargs="+", choices=PARTS, default=[name for name in PARTS if name not in _ONLY_WHEN_NAMED]
-    )
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=[part.__name__ for part in _USUAL])
     parser.add_argument("--rounds", type=int, default=3, help="a figure is the median of this many")
     parser.add_argument("--commits", type=int, default=10_000, help="the size of the generated repository")
     options = parser.parse_args()

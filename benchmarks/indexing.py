@@ -1,5 +1,6 @@
 """The first index: beside git and other tools, small, large, resumed, and with entities."""
 
+import json
 import os
 import signal
 import statistics
@@ -7,8 +8,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+
+import psutil
 
 from benchmarks.agreement import disagreements
 from benchmarks.measure import IMPORT_DUCKDB, first_index, medians, peak_megabytes, report, report_ratio, seconds
@@ -43,6 +47,26 @@ def index(repo: Path, rounds: int) -> None:
     log = ["git", "-C", repo, "log", "--all", "--raw", "--numstat", "-M"]
     ours, theirs = medians(rounds, lambda: first_index(repo), lambda: seconds(log))
     report_ratio("first index / git log --raw --numstat -M", ours, theirs)
+
+
+def steps(repo: Path, _rounds: int) -> None:
+    """Print the CPU of each step of one first index, and the most memory that its Python processes hold together."""
+    log = seconds(["git", "-C", repo, "log", "--all", "--raw", "--numstat", "-M"])
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "benchmarks.steps", "index", "-C", repo, "--db", Path(folder, "ledger.duckdb")]
+        with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            peak = 0
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    family = [process, *process.children()]
+                    peak = max(peak, sum(each.memory_info().rss for each in family if each.name() != "git"))
+                time.sleep(0.05)
+            used = json.loads(process.stdout.read().splitlines()[-1])
+    for step, cpu in used.items():
+        report(f"CPU seconds: {step}", cpu)
+    own = sum(cpu for step, cpu in used.items() if step not in ("git", "workers"))
+    report_ratio("CPU of the command's own process / git log", own, log)
+    report("peak MB of all its processes together, git aside", peak / 2**20)
 
 
 def small(_repo: Path, rounds: int) -> None:

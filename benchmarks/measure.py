@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.trials import GITLEDGER
 
@@ -22,12 +23,32 @@ atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 from gitledger.__main__ import main
 main()
 """
+_USAGE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
+_PEAK_UNITS_IN_A_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
 def seconds(command: Command) -> float:
     started = time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
     return time.perf_counter() - started
+
+
+class Usage(NamedTuple):
+    """The CPU seconds of a command with all that it starts, and the peak of the largest among those processes."""
+
+    cpu: float
+    megabytes: float
+
+
+def usage(command: Command) -> Usage:
+    # A small process in between keeps the peak from starting at that of this one.
+    cpu, peak = subprocess.check_output([sys.executable, "-c", _USAGE, *command]).split()
+    return Usage(float(cpu), int(peak) / _PEAK_UNITS_IN_A_MEGABYTE)
 
 
 def medians(rounds: int, *timers: Timer) -> list[float]:
@@ -41,7 +62,7 @@ def peak_megabytes(*arguments: str | Path) -> float:
     # The shell forks afresh, so the peak does not start at that of this process.
     command = ["sh", "-c", '"$@"; exit $?', "sh", sys.executable, "-c", _WITH_PEAK_MEMORY, *arguments]
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return int(done.stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
+    return int(done.stderr.split()[-1]) / _PEAK_UNITS_IN_A_MEGABYTE
 
 
 def first_index(repo: Path, *options: str | Path) -> float:

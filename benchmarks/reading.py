@@ -17,8 +17,13 @@ def startup(repo: Path, rounds: int) -> None:
     ratio = medians(5 * rounds, trivial, partial(seconds, IMPORT_DUCKDB))
     report_ratio('sql "select 1" / import duckdb', *ratio)
     if busiest:
-        timeline = partial(seconds, [*GITLEDGER, "history", "-C", repo, busiest])
-        report_ratio('history ID / sql "select 1"', *medians(5 * rounds, timeline, trivial))
+        for what, arguments in {
+            "history ID": ["history", busiest],
+            "show ID": ["show", busiest],
+            "board": ["board"],
+        }.items():
+            asked = partial(seconds, [*GITLEDGER, *arguments, "-C", repo])
+            report_ratio(f'{what} / sql "select 1"', *medians(5 * rounds, asked, trivial))
 
 
 def questions(repo: Path, rounds: int) -> None:

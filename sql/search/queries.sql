@@ -2,7 +2,7 @@
 -- The best commits, and what history says of each file at HEAD.
 with scope as materialized (from staging.searched_commits($since, $until, $hashes, $author, $path, $is_glob)),
 
-matches as materialized (from staging.matching_commits('scope', $text)),
+matches as materialized (from staging.ranked_commits('scope', $text)),
 
 similar_commits as materialized (
     select hash, category, score, (score / max(score) over ()) ^ 2 as weight

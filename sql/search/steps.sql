@@ -36,7 +36,7 @@ from staging.relevances(
 );
 
 -- Those of some commits that match. The subject counts twice. A fix counts more, and a merge or a bot's routine less.
-create macro staging.matching_commits(commits, text) as table
+create macro staging.ranked_commits(commits, text) as table
 with documents as not materialized (
     select hash as key, concat_ws(chr(10), subject, subject, body) as written
     from raw.commits

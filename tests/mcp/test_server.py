@@ -340,7 +340,7 @@ def test_a_workspace(tmp_path):
     with serving(folder, "-W", ".") as agent:
         tools = agent.portal.call(agent.client.list_tools).tools
         needing_a_repo = [tool.name for tool in tools if "repo" in tool.input_schema.get("required", ())]
-        assert needing_a_repo == ["show", "review", "history", "board", "notes", "features"]
+        assert needing_a_repo == ["search", "show", "review", "history", "board", "notes", "features"]
         assert tools[2].description.startswith("Explain one commit")
         assert agent.value(counts) == [["api", 1], ["our web", 1]]
         assert "The repository" in agent.ask("schema", view="fixes")

@@ -4,7 +4,7 @@
 -- The file of commits_between says what the stamp is for.
 create or replace macro matching_commits(text) as table
 select hash, score
-from staging.matching_commits('derived.landings', case
+from staging.ranked_commits('derived.landings', case
     when staging.stamp() = /* stamp */ 0 then text::varchar
     else error('matching_commits reads the ledger that is in use: first run USE with the name of this one')
 end)
