@@ -64,15 +64,12 @@ def generate_long(path: Path, commits: int) -> Path:
     return fast_import(path, stream())
 
 
-def import_commit(
-    number: int, message: str, files: Mapping[str, str | None], parents: tuple[int, int] | None = None
-) -> str:
-    """Spell a commit on main for `fast_import`. None deletes a file, and only a merge names its parents."""
+def import_commit(number: int, message: str, files: Mapping[str, str | None], parents: tuple[int, ...] = ()) -> str:
+    """Spell a commit on main for `fast_import`. None deletes a file, and by default its parent is the commit before."""
     text = f"commit refs/heads/main\nmark :{number}\n"
     text += f"committer Dev {number % 500} <dev{number % 500}@example.com> {10**9 + number * 600} +0000\n"
     text += f"data {len(message)}\n{message}\n"
-    if parents:
-        text += "from :{}\nmerge :{}\n".format(*parents)
+    text += "".join(f"{word} :{parent}\n" for word, parent in zip(("from", "merge"), parents, strict=False))
     for name, content in files.items():
         text += f"D {name}\n" if content is None else f"M 644 inline {name}\ndata {len(content)}\n{content}\n"
     return text

@@ -18,7 +18,7 @@ ALLOWED = {
     "interrupts": {"store"},
     "topics": {"git", "render", "catalog", "fact_rows", "store"},
     "update": {"git", "catalog", "fact_rows", "store", "topics"},
-    "report": {"render", "topics"},
+    "report": {"git", "render", "topics"},
     "ledger": {"git", "store", "topics", "update", "report"},
     "miner": {"topics", "ledger"},
     "workspace": {"git", "store", "topics", "update", "ledger"},

@@ -15,7 +15,7 @@ from gitledger.records import Result
 from gitledger.render.formats import write_result
 from gitledger.render.values import counted, printable
 
-USER_ERRORS = (GitledgerError, duckdb.Error, OSError, UnicodeError, OverflowError)
+USER_ERRORS = (GitledgerError, duckdb.Error, OSError, UnicodeError, OverflowError, MemoryError)
 """What a user can cause, and so gets a cause and a hint in place of a traceback."""
 _Record = TypeVar("_Record", bound=attrs.AttrsInstance)
 
@@ -75,6 +75,8 @@ class Output:
         match error:
             case GitledgerError():
                 cause, hint = error.cause, error.hint
+            case MemoryError() | duckdb.OutOfMemoryException():
+                cause, hint = "there is not enough memory", "The ledger is as it was. Free some, or ask for less."
             case duckdb.IOException() | OSError():
                 cause, hint = str(error), "Check the path, its permissions and the free space."
             case UnicodeError():

@@ -1,9 +1,15 @@
 """What the page holds, and how much of it. `page/data.js` describes each table, and the page says each cut in place."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
+from gitledger.errors import NotARepositoryError
+from gitledger.git.blobs import read_blobs
+from gitledger.git.text import decode_text
 from gitledger.render.forge import Forge
+from gitledger.topics.entities.parsing.summary import summarise
 from gitledger.topics.releases.questions import ReleaseQuestions
 from gitledger.topics.releases.records import NoteEntry
 
@@ -15,7 +21,11 @@ MOST_FULL_HASHES = 20_000
 MOST_NAMED_COMMITS = 90_000
 MOST_NOTED_COMMITS = 15_000
 MOST_EVENTS = 100_000
+MOST_FIXES_WITH_VERSIONS = 1000
+MOST_BYTES_OF_BODIES = 600_000
+LONGEST_BODY = 2000
 LONGEST_TEXT = 20_000
+_BYTES_OF_AN_OPENING = 1 << 13
 _FULL_DIGITS, _SHORT_DIGITS = 64, 12
 
 
@@ -25,6 +35,8 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
     has_lines = ledger.has_lines(MOST_COMMITS_TO_BUILD_LINES)
     database, forge = ledger.database, ledger.forge()
     database.run("report/numbering.create")
+    if has_lines:
+        database.run("report/history.find_suspects")
     commit_count = database.value("report/history.commit_count")
 
     def table(name: str, **parameters: int) -> Table:
@@ -42,9 +54,12 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
         ),
         **{name: table(f"history.{name}") for name in ("people", "features", "fixes", "files", "problems")},
         **{name: table(f"history.{name}") if has_lines else None for name in ("blame", "suspects")},
-        "releases": table("releases.releases"),
+        "bodies": table("history.bodies", longest=LONGEST_BODY, room=MOST_BYTES_OF_BODIES),
+        **{name: table(f"releases.{name}") for name in ("releases", "unreleased")},
+        "affected": table("releases.affected", limit=MOST_FIXES_WITH_VERSIONS),
         **_notes_tables(ledger, forge),
         **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "flow")},
+        "summaries": table_of(("entity", "text"), _summaries(ledger)),
         "events": table("plans.events", limit=MOST_EVENTS),
     }
 
@@ -53,6 +68,17 @@ def table_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     """Turn rows into columns."""
     values = list(zip(*rows, strict=True)) or [()] * len(columns)
     return {name: _bounded(column) for name, column in zip(columns, values, strict=True)}
+
+
+def _summaries(ledger: ReleaseQuestions) -> list[tuple[int, str]]:
+    """Return what each entity is about. The ledger does not keep that, so without a repository none has it."""
+    blobs = {number: blob for number, blob in ledger.database.rows("report/plans.documents") if blob}
+    if blobs:
+        with suppress(NotARepositoryError), ledger.repository.sealed_briefly() as git:
+            read = read_blobs(git, list(set(blobs.values())), _BYTES_OF_AN_OPENING, sys.maxsize)
+            texts = ((number, summarise(decode_text(read.get(blob, b"")))) for number, blob in sorted(blobs.items()))
+            return [(number, text) for number, text in texts if text]
+    return []
 
 
 def _notes_tables(ledger: ReleaseQuestions, forge: Forge | None) -> dict[str, Table]:

@@ -15,13 +15,7 @@ where name = $key
 
 -- name: standing
 -- This and the next three are about a chosen commit.
-with living as (from staging.changed_series('chosen') semi join (from staging.series where is_living) using (series))
-
-select
-    exists (from derived.commit_numbers semi join chosen using (hash)),
-    exists (from staging.unshipped('living'))
-        or exists (from derived.commits semi join chosen using (hash) anti join derived.commit_numbers using (hash)
-            where len(parents) > 1)
+select reason from staging.why_unreleased('chosen')
 
 -- name: find_origin
 -- Only HEAD's commits have suspects, so a backport goes by its copy there, or by what that merged.
@@ -43,15 +37,8 @@ limit 1
 -- name: origin
 select earlier_hash, confidence from origin
 
--- name: bug_states
--- A release that holds neither the cause nor the cure has no state.
-with holders as materialized (from staging.bug_holders('origin', 'copy_groups'))
-
-select releases.series, name, version, is_cured
-from derived.releases
-left join holders on release = name
-where not is_floating and releases.series in (select series from holders)
-order by releases.series, height
+-- name: bug_ranges
+select * exclude (hash, first_place) from staging.bug_ranges('origin', 'copy_groups') order by series, first_place
 
 -- name: has_releases
 select exists (from derived.releases)

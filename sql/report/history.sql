@@ -7,17 +7,18 @@ select commit_id from refs join page_commits using (hash) where kind = 'head'
 select count(*) from page_commits
 
 -- name: people
-select person as name from page_people order by person_id
+select person as name, epoch(last_active)::bigint as last_active
+from page_people
+left join staging.last_activity using (person)
+order by person_id
 
 -- name: features
 select distinct on (feature_id) feature as name from page_features order by feature_id
 
 -- name: commits
-with groups as materialized (from staging.copy_groups),
-
-first_releases as (
+with first_releases as (
     select firsts.hash, list(release_id order by date, release) as releases
-    from staging.first_releases('page_commits', 'groups') as firsts
+    from staging.first_releases('page_commits', 'page_copies') as firsts
     join page_releases on release = name
     group by firsts.hash
 )
@@ -40,7 +41,8 @@ left join first_releases using (hash)
 order by commit_id
 
 -- name: fixes
-select commit_id as commit, min(commit_id) over (partition by fix_key) as key, confidence, reason
+select commit_id as commit, min(commit_id) over (partition by fix_key) as key, confidence, reason,
+    is_security::integer as is_security, advisories
 from page_fixes
 join page_commits using (hash)
 order by commit_id
@@ -68,11 +70,39 @@ order by file_id
 
 -- name: suspects
 select fix.commit_id as fix, earlier.commit_id as commit, confidence, is_named
-from staging.suspects('page_fixes') as suspects
+from page_suspects as suspects
 join page_commits as fix on fix.hash = suspects.hash
 join page_commits as earlier on earlier.hash = earlier_hash
-where is_best
 order by fix
+
+-- name: find_suspects
+insert into page_suspects
+select hash, earlier_hash, confidence, is_named from staging.suspects('page_fixes') where is_best
+
+-- name: bodies
+-- Those of fixes and their suspects come first, the newest ahead, as far as the room goes.
+with wanted as (
+    select hash, max(commit_id) as urgency
+    from (select unnest([hash, earlier_hash]) as hash, hash as fix
+        from (select hash from page_fixes) left join page_suspects using (hash))
+    join (select hash as fix, commit_id from page_commits) using (fix)
+    group by hash
+),
+
+written as (
+    select
+        commit_id, urgency, hash in (select hash from page_fixes where is_security) as is_security,
+        case when len(body) > $longest then left(body, $longest) || '…' else body end as body
+    from raw.commits
+    join page_commits using (hash)
+    left join wanted using (hash)
+    where body != ''
+)
+
+select commit_id as commit, body
+from written
+qualify sum(strlen(body)) over (order by is_security desc, urgency desc, commit_id desc) <= $room
+order by commit_id
 
 -- name: problems
 select kind, path, detail, commit_id as commit

@@ -10,7 +10,11 @@ select hash, row_number() over (order by rank, hash) - 1 as commit_id, landed_by
 from derived.commits
 left join derived.landings using (hash);
 
-create or replace temporary table page_fixes as from staging.fix_keys;
+create or replace temporary table page_copies as from staging.copy_groups;
+create or replace temporary table page_fixes as from staging.judged_with('page_copies') where category = 'fix';
+create or replace temporary table page_suspects (
+    hash varchar, earlier_hash varchar, confidence double, is_named boolean
+);
 
 create or replace temporary table page_features as
 select hash, feature, dense_rank() over (order by feature) - 1 as feature_id from staging.grouping where on_head;

@@ -42,6 +42,13 @@ board as (
     left join page_commits on hash = blocked_in
 ),
 
+parts as (
+    select whole_key as entity_key, list(entity_number order by entity_number) as parts
+    from staging.parts_by('links')
+    join page_entities using (entity_key)
+    group by whole_key
+),
+
 former as (
     select entity_key, list(distinct id order by id) as former_ids
     from derived.entity_steps
@@ -72,6 +79,7 @@ select
     blocked_in,
     coalesce(part_count, 0) as part_count,
     coalesce(done_part_count, 0) as done_part_count,
+    coalesce(parts, []) as parts,
     coalesce(built_by, []) as built_by,
     coalesce(parts_built_by, []) as parts_built_by,
     coalesce(named_by, []) as named_by,
@@ -79,12 +87,21 @@ select
     coalesce(event_count, 0) as event_count
 from page_entities
 left join boxes using (entity_key)
+left join parts using (entity_key)
 left join former using (entity_key)
 left join work using (entity_key)
 left join shipped using (entity_key)
 left join board using (entity_key)
 left join events using (entity_number)
 order by entity_number
+
+-- name: documents
+-- The file of each entity. A record has none of its own.
+select entity_number, case when place = '' then coalesce(blob, old_blob) end
+from page_entities
+join derived.entities using (entity_key)
+join raw.entity_versions as versions using (hash, place)
+where versions.path = entities.path
 
 -- name: texts
 select text from page_texts order by text_id

@@ -34,3 +34,32 @@ order by release_id
 
 -- name: hashes
 select hash from page_commits order by commit_id
+
+-- name: affected
+-- Of the security fixes, and the newest others.
+with origins as materialized (
+    select hash, earlier_hash, commit_id
+    from page_suspects
+    join page_commits using (hash)
+    order by hash in (select hash from page_fixes where is_security) desc, commit_id desc
+    limit $limit
+),
+
+ranges as (
+    select hash, list(row(series, versions, first_affected, fixed_in) order by series, first_place) as ranges
+    from staging.bug_ranges('origins', 'page_copies')
+    group by hash
+)
+
+select commit_id as fix, coalesce(ranges, []) as ranges from origins left join ranges using (hash) order by fix
+
+-- name: unreleased
+with waiting as materialized (
+    select hash from page_commits where exists (from derived.releases) except select hash from release_commits
+)
+
+select reason, list(commit_id order by commit_id) as commits
+from staging.why_unreleased('waiting')
+join page_commits using (hash)
+group by reason
+order by reason

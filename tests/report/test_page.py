@@ -10,12 +10,15 @@ import gitledger.report
 from benchmarks.page import BROWSER, disagreements, visit
 from gitledger.report import content
 from gitledger.store.reader import Access
+from tests.report.firefox import FIREFOX, firefox
 from tests.support import HOUR, edited, lines, task
 
 ATTACK = "</script><img src=x onerror=\"document.title='owned'\">"
 ODD_PATH = f"src/{'long' * 40} #1?&%.py"
 YEAR = 365 * 24 * HOUR
 FILLERS = 60
+ABOUT = 'Members need a session, unlike {% ref "T-3" /%}.\n\n'
+CVE = "CVE-2031-1234"
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +41,17 @@ def project(shared_repo):
     }
     repo.commit("Plan", plans | {f"plan/n{each}.md": task("draft", f"N-{each}", f"Note {each}") for each in range(9)})
     done = task(
-        "done", title="Log in to it", body=boxes.replace("[ ]", "[x]", 1) + "\n## Resolution\n\nIt **works** now.\n"
+        "done",
+        title="Log in to it",
+        body=ABOUT + boxes.replace("[ ]", "[x]", 1) + "\n## Resolution\n\nIt **works** now.\n",
     )
     repo.commit("feat(auth): log in for T-1", {"plan/a.md": done, "src/login.py": lines(9)}, author="Bo")
     repo.git("tag", "v1.0.0")
     repo.commit(f"feat(auth): {ATTACK}", {ODD_PATH: "a = 1\n"})
-    fix = repo.commit("fix(auth): mend `login`", {"src/login.py": edited(lines(9), line_4="None")})
+    fix = repo.commit(
+        f"fix(auth): mend `login`\n\nIt let anybody in.\n\nFixes {CVE}",
+        {"src/login.py": edited(lines(9), line_4="None")},
+    )
     repo.branch("stable", "v1.0.0")
     repo.git("cherry-pick", "-x", fix)
     repo.git("tag", "v1.0.1")
@@ -98,6 +106,7 @@ def card(page, heading):
 def every_view(project):
     lists = ["overview", "board", "feed", "features", "files", "fixes", "commits", "people", "releases", "search?q=o"]
     things = ["entity/T-1", "entity/T-2", "feature/auth", f"file/{quote(ODD_PATH)}", "release/v1.0.1"]
+    things += ["file/src", "person/Bo"]
     return [*lists, *things, f"commit/{project.head()}", f"commit/{project.git('rev-parse', 'HEAD~')}"]
 
 
@@ -139,7 +148,7 @@ def test_a_hot_spot_opens_with_its_fixes_owners_and_tasks(open_page):
     card(page, "Hot spots").locator("tbody a").first.click()
     assert page.url.endswith("#file/src/login.py")
     expect(card(page, "Fixes")).to_contain_text("Suspect: feat(auth): log in for T-1")
-    expect(card(page, "Owners").locator("tbody tr")).to_have_text(["Bo889%", "Ada111%"])
+    expect(card(page, "Owners").locator("tbody tr")).to_have_text(["Bo889%2023-11-17", "Ada111%2023-11-17"])
     expect(card(page, "Tasks")).to_contain_text("T-1 Log in")
 
 
@@ -247,7 +256,7 @@ def test_the_search_takes_hashes_paths_and_states(open_page, project):
 
 
 def test_a_release_has_its_notes(open_page):
-    expect(card(open_page("release/v1.0.1"), "Notes")).to_contain_text(re.compile("Fixes 1.*Mend login"))
+    expect(card(open_page("release/v1.0.1"), "Notes")).to_contain_text(re.compile("Security 1.*Mend login"))
 
 
 def test_an_unknown_address_says_so(open_page):
@@ -266,7 +275,14 @@ def test_a_phone_and_the_dark(open_page, project):
 
 
 def test_each_cut_is_said_in_place_and_changes_no_figure(open_page, written, project, monkeypatch):
-    for limit, value in {"FULL_HASHES": 1, "NAMED_COMMITS": 10, "NOTED_COMMITS": 1, "EVENTS": 1}.items():
+    for limit, value in {
+        "FULL_HASHES": 1,
+        "NAMED_COMMITS": 10,
+        "NOTED_COMMITS": 1,
+        "EVENTS": 1,
+        "FIXES_WITH_VERSIONS": 0,
+        "BYTES_OF_BODIES": 0,
+    }.items():
         monkeypatch.setattr(content, f"MOST_{limit}", value)
     monkeypatch.setattr(gitledger.report, "MOST_PLAIN_BYTES", 0)
     page = open_page(file=written(project))
@@ -276,7 +292,8 @@ def test_each_cut_is_said_in_place_and_changes_no_figure(open_page, written, pro
         "commits": "the hashes and subjects of the oldest 60 commits are cut",
         "release/v1.0.0": "only the newest releases have their notes here",
         "entity/T-2": "it lacks the oldest 1 event",
-        f"commit/{project.head()}": "mend login",
+        f"commit/{project.head()}": "only the newest fixes have this here",
+        f"commit/{project.head()[:9]}": "The report has no body for it, or no room",
     }.items():
         visit(page, address)
         expect(page.locator("main")).to_contain_text(remark)
@@ -289,3 +306,154 @@ def test_what_a_repository_lacks_gets_no_section(open_page, written, repo):
     page = open_page(file=written(repo))
     expect(page.locator("nav a")).to_have_text(["Overview", "Files", "Commits", "People", "Search"])
     expect(card(page, "Owners")).to_contain_text("run gitledger index --with lines")
+
+
+def test_a_fix_has_its_message_and_the_versions_that_show_gives(open_page, project):
+    page = open_page("fixes")
+    page.get_by_label("Kind of fix").select_option("Security fixes")
+    page.get_by_role("link", name="mend login").click()
+    expect(card(page, "Message")).to_contain_text("It let anybody in.")
+    expect(page.locator("dl")).to_contain_text(f"Advisories{CVE}")
+    [affected] = project.ledger.show(project.head()).parts["affected"]
+    expect(card(page, "Versions").locator("tbody tr")).to_have_text([f" {affected['versions']}v1.0.0v1.0.1"])
+    expect(card(page, "Versions")).to_contain_text("only as sure as the suspect")
+    visit(page, f"commit/{project.git('rev-parse', 'HEAD~')}")
+    expect(page.locator("dl")).to_contain_text("ReleasesNot released yet.")
+
+
+def test_only_security_fixes_pass_their_filter(open_page, written, repo):
+    repo.commit("fix: a crash")
+    repo.commit(f"fix: an overflow ({CVE})")
+    repo.commit("Thank the finder", {"THANKS": "Z\n"}, author="Łucja Wiśniewska")
+    repo.ledger.update()
+    page = open_page("fixes?security=only", written(repo))
+    expect(page.locator(".rows > li")).to_contain_text(["an overflow"])
+    expect(page.locator(".tally output")).to_have_text("1 fix")
+    visit(page, "search?q=lucja wisniewska")
+    expect(card(page, "People")).to_contain_text("Łucja Wiśniewska")
+
+
+def test_a_folder_has_its_parts_owners_and_fixes(open_page, project):
+    page, shown = open_page("file/src"), project.ledger.show("src").facts
+    expect(page.locator(".figures")).to_contain_text(f"{shown['commit_count']} commits {shown['fix_count']} fix")
+    expect(card(page, "Parts").locator("tbody th").first).to_have_text("core.py")
+    expect(card(page, "Owners").locator("thead")).to_contain_text("Last active")
+    page.locator(".figures a").nth(1).click()
+    expect(page.locator(".rows > li")).to_contain_text(["mend login"])
+
+
+def test_a_person_has_areas_and_recent_work(open_page):
+    page = open_page("people")
+    page.get_by_role("link", name="Bo").click()
+    expect(card(page, "Areas").locator("tbody tr")).to_have_text(["src/1"])
+    expect(card(page, "Recent work")).to_contain_text("log in for T-1")
+
+
+def test_a_task_says_what_it_is_about_and_is_found_by_that(open_page):
+    page = open_page("entity/T-1")
+    expect(page.locator(".prose").first).to_have_text("Members need a session, unlike T-3.")
+    assert page.locator(".prose a").get_attribute("href") == "#entity/T-3"
+    for word, line in [("session", "Members need a session"), ("two", "step two")]:
+        visit(page, f"search?q={word}")
+        expect(card(page, "Tasks").locator("li")).to_have_text([re.compile(f"T-1 Log in.*{line}")])
+
+
+def test_a_milestone_has_its_progress_and_what_is_left_first(open_page, written, repo):
+    parts = {f"plan/{n}.md": task("ready" if n == 12 else "done", f"T-{n}", extra="parent: M-1\n") for n in range(13)}
+    repo.commit("Plan", parts | {"plan/m.md": task("active", "M-1")})
+    repo.ledger.update()
+    listed = card(open_page("entity/M-1", written(repo)), "Parts")
+    expect(listed.locator("h2")).to_have_text("Parts 12 of 13 done")
+    expect(listed.locator("li").first).to_contain_text("T-12")
+
+
+@pytest.mark.parametrize(
+    ("address", "row"),
+    [
+        ("commits?q=reactor", "old/reactor.py"),
+        ("features?q=old", "legacyold/"),
+        ("feed?q=old-1", "(formerly OLD-01)"),
+        ("feed?q=done", "status: ready → done"),
+    ],
+)
+def test_a_box_shows_what_a_row_was_found_by(open_page, address, row):
+    expect(open_page(address).locator(".rows > li, tbody tr").first).to_contain_text(row)
+
+
+def test_years_weeks_and_several_statuses_have_controls(open_page):
+    page = open_page("commits")
+    page.get_by_label("Year", exact=True).select_option("2017")
+    expect(page.locator(".tally output")).to_have_text("5 commits")
+    page.get_by_label("7 days").check()
+    expect(page.locator(".tally output")).to_have_text("64 commits")
+    expect(page.get_by_label("Year", exact=True)).to_have_value("")
+    visit(page, "board")
+    expect(page.locator(".tally")).to_contain_text(re.compile(r"History ends \d+ years before that, on 2023-11-17"))
+    for status in ("done", "To Do"):
+        page.get_by_role("checkbox", name=status).check()
+    expect(page.locator(".tally output")).to_have_text("3 entities")
+
+
+def test_an_unknown_filter_is_named(open_page):
+    page = open_page("overview?person=Bo&period=soon")
+    expect(page.get_by_role("alert")).to_contain_text("no filter “person=Bo”, “period=soon”")
+    visit(page, "overview?period=2w")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_bar_that_the_period_cuts_says_so_and_the_readout_covers_nothing(open_page):
+    chart = open_page("overview?period=3y", viewport={"width": 800, "height": 330}).locator("figure").first
+    chart.locator(".cells button").first.focus()
+    expect(chart.locator("figcaption")).to_contain_text("Part of Nov 2020 (2020-11-17 to 2020-11-30)")
+    expect(chart.locator(".partial")).to_have_count(1)
+    chart.page.evaluate("scrollTo(0, 0)")
+    plot, readout = (chart.locator(each).bounding_box() for each in (".bars", "figcaption"))
+    assert readout["y"] >= plot["y"] + plot["height"]
+
+
+def test_the_feed_has_what_matters_first(open_page, written, repo):
+    fields = "".join(f"field{n}: {'src/a.py, ' * 99}\n" for n in range(9))
+    repo.commit("Plan", {"plan/a.md": task(body="- [ ] works\n")})
+    repo.commit("Finish", {"plan/a.md": task("done", extra=fields, body="- [x] works\n")})
+    repo.ledger.update()
+    shown = open_page("feed", written(repo)).locator(".changes").first.locator("li").all_inner_texts()
+    assert shown[:2] == ["status: ready → done", "☑ works"]
+    assert len(shown[2]) < 100
+
+
+@pytest.mark.parametrize(
+    ("origin", "commit", "request_", "file"),
+    [
+        ("git@github.com:a/b.git", "github.com/a/b/commit/", "github.com/a/b/pull/7", "github.com/a/b/blob/HEAD/"),
+        (
+            "https://gitlab.com/a/b",
+            "gitlab.com/a/b/-/commit/",
+            "gitlab.com/a/b/-/merge_requests/7",
+            "gitlab.com/a/b/-/blob/HEAD/",
+        ),
+    ],
+)
+def test_links_lead_to_the_forge(open_page, written, repo, origin, commit, request_, file):
+    repo.git("remote", "add", "origin", origin)
+    fix = repo.commit(f"fix: a crash ({'!' if 'lab' in origin else '#'}7)", {"a b#.py": lines(2)})
+    repo.git("tag", "v1.0")
+    repo.ledger.update()
+    page = open_page(file=written(repo))
+    for address, target in [
+        (f"commit/{fix}", commit + fix),
+        ("release/v1.0", request_),
+        ("file/a b%23.py", f"{file}a%20b%23.py"),
+    ]:
+        visit(page, address)
+        expect(page.locator("a.external")).to_have_attribute("href", f"https://{target}")
+
+
+@pytest.mark.skipif(not FIREFOX, reason="no Firefox on PATH, so the report was not tried in it")
+def test_firefox_shows_each_kind_of_view_as_chromium_does(open_page, project, tmp_path):
+    page, text_of_main = open_page(), "document.querySelector('main').textContent"
+    with firefox(tmp_path, page.url) as evaluate:
+        for address in every_view(project):
+            visit(page, address)
+            assert evaluate(f"location.hash = arguments[0]; return {text_of_main}", address) == page.evaluate(
+                text_of_main
+            )

@@ -1,6 +1,6 @@
 // Addresses such as #entity/WORK-134 or #fixes?file=src/a.c, and the links that lead to them.
 
-import { groupBy } from "./counts.js";
+import { commitsOfFiles, groupBy } from "./counts.js";
 import { el } from "./dom.js";
 import { entities, files } from "./model.js";
 
@@ -56,8 +56,8 @@ export function fileKey(file) {
 }
 
 /** @param {File} file @param {Filters} filters */
-export function fileLink(file, filters = {}) {
-  const breakable = file.path.split(/(?<=\/)/).map((part, place) => [place > 0 && el("wbr"), part]);
+export function fileLink(file, filters = {}, text = file.path) {
+  const breakable = text.split(/(?<=\/)/).map((part, place) => [place > 0 && el("wbr"), part]);
   return el("a", { href: address("file", file.path, { key: fileKey(file), ...filters }) }, breakable);
 }
 
@@ -73,16 +73,34 @@ export function releaseLink({ name }) {
 
 /** @param {string | null} person @param {Filters} filters */
 export function personLink(person, filters = {}) {
-  return person === null ? "unknown" : listLink("commits", { ...filters, person }, el("bdi", {}, person));
+  return person === null ? "unknown" : el("a", { href: address("person", person, filters) }, el("bdi", {}, person));
 }
 
-/** @param {Commit} commit */
-export function authorLink({ person, isOnHead }) {
-  return personLink(person, { refs: isOnHead ? null : "all" });
+/** @param {string} folder @param {Filters} filters @param {Child} text */
+export function folderLink(folder, filters = {}, text = `${folder}/`) {
+  return el("a", { href: address("file", `${folder}/`, filters) }, text);
 }
 
 /** The file with a path, or else one that once had it. @param {string} path @param {string | null} [key] */
 export function fileNamed(path, key) {
   const here = filesByPath.get(path) ?? files.filter((file) => file.formerPaths.includes(path));
   return here.find((file) => !key || file.goneKey === key);
+}
+
+/** HEAD's files in a folder, or else those that were last there. The root is a dot. @param {string} folder */
+export function filesBelow(folder) {
+  const start = `${folder.replace(/\/+$/, "")}/`.replace(/^\.\//, "");
+  const below = files.filter((file) => file.path.startsWith(start));
+  return below.some((file) => !file.goneKey) ? below.filter((file) => !file.goneKey) : below;
+}
+
+/** The commits to a file or a folder, bots' aside. @param {string} path @param {string | null} [key] */
+export function commitsTo(path, key) {
+  return fileNamed(path, key)?.commits ?? commitsOfFiles(filesBelow(path));
+}
+
+/** An id, as a link if an entity has it. @param {string} id */
+export function idLink(id) {
+  const entity = entitiesById.get(id)?.[0];
+  return entity ? entityLink(entity) : id;
 }

@@ -1,10 +1,10 @@
 // The cards that say the same of any set of commits: all of HEAD's, a feature's, a file's or a release's.
 
-import { address, fileLink, listLink, personLink } from "./address.js";
+import { address, featureLink, fileLink, listLink, personLink } from "./address.js";
 import { barChart } from "./charts.js";
 import { entitiesOf, groupBy, latestTime, ranked, sum } from "./counts.js";
 import { el, joined } from "./dom.js";
-import { hasLines } from "./model.js";
+import { hasLines, lastActive } from "./model.js";
 import { card, command, list, note, table } from "./parts.js";
 import { axisOver, fixesWithin, spanOf, spelled, within } from "./periods.js";
 import { commitRow, entityRow, fixRow } from "./rows.js";
@@ -67,10 +67,9 @@ export function needsLines(what) {
 /**
  * Who wrote the lines that HEAD has.
  * @param {Written[]} blame
- * @param {Filters} scope
  * @param {string} lines Which they are.
  */
-export function ownersCard(blame, scope, lines) {
+export function ownersCard(blame, lines) {
   const total = sum(blame.map((written) => written.lines));
   const owners = [...groupBy(blame, ({ commit }) => commit?.person ?? null)]
     .map(([person, written]) => ({ person, lines: sum(written.map((each) => each.lines)) }))
@@ -80,9 +79,10 @@ export function ownersCard(blame, scope, lines) {
     needsLines("owners and the age of the code") || [
       note(total ? `Who wrote the ${counted(total, "line")} ${lines}.` : `There are no lines ${lines}.`),
       table("owners", owners, [
-        ["Person", ({ person }) => personLink(person, scope)],
+        ["Person", ({ person }) => personLink(person)],
         ["Lines", (owner) => number(owner.lines)],
         ["Share", (owner) => percent(owner.lines / total)],
+        ["Last active", ({ person }) => (person === null ? "–" : day(lastActive.get(person) ?? null))],
       ]),
     ],
   );
@@ -120,8 +120,8 @@ export function authorsCard(commits, scope) {
     card(
       "Authors",
       table("authors", authors, [
-        ["Person", ([person]) => personLink(person, scope)],
-        ["Commits", ([, own]) => number(own.length)],
+        ["Person", ([person]) => personLink(person, { period: scope.period })],
+        ["Commits", ([person, own]) => listLink("commits", { ...scope, person }, number(own.length))],
         ["Latest (UTC)", ([, own]) => day(latestTime(own))],
       ]),
     )
@@ -143,6 +143,24 @@ export function filesCard(commits) {
           ["Commits", ([, changes]) => number(changes.length)],
         ],
       ),
+    )
+  );
+}
+
+/** @param {Commit[]} commits @param {Filters} scope */
+export function featuresCard(commits, { period }) {
+  const features = ranked(
+    commits.flatMap((commit) => commit.feature ?? []),
+    (feature) => feature,
+  );
+  return (
+    features.length > 0 &&
+    card(
+      "Features",
+      table("features", features, [
+        ["Feature", ([feature]) => featureLink(feature, { period })],
+        ["Commits", ([, own]) => number(own.length)],
+      ]),
     )
   );
 }

@@ -31,7 +31,11 @@ export function barChart(name, axis, series, describe, links = () => null) {
       ({ colour, values }) =>
         values[place] > 0 && el("i", { class: colour, style: `height:${(100 * values[place]) / top}%` }),
     );
-    return { button: el("button", {}, parts), text: `${column.name}: ${describe(place)}`, links: () => links(place) };
+    return {
+      button: el("button", { class: column.isPart && "partial" }, parts),
+      text: `${column.name}: ${describe(place)}`,
+      links: () => links(place),
+    };
   });
   const grid = levels.map((level) =>
     el("span", { style: `bottom:${(100 * level) / top}%` }, el("span", {}, number(level))),

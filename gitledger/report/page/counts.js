@@ -1,6 +1,6 @@
 // Counting, in the ways that the ledger's views do.
 
-/** @import { Commit, Entity } from "./model.js" */
+/** @import { Commit, Entity, File } from "./model.js" */
 
 /**
  * @template Item, Key
@@ -60,4 +60,18 @@ export function latestTime(commits) {
 /** The entities that some commits built. @param {Commit[]} commits @returns {Entity[]} */
 export function entitiesOf(commits) {
   return [...new Set(commits.flatMap((commit) => commit.entities))];
+}
+
+/** Each commit that changes any of some files, the newest first. @param {File[]} files */
+export function commitsOfFiles(files) {
+  return [...new Set(files.flatMap((file) => file.commits))].sort((a, b) => b.rank - a.rank);
+}
+
+/** The folders of the code that some commits change, the busiest first. @param {Commit[]} commits */
+export function foldersOf(commits) {
+  const touches = commits.flatMap((commit) => {
+    const code = commit.files.filter(({ role }) => role === "source" || role === "test");
+    return [...new Set(code.map(({ path }) => path.replace(/\/?[^/]*$/, "") || "."))];
+  });
+  return ranked(touches, (folder) => folder).map(([folder, own]) => ({ folder, count: own.length }));
 }

@@ -64,6 +64,7 @@
  * @property {number | null} blocked_in The commit that blocked it.
  * @property {number} part_count
  * @property {number} done_part_count
+ * @property {number[]} parts
  * @property {number[]} built_by
  * @property {number[]} parts_built_by The further commits that built its parts.
  * @property {number[]} named_by The commits that only mention it.
@@ -79,7 +80,15 @@
  * @property {[field: string, from: string | null, to: string | null][]} attributes
  * @property {[text: number, action: string][]} criteria
  *
- * @typedef {{commit: number, key: number, confidence: number, reason: string}} FixRow Copies have one key.
+ * @typedef {object} FixRow
+ * @property {number} commit
+ * @property {number} key Copies have the same.
+ * @property {number} confidence
+ * @property {string} reason
+ * @property {0 | 1} is_security
+ * @property {string[]} advisories
+ *
+ * @typedef {[series: string, versions: string, first: string, fixedIn: string | null]} Range Of versions with a bug.
  * @typedef {{fix: number, commit: number, confidence: number, is_named: boolean}} SuspectRow A fix's best suspect.
  * @typedef {{entity: number, target: number | null, target_id: string, outward: string, inward: string}} LinkRow
  *
@@ -90,17 +99,21 @@
  * @property {boolean} is_shallow
  * @property {{commit: string, pull_request: string, file: string} | null} forge How its addresses begin.
  * @property {Table<CommitRow>} commits
- * @property {Table<{name: string}>} people
+ * @property {Table<{name: string, last_active: number | null}>} people
  * @property {Table<{name: string}>} features
  * @property {Table<FixRow>} fixes
  * @property {Table<FileRow>} files
  * @property {Table<{kind: string, path: string | null, detail: string, commit: number}>} problems
  * @property {Table<{file: number, commits: (number | null)[], lines: number[]}> | null} blame Null without `lines`.
  * @property {Table<SuspectRow> | null} suspects Null without `lines`.
+ * @property {Table<{commit: number, body: string}>} bodies As many as there is room for.
  * @property {Table<ReleaseRow>} releases
+ * @property {Table<{reason: string, commits: number[]}>} unreleased
+ * @property {Table<{fix: number, ranges: Range[]}>} affected Of so many fixes that have a suspect.
  * @property {Table<{folder: string | null, entries: number[]}>} notes Of the first so many releases.
  * @property {Table<EntryRow>} entries
  * @property {Table<EntityRow>} entities
+ * @property {Table<{entity: number, text: string}>} summaries
  * @property {Table<{text: string}>} texts Of criteria.
  * @property {Table<EventRow>} events
  * @property {Table<LinkRow>} links

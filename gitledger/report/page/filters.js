@@ -4,6 +4,7 @@ import { address } from "./address.js";
 import { el, fill } from "./dom.js";
 import { lifetime, periodOf, PERIODS, spelled } from "./periods.js";
 import { refine } from "./place.js";
+import { calendar } from "./words.js";
 
 /** @import { Route } from "./address.js" */
 /** @import { Child } from "./dom.js" */
@@ -19,7 +20,16 @@ import { refine } from "./place.js";
 export function filtered(route, controls, draw) {
   const results = el("div", { class: "results" }, draw());
   function input(/** @type {{target: HTMLInputElement}} */ { target }) {
-    route.filters[target.name] = target.value;
+    const namesakes = /** @type {HTMLInputElement[]} */ ([...(target.form?.elements ?? [])]).filter(
+      ({ name }) => name === target.name,
+    );
+    const ticked = namesakes.filter((each) => each.checked).map((each) => each.value);
+    const value = (route.filters[target.name] = target.type === "checkbox" ? ticked.join(",") : target.value);
+    // A period has switches and a menu of years.
+    for (const other of namesakes.filter((each) => each !== target)) {
+      if (other.type === "radio") other.checked = other.value === value;
+      else if (other.type === "select-one") other.value = "";
+    }
     refine(route, results);
     fill(results, draw());
   }
@@ -54,27 +64,91 @@ export function menu(route, name, label, options) {
   return choices.length > 1 && el("select", { name, "aria-label": label }, choices);
 }
 
-/** @param {Route} route @param {string} name @param {string} label @param {Option[]} options The first is empty. */
+/**
+ * @param {Route} route
+ * @param {string} name
+ * @param {string} label
+ * @param {Option[]} options The first is empty.
+ * @param {string | null} unlisted The label of a value that is not on offer. Null if another control shows it.
+ */
 export function switches(route, name, label, options, unlisted = route.filters[name] ?? "") {
   const chosen = route.filters[name] ?? "";
-  const choices = including(options, chosen, unlisted).map(([value, text]) =>
+  const choices = (unlisted === null ? options : including(options, chosen, unlisted)).map(([value, text]) =>
     el("label", {}, el("input", { type: "radio", name, value, checked: value === chosen }), text),
   );
   return el("div", { class: "switches", role: "radiogroup", "aria-label": label }, choices);
 }
 
-/** Offer the periods that are shorter than the history. @param {Route} route */
+/**
+ * Any number of choices, which the address joins with commas.
+ * @param {Route} route
+ * @param {string} name
+ * @param {string} label
+ * @param {string[]} values
+ */
+export function checkboxes(route, name, label, values) {
+  const chosen = choicesOf(route.filters[name], values);
+  const unlisted = chosen.filter((choice) => !values.some((value) => value.toLowerCase() === choice));
+  const boxes = [...values, ...unlisted].map((value) =>
+    el(
+      "label",
+      {},
+      el("input", { type: "checkbox", name, value, checked: chosen.includes(value.toLowerCase()) }),
+      value,
+    ),
+  );
+  return (
+    (boxes.length > 1 || chosen.length > 0) &&
+    el("div", { class: "switches", role: "group", "aria-label": label }, boxes)
+  );
+}
+
+/**
+ * The choices in a filter, in lower case.
+ * @param {string | null | undefined} text
+ * @param {string[]} values Those on offer, which may hold commas.
+ */
+export function choicesOf(text, values = []) {
+  const wanted = `,${text ?? ""},`.toLowerCase();
+  const whole = values.map((value) => value.toLowerCase()).filter((value) => wanted.includes(`,${value},`));
+  const rest = whole.reduce((left, value) => left.replace(`,${value},`, ","), wanted);
+  return [...whole, ...rest.split(",").filter(Boolean)];
+}
+
+/** Offer the periods that are shorter than the history, and its years. @param {Route} route */
 export function periodSwitches(route) {
-  const { period = "" } = route.filters;
+  const period = route.filters.period ?? "";
   const span = periodOf(period);
-  if (!span) route.filters.period = "";
   const isShorter = (/** @type {string} */ value) => (periodOf(value)?.from ?? 0) > (lifetime?.from ?? 0);
   const offered = PERIODS.filter(([value]) => value === period || isShorter(value));
-  /** @type {Option[]} */
-  const options = [["", "All time"], ...offered.map(([value, label]) => /** @type {Option} */ ([value, label]))];
-  return (
+  const [first, last] = lifetime ? [lifetime.from, lifetime.to - 1].map((time) => calendar(time).year) : [0, 0];
+  const years = Array.from({ length: last > first ? last - first + 1 : 0 }, (_, back) => String(last - back));
+  const options = ["", ...years].map((value) => el("option", { value, selected: value === period }, value || "Year"));
+  const unlisted = span && !years.includes(period) ? spelled(span, " to ") : null;
+  return [
     (span !== null || offered.length > 0) &&
-    switches(route, "period", "Period", options, span ? spelled(span, " to ") : "")
+      switches(route, "period", "Period", [["", "All time"], ...offered], unlisted),
+    years.length > 0 && el("select", { name: "period", "aria-label": "Year" }, options),
+  ];
+}
+
+/**
+ * Drop the filters that a view does not have or cannot read, and say so.
+ * @param {Route} route
+ * @param {string[]} known
+ */
+export function dropUnknown({ filters }, known) {
+  const isKnown = (/** @type {string} */ name) =>
+    known.includes(name) && (name !== "period" || periodOf(filters.period));
+  const unknown = Object.keys(filters).filter((name) => filters[name] && !isKnown(name));
+  const ignored = unknown.map((name) => `“${name}=${filters[name]}”`).join(", ");
+  for (const name of unknown) delete filters[name];
+  const offer = known.length ? `Its filters are ${known.join(", ")}.` : "It has none.";
+  const example =
+    unknown.includes("period") && known.includes("period") && " A period is like 7d, 1y, 2025 or 2025-01..2025-06.";
+  return (
+    unknown.length > 0 &&
+    el("p", { class: "note", role: "alert" }, `Ignored: this view has no filter ${ignored}. ${offer}`, example)
   );
 }
 

@@ -3,17 +3,20 @@
 import { address, commitLink } from "./address.js";
 import { data } from "./data.js";
 import { el, fill, joined, visible } from "./dom.js";
+import { dropUnknown } from "./filters.js";
 import { commitAt, entities, features, files, headCommits, releases } from "./model.js";
 import { command, missing, note } from "./parts.js";
 import { follow } from "./place.js";
 import { boardView } from "./views/board.js";
 import { commitView } from "./views/commit.js";
-import { commitsView, fixesView, peopleView } from "./views/commits.js";
+import { commitsView, fixesView } from "./views/commits.js";
 import { entityView } from "./views/entity.js";
 import { featuresView, featureView } from "./views/features.js";
 import { feedView } from "./views/feed.js";
-import { filesView, fileView } from "./views/files.js";
+import { filesView } from "./views/files.js";
 import { overview } from "./views/overview.js";
+import { pathView } from "./views/path.js";
+import { peopleView, personView } from "./views/people.js";
 import { releasesView, releaseView } from "./views/releases.js";
 import { searchView } from "./views/search.js";
 import { moment } from "./words.js";
@@ -21,23 +24,30 @@ import { moment } from "./words.js";
 /** @import { Route } from "./address.js" */
 /** @import { View } from "./parts.js" */
 
-/** Each view, and the tab that it is under. @type {Map<string, [draw: (route: Route) => View, tab: string]>} */
+const OF_A_LIST = ["q", "period", "sort"];
+const OF_COMMITS = ["q", "period", "refs", "file", "key", "feature", "release", "person"];
+
+/**
+ * Each view, the tab that it is under, and its filters.
+ * @type {Map<string, [draw: (route: Route) => View, tab: string, filters: string[]]>}
+ */
 const VIEWS = new Map([
-  ["overview", [overview, "overview"]],
-  ["board", [boardView, "board"]],
-  ["entity", [entityView, "board"]],
-  ["feed", [feedView, "feed"]],
-  ["features", [featuresView, "features"]],
-  ["feature", [featureView, "features"]],
-  ["files", [filesView, "files"]],
-  ["file", [fileView, "files"]],
-  ["fixes", [fixesView, "fixes"]],
-  ["commits", [commitsView, "commits"]],
-  ["commit", [commitView, "commits"]],
-  ["people", [peopleView, "people"]],
-  ["releases", [releasesView, "releases"]],
-  ["release", [releaseView, "releases"]],
-  ["search", [searchView, "search"]],
+  ["overview", [overview, "overview", ["period", "sort"]]],
+  ["board", [boardView, "board", ["q", "state", "status", "type"]]],
+  ["entity", [entityView, "board", ["key"]]],
+  ["feed", [feedView, "feed", ["q", "period", "events", "person"]]],
+  ["features", [featuresView, "features", OF_A_LIST]],
+  ["feature", [featureView, "features", ["period"]]],
+  ["files", [filesView, "files", [...OF_A_LIST, "kind"]]],
+  ["file", [pathView, "files", ["period", "key"]]],
+  ["fixes", [fixesView, "fixes", [...OF_COMMITS, "confidence", "security"]]],
+  ["commits", [commitsView, "commits", OF_COMMITS]],
+  ["commit", [commitView, "commits", []]],
+  ["people", [peopleView, "people", OF_A_LIST]],
+  ["person", [personView, "people", ["period"]]],
+  ["releases", [releasesView, "releases", ["q", "period", "series"]]],
+  ["release", [releaseView, "releases", []]],
+  ["search", [searchView, "search", ["q"]]],
 ]);
 
 // A tab that would be empty is left out.
@@ -72,12 +82,14 @@ document.body.append(
 );
 
 follow((route) => {
-  const [draw, tab] = VIEWS.get(route.view) ?? [() => missing("view", route.view), ""];
+  const [draw, tab, known] = VIEWS.get(route.view) ?? [() => missing("view", route.view), "", []];
+  const ignored = dropUnknown(route, known);
   const { title, heading = title, kind, body, focus } = draw(route);
   const h1 = el("h1", { tabindex: -1 }, heading);
   fill(main, [
     kind && el("p", { class: "kind" }, kind),
     h1,
+    ignored,
     data.is_shallow && note("This is a shallow clone, so history is cut off and the figures may be too low."),
     body,
   ]);

@@ -1,6 +1,7 @@
-// What a search finds. Every word must match, in any case.
+// What a search finds. Every word must match, in any case and with or without accents.
 
 import { fileNamed } from "./address.js";
+import { data } from "./data.js";
 import { commitAt, entities, files } from "./model.js";
 
 /** @import { Commit, Entity, File } from "./model.js" */
@@ -9,12 +10,24 @@ const statuses = new Set(entities.map((entity) => entity.status?.toLowerCase()))
 
 /** @param {string | null | undefined} query */
 export function wordsOf(query) {
-  return (query ?? "").toLowerCase().replaceAll("`", "").split(/\s+/).filter(Boolean);
+  return plain(query ?? "")
+    .split(/\s+/)
+    .filter(Boolean);
+}
+
+/** @param {string} text */
+function plain(text) {
+  const unstroked = (/** @type {string} */ letter) => "lodhi"["łøđħı".indexOf(letter)];
+  return text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[`\u0300-\u036f]/g, "")
+    .replace(/[łøđħı]/g, unstroked);
 }
 
 /** @param {string | null | undefined} text @param {string} word */
 function has(text, word) {
-  return Boolean(text?.toLowerCase().replaceAll("`", "").includes(word));
+  return Boolean(text && plain(text).includes(word));
 }
 
 /** @param {string[]} words @param {(string | null | undefined)[]} texts */
@@ -33,7 +46,8 @@ export function fileMatches(file, words) {
 }
 
 /**
- * Search hashes, subjects, authors, features, tasks and paths. A whole path stands for that file's commits alone.
+ * Search hashes, subjects, authors, features, tasks, advisories and paths.
+ * A whole path stands for that file's commits alone.
  * @param {Commit[]} commits
  * @param {string | null | undefined} query
  */
@@ -44,8 +58,7 @@ export function commitsMatching(commits, query) {
     return commits.filter((commit) => changing.has(commit));
   }
   return wordsOf(query).reduce((left, word) => {
-    // Only what looks like a path is sought in paths, or "test" would find half of all commits.
-    const named = new Set(/[./]/.test(word) ? files.filter((each) => fileMatches(each, [word])) : []);
+    const named = new Set(files.filter((each) => fileMatches(each, [word])));
     return left.filter(
       (commit) =>
         hasHash(commit, word) ||
@@ -53,19 +66,49 @@ export function commitsMatching(commits, query) {
         has(commit.person, word) ||
         commit.feature?.name.toLowerCase() === word ||
         commit.entities.some((entity) => entity.id.toLowerCase() === word) ||
+        commit.fix?.advisories.some((id) => has(id, word)) ||
         commit.files.some((each) => named.has(each)),
     );
   }, commits);
 }
 
+/**
+ * What a commit was found by, where its row does not show that.
+ * @param {Commit} commit
+ * @param {string[]} words
+ */
+export function hiddenMatches(commit, words) {
+  const unseen = words.filter((word) => !hasHash(commit, word) && !matches([word], commit.subject, commit.person));
+  const names = [
+    ...commit.files.flatMap((file) => [file.path, ...file.formerPaths]),
+    ...commit.entities.map((entity) => entity.id),
+    ...(commit.fix?.advisories ?? []),
+    commit.feature?.name,
+  ];
+  return [...new Set(unseen.flatMap((word) => names.find((name) => has(name, word)) ?? []))];
+}
+
+/** The same for an entity. @param {Entity} entity @param {string[]} words */
+export function hiddenTexts(entity, words) {
+  const { id, title, type, status, stage } = entity;
+  const unseen = words.filter((word) => !matches([word], id, title, type, status, stage));
+  const texts = [...entity.former_ids.map((each) => `Formerly ${each}`), ...textsOf(entity), entity.path];
+  return [...new Set(unseen.flatMap((word) => texts.find((text) => has(text, word)) ?? []))];
+}
+
+/** @param {Entity} entity */
+function textsOf({ criteria, summary, resolution }) {
+  return [...criteria.map(([text]) => data.texts.text[text]), ...`${summary ?? ""}\n${resolution ?? ""}`.split("\n")];
+}
+
 /** Case and leading zeros do not matter in an id. @param {string} a @param {string} b */
 export function isSameId(a, b) {
-  const plain = (/** @type {string} */ id) => id.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, "");
-  return plain(a) === plain(b);
+  const bare = (/** @type {string} */ id) => id.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, "");
+  return bare(a) === bare(b);
 }
 
 /**
- * Search ids, titles, states, paths, attributes, and the hashes of its commits.
+ * Search ids, titles, states, paths, attributes, criteria, texts, and the hashes of its commits.
  * @param {Entity} entity
  * @param {string[]} words
  */
@@ -80,6 +123,7 @@ export function entityMatches(entity, words) {
       matches([word], id, title, type, status, stage, path) ||
       [id, ...entity.former_ids].some((each) => isSameId(each, word)) ||
       attributes.some(([, value]) => value?.toLowerCase().split(", ").includes(word)) ||
+      textsOf(entity).some((text) => has(text, word)) ||
       (word.length >= 4 && ranks().some((rank) => hasHash(commitAt[rank], word))),
   );
 }

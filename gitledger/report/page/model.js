@@ -2,7 +2,7 @@
 
 import { data, rows } from "./data.js";
 
-/** @import { EntityRow, EventRow, FixRow } from "./data.js" */
+/** @import { EntityRow, EventRow, FixRow, Range } from "./data.js" */
 
 /**
  * @typedef {object} Commit
@@ -19,7 +19,10 @@ import { data, rows } from "./data.js";
  * @property {File[]} files
  * @property {Entity[]} entities Those that it works on.
  * @property {number} survivingLines Its lines at HEAD.
+ * @property {string} [body]
+ * @property {string} [whyUnreleased]
  * @property {FixRow} [fix]
+ * @property {Range[]} [affected]
  * @property {{commit: Commit, confidence: number, isNamed: boolean}} [suspect]
  *
  * @typedef {{name: string, commits: Commit[]}} Feature
@@ -45,7 +48,8 @@ import { data, rows } from "./data.js";
  * @property {{folder: string | null, entries: number[]}} [notes]
  *
  * @typedef {{relation: string, id: string, entity: Entity | null}} Link
- * @typedef {EntityRow & {stage: string, events: EventRow[], links: Link[]}} Entity Its stage is its place on the board.
+ * @typedef {EntityRow & {stage: string, events: EventRow[], links: Link[], summary?: string}} Entity
+ * Its stage is its place on the board.
  */
 
 /** @type {Feature[]} */
@@ -104,6 +108,8 @@ export const entities = rows(data.entities).map((row) => ({
 export const events = rows(data.events);
 export const entries = rows(data.entries);
 export const hasLines = data.blame !== null;
+/** When each person last wrote or co-wrote a commit. */
+export const lastActive = new Map(rows(data.people).map(({ name, last_active }) => [name, last_active]));
 
 for (const commit of allCommits) commit.feature?.commits.push(commit);
 for (const file of files) for (const commit of [...file.commits, ...file.botCommits]) commit.files.push(file);
@@ -111,6 +117,12 @@ for (const entity of entities) {
   for (const rank of entity.built_by) commitAt[rank].entities.push(entity);
 }
 for (const fix of rows(data.fixes)) commitAt[fix.commit].fix = fix;
+for (const { commit, body } of rows(data.bodies)) commitAt[commit].body = body;
+for (const { fix, ranges } of rows(data.affected)) commitAt[fix].affected = ranges;
+for (const { entity, text } of rows(data.summaries)) entities[entity].summary = text;
+for (const { reason, commits } of rows(data.unreleased)) {
+  for (const rank of commits) commitAt[rank].whyUnreleased = reason;
+}
 for (const { fix, commit, confidence, is_named } of rows(data.suspects)) {
   commitAt[fix].suspect = { commit: commitAt[commit], confidence, isNamed: is_named };
 }

@@ -7,18 +7,19 @@ import { calendar, DAY, isoDay } from "./words.js";
 
 /** @import { Commit } from "./model.js" */
 
-/** @typedef {{from: number, to: number}} Span It ends just before `to`. */
-/** @typedef {Span & {name: string, tick: string | null}} Column */
+/** @typedef {{from: number, to: number, isChosen?: boolean}} Span It ends just before `to`. */
+/** @typedef {Span & {name: string, tick: string | null, isPart: boolean}} Column */
 /** @typedef {{unit: string, columns: Column[]}} Axis */
 
 const MOST_COLUMNS = 62;
 const MOST_TICKS = 12;
-/** @type {[value: string, label: string, days: number][]} */
+/** @type {[value: string, label: string][]} */
 export const PERIODS = [
-  ["3y", "3 years", 1096],
-  ["1y", "1 year", 365],
-  ["90d", "90 days", 90],
-  ["30d", "30 days", 30],
+  ["3y", "3 years"],
+  ["1y", "1 year"],
+  ["90d", "90 days"],
+  ["30d", "30 days"],
+  ["7d", "7 days"],
 ];
 
 /** From the first of some times to the last. A wrong clock must not stretch it. @param {(number | null)[]} times */
@@ -34,15 +35,27 @@ export function spanOf(times) {
 export const lifetime = spanOf(headCommits.map((commit) => commit.time));
 
 /**
- * Read a period: one of PERIODS, which end with the newest commit, or two days such as 2019-07-01..2019-09-30.
+ * Read a period: a length such as 2w, which ends with the newest commit; a year, month or day; or two of those, as in
+ * 2019-07-01..2019-09-30.
  * @param {string | null | undefined} text
  * @returns {Span | null} Null for all time.
  */
 export function periodOf(text) {
-  const days = PERIODS.find(([value]) => value === text)?.[2];
-  if (days && lifetime) return { from: lifetime.to - days * DAY, to: lifetime.to };
-  const [from, last] = (text ?? "").split("..").map((part) => Date.parse(`${part}T00:00Z`) / 1000);
-  return from <= last ? { from, to: last + DAY } : null;
+  const [, count, unit] = /^(\d{1,4})([dwmy])$/.exec(text ?? "") ?? [];
+  const days = Math.round(Number(count) * ({ d: 1, w: 7, m: 30, y: 365.25 }[unit] ?? 0));
+  if (days && lifetime) return { from: lifetime.to - days * DAY, to: lifetime.to, isChosen: true };
+  const [first, last = first, ...more] = (text ?? "").split("..").map(calendarSpan);
+  return first && last && !more.length && first.from < last.to
+    ? { from: first.from, to: last.to, isChosen: true }
+    : null;
+}
+
+/** @param {string} text Such as 2019, 2019-07 or 2019-07-31. */
+function calendarSpan(text) {
+  const [, year, month, day] = (/^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/.exec(text) ?? []).map(Number);
+  const from = Date.parse(text) / 1000;
+  if (!year || Number.isNaN(from)) return null;
+  return { from, to: day ? from + DAY : Date.UTC(year, month || 12) / 1000 };
 }
 
 /** @param {Span} span @param {string} between */
@@ -121,7 +134,12 @@ export function axisOver(span) {
     const start = unit.start(index);
     const name = unit.label(start);
     const tick = index % stride ? null : name.replace(/^Week of |^Q1 /, "");
-    return { from: Math.max(start, span.from), to: Math.min(unit.start(index + 1), span.to), name, tick };
+    const end = unit.start(index + 1);
+    const own = { from: Math.max(start, span.from), to: Math.min(end, span.to) };
+    // Where history itself begins or ends within a column, nothing is left out.
+    const isCut = Math.max(start, lifetime?.from ?? 0) < own.from || own.to < Math.min(end, lifetime?.to ?? 0);
+    const isPart = Boolean(span.isChosen) && isCut;
+    return { ...own, name: isPart ? `Part of ${name} (${spelled(own, " to ")})` : name, tick, isPart };
   });
   return { unit: unit.name, columns };
 }

@@ -1,11 +1,13 @@
 // One commit, fix or entity, as a list shows it.
 
-import { authorLink, commitLink, entitiesById, entityLink } from "./address.js";
+import { commitLink, entityLink, idLink, personLink } from "./address.js";
 import { data } from "./data.js";
 import { el, joined } from "./dom.js";
+import { wordsOf } from "./matching.js";
 import { commitAt } from "./model.js";
 import { command, note, tag } from "./parts.js";
-import { counted, day, duration, inline, number, percent } from "./words.js";
+import { lifetime } from "./periods.js";
+import { counted, DAY, day, duration, inline, isoDay, marked, number, percent } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Commit, Entity } from "./model.js" */
@@ -36,9 +38,23 @@ export function details(...items) {
   return el("div", { class: "details" }, joined(items));
 }
 
+/**
+ * Add to each row of a search what it was found by.
+ * @template Item
+ * @param {(item: Item) => Child} draw
+ * @param {(item: Item, words: string[]) => string[]} reasons
+ * @param {string | null | undefined} query
+ */
+export function foundRow(draw, reasons, query) {
+  return (/** @type {Item} */ item) => [draw(item), reasons(item, wordsOf(query)).map((text) => details(marked(text)))];
+}
+
 /** @param {Commit} commit */
 export function commitRow(commit) {
-  const tags = [commit.fix && tag("fix", "fix"), !commit.isOnHead && tag("not on HEAD")];
+  const tags = [
+    commit.fix && tag(commit.fix.is_security ? "security fix" : "fix", "fix"),
+    !commit.isOnHead && tag("not on HEAD"),
+  ];
   return [el("div", {}, commitLink(commit, subjectOf(commit)), tags), details(...whoAndWhen(commit))];
 }
 
@@ -46,7 +62,7 @@ export function commitRow(commit) {
 export function fixRow(commit) {
   const { fix, suspect } = commit;
   return [
-    el("div", {}, commitLink(commit, subjectOf(commit))),
+    el("div", {}, commitLink(commit, subjectOf(commit)), Boolean(fix?.is_security) && tag("security", "fix")),
     details(...whoAndWhen(commit), fix && [`${percent(fix.confidence)} sure: `, inline(fix.reason)]),
     suspect && details(["Suspect: ", commitLink(suspect.commit, subjectOf(suspect.commit))], suspicion(commit)),
   ];
@@ -63,12 +79,24 @@ export function suspicion({ time, suspect }) {
 
 /** @param {Commit} commit */
 function whoAndWhen(commit) {
-  return [commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)), day(commit.time), authorLink(commit)];
+  return [
+    commit.hash && el("span", { class: "hash" }, commit.hash.slice(0, 7)),
+    day(commit.time),
+    personLink(commit.person),
+  ];
 }
 
 /** How long a live entity had had its status when the report was written. @param {Entity} entity */
 export function ageOf({ since, is_archived, is_deleted }) {
   return since === null || is_archived || is_deleted ? null : Math.max(0, data.written_at - since);
+}
+
+/** Ages go on after the last commit, though nothing is known of that time. */
+export function endOfHistory() {
+  const gap = lifetime ? data.written_at - lifetime.to : 0;
+  const end =
+    lifetime && gap >= DAY && ` History ends ${duration(gap + DAY)} before that, on ${isoDay(lifetime.to - DAY)}.`;
+  return [`Ages run to ${isoDay(data.written_at)} (UTC), when this report was written.`, end];
 }
 
 /** @param {Entity} entity */
@@ -102,10 +130,4 @@ export function progress({ part_count, done_part_count }) {
 /** @param {Entity} entity */
 export function isWaiting({ stage, waits_for }) {
   return UNFINISHED.includes(stage) && waits_for.length > 0;
-}
-
-/** An id, as a link if an entity has it. @param {string} id */
-export function idLink(id) {
-  const entity = entitiesById.get(id)?.[0];
-  return entity ? entityLink(entity) : id;
 }

@@ -1,5 +1,6 @@
 // Numbers, times and a repository's texts, as people read them.
 
+import { idLink } from "./address.js";
 import { el } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
@@ -72,17 +73,26 @@ export function moment(time) {
     : `${isoDay(time)} ${new Date(1000 * time).toISOString().split("T")[1].slice(0, 5)} UTC`;
 }
 
-/** A line in which what stands between backticks is code. @param {string} text @returns {Child} */
-export function inline(text) {
+/**
+ * A line in which what stands between backticks is code, and Markdoc's `{% ref "WORK-1" /%}` is that id.
+ * @param {string} text
+ * @param {(id: string) => Child} drawId
+ * @returns {Child}
+ */
+export function inline(text, drawId = (id) => id) {
+  const plain = (/** @type {string} */ part) =>
+    part.split(/\{% *(?:x?ref) +"([^"]+)"[^%]*%\}/).map((each, place) => (place % 2 ? drawId(each) : each));
   // The second pattern is the older way to quote: `like this'.
   const parts = text.split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|`([^`']+)'/s);
-  return parts.map((part, place) => part !== undefined && place % 4 !== 1 && (place % 4 ? el("code", {}, part) : part));
+  return parts.map(
+    (part, place) => part !== undefined && place % 4 !== 1 && (place % 4 ? el("code", {}, part) : plain(part)),
+  );
 }
 
-/** The same with bold type, for what is known to be Markdown. @param {string} text @returns {Child} */
+/** The same with bold type and links to ids, for what is known to be Markdown. @param {string} text @returns {Child} */
 export function marked(text) {
   const parts = text.split(/(?<![\w`/*])\*\*(?=[^\s/*])((?:[^`*]|`[^`]*`)+)\*\*/);
-  return parts.map((part, place) => (place % 2 ? el("strong", {}, inline(part)) : inline(part)));
+  return parts.map((part, place) => (place % 2 ? el("strong", {}, inline(part, idLink)) : inline(part, idLink)));
 }
 
 /** Markdown's paragraphs, headings, items and fenced code. Its links and HTML stay text. @param {string} text */

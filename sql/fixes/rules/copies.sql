@@ -16,3 +16,7 @@ create macro rules.squashed_subjects(body) as
     case when starts_with(body, '* ') then regexp_extract_all(body, '(?m)^\* ([^\r\n]*[^\s])', 1) end;
 
 create macro rules.most_squashed_parts() as 20;
+
+-- A change may be applied again after a revert, and picked to many branches. What recurs more often is a routine.
+create macro rules.most_copies_on_a_branch() as 4;
+create macro rules.most_copies() as 100;

@@ -5,14 +5,20 @@ with recursive shared as materialized (
     select hash, (rank, hash) as age, sign, title,
         coalesce(merged_by, case when landed_by is not null then 'HEAD' end) as branch
     from derived.copy_signs
-    semi join (select sign from derived.copy_signs group by sign having count(*) > 1) using (sign)
+    semi join (
+        select sign from derived.copy_signs group by sign having count(*) between 2 and rules.most_copies()
+    ) using (sign)
     join derived.commits using (hash)
     left join derived.landings using (hash)
 ),
 
--- One branch may make the same edit in two places, for two reasons.
+-- One branch may make the same edit in two places, for two reasons. What it has again and again is a routine.
 repeated as (
-    select sign from shared where branch is not null group by sign, branch having min(title) != max(title)
+    select sign
+    from shared
+    where branch is not null
+    group by sign, branch
+    having min(title) != max(title) or count(*) > rules.most_copies_on_a_branch()
 ),
 
 pairs as materialized (

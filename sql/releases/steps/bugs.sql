@@ -42,3 +42,44 @@ join concerned on concerned.hash = marks.hash
 join derived.holdings using (series)
 where number between first_number and last_number
 group by marks.hash, release, series;
+
+-- Each unbroken run of a series' versions that have a fix's bug, with the release that follows it.
+create macro staging.bug_ranges(origins, groups) as table
+with holders as materialized (from staging.bug_holders(origins, groups)),
+
+lined_up as materialized (
+    select series, name, version, row_number() over (partition by series order by height) as place
+    from derived.releases
+    where not is_floating
+),
+
+runs as (
+    select hash, series, min(place) as first_place, max(place) as last_place
+    from (
+        select hash, holders.series, place,
+            place - row_number() over (partition by hash, holders.series order by place) as run
+        from holders
+        join lined_up on name = release
+        where not is_cured
+    )
+    group by hash, series, run
+)
+
+select
+    runs.hash,
+    runs.series,
+    case
+        when cure.release is not null then format('>= {}, < {}', first.version, following.version)
+        when following.name is null then '>= ' || first.version
+        when first_place = last_place then '= ' || first.version
+        else format('>= {}, <= {}', first.version, last.version)
+    end as versions,
+    first.name as first_affected,
+    last.name as last_affected,
+    cure.release as fixed_in,
+    first_place
+from runs
+join lined_up as first on (first.series, first.place) = (runs.series, first_place)
+join lined_up as last on (last.series, last.place) = (runs.series, last_place)
+left join lined_up as following on (following.series, following.place) = (runs.series, last_place + 1)
+left join holders as cure on (cure.hash, cure.release) = (runs.hash, following.name);

@@ -61,3 +61,18 @@ from firsts
 join query_table(members) using (hash)
 anti join waiting using (key, series)
 group by key, series;
+
+-- Why no release brings each of some commits.
+create macro staging.why_unreleased(commits) as table
+with living as (from staging.changed_series(commits) semi join (from staging.series where is_living) using (series)),
+
+waiting as (select hash from staging.unshipped('living'))
+
+select hash, case
+    when hash in (from waiting) or number is null and len(parents) > 1 then 'Not released yet.'
+    when number is null then 'Not released yet: it changes no package that has releases.'
+    else 'No release brings it: it changes no package that has releases.'
+end as reason
+from derived.commits
+semi join query_table(commits) using (hash)
+left join derived.commit_numbers using (hash);

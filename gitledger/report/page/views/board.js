@@ -6,13 +6,13 @@ import { barChart } from "../charts.js";
 import { groupBy, median, ranked, sum } from "../counts.js";
 import { data, rows } from "../data.js";
 import { el } from "../dom.js";
-import { chip, filtered, menu, searchBox } from "../filters.js";
-import { entityMatches, wordsOf } from "../matching.js";
+import { checkboxes, choicesOf, filtered, menu, searchBox } from "../filters.js";
+import { entityMatches, hiddenTexts, wordsOf } from "../matching.js";
 import { entities } from "../model.js";
 import { card, fold, list, note, table, tally } from "../parts.js";
 import { axisOver, lifetime, spanOf } from "../periods.js";
-import { ageOf, entityRow, UNFINISHED } from "../rows.js";
-import { DAY, duration, isoDay, number } from "../words.js";
+import { ageOf, endOfHistory, entityRow, foundRow, UNFINISHED } from "../rows.js";
+import { DAY, duration, number } from "../words.js";
 
 /** @import { Route } from "../address.js" */
 /** @import { Option } from "../filters.js" */
@@ -30,6 +30,8 @@ const STAGES = {
   archived: "Archived",
   deleted: "Deleted",
 };
+
+const MOST_STATUSES_OFFERED = 12;
 
 /** @param {Entity} entity */
 const isLive = (entity) => !entity.is_archived && !entity.is_deleted;
@@ -57,32 +59,34 @@ export function stageSummary() {
 export function boardView(route) {
   const types = ranked(entities, (entity) => entity.type).map(([type]) => /** @type {Option} */ ([type, type]));
   const states = stagesOf(entities).map(({ stage }) => /** @type {Option} */ ([stage, STAGES[stage]]));
+  const live = entities.filter((entity) => isLive(entity) && entity.status);
+  const statuses = ranked(live, ({ status }) => status?.toLowerCase()).map(([, [{ status }]]) => status ?? "");
   const controls = [
-    searchBox(route, "Id, title, status, path or hash"),
+    searchBox(route, "Id, title, text, status, path or hash"),
     menu(route, "state", "State", [["", "Every state"], ...states]),
     types.length > 1 && menu(route, "type", "Type", [["", "Every type"], ...types]),
-    chip(route, "status"),
+    checkboxes(route, "status", "Statuses", statuses.slice(0, MOST_STATUSES_OFFERED)),
   ];
   return {
     title: "Board",
     body: filtered(route, controls, () => {
       const { q, state, type, status } = route.filters;
-      const words = wordsOf(q);
+      const [words, wanted] = [wordsOf(q), choicesOf(status, statuses)];
       const ofType = entities.filter((entity) => !type || entity.type === type);
       const found = ofType.filter(
         (entity) =>
-          (!state || entity.stage === state) &&
+          (!state || choicesOf(state).includes(entity.stage)) &&
           entityMatches(entity, words) &&
-          (!status || (isLive(entity) && entity.status?.toLowerCase() === status.toLowerCase())),
+          (!status || (isLive(entity) && wanted.includes(entity.status?.toLowerCase() ?? ""))),
       );
       const isSearch = Boolean(words.length || state || status);
       const present = found.filter((entity) => !entity.is_deleted || state === "deleted").length;
       return [
         tally(present, "entity", [
           found.length > present && `And ${number(found.length - present)} that HEAD no longer has. `,
-          `Ages run to ${isoDay(data.written_at)} (UTC), when this report was written.`,
+          endOfHistory(),
         ]),
-        columns(found, isSearch),
+        columns(found, isSearch, q),
         !isSearch && [flowCard(type), statusCard(ofType, type)],
       ];
     }),
@@ -93,13 +97,15 @@ export function boardView(route) {
  * What has waited longest comes first, and of what is over, the latest.
  * @param {Entity[]} found
  * @param {boolean} isSearch
+ * @param {string | null | undefined} query
  */
-function columns(found, isSearch) {
+function columns(found, isSearch, query) {
   const stages = stagesOf(found).map(({ stage, members }) => {
     const isUnfinished = UNFINISHED.includes(stage);
     const ordered = members.toSorted((a, b) => ((a.since ?? 0) - (b.since ?? 0)) * (isUnfinished ? 1 : -1));
     const title = [el("i", { class: stage }), STAGES[stage], count(members)];
-    const draw = () => list(`board ${stage}`, ordered, entityRow, { first: isSearch ? 25 : 6 });
+    const draw = () =>
+      list(`board ${stage}`, ordered, foundRow(entityRow, hiddenTexts, query), { first: isSearch ? 25 : 6 });
     return { isShown: isSearch || isUnfinished || stage === "done", stage, title, draw };
   });
   const folded = stages.filter(({ isShown }) => !isShown);

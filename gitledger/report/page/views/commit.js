@@ -1,13 +1,13 @@
 // One commit.
 
-import { authorLink, commitLink, featureLink, fileLink, forgeLink, releaseLink } from "../address.js";
+import { address, commitLink, featureLink, fileLink, forgeLink, personLink, releaseLink } from "../address.js";
 import { commitsCard, count, fixesCard, needsLines, tasksCard } from "../cards.js";
 import { fixesAmong } from "../counts.js";
 import { data } from "../data.js";
 import { el, joined } from "../dom.js";
 import { hasHash } from "../matching.js";
-import { allCommits, events, hasLines } from "../model.js";
-import { card, command, facts, list, missing, note } from "../parts.js";
+import { allCommits, events, hasLines, releases } from "../model.js";
+import { card, command, facts, list, missing, note, table } from "../parts.js";
 import { subjectOf, suspicion, unnamedNote } from "../rows.js";
 import { counted, inline, moment, percent } from "../words.js";
 import { changesByEntity } from "./events.js";
@@ -27,18 +27,22 @@ export function commitView(route) {
   return {
     title: commit.subject || "Commit",
     heading: subjectOf(commit),
-    kind: commit.isMerge ? "Merge" : commit.fix ? "Fix" : "Commit",
+    kind: commit.isMerge ? "Merge" : commit.fix?.is_security ? "Security fix" : commit.fix ? "Fix" : "Commit",
     body: [
       card(
         null,
         about(commit),
         commit.fix && needsLines("this fix’s suspect"),
         note(
-          "For its whole message and its patch: ",
+          commit.body
+            ? "For its patch: "
+            : "The report has no body for it, or no room. For its whole message and its patch: ",
           command(`git show ${commit.hash?.slice(0, 12)}`),
           !commit.isOnHead && ". The report has the files of HEAD’s commits only.",
         ),
       ),
+      commit.body && card("Message", el("pre", { class: "message" }, commit.body.replaceAll("\r\n", "\n"))),
+      affectedCard([commit, ...copies].find((each) => each.suspect)),
       commit.files.length > 0 &&
         card(
           ["Files, by their latest names", count(commit.files)],
@@ -55,19 +59,42 @@ export function commitView(route) {
   };
 }
 
+/** @param {Commit | undefined} fix */
+function affectedCard(fix) {
+  if (!fix?.suspect || !releases.length) return null;
+  const named = (/** @type {string} */ name) => el("a", { href: address("release", name) }, name);
+  const cut = [
+    "To keep this file small, only the newest fixes have this here. ",
+    command(`gitledger show ${fix.hash?.slice(0, 12)}`),
+    " tells it.",
+  ];
+  const claim = fix.affected?.length ? "Where they begin is" : "No release has the bug. That is";
+  return card(
+    "Versions that have the bug",
+    table("affected", fix.affected ?? [], [
+      ["Versions", ([series, versions]) => `${series} ${versions}`],
+      ["First", ([, , first]) => named(first)],
+      ["Fixed in", ([, , , fixedIn]) => (fixedIn ? named(fixedIn) : "no fix released")],
+    ]),
+    note(fix.affected ? `${claim} only as sure as the suspect: ${percent(fix.suspect.confidence)}.` : cut),
+  );
+}
+
 /** @param {Commit} commit */
 function about(commit) {
   const { hash, fix, suspect, feature, releases } = commit;
   const onForge = data.forge && forgeLink(data.forge.commit + hash, "Open on the forge");
   return facts(
     ["Hash", joined([el("span", { class: "hash" }, hash), !commit.isOnHead && "not on HEAD", onForge])],
-    ["Author", authorLink(commit)],
+    ["Author", personLink(commit.person)],
     ["Date", moment(commit.time)],
     feature && ["Feature", featureLink(feature)],
     fix && ["A fix", [`${percent(fix.confidence)} sure: `, inline(fix.reason)]],
+    fix?.advisories.length ? ["Advisories", fix.advisories.join(", ")] : null,
     suspect && ["Suspect", joined([commitLink(suspect.commit, subjectOf(suspect.commit)), suspicion(commit)])],
     fix && hasLines && !suspect && ["Suspect", "None is known"],
     releases.length > 0 && ["First released in", list("releases", releases, releaseLink, { first: 4, style: "plain" })],
+    !releases.length && commit.whyUnreleased ? ["Releases", commit.whyUnreleased] : null,
     commit.survivingLines > 0 && ["Still at HEAD", counted(commit.survivingLines, "line")],
   );
 }

@@ -1,16 +1,14 @@
-// The lists of commits, fixes and people, which every figure leads to.
+// The lists of commits and fixes, which every figure leads to.
 
-import { activityOf, ORDERS, sorted } from "../activity.js";
-import { fileNamed, listLink, personLink } from "../address.js";
+import { commitsTo, listLink } from "../address.js";
 import { needsLines } from "../cards.js";
-import { groupBy } from "../counts.js";
 import { chip, filtered, menu, periodSwitches, searchBox } from "../filters.js";
-import { commitsMatching, matches, wordsOf } from "../matching.js";
+import { commitsMatching, hiddenMatches } from "../matching.js";
 import { allCommits, commitsOfRelease, headCommits, releases } from "../model.js";
-import { card, list, note, table, tally } from "../parts.js";
+import { card, list, note, tally } from "../parts.js";
 import { fixesWithin, periodOf, within } from "../periods.js";
-import { commitRow, fixRow, unnamedNote } from "../rows.js";
-import { counted, day, number } from "../words.js";
+import { commitRow, fixRow, foundRow, unnamedNote } from "../rows.js";
+import { counted } from "../words.js";
 
 /** @import { Filters, Route } from "../address.js" */
 /** @import { Child } from "../dom.js" */
@@ -27,7 +25,7 @@ function chosen({ file, key, release, feature, person, refs, q }) {
   let commits = refs ? allCommits : headCommits;
   if (release) commits = shipping ? commitsOfRelease(shipping) : [];
   if (file) {
-    const changing = new Set(fileNamed(file, key)?.commits);
+    const changing = new Set(commitsTo(file, key));
     commits = commits.filter((commit) => changing.has(commit));
   }
   if (feature) commits = commits.filter((commit) => commit.feature?.name === feature);
@@ -70,7 +68,7 @@ export function commitsView(route) {
         null,
         tally(commits.length, "commit"),
         elsewhere(route.filters, commits.length),
-        list("commits", commits, commitRow, { first: FIRST_ROWS }),
+        list("commits", commits, foundRow(commitRow, hiddenMatches, route.filters.q), { first: FIRST_ROWS }),
         unnamedNote(),
       );
     }),
@@ -83,59 +81,29 @@ export function fixesView(route) {
     ["", "Any confidence"],
     ["high", "High confidence"],
   ]);
+  const hasSecurity = route.filters.security || allCommits.some(({ fix }) => fix?.is_security);
+  const security =
+    hasSecurity &&
+    menu(route, "security", "Kind of fix", [
+      ["", "Every kind"],
+      ["only", "Security fixes"],
+    ]);
   return {
     title: "Fixes",
-    body: filtered(route, controls(route, confidence), () => {
+    body: filtered(route, controls(route, [confidence, security]), () => {
       const least = route.filters.confidence ? HIGH_CONFIDENCE : 0;
-      const sure = chosen(route.filters).filter(({ fix }) => fix && fix.confidence >= least);
+      const sure = chosen(route.filters).filter(
+        ({ fix }) => fix && fix.confidence >= least && (fix.is_security || !route.filters.security),
+      );
       const fixes = fixesWithin(periodOf(route.filters.period), sure);
       return card(
         null,
         tally(fixes.length, "fix", "Copies, such as backports, count once."),
         needsLines("each fix’s suspect"),
         elsewhere(route.filters, fixes.length),
-        list("fixes", fixes, fixRow, { first: FIRST_ROWS }),
+        list("fixes", fixes, foundRow(fixRow, hiddenMatches, route.filters.q), { first: FIRST_ROWS }),
         unnamedNote(),
       );
     }),
-  };
-}
-
-/** @param {Route} route @returns {View} */
-export function peopleView(route) {
-  const people = [...groupBy(headCommits, (commit) => commit.person)];
-  return {
-    title: "People",
-    body: filtered(
-      route,
-      [searchBox(route, "Filter by name"), menu(route, "sort", "Order", ORDERS), periodSwitches(route)],
-      () => {
-        const { q, sort, period } = route.filters;
-        const [words, span] = [wordsOf(q), periodOf(period)];
-        const found = people.filter(([person]) => person !== null && matches(words, person));
-        const rows = found
-          .map(([person, own]) => ({ person, ...activityOf(own, span) }))
-          .filter((row) => row.commits.length);
-        return card(
-          null,
-          tally(rows.length, "author", "A person’s names and addresses count as one."),
-          table(
-            "people",
-            sorted(rows, sort),
-            [
-              ["Person", ({ person }) => personLink(person, { period })],
-              ["Commits", ({ commits }) => number(commits.length)],
-              [
-                "Fixes",
-                ({ person, fixes }) =>
-                  fixes.length ? listLink("fixes", { person, period }, number(fixes.length)) : "0",
-              ],
-              ["Latest (UTC)", ({ latest }) => day(latest)],
-            ],
-            FIRST_ROWS,
-          ),
-        );
-      },
-    ),
   };
 }

@@ -1,13 +1,33 @@
 // One task, spec, decision or other entity.
 
-import { commitLink, entitiesById, entityLink, fileLink, fileNamed, listLink, releaseLink } from "../address.js";
+import {
+  commitLink,
+  entitiesById,
+  entityLink,
+  fileLink,
+  fileNamed,
+  idLink,
+  listLink,
+  releaseLink,
+} from "../address.js";
 import { commitsCard, count, filesCard, fixesCard } from "../cards.js";
 import { fixesAmong, groupBy } from "../counts.js";
 import { el, joined } from "../dom.js";
 import { isSameId } from "../matching.js";
 import { commitAt, commitsAt, entities, headCommits, releases } from "../model.js";
 import { beside, card, command, facts, list, missing, note, quoted } from "../parts.js";
-import { ageOf, commitRow, idLink, isWaiting, progress, statusTag, subjectOf, UNBLOCKED } from "../rows.js";
+import {
+  ageOf,
+  commitRow,
+  endOfHistory,
+  entityRow,
+  isWaiting,
+  progress,
+  statusTag,
+  subjectOf,
+  UNBLOCKED,
+  UNFINISHED,
+} from "../rows.js";
 import { counted, day, duration, inline, prose } from "../words.js";
 import { changes, criterion } from "./events.js";
 
@@ -38,7 +58,9 @@ export function entityView({ name, filters }) {
             ", ",
           ),
         ),
-      card(null, about(entity)),
+      entity.summary && card(null, prose(entity.summary)),
+      card(null, about(entity), ageOf(entity) !== null && note(endOfHistory())),
+      parts(entity),
       criteria(entity),
       entity.resolution && card("Resolution", prose(entity.resolution)),
       links(entity),
@@ -77,9 +99,19 @@ function about(entity) {
     entity.state === "done" &&
       shipped.length > 0 && ["Released in", list("releases", shipped, releaseLink, { first: 2, style: "plain" })],
     ...attributes.map(
-      ([field, value]) => /** @type {[string, import("../dom.js").Child]} */ ([field, inline(value ?? "")]),
+      ([field, value]) => /** @type {[string, import("../dom.js").Child]} */ ([field, inline(value ?? "", idLink)]),
     ),
   );
+}
+
+/** What is left comes first. @param {Entity} entity */
+function parts(entity) {
+  const order = (/** @type {Entity} */ { state }) =>
+    UNFINISHED.includes(state ?? "unknown") ? 0 : state === "done" ? 1 : 2;
+  const own = entity.parts.map((number) => entities[number]).sort((a, b) => order(a) - order(b));
+  const title = ["Parts ", el("span", { class: "count" }, progress(entity))];
+  const first = Math.min(own.filter((part) => !order(part)).length + 3, 50);
+  return own.length > 0 && card(title, list("parts", own, entityRow, { first }));
 }
 
 /** @param {Entity} entity */

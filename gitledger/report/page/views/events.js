@@ -4,6 +4,7 @@ import { entityLink } from "../address.js";
 import { groupBy } from "../counts.js";
 import { data } from "../data.js";
 import { el } from "../dom.js";
+import { isSameId, matches } from "../matching.js";
 import { entities } from "../model.js";
 import { list } from "../parts.js";
 import { inline, marked } from "../words.js";
@@ -30,40 +31,72 @@ export function criterion(action, text, label = action) {
   ];
 }
 
-/** Each is drawn only if it is shown. @param {EventRow} event @returns {(() => Child)[]} */
+/** @typedef {{weight: number, text: string, draw: () => Child}} Line It is drawn only if it is shown. */
+
+const LONGEST_VALUE = 80;
+
+/** @param {string} value */
+const short = (value) => inline(value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
+
+/** A new status matters most, and then what is ticked. @param {EventRow} event @returns {Line[]} */
 function linesOf({ kind, path, archives, attributes, criteria }) {
+  const plain = (/** @type {number} */ weight, /** @type {string} */ text) => ({ weight, text, draw: () => text });
   return [
-    ...(kind in PLAIN_KINDS ? [() => PLAIN_KINDS[kind]] : []),
-    ...(path === null ? [] : [() => `${archives ? "archived as" : "moved to"} ${path}`]),
+    ...(kind in PLAIN_KINDS ? [plain(kind === "content" ? 0 : 3, PLAIN_KINDS[kind])] : []),
+    ...(path === null ? [] : [plain(archives ? 3 : 0, `${archives ? "archived as" : "moved to"} ${path}`)]),
     ...attributes
       .filter(([, , to]) => kind !== "created" || to)
-      .map(([field, from, to]) => () => [
-        `${field}: `,
-        from ? [el("del", {}, inline(from)), " → "] : null,
-        el("ins", {}, to ? inline(to) : "(none)"),
-      ]),
-    ...criteria.map(
-      ([text, action]) =>
-        () =>
-          criterion(action, text),
-    ),
+      .map(([field, from, to]) => ({
+        weight: field === "status" ? 4 : 0,
+        text: `${field}: ${from ?? ""} ${to ?? ""}`,
+        draw: () => [
+          `${field}: `,
+          from ? [el("del", {}, short(from)), " → "] : null,
+          el("ins", {}, to ? short(to) : "(none)"),
+        ],
+      })),
+    ...criteria.map(([text, action]) => ({
+      weight: action === "checked" ? 2 : 1,
+      text: data.texts.text[text],
+      draw: () => criterion(action, text),
+    })),
   ];
 }
 
-/** @param {EventRow[]} own One entity's events in one commit. */
-export function changes(own) {
-  const name = `changes ${own[0].commit} ${own[0].entity}`;
-  return list(name, own.flatMap(linesOf), (draw) => draw(), { first: 4, style: "changes" });
+/** @param {EventRow} event @param {string[]} words */
+export function eventMatches(event, words) {
+  const { id, former_ids, title, path } = entities[event.entity];
+  const texts = [id, ...former_ids, title, path, ...linesOf(event).map((line) => line.text)];
+  return words.every((word) => matches([word], ...texts) || former_ids.some((each) => isSameId(each, word)));
 }
 
-/** @param {EventRow[]} own The events of one commit. */
-export function changesByEntity(own) {
+/** Those that a search found come first. @param {EventRow[]} own @param {string[]} words */
+function orderedLines(own, words) {
+  const lines = own.flatMap(linesOf);
+  for (const line of lines) if (words.some((word) => matches([word], line.text))) line.weight += 10;
+  return lines.sort((a, b) => b.weight - a.weight);
+}
+
+/** @param {EventRow[]} own One entity's events in one commit. @param {string[]} words */
+export function changes(own, words = []) {
+  const name = `changes ${own[0].commit} ${own[0].entity}`;
+  return list(name, orderedLines(own, words), (line) => line.draw(), { first: 5, style: "changes" });
+}
+
+/** @param {EventRow[]} own The events of one commit. @param {string[]} words */
+export function changesByEntity(own, words = []) {
+  const groups = [...groupBy(own, (event) => entities[event.entity])].map(([entity, events]) => ({
+    entity,
+    events,
+    weight: orderedLines(events, words)[0]?.weight ?? 0,
+  }));
   return list(
     `entities ${own[0].commit}`,
-    [...groupBy(own, (event) => entities[event.entity])],
-    ([entity, events]) => [
+    groups.sort((a, b) => b.weight - a.weight),
+    ({ entity, events }) => [
       entityLink(entity, [el("b", {}, entity.id), " ", inline(entity.title ?? "")]),
-      changes(events),
+      entity.former_ids.filter((id) => words.some((word) => isSameId(id, word))).map((id) => ` (formerly ${id})`),
+      changes(events, words),
     ],
     { first: 3, style: "touched" },
   );

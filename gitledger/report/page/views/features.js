@@ -13,19 +13,42 @@ import {
   tasksCard,
 } from "../cards.js";
 import { laneChart } from "../charts.js";
-import { authorCount } from "../counts.js";
+import { authorCount, foldersOf } from "../counts.js";
 import { filtered, menu, periodSwitches, searchBox } from "../filters.js";
 import { matches, wordsOf } from "../matching.js";
 import { features } from "../model.js";
 import { beside, card, figures, missing, note, table, tally } from "../parts.js";
 import { axisOver, fixesWithin, lifetime, periodOf, spelled, within } from "../periods.js";
+import { details } from "../rows.js";
 import { counted, day, number } from "../words.js";
 
 /** @import { Filters, Route } from "../address.js" */
+/** @import { Feature } from "../model.js" */
 /** @import { View } from "../parts.js" */
 /** @import { Span } from "../periods.js" */
 
 const MOST_LANES = 12;
+
+/** @type {Map<Feature, string[]>} */
+const homes = new Map();
+
+/** The one or two folders that a feature's commits change most, if a fifth of them do. @param {Feature} feature */
+function homesOf(feature) {
+  const busiest = () => foldersOf(feature.commits).filter(({ count }) => 5 * count >= feature.commits.length);
+  if (!homes.has(feature))
+    homes.set(
+      feature,
+      busiest()
+        .slice(0, 2)
+        .map(({ folder }) => folder),
+    );
+  return homes.get(feature) ?? [];
+}
+
+/** @param {Feature} feature @param {string[]} words */
+export function featureMatches(feature, words) {
+  return !words.length || matches(words, feature.name, ...homesOf(feature));
+}
 
 /** The features that have commits in a period. @param {Span | null} period @param {string | null} [order] */
 export function featuresIn(period, order) {
@@ -68,7 +91,10 @@ export function featureTable(rows, scope, first = 50) {
     "features",
     rows,
     [
-      ["Feature", ({ feature }) => featureLink(feature, scope)],
+      [
+        "Feature",
+        ({ feature }) => [featureLink(feature, scope), details(...homesOf(feature).map((folder) => `${folder}/`))],
+      ],
       ["Commits", ({ commits }) => number(commits.length)],
       [
         "Fixes",
@@ -84,13 +110,13 @@ export function featureTable(rows, scope, first = 50) {
 
 /** @param {Route} route @returns {View} */
 export function featuresView(route) {
-  const controls = [searchBox(route, "Filter by name"), menu(route, "sort", "Order", ORDERS), periodSwitches(route)];
+  const controls = [searchBox(route, "Name or folder"), menu(route, "sort", "Order", ORDERS), periodSwitches(route)];
   return {
     title: "Features",
     body: filtered(route, controls, () => {
       const { q, sort, period } = route.filters;
       const words = wordsOf(q);
-      const rows = featuresIn(periodOf(period), sort).filter(({ feature }) => matches(words, feature.name));
+      const rows = featuresIn(periodOf(period), sort).filter(({ feature }) => featureMatches(feature, words));
       return card(
         null,
         tally(
@@ -125,10 +151,7 @@ export function featureView(route) {
       beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
       tasksCard(commits),
       beside(filesCard(commits), authorsCard(commits, scope)),
-      beside(
-        ownersCard(blame, { feature: name }, "that HEAD has from this feature’s commits of all time"),
-        ageCard(blame),
-      ),
+      beside(ownersCard(blame, "that HEAD has from this feature’s commits of all time"), ageCard(blame)),
     ];
   }
   return { title: feature.name, kind: "Feature", body: filtered(route, periodSwitches(route), () => draw(feature)) };

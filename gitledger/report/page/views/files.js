@@ -1,16 +1,13 @@
-// The files, and one of them.
+// The list of files.
 
 import { activityOf, ORDERS, sorted } from "../activity.js";
-import { address, featureLink, fileKey, fileLink, fileNamed, filesByPath, forgeLink, listLink } from "../address.js";
-import { activityCard, ageCard, authorsCard, commitsCard, fixesCard, ownersCard, tasksCard } from "../cards.js";
-import { authorCount, ranked } from "../counts.js";
-import { data } from "../data.js";
-import { joined } from "../dom.js";
+import { fileKey, fileLink, folderLink, listLink } from "../address.js";
+import { authorCount } from "../counts.js";
 import { filtered, menu, periodSwitches, searchBox } from "../filters.js";
 import { fileMatches, wordsOf } from "../matching.js";
 import { files } from "../model.js";
-import { beside, card, figures, missing, note, table, tally } from "../parts.js";
-import { periodOf, within } from "../periods.js";
+import { card, note, table, tally } from "../parts.js";
+import { periodOf } from "../periods.js";
 import { day, number } from "../words.js";
 
 /** @import { Filters, Route } from "../address.js" */
@@ -41,7 +38,7 @@ export function filesIn(some, period, order) {
 }
 
 /** @param {File} file */
-function scopeOf(file) {
+export function scopeOf(file) {
   return { file: file.path, key: fileKey(file) };
 }
 
@@ -84,7 +81,10 @@ export function filesView(route) {
       const rows = filesIn(wanted, periodOf(period), sort);
       return card(
         null,
-        tally(rows.length, "file", "Each is followed through renames. Commits by bots do not count."),
+        tally(rows.length, "file", [
+          "Each is followed through renames. Commits by bots do not count. ",
+          folderLink(".", { period }, "By folder"),
+        ]),
         fileTable(rows, { period }),
         words.length > 0 &&
           found.length > wanted.length &&
@@ -92,69 +92,4 @@ export function filesView(route) {
       );
     }),
   };
-}
-
-/** @param {Route} route @returns {View} */
-export function fileView(route) {
-  const file = fileNamed(route.name, route.filters.key);
-  if (!file)
-    return missing(
-      "file",
-      route.name,
-      note(listLink("files", { q: route.name, kind: "all" }, "Files with that in their path")),
-    );
-  const twins = (filesByPath.get(file.path) ?? []).filter((other) => other !== file);
-  const onForge =
-    data.forge && !file.goneKey && data.forge.file + file.path.split("/").map(encodeURIComponent).join("/");
-  const about = joined([
-    Boolean(file.goneKey) && "HEAD no longer has it",
-    file.formerPaths.length > 0 && `Once ${file.formerPaths.join(", ")}`,
-    twins.length > 0 && [
-      "Other files have had this path: ",
-      joined(
-        twins.map((twin) => fileLink(twin)),
-        ", ",
-      ),
-    ],
-    onForge ? forgeLink(onForge, "Open on the forge") : null,
-  ]);
-  return {
-    title: file.path,
-    kind: file.role && file.role !== "other" ? `File · ${file.role}` : "File",
-    body: [about.length > 0 && note(about), filtered(route, periodSwitches(route), () => history(route, file))],
-  };
-}
-
-/** @param {Route} route @param {File} file */
-function history(route, file) {
-  const scope = { ...scopeOf(file), period: route.filters.period };
-  const period = periodOf(scope.period);
-  const { commits, fixes } = activityOf(file.commits, period);
-  const features = ranked(
-    commits.flatMap((commit) => commit.feature ?? []),
-    (feature) => feature,
-  );
-  return [
-    figures(
-      [commits.length, "commit", address("commits", "", scope)],
-      [fixes.length, "fix", address("fixes", "", scope)],
-      [authorCount(commits), "author"],
-    ),
-    activityCard(route, file.commits, period, scope),
-    beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
-    !file.goneKey && beside(ownersCard(file.blame, scopeOf(file), "of it at HEAD"), ageCard(file.blame)),
-    tasksCard(commits),
-    beside(
-      authorsCard(commits, scope),
-      features.length > 0 &&
-        card(
-          "Features",
-          table("features", features, [
-            ["Feature", ([feature]) => featureLink(feature, { period: scope.period })],
-            ["Commits", ([, own]) => number(own.length)],
-          ]),
-        ),
-    ),
-    commitsCard("Commits by bots, which do not count above", within(period, file.botCommits)),
-  ];
 }

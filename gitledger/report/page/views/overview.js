@@ -32,7 +32,7 @@ export function overview(route) {
       filtered(route, periodSwitches(route), () => history(route)),
       el("h2", { class: "part" }, "As it stands"),
       entities.length > 0 && card("Tasks and plans", stageSummary()),
-      beside(ownersCard(blame, {}, "at HEAD"), ageCard(blame)),
+      beside(ownersCard(blame, "at HEAD"), ageCard(blame)),
       problems(),
     ],
   };

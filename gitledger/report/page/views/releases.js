@@ -1,6 +1,6 @@
 // The releases, and one of them with its notes.
 
-import { address, commitLink, featureLink, forgeLink, listLink, releaseLink } from "../address.js";
+import { address, commitLink, featureLink, folderLink, forgeLink, idLink, releaseLink } from "../address.js";
 import { authorsCard, commitsCard, count, fixesCard, tasksCard } from "../cards.js";
 import { authorCount, fixesAmong, groupBy, ranked } from "../counts.js";
 import { data } from "../data.js";
@@ -10,7 +10,6 @@ import { matches, wordsOf } from "../matching.js";
 import { commitAt, commitsOfRelease, entries, features, releases } from "../model.js";
 import { beside, card, command, figures, fold, list, missing, note, quoted, table, tag, tally } from "../parts.js";
 import { periodOf, within } from "../periods.js";
-import { idLink } from "../rows.js";
 import { day, inline, moment, number } from "../words.js";
 
 /** @import { Route } from "../address.js" */
@@ -114,8 +113,7 @@ function notes({ name, notes }) {
     Number((a.feature ?? "") > (b.feature ?? "")) - Number((a.feature ?? "") < (b.feature ?? ""));
   const people = [...new Set(lines.flatMap((entry) => entry.authors))].map((place) => data.people.name[place]);
   return [
-    notes.folder &&
-      note("They keep to ", listLink("files", { q: `${notes.folder}/`, kind: "all" }, `${notes.folder}/`), "."),
+    notes.folder && note("They keep to ", folderLink(notes.folder), "."),
     lines.every((entry) => entry.section === "upkeep") &&
       el("p", {}, lines.length ? "Nothing changed for users." : "Nothing changed."),
     Object.entries(SECTIONS).map(([section, heading]) => {
