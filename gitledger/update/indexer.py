@@ -2,8 +2,8 @@
 
 import logging
 import shutil
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +32,7 @@ from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_r
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
 from gitledger.update.shards import reading_shards
 
+_KEPT_BY_THE_INDEXER = (catalog.HISTORY, catalog.SETTINGS)
 _log = logging.getLogger(__name__)
 
 
@@ -141,12 +142,18 @@ class Indexer:
         change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
         if catalog.SETTINGS in stale:
             _store_settings(draft, self.config)
-        self._keep_up_the_rest(agenda, draft, git, change, scratch)
+        following = [each for each in catalog.derivations_over(wanted.layers) if each not in _KEPT_BY_THE_INDEXER]
+        with ExitStack() as stack:
+            for derivation in following:
+                if derivation is catalog.VERDICTS:
+                    stack.enter_context(_judging(agenda, draft, change, scratch))
+                    moves.save(draft)  # Not sooner, or a first index that is cut short would not see the refs come.
+                else:
+                    keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
 
         added = sum(commit not in shown_before for commit in change.arrived)
         removed = len(change.departed) + len(shown_before.difference(change.arrived))
         update = Update(added, removed, len(moves.events), ref_events=moves.events)
-        moves.save(draft)
         append_update(draft, wanted, update)
         if stale or agenda.changed_view_inputs or agenda.unsettled_layers:
             save_layers(draft, wanted.layers)
@@ -154,27 +161,29 @@ class Indexer:
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
 
-    def _keep_up_the_rest(self, agenda: Agenda, draft: Database, git: SealedGit, change: Change, scratch: Path) -> None:
-        """Let the derivations follow the history.
 
-        The verdicts take as long as all the others. In a first index and in a small update, another core makes them.
-        """
-        stale = agenda.stale_derivations
-        is_small = 0 < len(change.arrived) <= FEW_COMMITS and not (stale or change.departed)
-        with ExitStack() as stack:
-            for derivation in catalog.derivations_over(agenda.wanted.layers):
-                if derivation is catalog.VERDICTS and is_small:
-                    commit_half_done(draft, scratch)
-                    stack.enter_context(draft.alongside(f"{derivation.sql}.add", hashes=change.arrived))
-                elif derivation is catalog.VERDICTS and agenda.is_first:
-                    draft.connection.commit().begin()  # If this is cut short, all derivations are still stale.
-                    stack.enter_context(draft.meanwhile(partial(keep_up, derivation, change=None)))
-                elif derivation not in (catalog.HISTORY, catalog.SETTINGS):
-                    keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
-            habit_changes = find_habit_changes(draft, change.arrived) if is_small else []
+@contextmanager
+def _judging(agenda: Agenda, draft: Database, change: Change, scratch: Path) -> Iterator[None]:
+    """Keep up the verdicts, which take as long as all other derivations.
+
+    In a first index and in a small update, another core does that while the block goes on.
+    """
+    verdicts, stale = catalog.VERDICTS, agenda.stale_derivations
+    if agenda.is_first:
+        draft.connection.commit().begin()  # If it is cut short from here on, all derivations are still stale.
+        with draft.meanwhile(partial(keep_up, verdicts, change=None)):
+            yield
+    elif 0 < len(change.arrived) <= FEW_COMMITS and not (stale or change.departed):
+        commit_half_done(draft, scratch)
+        with draft.alongside(f"{verdicts.sql}.add", hashes=change.arrived):
+            yield
+            habit_changes = find_habit_changes(draft, change.arrived)
         if habit_changes:  # This is rare, so the other core went ahead with the old habits.
             commit_half_done(draft, scratch)
-            add_rows(catalog.VERDICTS, draft, adopt_habits(draft, habit_changes))
+            add_rows(verdicts, draft, adopt_habits(draft, habit_changes))
+    else:
+        keep_up(verdicts, draft, None if verdicts in stale else change)
+        yield
 
 
 def _store_settings(draft: Database, config: Config) -> None:

@@ -44,3 +44,8 @@ def test_version_and_verbosity(repo):
     assert repo.run("index").stderr == ""
     for arguments in (["-v", "index"], ["status", "--verbose"]):
         assert "git for-each-ref" in repo.run(*arguments).stderr
+
+
+def test_the_end_of_memory_is_a_clear_error(repo, monkeypatch):
+    monkeypatch.setattr("gitledger.report.gather", lambda _: bytearray(1 << 62))
+    assert repo.run("report", status=1).stderr.startswith("error: there is not enough memory\n")

@@ -105,3 +105,9 @@ def test_a_fixs_key_is_the_first_copy_that_is_a_fix(repo):
     assert repo.rows("select hash, fix_key, duplicate_of from fixes") == [(fix, fix, None)]
     assert [row["hash"] for row in repo.ledger.show(fix).parts["copies"]] == [original]
     assert repo.ledger.fixes(missing_from="main") == []
+
+
+def test_one_message_again_and_again_is_a_routine_and_no_copy(repo):
+    message = "fix: bring the table of rates up to date\n\n" + "The job that runs each night has fetched them. " * 3
+    repo.import_commits([(message, {"rates.c": b"int rate = %d;\n" % number}) for number in range(6)])
+    assert repo.value("select count(distinct fix_key) from fixes") == 6

@@ -151,3 +151,15 @@ def test_a_small_update_that_is_stopped_half_done_is_begun_again(unindexed_repo,
     assert unindexed_repo.ledger.update().commits_added == 1
     assert unindexed_repo.rows("select hash, author from fixes") == [(fix, "Bo")]
     assert_equals_fresh_index(unindexed_repo)
+
+
+def test_a_first_index_that_is_stopped_while_it_derives_keeps_its_facts_and_sees_the_refs_come(repo, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr("gitledger.topics.people.upkeep.keep_up_people", stop)
+        repo.ledger.update()
+    done = repo.ledger.update(progress=lambda *_: pytest.fail("a commit was read again"))
+    assert (done.commits_added, [event.kind for event in done.ref_events]) == (COMMITS, ["created"] * 2)
+    assert_equals_fresh_index(repo)
