@@ -43,6 +43,7 @@ _ALL_ROWS = """(heading) => {
     const cards = [...document.querySelectorAll("main .card")];
     const card = cards.find((each) => (each.querySelector("h2")?.textContent ?? "") === heading);
     while (card.querySelector(".more:not([hidden])")) card.querySelector(".more").click();
+    for (const aside of card.querySelectorAll("th .details")) aside.remove();
     return [...card.querySelectorAll("tbody tr")].map((row) => [...row.cells].map((cell) => cell.textContent));
 }"""
 

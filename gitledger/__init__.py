@@ -97,7 +97,7 @@ __all__ = [
 ]
 
 _HOMES = (
-    *("config", "errors", "records", "topics.window", "topics.entities.records", "topics.releases.records"),
+    *("config", "errors", "topics.entities.records", "records", "topics.window", "topics.releases.records"),
     *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "topics.review.records"),
     *("topics.search.records", "ledger", "miner", "workspace"),
 )

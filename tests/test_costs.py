@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 
+SLOW_TO_IMPORT = {"asyncio", "mcp", "multiprocessing", "packaging", "psutil", "pydantic", "rich.console", "tree_sitter", "yaml"}
 COUNTING = """
 import atexit, json, sys
 import duckdb
@@ -30,18 +31,17 @@ main()
 def costs_of(repo, *arguments):
     output = subprocess.check_output([sys.executable, "-c", COUNTING, *arguments], cwd=repo.path, text=True)
     costs = json.loads(output.splitlines()[-1])
-    packages = {name.partition(".")[0] for name in costs["modules"]} - sys.stdlib_module_names
     own = [name for name in costs["modules"] if name.startswith("gitledger")]
-    libraries = {name for name in packages - {"gitledger", "duckdb"} if not name.startswith("_")}
-    return {"git": costs["git"], "statements": costs["statements"], "own modules": len(own), "libraries": libraries}
+    return costs | {"own modules": len(own), "libraries": set(costs["modules"])}
 
 
 def test_a_trivial_query_and_an_update_of_one_commit(repo):
     repo.commit()
     repo.ledger.update()
-    libraries = {"annotated_doc", "attr", "attrs", "rich", "shellingham", "typer"}
     query = costs_of(repo, "sql", "select 1")
+    assert (query["git"], query["statements"], query["own modules"]) == (5, 9, 67)
+    assert query["libraries"] & SLOW_TO_IMPORT == set()
     repo.commit("fix: a crash")
     update = costs_of(repo, "index")
-    print(query, update)
-    assert 0
+    assert (update["git"], update["statements"], update["own modules"]) == (9, 39, 128)
+    assert update["libraries"] & SLOW_TO_IMPORT <= {"yaml"}

@@ -7,6 +7,7 @@ from benchmarks.answers.sample import Comparison, Sample
 from gitledger import Window
 
 _NAME = re.compile(r"^\+.*?\b([a-zA-Z]+_\w{2,}|[a-z]+[A-Z]\w{2,})", re.MULTILINE)
+_LINE = re.compile(r"^\+ *(\w.{8,60})", re.MULTILINE)
 _SEARCHED_COMMITS = 1500
 _SMALL_FIXES = """
     select hash from fixes
@@ -21,7 +22,8 @@ def strings_are_found_as_by_git(sample: Sample) -> Iterator[Comparison]:
     if int(sample.git("rev-list", "--count", f"{start}..HEAD")) > 4 * _SEARCHED_COMMITS:
         start = sample.git("rev-list", "--first-parent", f"-{_SEARCHED_COMMITS // 4}", "HEAD").split()[-1]
     for (fix,) in sample.pick(_SMALL_FIXES):
-        for name in _NAME.findall(sample.git("show", "--format=", fix))[:1]:
+        patch = sample.git("show", "--format=", fix)
+        for name in _NAME.findall(patch)[:1] + _LINE.findall(patch)[:1]:
             ours = sample.ledger.search_string(name, Window(range=f"{start}..HEAD")).commits
             theirs = sample.git("log", "-M", f"-S{name}", "--format=%H", f"{start}..HEAD").split()
             yield f"-S {name}", {"search": {each.hash for each in ours}, "git": set(theirs)}

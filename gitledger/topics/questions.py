@@ -100,7 +100,7 @@ class Questions(Source):
     def has_layer(self, layer: str, most_commits_to_build: int = 0) -> bool:
         """Tell whether a deep layer can answer. A short enough history gets it now, if that is allowed."""
         [(is_built, commit_count)] = self.database.rows("history.has_layer_and_size", layer=layer)
-        if not is_built and commit_count <= most_commits_to_build:
+        if not is_built and most_commits_to_build and commit_count <= most_commits_to_build:
             with suppress(GitledgerError):
                 self.database.build_layer(layer)
                 return True

@@ -92,7 +92,7 @@ def test_parquet_and_all(source, tmp_path):
             [*GITLEDGER, "export", "commits", "--format", "parquet"], cwd=source.path, stdout=file, check=True
         )
     source.run("export", "--all", "-o", tmp_path / "all", "--format", "parquet")
-    deep = {"blame", "ownership", "replaced_lines", "bug_origins", "function_changes", "functions"}
+    deep = {"affected_releases", "blame", "ownership", "replaced_lines", "bug_origins", "function_changes", "functions"}
     assert {path.stem for path in (tmp_path / "all").iterdir()} == {
         each["view"] for each in source.json("schema")
     } - deep

@@ -105,7 +105,7 @@ def agent(story):
 
 def test_tools_are_read_only_described_and_have_their_commands_options(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
-    assert " ".join(tool.name for tool in tools) == "schema sql show review history board fixes notes features"
+    assert " ".join(tool.name for tool in tools) == "schema sql search show review history board fixes notes features"
     commands, manual = typer.main.get_command(load_commands()).commands, (ROOT / "docs/agents.md").read_text()
     not_for_agents = {"repo", "db", "config", "verbose", "no_update", "workspace", "verbatim", "file", "progress"}
     for tool in tools:
@@ -341,7 +341,7 @@ def test_a_workspace(tmp_path):
         tools = agent.portal.call(agent.client.list_tools).tools
         needing_a_repo = [tool.name for tool in tools if "repo" in tool.input_schema.get("required", ())]
         assert needing_a_repo == ["search", "show", "review", "history", "board", "notes", "features"]
-        assert tools[2].description.startswith("Explain one commit")
+        assert tools[3].description.startswith("Explain one commit")
         assert agent.value(counts) == [["api", 1], ["our web", 1]]
         assert "The repository" in agent.ask("schema", view="fixes")
         assert agent.ask("board", repo="api") == api.run("board").stdout.rstrip()

@@ -138,7 +138,7 @@ def test_a_task_has_an_address_and_can_be_read(open_page):
     expect(card(page, "Resolution").locator("strong")).to_have_text("works")
     expect(card(page, "Links")).to_contain_text("blocksT-3 Log out")
     expect(card(page, "Commits that built it")).to_contain_text("log in for T-1")
-    expect(card(page, "Timeline").locator("del")).to_have_text(["OLD-01", "ready"])
+    expect(card(page, "Timeline").locator("del")).to_have_text(["ready", "OLD-01"])
     expect(open_page("entity/old-1").locator("h1")).to_have_text("T-1 Log in to it")
 
 
@@ -344,7 +344,7 @@ def test_a_folder_has_its_parts_owners_and_fixes(open_page, project):
 
 def test_a_person_has_areas_and_recent_work(open_page):
     page = open_page("people")
-    page.get_by_role("link", name="Bo").click()
+    page.get_by_role("link", name="Bo", exact=True).click()
     expect(card(page, "Areas").locator("tbody tr")).to_have_text(["src/1"])
     expect(card(page, "Recent work")).to_contain_text("log in for T-1")
 

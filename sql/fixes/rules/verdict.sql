@@ -84,8 +84,6 @@ create macro rules.ruling_on_declaration(c) as case
     when c.announces_release and not rules.says(c.action, '^(fix|correct|repair)')
         then rules.declared_as('release', 'subject announces a release')
     when c.announces_update and c.claim is null then rules.declared_as('dependencies', 'subject updates a dependency')
-    when c.type is null and starts_with(c.subject, 'SECURITY: ') and c.changes_security_module is not true
-        then rules.ruling('fix', 0.8, rules.opening('SECURITY:'))
     when c.keyword is not null
         then rules.ruling('fix', 0.8, 'subject says "' || c.keyword || '", a keyword of the settings')
     when rules.blames_commit(c.body) then rules.ruling('fix', 0.85, 'a Fixes: trailer blames a commit')
@@ -129,6 +127,9 @@ create macro rules.ruling_on(c) as case
             when c.type in ('chore', 'build') then rules.declared_as('other', rules.opening(c.type || ':'))
             when 'feat' in c.listed_types then rules.declared_as('feature', 'a squash that lists a "feat:"')
             when rules.says(c.action, rules.patch_verb()) then rules.claimed('subject uses "patch" as a verb')
+            -- Such a commit may as well harden what was not yet broken. Too few are labelled, so 0.6 is an estimate.
+            when starts_with(c.subject, 'security: ') and c.changes_security_module is not true
+                then rules.ruling('fix', 0.6, rules.opening('security:'))
         end
     )
 end;
