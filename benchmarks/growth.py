@@ -18,6 +18,7 @@ import json, sys, time
 from benchmarks.trials import view_names
 from gitledger import Ledger
 with Ledger(sys.argv[1]).connect() as connection:
+    connection.execute("set enable_progress_bar = false")
     seconds = {}
     for name in view_names(connection):
         started = time.process_time()

@@ -12,9 +12,10 @@ with origins as materialized (
     select hash, earlier_hash, confidence from staging.suspects('derived.landings') where is_best
 ),
 
-groups as materialized (from staging.copy_groups)
+groups as materialized (from staging.copy_groups),
+
+marked as materialized (from staging.bug_marks('origins', 'groups'))
 
 select hash, earlier_hash, release, series, confidence
-from staging.bug_holders('origins', 'groups')
-join origins using (hash)
-where not is_cured;
+from staging.affected('origins', 'marked')
+join origins using (hash);
