@@ -43,7 +43,7 @@ def main() -> None:
     options = parser.parse_args()
     compileall.compile_dir(Path(gitledger.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "repo")
+        path = Path(folder, options.repo.resolve().name if options.repo else "repo")
         # The audit and the changelogs need every branch. The other figures are those of HEAD's history.
         copy = copy_with_all_refs if set(options.only) <= {"answers", "changelogs"} else scratch_copy
         repo = copy(options.repo, path) if options.repo else generate(path, options.commits)

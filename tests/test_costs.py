@@ -7,7 +7,17 @@ import json
 import subprocess
 import sys
 
-SLOW_TO_IMPORT = {"asyncio", "mcp", "multiprocessing", "packaging", "psutil", "pydantic", "rich.console", "tree_sitter", "yaml"}
+SLOW_TO_IMPORT = {
+    "asyncio",
+    "mcp",
+    "multiprocessing",
+    "packaging",
+    "psutil",
+    "pydantic",
+    "rich.console",
+    "tree_sitter",
+    "yaml",
+}
 COUNTING = """
 import atexit, json, sys
 import duckdb

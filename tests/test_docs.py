@@ -57,6 +57,7 @@ ANSWERS = {
     "How long did the bugs live whose cause a message names?": [
         (fix, BUILT, timedelta(hours=age)) for age, fix in enumerate(CASES, 2)
     ],
+    "Do commits with coding agents get fixed later more often?": [(2023, False, 6, 2.0, 0.17)],
     "When did each task become done, who did it, and how long was it blocked?": [("WORK-134", "hour 4", "Ada", 0.1)],
     "Which tasks are done with boxes left open?": [("WORK-134", "Log in", 1)],
     "How is a milestone burning down?": [("2023-11-14", 2, 0), ("2023-11-15", 1, 1)],

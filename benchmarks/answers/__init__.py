@@ -6,7 +6,7 @@ A law takes a `Sample`, and yields one `Comparison` for each thing that it looks
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.answers import copies, counts, doors, hunting, releases, verdicts
+from benchmarks.answers import copies, counts, doors, hunting, plans, releases, verdicts
 from benchmarks.answers.sample import Law, Sample
 from gitledger import Ledger
 from gitledger.render.values import printable
@@ -26,6 +26,9 @@ LAWS: list[Law] = [
     hunting.a_review_knows_only_its_base,
     hunting.strings_are_found_as_by_git,
     hunting.a_lines_history_starts_with_its_writer,
+    plans.what_was_never_begun_is_not_built,
+    plans.features_have_names,
+    plans.a_renamed_file_splits_no_function,
     doors.every_door_says_the_same,
 ]
 _LONGEST_VALUE = 300

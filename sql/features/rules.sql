@@ -5,11 +5,15 @@ create macro rules.is_noise_type(type) as
 
 -- Scopes ------------------------------------------------------------------------------------------------
 
--- Of a list of scopes, the first counts.
-create macro rules.first_scope(scope) as trim(split_part(scope, ',', 1));
+-- Of a list of scopes, the first counts: `{react,vue}-query` is `react-query`.
+create macro rules.first_scope(scope) as
+    trim(split_part(regexp_replace(scope, '[{[]([^]{},|]*)[^]{}]*[]}]', '\1', 'g'), ',', 1));
+
+create macro rules.has_bracket(name) as regexp_matches(name, '[][{}()<>]');
 
 create macro rules.is_usable_scope(scope) as
     rules.has_letter(scope)
+    and not rules.has_bracket(scope)
     and not rules.is_ticket(scope)
     and not rules.is_dependency(scope)
     and not starts_with(scope, '.')
@@ -55,8 +59,8 @@ create macro rules.linked_project(body) as case
         then lower(regexp_extract(body, 'git(?:hub|lab)\.com[:/][\w.-]+/([\w-]+)', 1))
 end;
 
--- Dot folders, and the folders of test projects.
-create macro rules.is_no_feature(name) as regexp_matches(name, '\.|(^|[-_])tests?($|[-_])');
+-- Dot folders, the folders of test projects, and the blanks in a route, such as `[id]`.
+create macro rules.is_no_feature(name) as rules.has_bracket(name) or regexp_matches(name, '\.|(^|[-_])tests?($|[-_])');
 
 -- Votes -------------------------------------------------------------------------------------------------
 

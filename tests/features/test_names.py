@@ -133,3 +133,26 @@ def test_a_range_may_lie_on_another_branch_which_teaches_head_nothing(repo):
     assert len(repo.json("features", "old", "--range", "v1..stable")) == 3
     assert "no feature 'old'" in repo.run("features", "old", status=1).stderr
     assert_equals_fresh_index(repo)
+
+
+def test_no_name_holds_a_bracket(repo):
+    work(repo, ("fix({react,vue}-query): a", "a.ts"), ("feat: b", "app/[id]/page.ts"), ("feat: c", "app/[id]/page.ts"))
+    assert feature_of(repo, "fix({react,vue}-query): a") == "react-query"
+    assert [name for name in sizes(repo) if set(name) & set("[]{}")] == []
+
+
+def test_a_package_is_one_feature_with_and_without_the_projects_name_which_is_none(repo):
+    streams = [
+        (f"{scope}: work", "shop-stream/map.rs")
+        for scope in ("stream", "stream", "stream", "shop-stream", "shop-stream")
+    ]
+    others = [(f"{name}: work", f"shop/{name}/core.rs") for name in ("net", "sync")] * 4
+    work(repo, *streams, *others, *[("shop: tidy the net", "shop/net/core.rs")] * 2)
+    assert sizes(repo) == {"stream": 5, "net": 6, "sync": 4}
+
+
+def test_a_living_test_does_not_go_with_a_folder_that_is_long_gone(repo):
+    work(repo, *twice("clients/list.rb", "clients/set.rb", *(f"src/{name}.c" for name in ("t_list", *"abcdefg"))))
+    repo.commit("Drop the clients", {"clients/list.rb": None})
+    work(repo, ("Test lists", "tests/list.tcl"))
+    assert feature_of(repo, "Test lists") == "t_list"

@@ -43,6 +43,10 @@ alike_names as materialized (
     select unnest([short.name, long.name]), unnest([long.name, short.name])
     from (from names where rules.is_short(name)) as short
     join names as long on left(short.name, 1) = left(long.name, 1) and rules.abbreviates(short.name, long.name)
+    union  -- A package's name has the project's in front: `stream` is `tokio-stream`.
+    select unnest([short.name, long.name]), unnest([long.name, short.name])
+    from names as short
+    join names as long on short.name = regexp_extract(long.name, '^[a-z\d]+-(.+)', 1)
 ),
 
 lengths as (select name, sqrt(sum(touch_count ^ 2)) as length from profiles group by name),
@@ -137,7 +141,7 @@ last_resorts as (
         id,
         coalesce(
             (select arg_min(feature, (-commit_count, feature)) from groups),
-            min(rules.stem(parse_filename(path)))
+            min(regexp_replace(rules.stem(parse_filename(path)), '[][{}()<>]', '', 'g'))
         ) as feature
     from stray_touches
     group by id

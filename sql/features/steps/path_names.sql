@@ -1,5 +1,5 @@
 -- The feature that each source or test file's path suggests, going by HEAD's history. NULL if it suggests none,
--- as when it would be the project's own name, which is then in project_name.
+-- as when it would be the project's own name. Every row has those names in project_names.
 -- `changes` is the name of a table with id, path and on_head, and `commits` of one with the hints and on_head.
 create macro staging.path_names(changes, commits) as table
 with files as materialized (
@@ -7,6 +7,7 @@ with files as materialized (
         path,
         role,
         commit_count,
+        path in (select path from derived.head_files) as is_at_head,
         rules.stem(parse_filename(path)) as stem,
         [folder for folder in string_split(lower(path), '/')[:-2] if not rules.is_generic_folder(folder)] as folders
     from (select path, count(*) filter (on_head) as commit_count from query_table(changes) group by path)
@@ -34,13 +35,25 @@ large_folders as materialized (
     having share > rules.largest_share()
 ),
 
+-- Updates of dependencies link to other projects, and old commits to a former name.
+links as (
+    select linked_project as name
+    from query_table(commits)
+    join derived.commits using (hash)
+    where on_head and linked_project != '' and words is not null
+    qualify row_number() over (order by rank desc, hash) <= greatest(count(*) over () / 3, 8)
+),
+
 -- A ledger knows neither the name of the repository's folder nor its remotes, so the name is told from history.
+-- A large folder may also be the one part that is worked on, unless its name opens those of other folders.
 project_names as materialized (
-    select name from large_folders where share > rules.project_share()
+    select name, name in (select split_part(name, '-', 1) from prefixes where contains(name, '-')) as is_sure
+    from large_folders
+    where share > rules.project_share()
     union
-    select arg_min(name, (-link_count, name))
-    from (select linked_project as name, count(*) as link_count from query_table(commits) where on_head group by name)
-    where name != '' and link_count > 1
+    select arg_min(name, (-link_count, name)), true
+    from (select name, count(*) as link_count from links group by name)
+    where link_count > 1
     having count(*) > 0
 ),
 
@@ -59,23 +72,34 @@ descended as (
         role,
         stem,
         commit_count,
+        is_at_head,
         coalesce(small_folder, case when rules.is_generic_stem(stem) then folders[-1] else stem end) as name
     from files
     left join small_folders using (path)
+),
+
+-- A file that was named for the project goes by the name that it has been given since.
+renamed as (
+    select path, rules.stem(parse_filename(min(current_path))) as later_stem
+    from derived.file_stays
+    where rules.stem(parse_filename(path)) in (select name from project_names) and current_path is not null
+    group by path
+    having later_stem not in (select name from project_names) and not rules.is_generic_stem(later_stem)
 ),
 
 -- Beside a top folder `net`, the folder `net-tls` is named `tls`.
 named as materialized (
     select
         * exclude (name),
-        case when name in (from project_names) then name end as project_name,
         case
-            when name in (from project_names) or rules.is_no_feature(name) then null
+            when rules.is_no_feature(name) then null
+            when name in (select name from project_names) then later_stem
             when split_part(name, '-', 1) in (select name from prefixes where depth = 1 and commit_count > 0)
                 then regexp_replace(name, '^[^-]+-(.)', '\1')
             else name
         end as name
     from descended
+    left join renamed using (path)
 ),
 
 sources as materialized (
@@ -83,6 +107,7 @@ sources as materialized (
 ),
 
 -- A test counts towards what it tests: the feature that it lies in, the file of its stem, or a word of its stem.
+-- One that HEAD has does not test a file that is long gone.
 tested as (
     select path, arg_min(name, (preference, name)) as name
     from (
@@ -90,9 +115,13 @@ tested as (
         union all
         select path, namesakes.name, 1
         from named
-        join (select stem, arg_max(name, (commit_count, name)) as name from sources group by stem) as namesakes
-            using (stem)
-        where role = 'test' and not rules.is_generic_stem(stem)
+        join (
+            select stem, arg_max(name, (is_at_head, commit_count, name)) as name, bool_or(is_at_head) as is_at_head
+            from (select * replace (unnest([stem, regexp_replace(stem, '^._', '')]) as stem) from sources)
+            group by stem
+        ) as namesakes using (stem)
+        where role = 'test' and not rules.is_generic_stem(stem) and stem not in (select name from project_names)
+            and (namesakes.is_at_head or not named.is_at_head)
         union all
         select path, word, 1 + place
         from (
@@ -108,7 +137,7 @@ select
     path,
     row_number() over () as path_id,
     commit_count,
-    project_name,
+    (select list(project_names) from project_names) as project_names,
     case when role = 'test' then tested.name else named.name end as name
 from named
 left join tested using (path);

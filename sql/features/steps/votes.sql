@@ -20,16 +20,22 @@ habits as (
     where on_head
 ),
 
+project as (
+    select name, bool_or(is_sure) as is_sure
+    from (select unnest(any_value(project_names), recursive := true) from path_names)
+    group by name
+),
+
 -- The commits of one pull request or task vote together.
 voters as materialized (
     select
-        * exclude (declared, writes_scopes),
+        * exclude (declared, writes_scopes, name, is_sure),
         declared is not null and (type is not null or writes_scopes is true) as is_meant,
-        case when is_meant or declared not in (select project_name from path_names where project_name is not null)
-            then declared end as declared,
+        case when own.name is null or is_meant and not is_sure then declared end as declared,
         hash(coalesce(batch, hash)) as ballot_box
     from declarations
     cross join habits
+    left join project as own on own.name = declarations.declared
     left join staging.batches using (hash)
 ),
 
