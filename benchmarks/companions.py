@@ -19,7 +19,7 @@ from gitledger.topics.review.change import find_change
 from gitledger.topics.review.company import chance, find_candidates, signs
 from gitledger.topics.review.reviewing import read_change
 
-_COMMITS = 300
+_COMMITS = 500
 _MOST_FILES = 15
 _PENALTY = 0.3
 _PASSES = 300
@@ -78,7 +78,7 @@ def report(trials: Mapping[str, list[Trial]]) -> None:
     """Print the weights, and the scores of each repository when it is left out of the fit."""
     print("WEIGHTS =", fit([each for own in trials.values() for each in own]))
     others = {name: fit([each for other in trials.keys() - {name} for each in trials[other]]) for name in trials}
-    for least in (0.18, 0.21, 0.24, 0.3, 0.5):
+    for least in (0.2, 0.23, 0.26, 0.3, 0.5):
         named, warned = map(mean, zip(*(score(trials[name], others[name], least) for name in trials), strict=True))
         print(f"from a chance of {least:.2f}: {named:.3f} of lost files named, {warned:.3f} of whole commits warned")
 

@@ -49,7 +49,9 @@ join jointly using (path)
 group by all
 
 -- name: candidates
-select path, role, partner, together_count, last_count, strength, joint_strength
+select
+    path, role, partner, together_count, last_count, strength, joint_strength,
+    exists (from touched where role = 'test')
 from pairs
 join derived.paths using (path)
 where role != 'vendored' and together_count >= 2

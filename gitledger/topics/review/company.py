@@ -14,17 +14,18 @@ from gitledger.topics.review.patches import Patch
 from gitledger.topics.review.records import Companion, TestToRun, Undone
 
 WEIGHTS = {
-    "always": -4.48,
-    "strength": 1.55,
-    "joint strength": 6.07,
-    "strength of the others": -1.19,
-    "has a leftover": 1.52,
-    "is a test": 0.43,
-    "is a test or doc, and the code grows": 0.09,
-    "only one file changes": 0.52,
+    "always": -4.59,
+    "strength": 1.73,
+    "joint strength": 5.78,
+    "strength of the others": -1.1,
+    "has a leftover": 1.5,
+    "is a test": 0.63,
+    "is a test, and the change has one": -1.26,
+    "is a test or doc, and the code grows": 0.17,
+    "only one file changes": 0.19,
 }
 """What each sign adds to the log-odds that a file was forgotten. `python -m benchmarks.companions` fits them."""
-_LEAST_CHANCE = 0.21
+_LEAST_CHANCE = 0.23
 _LEAST_TIMES_TOGETHER = 3
 _NEARLY_ALWAYS = 0.8
 _MOST_COMPANIONS = 5
@@ -46,6 +47,7 @@ class Candidate(NamedTuple):
     """Of the partner's last so many changes, it was in `together_count`."""
     strength: float
     joint_strength: float
+    change_has_a_test: bool
     rival_strength: float = 0
     """That of all other candidates. Where many files often come along, none of them has to."""
     leftover: str | None = None
@@ -80,6 +82,7 @@ def signs(candidate: Candidate, patches: Mapping[str, Patch]) -> dict[str, float
         "strength of the others": candidate.rival_strength,
         "has a leftover": bool(candidate.leftover) and not is_doc,
         "is a test": is_test,
+        "is a test, and the change has one": is_test and candidate.change_has_a_test,
         "is a test or doc, and the code grows": (is_test or is_doc) * math.log1p(max(growth, 0)),
         "only one file changes": len(patches) == 1,
     }
@@ -96,7 +99,7 @@ def choose_companions(candidates: Sequence[Candidate], patches: Mapping[str, Pat
     for each in (each for each in candidates if each.together_count >= _LEAST_TIMES_TOGETHER or each.leftover):
         confidence = chance(signs(each, patches))
         # Whatever the other signs say, nobody wants to hear nothing of a file that is hardly ever left out.
-        is_habit = each.together_count / (each.last_count + 1) >= _NEARLY_ALWAYS
+        is_habit = each.together_count / (each.last_count + 2) >= _NEARLY_ALWAYS
         if confidence >= _LEAST_CHANCE or is_habit:
             chosen.append(Companion(each.path, round(confidence, 2), _reason(each)))
     return sorted(chosen, key=lambda each: -each.confidence)[:_MOST_COMPANIONS]
