@@ -18,6 +18,8 @@ _SMALL_FIXES = """
 
 def strings_are_found_as_by_git(sample: Sample) -> Iterator[Comparison]:
     """`search -S` gives the commits of `git log -M -S`. Git's pass is slow, so it covers the newest commits only."""
+    if sample.column("from problems where kind = 'missing_object' limit 1"):
+        return  # Git would give up.
     start = sample.git("rev-list", "--first-parent", f"-{_SEARCHED_COMMITS}", "HEAD").split()[-1]
     if int(sample.git("rev-list", "--count", f"{start}..HEAD")) > 4 * _SEARCHED_COMMITS:
         start = sample.git("rev-list", "--first-parent", f"-{_SEARCHED_COMMITS // 4}", "HEAD").split()[-1]

@@ -35,12 +35,12 @@ large_folders as materialized (
     having share > rules.largest_share()
 ),
 
--- Updates of dependencies link to other projects, and old commits to a former name.
+-- Bots' updates link to other projects, and old commits to a former name.
 links as (
     select linked_project as name
     from query_table(commits)
-    join derived.commits using (hash)
-    where on_head and linked_project != '' and words is not null
+    join staging.commits using (hash)
+    where on_head and linked_project != '' and not is_routine
     qualify row_number() over (order by rank desc, hash) <= greatest(count(*) over () / 3, 8)
 ),
 
