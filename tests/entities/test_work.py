@@ -201,3 +201,18 @@ def test_renumbering_archiving_areas_and_an_escaped_emoji(repo):
     feed = repo.run("history").stdout
     assert "T-1  archived as archive/tasks/a.md" in feed
     assert "Rename" not in feed
+
+
+def test_a_renumbered_record_keeps_its_work_and_its_id_brings_none_along(repo):
+    def issues(status, *titles):
+        records = ({"id": f"bd-{n}", "title": title, "status": status} for n, title in enumerate(titles, 1))
+        return {"issues.jsonl": "".join(json.dumps(record) + "\n" for record in records)}
+
+    repo.commit("Fix bd-2 of the old tracker", code("ancient"))
+    repo.clock += 9 * DAY
+    repo.commit("Plan", issues("open", "Stop the race", "Export labels"))
+    repo.commit("Fix bd-1", code("race"))
+    labels = repo.commit("Fix bd-2", code("labels"))
+    repo.commit("Renumber", issues("closed", "Export labels", "Paint the logo"))
+    built = repo.rows("select entity_id, hash from entity_commits where relation = 'built'")
+    assert built == [("bd-1", labels)]

@@ -16,9 +16,70 @@ join raw.commits using (hash)
 left join (select hash, bool_or(is_code) as has_code from raw.file_changes join products using (path) group by hash)
     using (hash);
 
+-- A tracker may renumber its records, and give an id to another task. So a version of a record whose title is unlike
+-- the last stands for the entity that has that title now, if any does.
+create view staging.record_titles as
+with titled as materialized (
+    select entity_key, rank, title, arg_max(title, (rank, hash)) over (partition by entity_key) as last_title
+    from (select entity_key, hash, path, place from derived.entity_steps where place != '')
+    join raw.entity_versions using (hash, path, place)
+    join derived.commits using (hash)
+),
+
+compared as (
+    select *, rules.telling_words(title) as words, rules.telling_words(last_title) as last_words
+    from (select distinct title, last_title from titled where title != last_title)
+),
+
+unlike as (
+    select title, last_title
+    from compared
+    where rules.resemblance(len(list_intersect(words, last_words)), len(words), len(last_words)) is null
+),
+
+holders as (
+    select title, arg_max(entity_key, (is_at_head, entity_key)) as holder
+    from staging.entities
+    where place != ''
+    group by title
+),
+
+meant as materialized (
+    select entity_key, rank, min(case when unlike.title is null then entity_key else holder end) as meant_key
+    from titled
+    left join unlike using (title, last_title)
+    left join holders using (title)
+    group by entity_key, rank
+)
+
+-- A record may be committed a day after the work. What its id stood for before that is unknown.
+from meant
+union all
+select entity_key, unnest([0, min(rank) - 86400000000]), unnest([null, arg_min_null(meant_key, rank)])
+from meant
+group by entity_key;
+
+-- Some ties, each moved to the entity that its id stood for at the time. `titles` names a table like the view above.
+create macro staging.as_meant(ties, titles) as table
+select distinct on (entity_key, hash) *
+from (
+    select tie.* replace (case when title.rank is null then tie.entity_key else meant_key end as entity_key)
+    from query_table(ties) as tie
+    join derived.commits as tied using (hash)
+    asof left join query_table(titles) as title on title.entity_key = tie.entity_key and tied.rank >= title.rank
+) as moved
+where entity_key is not null
+order by entity_key, hash, moved desc;
+
 -- All that ties a commit on HEAD to an entity.
 create view staging.entity_ties as
-with edits as materialized (from staging.entity_edits),
+with titles as materialized (from staging.record_titles),
+
+own_edits as (from staging.entity_edits),
+
+own_mentions as (from staging.entity_mentions),
+
+edits as materialized (from staging.as_meant('own_edits', 'titles')),
 
 commits as materialized (from staging.working_commits),
 
@@ -32,7 +93,7 @@ lives as materialized (
     left join commits as finish on finish.hash = finished_by
 ),
 
-naming as materialized (from staging.entity_mentions semi join commits using (hash)),
+naming as materialized (from staging.as_meant('own_mentions', 'titles') semi join commits using (hash)),
 
 on_branch as (
     select entity_key, commits.hash
@@ -50,7 +111,11 @@ unnamed as (
     where finish_rank is not null and not is_umbrella
 ),
 
-subjects as (select hash, rank, rules.telling_words(subject) as words from commits where has_code),
+subjects as (
+    select hash, rank, rules.telling_words(subject) as words
+    from commits
+    where has_code and not rules.is_revert(lower(subject))
+),
 
 -- For what is finished and named by no code, the commit of its lifetime whose subject is most like its title.
 -- A record may be committed a day after the work, or before it.

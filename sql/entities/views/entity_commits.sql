@@ -25,7 +25,6 @@ signs as (
         when edits and not advances or is_about_another then null
         when names and is_near_finish then (2, 'its message names it, around the time when it was done')
         when is_alike then (3, 'probably: its subject resembles the title')
-        when advances_few then (4, 'probably: ' || advance)
     end::struct(tier integer, sign varchar))
     from ties
 ),
