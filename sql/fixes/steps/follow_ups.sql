@@ -11,7 +11,12 @@ with changes as materialized (
     where edit = 'code'
 ),
 
-written as (select hash, path, blob, rank, commit_time, on_head, unnest(written_prints) as print from changes),
+-- A fix is there from when it was committed. But the commits of an imported history all have the time of the import.
+written as (
+    select hash, path, blob, rank, least(commit_time, author_time + 60 * 24 * 3600) as commit_time, on_head,
+        unnest(written_prints) as print
+    from changes
+),
 
 removed as (
     select hash, coalesce(old_path, path) as path, old_blob, rank, author_time, on_head, unnest(removed_prints) as print
