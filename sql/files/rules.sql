@@ -41,14 +41,14 @@ create macro rules.is_among_plans(path) as regexp_matches(path,
     '(^|/)\.?(plans?|planning|backlog|changes|specs|tasks|stories|epics|features|proposals|rfcs|keps|adrs?|decisions)/'
     || '(.*/)?([^/]*[-_.]tests|tests-[^/]*)/.*\.(md|markdown|mdx|mdoc|rst|adoc|ya?ml)$');
 
--- `spec` holds tests in Ruby and JavaScript, and specifications elsewhere.
+-- `spec` holds tests in Ruby and JavaScript, and specifications elsewhere. A Python package's own `test.py` is shipped.
 create macro rules.is_test(path, written_path) as
     regexp_matches(path,
         '(^|/)(tests?|__tests?__|__mocks__|__snapshots__|__fixtures__|test[-_]?(data|suite|cases|utils?|helpers?)'
         || '|fixtures?|e2e|fuzz|androidtest)/|^t/')
     or (regexp_matches(path, '(^|/)([^/]*[-_.]tests|tests-[^/]*)/') and not rules.is_among_plans(path))
     or regexp_matches(path, '\.(snap|feature|bats|t)$')
-    or (rules.is_code(path) and (
+    or (rules.is_code(path) and not regexp_matches(path, '(^|/)src/[^/]+/test\.py$') and (
         regexp_matches(path, '(^|/)(specs?/|(test[-_][^/]*|tests?|conftest)\.[a-z]+$)')
         or regexp_matches(path, '[-_.](tests?|spec|unittest|test-d)\.[a-z]+$')
         or regexp_matches(written_path, '([a-z0-9](Tests?|TestCase|IT)\.[a-z]+|[a-z0-9]Spec\.(scala|groovy|kt|hs))$')));

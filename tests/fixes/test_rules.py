@@ -131,6 +131,8 @@ CASES = [
         "test",
         "test",
     ),
+    ("fix: two spaces", {"d0.c": "f(a, b);\n", ".changeset/a.md": "Drop two spaces.\n"}, "fix", "changelog"),
+    ("fix: the client", {"src/shop/test.py": "a = 1\n"}, "fix", "fix:"),
     ("fix: file of tests", {"checks.rs": "#![cfg(test)]\nuse a;\nuse b;\n"}, "test", "test"),
     *(("fix: space", {path: "".join(text.rsplit(" ", 1))}, "fix", "fix") for path, text in SPACES.items()),
     ("fix: indent", {"c.sh": "  " + SPACES["c.sh"]}, "format", "layout"),

@@ -68,6 +68,13 @@ def test_the_right_file_comes_first(project, text, path):
     assert json.loads(project.run("search", "-", "--format", "json", input=text).stdout)["files"][0]["path"] == path
 
 
+def test_prose_defines_nothing_and_words_keep_their_endings(repo):
+    repo.commit("Start", {"a.py": '"""A\nclass stands for routes.\n"""\n'})
+    assert [each["reason"] for each in repo.json("search", "stands routing")["files"]] == [
+        "has the words routing, stands"
+    ]
+
+
 def test_an_exact_id_hash_or_phrase_comes_first(project):
     search = project.ledger.search
     assert hashes(search("hanging permits #12"))[0] == project.hang

@@ -20,12 +20,13 @@ WEIGHTS = {
 }
 """What each sign adds to a file's score. `python -m benchmarks.searching` fits them."""
 
+_JOINING_WORDS = {"and", "for", "that", "the", "this", "which", "with"}
 _CLOSELY_READ = 60
 _WORD = re.compile(r"\w{3,}")
 # A keyword and a name, or at the start of a line, a signature as C and Java have it.
 _DEFINITION = re.compile(
     r"""^[ \t]*+(?: (?:[\w()]++[ ])*? (?:def|class|fn|func|function|struct|enum|trait|interface|type|module|\#define)
-        [ ](?:\([^)\n]*+\)[ ])? (\w++)
+        [ ](?:\([^)\n]*+\)[ ])? (\w++) (?!\.|[ ](?!extends|implements|struct|interface)[a-z]{2})  # Prose goes on.
     | (?!return|new|else|throw|await|yield|raise|assert|if|while|and|or|not)
         (?:[\w<>\[\]:*]++[ ]++\**+)++ (\w++)\([^;\n]*+$
     | (?:export[ ])?const[ ](\w++)[ ]=[ ](?:async[ ])?\( )""",
@@ -90,7 +91,7 @@ def best_files(candidates: Sequence[Candidate], text: str) -> list[FoundFile]:
             each.candidate.path,
         ),
     )
-    return [FoundFile(each.candidate.path, "; ".join([*_reasons(each)][:2])) for each in ranked]
+    return [FoundFile(each.candidate.path, "; ".join([*_reasons(each, text)][:2])) for each in ranked]
 
 
 def best_tests(candidates: Sequence[Candidate]) -> list[FoundFile]:
@@ -130,7 +131,7 @@ def weigh(candidates: Sequence[Candidate], text: str) -> list[Weighed]:
 
 def _add_definitions(files: Sequence[Weighed], text: str) -> None:
     """Note which names of the text each file defines. A name counts for less the more files define it."""
-    words, title = set(_WORD.findall(text)), set(_WORD.findall(text.strip().partition("\n")[0]))
+    words, title = set(_WORD.findall(text)) - _JOINING_WORDS, set(_WORD.findall(text.strip().partition("\n")[0]))
     defined = [words.intersection(map("".join, _DEFINITION.findall(each.candidate.content))) for each in files]
     definers = Counter(name for own in defined for name in own)
     worth = {name: (1 + 2 * (name in title)) / count for name, count in definers.items()}
@@ -153,7 +154,7 @@ def _named_files(text: str, paths: Sequence[str]) -> dict[str, float]:
     return {path: share / math.sqrt(max(sum(named.values()), 1)) for path, share in named.items()}
 
 
-def _reasons(file: Weighed) -> Iterator[str]:
+def _reasons(file: Weighed, text: str) -> Iterator[str]:
     own = file.candidate
     if own.by_content.phrase:
         yield f'has "{own.by_content.phrase}"'
@@ -164,9 +165,15 @@ def _reasons(file: Weighed) -> Iterator[str]:
     if file.defined:
         yield f"defines {', '.join(file.defined[:2])}"
     if own.by_content.terms:
-        yield f"has the words {', '.join(own.by_content.terms)}"
+        yield f"has the words {_as_written(own.by_content.terms, text)}"
     elif own.by_path.relevance:
-        yield f"its path has {', '.join(own.by_path.terms) or own.by_path.phrase}"
+        yield f"its path has {_as_written(own.by_path.terms, text) or own.by_path.phrase}"
+
+
+def _as_written(terms: Sequence[str], text: str) -> str:
+    """Give the terms back the endings that they have in the text."""
+    found = ((term, re.search(f"{re.escape(term)}(?:ing|ed|es|e|s)?", text.lower())) for term in terms)
+    return ", ".join(written[0] if written else term for term, written in found)
 
 
 def _changed_by(history: History) -> str:

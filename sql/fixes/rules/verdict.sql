@@ -31,6 +31,9 @@ end;
 create macro rules.ruling_without_code(c) as case
     when c.announces_release then rules.rejected_as('release', 'a release that changes no code')
     when c.nature = 'moved' then rules.rejected_as('refactor', 'renames or moves files, and changes no code')
+    -- What looks like layout may be inside a string, and then the author knows better.
+    when c.nature = 'layout' and c.type = 'fix' and c.notes is not null
+        then rules.ruling('fix', 0.6, 'subject starts with "fix:", and it has an entry in the changelog')
     when c.nature = 'layout' then rules.ruling('format', 0.8, 'changes the layout of code, and no more')
     when c.nature = 'test' then rules.rejected_as('test', 'touches tests and no implementation')
     when c.nature = 'ci' then rules.rejected_as('ci', 'touches CI and no implementation')
