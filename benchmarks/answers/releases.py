@@ -71,7 +71,7 @@ def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
 
 
 def changed_source_has_notes(sample: Sample) -> Iterator[Comparison]:
-    """If a release's commits leave a source file of its package other than it was, its notes have a line that is no upkeep."""
+    """If a release leaves a source file of its package other than it was, its notes have more than upkeep."""
     touching = """select release, list(distinct path) from release_commits join file_changes using (hash)
         join (select name as release, coalesce(folder || '/', '') as folder from releases) using (release)
         where role = 'source' and starts_with(path, folder) group by release"""

@@ -35,13 +35,15 @@ large_folders as materialized (
     having share > rules.largest_share()
 ),
 
--- Bots' updates link to other projects, and old commits to a former name.
+-- Bots and upkeep link to other projects, and old commits to a former name. So code and the newest third count double.
 links as (
-    select linked_project as name
+    select
+        linked_project as name,
+        (1 + (words is not null)::integer) * case when ntile(3) over (order by rank desc, hash) = 1 then 2 else 1 end
+            as weight
     from query_table(commits)
     join staging.commits using (hash)
     where on_head and linked_project != '' and not is_routine
-    qualify row_number() over (order by rank desc, hash) <= greatest(count(*) over () / 3, 8)
 ),
 
 -- A ledger knows neither the name of the repository's folder nor its remotes, so the name is told from history.
@@ -51,8 +53,8 @@ project_names as materialized (
     from large_folders
     where share > rules.project_share()
     union
-    select arg_min(name, (-link_count, name)), true
-    from (select name, count(*) as link_count from links group by name)
+    select arg_min(name, (-weight, name)), true
+    from (select name, count(*) as link_count, sum(weight) as weight from links group by name)
     where link_count > 1
     having count(*) > 0
 ),
@@ -95,6 +97,7 @@ named as materialized (
             when rules.is_no_feature(name) then null
             when name in (select name from project_names) then later_stem
             when split_part(name, '-', 1) in (select name from prefixes where depth = 1 and commit_count > 0)
+                and regexp_replace(name, '^[^-]+-(.)', '\1') not in (select name from project_names)
                 then regexp_replace(name, '^[^-]+-(.)', '\1')
             else name
         end as name
