@@ -48,9 +48,10 @@ links as (
 
 -- A ledger knows neither the name of the repository's folder nor its remotes, so the name is told from history.
 -- A large folder may also be the one part that is worked on, unless its name opens those of other folders.
+-- A digit at its end is a version.
 project_names as materialized (
     select name, name in (select split_part(name, '-', 1) from prefixes where contains(name, '-')) as is_sure
-    from large_folders
+    from (select unnest([name, regexp_replace(name, '(...)\d$', '\1')]) as name, share from large_folders)
     where share > rules.project_share()
     union
     select arg_min(name, (-weight, name)), true
