@@ -16,6 +16,9 @@ _A_FIXED_NAME = """
     select subject, regexp_extract(subject, '[a-z]+_[a-z_]+') as name from fixes where on_head and name != ''
     order by date desc limit 1"""
 _A_BUSY_LINE = "select path || ':' || (max(start_line) // 2 + 1) from blame where path = ? group by path"
+# The file need not grow, because it has free blocks. Each has a quarter of a MiB.
+_SIZE_OF_WORDS = """select count(distinct block) / 4
+    from (select unnest([block_id] || additional_block_ids) as block from pragma_storage_info('raw.changed_words'))"""
 _MANY_FILES = 10_000
 
 
@@ -38,9 +41,9 @@ def search(repo: Path, rounds: int) -> None:
     _against_a_trivial_query(repo, rounds, "search of a sentence", "search", sentence)
     with_words = partial(first_index, repo, "--with", "words")
     report_ratio("first index with words / without", *medians(rounds, with_words, partial(first_index, repo)))
-    size = ledger.path.stat().st_size
     ledger.update(layers=["words"])
-    report("MiB that words adds to the ledger", (ledger.path.stat().st_size - size) / 2**20)
+    [(megabytes,)] = ledger.sql(_SIZE_OF_WORDS).rows
+    report("MiB that words takes in the ledger", megabytes)
     commands = [*GITLEDGER, "search", "-C", repo, "-S", name], ["git", "-C", repo, "log", "-M", "-S", name]
     report_ratio(
         f"search -S {name[:20]} / git log -S", *medians(rounds, *(partial(seconds, each) for each in commands))
