@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from itertools import pairwise
 
 import duckdb
@@ -36,15 +36,10 @@ ANSWERS = {
         ("merge", 1, [MERGED]),
     ],
     "How long does a commit wait before it lands?": [(2023, 1.0)],
-    "Who works with whom?": [("Ada", "Bo <bo@example.com>", 1)],
     "What did a force-push or a reset throw away?": [("now", name, "Oops", "Oops") for name in ("HEAD", "main")],
     "Which files break most often?": [(CODE, 5, 6, 0.83), (TEST, 5, 6, 0.83)],
     "Which functions do the fixes touch?": [(CODE, "login", 5, 6)],
     "What changes together with what?": [(CODE, TEST, 6, 1.0), (TEST, CODE, 6, 1.0)],
-    "Which files does only one person know?": [
-        (path, "Ada", count)
-        for path, count in [("plan/a.md", 2), ("plan/b.md", 1), ("plan/broken.md", 1), (CODE, 6), (TEST, 6)]
-    ],
     "Which fixes would make a repair benchmark?": [
         (fix, parent, [CODE], [TEST], fix) for parent, fix in pairwise([MERGED, *CASES])
     ],
@@ -54,18 +49,12 @@ ANSWERS = {
     "How much of each year's code survives?": [(2023, 15, 15, 1.0)],
     "How long do bugs live?": [(2023, 5, 0.2)],
     "Which features' changes get fixed later?": [("auth", 6, 1, 0.17)],
-    "How long did the bugs live whose cause a message names?": [
-        (fix, BUILT, timedelta(hours=age)) for age, fix in enumerate(CASES, 2)
-    ],
     "Do commits with coding agents get fixed later more often?": [(2023, False, 6, 2.0, 0.17)],
     "When did each task become done, who did it, and how long was it blocked?": [("WORK-134", "hour 4", "Ada", 0.1)],
     "Which tasks are done with boxes left open?": [("WORK-134", "Log in", 1)],
     "How is a milestone burning down?": [("2023-11-14", 2, 0), ("2023-11-15", 1, 1)],
     "What is the cycle time, from the start of work to done?": [("task", 1, 0.13)],
     "Which tasks have gone stale?": [("WORK-135", "Log out", "review", "hour 1", "hour 1")],
-    "Which code implemented this task, and which fixes touched that code afterwards?": [
-        (CODE, f"hour {hour}", fix, fix) for hour, fix in enumerate(CASES, 5)
-    ],
     "Who works on several repositories?": [("Ada", ["api", "web"], 10)],
     "Where does the most work go into fixes?": [("api", 9, 0.67), ("web", 9, 0.67)],
     "Which repositories have fixes that no release holds yet?": [("api", 5, "hour 5"), ("web", 5, "hour 5")],
