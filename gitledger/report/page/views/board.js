@@ -31,7 +31,7 @@ const STAGES = {
   deleted: "Deleted",
 };
 
-const MOST_STATUSES_OFFERED = 12;
+const MOST_STATUSES_OFFERED = 24;
 
 /** @param {Entity} entity */
 const isLive = (entity) => !entity.is_archived && !entity.is_deleted;

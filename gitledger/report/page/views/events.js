@@ -42,7 +42,7 @@ const short = (value) => inline(value.length > LONGEST_VALUE ? `${value.slice(0,
 function linesOf({ kind, path, archives, attributes, criteria }) {
   const plain = (/** @type {number} */ weight, /** @type {string} */ text) => ({ weight, text, draw: () => text });
   return [
-    ...(kind in PLAIN_KINDS ? [plain(kind === "content" ? 0 : 3, PLAIN_KINDS[kind])] : []),
+    ...(kind in PLAIN_KINDS ? [plain(kind === "content" ? 0 : kind === "created" ? 5 : 3, PLAIN_KINDS[kind])] : []),
     ...(path === null ? [] : [plain(archives ? 3 : 0, `${archives ? "archived as" : "moved to"} ${path}`)]),
     ...attributes
       .filter(([, , to]) => kind !== "created" || to)
