@@ -25,7 +25,7 @@ WEIGHTS = {
     "only one file changes": 0.19,
 }
 """What each sign adds to the log-odds that a file was forgotten. `python -m benchmarks.companions` fits them."""
-_LEAST_CHANCE = 0.23
+_LEAST_CHANCE = 0.2
 _LEAST_TIMES_TOGETHER = 3
 _NEARLY_ALWAYS = 0.8
 _MOST_COMPANIONS = 5
