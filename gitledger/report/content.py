@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from gitledger.errors import NotARepositoryError
@@ -38,6 +39,7 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
     if has_lines:
         database.run("report/history.find_suspects")
     commit_count = database.value("report/history.commit_count")
+    is_small = commit_count <= MOST_FULL_HASHES
 
     def table(name: str, **parameters: int) -> Table:
         result = database.stream(f"report/{name}", **parameters)
@@ -49,13 +51,14 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
         "forge": forge and {"commit": forge.commit(""), "pull_request": forge.pull_request(""), "file": forge.file("")},
         "commits": table(
             "history.commits",
-            digits=_FULL_DIGITS if commit_count <= MOST_FULL_HASHES else _SHORT_DIGITS,
+            digits=_FULL_DIGITS if is_small else _SHORT_DIGITS,
             first_named=commit_count - MOST_NAMED_COMMITS,
         ),
-        **{name: table(f"history.{name}") for name in ("people", "features", "fixes", "files", "problems")},
+        **{name: table(f"history.{name}") for name in ("people", "features", "fixes", "problems")},
+        "files": _in_steps(table("history.files")),
         **{name: table(f"history.{name}") if has_lines else None for name in ("blame", "suspects")},
-        "bodies": table("history.bodies", longest=LONGEST_BODY, room=MOST_BYTES_OF_BODIES),
-        **{name: table(f"releases.{name}") for name in ("releases", "unreleased")},
+        "bodies": table("history.bodies", longest=LONGEST_BODY, room=MOST_BYTES_OF_BODIES // (1 if is_small else 3)),
+        **{name: _in_steps(table(f"releases.{name}")) for name in ("releases", "unreleased")},
         "affected": table("releases.affected", limit=MOST_FIXES_WITH_VERSIONS),
         **_notes_tables(ledger, forge),
         **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "flow")},
@@ -68,6 +71,11 @@ def table_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     """Turn rows into columns."""
     values = list(zip(*rows, strict=True)) or [()] * len(columns)
     return {name: _bounded(column) for name, column in zip(columns, values, strict=True)}
+
+
+def _in_steps(table: Table) -> Table:
+    """Give each rising list of commits as the steps between them, which pack far better."""
+    return table | {"commits": [[b - a for a, b in pairwise([0, *own])] for own in table["commits"]]}
 
 
 def _summaries(ledger: ReleaseQuestions) -> list[tuple[int, str]]:

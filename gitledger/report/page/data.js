@@ -126,6 +126,11 @@ const holder = /** @type {HTMLScriptElement} */ (document.getElementById("data")
 /** @type {Data} */
 export const data = JSON.parse(holder.type === "application/gzip" ? await unpacked(holder.text) : holder.text);
 
+// These lists are written as the steps from one commit to the next.
+for (const list of [data.files, data.releases, data.unreleased].flatMap((table) => table.commits)) {
+  for (let place = 1; place < list.length; place++) list[place] += list[place - 1];
+}
+
 /** @param {string} base64 */
 function unpacked(base64) {
   const text = atob(base64);
