@@ -51,12 +51,10 @@ ANSWERS = {
     "Which features' changes get fixed later?": [("auth", 6, 1, 0.17)],
     "Do commits with coding agents get fixed later more often?": [(2023, False, 6, 2.0, 0.17)],
     "When did each task become done, who did it, and how long was it blocked?": [("WORK-134", "hour 4", "Ada", 0.1)],
-    "Which tasks are done with boxes left open?": [("WORK-134", "Log in", 1)],
     "How is a milestone burning down?": [("2023-11-14", 2, 0), ("2023-11-15", 1, 1)],
     "What is the cycle time, from the start of work to done?": [("task", 1, 0.13)],
     "Which tasks have gone stale?": [("WORK-135", "Log out", "review", "hour 1", "hour 1")],
     "Who works on several repositories?": [("Ada", ["api", "web"], 10)],
-    "Where does the most work go into fixes?": [("api", 9, 0.67), ("web", 9, 0.67)],
     "Which repositories have fixes that no release holds yet?": [("api", 5, "hour 5"), ("web", 5, "hour 5")],
 }
 

@@ -132,3 +132,6 @@ where staging.is_among(lower(entity_type), $types)
     and staging.has_values(attributes, state, $fields, $values)
     and staging.is_part_of(entity_key, $wholes, 'links_then')
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key
+
+-- name: exist
+select exists (from derived.entities)

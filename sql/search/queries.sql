@@ -89,9 +89,6 @@ members as (select hash as key, hash from chosen)
 
 select key, arg_min(release, (released_at, release)) from staging.first_releases_of_all('members') group by key
 
--- name: has_entities
-select exists (from derived.entities)
-
 -- name: entities
 with scope as materialized (from staging.searched_commits($since, $until, $hashes, $author, $path, $is_glob)),
 

@@ -108,6 +108,7 @@ def test_tools_are_read_only_described_and_have_their_commands_options(agent):
     assert " ".join(tool.name for tool in tools) == "schema sql search show review history board fixes notes features"
     commands, manual = typer.main.get_command(load_commands()).commands, (ROOT / "docs/agents.md").read_text()
     not_for_agents = {"repo", "db", "config", "verbose", "no_update", "workspace", "verbatim", "file", "progress"}
+    not_for_agents.add("fail_on")  # A tool has no exit status.
     for tool in tools:
         arguments = tool.input_schema["properties"]
         options = {each.opts[-1].lstrip("-").replace("-", "_") for each in commands[tool.name].params}

@@ -84,8 +84,8 @@ def crates(shared_repo):
     tag("shop-0.1.1")
     work("feat: before the move", "src")
     moved = {"Cargo.toml": "[workspace]", "shop/Cargo.toml": cargo("shop"), "old/Cargo.toml": None, "old/lib.rs": None}
-    repo.move("src/lib.rs", "shop/lib.rs", "Move", moved | {"tasks/a.md": task("doing")})
-    repo.docs = repo.commit("Explain", {"README.md": "text\n"})
+    repo.move("src/lib.rs", "shop/lib.rs", "Move", moved | {"tasks/a.md": task()})
+    repo.docs = repo.commit("Explain", {"README.md": "text\n", "tasks/a.md": task("doing")})
     tag("shop-1.0.0")
     repo.branch("1.0.x")
     repo.mend = repo.commit("fix: a spurious wakeup (#7)", {"shop/wake.rs": lines(3)})

@@ -24,7 +24,7 @@ def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -
     scores = {each["hash"]: each["score"] for each in matches}
     rows = {row["hash"]: row for row in database.records("search.commits", hashes=list(scores))}
     entities = []
-    if database.value("search.has_entities"):
+    if database.value("entities.exist"):
         entities = database.records("search.entities", text=text, is_filtered=is_filtered, limit=limit, **filters)
     return Search(
         commits=[FoundCommit(**rows[commit], score=score) for commit, score in scores.items()],

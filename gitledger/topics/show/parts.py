@@ -49,6 +49,8 @@ def ask_about(database: Database, layout: Layout, key: str, *, has_lines: bool) 
     known = dict[str, str | None](key=key)
 
     def ask(section: str) -> list[dict[str, Any]]:
+        if section == "tasks" and not database.value("entities.exist"):  # Planning it would take 0.1 s for no rows.
+            return []
         if has_lines and f"{section}_by_lines" in sqlfiles.sections(layout.file):
             section += "_by_lines"
         name = f"{layout.file if section in sqlfiles.sections(layout.file) else 'show'}.{section}"

@@ -258,8 +258,3 @@ create macro rules.refactoring() as '^' || rules.any_of(
 
 create macro rules.upkeep() as '^' || rules.any_of(
     'updat*, upgrad*, bump*, improv*, document*, reduc*, switch, prepare, test*, clarif*, better, suggest, permit');
-
--- A fix that says that it is not the first try.
-create macro rules.retry_wording() as
-    '\b(again|for real|follow[- ]?up|(part|take|attempt|try|round) (\d|two|ii)'
-    || '|(second|2nd) (try|attempt))\b';
