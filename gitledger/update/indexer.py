@@ -33,6 +33,8 @@ from gitledger.update.pending import delete_outdated_facts, find_pending, outdat
 from gitledger.update.shards import reading_shards
 
 _KEPT_BY_THE_INDEXER = (catalog.HISTORY, catalog.SETTINGS)
+_MOST_COMMITS_JUDGED_ALONGSIDE = 150_000
+"""The two connections share one cap on memory, and a longer history needs all of it for each."""
 _log = logging.getLogger(__name__)
 
 
@@ -169,7 +171,7 @@ def _judging(agenda: Agenda, draft: Database, change: Change, scratch: Path) -> 
     In a first index and in a small update, another core does that while the block goes on.
     """
     verdicts, stale = catalog.VERDICTS, agenda.stale_derivations
-    if agenda.is_first:
+    if agenda.is_first and len(change.arrived) <= _MOST_COMMITS_JUDGED_ALONGSIDE:
         draft.connection.commit().begin()  # If it is cut short from here on, all derivations are still stale.
         with draft.meanwhile(partial(keep_up, verdicts, change=None)):
             yield
