@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
+import duckdb
 from attrs import evolve, frozen
 
 from gitledger import catalog
@@ -94,8 +95,7 @@ class Indexer:
             if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
                 candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
             self._read_facts(agenda, draft, git, candidates)
-            with draft.transaction(), draft.memory_cap():
-                return self._derive(agenda, draft, git, arrivals, scratch)
+            return _within_memory(draft, partial(self._derive, agenda, draft, git, arrivals, scratch), len(arrivals))
         except GitError as error:
             tips = sorted(set(agenda.wanted.refs.values()))
             if pruned := set(tips) - self.repository.present(tips):
@@ -162,6 +162,20 @@ class Indexer:
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
+
+
+def _within_memory(draft: Database, derive: Callable[[], Update], commit_count: int) -> Update:
+    """Derive under the cap on memory, or if that is too little, again without. A small update cannot be repeated."""
+    try:
+        with draft.transaction(), draft.memory_cap():
+            return derive()
+    except duckdb.OutOfMemoryException:
+        if commit_count <= FEW_COMMITS:
+            raise
+    _log.info("deriving again, with more memory")
+    draft.run("store.lift_memory_cap")
+    with draft.transaction():
+        return derive()
 
 
 @contextmanager

@@ -62,3 +62,15 @@ def test_a_batched_update_judges_only_what_arrived_and_a_rebuild_judges_all(repo
     assert len(batches) > 1
     assert sorted(chain(*batches)) == sorted(hashes)
     assert_equals_fresh_index(repo)
+
+
+def test_what_does_not_fit_under_the_cap_is_derived_without_it(unindexed_repo, monkeypatch, caplog):
+    caplog.set_level("INFO", "gitledger")
+    for _ in ("a first index", "an update"):
+        caplog.clear()
+        unindexed_repo.import_commits([(f"Fix crash {n}", {"app.c": b"%d\n" % n}) for n in range(150)])
+        with monkeypatch.context() as patch:
+            patch.setattr("gitledger.store.database._MEGABYTES_PER_THREAD", 0.01)
+            assert unindexed_repo.ledger.update().commits_added == 150
+        assert "deriving again" in caplog.text
+    assert_equals_fresh_index(unindexed_repo)
