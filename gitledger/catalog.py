@@ -4,12 +4,14 @@ Every command reads this to tell whether the ledger is current, so it names the 
 """
 
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from attrs import frozen
 
 from gitledger import sqlfiles
 from gitledger.errors import QueryError
 from gitledger.git.records import Detail
+from gitledger.python_files import python_digest
 
 
 @frozen(cache_hash=True)
@@ -38,23 +40,34 @@ class Layer:
 
 @frozen
 class Derivation:
-    """Tables that can be computed again. Its topic has their SQL in `derived/`, and their upkeep in `upkeep.py`."""
+    """Tables that can be computed again. Its topic has a file of its name in `derived/`, in SQL and in Python.
+
+    It has no version. A change to either file, or to any rule that they use, makes its tables anew.
+    """
 
     name: str
     topic: str
-    version: int
-    """Raise it whenever the Python that fills them changes. A change to their SQL or its rules is noticed anyway."""
     inputs: tuple[str, ...]
     """Layers, earlier derivations, and the names in `agenda.outside_inputs`."""
     needs_repository: bool = False
-    """Its upkeep needs git or the settings. Any other can be made anew from a ledger alone."""
+    """Its upkeep needs git or the settings file. Any other can be made anew from a ledger alone."""
     is_per_commit: bool = False
-    """Its rows each follow from one commit alone. It then needs no Python, only a statement `add`."""
+    """Its rows each follow from one commit. `topics/derivation.py` says how such a derivation is written."""
 
     @property
     def sql(self) -> str:
         return f"{self.topic}/derived/{self.name}"
 
+    @property
+    def module(self) -> str:
+        return f"gitledger.topics.{self.topic}.derived.{self.name}"
+
+
+TOPICS = (
+    *("settings", "history", "people", "files", "messages", "entities", "fixes", "features"),
+    *("releases", "lines", "functions", "words", "overview", "search", "review", "show"),
+)
+"""Each topic uses only those before it, in SQL as in Python."""
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
@@ -66,31 +79,38 @@ LAYERS = [
 ]
 
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
-HISTORY = Derivation("history", "history", 1, ("shallow", "replacements", "changes"), needs_repository=True)
-SETTINGS = Derivation("settings", "update", 1, ("keywords", "release_globs", "view_settings"), needs_repository=True)
-VERDICTS = Derivation("verdicts", "fixes", 1, ("messages", "paths", "keywords"))
+HISTORY = Derivation("history", "history", ("shallow", "replacements", "changes"), needs_repository=True)
+SETTINGS = Derivation(
+    "settings", "settings", ("keywords", "role_globs", "release_globs", "view_settings"), needs_repository=True
+)
+PATHS = Derivation("paths", "files", ("history", "entities", "role_globs"))
 DERIVATIONS = [
     HISTORY,
     SETTINGS,
-    Derivation("paths", "files", 1, ("history", "entities", "role_globs"), needs_repository=True),
-    Derivation("messages", "history", 1, ("history", "commits"), is_per_commit=True),
-    VERDICTS,
-    Derivation("people", "people", 1, ("history", "commits", "mailmap"), needs_repository=True),
-    Derivation("persons", "people", 2, ("people",)),
-    Derivation("agents", "people", 1, ("history", "commits"), is_per_commit=True),
-    Derivation("packages", "releases", 1, ("history", "package_settings"), needs_repository=True),
-    Derivation("releases", "releases", 3, ("history", "commits", "release_globs", "packages")),
-    Derivation("file_identity", "files", 2, ("history",)),
-    Derivation("merged_entities", "entities", 1, ("history", "entities"), needs_repository=True),
-    Derivation("entity_identity", "entities", 3, ("history", "entities", "paths", "merged_entities")),
-    Derivation("named_ids", "entities", 1, ("messages",)),
-    Derivation("copy_signs", "fixes", 1, ("messages", "paths"), is_per_commit=True),
-    Derivation("feature_hints", "features", 1, ("messages", "paths"), is_per_commit=True),
-    Derivation("blame", "lines", 2, ("history", "lines", "ignore_files"), needs_repository=True),
-    Derivation("head_functions", "functions", 2, ("history", "functions", "paths"), needs_repository=True),
+    PATHS,
+    Derivation("entity_paths", "entities", ("paths",)),
+    Derivation("path_kinds", "files", ("entity_paths",)),
+    Derivation("merged_entities", "entities", ("history", "entities"), needs_repository=True),
+    Derivation("entity_identity", "entities", ("history", "entities", "entity_paths", "merged_entities")),
+    Derivation("messages", "messages", ("history", "commits"), is_per_commit=True),
+    Derivation("agents", "people", ("history", "commits"), is_per_commit=True),
+    Derivation("named_ids", "entities", ("history", "commits"), is_per_commit=True),
+    Derivation("verdicts", "fixes", ("commits", "path_kinds", "keywords"), is_per_commit=True),
+    Derivation("copy_signs", "fixes", ("commits", "path_kinds"), is_per_commit=True),
+    Derivation("feature_hints", "features", ("commits", "path_kinds"), is_per_commit=True),
+    Derivation("picked_runs", "fixes", ("messages",)),
+    Derivation("people", "people", ("history", "commits", "mailmap"), needs_repository=True),
+    Derivation("persons", "people", ("people",)),
+    Derivation("packages", "releases", ("history", "package_settings"), needs_repository=True),
+    Derivation("releases", "releases", ("history", "commits", "release_globs", "packages")),
+    Derivation("file_identity", "files", ("history",)),
+    Derivation("blame", "lines", ("history", "lines", "ignore_files"), needs_repository=True),
+    Derivation("head_functions", "functions", ("history", "functions", "paths"), needs_repository=True),
 ]
 VIEWS = "views"
 """The name under which a ledger records what its views were made from."""
+STORED_COMMITS = "update/stored_commits"
+"""The SQL that hands commits to the derivations that go commit by commit."""
 DEEP_LAYERS = [layer.name for layer in LAYERS if layer.is_deep]
 
 
@@ -104,9 +124,21 @@ def derivations_over(built_layers: Collection[str]) -> list[Derivation]:
 
 
 def view_inputs(built_layers: Collection[str]) -> dict[str, str]:
-    """Return what the views are made from: the SQL, and which deep layers can answer."""
+    """Return what the views are made from: this release's definitions, and which deep layers can answer."""
     deep = [name for name in DEEP_LAYERS if name in built_layers]
-    return {"sql": sqlfiles.definitions_digest(), "deep_layers": " ".join(deep)}
+    return {"sql": definitions_digest(), "deep_layers": " ".join(deep)}
+
+
+@cache
+def definitions_digest() -> str:
+    """Return a value that changes with any SQL that a ledger is made from, and with the Python of any derivation."""
+    return sqlfiles.digest(sqlfiles.definitions_text(), *map(rules_digest, DERIVATIONS))
+
+
+def rules_digest(derivation: Derivation) -> str:
+    """Return a value that changes with a derivation's SQL and Python, and with all the rules that they use."""
+    statements = [derivation.sql, *([STORED_COMMITS] if derivation.is_per_commit else [])]
+    return sqlfiles.digest(*map(sqlfiles.meaning_digest, statements), python_digest(derivation.module))
 
 
 def layer_tables(layer: Layer) -> list[str]:

@@ -17,7 +17,7 @@ from gitledger.git.repository import Repository
 from gitledger.records import Check, Progress, Status, Update
 from gitledger.store import Store
 from gitledger.store.database import Database
-from gitledger.store.position import read_position
+from gitledger.store.position import Position, read_position
 from gitledger.store.reader import Access, LayerBuilder, Reader
 from gitledger.store.schema import stored_format
 from gitledger.topics.entities.questions import EntityQuestions
@@ -29,7 +29,7 @@ from gitledger.topics.releases.questions import ReleaseQuestions
 from gitledger.topics.review.questions import ReviewQuestions
 from gitledger.topics.search.questions import SearchQuestions
 from gitledger.topics.show.questions import ShowQuestions
-from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
+from gitledger.update.agenda import Agenda, Request, has_settings, make_agenda, require_same_repository
 
 _RETRIES = 2
 _log = logging.getLogger(__name__)
@@ -148,7 +148,7 @@ class Ledger(
             return found
         # The stored file gives the format. It is opened first, so that a lost link is an error and starts no update.
         with self.store.reading() as stored, self.reading() as database:
-            [contents] = database.records("history.status")
+            [contents] = database.records("overview.status")
             return evolve(found, size_bytes=self.path.stat().st_size, format_version=stored_format(stored), **contents)
 
     def report(self) -> str:
@@ -176,15 +176,27 @@ class Ledger(
 
     @contextmanager
     def _connected(self) -> Iterator[Database]:
-        """Open the published ledger, or if another release wrote it, a copy that has this one's views."""
+        """Open the published ledger, or a copy of it that is derived again under this release's rules."""
         with self.store.reading() as database:
-            if read_position(database).has_current_definitions:
+            position = read_position(database)
+            settings = self._settings_to_apply(position)
+            if position.has_current_definitions and not settings:
                 yield database
                 return
-            from gitledger.update.in_memory import upgraded_in_memory  # Slow to import.
+            from gitledger.update.in_memory import derived_in_memory  # Slow to import.
 
-            with upgraded_in_memory(self.path.resolve()) as upgraded:
-                yield upgraded
+            with derived_in_memory(self.path.resolve(), settings) as derived:
+                yield derived
+
+    def _settings_to_apply(self, position: Position) -> Config | None:
+        """Return the settings that were named, if the ledger has others and no repository to be updated from."""
+        if self._config is None:
+            return None
+        with suppress(NotARepositoryError):
+            if self.repository:
+                return None
+        config = self._config if isinstance(self._config, Config) else load_config(None, self._config)
+        return None if has_settings(position, config) else config
 
     def _share(self, *paths: Path) -> None:
         with suppress(NotARepositoryError):

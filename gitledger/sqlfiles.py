@@ -1,6 +1,6 @@
 """Finding and reading the files of `sql/`. A file is named by its path there, without `.sql`.
 
-The name's first part is the topic, and its second the kind of file, as in `fixes/rules/cues` or `files/rules`.
+The name's first part is the topic, and its second the kind of file, as in `entities/rules/states` or `files/rules`.
 """
 
 import os
@@ -41,17 +41,16 @@ def format_version() -> int:
     return len(files_in("format"))
 
 
-@cache
-def definitions_digest() -> str:
-    """Return a value that changes with any SQL that an empty ledger is made from, comments included."""
+def definitions_text() -> str:
+    """Return all SQL that an empty ledger is made from, comments included."""
     files = [*files_in("format"), "glossary", *files_of_kind("layer", "derived", "rules", "steps", "views")]
-    return _digest("".join(map(read, files)))
+    return "".join(map(read, files))
 
 
 @cache
 def meaning_digest(file: str) -> str:
     """Return a value that changes with a file's statements and the rules that they use, but not with comments."""
-    return _digest("".join([_statements(file), *map(meaning_digest, needs(file))]))
+    return digest(_statements(file), *map(meaning_digest, needs(file)))
 
 
 def needs(file: str) -> list[str]:
@@ -63,6 +62,11 @@ def needs(file: str) -> list[str]:
 def created_tables(script: str) -> list[str]:
     """Return the tables that some SQL creates, each with its schema."""
     return _CREATED_TABLE.findall(script)
+
+
+def tables_about_commits(script: str) -> list[str]:
+    """Return those of them whose first column is `hash`."""
+    return re.findall(rf"{_CREATED_TABLE.pattern} \(\s*hash ", script, re.MULTILINE)
 
 
 def with_table_suffix(script: str, suffix: str) -> str:
@@ -83,6 +87,11 @@ def sections(file: str) -> dict[str, str]:
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
+def digest(*texts: str) -> str:
+    """Return a short value that changes with any of some texts."""
+    return sha256("".join(texts).encode()).hexdigest()[:16]
+
+
 def _statements(file: str) -> str:
     return _COMMENT_OR_BLANK_LINE.sub("", f"\n{read(file)}")
 
@@ -97,7 +106,3 @@ def _definers() -> dict[str, str]:
 def _all_files() -> list[str]:
     paths = (f"{folder}/{name}" for folder, _, names in os.walk(ROOT) for name in names if name.endswith(".sql"))
     return sorted(path.removeprefix(f"{ROOT}/").removesuffix(".sql") for path in paths)
-
-
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:16]

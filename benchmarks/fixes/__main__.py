@@ -4,12 +4,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
-import duckdb
-
 from benchmarks.fixes.labelled import read_examples
 from benchmarks.fixes.model import fit
 from benchmarks.fixes.scores import cross_validate, print_scores
-from gitledger import sqlfiles
+from gitledger.topics.fixes.judging import verdict, weights
 
 
 def main() -> None:
@@ -18,19 +16,13 @@ def main() -> None:
     parser.add_argument("clones", help="where a project's git directory is, such as 'clones/{owner}/{name}.git'")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the scratch repositories for the next run")
-    parser.add_argument("--write", action="store_true", help="fit on all, and write sql/fixes/rules/weights.sql")
+    parser.add_argument("--write", action="store_true", help="fit on all, and write the product's weights.py")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         examples = read_examples(options.labels, options.clones, options.cache or Path(folder))
-    print_scores(list(cross_validate(examples, _least_chance(), options.seed)))
+    print_scores(list(cross_validate(examples, verdict.LEAST_CHANCE, options.seed)))
     if options.write:
-        (sqlfiles.ROOT / "fixes/rules/weights.sql").write_text(fit(examples, options.seed).as_sql(), "utf-8")
-
-
-def _least_chance() -> float:
-    with duckdb.connect() as connection:
-        connection.execute(f"create schema rules; {sqlfiles.read('fixes/rules/threshold')}")
-        return float(connection.sql("select rules.least_chance()").fetchall()[0][0])
+        Path(weights.__file__).write_text(fit(examples, options.seed).as_module(), "utf-8")
 
 
 main()

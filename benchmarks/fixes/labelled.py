@@ -1,10 +1,11 @@
-"""Labelled commits, with what the product's own SQL sees in them."""
+"""Labelled commits, with what the product's own rules see in them."""
 
 import json
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,17 @@ from attrs import frozen
 
 from benchmarks.fixes.hidden_types import without_types
 from gitledger import Ledger
+from gitledger.topics.derivation import Rows
+from gitledger.topics.fixes.derived.verdicts import Habits, read_habits
+from gitledger.topics.fixes.judging.evidence import gather_evidence
+from gitledger.topics.fixes.judging.rulings import ruling_on
+from gitledger.topics.fixes.judging.shape import shape_of_commit
+from gitledger.topics.fixes.judging.signs import find_signs
+from gitledger.topics.fixes.judging.verdict import most_chance
+from gitledger.topics.messages.message import message_of
+from gitledger.topics.stored_commits import StoredCommit
+from gitledger.update.deriving import pass_over_commits
+from gitledger.update.worker import Workers
 
 Row = dict[str, Any]
 
@@ -24,18 +36,6 @@ _TYPED_PROJECTS = (
     "vuejs/core",
 )
 _STRICT_STUDIES = ("apache", "trautsch")
-
-_SEEN = """
-select
-    hash,
-    ruling.category = 'fix',
-    ruling.confidence,
-    most_chance::double,
-    [split_part(sign, ':', 1) for sign in list_sort(coalesce(wording, []))],
-    [split_part(sign, ':', 1) for sign in list_sort(coalesce(circumstances, []))],
-    list_sort(list_distinct([rules.word_stem(word) for word in coalesce(words, [])]))
-from staging.rulings_among('derived.commits')
-"""
 
 
 class Kind(Enum):
@@ -120,9 +120,22 @@ def _made_up(rows: Sequence[Row], folder: Path) -> Iterator[Example]:
 def _examine(repo: Path, commits: Sequence[tuple[str, Label]]) -> list[Example]:
     ledger = Ledger(repo)
     ledger.update()
-    with ledger.connect() as connection:
-        seen = {commit: rest for commit, *rest in connection.sql(_SEEN).fetchall()}
+    with ledger.reading() as database:
+        look = partial(_look_at, read_habits(database))
+        batches = pass_over_commits(database, None, [look], Workers(may_start_processes=False))
+        seen = {commit: rest for rows in batches for commit, *rest in rows["seen"]}
     return [Example(label, *seen[commit]) for commit, label in commits]
+
+
+def _look_at(habits: Habits, commit: StoredCommit, rows: Rows) -> None:
+    """Note a commit's hash, and the fields of its `Example` that follow the label."""
+    message = message_of(commit)
+    evidence = gather_evidence(message, shape_of_commit(commit, message.title), habits.get(commit.year, ()))
+    ruling, signs = ruling_on(evidence), find_signs(evidence)
+    ruled = (ruling.category == "fix", ruling.confidence) if ruling else (None, None)
+    wording = sorted({*(sign.name for sign in signs.words_for), *signs.words_against})
+    weighed = wording, sorted(signs.circumstances), sorted(set(signs.stems))
+    rows["seen"].append((commit.hash, *ruled, most_chance(ruling, signs), *weighed))
 
 
 def _label(kind: Kind, row: Row) -> Label:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from gitledger import catalog, sqlfiles
+from gitledger import catalog
 from gitledger.store import schema
 from gitledger.store.database import open_for_writing
 from gitledger.store.integrity import checksum
@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 def write_blank_ledger(target: Path) -> None:
     """Write a ledger with all tables and views, and no commits."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "gitledger")  # noqa: PTH111
-    stem = f"blank-{sqlfiles.definitions_digest()}-{duckdb.__version__}"
+    stem = f"blank-{catalog.definitions_digest()}-{duckdb.__version__}"
     with suppress(OSError):
         for cached in cache.glob(f"{stem}.*"):
             shutil.copyfile(cached, target)

@@ -1,11 +1,11 @@
 """An open ledger file, spoken to through the named statements of `sql/`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 
@@ -13,10 +13,8 @@ from gitledger import sqlfiles
 from gitledger.errors import LayerNotBuiltError, QueryError
 from gitledger.records import Result, Row
 
-_Answer = TypeVar("_Answer")
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
-_MEGABYTES_PER_THREAD = 128  # About the least that DuckDB's joins and sorts can work in.
 
 
 class Database:
@@ -25,9 +23,8 @@ class Database:
     folders: Sequence[Path] = ()
     """The folders of Parquet files that its views read, if it is a data set."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, *, is_draft: bool = False) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
-        self.is_draft = is_draft
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run a named statement and return all that it gives."""
@@ -82,22 +79,16 @@ class Database:
         [value] = self.column(name, **parameters) or [None]
         return value
 
-    def alongside(self, name: str, /, **parameters: Any) -> AbstractContextManager[Future[list[Row]]]:
-        """Run a slow statement on a second connection while the block goes on. The block's end waits for it."""
-        return self.meanwhile(lambda second: second.rows(name, **parameters))
-
     @contextmanager
-    def meanwhile(self, job: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
-        """The same for any job. If the block fails, the job is cancelled."""
+    def alongside(self, name: str, /, **parameters: Any) -> Iterator[Future[list[Row]]]:
+        """Run a slow question on another core while the block goes on. If the block fails, it is cancelled."""
         with self.connection.cursor() as cursor, ThreadPoolExecutor() as thread:
-            if self.is_draft:
-                Database(cursor).run("store.use")
-            answer = thread.submit(job, Database(cursor))
+            answer = thread.submit(Database(cursor).rows, name, **parameters)
             try:
                 yield answer
                 answer.result()
             finally:
-                while not answer.done():  # Between two statements, a cancellation is lost.
+                while not answer.done():  # Until the statement has started, a cancellation is lost.
                     cursor.interrupt()
                     wait([answer], timeout=0.01)
 
@@ -109,19 +100,16 @@ class Database:
         """Run a file's statements."""
         self.connection.execute(text).fetchall()
 
-    def append(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-        """Append rows that have the values of these columns."""
+    def append(self, table: str, columns: Sequence[str] | None, rows: Sequence[Sequence[Any]]) -> None:
+        """Append rows that have the values of these columns, or with None, of all."""
         for start in range(0, len(rows), _APPENDED_ROWS):  # An appender holds all its rows until it closes.
-            with self.connection.appender(table, columns=list(columns)) as appender:
+            with self.connection.appender(table, columns=list(columns) if columns else None) as appender:
                 appender.append_rows(rows[start : start + _APPENDED_ROWS])
 
-    @contextmanager
-    def memory_cap(self) -> Iterator[None]:
-        """Make DuckDB evict and spill, where it would else keep every block that it has read or written."""
-        [threads] = self.column("store.threads")
-        self.run_template("store.cap_memory", {"megabytes": str(_MEGABYTES_PER_THREAD * max(threads, 2))})
-        yield
-        self.run("store.lift_memory_cap")
+    def drop_cache(self) -> None:
+        """Make DuckDB let go of the blocks that it has read or written, of which it would else keep all."""
+        with suppress(duckdb.OutOfMemoryException):
+            self.run("store.drop_cache")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -145,7 +133,7 @@ def start_writer(path: Path) -> duckdb.DuckDBPyConnection:
 def open_for_writing(path: Path, writer: duckdb.DuckDBPyConnection | None = None) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed."""
     with writer or start_writer(path) as connection:
-        database = Database(connection, is_draft=True)
+        database = Database(connection)
         database.run("store.attach", path=str(path))
         database.run("store.use")
         yield database

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import duckdb
 
-from gitledger import sqlfiles
+from gitledger import catalog
 from gitledger.errors import StoreError
 from gitledger.store import integrity, schema
 from gitledger.store.blank import write_blank_ledger
@@ -20,7 +20,6 @@ from gitledger.store.position import Position
 
 _UNWRITTEN = 1_000_000_000
 """A new draft gets this modification time. Any other time shows a write since, so the draft is checked for damage."""
-_HALF_DONE = "half-done"
 _log = logging.getLogger(__name__)
 
 
@@ -76,7 +75,7 @@ class Drafts:
         """Name a draft after all that it is made from, so that no other update takes it up."""
         base = self._ledger.resolve()
         origin = (base.name, base.stat().st_mtime_ns) if base.exists() else None
-        return "draft-" + sha256(repr((origin, purpose, sqlfiles.definitions_digest())).encode()).hexdigest()[:16]
+        return "draft-" + sha256(repr((origin, purpose, catalog.definitions_digest())).encode()).hexdigest()[:16]
 
     @contextmanager
     def _clearing_on_failure(self) -> Iterator[None]:
@@ -88,17 +87,10 @@ class Drafts:
             raise
 
 
-def commit_half_done(draft: Database, folder: Path) -> None:
-    """Commit an update's work so far, so that a second connection sees it. No later update resumes such a draft."""
-    (folder / _HALF_DONE).touch()
-    sync(folder)
-    draft.connection.commit().begin()
-
-
 def _can_be_taken_up(draft: Path) -> bool:
     """Tell whether a draft is sound, and DuckDB's log beside it is not closed to us, as another user's may be."""
     log = draft.with_name(f"{draft.name}.wal")
-    if draft.with_name(_HALF_DONE).exists() or (log.exists() and not os.access(log, os.R_OK | os.W_OK)):
+    if log.exists() and not os.access(log, os.R_OK | os.W_OK):
         return False
     return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
 

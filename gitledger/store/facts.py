@@ -1,9 +1,6 @@
 """The layers' rows in a draft: appending them with their coverage, and deleting those that are read again."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-
-import duckdb
 
 from gitledger.catalog import Layer, layer_tables
 from gitledger.fact_rows import FactRows
@@ -35,8 +32,7 @@ class FactWriter:
     def _free_memory(self) -> None:
         """Write the appended rows to the file, and make DuckDB let go of its copies."""
         self._database.run("store.checkpoint")
-        with suppress(duckdb.OutOfMemoryException):
-            self._database.run("store.drop_cache")
+        self._database.drop_cache()
         self._rows_in_memory = 0
 
 

@@ -38,7 +38,7 @@ class Position:
     @property
     def has_current_definitions(self) -> bool:
         """Whether the ledger has this release's tables and views."""
-        return self.derivations.get(catalog.VIEWS, {}).get("sql") == sqlfiles.definitions_digest()
+        return self.derivations.get(catalog.VIEWS, {}).get("sql") == catalog.definitions_digest()
 
 
 def read_position(database: Database) -> Position:

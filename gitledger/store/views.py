@@ -3,11 +3,14 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import TopologicalSorter
+from importlib import import_module
 
 from gitledger import catalog, sqlfiles
 from gitledger.store.database import Database
 
 _DESCRIPTION = re.compile(r"^-- (\w+): (.*(?:\n--  +.*)*)", re.MULTILINE)
+# Inside a string of SQL, this stands for a constant of a topic's module. So a pattern that both need is written once.
+_PYTHON_CONSTANT = re.compile(r"\{python: ([\w.]+)\.(\w+)\}")
 _NOT_BUILT = "the layer {layer} is not built: run `gitledger index --with {layer}`"
 
 Columns = Mapping[str, Mapping[str, str]]
@@ -26,7 +29,7 @@ def install_views(database: Database, built_layers: Collection[str]) -> None:
     database.run("store/schema.create_schemas")
     needs = {file: sqlfiles.needs(file) for file in sqlfiles.files_of_kind("rules", "steps", "views")}
     for file in TopologicalSorter(needs).static_order():
-        database.script(sqlfiles.read(file))
+        database.script(_PYTHON_CONSTANT.sub(_constant_as_sql, sqlfiles.read(file)))
     _finish(database, list(map(sqlfiles.read, sqlfiles.files_of_kind("views"))), built_layers)
 
 
@@ -40,7 +43,7 @@ def reinstall_deep_views(database: Database, built_layers: Collection[str]) -> N
 def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> None:
     """Tie the public macros to this ledger as it is now. The file of `commits_between` says why."""
     [(stamp, entity_stamp)] = database.rows("store/schema.stamp")
-    stamps = {"history/views/commits_between": stamp, "search/views/matching_commits": stamp}
+    stamps = {"overview/views/commits_between": stamp, "search/views/matching_commits": stamp}
     if entity_stamp or may_have_lost_entities:  # Defining it takes a twentieth of a small update.
         stamps["entities/views/entities_at"] = entity_stamp
     for file, value in stamps.items():
@@ -62,6 +65,10 @@ def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
 def layer_missed_by(error: Exception) -> str | None:
     """Return the deep layer whose absence made a query fail, if that was the cause."""
     return next((layer for layer in catalog.DEEP_LAYERS if _NOT_BUILT.format(layer=layer) in str(error)), None)
+
+
+def _constant_as_sql(mention: re.Match[str]) -> str:
+    return str(getattr(import_module(f"gitledger.topics.{mention[1]}"), mention[2])).replace("'", "''")
 
 
 def _deep_views() -> Iterator[tuple[str, str]]:

@@ -1,20 +1,27 @@
-"""Keeping up the derived tables.
+"""What the derivations have in common.
 
-A derivation's upkeep is the function `keep_up_NAME(database, change)` in its topic's `upkeep.py`. The change is None if
-the tables are empty and must be filled from scratch. One that needs the repository also gets git and the settings.
+The derivation NAME is the module `derived/NAME.py` of its topic. That has one of two functions:
+
+- `keep_up(database, change)` brings its tables in line with the history. One that needs the repository also gets git
+  and the settings.
+- `plan(database, change)`, where each row follows from a single commit, returns a `CommitJob`. The jobs of all such
+  derivations share one pass over the commits, which may run in worker processes. So their modules import no DuckDB.
+
+The change is None if the tables are empty, and must be filled from scratch.
 """
 
-from importlib import import_module
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 from attrs import frozen
 
-from gitledger import sqlfiles
-from gitledger.catalog import Derivation
-from gitledger.store.database import Database
+from gitledger.records import Row
+from gitledger.topics.stored_commits import ChangedFile, StoredCommit
 
-FEW_COMMITS = 100
-_BATCH_SIZE = 100_000
+Rows = defaultdict[str, list[Row]]
+"""New rows by their table. Each has all of the table's columns, in order."""
+AddRows = Callable[[StoredCommit, Rows], None]
 
 
 @frozen
@@ -33,32 +40,26 @@ class Change:
     """Those of them that only one of the two HEADs has."""
 
 
-def keep_up(derivation: Derivation, database: Database, change: Change | None, *git_and_config: object) -> None:
-    """Bring a derivation's tables in line with the history."""
-    if derivation.is_per_commit:
-        forget_departed(derivation.sql, database, change)
-        add_rows(derivation, database, change.arrived if change else None)
-        return
-    upkeep = getattr(import_module(f"gitledger.topics.{derivation.topic}.upkeep"), f"keep_up_{derivation.name}")
-    upkeep(database, change, *(git_and_config if derivation.needs_repository else ()))
+class CommitJob(NamedTuple):
+    """The commits that lack their rows in a derivation, and the function that makes those."""
+
+    hashes: list[str] | None
+    """None stands for all reachable commits."""
+    add_rows: AddRows
+
+    @classmethod
+    def for_arrivals(cls, change: Change | None, add_rows: AddRows) -> Self:
+        """Return the job for the commits that are new, or for all if the tables are empty."""
+        return cls(change.arrived if change else None, add_rows)
 
 
-def add_rows(derivation: Derivation, database: Database, commits: list[str] | None) -> None:
-    """Run a derivation's statement `add` for some commits, or for all."""
-    for hashes in _batches(database, commits):
-        database.run(f"{derivation.sql}.add", hashes=hashes)
-
-
-def _batches(database: Database, commits: list[str] | None) -> list[list[str]]:
-    """Split the commits that need rows, because DuckDB cannot spill the lists and texts that the rules gather."""
-    if commits is not None and len(commits) <= FEW_COMMITS:
-        return [commits] if commits else []
-    rows = database.stream("history/derived/history.batches", hashes=commits, size=_BATCH_SIZE).rows
-    return [[commit for _, commit in batch] for _, batch in groupby(rows, key=lambda row: row[0])]
-
-
-def forget_departed(file: str, database: Database, change: Change | None) -> None:
-    """Delete the commits that are no longer reachable from the tables that a file of SQL defines."""
-    if change and change.departed:
-        for table in sqlfiles.created_tables(sqlfiles.read(file)):
-            database.run_template("store/facts.forget_rows", {"table": table}, hashes=change.departed)
+def derive_rows(functions: Sequence[AddRows], commits: Sequence[Row], files: Sequence[Row]) -> Rows:
+    """Give one batch of commits to some jobs. The rows come from `sql/update/stored_commits.sql`."""
+    files_of, rows = defaultdict[str, list[ChangedFile]](list), Rows(list)
+    for file in sorted(files):
+        files_of[file[0]].append(ChangedFile._make(file[1:]))
+    for *facts, are_files_known in commits:
+        commit = StoredCommit(*facts, files=files_of[facts[0]] if are_files_known else None)  # type: ignore[misc]
+        for add_rows in functions:
+            add_rows(commit, rows)
+    return rows

@@ -120,7 +120,7 @@ class Questions(Source):
         """Return the path that a name stands for in history, if any, and whether it is a glob."""
         readings = ((path, is_glob) for is_glob in (False, True) for path in self.paths_for(name))
         return next(
-            (each for each in readings if self.database.value("history.has_path", path=each[0], is_glob=each[1])), None
+            (each for each in readings if self.database.value("files.has_path", path=each[0], is_glob=each[1])), None
         )
 
     @question

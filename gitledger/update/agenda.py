@@ -1,14 +1,14 @@
 """Comparing a repository with its ledger, to find what an update has to do. Nothing here writes."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from attrs import frozen
 
-from gitledger import catalog, sqlfiles
+from gitledger import catalog
 from gitledger.catalog import Derivation, Layer
 from gitledger.config import Config
 from gitledger.errors import IncompatibleLedgerError, QueryError
@@ -53,11 +53,6 @@ class Agenda:
     @property
     def is_empty(self) -> bool:
         return self.recorded == self.wanted and not self.request.rebuild and not self.arrived_objects
-
-    @property
-    def is_first(self) -> bool:
-        """Whether the ledger has never had a history."""
-        return not self.recorded.refs and catalog.HISTORY.name not in self.recorded.derivations
 
     @property
     def layers(self) -> list[Layer]:
@@ -118,10 +113,16 @@ def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
         "mailmap": _digest(state.mailmap.hex()),
         "ignore_files": _digest(state.ignore_files),
         "entity_globs": json.dumps({"include": config.entities.include, "exclude": config.entities.exclude}),
-        "role_globs": _digest(config.roles),
+        "role_globs": digest_of_roles(config.roles),
         "keywords": _digest(config.fixes.keywords),
         "view_settings": _digest([config.features.aliases, config.fixes.corrections, config.entities.states]),
     }
+
+
+def has_settings(recorded: Position, config: Config) -> bool:
+    """Tell whether a ledger was derived under these settings, as far as they bear on a ledger with no repository."""
+    wanted, stored = outside_inputs(RepositoryState(), config), recorded.derivations.get(catalog.SETTINGS.name, {})
+    return all(stored.get(name) == wanted[name] for name in catalog.SETTINGS.inputs)
 
 
 def require_known_layers(recorded: Position) -> None:
@@ -135,10 +136,14 @@ def require_known_layers(recorded: Position) -> None:
 
 def _inputs_of(derivation: Derivation, outside: Mapping[str, str]) -> Inputs:
     return {
-        "version": str(derivation.version),
-        "sql": sqlfiles.meaning_digest(derivation.sql),
+        "rules": catalog.rules_digest(derivation),
         **{name: outside[name] for name in derivation.inputs if name in outside},
     }
+
+
+def digest_of_roles(globs: Mapping[Any, Sequence[str]]) -> str:
+    """Return what a ledger records of the setting `roles`."""
+    return _digest(globs)
 
 
 def _digest(value: object) -> str:

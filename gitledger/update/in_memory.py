@@ -1,34 +1,48 @@
-"""Reading a ledger of an older release where it cannot be updated: with no repository, or no right to write."""
+"""Reading a ledger under other rules or settings, where there is no repository or no right to update it."""
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from gitledger import catalog
+from gitledger.config import Config
 from gitledger.store import schema
 from gitledger.store.database import Database, open_copy_in_memory
-from gitledger.store.position import read_position
+from gitledger.store.position import Position, read_position
 from gitledger.store.views import install_views, stamp_macros
-from gitledger.topics.derivation import keep_up
-from gitledger.update.agenda import require_known_layers
+from gitledger.topics.files.derived.paths import role_globs
+from gitledger.topics.settings.derived.settings import store_settings
+from gitledger.update.agenda import digest_of_roles, require_known_layers
+from gitledger.update.deriving import derive
+from gitledger.update.worker import Workers
 
 _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def upgraded_in_memory(path: Path) -> Iterator[Database]:
-    """Offer the ledger's facts, as they were read, under this release's tables and views."""
-    _log.info("%s is from another release, so a copy is upgraded in memory", path)
-    with open_copy_in_memory(path) as database:
+def derived_in_memory(path: Path, config: Config | None) -> Iterator[Database]:
+    """Offer the ledger's facts under this release's rules and views, and under some settings or else its own."""
+    _log.info("%s has other rules or settings, so a copy is derived again in memory", path)
+    with open_copy_in_memory(path) as database, closing(Workers(may_start_processes=False)) as workers:
         schema.upgrade_tables(database)
         position = read_position(database)
         require_known_layers(position)
         remade = [each for each in catalog.derivations_over(position.layers) if not each.needs_repository]
+        if config:
+            schema.empty_derived_tables(database, catalog.SETTINGS)
+            store_settings(database, config)
+        elif not _has_its_role_globs(database, position):
+            remade.remove(catalog.PATHS)
         for derivation in remade:
             schema.empty_derived_tables(database, derivation)
         install_views(database, position.layers)
-        for derivation in remade:
-            keep_up(derivation, database, None)
+        derive(database, dict.fromkeys(remade), workers)
         stamp_macros(database)
         yield database
+
+
+def _has_its_role_globs(database: Database, position: Position) -> bool:
+    """Tell whether the roles can be derived again. An older ledger has the roles, but not the globs that gave them."""
+    recorded = position.derivations.get(catalog.PATHS.name, {}).get("role_globs")
+    return recorded == digest_of_roles(role_globs(database))

@@ -2,12 +2,10 @@
 
 import logging
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
-import duckdb
 from attrs import evolve, frozen
 
 from gitledger import catalog
@@ -18,24 +16,22 @@ from gitledger.git.sealed import SealedGit
 from gitledger.records import Progress, Update
 from gitledger.store import Store, recovery
 from gitledger.store.database import Database
-from gitledger.store.drafts import commit_half_done
 from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
-from gitledger.topics.derivation import FEW_COMMITS, Change, add_rows, keep_up
 from gitledger.topics.extraction import import_layer
-from gitledger.topics.fixes.upkeep import adopt_habits, find_habit_changes
 from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
+from gitledger.topics.history.derived.history import find_ref_moves, follow_refs
 from gitledger.topics.history.graph import Node
-from gitledger.topics.history.upkeep import find_ref_moves, follow_refs
+from gitledger.topics.settings.derived.settings import store_settings
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
+from gitledger.update.deriving import derive
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
 from gitledger.update.shards import reading_shards
+from gitledger.update.worker import Workers
 
 _KEPT_BY_THE_INDEXER = (catalog.HISTORY, catalog.SETTINGS)
-_MOST_COMMITS_JUDGED_ALONGSIDE = 150_000
-"""The two connections share one cap on memory, and a longer history needs all of it for each."""
 _log = logging.getLogger(__name__)
 
 
@@ -94,8 +90,10 @@ class Indexer:
             candidates = arrivals = list_arrivals(draft, git, old_refs, agenda.wanted.refs)
             if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
                 candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
-            self._read_facts(agenda, draft, git, candidates)
-            return _within_memory(draft, partial(self._derive, agenda, draft, git, arrivals, scratch), len(arrivals))
+            with closing(Workers(self.jobs, may_start_processes=self.may_start_processes)) as workers:
+                self._read_facts(agenda, draft, git, candidates, workers)
+                with draft.transaction():
+                    return self._derive(agenda, draft, git, arrivals, workers)
         except GitError as error:
             tips = sorted(set(agenda.wanted.refs.values()))
             if pruned := set(tips) - self.repository.present(tips):
@@ -108,14 +106,12 @@ class Indexer:
         self.store.share(folder, *folder.rglob("*"))
         return git
 
-    def _read_facts(self, agenda: Agenda, draft: Database, git: SealedGit, nodes: list[Node]) -> None:
+    def _read_facts(self, agenda: Agenda, draft: Database, git: SealedGit, nodes: list[Node], workers: Workers) -> None:
         """Give every layer its facts about some commits."""
         pending = find_pending(draft, agenda.layers, nodes)
         for layers, group in pending.groups.items():
             _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
-        with reading_shards(
-            git, self.config, pending, self.jobs, may_start_processes=self.may_start_processes
-        ) as batches:
+        with reading_shards(git, self.config, pending, workers) as batches:
             delete_outdated_facts(draft, pending)
             writer, done = FactWriter(draft), 0
             for batch in batches:
@@ -124,7 +120,9 @@ class Indexer:
                 if self.progress:
                     self.progress(done, pending.commit_count)
 
-    def _derive(self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], scratch: Path) -> Update:
+    def _derive(
+        self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], workers: Workers
+    ) -> Update:
         """Move the history to the new refs, let the other derived tables follow, and record the new position."""
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
         starts_afresh = catalog.HISTORY in stale
@@ -142,16 +140,11 @@ class Indexer:
         graph = CommitGraph(draft, arrivals)
         moves = find_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
         change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
+        moves.save(draft)
         if catalog.SETTINGS in stale:
-            _store_settings(draft, self.config)
+            store_settings(draft, self.config)
         following = [each for each in catalog.derivations_over(wanted.layers) if each not in _KEPT_BY_THE_INDEXER]
-        with ExitStack() as stack:
-            for derivation in following:
-                if derivation is catalog.VERDICTS:
-                    stack.enter_context(_judging(agenda, draft, change, scratch))
-                    moves.save(draft)  # Not sooner, or a first index that is cut short would not see the refs come.
-                else:
-                    keep_up(derivation, draft, None if derivation in stale else change, git, self.config)
+        derive(draft, {each: None if each in stale else change for each in following}, workers, git, self.config)
 
         added = sum(commit not in shown_before for commit in change.arrived)
         removed = len(change.departed) + len(shown_before.difference(change.arrived))
@@ -162,50 +155,3 @@ class Indexer:
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
-
-
-def _within_memory(draft: Database, derive: Callable[[], Update], commit_count: int) -> Update:
-    """Derive under the cap on memory, or if that is too little, again without. A small update cannot be repeated."""
-    try:
-        with draft.transaction(), draft.memory_cap():
-            return derive()
-    except duckdb.OutOfMemoryException:
-        if commit_count <= FEW_COMMITS:
-            raise
-    _log.info("deriving again, with more memory")
-    draft.run("store.lift_memory_cap")
-    with draft.transaction():
-        return derive()
-
-
-@contextmanager
-def _judging(agenda: Agenda, draft: Database, change: Change, scratch: Path) -> Iterator[None]:
-    """Keep up the verdicts, which take as long as all other derivations.
-
-    In a first index and in a small update, another core does that while the block goes on.
-    """
-    verdicts, stale = catalog.VERDICTS, agenda.stale_derivations
-    if agenda.is_first and len(change.arrived) <= _MOST_COMMITS_JUDGED_ALONGSIDE:
-        draft.connection.commit().begin()  # If it is cut short from here on, all derivations are still stale.
-        with draft.meanwhile(partial(keep_up, verdicts, change=None)):
-            yield
-    elif 0 < len(change.arrived) <= FEW_COMMITS and not (stale or change.departed):
-        commit_half_done(draft, scratch)
-        with draft.alongside(f"{verdicts.sql}.add", hashes=change.arrived):
-            yield
-            habit_changes = find_habit_changes(draft, change.arrived)
-        if habit_changes:  # This is rare, so the other core went ahead with the old habits.
-            commit_half_done(draft, scratch)
-            add_rows(verdicts, draft, adopt_habits(draft, habit_changes))
-    else:
-        keep_up(verdicts, draft, None if verdicts in stale else change)
-        yield
-
-
-def _store_settings(draft: Database, config: Config) -> None:
-    """Write the settings that SQL consults as rows, so that they hold with no repository too."""
-    draft.append("derived.feature_aliases", ["name", "feature"], list(config.features.aliases.items()))
-    draft.append("derived.fix_keywords", ["keyword"], [(word,) for word in config.fixes.keywords])
-    draft.append("derived.fix_corrections", ["prefix", "is_fix"], list(config.fixes.corrections.items()))
-    draft.append("derived.state_words", ["word", "state"], list(config.entities.states.items()))
-    draft.append("derived.release_globs", ["pattern"], [(glob,) for glob in config.releases])

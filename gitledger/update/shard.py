@@ -1,6 +1,7 @@
 """Reading one shard of commits into batches of rows, in whichever thread or process."""
 
 from collections.abc import Generator, Sequence
+from pathlib import Path
 
 from attrs import frozen
 
@@ -10,7 +11,7 @@ from gitledger.fact_rows import FactRows
 from gitledger.git.blobs import BlobReader
 from gitledger.git.commits import read_commits
 from gitledger.git.records import Detail
-from gitledger.git.sealed import SealedGit
+from gitledger.git.sealed import Seal, SealedGit
 from gitledger.topics.extraction import Readers, load_extractors
 from gitledger.topics.files.content import describe_content
 
@@ -60,3 +61,11 @@ def read_shard(git: SealedGit, config: Config, shard: Shard) -> Generator[FactRo
                     extract_batch(held, rows)
                 yield rows
                 rows, held, held_files = FactRows(shard.layers), [], 0
+
+
+def read_shard_apart(folder: Path, seal: Seal, config: Config, shard: Shard) -> Generator[FactRows, None, None]:
+    """The same in another process. That needs a git of its own, because each keeps stand-ins for what it misses."""
+    own_folder = folder / f"shard-{shard.commits_left}"
+    git = SealedGit(own_folder, seal)
+    seal.sharing.apply(own_folder, *own_folder.rglob("*"))
+    yield from read_shard(git, config, shard)

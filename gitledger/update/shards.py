@@ -1,19 +1,18 @@
 """Reading commits on all cores. A large update reads its shards in processes, and a small one in threads."""
 
 import queue
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from threading import Event, Thread
 
 from gitledger.config import Config
 from gitledger.fact_rows import FactRows
 from gitledger.git.sealed import SealedGit
-from gitledger.machine import core_count
 from gitledger.update.pending import Pending
-from gitledger.update.shard import Shard, read_shard
+from gitledger.update.shard import Shard, read_shard, read_shard_apart
+from gitledger.update.worker import Workers
 
 # Each shard starts with an empty delta cache in git: shards of 1,000 cost a quarter more than those of 4,000.
 _LARGEST_SHARD = 20_000
@@ -39,36 +38,29 @@ def split_into_shards(pending: Pending, jobs: int) -> Iterator[Shard]:
 
 
 @contextmanager
-def reading_shards(
-    git: SealedGit, config: Config, pending: Pending, jobs: int | None, *, may_start_processes: bool
-) -> Iterator[Iterator[FactRows]]:
+def reading_shards(git: SealedGit, config: Config, pending: Pending, workers: Workers) -> Iterator[Iterator[FactRows]]:
     """Start reading, and offer the rows in batches. Only a few are ever held."""
-    jobs = jobs or core_count()
     weight = sum(
         len(nodes) * (1 + 2 * any(each.is_deep for each in layers)) for layers, nodes in pending.groups.items()
     )
-    process_count = min(jobs, weight // COMMITS_WORTH_A_PROCESS) if may_start_processes and sys.executable else 0
-    shards = deque(split_into_shards(pending, process_count if process_count > 1 else jobs))
-    readers: list[_Reader] = [partial(read_shard, git, config)] * min(jobs, len(shards))
-    with ExitStack() as stack:
-        stoppers = [git.stop]
-        if process_count > 1:
-            from gitledger.update.worker import Worker
-
-            folders = (git.folder / f"worker-{number}" for number in range(min(process_count, len(shards))))
-            workers = [stack.enter_context(closing(Worker(folder, git.seal, config))) for folder in folders]
-            readers, stoppers = [each.read for each in workers], [each.kill for each in workers]
-        delivery = _Delivery(shards)
-        try:
-            delivery.start(readers)
-            yield delivery.batches()
-        except BaseException:
-            delivery.is_abandoned.set()
-            for stop in stoppers:
-                stop()
-            raise
-        finally:
-            delivery.join()
+    processes = workers.take(weight // COMMITS_WORTH_A_PROCESS)
+    shards = deque(split_into_shards(pending, len(processes) or workers.jobs))
+    in_threads: list[_Reader] = [partial(read_shard, git, config)] * min(workers.jobs, len(shards))
+    in_processes: list[_Reader] = [
+        partial(each.ask, read_shard_apart, git.folder, git.seal, config) for each in processes
+    ]
+    delivery = _Delivery(shards)
+    try:
+        delivery.start(in_processes or in_threads)
+        yield delivery.batches()
+    except BaseException:
+        delivery.is_abandoned.set()
+        git.stop()
+        for process in processes:
+            process.kill()
+        raise
+    finally:
+        delivery.join()
 
 
 class _Delivery:

@@ -1,7 +1,7 @@
-"""A process that reads shards, and the handle by which its parent uses it.
+"""Processes that do an update's work in Python on all cores, and the handles by which their parent uses them.
 
-It is a fresh interpreter that talks through two pipes. `multiprocessing` would either copy the locks of DuckDB's
-threads, or run the user's script again.
+Each is a fresh interpreter. `multiprocessing` would either copy the locks of DuckDB's threads, or run the user's script
+again. Answers travel on a pipe of their own, because anything that the interpreter loads may print.
 """
 
 import gc
@@ -13,47 +13,48 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Generator
-from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any, cast
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
-from gitledger.config import Config
 from gitledger.errors import GitError
-from gitledger.fact_rows import FactRows
 from gitledger.git.process import GitKilledError
-from gitledger.git.sealed import Seal, SealedGit
-from gitledger.update.shard import Shard, read_shard
+from gitledger.machine import core_count
 
-_PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_Answer = TypeVar("_Answer")
+_PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve(int(sys.argv[1]))"
+
+
+class _End(NamedTuple):
+    """Follows the last answer to a request."""
+
+    error: Exception | None
 
 
 class Worker:
-    """Starts the process. It has a process group of its own, so Ctrl-C is for its parent, and its git ends with it."""
+    """Starts one process. It has a process group of its own, so Ctrl-C is for its parent, and its git ends with it."""
 
-    def __init__(self, folder: Path, seal: Seal, config: Config) -> None:
+    def __init__(self) -> None:
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._complaints,
-            process_group=0,
-        )
-        self._setup: list[object] = [(folder, seal, config)]
+        reading_end, writing_end = os.pipe()
+        self._answers = os.fdopen(reading_end, "rb")
+        with os.fdopen(writing_end, "wb"):
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _PROGRAM, str(writing_end), *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=self._complaints,
+                pass_fds=[writing_end],
+                process_group=0,
+            )
 
-    def read(self, shard: Shard) -> Generator[FactRows, None, None]:
-        """Yield a shard's batches, or raise what reading them raised."""
-        try:
-            for request in (*self._setup, shard):
-                _send(cast(IO[bytes], self._process.stdin), request)
-            self._setup = []
-            while isinstance(answer := pickle.load(cast(IO[bytes], self._process.stdout)), FactRows):
-                yield answer
-        except (EOFError, pickle.UnpicklingError, BrokenPipeError):
-            raise self._why_it_ended() from None
-        if answer:
-            raise answer
+    def ask(self, function: Callable[..., Iterable[_Answer]], *arguments: object) -> Generator[_Answer, None, None]:
+        """Start a function in the process. Return all that it yields as that comes, or raise what it raises."""
+        with self._noticing_its_end():
+            _send(cast(IO[bytes], self._process.stdin), (function, arguments))
+        return self._receive()
 
     def kill(self) -> None:
         """End the process and all that it has started, whatever they are doing."""
@@ -63,8 +64,22 @@ class Worker:
     def close(self) -> None:
         """Kill it, and let go of its files."""
         self.kill()
-        with suppress(BrokenPipeError), self._complaints, self._process:
+        with suppress(BrokenPipeError), self._complaints, self._answers, self._process:
             pass
+
+    def _receive(self) -> Generator[Any, None, None]:
+        with self._noticing_its_end():
+            while not isinstance(answer := pickle.load(self._answers), _End):
+                yield answer
+        if answer.error:
+            raise answer.error
+
+    @contextmanager
+    def _noticing_its_end(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, pickle.UnpicklingError, BrokenPipeError):
+            raise self._why_it_ended() from None
 
     def _why_it_ended(self) -> GitError:
         self.kill()
@@ -74,23 +89,63 @@ class Worker:
         return GitKilledError("a process that read commits was killed", "Is memory short?")
 
 
-def serve() -> None:
-    """Answer each shard with its batches, and then with None or the error that ended it."""
-    gc.set_threshold(50_000)  # Reading makes millions of short-lived rows, and hardly any cycles.
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    requests = queue.SimpleQueue[Any]()
+class Workers:
+    """The processes of one update. They start when there is work for them, and end on `close`."""
+
+    def __init__(self, jobs: int | None = None, *, may_start_processes: bool = True) -> None:
+        self.jobs = jobs or core_count()
+        self._most = self.jobs if may_start_processes and sys.executable else 0
+        self._started: list[Worker] = []
+        self._stack = ExitStack()
+
+    def take(self, count: int) -> list[Worker]:
+        """Return up to so many. One alone would gain nothing over this process, so then there are none."""
+        if (count := min(count, self._most)) < 2:
+            return []
+        while len(self._started) < count:
+            self._started.append(self._stack.enter_context(closing(Worker())))
+        return self._started[:count]
+
+    def map(
+        self, function: Callable[..., _Answer], tasks: Iterable[Sequence[object]], *, most_processes: int
+    ) -> Iterator[_Answer]:
+        """Call a function with each task's arguments. A task is taken only when a process is about to be free."""
+        if not (idle := self.take(most_processes)):
+            yield from (function(*task) for task in tasks)
+            return
+        busy = deque[tuple[Worker, Iterator[_Answer]]]()
+        for task in tasks:
+            worker, answers = (idle.pop(), iter(())) if idle else busy.popleft()
+            done = list(answers)
+            busy.append((worker, worker.ask(_call, function, *task)))
+            yield from done
+        for _, answers in busy:
+            yield from answers
+
+    def close(self) -> None:
+        """End them all."""
+        self._started.clear()
+        self._stack.close()
+
+
+def serve(answers_descriptor: int) -> None:
+    """Answer each request with all that its function yields, and then with how that ended."""
+    gc.set_threshold(50_000)  # The work makes millions of short-lived rows, and hardly any cycles.
+    answers, requests = os.fdopen(answers_descriptor, "wb"), queue.SimpleQueue[Any]()
     threading.Thread(target=_listen_until_orphaned, args=[requests], daemon=True).start()
-    folder, seal, config = requests.get()
-    git = SealedGit(folder, seal)  # Its own, because each puts stand-ins there for the objects that it misses.
-    seal.sharing.apply(folder, *folder.rglob("*"))
     while True:
+        function, arguments = requests.get()
         try:
-            for rows in read_shard(git, config, requests.get()):
-                _send(answers, rows)
+            for answer in function(*arguments):
+                _send(answers, answer)
         except Exception as error:
-            _send(answers, error)
+            _send(answers, _End(error))
         else:
-            _send(answers, None)
+            _send(answers, _End(None))
+
+
+def _call(function: Callable[..., _Answer], *arguments: object) -> list[_Answer]:
+    return [function(*arguments)]
 
 
 def _listen_until_orphaned(requests: "queue.SimpleQueue[Any]") -> None:
@@ -98,6 +153,8 @@ def _listen_until_orphaned(requests: "queue.SimpleQueue[Any]") -> None:
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))
+    except Exception:
+        traceback.print_exc(limit=0)  # If a request cannot be loaded, this tells the parent why.
     finally:
         os.killpg(0, signal.SIGKILL)
 

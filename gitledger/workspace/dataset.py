@@ -28,7 +28,7 @@ from typing import Self
 from attrs import Factory, asdict, field, frozen
 from attrs.validators import deep_iterable, instance_of
 
-from gitledger import sqlfiles
+from gitledger import catalog
 from gitledger.errors import LedgerBusyError, WorkspaceError
 from gitledger.store import UNUSABLE_IN_PATH, locks
 from gitledger.store.integrity import checksum
@@ -71,7 +71,7 @@ class Entry:
 
     def source(self, renames: dict[str, str]) -> str:
         """Return a value that changes whenever a partition's rows may."""
-        parts = (self.generation, sqlfiles.definitions_digest(), sorted(renames.items()))
+        parts = (self.generation, catalog.definitions_digest(), sorted(renames.items()))
         return sha256(repr(parts).encode()).hexdigest()[:16]
 
     def current_views(self, renames: dict[str, str]) -> list[str]:

@@ -4,7 +4,7 @@ import filecmp
 from collections.abc import Sequence
 from pathlib import Path
 
-from gitledger import sqlfiles
+from gitledger import catalog, sqlfiles
 from gitledger.errors import WorkspaceError
 from gitledger.ledger import Ledger
 from gitledger.records import Column
@@ -19,7 +19,7 @@ _GIT_PROCESSES = 2  # Other repositories keep the other cores busy.
 
 def index_repository(member: Member, config: Path | None, request: Request, definitions: str) -> Entry:
     """Update a repository's ledger, and return its entry, in which nothing is written yet."""
-    if definitions != sqlfiles.definitions_digest():
+    if definitions != catalog.definitions_digest():
         raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
     ledger = Ledger(member.folder, db=member.ledger, config=config)
     objects_stamp = ledger.repository.objects_stamp()

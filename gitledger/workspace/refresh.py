@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from gitledger import sqlfiles
+from gitledger import catalog
 from gitledger.errors import WorkspaceError, describe_failure
 from gitledger.records import Progress
 from gitledger.update.agenda import Request
@@ -45,7 +45,7 @@ class Refresh:
 
     def index(self, members: Sequence[Member], config: Path | None, request: Request) -> None:
         """Update the ledgers that are behind, or that do not yet have what is asked for."""
-        work, definitions = {}, sqlfiles.definitions_digest()
+        work, definitions = {}, catalog.definitions_digest()
         for member in members:
             if member.cause:
                 self._fail(member.name, member.folder, member.cause)

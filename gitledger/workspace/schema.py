@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import asdict, frozen
 
-from gitledger import sqlfiles
+from gitledger import catalog
 from gitledger.errors import QueryError
 from gitledger.records import Column
 from gitledger.store.database import Database
@@ -38,14 +38,14 @@ def stored_schema(data_set: DataSet) -> Schema | None:
     """Return the schema that the data set keeps, if it is this release's."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         stored = json.loads(data_set.schema_file.read_bytes())
-        if stored["sql"] == sqlfiles.definitions_digest():
+        if stored["sql"] == catalog.definitions_digest():
             return _from_json(stored["views"])
     return None
 
 
 def store_schema(data_set: DataSet, schema: Schema) -> None:
     views = [asdict(view) for view in schema.values()]
-    data_set.write_json(data_set.schema_file, {"sql": sqlfiles.definitions_digest(), "views": views})
+    data_set.write_json(data_set.schema_file, {"sql": catalog.definitions_digest(), "views": views})
 
 
 def fresh_schema() -> Schema:

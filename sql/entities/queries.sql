@@ -17,7 +17,7 @@ qualify 1 = rank() over (order by is_at_head and (lower(entity_id) = lower($name
 order by is_at_head desc, rules.is_archived(path), path
 
 -- name: find_by_short_name
-select entity_key, entity_id from staging.nearest_names where name = rules.plain_name($name) order by entity_id
+select entity_key, entity_id from staging.nearest_names where name = $plain_id order by entity_id
 
 -- name: find_by_other_file
 select distinct entity_key from staging.folder_files where path = $name

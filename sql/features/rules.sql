@@ -1,29 +1,6 @@
 -- The judgements behind feature grouping.
 
-create macro rules.is_noise_type(type) as
-    coalesce(type in ('chore', 'ci', 'build', 'docs', 'doc', 'style', 'test', 'tests'), false);
-
 -- Scopes ------------------------------------------------------------------------------------------------
-
--- Of a list of scopes, the first counts: `{react,vue}-query` is `react-query`.
-create macro rules.first_scope(scope) as
-    trim(split_part(regexp_replace(scope, '[{[]([^]{},|]*)[^]{}]*[]}]', '\1', 'g'), ',', 1));
-
-create macro rules.has_bracket(name) as regexp_matches(name, '[][{}()<>]');
-
-create macro rules.is_usable_scope(scope) as
-    rules.has_letter(scope)
-    and not rules.has_bracket(scope)
-    and not rules.is_ticket(scope)
-    and not rules.is_dependency(scope)
-    and not starts_with(scope, '.')
-    and not regexp_full_match(scope,
-        '((added|all|bld|breaking|bug|cleanup|cln|enh|fixe[sd]|fixup|maint|minor|misc|mnt|nit|sty|tests?|tst|typos?'
-        || '|updated?)/?)+');
-
--- "helpers.py:" and "args_test:" speak of helpers and of args.
-create macro rules.scope_name(scope) as
-    regexp_replace(scope, '(.)(?:_test)?\.(?:[ch]|cc|cpp|go|java|py|rb|rs|sh|ts)$|(.)_test$', '\1\2');
 
 -- A stray scope among the many commits to a file teaches nothing.
 create macro rules.least_support() as 0.1;
@@ -53,19 +30,13 @@ create macro rules.largest_share() as 0.25;
 -- A folder that holds a larger share still is taken to bear the project's own name.
 create macro rules.project_share() as 0.5;
 
--- The forge's project that a message links to, or nothing. The one that is linked most is the project itself.
-create macro rules.linked_project(body) as case
-    when contains(body, 'hub.com') or contains(body, 'lab.com')
-        then lower(regexp_extract(body, 'git(?:hub|lab)\.com[:/][\w.-]+/([\w-]+)', 1))
-end;
-
 -- Dot folders, the folders of test projects, and the blanks in a route, such as `[id]`.
-create macro rules.is_no_feature(name) as rules.has_bracket(name) or regexp_matches(name, '\.|(^|[-_])tests?($|[-_])');
+create macro rules.is_no_feature(name) as
+    regexp_matches(name, '{python: features.hints.BRACKET}|\.|(^|[-_])tests?($|[-_])');
 
 -- Votes -------------------------------------------------------------------------------------------------
 
--- A file says more about a commit the more of it changed, and less if it is a test or changes often.
-create macro rules.change_weight(role, churn) as case when role = 'test' then 0.3 else 1 end * sqrt(1 + churn);
+-- A file says less about a commit if it changes often.
 create macro rules.file_weight(commit_count) as 1 / pow(greatest(commit_count, 1), 0.25);
 
 -- What all features use is rarely what a commit is about.
@@ -74,7 +45,7 @@ create macro rules.name_weight(name) as case
 end;
 
 -- A feature that the subject names is the more likely.
-create macro rules.as_words(text) as ' ' || regexp_replace(text, '[-_/.,:()`"'']', ' ', 'g') || ' ';
+create macro rules.as_words(text) as ' ' || regexp_replace(text, '[{python: features.hints.BETWEEN_WORDS}]', ' ', 'g') || ' ';
 create macro rules.rating(score, feature_words, subject_words) as
     score * case when contains(subject_words, feature_words) then 3 else 1 end;
 

@@ -16,8 +16,8 @@ on_ref as materialized (
 undone as materialized (from staging.reverts semi join on_ref using (hash)),
 
 present as (
-    select unnest([hash] || rules.picked_from(body)) as hash
-    from raw.commits
+    select original as hash
+    from (select hash, hash as original from on_ref union all select hash, original from derived.picks)
     semi join on_ref using (hash)
     where hash not in (select earlier_hash from undone where hash not in (select earlier_hash from undone))
 ),

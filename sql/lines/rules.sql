@@ -1,11 +1,5 @@
 -- Which earlier commit a fix's lines point to. docs/lines.md has the measurements behind these rules.
 
--- A sweep rewrites lines all over by a fixed recipe. Their words change, so only its subject tells that they say the same.
-create macro rules.is_sweep(subject) as regexp_matches(subject,
-    '\b(pyupgrade|2to3|lebab|codemod)\b|\b(add|more|complete)\w* (\w+ )?(type[- ](hint|annotation)|typing\b)'
-    || '|\b(use|to) f-?strings\b')
-    and not regexp_matches(subject, '\b(fix|bug|revert|missing)');
-
 -- Only a fix's most telling kind of line gives suspects. The implementation comes before tests and the rest, and
 -- code that it changes before code that it inserts beside. Comments and blank lines come last.
 create macro rules.line_tier(nature, code_count, neighbour_count) as case

@@ -150,6 +150,8 @@ changes as (
     group by hash
 ),
 
+requests as (select hash, list(target order by rowid) as pull_requests from derived.pull_requests group by hash),
+
 issues as (
     select hash, list(target order by target) as issues
     from staging.issue_mentions semi join chosen using (hash) group by hash
@@ -176,9 +178,10 @@ tested as (select count(distinct hash) from raw.file_changes semi join derived.l
 undoings as (select hash, list(earlier_hash) as reverts from reverts group by hash)
 
 select
-    hash, parents, bare_title as title, pull_requests, type, category, confidence, is_breaking, first_copy,
+    hash, parents, bare_title as title, type, category, confidence, is_breaking, first_copy,
     body, advisories,
-    is_security or (is_merge and rules.is_from_private_fork(subject)) as is_security,
+    coalesce(pull_requests, []) as pull_requests,
+    is_security or (is_merge and is_from_private_fork) as is_security,
     coalesce(is_routine, false) as is_routine,
     coalesce(code_lines, 0) as code_lines,
     coalesce(touches_source, false) as touches_source,
@@ -193,6 +196,7 @@ from chosen
 join staging.commits using (hash)
 join derived.messages using (hash)
 join staging.judged_with('copy_groups') using (hash)
+left join requests using (hash)
 left join changes using (hash)
 left join issues using (hash)
 left join tasks using (hash)

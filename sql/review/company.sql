@@ -67,7 +67,8 @@ with tests as materialized (
     from past
     join held using (hash)
     semi join derived.paths on paths.path = base_path and role = 'test'
-    where rules.is_code(lower(base_path)) or ends_with(base_path, '.t') or ends_with(base_path, '.bats')
+    where base_path in (select path from derived.path_kinds where is_code)
+        or ends_with(base_path, '.t') or ends_with(base_path, '.bats')
     group by base_path
 ),
 
@@ -105,7 +106,7 @@ select path, reason, is_changed
 from (
     select path, 'the change edits it' as reason, true as is_changed, 0 as score
     from touched
-    where role = 'test' and change != 'deleted' and rules.is_code(lower(path))
+    where role = 'test' and change != 'deleted' and is_code
 
     union all
 

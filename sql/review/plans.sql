@@ -23,8 +23,8 @@ standing as materialized (
 
 edited as materialized (
     select unnest($edited::struct(
-        path varchar, old_path varchar, old_place varchar, id varchar, type varchar, title varchar, status varchar,
-        old_status varchar, open_criteria varchar[], ticks boolean, is_deleted boolean
+        path varchar, old_path varchar, old_place varchar, id varchar, edited_plain_id varchar, type varchar,
+        title varchar, status varchar, old_status varchar, open_criteria varchar[], ticks boolean, is_deleted boolean
     )[], recursive := true)
 ),
 
@@ -37,8 +37,8 @@ keys as (
 )
 
 select
-    entity_key, coalesce(entity_key, id) as handle, id, type, title, status, old_status, open_criteria, ticks,
-    {'precedence': precedence, 'path': path} as precedence
+    entity_key, coalesce(entity_key, id) as handle, id, edited_plain_id, type, title, status, old_status, open_criteria,
+    ticks, {'precedence': precedence, 'path': path} as precedence
 from edited left join keys using (old_path, old_place)
 where not is_deleted
 
@@ -55,6 +55,7 @@ with entities as materialized (
     select
         handle, any_value(entity_key) as entity_key,
         coalesce(any_value(entity_id), arg_min(id, precedence)) as entity_id,
+        coalesce(any_value(plain_id), arg_min(edited_plain_id, precedence)) as plain_id,
         arg_min(type, precedence) as entity_type,
         arg_min(title, precedence) as title,
         arg_min_null(status, precedence) as status,
@@ -68,30 +69,18 @@ with entities as materialized (
 
 statuses as (select distinct status, entity_type from entities where status != old_status or old_status is null),
 
-claims as (
-    select unnest(rules.named_ids(text), recursive := true), reason, is_claim
-    from (
-        select unnest([
-            {'text': rules.claiming_subject(lower(subject)), 'reason': 'a subject names it', 'is_claim': true},
-            (coalesce(rules.claiming_lines(lower(body)), ''), 'a line of a message is about it', true),
-            (lower(body), 'a message closes it', false)
-        ], recursive := true)
-        from (select unnest($messages::struct(subject varchar, body varchar)[], recursive := true))
-        union all
-        select lower($branch::varchar), 'the branch is named for it', true
-    )
-),
+claims as (select unnest($claims::struct(name varchar, reason varchar)[], recursive := true)),
 
 names as (
     select entity_key as handle, name from staging.nearest_names where bearer_count = 1
     union
-    select handle, rules.plain_name(entity_id) from entities
+    select handle, plain_id from entities
 ),
 
 built as materialized (
     select handle, arg_min(reason, (tier, reason)) as reason, min(tier) as tier
     from (
-        select handle, reason, 1 as tier from claims join names using (name) where is_claim or closes
+        select handle, reason, 1 as tier from claims join names using (name)
         union all
         select handle, case when ticks then 'the change ticks its criteria' else 'the change sets its status' end, 2
         from entities

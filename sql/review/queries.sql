@@ -22,7 +22,8 @@ create or replace temporary table touched as
 with entries as (
     select
         unnest($path::varchar[]) as path, unnest($old_path::varchar[]) as old_path,
-        unnest($change::varchar[]) as change, unnest($old_blob::varchar[]) as old_blob, unnest($blob::varchar[]) as blob
+        unnest($change::varchar[]) as change, unnest($old_blob::varchar[]) as old_blob, unnest($blob::varchar[]) as blob,
+        unnest($role::varchar[]) as role, unnest($is_code::boolean[]) as is_code
 ),
 
 keys as (
@@ -32,10 +33,7 @@ keys as (
     group by path
 )
 
-select entries.*, file_key, coalesce(role, rules.role(entries.path)) as role
-from entries
-left join keys using (old_path)
-left join derived.paths on paths.path = entries.path
+select entries.*, file_key from entries left join keys using (old_path)
 
 -- name: files
 with changes as (

@@ -28,7 +28,7 @@ with lines(line, is_title) as (values (text, false), (regexp_extract(text, '\S.*
 
 words as (
     select is_title, unnest(regexp_extract_all(
-        regexp_replace(line, rules.unspaced_letter() || '+', ' \0 ', 'g'), rules.with_letters('(?:\pW|_)+')
+        regexp_replace(line, rules.unspaced_letter() || '+', ' \0 ', 'g'), '(?:{python: patterns.LETTER_OR_DIGIT}|_)+'
     )) as word
     from lines
 ),
@@ -72,7 +72,7 @@ create macro rules.exact_phrases(text) as list_distinct([
     for phrase in regexp_extract_all(text, case
         when contains(trim(text, E' \r\n'), chr(10)) then '["“][^\s"“”]+(?: +[^\s"“”]+){2,}["”]|\B#\d+\b'
         else '["“][^"“”]*[^\s"“”][^"“”]*["”]|\B[#!]\d+\b|\b[A-Za-z]\w*-\d+(?:[-.]\d+)*\b'
-    end || '|' || rules.advisory_id())
+    end || '|{python: messages.advisories.ADVISORY_ID}')
     if not regexp_matches(phrase, '(?i)^(?:utf|sha|iso|latin|x86|base)-\d')
 ]);
 

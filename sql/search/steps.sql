@@ -46,7 +46,8 @@ with documents as not materialized (
 named as (
     select hash
     from query_table(commits)
-    join (select unnest(regexp_extract_all(lower(text), rules.commit_hash())) as prefix) on left(hash, 7) = prefix[:7]
+    join (select unnest(regexp_extract_all(lower(text), '{python: messages.citations.COMMIT_HASH}')) as prefix)
+        on left(hash, 7) = prefix[:7]
     where starts_with(hash, prefix)
 ),
 

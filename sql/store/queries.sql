@@ -24,15 +24,6 @@ checkpoint ledger
 set memory_limit = '24MB';
 reset memory_limit;
 
--- name: threads
-select current_setting('threads')
-
--- name: cap_memory
-set memory_limit = '{megabytes}MB'
-
--- name: lift_memory_cap
-reset memory_limit
-
 -- name: other_tables
 select schema_name || '.' || table_name
 from duckdb_tables()

@@ -1,5 +1,6 @@
 """The model behind the clear rules, the script that fits it, and a user's corrections."""
 
+import ast
 import json
 import math
 import re
@@ -10,7 +11,14 @@ from collections import Counter
 import pytest
 
 from benchmarks.fixes.labelled import read_examples
-from gitledger import sqlfiles
+from gitledger.python_files import read_source
+from gitledger.topics.fixes.judging.evidence import gather_evidence
+from gitledger.topics.fixes.judging.shape import shape_of_commit
+from gitledger.topics.fixes.judging.signs import find_signs
+from gitledger.topics.fixes.judging.weights import BASE_WEIGHT, SIGN_WEIGHTS, STEM_WEIGHTS
+from gitledger.topics.messages.message import message_of
+from gitledger.update.deriving import pass_over_commits
+from gitledger.update.worker import Workers
 from tests.support import ROOT, assert_equals_fresh_index, lines
 
 CHANGELOG = "# Changes\n\n### Added\n\n- Halving\n\n### Fixed\n\n- Doubling\n"
@@ -22,26 +30,38 @@ def verdict(repo, commit):
 
 
 def signs(repo, commit):
-    return repo.value("select wording || circumstances from staging.rulings_among('commits') where hash = ?", commit)
+    """Return the names of the signs that a stored commit shows."""
+
+    def add_names(stored, rows):
+        message = message_of(stored)
+        found = find_signs(gather_evidence(message, shape_of_commit(stored, message.title)))
+        rows["names"] += [*(sign.name for sign in found.words_for), *found.words_against, *found.circumstances]
+
+    repo.ledger.update()
+    with repo.ledger.reading() as database:
+        [rows] = pass_over_commits(database, [commit], [add_names], Workers())
+    return rows["names"]
 
 
-def test_the_weights_are_those_of_todays_signs(repo):
-    named = set(re.findall(r"rules\.(?:sign_if|shown_by|cue)\(\s*'(.*?)',", sqlfiles.read("fixes/rules/signs")))
-    assert set(repo.column("select sign from rules.sign_weights")) == named
+def test_the_weights_are_those_of_todays_signs():
+    tree = ast.parse(read_source("gitledger.topics.fixes.judging.signs"))
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in docstrings]
+    assert set(SIGN_WEIGHTS) == {text for text in texts if re.fullmatch(r'[a-z]+( [\w"]+){2,}', str(text))}
 
 
 def test_the_confidence_is_the_sum_of_the_weights_and_the_reason_the_strongest(repo):
     repo.commit(files={"a.py": CODE})
     commit = repo.commit("Plug a leak after use\n\nReported-by: Bo", {"a.py": CODE.replace("/", "//")})
-    weights = dict(repo.rows("from rules.sign_weights union all from rules.stem_weights"))
+    weights = SIGN_WEIGHTS | STEM_WEIGHTS
     shown = [
         "subject names a grave symptom",
         "subject names a condition",
         "body credits a report",
         "edits existing code",
     ]
-    assert sorted(sign.partition(":")[0] for sign in signs(repo, commit)) == sorted(shown)
-    log_odds = repo.value("select rules.base_weight()") + sum(weights[name] for name in [*shown, "after", "use"])
+    assert sorted(signs(repo, commit)) == sorted(shown)
+    log_odds = BASE_WEIGHT + sum(weights[name] for name in [*shown, "after", "use"])
     assert verdict(repo, commit)[:2] == ("fix", pytest.approx(1 / (1 + math.exp(-log_odds)), abs=0.005))
     plain = repo.commit("Plug a leak when idle", {"a.py": CODE})
     assert verdict(repo, plain)[2] == 'subject names a grave symptom: "leak"'

@@ -1,30 +1,28 @@
-"""Commits are judged in batches of a bounded size, so that a large history fits in DuckDB's memory."""
+"""Commits are judged in batches of a bounded size, so that a large history needs little memory."""
 
 from contextlib import contextmanager
 from itertools import chain
 
 import pytest
 
-from gitledger.store.database import Database
-from gitledger.topics import derivation
+from gitledger.update import deriving
+from gitledger.update.worker import Worker
 from tests.support import assert_equals_fresh_index
 
 
 @contextmanager
 def judged_batches(monkeypatch, size):
-    """Make the batches small, and collect the commits that each gives to the rules for fixes."""
-    batches, run = [], Database.run
+    """Make the batches small, and collect the commits that each gives to the rules."""
+    batches, derive_rows = [], deriving.derive_rows
 
-    def run_and_note(database, name, **parameters):
-        if name.endswith("verdicts.add"):
-            batches.append(parameters["hashes"])
-        run(database, name, **parameters)
+    def derive_and_note(functions, commits, files):
+        batches.append([commit[0] for commit in commits])
+        return derive_rows(functions, commits, files)
 
     with monkeypatch.context() as patch:
-        patch.setattr(derivation, "_BATCH_SIZE", size)
-        patch.setattr(derivation, "FEW_COMMITS", 1)
-        patch.setattr("gitledger.update.indexer.FEW_COMMITS", 1)
-        patch.setattr(Database, "run", run_and_note)
+        patch.setattr(deriving, "BATCH_SIZE", size)
+        patch.setattr(deriving, "FEW_COMMITS", 1)
+        patch.setattr(deriving, "derive_rows", derive_and_note)
         yield batches
 
 
@@ -41,7 +39,7 @@ def test_larger_commits_make_shorter_batches_and_the_same_rows(repo, monkeypatch
         ]
     )
     with judged_batches(monkeypatch, size=20) as batches:
-        repo.ledger.update()
+        repo.ledger.update(processes=False)
     assert max(map(len, batches)) == largest_batch
     assert sum(map(len, batches)) == 24
     assert_equals_fresh_index(repo)
@@ -54,23 +52,28 @@ def test_a_batched_update_judges_only_what_arrived_and_a_rebuild_judges_all(repo
     repo.import_commits(commits[3:])
     hashes = repo.git("rev-list", "--reverse", "HEAD").split()
     with judged_batches(monkeypatch, size=4) as batches:
-        repo.ledger.update()
+        repo.ledger.update(processes=False)
     assert len(batches) > 1
     assert sorted(chain(*batches)) == sorted(hashes[3:])
     with judged_batches(monkeypatch, size=4) as batches:
-        repo.ledger.update(rebuild=True)
+        repo.ledger.update(rebuild=True, processes=False)
     assert len(batches) > 1
     assert sorted(chain(*batches)) == sorted(hashes)
     assert_equals_fresh_index(repo)
 
 
-def test_what_does_not_fit_under_the_cap_is_derived_without_it(unindexed_repo, monkeypatch, caplog):
-    caplog.set_level("INFO", "gitledger")
+def test_processes_derive_the_rows_that_this_one_does(unindexed_repo, monkeypatch):
+    asked = []
+
+    def ask_and_note(worker, *request, ask=Worker.ask):
+        asked.append(worker)
+        return ask(worker, *request)
+
     for _ in ("a first index", "an update"):
-        caplog.clear()
         unindexed_repo.import_commits([(f"Fix crash {n}", {"app.c": b"%d\n" % n}) for n in range(150)])
         with monkeypatch.context() as patch:
-            patch.setattr("gitledger.store.database._MEGABYTES_PER_THREAD", 0.01)
-            assert unindexed_repo.ledger.update().commits_added == 150
-        assert "deriving again" in caplog.text
+            patch.setattr(deriving, "BATCH_SIZE", 50)
+            patch.setattr(Worker, "ask", ask_and_note)
+            assert unindexed_repo.ledger.update(jobs=2).commits_added == 150
+    assert len(set(asked)) == 4 < len(asked)
     assert_equals_fresh_index(unindexed_repo)

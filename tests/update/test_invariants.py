@@ -17,10 +17,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from benchmarks.blame import git_blame, our_blame
 from benchmarks.functions import compare_with_ast
-from gitledger import EntitiesConfig, sqlfiles
-from gitledger.sqlfiles import read as read_as_written
+from gitledger import EntitiesConfig, catalog, python_files
+from gitledger.python_files import read_source
 from gitledger.topics.entities.model import Snapshot, Unreadable
 from gitledger.topics.entities.parsing.parse import parse_file
+from gitledger.topics.features import hints
+from gitledger.topics.fixes.judging import verdict
+from gitledger.topics.messages import subjects
 from tests.support import HOUR, Repo, assert_agrees_with_git, assert_equals_fresh_index, lines, task
 
 SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
@@ -65,12 +68,13 @@ SETTINGS = st.sampled_from([
     'features.aliases.a = "b"\nfixes.keywords = ["mend"]',
     "",
 ])  # fmt: skip
-# A file of rules, and how a later release might edit it.
+# A module of rules, one of its constants, and what a later release might make of that.
 RULES = [
-    ("fixes/rules/cues", "'fix, fixes,", "'tweak, change, fix, fixes,"),
-    ("history/rules/subjects", "'feat', 'feature', 'fix',", "'feature',"),
-    ("features/rules", "('chore', 'ci',", "('fix', 'chore', 'ci',"),
+    (verdict, "BASE_WEIGHT", 3),
+    (subjects, "CONVENTIONAL_TYPES", subjects.CONVENTIONAL_TYPES - {"feat", "fix"}),
+    (hints, "_TYPES_WITHOUT_A_FEATURE", ("fix", "chore", "ci")),
 ]
+EDITED_RULES = pytest.MonkeyPatch()
 VERDICTS = "select hash, category, confidence from classifications order by hash"
 MAILMAPS = st.sampled_from(["Ada L <ada@example.com>", "Ada <ada@example.com> <bo@example.com>", ""])
 PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
@@ -88,12 +92,15 @@ def code(size, name):
 def use_rules(edit=None):
     """Make the product's rules those of this release, with one edit or none."""
 
-    def read(file):
-        return read_as_written(file).replace(*edit[1:]) if edit and file == edit[0] else read_as_written(file)
+    def read(name):
+        return read_source(name) + f"{edit[1]} = {edit[2]!r}\n".encode() * (name == edit[0].__name__)
 
-    sqlfiles.read = read if edit else read_as_written
-    sqlfiles.definitions_digest.cache_clear()
-    sqlfiles.meaning_digest.cache_clear()
+    EDITED_RULES.undo()
+    if edit:
+        EDITED_RULES.setattr(*edit)
+        EDITED_RULES.setattr(python_files, "read_source", read)
+    for remembered in (python_files._read, python_files.python_digest, catalog.definitions_digest):
+        remembered.cache_clear()
 
 
 def step(**strategies):
@@ -224,7 +231,7 @@ class History(RuleBasedStateMachine):
         self.reached["settings"] += self.change_file("gitledger.toml", text)
         self.rereads_entities |= "entities" in text
 
-    @precondition(lambda self: sqlfiles.read is read_as_written)
+    @precondition(lambda self: python_files.read_source is read_source)
     @step(edit=st.sampled_from(RULES))
     def change_a_rule(self, edit):
         """Once in a run at most, because all views are then defined anew."""

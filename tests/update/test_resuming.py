@@ -138,7 +138,7 @@ def test_a_branch_that_is_pruned_during_an_update(tmp_path, command):
         repo.commit()
 
 
-def test_a_small_update_that_is_stopped_half_done_is_begun_again(unindexed_repo, monkeypatch):
+def test_a_small_update_that_is_stopped_while_it_derives_is_taken_up(unindexed_repo, monkeypatch):
     def stop(*_):
         raise KeyboardInterrupt
 
@@ -146,7 +146,7 @@ def test_a_small_update_that_is_stopped_half_done_is_begun_again(unindexed_repo,
     unindexed_repo.ledger.update()
     fix = unindexed_repo.commit("fix: crash", author="Bo")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr("gitledger.topics.people.upkeep.keep_up_people", stop)
+        patch.setattr("gitledger.topics.people.derived.people.keep_up", stop)
         unindexed_repo.ledger.update()
     assert unindexed_repo.ledger.update().commits_added == 1
     assert unindexed_repo.rows("select hash, author from fixes") == [(fix, "Bo")]
@@ -158,7 +158,7 @@ def test_a_first_index_that_is_stopped_while_it_derives_keeps_its_facts_and_sees
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr("gitledger.topics.people.upkeep.keep_up_people", stop)
+        patch.setattr("gitledger.topics.people.derived.people.keep_up", stop)
         repo.ledger.update()
     done = repo.ledger.update(progress=lambda *_: pytest.fail("a commit was read again"))
     assert (done.commits_added, [event.kind for event in done.ref_events]) == (COMMITS, ["created"] * 2)

@@ -25,10 +25,10 @@ from tests.support import assert_equals_fresh_index, lines, run
 ORPHAN = "An orphan that git has pruned"
 # Format 1 cut a criterion at the end of its first line. Reading it again corrects that.
 WRAPPED_CRITERION = f"'works {' '.join(lines(9).splitlines())}'"
-OVER_PATHS = {"paths", "entity_identity", "verdicts", "copy_signs", "feature_hints"}
+JUDGEMENTS = {"verdicts", "copy_signs", "feature_hints"}
+OVER_PATHS = {"paths", "entity_paths", "path_kinds", "entity_identity", *JUDGEMENTS}
 OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
-OVER_MESSAGES = {"verdicts", "copy_signs", "feature_hints"}
-OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "agents", *OVER_MESSAGES}
+OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "picked_runs", "agents", *JUDGEMENTS}
 RELEASED_FORMATS = [1, 2]
 
 
@@ -208,7 +208,7 @@ def test_a_migration_may_rename_a_column(indexed, later):
     later.write(f"sql/format/{sqlfiles.format_version() + 1:03}.sql", "alter table raw.trailers rename key to label;")
     later.edit("sql/history/layer.sql", "key varchar", "label varchar")
     later.edit("sql/history/views/trailers.sql", "select hash, key,", "select hash, label as key,")
-    later.edit("sql/people/steps.sql", "lower(key)", "lower(label)")
+    later.edit("sql/people/steps/authors.sql", "lower(key)", "lower(label)")
     later.edit("gitledger/topics/history/layer.py", "key=key", "label=key")
     assert later.csv(indexed, "select key from trailers", "--no-update") == ["Co-authored-by"]
     indexed.commit("New\n\nSee: this")
@@ -225,13 +225,13 @@ def test_reworded_comments_make_nothing_anew(indexed, later):
 
 
 def test_a_changed_rule_makes_anew_what_names_it(indexed, later):
-    later.edit("sql/files/rules.sql", "then 'source'", "then 'example'")
+    later.edit("gitledger/topics/files/roles.py", '("source", is_code', '("example", is_code')
     assert work_done(later.run(indexed, "index", "-v")) == ({}, OVER_PATHS)
     assert later.csv(indexed, "select role from files where path = 'src/auth.py'") == ["example"]
 
 
 def test_a_changed_rule_for_fixes_judges_again_and_reads_no_commit(indexed, later):
-    later.edit("sql/fixes/rules/verdict.sql", "then 0.4 else 0.9 end", "then 0.4 else 0.75 end")
+    later.edit("gitledger/topics/fixes/judging/rulings.py", "_DECLARED = 0.9", "_DECLARED = 0.75")
     assert work_done(later.run(indexed, "index", "-v")) == ({}, {"verdicts"})
     assert later.csv(indexed, "select confidence from fixes") == ["0.75"]
 
@@ -240,7 +240,7 @@ def test_a_changed_rule_for_fixes_judges_again_and_reads_no_commit(indexed, late
     ("file", "text", "read", "made_anew"),
     [
         ("gitledger.toml", 'fixes.keywords = ["mend"]', {}, {"settings", "verdicts"}),
-        ("gitledger.toml", 'roles.doc = ["src/"]', {}, OVER_PATHS),
+        ("gitledger.toml", 'roles.doc = ["src/"]', {}, {"settings", *OVER_PATHS}),
         ("gitledger.toml", 'entities.exclude = ["b.md"]', {"entities": 1}, OVER_ENTITIES),
         ("gitledger.toml", 'entities.states.ready = "active"', {}, {"settings"}),
         (".mailmap", "Bob <bo@example.com>", {}, {"people", "persons"}),
@@ -261,8 +261,8 @@ def test_derived_tables_may_change_their_columns(indexed, later):
     later.edit(
         "sql/files/views/files.sql", "left join merged using (path)", "left join merged using (path) order by depth"
     )
-    later.edit("sql/update/derived/settings.sql", "pattern varchar", "wildcard varchar")
+    later.edit("sql/settings/derived/settings.sql", "(pattern varchar", "(wildcard varchar")
     later.edit("sql/releases/derived/releases.sql", "select pattern", "select wildcard")
-    later.edit("gitledger/update/indexer.py", '"pattern"', '"wildcard"')
+    later.edit("gitledger/topics/settings/derived/settings.py", '"pattern"', '"wildcard"')
     for options in (["--no-update"], []):
         assert later.csv(indexed, "select role from files where path = 'src/auth.py'", *options) == ["source"]

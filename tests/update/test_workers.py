@@ -64,12 +64,12 @@ def test_a_script_needs_no_guard(long_repo):
 
 
 def test_a_worker_that_dies_is_an_error_and_the_next_update_goes_on(long_repo, monkeypatch):
-    def kill_and_read(worker, shard, read=Worker.read):
+    def kill_and_ask(worker, *request, ask=Worker.ask):
         os.kill(worker._process.pid, signal.SIGKILL)
-        return read(worker, shard)
+        return ask(worker, *request)
 
     with monkeypatch.context() as patch, pytest.raises(GitledgerError, match="was killed"):  # noqa: PT012
-        patch.setattr(Worker, "read", kill_and_read)
+        patch.setattr(Worker, "ask", kill_and_ask)
         long_repo.ledger.update(jobs=2)
     assert long_repo.ledger.update(jobs=2).commits_added == COMMITS
 

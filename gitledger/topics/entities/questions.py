@@ -7,6 +7,7 @@ from typing import Any
 
 from gitledger.config import EntitiesConfig
 from gitledger.errors import GitledgerError, QueryError, suggest
+from gitledger.records import Row
 from gitledger.store.database import Database
 from gitledger.topics.entities.model import AttributeChange, CriteriaChange
 from gitledger.topics.entities.records import BoardItem, CommitLine, EntityLink, EntitySummary, HistoryEvent, Progress
@@ -157,7 +158,7 @@ class EntityQuestions(Questions):
 
 def _keys_for(database: Database, name: str) -> list[str]:
     return database.column("entities.find", name=name, path=name.rstrip("/"), in_records=True) or [
-        *database.column("entities.find_by_short_name", name=name),
+        *(key for key, _ in find_by_short_name(database, name)),
         *database.column("entities.find_by_other_file", name=name),
     ]
 
@@ -178,3 +179,10 @@ def _event(row: dict[str, Any]) -> HistoryEvent:
     attribute_changes = [AttributeChange(**change) for change in row.pop("attribute_changes")]
     criteria_changes = [CriteriaChange(**change) for change in row.pop("criteria_changes")]
     return HistoryEvent(**row, attribute_changes=attribute_changes, criteria_changes=criteria_changes)
+
+
+def find_by_short_name(database: Database, name: str) -> list[Row]:
+    """Return the key and the id of each entity that a name such as `ADR 8` may mean."""
+    from gitledger.topics.messages.ids import plain_id  # Slow to import.
+
+    return database.rows("entities.find_by_short_name", plain_id=plain_id(name))

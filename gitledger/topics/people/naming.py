@@ -7,7 +7,7 @@ from gitledger.topics.people.joining import plain_spelling
 def find_persons(database: Database, name: str) -> list[str]:
     """Return those who have this name or address, or else these words in a name. Case and accents do not count."""
     wanted, whole, in_part = plain_spelling(name), [], []
-    for person, *spellings in database.rows("people/show.identities"):
+    for person, *spellings in database.rows("people.identities"):
         own = [plain_spelling(each or "") for each in (person, *spellings)]
         if wanted and person and wanted in own:
             whole.append(person)

@@ -1,11 +1,17 @@
 """The tasks that a change builds, and the decisions behind the code that it touches."""
 
+from collections.abc import Iterator
+
 from gitledger.config import EntitiesConfig
 from gitledger.git.blobs import BlobReader
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
+from gitledger.topics.entities.claims import ids_in, ids_named_by
 from gitledger.topics.entities.commit_reader import EntityReader
 from gitledger.topics.entities.versions import PartChange
+from gitledger.topics.messages.ids import plain_id
+from gitledger.topics.messages.message import parse_message
+from gitledger.topics.patterns import lower
 from gitledger.topics.review.change import Change
 from gitledger.topics.review.records import TiedEntity
 
@@ -14,9 +20,22 @@ def find_entities(database: Database, git: SealedGit, change: Change, config: En
     """Return the entities as the change leaves them."""
     with BlobReader(git) as blobs:
         edited = EntityReader(git, blobs, config).compare(change.entries, change.base)
-    messages = [{"subject": each.subject, "body": each.body} for each in change.commits]
+    claims = [{"name": name, "reason": reason} for name, reason in _claims(change)]
     database.run("review/plans.prepare", edited=list(map(_as_row, edited)))
-    return [TiedEntity(**row) for row in database.records("review/plans.tied", messages=messages, branch=change.branch)]
+    return [TiedEntity(**row) for row in database.records("review/plans.tied", claims=claims)]
+
+
+def _claims(change: Change) -> Iterator[tuple[str, str]]:
+    """Yield each id that the change's messages or its branch claim to work on, with the reason."""
+    for commit in change.commits:
+        for named in ids_named_by(parse_message(commit.subject, commit.body)):
+            if named.is_in_subject:
+                yield named.name, "a subject names it"
+            if named.has_line:
+                yield named.name, "a line of a message is about it"
+            if named.closes:
+                yield named.name, "a message closes it"
+    yield from ((name, "the branch is named for it") for name, _ in ids_in(lower(change.branch)))
 
 
 def _as_row(change: PartChange) -> dict[str, object]:
@@ -27,6 +46,7 @@ def _as_row(change: PartChange) -> dict[str, object]:
         "old_path": (old or change.part).path,
         "old_place": (old or change.part).place,
         "id": change.part.label.id,
+        "edited_plain_id": plain_id(change.part.label.id),
         "type": snapshot.type,
         "title": snapshot.title,
         "status": snapshot.attributes.get("status") or None,

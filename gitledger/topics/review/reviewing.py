@@ -2,6 +2,8 @@
 
 from gitledger.git.sealed import SealedGit
 from gitledger.render.values import counted, some_of
+from gitledger.topics.files.derived.paths import roles_of
+from gitledger.topics.files.languages import is_code
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, Questions
 from gitledger.topics.review.change import UNSHALLOW, Change, find_change
 from gitledger.topics.review.company import choose_companions, find_candidates, find_tests
@@ -48,8 +50,10 @@ def read_change(
     database, entries = ledger.database, {each.path: each for each in change.entries if not each.is_submodule}
     database.run("review.hold", base=change.base and ledger.commit_of(change.base))
     database.run("review.trace")
-    columns = ("path", "old_path", "change", "old_blob", "blob")
-    database.run("review.touch", **{name: [getattr(each, name) for each in change.entries] for name in columns})
+    names = ("path", "old_path", "change", "old_blob", "blob")
+    columns = {name: [getattr(each, name) for each in change.entries] for name in names}
+    paths = columns["path"]
+    database.run("review.touch", **columns, role=roles_of(database, paths), is_code=list(map(is_code, paths)))
     database.run("review/company.pair")
     files = [ChangedFile(**row) for row in database.records("review.files")]
     chosen = [entries[each.path] for each in files if each.path in entries][:MOST_FILES_READ]

@@ -36,7 +36,7 @@ class SearchQuestions(Questions):
         self, string: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
     ) -> "Search":
         """Return the commits that `git log -M -S` finds, newest first. This builds the layer `words` if it may."""
-        from gitledger.topics.words.searching import search_string
+        from gitledger.topics.search.strings import search_string
 
         _require_size(string, limit)
         if "\0" in string:

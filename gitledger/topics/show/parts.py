@@ -26,21 +26,21 @@ class Layout(NamedTuple):
 
 
 _PATH_PARTS = ("commits", "fixes", "bot_commits", "people", "changes_with", "tasks")
-_PATH = Layout("files/show", _PATH_PARTS, ("owners",), ("find_touches", "choose"))
+_PATH = Layout("show/path", _PATH_PARTS, ("owners",), ("find_touches", "choose"))
 _COMMIT_PARTS = ("files", "merged", "tasks", "releases", "copies", "links")
 _ENTITY_PARTS = ("parts", "criteria", "links", "commits", "files", "later_fixes", "releases", "mentions")
 LAYOUTS: dict[ThingKind, Layout] = {
-    "commit": Layout("history/show", _COMMIT_PARTS, ("suspects", "blaming_fixes"), has_feature=True),
+    "commit": Layout("show/commit", _COMMIT_PARTS, ("suspects", "blaming_fixes"), has_feature=True),
     "file": _PATH,
     "folder": _PATH,
-    "entity": Layout("entities/show", _ENTITY_PARTS, ("blaming_fixes",)),
-    "feature": Layout("features/show", ("folders", "people", "commits", "fixes")),
-    "release": Layout("releases/show", ("folders", "people", "commits", "fixes")),
-    "lines": Layout("history/show", ("tasks", "releases")),  # These are of the commit that wrote them.
-    "function": Layout("functions/show", ("places", "commits", "fixes", "people")),
-    "person": Layout("people/show", ("folders", "commits", "fixes", "sole_files", "tasks")),
-    "range": Layout("history/show_range", ("features", "people", "commits", "fixes")),
-    "advisory": Layout("fixes/show", ("fixes", "mentions")),
+    "entity": Layout("show/entity", _ENTITY_PARTS, ("blaming_fixes",)),
+    "feature": Layout("show/feature", ("folders", "people", "commits", "fixes")),
+    "release": Layout("show/release", ("folders", "people", "commits", "fixes")),
+    "lines": Layout("show/commit", ("tasks", "releases")),  # These are of the commit that wrote them.
+    "function": Layout("show/function", ("places", "commits", "fixes", "people")),
+    "person": Layout("show/person", ("folders", "commits", "fixes", "sole_files", "tasks")),
+    "range": Layout("show/range", ("features", "people", "commits", "fixes")),
+    "advisory": Layout("show/advisory", ("fixes", "mentions")),
 }
 
 

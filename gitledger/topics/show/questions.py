@@ -6,8 +6,8 @@ from attrs import frozen
 
 from gitledger.errors import QueryError
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
-from gitledger.topics.releases.bugs import affected_versions, why_in_no_release
 from gitledger.topics.show.parts import LAYOUTS, Facts, Layout, Parts, ask_about
+from gitledger.topics.show.releases import affected_versions, why_in_no_release
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
 
@@ -33,7 +33,7 @@ _WORDING = {
     "suspects": "its suspects, the versions that have its bug",
     "blaming_fixes": "the later fixes that suspect it",
 }
-_RELEASES_OF_A_FIX = Layout("history/show", ("releases",), ("suspects",))
+_RELEASES_OF_A_FIX = Layout("show/commit", ("releases",), ("suspects",))
 
 
 class ShowQuestions(Questions):
@@ -88,7 +88,7 @@ class ShowQuestions(Questions):
 
     def _tell_of_releases(self, parts: Parts, *, with_bug: bool) -> list[str]:
         """Return the remarks on a commit's releases, and if asked, add the versions that have its bug to its parts."""
-        if not self.database.value("releases/show.has_releases"):
+        if not self.database.value("show/release.has_releases"):
             return []
         remarks = [] if parts["releases"] else [why_in_no_release(self.database)]
         if with_bug:
@@ -115,7 +115,7 @@ class ShowQuestions(Questions):
         """Return a commit's diff from its first parent."""
         from gitledger.git.whole_patches import read_diff  # Slow to import.
 
-        [(parent, is_unknown)] = self.database.rows("history/show.first_parent", key=commit)
+        [(parent, is_unknown)] = self.database.rows("show/commit.first_parent", key=commit)
         with self.sealed_git() as git:
             return None if is_unknown else read_diff(git, commit, parent)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple, get_args
 
 from gitledger.errors import NotARepositoryError, QueryError, UnindexedCommitError, suggest
+from gitledger.topics.entities.questions import find_by_short_name
 from gitledger.topics.questions import Questions
 from gitledger.topics.window import split_range
 
@@ -68,7 +69,7 @@ def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
         yield Thing("commit", commit, commit)
     if release:
         yield Thing("release", release, release)
-    places = next(filter(None, (database.rows("files/show.find", path=path) for path in ledger.paths_for(name))), [])
+    places = next(filter(None, (database.rows("show/path.find", path=path) for path in ledger.paths_for(name))), [])
     entities = database.rows("entities.find", name=name, path=places[0][1] if places else None, in_records=False)
     yield from (Thing("entity", *row) for row in entities)
     yield from (Thing(kind, path, path or ".") for kind, path in places)
@@ -96,15 +97,18 @@ def _lines(ledger: Questions, name: str) -> _Readings:
 
 
 def _entities(ledger: Questions, name: str) -> _Readings:
-    return ledger.database.rows("entities.find_by_short_name", name=name)
+    return find_by_short_name(ledger.database, name)
 
 
 def _advisories(ledger: Questions, name: str) -> _Readings:
-    return [(each, each) for each in ledger.database.column("fixes/show.find", name=name)]
+    from gitledger.topics.messages.advisories import advisories_in  # Slow to import.
+
+    ids = [each for each in advisories_in(name) if each.lower() == name.lower()]
+    return [(each, each) for each in ids if ledger.database.value("show/advisory.is_known", key=each)]
 
 
 def _commits(ledger: Questions, name: str) -> _Readings:
-    if _PULL_REQUEST.fullmatch(name) and (commit := ledger.database.value("history.pull_request", name=name)):
+    if _PULL_REQUEST.fullmatch(name) and (commit := ledger.database.value("messages.pull_request", name=name)):
         return [(commit, commit)]
     try:
         return [(commit := ledger.commit_of(name), commit)]
@@ -135,7 +139,7 @@ def _functions(ledger: Questions, name: str) -> _Readings:
         if not _is_function_at_head(ledger, dotted):
             return []
         ledger.require_layer("functions")
-    return ledger.database.rows("functions/show.find", name=dotted, path=path)
+    return ledger.database.rows("show/function.find", name=dotted, path=path)
 
 
 def _is_function_at_head(ledger: Questions, name: str) -> bool:

@@ -3,6 +3,7 @@
 create or replace table derived.entities (
     entity_key varchar,
     entity_id varchar,
+    plain_id varchar,  -- The id as it is compared.
     hash varchar,
     path varchar,
     place varchar,
@@ -19,6 +20,8 @@ create or replace table derived.entity_steps (
     place varchar,
     blob varchar,
     id varchar,
+    plain_id varchar,
+    is_distinctive_id boolean,
     folder varchar,
     precedence integer,
     is_aside boolean,
@@ -26,12 +29,14 @@ create or replace table derived.entity_steps (
 );
 
 -- Each name that an entity has or had, and the last rank at which it had it. If several entities share a name, it
--- means the one to which it is least remote:
---   0  its id, and 1 a former one;
---   2  its type and number, as in `ADR 8` for `0008-use-x`, what its header calls it, as in `Proposal: SE-0008`,
---      its file's stem, a spec's id without its areas, or a record's id without the prefix;
---   3  its number alone.
+-- means the one to which it is least remote: 0 is its id, 1 a former one, and the rest come from `short_names`.
 create or replace table derived.entity_names (entity_key varchar, name varchar, remoteness integer, last_rank bigint);
+
+-- What each entity's links may mean. A written range has a row for each of its targets. `is_record` tells the links
+-- that a record makes, and `readings` are the names that the target may stand for, the likeliest first.
+create or replace table derived.link_targets (
+    entity_key varchar, is_record boolean, written varchar, target varchar, readings varchar[], is_surely_an_id boolean
+);
 
 -- The events of the entities that are, or once were, folders. The others' are those of `raw`.
 create or replace table derived.folder_events (
@@ -121,51 +126,34 @@ delete from derived.entities where entity_key in (from family_keys);
 delete from derived.entity_steps where entity_key in (from family_keys);
 delete from derived.folder_events where entity_key in (from family_keys);
 delete from derived.entity_names where entity_key in (from family_keys);
+delete from derived.link_targets where entity_key in (from family_keys);
 
--- name: add_names
-insert into derived.entity_names
+-- name: held_ids
+-- Each id that an entity of the family has had, with its file then, and with what its header now calls it.
 with held as (
     select entity_key, id, case when place = '' and folder is null then path end as file, max(rank) as last_rank
     from derived.entity_steps
     semi join family using (hash, path, place)
     join derived.commits using (hash)
     group by all
-),
-
-ids as materialized (
-    select
-        held.*, entity_id, type as entity_type, is_at_head, is_folder, rules.plain_name(id) as name,
-        attribute_values[list_position([lower(field) for field in attribute_names], lower(type))] as designation
-    from held
-    join derived.entities using (entity_key)
-    join raw.entity_versions using (hash, path, place)
-),
-
--- A date is no number.
-numbered as materialized (
-    select *, unnest(regexp_extract(
-        regexp_replace(name, '^(\d{4}-\d\d?-\d\d?\b|\d{8}).*', ''),
-        '(?:^|/)([a-z]+-)?(\d+(?:\.\d+)*[a-z]?)(?:[-_. ][^/]*)?$',
-        ['prefix', 'number']
-    ))
-    from ids
-),
-
-names as (
-    select entity_key, last_rank, unnest([
-        {'name': name, 'remoteness': (not is_at_head or lower(id) != lower(entity_id))::integer},
-        {'name': nullif(prefix, '') || number, 'remoteness': 2},
-        {'name': replace(lower(entity_type), 'decision', 'adr') || '-' || nullif(number, ''), 'remoteness': 2},
-        {'name': rules.name_with_number(designation, number), 'remoteness': 2},
-        {'name': rules.plain_name(parse_filename(file, true)), 'remoteness': 2},
-        {'name': regexp_extract(name, '[/.]([a-z]+-\d[^/]*)$', 1), 'remoteness': 2},
-        {'name': case when is_folder then regexp_extract(name, '/([^/]+)$', 1) end, 'remoteness': 2},
-        {'name': number, 'remoteness': 3}
-    ], recursive := true)
-    from numbered
 )
 
-select entity_key, name, min(remoteness), max(last_rank) from names where name != '' group by all
+select
+    entity_key, id, is_at_head and lower(id) = lower(entity_id) as is_current, last_rank, type, file, is_folder,
+    attribute_values[list_position([lower(field) for field in attribute_names], lower(type))] as designation
+from held
+join derived.entities using (entity_key)
+join raw.entity_versions using (hash, path, place)
+
+-- name: written_links
+select distinct entity_key, entity_id, place != '' as is_record, link.target
+from (
+    select entity_key, place, unnest(links) as link
+    from derived.entity_steps
+    semi join family using (hash, path, place)
+    join raw.entity_versions using (hash, path, place)
+)
+join (select entity_key, entity_id from derived.entities) using (entity_key)
 
 -- name: drop_family
 drop table family;

@@ -1,6 +1,8 @@
 -- What a status amounts to. Its first words decide, in lower case and without a date, emoji or punctuation.
 
-create macro rules.status_words(status) as trim(rules.spaced(regexp_replace(status, '^\d{4}-\d\d-\d\d|^:\w+:', '')));
+create macro rules.status_words(status) as trim(regexp_replace(
+    lower(regexp_replace(status, '^\d{4}-\d\d-\d\d|^:\w+:', '')), '[{python: patterns.NON_WORD_CHARACTERS}]+', ' ', 'g'
+));
 
 create macro rules.begins_with(words, choices) as regexp_matches(words, '^(fully )?(' || choices || ')( |$)');
 

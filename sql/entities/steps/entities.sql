@@ -82,9 +82,18 @@ select
 from derived.entities
 join raw.entity_versions using (hash, path, place);
 
+-- The versions of files that cannot be read, or in which entities.include finds nothing. A broken fixture is no problem.
+create view staging.entity_problems as
+select hash, path, kind, detail
+from raw.problems
+left join derived.paths using (path)
+where kind = 'no_entity' or kind = 'unreadable_entity' and rules.may_hold_entities(
+    coalesce(role, 'other'), path in (select path from raw.entity_versions where is_included)
+);
+
 -- The files that cannot be read as HEAD has them, or in which entities.include finds nothing.
 create view staging.entity_faults as
-with faulty as materialized (from problems where kind in ('unreadable_entity', 'no_entity'))
+with faulty as materialized (from staging.entity_problems semi join derived.commits using (hash))
 
 select path, any_value(detail) as detail
 from faulty

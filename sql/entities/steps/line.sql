@@ -98,3 +98,6 @@ from staging.line_entities
 where since <= line_rank and (line_rank < until or until is null);
 
 create macro staging.rank_at(moment) as (select max(rank) from staging.line where since <= moment::timestamptz);
+
+-- Ledgers that have never seen an entity all say the same about entities.
+create macro staging.entity_stamp() as case when exists (from raw.entity_versions) then staging.stamp() else 0 end;

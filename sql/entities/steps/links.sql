@@ -2,33 +2,22 @@
 -- `parts` is the name of a table with rows of staging.entity_parts.
 create macro staging.links_of(parts) as table
 with written as (
-    select entity_key, path, place, attributes, unnest(links, recursive := true) from query_table(parts)
+    select entity_key, path, place != '' as is_record, attributes, unnest(links, recursive := true)
+    from query_table(parts)
 ),
 
 links as materialized (
     select distinct
-        entity_key, entity_id, entity_type, written.path, written.place, relation, field,
-        map_contains(written.attributes, field) as is_attribute,
-        unnest(rules.ids_in(target)) as target
-    from written
+        entity_key, entity_id, entity_type, written.path, relation, field,
+        map_contains(written.attributes, field) as is_attribute, target, readings, is_surely_an_id
+    from (select * rename (target as written) from written) as written
+    join derived.link_targets using (entity_key, is_record, written)
     join staging.entities using (entity_key)
 ),
 
--- A record names its siblings, and then those of its list, without their prefix. A path names its file or folder.
 readings as (
-    select
-        entity_key, path, entity_type, target, generate_subscripts(names, 1) as reading,
-        rules.plain_name(unnest(names)) as name
-    from (
-        select distinct entity_key, path, entity_type, target, [
-            case when place != '' then regexp_replace(entity_id, '[^./]*$', '') || target end,
-            case when place != '' then regexp_replace(entity_id, '[^/]*$', '') || target end,
-            target,
-            case when contains(target, '/') or regexp_matches(target, '\.[A-Za-z]+$')
-                then regexp_extract(target, '([^/]+?)(?:/(?i:readme|spec|index|kep))?(?:\.[A-Za-z]+)?/?$', 1) end
-        ] as names
-        from links
-    )
+    select entity_key, path, entity_type, target, generate_subscripts(readings, 1) as reading, unnest(readings) as name
+    from (select distinct entity_key, path, entity_type, target, readings from links)
 ),
 
 -- Of those that once had an id, the last is meant, and among equals a neighbour.
@@ -58,7 +47,7 @@ left join matches using (entity_key, target)
 -- What matches nothing is kept if it was surely meant as an id, and not as a file or a page's section.
 where target_key is distinct from entity_key and (
     target_key is not null
-    or (rules.is_ticket(target) and not regexp_matches(target, '^[A-Z][a-z]'))
+    or is_surely_an_id
     or (is_attribute and relation != 'mentions' and (relation = 'depends_on' or regexp_matches(target, '\d')))
 )
 group by all;

@@ -11,7 +11,7 @@ with bearers as materialized (
 ),
 
 tenures as (
-    select entity_key, rules.plain_name(id) as name, min(rank) as first_rank, list(hash) as changed_by
+    select entity_key, plain_id as name, min(rank) as first_rank, list(hash) as changed_by
     from derived.entity_steps
     semi join (from bearers where is_shared) using (entity_key)
     join derived.commits using (hash)
@@ -20,10 +20,8 @@ tenures as (
 
 -- Of the entities that have had one id, a commit means one that it changes, or else one that had it by then.
 meant as (
-    select
-        hash, entity_key, entity_id, closes,
-        list_contains(subject_names, name) as is_in_subject, list_contains(line_names, name) as has_line
-    from (select * exclude (ids), unnest(ids, recursive := true) from derived.named_ids)
+    select hash, entity_key, entity_id, closes, is_in_subject, has_line
+    from derived.named_ids
     join bearers using (name)
     join derived.commits using (hash)
     left join tenures using (entity_key, name)
@@ -38,3 +36,7 @@ select
     bool_or(closes) as closes, bool_or(is_in_subject) as is_in_subject, bool_or(has_line) as has_line
 from meant
 group by all;
+
+-- The issues that they name. What looks like a ticket may be an entity's id, and is then no issue.
+create view staging.issue_mentions as
+select hash, target, closes from derived.issues anti join derived.entity_names on name = as_an_id;

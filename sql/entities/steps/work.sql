@@ -114,7 +114,8 @@ unnamed as (
 subjects as (
     select hash, rank, rules.telling_words(subject) as words
     from commits
-    where has_code and not rules.is_revert(lower(subject))
+    anti join (from derived.messages where opens_as_a_revert) using (hash)
+    where has_code
 ),
 
 -- For what is finished and named by no code, the commit of its lifetime whose subject is most like its title.

@@ -1,6 +1,6 @@
 -- The task or else the pull request that a commit on HEAD is part of.
 create view staging.batches as
-with requests as (select hash as merged_by from derived.messages where len(pull_requests) = 1),
+with requests as (select hash as merged_by from derived.pull_requests where is_alone),
 
 memberships as (
     select hash, entity_key as batch, 1 as preference from staging.entity_mentions

@@ -1,6 +1,6 @@
 -- The changes to source and test files, in all commits that were ever read.
 create view staging.code_changes as
-select hash, path, role, coalesce(additions + deletions, 0) as churn
+select hash, path
 from raw.file_changes
 join derived.paths using (path)
 where role in ('source', 'test');

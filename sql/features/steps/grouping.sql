@@ -141,7 +141,7 @@ last_resorts as (
         id,
         coalesce(
             (select arg_min(feature, (-commit_count, feature)) from groups),
-            min(regexp_replace(rules.stem(parse_filename(path)), '[][{}()<>]', '', 'g'))
+            min(regexp_replace(rules.stem(parse_filename(path)), '{python: features.hints.BRACKET}', '', 'g'))
         ) as feature
     from stray_touches
     group by id

@@ -8,7 +8,7 @@ with path_names as materialized (from staging.path_names(changes, commits)),
 declarations as materialized (
     select
         id, hash, type, scope, words, on_head,
-        case when scope not in (select lower(id) from derived.entity_steps where rules.is_distinctive_id(id))
+        case when scope not in (select lower(id) from derived.entity_steps where is_distinctive_id)
             then declared end as declared
     from query_table(commits)
     where words is not null

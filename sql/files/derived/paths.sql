@@ -6,12 +6,9 @@ select path
 from (
     select path from raw.file_changes where staging.is_among(hash, $hashes)
     union select path from raw.merge_changes where staging.is_among(hash, $hashes)
-    union select path from raw.entity_versions where staging.is_among(hash, $hashes)
     union select path from derived.head_files where staging.is_among(path, $head_paths)
 )
 anti join derived.paths using (path)
 
--- name: add
-insert into derived.paths by name
-select path, coalesce(role, rules.role(path)) as role
-from (select unnest($paths) as path, unnest($roles::varchar[]) as role)
+-- name: role_globs
+select role, patterns from derived.role_globs

@@ -1,13 +1,13 @@
 -- The commits that are the same change as another, cherry-picked, rebased or backported, each with the first of them
 -- and the first that is a fix.
 create view staging.copy_groups as
-with recursive shared as materialized (
+with recursive signs as not materialized (from derived.copy_signs union all select *, null from derived.run_signs),
+
+shared as materialized (
     select hash, (rank, hash) as age, sign, title,
         coalesce(merged_by, case when landed_by is not null then 'HEAD' end) as branch
-    from derived.copy_signs
-    semi join (
-        select sign from derived.copy_signs group by sign having count(*) between 2 and rules.most_copies()
-    ) using (sign)
+    from signs
+    semi join (select sign from signs group by sign having count(*) between 2 and rules.most_copies()) using (sign)
     join derived.commits using (hash)
     left join derived.landings using (hash)
 ),

@@ -13,7 +13,7 @@ create view staging.privately_mended as
 with forks as materialized (
     select hash as merged_by, advisories as fork_advisories
     from derived.verdicts
-    semi join (from raw.commits where rules.is_from_private_fork(subject)) using (hash)
+    semi join (from derived.messages where is_from_private_fork) using (hash)
 )
 
 select hash, fork_advisories from derived.landings join forks using (merged_by);
@@ -58,9 +58,7 @@ by_hash as materialized (
 
 -- After a squash or a rebase, the hash in a revert names nothing, but the quoted subject still does.
 quotes as materialized (
-    select hash, rank, regexp_replace(
-        regexp_extract(bare_title, '(?i)^revert(: .+| ["''].+["''])', 1), '^:? ["''](.+)["'']$|^: (.+)', '\1\2'
-    ) as quote
+    select hash, rank, reverted_title as quote
     from derived.messages
     semi join (from reverting anti join by_hash using (hash)) using (hash)
     join derived.commits using (hash)
@@ -72,7 +70,6 @@ quoted as (
     from (select hash, subject as quote from raw.commits union all select hash, bare_title from derived.messages)
     semi join quotes using (quote)
     join derived.commits using (hash)
-    where quote != ''
     group by quote, rank
 )
 

@@ -15,15 +15,6 @@ select hash from derived.commits
 -- name: ranks
 select hash, rank from derived.commits where hash in (select unnest($hashes))
 
--- name: batches
--- A commit adds to its batch's size: 1, and 1 for each changed file and each 250 bytes of its message.
-select sum(1 + count(path) + bytes // 250) over (order by rank, hash) // $size as batch, hash
-from (from derived.commits where staging.is_among(hash, $hashes))
-join (select hash, strlen(subject) + strlen(body) as bytes from raw.commits) using (hash)
-left join raw.file_changes using (hash)
-group by rank, hash, bytes
-order by batch
-
 -- name: page
 select hash, parents, rank
 from derived.commits

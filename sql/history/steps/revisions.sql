@@ -40,6 +40,3 @@ where line.rank <= (from newest_on_line);
 
 -- What tells this ledger, as it is now, from any other.
 create macro staging.stamp() as (select coalesce(max(epoch_us(observed_at)), 0) from raw.updates);
-
--- Ledgers that have never seen an entity all say the same about entities.
-create macro staging.entity_stamp() as case when exists (from raw.entity_versions) then staging.stamp() else 0 end;

@@ -44,7 +44,7 @@ select
     hash,
     commits.parents,
     hash in (select hash from raw.problems where layer = 'lines' and path is null) as is_unreadable,
-    rules.is_sweep(lower(subject))
+    subject
 from derived.commits
 semi join derived.landings using (hash)
 join raw.commits as written using (hash)
@@ -101,8 +101,10 @@ with edits as materialized (
 -- Where indentation is syntax, a line that moves into another block says something else.
 renested as (
     select hash, path
-    from raw.file_changes semi join edits using (hash, path)
-    where edit = 'indentation' and rules.is_indented_language(path)
+    from raw.file_changes
+    semi join edits using (hash, path)
+    semi join (from derived.path_kinds where is_indented) using (path)
+    where edit = 'indentation'
 ),
 
 carries as (

@@ -14,17 +14,10 @@ select exists (
 )
 
 -- name: identities
-select name, email, rules.agent_of(lower(name), lower(email)), count(distinct hash)
+select name, email, count(distinct hash)
 from staging.authorships(null)
 semi join derived.commits using (hash)
 group by name, email
 
 -- name: clear
 delete from derived.persons
-
--- name: add
-insert into derived.persons
-select name, email, person, is_agent or rules.has_a_bots_name(name, email) as is_bot, is_bot and not is_agent
-from (
-    select unnest($persons::struct(name varchar, email varchar, person varchar, is_agent boolean)[], recursive := true)
-)

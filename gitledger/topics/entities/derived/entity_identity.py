@@ -1,0 +1,110 @@
+"""Tells which versions are one entity, what each entity is called, and what its links may mean."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from attrs import asdict
+
+from gitledger.records import Row
+from gitledger.store.database import Database
+from gitledger.topics.derivation import Change
+from gitledger.topics.entities.folders import Facts, folder_edits
+from gitledger.topics.entities.identity import Entity, resolve_entities
+from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, Edit, Snapshot
+from gitledger.topics.entities.names import is_surely_an_id, readings_of, short_names
+from gitledger.topics.entities.versions import Label, Version, main_part
+from gitledger.topics.messages.ids import ids_in_range, is_distinctive_id, plain_id
+
+_ENTITY_COLUMNS = ["entity_key", "entity_id", "plain_id", "hash", "path", "place", "is_at_head", "is_folder"]
+_STEP_COLUMNS = [
+    *("entity_key", "hash", "path", "place", "blob", "id", "plain_id", "is_distinctive_id"),
+    *("folder", "precedence", "is_aside", "is_latest"),
+]
+_NAME_COLUMNS = ["entity_key", "name", "remoteness", "last_rank"]
+_TARGET_COLUMNS = ["entity_key", "is_record", "written", "target", "readings", "is_surely_an_id"]
+_EVENT_COLUMNS = ["entity_key", "hash", "path", "kind", "attribute_changes", "criteria_changes"]
+
+
+def keep_up(database: Database, change: Change | None) -> None:
+    """Work out again which versions are one entity, within the change's family.
+
+    The family is the versions that the change touches, and all that share an address, an id or a folder with those.
+    """
+    touched = {"hashes": change and change.moved, "head_paths": change and change.head_paths}
+    if change and not database.value("entities/derived/entity_identity.is_touched", **touched):
+        return
+    database.run("entities/derived/entity_identity.find_family", **touched)
+    versions = list(map(_version, database.rows("entities/derived/entity_identity.versions")))
+    entities = {entity.key: entity for entity in resolve_entities(versions)}
+    folders = {key: entity for key, entity in entities.items() if any(each.folder for each in entity.versions)}
+    database.run("entities/derived/entity_identity.forget_family")
+    database.append("derived.entities", _ENTITY_COLUMNS, [_entity_row(*each, folders) for each in entities.items()])
+    database.append("derived.entity_steps", _STEP_COLUMNS, [row for each in entities.items() for row in _steps(*each)])
+    if folders:
+        database.append("derived.folder_events", _EVENT_COLUMNS, list(_folder_events(database, folders)))
+    database.append("derived.entity_names", _NAME_COLUMNS, _names(database))
+    database.append("derived.link_targets", _TARGET_COLUMNS, list(_link_targets(database)))
+    database.run("entities/derived/entity_identity.drop_family")
+
+
+def _version(row: Row) -> Version:
+    commit, path, declared_id, title, place, digest, old_path, old_place, old_digest, *flags = row
+    old = (old_path, old_place, old_digest) if old_path else None
+    return Version(commit, Label(path, declared_id, title, place), digest, old, *flags)
+
+
+def _entity_row(key: str, entity: Entity, folders: dict[str, Entity]) -> Row:
+    main = main_part(entity.latest)
+    address = main.hash, main.label.path, main.label.place
+    return key, main.entity_id, plain_id(main.entity_id), *address, bool(entity.current), key in folders
+
+
+def _steps(key: str, entity: Entity) -> Iterator[Row]:
+    latest = entity.latest
+    for step in entity.steps:
+        own_id = step.main.entity_id
+        naming = own_id, plain_id(own_id), is_distinctive_id(own_id)
+        for each in step.versions:
+            standing = each.folder, each.precedence, each.is_aside, each in latest
+            yield key, each.hash, *each.content, *naming, *standing
+
+
+def _names(database: Database) -> list[Row]:
+    """Return each name of each entity, at its least remote and with the last rank at which the entity had it."""
+    uses = defaultdict[tuple[str, str], list[tuple[int, int]]](list)
+    held_ids = database.rows("entities/derived/entity_identity.held_ids")
+    for key, own_id, is_current, last_rank, kind, file, is_folder, designation in held_ids:
+        others = short_names(own_id, kind, designation=designation, file=file, is_folder=is_folder)
+        for name, remoteness in [(plain_id(own_id), 0 if is_current else 1), *others]:
+            uses[key, name].append((remoteness, last_rank))
+    return [(key, name, min(own)[0], max(rank for _, rank in own)) for (key, name), own in uses.items() if name]
+
+
+def _link_targets(database: Database) -> Iterator[Row]:
+    for key, own_id, is_record, written in database.rows("entities/derived/entity_identity.written_links"):
+        for target in ids_in_range(written):
+            readings = readings_of(target, own_id if is_record else None)
+            yield key, is_record, written, target, readings, is_surely_an_id(target)
+
+
+def _folder_events(database: Database, folders: dict[str, Entity]) -> Iterator[Row]:
+    facts = _read_facts(database, [version for entity in folders.values() for version in entity.versions])
+    for key, entity in folders.items():
+        for step in entity.steps:
+            for edit in folder_edits(step, facts):
+                changes = (list(map(asdict, each)) for each in (edit.attribute_changes, edit.criteria_changes))
+                yield key, step.hash, step.main.label.path, edit.kind, *changes
+
+
+def _read_facts(database: Database, versions: list[Version]) -> dict[Version, Facts]:
+    wanted = {(each.hash, each.label.path, each.label.place): each for each in versions}
+    edits, facts = defaultdict[Version, list[Edit]](list), {}
+    for *address, kind, attributes, criteria in database.stream("entities/derived/entity_identity.events").rows:
+        if version := wanted.get(tuple(address)):
+            attribute_changes = tuple(AttributeChange(**each) for each in attributes)
+            edits[version].append(Edit(kind, attribute_changes, tuple(CheckboxChange(**each) for each in criteria)))
+    for *address, names, values, texts, ticks in database.stream("entities/derived/entity_identity.snapshots").rows:
+        if version := wanted.get(tuple(address)):
+            attributes, criteria = dict(zip(names, values, strict=True)), tuple(map(Criterion, texts, ticks))
+            facts[version] = Facts(Snapshot("", None, None, attributes, criteria, None), edits[version])
+    return facts

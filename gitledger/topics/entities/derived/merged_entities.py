@@ -1,0 +1,53 @@
+"""Finds what the merges on HEAD's first-parent line did to entities."""
+
+from collections.abc import Iterator, Mapping
+
+from gitledger.config import Config
+from gitledger.errors import GitError
+from gitledger.git.blobs import BlobReader
+from gitledger.git.lookups import compare_with_parents
+from gitledger.git.records import Entry
+from gitledger.git.sealed import SealedGit
+from gitledger.store.database import Database
+from gitledger.topics.derivation import Change
+from gitledger.topics.entities.commit_reader import EntityReader
+from gitledger.topics.entities.parsing.parse import is_record_file
+
+
+def keep_up(database: Database, change: Change | None, git: SealedGit, config: Config) -> None:
+    """Add what the merges that have joined HEAD's first-parent line did to its entities.
+
+    A merge that takes one side's file has no version of its own, so only git can tell.
+    """
+    first_parents = dict[str, str](
+        database.rows("entities/derived/merged_entities.merges", hashes=change and change.moved)
+    )
+    if not first_parents:
+        return
+    paths, rows = set(database.column("entities/derived/merged_entities.paths")), []
+    with BlobReader(git) as blobs:
+        reader = EntityReader(git, blobs, config.entities)
+        for merge, entries in _compare(git, first_parents):
+            for entry in (entry for entry in entries if entry.path in paths):
+                digests = {"": entry.blob}
+                if is_record_file(entry.path):
+                    olds, news = reader.differing_parts(entry, first_parents[merge])
+                    digests = dict.fromkeys(olds) | {place: part.digest for place, part in news.items()}
+                rows += [(merge, entry.path, place, digest) for place, digest in digests.items()]
+    database.run("entities/derived/merged_entities.forget", hashes=list(first_parents))
+    database.append("derived.merged_entities", ["hash", "path", "place", "blob"], rows)
+
+
+def _compare(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[Entry]]]:
+    """Compare all in one go, and go on after a merge of which a partial clone lacks a tree."""
+    left = dict(first_parents)
+    while left:
+        try:
+            for merge, entries in compare_with_parents(git, dict(left)):
+                del left[merge]
+                yield merge, entries
+        except GitError:
+            stopped_at = next(iter(left))
+            if not git.find_missing([stopped_at]):
+                raise
+            del left[stopped_at]

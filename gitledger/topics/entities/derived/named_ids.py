@@ -1,0 +1,27 @@
+"""Stores what each message names that may be an entity's id. A history without entities is spared that."""
+
+from typing import TYPE_CHECKING
+
+from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.topics.entities.claims import ids_named_by
+from gitledger.topics.messages.message import message_of
+from gitledger.topics.stored_commits import StoredCommit
+
+if TYPE_CHECKING:
+    from gitledger.store.database import Database
+
+_SQL = "entities/derived/named_ids"
+
+
+def plan(database: "Database", change: Change | None) -> CommitJob:
+    """Read all messages when the first entity comes, and from then on those that are new."""
+    [(has_begun, has_entities)] = database.rows(f"{_SQL}.standing")
+    if has_begun:
+        return CommitJob.for_arrivals(change, _add_rows)
+    if has_entities:
+        database.run(f"{_SQL}.begin")
+    return CommitJob(None if has_entities else [], _add_rows)
+
+
+def _add_rows(commit: StoredCommit, rows: Rows) -> None:
+    rows["derived.named_ids"] += [(commit.hash, *named) for named in ids_named_by(message_of(commit))]

@@ -1,0 +1,1 @@
+"""The derivations of `features`. Each module keeps up the tables that the SQL file of its name defines."""

@@ -1,0 +1,69 @@
+"""What one commit's message says about the feature that it belongs to."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from gitledger.topics.files.roles import is_dependency_file
+from gitledger.topics.messages.issues import is_ticket
+from gitledger.topics.messages.message import Message
+from gitledger.topics.patterns import Pattern, has_letter, lower, trim
+
+BETWEEN_WORDS = "-_/.,:()`\"'"
+BRACKET = Pattern(r"[][{}()<>]")
+
+_TYPES_WITHOUT_A_FEATURE = ("chore", "ci", "build", "docs", "doc", "style", "test", "tests")
+_AS_SPACES = str.maketrans(BETWEEN_WORDS, " " * len(BETWEEN_WORDS))
+_ALTERNATIVES = Pattern(r"[{[]([^]{},|]*)[^]{}]*[]}]")
+_KIND_OF_CHANGE = Pattern(
+    "((added|all|bld|breaking|bug|cleanup|cln|enh|fixe[sd]|fixup|maint|minor|misc|mnt|nit|sty|tests?|tst|typos?"
+    "|updated?)/?)+"
+)
+_FILE_SUFFIX = Pattern(r".((?:_test)?\.(?:[ch]|cc|cpp|go|java|py|rb|rs|sh|ts)|_test)$")
+_TICKET = Pattern(r"\b[A-Z][A-Z0-9]+-\d+\b")
+_PROJECT_ADDRESS = Pattern(r"git(?:hub|lab)\.com[:/][\w.-]+/([\w-]+)")
+
+
+class FeatureHints(NamedTuple):
+    """What a message says about features."""
+
+    scope: str | None
+    """The first scope, if it could name a feature."""
+    declared: str | None
+    """The name that this scope stands for."""
+    words: str | None
+    """Those of the subject, each between spaces. None if a commit of this type gets no feature."""
+    ticket: str | None
+    linked_project: str | None
+    """The forge's project that the body links to. The one that is linked most is the repository's own."""
+
+
+def feature_hints(message: Message) -> FeatureHints:
+    """Read a message for what may name its feature.
+
+    >>> from gitledger.topics.messages.message import parse_message
+    >>> feature_hints(parse_message("cart.py, io: add tax-free items"))[:3]
+    ('cart.py', 'cart', ' add tax free items ')
+    """
+    scope, declared = _read_scope(message.scope) if message.scope else (None, None)
+    ticket = _TICKET.first(message.subject) if "-" in message.subject else None
+    project = _PROJECT_ADDRESS.first(message.body, 1) if "b.com" in message.body else None
+    return FeatureHints(
+        scope=scope,
+        declared=declared,
+        words=None if message.type in _TYPES_WITHOUT_A_FEATURE else f" {message.action.translate(_AS_SPACES)} ",
+        ticket=ticket if ticket and is_ticket(ticket) else None,
+        linked_project=project and lower(project),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _read_scope(scopes: str) -> tuple[str, str] | tuple[None, None]:
+    """Return the first of some scopes and the name that it stands for, if it could name a feature.
+
+    The first of `{react,vue}-query` is `react-query`. "helpers.py:" and "args_test:" speak of helpers and of args.
+    """
+    scope = trim(_ALTERNATIVES.replace(scopes, lambda group: _ALTERNATIVES.first(group, 1) or "").partition(",")[0])
+    is_a_name = has_letter(scope) and not BRACKET.is_in(scope) and not scope.startswith(".")
+    if not is_a_name or is_ticket(scope) or is_dependency_file(scope) or _KIND_OF_CHANGE.is_all_of(scope):
+        return None, None
+    return scope, scope.removesuffix(_FILE_SUFFIX.first(scope, 1) or "")

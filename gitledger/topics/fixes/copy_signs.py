@@ -1,0 +1,78 @@
+"""What shows that two commits are the same change: cherry-picked, rebased or backported.
+
+Each commit has a few signs, which are texts. Commits with a sign in common are copies of each other.
+"""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from gitledger.topics.messages.message import Message
+from gitledger.topics.messages.subjects import without_tags
+from gitledger.topics.patterns import Pattern, lower
+from gitledger.topics.stored_commits import ChangedFile, StoredCommit
+
+_SHORTEST_DISTINCTIVE_TITLE = 25
+_SHORTEST_EXPLANATION = 80
+_FOUR_WORDS = Pattern(r"\S+ \S+ \S+ \S")
+_TRAILER_OR_NOTE = Pattern(r"(?m)^(?:[\w-]+: |\(cherry picked |[^A-Za-z_\n]*Generated ).*")
+_CHANGE_ID = Pattern(r"(?m)^Change-Id: +(I[0-9a-f]{8,})")
+_PULL_REQUEST = Pattern(r"\(([#!]\d+)\)")
+_SQUASHED_SUBJECT = Pattern(r"(?m)^\* ([^\r\n]*[^\s])")
+
+
+class CopySign(NamedTuple):
+    """Something that a commit has in common with its copies, and with hardly any other commit."""
+
+    text: str
+    title: str | None = None
+    """Only the sign of an edit has one. It tells a copy from the same edit that was made for another reason."""
+
+
+def copy_signs_of(commit: StoredCommit, message: Message) -> set[CopySign]:
+    """Return all of a commit's signs."""
+    title = without_tags(lower(message.bare_title))
+    signs = {CopySign(text) for text in (commit.hash, *_in_message(commit, message, title))}
+    if files := _implementation(commit.files or ()):
+        signs.add(CopySign("in place " + " ".join([f"{file.path} {file.edit_key}" for file in files]), title))
+        signs.add(CopySign(f"{title} lines " + " ".join(sorted([file.edit_key for file in files]))))
+    return signs
+
+
+def sign_of_parts(subjects: Sequence[str]) -> str:
+    """Return the sign that a squash shares with the last of its parts, where those were cherry-picked one by one."""
+    return "parts " + "\n".join(subjects)
+
+
+def as_number(text: str) -> int:
+    """Return the digest by which the ledger knows a sign or a title."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def _in_message(commit: StoredCommit, message: Message, title: str) -> Iterator[str]:
+    body = message.body
+    if len(message.picked_from) == 1:
+        yield message.picked_from[0]
+    if "Change-Id: " in body and (change_id := _CHANGE_ID.first(body, 1)):
+        yield change_id
+    if body.startswith("* ") and len(subjects := _SQUASHED_SUBJECT.every(body, 1)) > 1:
+        yield sign_of_parts(subjects)
+    # A backport's subject may keep the original's number beside its own.
+    for number in message.pull_requests + (_PULL_REQUEST.every(message.subject, 1) if ")" in message.subject else []):
+        yield f"{title} in {number}"
+    # A short title such as "fix typo" is no sign, unless it comes with a number or with the changed lines.
+    if len(title) >= _SHORTEST_DISTINCTIVE_TITLE and _FOUR_WORDS.is_in(title):
+        if commit.author_time is not None:
+            yield f"{title} by {commit.author_email}{commit.author_time}"
+        if len(body) >= _SHORTEST_EXPLANATION and len(explanation := _explanation(body)) >= _SHORTEST_EXPLANATION:
+            yield f"{title} for {explanation}"
+
+
+def _explanation(body: str) -> str:
+    """Return a body without its trailers, notes and white space, which a copy may have differently."""
+    return _TRAILER_OR_NOTE.remove(body).encode().translate(None, b" \t\r\n").decode()
+
+
+def _implementation(files: Sequence[ChangedFile]) -> list[ChangedFile]:
+    """Settings are the implementation only where no code changes."""
+    return [file for file in files if file.nature == "code"] or [file for file in files if file.nature == "settings"]

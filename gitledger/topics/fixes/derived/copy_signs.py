@@ -1,0 +1,23 @@
+"""Stores the signs by which the copies of a commit are found."""
+
+from typing import TYPE_CHECKING
+
+from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.topics.fixes.copy_signs import as_number, copy_signs_of
+from gitledger.topics.messages.message import message_of
+from gitledger.topics.stored_commits import StoredCommit
+
+if TYPE_CHECKING:
+    from gitledger.store.database import Database
+
+
+def plan(_database: "Database", change: Change | None) -> CommitJob:
+    """Find the signs of the commits that are new."""
+    return CommitJob.for_arrivals(change, _add_rows)
+
+
+def _add_rows(commit: StoredCommit, rows: Rows) -> None:
+    rows["derived.copy_signs"] += [
+        (commit.hash, as_number(text), None if title is None else as_number(title))
+        for text, title in copy_signs_of(commit, message_of(commit))
+    ]

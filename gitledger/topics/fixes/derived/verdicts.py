@@ -1,0 +1,55 @@
+"""Stores the verdicts, which follow from each commit and from the project's habits in its year."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.topics.fixes.judging.habits import find_habits
+from gitledger.topics.fixes.judging.shape import shape_of_commit
+from gitledger.topics.fixes.judging.verdict import judge
+from gitledger.topics.messages.message import message_of
+from gitledger.topics.stored_commits import StoredCommit
+
+if TYPE_CHECKING:
+    from gitledger.store.database import Database
+
+_SQL = "fixes/derived/verdicts"
+Habits = Mapping[int, set[str]]
+"""The habits of each year that has any."""
+
+
+def plan(database: "Database", change: Change | None) -> CommitJob:
+    """Judge the commits that arrived, and again those of each year whose habits have changed."""
+    habits, keywords = read_habits(database), database.column(f"{_SQL}.keywords")
+    found = _find_habits(database, change)
+    outdated = []
+    if changed := {year: forms for year, forms in found.items() if forms != habits.get(year, set())}:
+        database.run(f"{_SQL}.forget_habits", years=list(changed))
+        database.append("derived.habits", ["year", "form"], [(year, form) for year in changed for form in found[year]])
+        outdated = database.column(f"{_SQL}.forget_years", years=list(changed))
+    add_rows = partial(_add_rows, {**habits, **changed}, keywords)
+    return CommitJob(change.arrived + outdated if change else None, add_rows)
+
+
+def read_habits(database: "Database") -> Habits:
+    """Return the habits that a ledger has stored."""
+    habits = defaultdict[int, set[str]](set)
+    for year, form in database.rows(f"{_SQL}.habits"):
+        habits[year].add(form)
+    return dict(habits)
+
+
+def _find_habits(database: "Database", change: Change | None) -> Habits:
+    """Return the habits of each year whose sample of commits may have changed."""
+    hashes, have_any_left = change and change.arrived + change.departed, bool(change and change.departed)
+    samples = database.rows(f"{_SQL}.samples", hashes=hashes, have_any_left=have_any_left)
+    return {year: find_habits(messages or ()) for year, messages in samples}
+
+
+def _add_rows(habits: Habits, keywords: Sequence[str], commit: StoredCommit, rows: Rows) -> None:
+    message = message_of(commit)
+    shape = shape_of_commit(commit, message.title)
+    verdict = judge(message, shape, habits.get(commit.year, ()), keywords)
+    rows["derived.verdicts"].append((commit.hash, *verdict, shape.changes_implementation))

@@ -1,0 +1,71 @@
+"""The wording of a body that speaks for or against a fix. These patterns ignore case, so no body need be lowered."""
+
+from gitledger.topics.fixes.judging.subject_cues import FIX_OF_SURROUNDINGS
+from gitledger.topics.messages.issues import CLOSING_WORD, ISSUE_TRAILER
+from gitledger.topics.patterns import Pattern, PatternSet, any_of
+
+CUES = PatternSet()
+"""Every cue of this module. The rules ask which of them a body shows."""
+
+
+def _words(words: str) -> Pattern:
+    return CUES.add(f"(?i){any_of(words)}")
+
+
+# Words that are no cues ---------------------------------------------------------------------------------------------
+
+CLOSED_ISSUE = Pattern(
+    rf"{ISSUE_TRAILER}|{CLOSING_WORD}"
+    r"(?:(?i:bug |issue |ticket )#?\d+|https?://\S+|(?:\S+/\S+)?#\d+|(?-i:[A-Z][A-Z0-9_]+-\d+))"
+)
+FALSE_FRIENDS = Pattern(
+    rf"{CLOSED_ISSUE}|{FIX_OF_SURROUNDINGS}|https?://\S+|\bfixed[- ](?:point|size|width|length)"
+    r"|\b(?:a|use|to|for|with|of) fixed\b"
+)
+"""These are taken out of a body before its words for a fix are sought. A closed issue is a sign of its own."""
+UNTICKED_LINE = Pattern(r"(?m)^\W*\[ \].*")
+"""A box of a template that was left empty says nothing."""
+
+# For a fix ----------------------------------------------------------------------------------------------------------
+
+FIX_WORD = _words("fix, fixes, fixed, fixing, bugfix")
+BUG = CUES.add(
+    "(?i)"
+    + any_of(
+        """bug, regression, crash, crashes, crashed, panic, panics, panicked, segfault*, oops, deadlock*, race, leak,
+        leaks, null pointer, npe, deref*, use after free, double free, out of bounds, uninitiali*, overflow*, hang,
+        hangs, infinite loop, incorrect, incorrectly, wrong, wrongly, erroneous*, corrupt*, unsound*, this problem,
+        the problem, fails, broke, broken"""
+    )
+    + r"|\bintroduced (?:by|in) (?:commit )?(?:#\d+|[0-9a-f]{7,})"
+)
+# The author says what this very commit does, and not just the word.
+FIXES_IT = CUES.add(
+    r"(?im)(?:^|[.*-] +|\b(?:this|it|patch|commit|change|which|to|should|will|and) )"
+    r"fix(?:e[sd])? (?:this|that|it|the|an?|by)\b"
+)
+ERROR = CUES.add(r"(?i)\b(?:error|exception)s?\b|(?-i:[a-z](?:Error|Exception)\b|Traceback|Call Trace)")
+SYMPTOM = _words(
+    """fail, failed, failing, failure, cannot, can.t, doesn.t, didn.t, wasn.t, does not, did not, was not, were not,
+    never, missing, invalid, accidental*, mistake*, forgot*, unexpected*, silently, stale, properly, correctly, problem,
+    problems"""
+)
+CONSEQUENCE = _words(
+    """cause, causes, caused, causing, leads? to, led to, leading to, result(?:s|ed|ing)? in, otherwise, ends? up,
+    ended up, would, happens?, occurs?, trigger*"""
+)
+REPORT = CUES.add(r"(?im)\b(?:reported|found|spotted|detected)[- ]by\b|^cc:.*stable|^bug:|\bbugzilla\b")
+
+# Against a fix ------------------------------------------------------------------------------------------------------
+
+WISH = _words(
+    """this adds, add support, adds support, allows, new option, feature, introduces, implements, makes it possible,
+    be able to, useful"""
+)
+ADDITION = CUES.add(
+    r"(?im)(?:^\W*|\. +|this (?:patch|commit|change|pr) )(?:add(?:s|ed)?|implements?|introduces?|support)\b"
+)
+TIDYING = _words(
+    """refactor*, cleanup*, clean up, simplif*, renam*, unused, no functional change*, no behavio* change*,
+    in preparation, prepare, easier, readab*, faster, performance, no longer needed"""
+)

@@ -1,0 +1,60 @@
+"""What a project writes on nearly every commit is no evidence: a ticket in each subject, a "Closes #12", a template."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from gitledger.topics.fixes.judging.body_cues import CLOSED_ISSUE
+from gitledger.topics.messages.issues import is_standard
+from gitledger.topics.patterns import Pattern, lower
+
+_FEWEST_COMMITS = 12
+
+# The "(#12)" of a pull request is no ticket.
+_ISSUE_IN_A_SUBJECT = Pattern(rf"{CLOSED_ISSUE}|(?-i:\b[A-Z][A-Z0-9_]+-\d+\b)|(?i:\bbug #?\d{{3,}})")
+_WHAT_VARIES = Pattern(r"https?://\S+|\b[a-z][a-z0-9_]+-\d+|#?\d+")
+# A line with no words is no habit: it would be found inside other lines.
+_WORDS = Pattern(r"\w\w\W+\w")
+
+
+def issue_phrases(subject: str, body: str) -> list[str]:
+    """Return how a message refers to issues, word for word.
+
+    >>> issue_phrases("SHOP-7: round down", "It is neater. Closes #12")
+    ['SHOP-7', 'Closes #12']
+    """
+    phrases = _ISSUE_IN_A_SUBJECT.every(subject) + CLOSED_ISSUE.every(body)
+    return [phrase for phrase in phrases if not is_standard(phrase.rpartition(" ")[2])]
+
+
+def find_habits(messages: Sequence[tuple[str, str]]) -> set[str]:
+    """Return the forms that two in three of some subjects and bodies have, if those are enough to tell.
+
+    >>> find_habits([("Round down", f"Closes #{number}") for number in range(12)])
+    {'closes #'}
+    """
+    if len(messages) < _FEWEST_COMMITS:
+        return set()
+    counts = Counter[str]()
+    for subject, body in messages:
+        counts.update({form for _, form in _phrases(body, issue_phrases(subject, body))})
+    return {form for form, count in counts.items() if 3 * count >= 2 * len(messages)}
+
+
+def habitual_phrases(body: str, issues: Sequence[str], habits: Collection[str]) -> list[str]:
+    """Return those lines of a body and those phrases about issues that are habits, the longest first."""
+    if not habits:
+        return []
+    found = {phrase for phrase, _ in _phrases(body, issues, habits)}
+    return sorted(found, key=lambda phrase: (-len(phrase), phrase))
+
+
+def _phrases(body: str, issues: Sequence[str], among: Collection[str] | None = None) -> list[tuple[str, str]]:
+    """Return all of a message that may be a habit, each with its form, or only what has one of some forms."""
+    lines = zip(body.split("\n"), _forms(body), strict=True)
+    phrases = [(line, form) for line, form in lines if (among is None or form in among) and _WORDS.is_in(line)]
+    return phrases + [(phrase, form) for phrase in issues for form in _forms(phrase) if among is None or form in among]
+
+
+def _forms(text: str) -> list[str]:
+    """Return the form of each line. Lines that differ only in their numbers, tickets and addresses have the same."""
+    return [line.strip(" \t\r") for line in _WHAT_VARIES.replace(lower(text), "#").split("\n")]

@@ -1,0 +1,126 @@
+"""What the changed files of one commit amount to."""
+
+from collections.abc import Sequence
+
+from attrs import define
+
+from gitledger.topics.messages.upkeep import VENDOR_UPDATE
+from gitledger.topics.patterns import Pattern, lower
+from gitledger.topics.stored_commits import ChangedFile, StoredCommit
+
+_NATURES = "code settings moved layout test ci dependency vendored comments doc example generated tooling".split()
+"""A commit takes the first of these that any of its files has."""
+_MOST_LINES_OF_A_VENDOR_PATCH = 200
+_MOST_LINES_OF_A_TESTED_VENDOR_PATCH = 600
+_SECURITY_MODULE = Pattern(r"(?i)(^|/)security[./]")
+_VERSION_FILE = Pattern(r"(?i)(^|/)(\w*version_*|__about__)\.\w+$")
+
+
+@define(kw_only=True)
+class Shape:
+    """What a commit changes, as far as the rules ask. The default is a commit whose changes git could not tell."""
+
+    is_known: bool = False
+    is_merge: bool = False
+    merge_edits_code: bool = False
+    nature: str | None = None
+    """One of `_NATURES`, or None if no file changes."""
+    code_files: int = 0
+    layout_files: int = 0
+    code_lines: int | None = None
+    """The added and deleted lines of code, tests aside. None if no file of code has counts."""
+    edited_lines: int | None = None
+    """Those of them that are in files which were there before."""
+    code_growth: int = 0
+    adds_guard: bool = False
+    adds_api: bool = False
+    adds_test: bool = False
+    changes_test: bool = False
+    moves_file: bool = False
+    changes_docs: bool = False
+    changes_dependency: bool = False
+    changes_settings: bool = False
+    changes_security_module: bool = False
+    changes_only_version: bool = False
+    announces_fix: bool = False
+    """Whether a changelog gains an entry among its fixes."""
+    notes: str = ""
+    """Each changelog's path and its new lines. The name of a news fragment may hold its kind, or an advisory."""
+
+    @property
+    def changes_implementation(self) -> bool:
+        return self.nature in ("code", "settings")
+
+
+def shape_of_commit(commit: StoredCommit, title: str) -> Shape:
+    """Return the shape of any commit."""
+    if commit.is_merge:
+        return Shape(is_merge=True, merge_edits_code=commit.merge_edits_code)
+    return Shape() if commit.files is None else shape_of(commit.files, title)
+
+
+def shape_of(files: Sequence[ChangedFile], title: str = "") -> Shape:
+    """Sum up the files of a commit that is no merge. Its title tells a patch to vendored code from an update.
+
+    >>> shape = shape_of([ChangedFile("cart.py", additions=3), ChangedFile("test_cart.py", "test", "test")])
+    >>> shape.nature, shape.code_lines, shape.changes_test
+    ('code', 4, True)
+    """
+    shape, natures, code, notes = Shape(is_known=True), set[str](), list[ChangedFile](), list[str]()
+    patches_vendor = any(file.is_vendored_code for file in files) and _patches_vendored_code(files, title)
+    for file in files:
+        if file.nature == "code" or (patches_vendor and file.is_vendored_code):
+            code.append(file)
+            natures.add("code")
+        else:
+            natures.add(file.nature)
+            shape.layout_files += file.nature == "layout"
+            shape.changes_dependency |= file.role in ("dependency", "vendored")
+        shape.adds_test |= bool(file.adds_test)
+        shape.changes_test |= _changes_a_test(file)
+        shape.moves_file |= file.change in ("renamed", "deleted")
+        shape.changes_docs |= file.role == "doc" and file.announces_fix is None
+        shape.announces_fix |= bool(file.announces_fix)
+        if file.added_notes is not None:
+            notes += file.path, file.added_notes
+    shape.nature = min(natures, key=_NATURES.index, default=None)
+    shape.changes_settings, shape.notes = "settings" in natures, "\n".join(notes)
+    if code:
+        _measure_code(shape, code)
+    return shape
+
+
+def _measure_code(shape: Shape, files: Sequence[ChangedFile]) -> None:
+    shape.code_files = len(files)
+    shape.changes_only_version = all(_VERSION_FILE.is_in(file.path) for file in files)
+    for file in files:
+        shape.adds_guard |= bool(file.adds_guard)
+        shape.adds_api |= bool(file.adds_api)
+        shape.changes_security_module |= "security" in file.path.lower() and _SECURITY_MODULE.is_in(file.path)
+        if file.additions is not None and file.deletions is not None:
+            lines = file.additions + file.deletions - (file.test_lines or 0)
+            shape.code_lines = (shape.code_lines or 0) + lines
+            shape.code_growth += lines - 2 * file.deletions
+            if file.change != "added":
+                shape.edited_lines = (shape.edited_lines or 0) + lines
+
+
+def _changes_a_test(file: ChangedFile) -> bool:
+    return bool(
+        file.additions if file.role == "test" else file.role == "source" and (file.adds_test or file.test_lines)
+    )
+
+
+def _patches_vendored_code(files: Sequence[ChangedFile], title: str) -> bool:
+    """Tell whether a commit edits a little of other people's code, and neither its title nor a manifest updates that.
+
+    A test of the project's own vouches for a larger patch.
+    """
+    foreign = [file for file in files if file.role in ("vendored", "dependency")]
+    has_test = any(file.role == "test" for file in files)
+    lines = sum((file.additions or 0) + (file.deletions or 0) for file in foreign)
+    return (
+        all(file.role == "vendored" and file.change == "modified" for file in foreign)
+        and lines <= (_MOST_LINES_OF_A_TESTED_VENDOR_PATCH if has_test else _MOST_LINES_OF_A_VENDOR_PATCH)
+        and not VENDOR_UPDATE.is_in(lower(title))
+    )

@@ -1,0 +1,166 @@
+"""The signs that the model weighs. `weights.py` has the weight of each, so fit those again after a change here.
+
+A sign's name is worded to serve as the reason for a verdict.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from gitledger.topics.fixes.judging import body_cues, subject_cues
+from gitledger.topics.fixes.judging.evidence import Evidence, in_quotes, quote
+from gitledger.topics.fixes.judging.shape import Shape
+from gitledger.topics.patterns import Pattern
+
+_PLAIN_SIGNS = {
+    subject_cues.FIX_WORD: "subject speaks of a fix",
+    subject_cues.FAILURE_WORD: "subject names a failure",
+    subject_cues.CORRECTION_WORD: "subject speaks of a correction",
+    subject_cues.GRAVE_SYMPTOM: "subject names a grave symptom",
+}
+# Beside a plain sign, a hint only says the same again. So hints count only where there is none.
+_HINTS_IN_WORDS = {subject_cues.SYMPTOM: "subject names a symptom", subject_cues.GUARD: "subject has guard wording"}
+_HINTS_IN_ACTION = {subject_cues.CAREFUL_VERB: "subject opens with a careful verb"}
+_HINTS_IN_BODY = {
+    body_cues.FIXES_IT: "body says that this is the fix",
+    body_cues.ERROR: "body speaks of an error",
+    body_cues.SYMPTOM: "body names a symptom",
+    body_cues.CONSEQUENCE: "body tells of a consequence",
+}
+_DETAILS_IN_WORDS = {
+    subject_cues.CONDITION: "subject names a condition",
+    subject_cues.EDGE_CASE: "subject names an edge case",
+    subject_cues.ERROR_HANDLING: "subject speaks of errors or checks",
+}
+_DETAILS_IN_BODY = {body_cues.BUG: "body names a bug", body_cues.REPORT: "body credits a report"}
+
+_AGAINST_IN_WORDS = {
+    subject_cues.PROSE: "subject speaks of prose or style",
+    subject_cues.STYLE: "subject speaks of prose or style",
+    subject_cues.TESTS: "subject speaks of tests",
+    subject_cues.TIDYING: "subject speaks of tidying",
+    subject_cues.WISH: "subject speaks of a wish",
+    subject_cues.VAGUENESS: "subject is vague",
+}
+_AGAINST_IN_ACTION = {
+    subject_cues.REFACTORING: "subject announces a refactoring",
+    subject_cues.IMPROVEMENT: "subject announces upkeep",
+}
+_AGAINST_IN_BODY = {
+    body_cues.WISH: "body speaks of a wish",
+    body_cues.ADDITION: "body announces an addition",
+    body_cues.TIDYING: "body speaks of tidying",
+}
+
+# A changelog's new entry that opens with the word, or is a file with a name like 12.bugfix.rst.
+_FIX_NOTE = Pattern(r"(?im)^\W*fix(?:e[sd])? [a-z`]|\.(?:bugfix|fix|fixed|security)\.\w+$")
+_WORD = re.compile("[a-z]{3,}")
+_LETTERS_OF_A_STEM = 5
+
+
+class Sign(NamedTuple):
+    """Wording that speaks for a fix, with the text that shows it if that is worth quoting."""
+
+    name: str
+    text: str = ""
+    cue: Pattern | None = None
+    """What finds the telling words in the text. Without it, they are the whole text."""
+
+    @property
+    def reason(self) -> str:
+        if self.cue:
+            return f"{self.name}: {quote(self.cue, self.text)}"
+        return f"{self.name}: {in_quotes(self.text)}" if self.text else self.name
+
+
+class Signs(NamedTuple):
+    """All that the model weighs of one commit."""
+
+    words_for: list[Sign]
+    words_against: set[str]
+    circumstances: list[str]
+    """How much these say depends on how a project works, so the fit treats them apart."""
+    stems: list[str]
+    """The start of each different word of the subject. That joins most forms of a word, and needs no stemmer."""
+
+
+def find_signs(commit: Evidence) -> Signs:
+    """Return the signs that a commit shows."""
+    in_body = body_cues.CUES.found_in(commit.own_body) if commit.own_body else set()
+    # The crash in "add a crash reporter" is what the feature is about.
+    is_only_a_feature = commit.announces_feature and subject_cues.FIX_INSIDE not in commit.in_words
+    plain = [] if is_only_a_feature else _shown(_PLAIN_SIGNS, commit.in_words, commit.words)
+    words_for = [*(plain or _hints(commit, in_body)), *_details(commit, in_body)]
+    circumstances = _circumstances(commit.shape, has_words_for=bool(words_for))
+    if not plain and any(phrase[:3].lower() == "bug" or " " not in phrase for phrase in commit.own_issue_phrases):
+        circumstances.append("names a ticket")
+    if commit.action.partition(" ")[0].endswith("ed"):
+        circumstances.append("subject is in the past tense")
+    stems = [word[:_LETTERS_OF_A_STEM] for word in set(_WORD.findall(commit.action))]
+    return Signs(words_for, _words_against(commit, in_body), circumstances, stems)
+
+
+def _shown(names: Mapping[Pattern, str], found: set[Pattern], text: str) -> list[Sign]:
+    return [Sign(names[cue], text, cue) for cue in found if cue in names]
+
+
+def _hints(commit: Evidence, in_body: set[Pattern]) -> list[Sign]:
+    hints = [
+        *_shown(_HINTS_IN_WORDS, commit.in_words, commit.words),
+        *_shown(_HINTS_IN_ACTION, commit.in_action, commit.action),
+        *_shown(_HINTS_IN_BODY, in_body, commit.own_body),
+    ]
+    if body_cues.FIX_WORD in in_body and body_cues.FIX_WORD.is_in(
+        rest := body_cues.FALSE_FRIENDS.remove(commit.own_body)
+    ):
+        hints.append(Sign("body speaks of a fix", rest, body_cues.FIX_WORD))
+    return hints
+
+
+def _details(commit: Evidence, in_body: set[Pattern]) -> Iterator[Sign]:
+    yield from _shown(_DETAILS_IN_WORDS, commit.in_words, commit.words)
+    yield from _shown(_DETAILS_IN_BODY, in_body, commit.own_body)
+    if commit.action.startswith("fix"):
+        yield Sign('subject starts with "fix"')
+    if commit.shape.announces_fix or (commit.shape.notes and _FIX_NOTE.is_in(commit.shape.notes)):
+        yield Sign("the changelog lists it as a fix")
+    # Where a feature or a new public name answers an issue, that was as likely a wish as a bug.
+    if commit.own_issue_phrases and not (commit.shape.adds_api or commit.announces_feature):
+        if fixed := [phrase for phrase in commit.own_issue_phrases if phrase[:3].lower() == "fix"]:
+            yield Sign("says that it fixes an issue", fixed[0])
+        elif closed := [phrase for phrase in commit.own_issue_phrases if phrase[:5].lower() in ("close", "resol")]:
+            yield Sign("closes an issue", closed[0])
+
+
+def _words_against(commit: Evidence, in_body: set[Pattern]) -> set[str]:
+    places = (_AGAINST_IN_WORDS, commit.in_words), (_AGAINST_IN_ACTION, commit.in_action), (_AGAINST_IN_BODY, in_body)
+    names = {table[cue] for table, found in places for cue in found if cue in table}
+    if ("fix" in commit.words or "correct" in commit.words) and subject_cues.FIX_OF_SURROUNDINGS.is_in(commit.words):
+        names.add("subject mends the surroundings")
+    if commit.announces_feature:
+        names.add("subject announces a feature")
+    return names
+
+
+def _circumstances(shape: Shape, *, has_words_for: bool) -> list[str]:
+    """A test bears out the words for a fix. Without any, it is as likely the test of a small feature."""
+    lines, edited_lines = shape.code_lines or 0, shape.edited_lines or 0
+    is_small = shape.code_lines is not None and lines <= 30
+    is_shown = {
+        "edits existing code": edited_lines > 0,
+        "a change of over 100 lines": lines > 100,
+        "a change of over 200 lines": lines > 200,
+        "changes several files of code": shape.code_files > 2,
+        "code grows by a few lines": edited_lines > 0 and 2 <= shape.code_growth <= 20,
+        "adds a file of code": lines - edited_lines > 10,
+        "moves or deletes a file": shape.moves_file,
+        "adds a public name": shape.adds_api,
+        "adds a check or a handler": shape.adds_guard,
+        "changes a test": has_words_for and shape.changes_test,
+        "a small change with a new test": has_words_for and shape.adds_test and is_small,
+        "changes docs too": shape.changes_docs,
+        "changes dependencies too": shape.changes_dependency,
+        "changes settings too": shape.nature == "code" and shape.changes_settings,
+        "changes no source file": shape.nature == "settings",
+    }
+    return [name for name, shown in is_shown.items() if shown]

@@ -1,0 +1,179 @@
+"""The wording of a subject that speaks for or against a fix. These patterns are for text in lower case."""
+
+from gitledger.topics.patterns import Pattern, PatternSet, any_of
+
+CUES = PatternSet()
+"""Every cue of this module. The rules ask which of them a subject shows."""
+
+# Words that are no cues ---------------------------------------------------------------------------------------------
+
+# A name in code is no word of the sentence: "optimize() now commits" optimises nothing. A backtick that opens a
+# subject has gone with its tags.
+NAME_IN_CODE = Pattern(r"^[^` ]+`|`[^`\n]*`|[\w.:]+\(\)|\w*_\w*|\w+::[\w:]+|\b\w+\.[a-z]{1,4}\b")
+_FALSE_FRIENDS = r"https?://\S+|--fix\w*|\bfixed-[a-z]+|\bbug #?\d{3,}|" + any_of(
+    """stackoverflow.com, autofix*, auto fix*, bug report*, bug track*, crash report*, crash track*, panic message*,
+    a fixed, use fixed, to fixed, for fixed, with fixed, of fixed"""
+)
+NO_OWN_WORDS = Pattern(f"{_FALSE_FRIENDS}|{NAME_IN_CODE}")
+"""Names in code, and phrases that hold a cue's word and are none. They are taken out of a subject first."""
+
+# For a fix ----------------------------------------------------------------------------------------------------------
+
+FIX_WORD = CUES.add(
+    any_of(
+        "fix, fixes, fixed, fixing, bugfix*, hotfix*, bug, bugs, buggy, bugged, repair, repairs, repaired, repairing"
+    )
+)
+FAILURE_WORD = CUES.add(any_of("panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly"))
+CLAIM = CUES.add(f"{FIX_WORD}|{FAILURE_WORD}|{any_of('correct*')}")
+CORRECTION_WORD = CUES.add(any_of("correct*, proper, properly, the right"))
+
+# "Patch" is a verb where it opens a clause and has an object.
+PATCH_VERB = CUES.add(r"(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b")
+
+GRAVE_SYMPTOM = CUES.add(
+    any_of(
+        """npe, [a-z]+exceptions?, typeerror, keyerror, attributeerror, indexerror, valueerror, assertion fail*,
+        null pointer, null check*, deref*, freed, dangling, use after *, double free, uninitialized, uninitialised,
+        segfault*, sigsegv, oops, leak*, memleak*, oom, out of memory, race, races, racy, thread safe*, deadlock*,
+        lockup*, freez*, hang, hangs, hanging, stuck, infinite loop, endless loop, infinite recursion, underflow*,
+        overrun, buffer over*, off by one, out of bounds, oob, by zero, undefined behavio*, cve, vulnerab*, data loss,
+        corrupt*, xss, ssrf, xxe, redos, rce, denial of service, (?:sql|command|shell|header|crlf) injection,
+        (?:path|directory) traversal, prototype pollution"""
+    )
+)
+SYMPTOM = CUES.add(
+    any_of(
+        r"""broken, breakage, break, breaks, broke, fail, fails, failed, failing, failure, failures, problem, problems,
+        faulty, improper*, erroneous*, bogus, spurious*, unexpected*, unhandled, unintend*, unintention*, unwanted,
+        accidental*, inadvertent*, mistake*, misleading, mismatch*, inconsisten*, malformed, stale, lost, losing, twice,
+        duplicated, garbage, garbled, glitch*, flicker*, edge case*, corner case*, side effect*, too [a-z]+,
+        results? in, causes, caused, causing, solves, solved, workaround, work around, fixup, unable to, cannot, can.t,
+        won.t, doesn.t, didn.t, isn.t, aren.t, wasn.t, (?:\w+ )?not"""
+    )
+)
+GUARD = CUES.add(
+    any_of(
+        """prevent*, avoid*, guard, protect against, don.t, dont, do not, never, always, no longer, actually, ensure*,
+        make sure, should, shouldn.t, must, missing, forgot*, invalid, bad, handle, catch, tolerate, gracefully,
+        fall back, fallback, stop, skip, ignore, reject*, disallow, validate, escape, escaping, sanitiz*, restore,
+        reset, respect*, honor*, honour*, preserv*, retain, keep, account for, into account, synchroniz*, forbid, deny,
+        refuse, enforce, harden, clamp, bail, error out"""
+    )
+)
+# A terse subject only says what the code now does. Opening one, these more often mend than build.
+CAREFUL_VERB = CUES.add(
+    "^"
+    + any_of(
+        """check, verify, detect, require, cap, limit, bound, clear, zero, flush, free, close, release, unlock, lock,
+        wait, init, initiali*, return, propagate, abort, retry, quote, strip, trim, normali*, treat, accept, consider,
+        cope"""
+    )
+)
+EDGE_CASE = CUES.add(
+    any_of(
+        """empty, null, nil, none, undefined, nan, zero, negative, nested, trailing, leading, non *, special char*,
+        unicode, windows, existing, multiple"""
+    )
+)
+ERROR_HANDLING = CUES.add(
+    any_of("error, errors, exception, exceptions, throw*, raise*, issue, issues, check, checks, handling")
+)
+CONDITION = CUES.add(any_of("when, if, unless, while, after, before, during, case, even, only"))
+
+# What is mended is the program, also if the subject goes on to name comments or formatting.
+BEHAVIOUR = CUES.add(
+    any_of(
+        """crash*, panic*, overflow*, unsound*, segfault*, deadlock*, leak*, race, races, hang, hangs, npe, parsing of,
+        handling of, rendering of, matching of, highlighting of, detection of, preservation of, printing of"""
+    )
+)
+# "Add a missing check" mends something, and "initial value is wrong" complains. Neither is a feature.
+SEEMING_FEATURE = CUES.add(
+    r"^(add|implement)\w* (\w+ )?"
+    + any_of("missing, forgotten, null check, overflow check, bounds check, guards?, workaround, fix, bugfix")
+    + r"|^(\w+ ){1,3}(is|are|was|were) "
+    + any_of("wrong, incorrect, broken, unsound")
+)
+# A fix that is named beside a feature: "add tabs and fix the cursor". A feature may "fix #12" too.
+FIX_INSIDE = CUES.add(
+    r"(\b(and|also|to|which|that|plus) |[,;&+.-] |\()fix(e[sd]|ing)?( [^#\d]\w*|$)|\bbug ?fix(es)?\b"
+    rf"|\b(avoid|prevent)\w* (\w+ ){{0,2}}{FAILURE_WORD}"
+)
+
+# Against a fix ------------------------------------------------------------------------------------------------------
+
+PROSE = CUES.add(
+    any_of(
+        """typo, typos, spelling*, misspell*, grammar, grammatical, wording, doc, docs, javadoc*, rustdoc*, docstring*,
+        documentation, readme, changelog, comment, comments, license*, licence*, copyright"""
+    )
+)
+STYLE = CUES.add(
+    any_of(
+        """whitespace*, white space*, indentation, formatting, style, checkstyle, cosmetic*, nit, nits, warning,
+        warnings, lint, lints, linter, linting, fmt, rustfmt, gofmt, prettier, pep8, flake8, clippy, eslint, pylint,
+        mypy, pyright, ruff, pyupgrade, findbugs, spotbugs, pmd, error prone, errorprone, sparse, checkpatch"""
+    )
+)
+TESTS = CUES.add(any_of("test, tests, testing, testcase*, junit"))
+WISH = CUES.add(
+    any_of(
+        """support, supports, option, options, feature, features, ability, able to, configurable, custom, customi*, new,
+        api, flag, setting"""
+    )
+)
+VAGUENESS = CUES.add(any_of("some, few, more, various, misc*, minor, small, several, bunch"))
+TIDYING = CUES.add(
+    any_of(
+        """refactor*, cleanup*, clean up, simplif*, renam*, consolidat*, reuse, helper*, readab*, convention*, unused,
+        redundant, dead code, obsolete, deprecat*, unnecessar*, needless*, unneeded, not needed, no need, get rid of,
+        perf, performance, faster, speed*, optimi*, improvement*, final, static, private, generics, modifier*, constant,
+        constants, variable, variables, sonar*, findbugs"""
+    )
+)
+
+# What surrounds the program, and is often said to be fixed too.
+_SCAFFOLDING = any_of(
+    """build, builds, compil*, import, imports, dependenc*, deprecat*, example*, naming, name, names, log, logs,
+    logging, message, messages, usage, review, typing, annotation*, cleanup*, minor, unused, unnecessar*, potential*"""
+)
+_SURROUNDINGS = f"{PROSE}|{STYLE}|{_SCAFFOLDING}|{TESTS}|{any_of('link, links, url')}"
+# The next three are rare and large, so they are no cues: they are tried only where a subject claims a fix.
+FIX_OF_SURROUNDINGS = Pattern(rf"(?i)\b(?:fix|correct)\w*[ :]+(?:\S+ ){{0,3}}?(?:{_SURROUNDINGS})")
+
+
+def _fix_of(thing: Pattern, followers: str) -> Pattern:
+    """The thing itself is fixed, as in "fix a comment", and not code that handles it, as in "fix comment parsing"."""
+    return Pattern(
+        rf"\b(fix\w*|correct\w*|wrong|incorrect)[ :]+((up|a|few|some|more|new) )*(\S+ ){{0,2}}?{thing}"
+        rf"($|[^ \w]| (in|and|on|from|when|issues?|errors?|findings|{followers}))|{thing} (fix|correction)\w*"
+    )
+
+
+FIX_OF_PROSE = _fix_of(PROSE, r"\W|of|for|about|with")
+FIX_OF_STYLE = _fix_of(STYLE, r"\W")  # "The formatting of numbers" is what a program does.
+
+# These three count as a subject's first word.
+FEATURE = CUES.add(
+    "^"
+    + any_of(
+        """add, adds, added, adding, implement*, impl, support, supports, supported, supporting, allow*, introduc*,
+        create, creates, created, creating, enable*, enabling, provide, provides, provided, providing, expose*,
+        exposing, new, teach, initial, stabilize, stabilise"""
+    )
+)
+REFACTORING = CUES.add(
+    "^"
+    + any_of(
+        """refactor*, renam*, move, moves, moved, moving, extract*, simplif*, clean*, tidy, reorgani*, restructur*,
+        split, inline, convert*, replac*, deprecat*, optimi*, speed, rewrit*, factor, unify, consolidat*, migrat*, port,
+        remov*, delet*, drop*"""
+    )
+)
+IMPROVEMENT = CUES.add(
+    "^"
+    + any_of(
+        "updat*, upgrad*, bump*, improv*, document*, reduc*, switch, prepare, test*, clarif*, better, suggest, permit"
+    )
+)

@@ -1,0 +1,76 @@
+"""What a commit is: by the first clear rule, and else by a logistic regression over its signs."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from gitledger.topics.fixes.judging.evidence import Evidence, gather_evidence
+from gitledger.topics.fixes.judging.rulings import Ruling, ruling_if_no_fix, ruling_on
+from gitledger.topics.fixes.judging.security import speaks_of_a_vulnerability
+from gitledger.topics.fixes.judging.shape import Shape
+from gitledger.topics.fixes.judging.signs import Signs, find_signs
+from gitledger.topics.fixes.judging.weights import BASE_WEIGHT, SIGN_WEIGHTS, STEM_WEIGHTS
+from gitledger.topics.messages.forges import is_from_private_fork
+from gitledger.topics.messages.message import Message
+
+LEAST_CHANCE = 0.45
+"""Missing a fix is as bad as listing a false one, and F1 is best where the line is drawn below one half."""
+MOST_CHANCE_WITHOUT_WORDS = 0.44
+"""With no word for it, a commit that only has the shape of a fix is one less than half of the time."""
+
+
+class Verdict(NamedTuple):
+    """What a commit is, before the corrections in the settings."""
+
+    category: str
+    confidence: float
+    reason: str
+    is_about_security: bool
+    """If it is a fix, it is a security fix."""
+    advisories: list[str]
+
+
+def judge(message: Message, shape: Shape, habits: Collection[str] = (), keywords: Sequence[str] = ()) -> Verdict:
+    """Say what a commit is. `habits` come from `find_habits`, and `keywords` are the settings' own words for a fix.
+
+    >>> from gitledger.topics.messages.message import parse_message
+    >>> judge(parse_message("Plug a leak when idle"), Shape())[:3]
+    ('fix', 0.68, 'subject names a grave symptom: "leak"')
+    """
+    commit = gather_evidence(message, shape, habits, keywords)
+    category, confidence, reason = _decide(commit)
+    advisories = commit.advisories.ids
+    is_about_security = (
+        bool(advisories)
+        or is_from_private_fork(message.subject)
+        or speaks_of_a_vulnerability(commit.subject, commit.own_body, shape)
+    )
+    return Verdict(category, confidence, reason, is_about_security, advisories)
+
+
+def chance_of_a_fix(signs: Signs) -> float:
+    """Return how likely a commit is to be a fix. The weights of its signs add up to the log odds."""
+    names = [*(sign.name for sign in signs.words_for), *signs.words_against, *signs.circumstances]
+    weights = [SIGN_WEIGHTS.get(name, 0) for name in names] + [STEM_WEIGHTS.get(stem, 0) for stem in signs.stems]
+    return round(1 / (1 + math.exp(-BASE_WEIGHT - math.fsum(weights))), 2)
+
+
+def most_chance(ruling: Ruling | None, signs: Signs) -> float:
+    """Return the most that the model may say of a commit."""
+    return 1 if ruling or signs.words_for else MOST_CHANCE_WITHOUT_WORDS
+
+
+def _decide(commit: Evidence) -> tuple[str, float, str]:
+    ruling = ruling_on(commit)
+    if ruling and ruling.confidence is not None:
+        return ruling.category, ruling.confidence, ruling.reason
+    signs = find_signs(commit)
+    chance = min(chance_of_a_fix(signs), most_chance(ruling, signs))
+    ruling = ruling or (_by_strongest_sign(signs) if chance >= LEAST_CHANCE else ruling_if_no_fix(commit))
+    return ruling.category, chance if ruling.category == "fix" else round(1 - chance, 2), ruling.reason
+
+
+def _by_strongest_sign(signs: Signs) -> Ruling:
+    return Ruling(
+        "fix", None, max(signs.words_for, key=lambda sign: (SIGN_WEIGHTS.get(sign.name, 0), sign.name)).reason
+    )

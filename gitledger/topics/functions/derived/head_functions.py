@@ -1,0 +1,23 @@
+"""The derivation `head_functions`: where each function stands at HEAD."""
+
+from gitledger.config import Config
+from gitledger.git.blobs import BlobReader
+from gitledger.git.sealed import SealedGit
+from gitledger.store.database import Database
+from gitledger.topics.derivation import Change
+from gitledger.topics.functions.grammars import grammar_of
+from gitledger.topics.functions.layer import Unread, read_outline
+
+
+def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
+    """Parse the files in which HEAD has changed."""
+    paths = [path for path in change.head_paths if grammar_of(path)] if change else None
+    if paths == []:
+        return
+    rows = []
+    with BlobReader(git) as blobs:
+        for path, blob in database.rows("functions/derived/head_functions.files", paths=paths):
+            if not isinstance(outline := read_outline(blobs, grammar_of(path), blob), Unread):
+                rows += [(path, *function) for function in dict.fromkeys(outline)]
+    database.run("functions/derived/head_functions.clear", paths=paths)
+    database.append("derived.head_functions", ["path", "name", "start_line", "end_line"], rows)

@@ -1,0 +1,73 @@
+"""How a message points at earlier commits: to revert them, to blame them, to follow them up or as their copy."""
+
+from typing import Literal, NamedTuple
+
+from gitledger.topics.patterns import Pattern, lower
+
+COMMIT_HASH = r"\b[0-9a-f]{7,64}\b"
+
+_BLAMING_WORDS = r"(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|from|since|with)"
+# Some words, and then a list of earlier commits. Blame may also fall on a pull request.
+_CITATION = Pattern(
+    rf"(?i)\b(?:reverts?|fixes:|{_BLAMING_WORDS}|(?:bug|breakage)\s+(?:in|from|since)|follow[- ]?up (?:to|on|for))"
+    rf"\s+(?:commits?\s+)?[`(]?{COMMIT_HASH}(?:(?:,|,?\s+and)\s+{COMMIT_HASH})*"
+    rf"|\b{_BLAMING_WORDS}:?\s+(?:(?:pr|mr|pull request)\s*)?[#!]\d+(?:(?:,|,?\s+and)\s+[#!]\d+)*\b"
+)
+_CITED = Pattern(rf"[#!]\d+|{COMMIT_HASH}")
+_CHERRY_PICK = Pattern(r"cherry picked from commit (\w+)")
+
+_OPENS_AS_A_REVERT = Pattern(r"^(revert(s|ed)?|back(ed)? ?out|rolled back)\b")
+_REVERTS_A_COMMIT = Pattern(r"(?m)^This reverts commit")
+_LISTS_A_REVERT = Pattern(r'(?im)^\W*revert:? "')
+_AFTER_REVERT = Pattern(r"""(?i)^revert(: .+| ["'].+["'])""")
+_IN_QUOTES = Pattern(r"""^:? ["'](.+)["']$""")
+
+CitationKind = Literal["reverts", "follows_up", "introduced_by"]
+_KINDS: dict[str, CitationKind] = {"revert": "reverts", "follow": "follows_up"}
+
+
+class Citation(NamedTuple):
+    """An earlier commit that a message names, and what it says of it."""
+
+    kind: CitationKind
+    prefix: str
+    """The start of a hash, or the number of a pull request with its mark."""
+
+
+def citations_in(text: str) -> list[Citation]:
+    """Return the commits that a text reverts, blames or follows up.
+
+    >>> citations_in("This regressed in 4f2a9c1.")
+    [Citation(kind='introduced_by', prefix='4f2a9c1')]
+    """
+    return [
+        Citation(_KINDS.get(words[:6], "introduced_by"), prefix)
+        for words in map(lower, _CITATION.every(text))
+        for prefix in _CITED.every(words)
+    ]
+
+
+def picked_from(body: str) -> list[str]:
+    """Return the commits that `git cherry-pick -x` has named in a body."""
+    return _CHERRY_PICK.every(body, 1) if "cherry picked" in body else []
+
+
+def opens_as_a_revert(text: str) -> bool:
+    """Tell whether a text in lower case opens like a revert. "Revert to the default on errors" undoes no commit."""
+    return text.startswith(("re", "ba", "ro")) and _OPENS_AS_A_REVERT.is_in(text) and not text.startswith("revert to ")
+
+
+def declares_revert(body: str) -> bool:
+    """Tell whether a body has git's own line for a revert. A squash may list a revert, and is none itself."""
+    return "This reverts commit" in body and _REVERTS_A_COMMIT.is_in(body) and not _LISTS_A_REVERT.is_in(body)
+
+
+def reverted_title(title: str) -> str | None:
+    """Return the title that a revert quotes.
+
+    >>> reverted_title('Revert "Add a cache"'), reverted_title("revert: add a cache")
+    ('Add a cache', 'add a cache')
+    """
+    if title[:6].lower() != "revert" or not (rest := _AFTER_REVERT.first(title, 1)):
+        return None
+    return _IN_QUOTES.first(rest, 1) or rest.removeprefix(": ")

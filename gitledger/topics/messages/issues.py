@@ -1,0 +1,104 @@
+"""How a message points at issues and tickets, and says that it closes them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gitledger.topics.patterns import Pattern
+
+CLOSING_WORD = r"(?i:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:issue +)?)"
+# Some trackers are named in trailers, by bare numbers: "Fixed: 263981". After "Fixes:", seven digits are a hash.
+ISSUE_TRAILER = Pattern(
+    r"(?im)^(?:(?:fixed|closes|resolves|bug): *(?:b/)?\d+(?:, *(?:b/)?\d+)*|fixes: *(?:b/\d+|\d{1,6})) *\r?$"
+)
+
+_OPENING_CLOSING_WORD = Pattern(f"^{CLOSING_WORD}")
+_NUMBER = Pattern(r"\d+")
+_ADDRESS = Pattern(r"^https?://[^/]+/(.+?)/(?:-/)?\w+/(\d+)$")
+_TICKET = Pattern(r"(?i)(?:[\w.-]+(?:/[\w.-]+)+|AB)?#\d+|[a-z][a-z0-9_]+-\d+")
+# Where the letters of a standard could be a project's key, the number decides.
+_STANDARD = Pattern(
+    r"(?i)^(([uw]tf|ucs|sha\d?|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|ibm|latin|windows|koi8|euc|jis|http|tls"
+    r"|ssl|ipv|x86|fips|[al]?gpl|bsd|mpl|apache|gpt|utc|gmt|posix|gcc|mingw|covid|head|cve|rustsec|pysec)-"
+    r"|(es-(20[123]\d|262|419)|bcp-47|md-[245]|cp-(437|8[56]\d|9[345]\d|125\d)|gb-(2312|18030)|cc-0"
+    r"|(base|amd|arm|ia)-(32|64))$)"
+)
+
+
+class Mention(NamedTuple):
+    """Something that a message names, and whether it says that the commit closes it."""
+
+    name: str
+    closes: bool
+
+
+class MentionFinder:
+    """Finds the references of one form, such as `#12`."""
+
+    def __init__(self, reference: str) -> None:
+        self._reference = Pattern(reference)
+        self._mention = Pattern(f"{CLOSING_WORD}?(?:{reference})")
+        self._closed_list = Pattern(f"{CLOSING_WORD}(?:{reference})(?:(?:,? +(?:and +|& +)?|,)(?:{reference}))+")
+
+    def each_in(self, text: str) -> list[Mention]:
+        """Return each reference. It is closed if a closing word stands right before it."""
+        return [_taken_apart(mention) for mention in self._mention.every(text)]
+
+    def closed_together(self, text: str) -> list[Mention]:
+        """Return the references of each list that follows a closing word, as in "closes #18, #19"."""
+        return [Mention(name, True) for run in self._closed_list.every(text) for name in self._reference.every(run)]
+
+
+# An issue's address; "#12" or "owner/project#12"; or "PROJ-34". What stands next to the last two is taken too, so that
+# `is_ticket` can tell them from an HTML entity, a part of an address or a version.
+_ISSUES = MentionFinder(
+    r"https?://\S+?/(?:issues/\d+|work_items/\d+|_workitems/edit/\d+|browse/[A-Z][A-Z0-9_]+-\d+)\b"
+    r"|(?:[\w.-]+/[\w.-]+|&|AB|\w)?#\d+\b|\b[A-Z][A-Z0-9_]+-\d+(?:[-.]\d+)*\b"
+)
+
+
+def issues_in(text: str) -> list[Mention]:
+    """Return each issue that a text names, once.
+
+    >>> issues_in("Closes #18, #19. See SHOP-7 on UTF-8.")
+    [Mention(name='#18', closes=True), Mention(name='#19', closes=True), Mention(name='SHOP-7', closes=False)]
+    """
+    references = _ISSUES.each_in(text)
+    if any(closes for _, closes in references):
+        references += _ISSUES.closed_together(text)
+    issues = [Mention(name, closes) for written, closes in references if is_ticket(name := _issue_name(written))]
+    for line in ISSUE_TRAILER.every(text):
+        issues += [Mention(f"#{number}", not line.lower().startswith("bug")) for number in _NUMBER.every(line)]
+    return once_each(issues) if issues else []
+
+
+def once_each(mentions: Iterable[Mention]) -> list[Mention]:
+    """Return one mention of each name, which closes it if any does."""
+    closed: dict[str, bool] = {}
+    for name, closes in mentions:
+        closed[name] = closes or closed.get(name, False)
+    return list(map(Mention._make, closed.items()))
+
+
+def is_ticket(name: str) -> bool:
+    """Tell whether a name has the form of an issue or a ticket, and is not that of a standard or an advisory."""
+    return _TICKET.is_all_of(name) and not is_standard(name)
+
+
+def is_standard(name: str) -> bool:
+    """Tell whether a name that looks like a ticket is that of a standard or an advisory, such as UTF-8."""
+    return _STANDARD.is_in(name)
+
+
+def _taken_apart(mention: str) -> Mention:
+    closing_word = _OPENING_CLOSING_WORD.first(mention) or ""
+    return Mention(mention.removeprefix(closing_word), bool(closing_word))
+
+
+def _issue_name(reference: str) -> str:
+    if "://" not in reference:
+        return reference
+    if "/browse/" in reference:
+        return reference.rpartition("/")[2]
+    if "/_workitems/" in reference:
+        return "#" + reference.rpartition("/")[2]
+    return "#".join(_ADDRESS.groups(reference) or [reference])

@@ -1,0 +1,68 @@
+"""Reading a commit's message. `parse_message` is the way in, and the modules beside this one have its rules."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from gitledger.topics.messages import citations, forges, subjects
+from gitledger.topics.messages.citations import Citation
+from gitledger.topics.messages.issues import Mention, issues_in
+from gitledger.topics.patterns import lower, trim
+from gitledger.topics.people.bots import has_a_bots_name
+from gitledger.topics.stored_commits import StoredCommit
+
+
+class Message(NamedTuple):
+    """What a message says by itself, with no knowledge of the commit's changes or of other commits."""
+
+    subject: str
+    body: str
+    title: str
+    """What the change is called. A merged pull request goes by its own title, and not by the forge's subject."""
+    bare_title: str
+    """The same without the numbers of pull requests."""
+    type: str | None
+    """The conventional type, such as `fix`. This and the next two are parts of the title, in lower case."""
+    scope: str | None
+    action: str
+    """What follows the tags and the prefixes."""
+    is_breaking: bool
+    pull_requests: list[str]
+    """Those that the commit says it is."""
+    issues: list[Mention]
+    citations: list[Citation]
+    picked_from: list[str]
+
+
+def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) -> Message:
+    """Take a message apart.
+
+    >>> message = parse_message("fix(cart)!: round down (#8)", "Closes #7")
+    >>> message.type, message.scope, message.action, message.is_breaking, message.pull_requests, message.issues
+    ('fix', 'cart', 'round down (#8)', True, ['#8'], [Mention(name='#7', closes=True)])
+    """
+    title, text = forges.title_of(subject, body), f"{subject}\n{body}"
+    lowered = lower(title)
+    untagged = subjects.without_tags(lowered)
+    word, scope, _ = subjects.split_prefix(untagged) or ("", "", "")
+    is_typed = word in subjects.CONVENTIONAL_TYPES
+    pull_requests = forges.pull_requests_of(subject, body)
+    return Message(
+        subject=subject,
+        body=body,
+        title=title,
+        bare_title=forges.without_pull_requests(title),
+        type=word if is_typed else subjects.gitmoji_type(lowered),
+        scope=trim(scope) or (None if is_typed else word or None),
+        action=subjects.after_prefixes(untagged),
+        is_breaking=subjects.declares_breaking(lowered, body, is_by_a_bot=is_by_a_bot),
+        pull_requests=pull_requests,
+        issues=[issue for issue in issues_in(text) if issue.name not in pull_requests],
+        citations=citations.citations_in(text),
+        picked_from=citations.picked_from(body),
+    )
+
+
+@lru_cache(maxsize=1)
+def message_of(commit: StoredCommit) -> Message:
+    """Return a stored commit's message. Several derivations ask for it in turn, and it is parsed only once."""
+    return parse_message(commit.subject, commit.body, is_by_a_bot=has_a_bots_name(commit.author, commit.author_email))

@@ -1,0 +1,138 @@
+"""Regular expressions for text that comes from a repository.
+
+They run on RE2, which takes linear time whatever the text, and is the engine that DuckDB has too. In RE2, `\\w`, `\\d`
+and `\\b` know only ASCII, and `$` is the very end of the text unless `(?m)` is set.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import re2
+
+# Unicode's own class of letters takes milliseconds to compile. These are the few blocks of punctuation and symbols.
+NON_WORD_CHARACTERS = (
+    r"\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\xbf×÷،؛؟।॥\x{2000}-\x{2bff}\x{3000}-\x{303f}\x{fe00}-\x{fe6f}\x{ff00}-\x{ff0f}"
+    r"\x{ff1a}-\x{ff20}\x{ff3b}-\x{ff40}\x{ff5b}-\x{ff65}\x{1f000}-\x{1ffff}"
+)
+LETTER = rf"[^\d{NON_WORD_CHARACTERS}]"
+LETTER_OR_DIGIT = f"[^{NON_WORD_CHARACTERS}]"
+
+# Python lowers these two by their context, or into two characters. DuckDB does neither.
+_PLAINLY_LOWERED = str.maketrans("İΣ", "iσ")
+_SPACES = " \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+
+
+class Pattern:
+    """A regular expression that is compiled when it is first used. A group that takes no part in a match is empty."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def __str__(self) -> str:
+        """Return the source, so that an f-string can build one pattern from others."""
+        return self.source
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return re2.compile(self.source.encode())  # On bytes, the library need not count characters for each match.
+
+    def is_in(self, text: str) -> bool:
+        """Tell whether any part of a text matches."""
+        return self._compiled.search(text.encode()) is not None
+
+    def is_all_of(self, text: str) -> bool:
+        """Tell whether a whole text matches."""
+        return self._compiled.fullmatch(text.encode()) is not None
+
+    def first(self, text: str, group: int = 0) -> str | None:
+        """Return the first match, or one of its groups."""
+        found = self._compiled.search(text.encode())
+        return found and (found[group] or b"").decode()
+
+    def groups(self, text: str) -> list[str] | None:
+        """Return all groups of the first match."""
+        found = self._compiled.search(text.encode())
+        return found and [group.decode() for group in found.groups(b"")]
+
+    def every(self, text: str, group: int = 0) -> list[str]:
+        """Return each match, or one group of each."""
+        return [(found[group] or b"").decode() for found in self._compiled.finditer(text.encode())]
+
+    def replace(self, text: str, replacement: str | Callable[[str], str], *, only_first: bool = False) -> str:
+        """Return a text with each match replaced: by some plain text, or by what a function makes of the match."""
+        encoded, pieces, end = text.encode(), list[str](), 0
+        for found in self._compiled.finditer(encoded):
+            start, next_end = found.span()
+            new = replacement if isinstance(replacement, str) else replacement(encoded[start:next_end].decode())
+            pieces += encoded[end:start].decode(), new
+            end = next_end
+            if only_first:
+                break
+        return "".join(pieces) + encoded[end:].decode() if pieces else text
+
+    def remove(self, text: str) -> str:
+        """Return a text without its matches."""
+        return self.replace(text, "")
+
+
+class PatternSet:
+    """Patterns that are all tried in one pass over a text, which takes about as long as trying one of them."""
+
+    def __init__(self) -> None:
+        self._patterns: list[Pattern] = []
+
+    def add(self, source: str) -> Pattern:
+        """Make a pattern that belongs to this set. All must be added before the first search."""
+        self._patterns.append(pattern := Pattern(source))
+        return pattern
+
+    @cached_property
+    def _compiled(self) -> Any:
+        compiled = re2.Set.SearchSet()
+        for pattern in self._patterns:
+            compiled.Add(pattern.source)
+        compiled.Compile()
+        return compiled
+
+    def found_in(self, text: str) -> set[Pattern]:
+        """Return those of the patterns that match any part of a text."""
+        return set(map(self._patterns.__getitem__, self._compiled.Match(text.encode()) or ()))
+
+
+def any_of(words: str) -> str:
+    r"""Return the pattern for a list of whole words and phrases. A star is any letters, and a space may be a hyphen.
+
+    >>> any_of("leak*, data loss")
+    '\\b(?:leak\\w*|data[- ]loss)\\b'
+    """
+    return r"\b(?:" + re.sub(r",\s+", "|", words).replace("*", r"\w*").replace(" ", "[- ]") + r")\b"
+
+
+def lower(text: str) -> str:
+    """Return a text in lower case, exactly as SQL's `lower` gives it, because the two are compared."""
+    return text.lower() if text.isascii() else text.translate(_PLAINLY_LOWERED).lower()
+
+
+def trim(text: str) -> str:
+    """Return a text without the spaces of any width at its ends."""
+    return text.strip(_SPACES)
+
+
+_LETTER = Pattern(LETTER)
+_BETWEEN_WORDS = Pattern(f"[{NON_WORD_CHARACTERS}]+")
+
+
+def has_letter(text: str) -> bool:
+    """Tell whether a text has a letter of any script."""
+    return _LETTER.is_in(text)
+
+
+def spaced(text: str) -> str:
+    """Return a text's words in lower case, each between two spaces.
+
+    >>> spaced("Fix: the cart's total")
+    ' fix the cart s total '
+    """
+    return _BETWEEN_WORDS.replace(f" {lower(text)} ", " ")

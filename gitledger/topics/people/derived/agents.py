@@ -1,0 +1,20 @@
+"""Stores which commits have a coding agent behind them."""
+
+from typing import TYPE_CHECKING
+
+from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.topics.people.agents import agent_behind
+from gitledger.topics.stored_commits import StoredCommit
+
+if TYPE_CHECKING:
+    from gitledger.store.database import Database
+
+
+def plan(_database: "Database", change: Change | None) -> CommitJob:
+    """Look at the commits that are new."""
+    return CommitJob.for_arrivals(change, _add_rows)
+
+
+def _add_rows(commit: StoredCommit, rows: Rows) -> None:
+    if agent := agent_behind(commit.author, commit.author_email, commit.subject, commit.body):
+        rows["derived.agents"].append((commit.hash, agent))

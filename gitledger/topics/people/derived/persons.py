@@ -1,0 +1,22 @@
+"""Joins the names and addresses of one human, and tells bots and coding agents from humans."""
+
+from gitledger.store.database import Database
+from gitledger.topics.derivation import Change
+from gitledger.topics.people.agents import agent_of
+from gitledger.topics.people.bots import has_a_bots_name
+from gitledger.topics.people.joining import name_persons
+
+
+def keep_up(database: Database, change: Change | None) -> None:
+    """Join all names and addresses into persons again, if the commits that came or left can change that."""
+    arrived = change.arrived if change and not change.departed else None
+    if arrived is not None and not database.value("people/derived/persons.may_change", hashes=arrived):
+        return
+    commit_counts = {(name, email): count for name, email, count in database.rows("people/derived/persons.identities")}
+    agents = {identity: agent for identity in commit_counts if (agent := agent_of(*identity))}
+    rows = []
+    for identity, person in name_persons(commit_counts, agents).items():
+        is_routine = identity not in agents and has_a_bots_name(*identity)
+        rows.append((*identity, person, is_routine or identity in agents, is_routine))
+    database.run("people/derived/persons.clear")
+    database.append("derived.persons", ["name", "email", "person", "is_bot", "is_routine"], rows)

@@ -1,0 +1,14 @@
+"""Stores the settings that the rules consult, so that they hold with no repository too."""
+
+from gitledger.config import Config
+from gitledger.store.database import Database
+
+
+def store_settings(database: Database, config: Config) -> None:
+    """Fill the empty tables."""
+    database.append("derived.feature_aliases", ["name", "feature"], list(config.features.aliases.items()))
+    database.append("derived.fix_keywords", ["keyword"], [(word,) for word in config.fixes.keywords])
+    database.append("derived.fix_corrections", ["prefix", "is_fix"], list(config.fixes.corrections.items()))
+    database.append("derived.state_words", ["word", "state"], list(config.entities.states.items()))
+    database.append("derived.release_globs", ["pattern"], [(glob,) for glob in config.releases])
+    database.append("derived.role_globs", ["role", "patterns"], [(role, [*own]) for role, own in config.roles.items()])

@@ -1,0 +1,79 @@
+"""Letting the derived tables follow the history, from the ledger's own facts."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from itertools import groupby
+
+from gitledger import sqlfiles
+from gitledger.catalog import STORED_COMMITS, Derivation
+from gitledger.records import Row
+from gitledger.store.database import Database
+from gitledger.topics.derivation import AddRows, Change, Rows, derive_rows
+from gitledger.update.worker import Workers
+
+FEW_COMMITS = 100
+"""So many are one batch, whatever their size."""
+BATCH_SIZE = 8000
+"""In the measure of the statement `batches`. Only a few batches are ever in memory."""
+
+_ALL_ROWS = (0, sys.maxsize)
+
+
+def derive(
+    database: Database, changes: Mapping[Derivation, Change | None], workers: Workers, *git_and_config: object
+) -> None:
+    """Keep up some derivations, in their order. Each has the change to apply, or None if its tables are empty."""
+    for is_per_commit, derivations in groupby(changes, lambda each: each.is_per_commit):
+        if is_per_commit:
+            _derive_per_commit(database, {each: changes[each] for each in derivations}, workers)
+            workers.close()  # Nothing later needs them, and some of it needs their memory.
+            continue
+        for each in derivations:
+            from_the_repository = git_and_config if each.needs_repository else ()
+            import_module(each.module).keep_up(database, changes[each], *from_the_repository)
+
+
+def _derive_per_commit(database: Database, changes: Mapping[Derivation, Change | None], workers: Workers) -> None:
+    """Derivations that lack the same commits share one pass over them."""
+    passes = defaultdict[tuple[str, ...] | None, list[AddRows]](list)
+    for derivation, change in changes.items():
+        if change and change.departed:
+            _forget(database, derivation, change.departed)
+        job = import_module(derivation.module).plan(database, change)
+        passes[None if job.hashes is None else tuple(job.hashes)].append(job.add_rows)
+    for hashes, functions in passes.items():
+        for rows in pass_over_commits(database, hashes, functions, workers):
+            for table, own_rows in rows.items():
+                database.append(table, None, own_rows)
+
+
+def pass_over_commits(
+    database: Database, hashes: Sequence[str] | None, functions: Sequence[AddRows], workers: Workers
+) -> Iterator[Rows]:
+    """Give some commits, or with None all, to some functions. Yield the rows that they make of each batch."""
+    batches = _cut_into_batches(database, hashes)
+    tasks = ((functions, *facts) for facts in _read_batches(database, batches))
+    return workers.map(derive_rows, tasks, most_processes=len(batches))
+
+
+def _forget(database: Database, derivation: Derivation, hashes: list[str]) -> None:
+    for table in sqlfiles.tables_about_commits(sqlfiles.read(derivation.sql)):
+        database.run_template("store/facts.forget_rows", {"table": table}, hashes=hashes)
+
+
+def _cut_into_batches(database: Database, hashes: Sequence[str] | None) -> list[Row]:
+    if hashes is not None and len(hashes) <= FEW_COMMITS:
+        return [(" ".join(hashes), _ALL_ROWS, _ALL_ROWS)] if hashes else []
+    return database.rows(f"{STORED_COMMITS}.batches", hashes=hashes and list(hashes), size=BATCH_SIZE)
+
+
+def _read_batches(database: Database, batches: Sequence[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
+    """Yield the commits of each batch, and their changed files."""
+
+    def read(statement: str, hashes: str, rows: Sequence[int]) -> list[Row]:
+        return database.rows(f"{STORED_COMMITS}.{statement}", hashes=hashes, first_row=rows[0], last_row=rows[1])
+
+    for hashes, commit_rows, file_rows in batches:
+        yield read("commits", hashes, commit_rows), read("files", hashes, file_rows)

@@ -1,0 +1,6 @@
+-- name: tables
+-- It has no table of its own, and adds to derived.paths.
+select null
+
+-- name: unknown
+select distinct path from raw.entity_versions anti join derived.paths using (path) where staging.is_among(hash, $hashes)

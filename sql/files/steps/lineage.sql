@@ -1,0 +1,45 @@
+create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
+create macro staging.file_name(path) as string_split(path, '/')[-1];
+
+-- Each change of some commits, with the file that it was made to. `commits` is the name of a table of hashes. A path
+-- has no stay if HEAD's history shows nothing but edits to it, and HEAD lacks it.
+create macro staging.lineage(commits) as table
+select
+    coalesce(late.file_key, stays.file_key, left(sha256(':' || changes.path), 16)) as file_key,
+    case when late.file_key is null then stays.current_path else late.current_path end as current_path,
+    changes.hash, rank, changes.path, change, additions, deletions
+from raw.file_changes as changes
+join derived.commits using (hash)
+semi join query_table(commits) using (hash)
+left join derived.file_stays as stays on stays.path = changes.path and rank between first_rank and last_rank
+left join derived.late_edits as late on late.hash = changes.hash and late.path = changes.path;
+
+create view staging.file_lineage as from staging.lineage('derived.landings');
+
+create macro staging.is_below(path, place) as place = '' or starts_with(path || '/', place || '/');
+create macro staging.matches(path, place, is_glob) as
+    case when is_glob then path glob place else staging.is_below(path, place) end;
+
+-- The changes on HEAD to the files at or below a path, under all their names. If HEAD has no file there,
+-- the changes to the files that once were.
+create macro staging.changes_below(place, is_glob) as table
+with is_present as (select exists (from derived.head_files where staging.matches(path, place, is_glob)) as is_present)
+
+select hash, path, current_path
+from staging.file_lineage
+where file_key in (
+    select file_key
+    from derived.file_stays, is_present
+    where staging.matches(case when is_present then current_path else path end, place, is_glob)
+);
+
+-- The same on all refs. On another branch, a file may still have an earlier name.
+create macro staging.changes_at(place, is_glob) as table
+with landed as materialized (from staging.changes_below(place, is_glob) where place is not null)
+
+select hash, path from landed
+union
+select hash, path
+from raw.file_changes
+where staging.matches(path, place, is_glob)
+    or path in (select path from landed) and hash not in (select hash from derived.landings);

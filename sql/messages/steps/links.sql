@@ -1,0 +1,58 @@
+-- What messages point at, once the rest of history is known.
+
+-- The pull request of each commit on HEAD: the one that its message names, else that of the nearest merge.
+create view staging.pull_requests as
+with recursive own as materialized (
+    from derived.pull_requests semi join derived.landings using (hash)
+),
+
+-- A plain merge within a pull request's branch passes that request on to what it brings in. A batch of several
+-- does not say which branch is whose.
+passed_on(hash, target) as (
+    select hash, target from own where is_alone
+    union all
+    select landings.hash, target
+    from derived.landings
+    join passed_on on passed_on.hash = merged_by
+    anti join own on own.hash = landings.hash
+)
+
+from passed_on
+union all
+select hash, target from own where not is_alone;
+
+-- The commit on HEAD that a number such as #12 stands for: the merge of that pull request, or else its first commit.
+-- Where patches are landed by hand, only "Closes #12" tells, so the first commit that closes it is the last resort.
+create view staging.numbered_commits as
+select target, arg_min(hash, (is_closed, len(parents) < 2, case when len(parents) > 1 then -rank else rank end, hash))
+    as hash
+from (
+    select hash, target, false as is_closed from derived.pull_requests
+    union all
+    select hash, target, closes from derived.issues where closes
+)
+semi join derived.landings using (hash)
+join derived.commits using (hash)
+group by target;
+
+-- The earlier commits that messages revert, blame or follow up, by a hash that names exactly one, or by a number.
+create view staging.citations as
+-- A merge that brings in a single commit has no lines of its own to blame.
+with lone_commits as (
+    select merged_by, min(hash) as hash from derived.landings group by merged_by having count(*) = 1
+)
+
+select cited.hash, any_value(earlier.hash) as earlier_hash, kind
+from derived.citations as cited
+join derived.commits as earlier on left(earlier.hash, 7) = left(prefix, 7) and starts_with(earlier.hash, prefix)
+group by cited.hash, prefix, kind
+having count(distinct earlier.hash) = 1
+
+union
+
+select cited.hash, earlier.hash, kind
+from derived.citations as cited
+join staging.numbered_commits as numbered on target = prefix
+left join lone_commits on merged_by = numbered.hash
+join derived.commits as earlier on earlier.hash = coalesce(lone_commits.hash, numbered.hash)
+join derived.commits as later on later.hash = cited.hash and later.rank > earlier.rank;

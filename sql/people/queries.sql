@@ -1,0 +1,2 @@
+-- name: identities
+select person, name, email from derived.persons

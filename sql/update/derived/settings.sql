@@ -1,7 +1,0 @@
--- name: tables
--- Settings reach the rules as rows, and never as SQL text.
-create or replace table derived.feature_aliases (name varchar, feature varchar);
-create or replace table derived.fix_keywords (keyword varchar);
-create or replace table derived.fix_corrections (prefix varchar, is_fix boolean);
-create or replace table derived.state_words (word varchar, state varchar);
-create or replace table derived.release_globs (pattern varchar);
