@@ -13,9 +13,9 @@ from attrs import frozen
 
 from benchmarks.fixes.hidden_types import without_types
 from gitledger import Ledger
-from gitledger.topics.derivation import Rows
+from gitledger.rows import Rows
 from gitledger.topics.fixes.derived.verdicts import Habits, read_habits
-from gitledger.topics.fixes.judging.evidence import gather_evidence
+from gitledger.topics.fixes.judging.evidence import Evidence
 from gitledger.topics.fixes.judging.rulings import ruling_on
 from gitledger.topics.fixes.judging.shape import shape_of_commit
 from gitledger.topics.fixes.judging.signs import find_signs
@@ -123,19 +123,19 @@ def _examine(repo: Path, commits: Sequence[tuple[str, Label]]) -> list[Example]:
     with ledger.reading() as database:
         look = partial(_look_at, read_habits(database))
         batches = pass_over_commits(database, None, [look], Workers(may_start_processes=False))
-        seen = {commit: rest for rows in batches for commit, *rest in rows["seen"]}
+        seen = {row["hash"]: row["fields"] for rows in batches for row in rows.tables["seen"]}
     return [Example(label, *seen[commit]) for commit, label in commits]
 
 
 def _look_at(habits: Habits, commit: StoredCommit, rows: Rows) -> None:
     """Note a commit's hash, and the fields of its `Example` that follow the label."""
     message = message_of(commit)
-    evidence = gather_evidence(message, shape_of_commit(commit, message.title), habits.get(commit.year, ()))
+    evidence = Evidence(message, shape_of_commit(commit, message.title), habits.get(commit.year, ()))
     ruling, signs = ruling_on(evidence), find_signs(evidence)
     ruled = (ruling.category == "fix", ruling.confidence) if ruling else (None, None)
     wording = sorted({*(sign.name for sign in signs.words_for), *signs.words_against})
     weighed = wording, sorted(signs.circumstances), sorted(set(signs.stems))
-    rows["seen"].append((commit.hash, *ruled, most_chance(ruling, signs), *weighed))
+    rows.add("seen", hash=commit.hash, fields=(*ruled, most_chance(ruling, signs), *weighed))
 
 
 def _label(kind: Kind, row: Row) -> Label:

@@ -1,5 +1,6 @@
 """An open ledger file, spoken to through the named statements of `sql/`."""
 
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ import duckdb
 from gitledger import sqlfiles
 from gitledger.errors import LayerNotBuiltError, QueryError
 from gitledger.records import Result, Row
+from gitledger.rows import Rows
 
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
@@ -23,8 +25,10 @@ class Database:
     folders: Sequence[Path] = ()
     """The folders of Parquet files that its views read, if it is a data set."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path | None = None) -> None:
         self.connection = connection
+        self.scratch = scratch
+        """Where a draft keeps its temporary files."""
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run a named statement and return all that it gives."""
@@ -100,11 +104,22 @@ class Database:
         """Run a file's statements."""
         self.connection.execute(text).fetchall()
 
-    def append(self, table: str, columns: Sequence[str] | None, rows: Sequence[Sequence[Any]]) -> None:
-        """Append rows that have the values of these columns, or with None, of all."""
+    def append(self, table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+        """Append rows that have the values of these columns."""
         for start in range(0, len(rows), _APPENDED_ROWS):  # An appender holds all its rows until it closes.
-            with self.connection.appender(table, columns=list(columns) if columns else None) as appender:
+            with self.connection.appender(table, columns=list(columns)) as appender:
                 appender.append_rows(rows[start : start + _APPENDED_ROWS])
+
+    def append_batch(self, schema: str, batch: Rows) -> None:
+        """Append a batch to the tables of one schema."""
+        for table, rows in batch.tables.items():
+            self.append(f"{schema}.{table}", list(rows[0]), [tuple(row.values()) for row in rows])
+        for table, packed in batch.packed.items():
+            with tempfile.NamedTemporaryFile(dir=self.scratch) as file:
+                file.write(packed)
+                file.flush()
+                blanks = {"table": f"{schema}.{table}", "bytes": str(len(packed))}
+                self.run_template("store.load_json", blanks, path=file.name)
 
     def drop_cache(self) -> None:
         """Make DuckDB let go of the blocks that it has read or written, of which it would else keep all."""
@@ -133,7 +148,7 @@ def start_writer(path: Path) -> duckdb.DuckDBPyConnection:
 def open_for_writing(path: Path, writer: duckdb.DuckDBPyConnection | None = None) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed."""
     with writer or start_writer(path) as connection:
-        database = Database(connection)
+        database = Database(connection, path.parent)
         database.run("store.attach", path=str(path))
         database.run("store.use")
         yield database

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from gitledger.catalog import Layer, layer_tables
-from gitledger.fact_rows import FactRows
+from gitledger.rows import FactRows
 from gitledger.store.database import Database
 
 OUTDATED = 0
@@ -22,8 +22,7 @@ class FactWriter:
     def append(self, batch: FactRows) -> None:
         """Append a batch, whole or not at all."""
         with self._database.transaction():
-            for (table, columns), rows in batch.tables.items():
-                self._database.append(f"raw.{table}", columns, rows)
+            self._database.append_batch("raw", batch)
             append_coverage(self._database, ((layer.name, layer.version) for layer in batch.layers), batch.hashes)
         self._rows_in_memory += batch.size
         if self._rows_in_memory > _MOST_ROWS_IN_MEMORY:

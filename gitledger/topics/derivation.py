@@ -17,11 +17,11 @@ from typing import NamedTuple, Self
 from attrs import frozen
 
 from gitledger.records import Row
+from gitledger.rows import Rows
 from gitledger.topics.stored_commits import ChangedFile, StoredCommit
 
-Rows = defaultdict[str, list[Row]]
-"""New rows by their table. Each has all of the table's columns, in order."""
 AddRows = Callable[[StoredCommit, Rows], None]
+"""Adds a commit's rows for tables of `derived` to a batch."""
 
 
 @frozen
@@ -55,7 +55,7 @@ class CommitJob(NamedTuple):
 
 def derive_rows(functions: Sequence[AddRows], commits: Sequence[Row], files: Sequence[Row]) -> Rows:
     """Give one batch of commits to some jobs. The rows come from `sql/update/stored_commits.sql`."""
-    files_of, rows = defaultdict[str, list[ChangedFile]](list), Rows(list)
+    files_of, rows = defaultdict[str, list[ChangedFile]](list), Rows()
     for file in sorted(files):
         files_of[file[0]].append(ChangedFile._make(file[1:]))
     for *facts, are_files_known in commits:

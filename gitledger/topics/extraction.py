@@ -9,10 +9,10 @@ from attrs import frozen
 from gitledger.catalog import Layer
 from gitledger.config import Config
 from gitledger.errors import MissingExtraError, install_command
-from gitledger.fact_rows import FactRows
 from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Commit, Problem
 from gitledger.git.sealed import SealedGit
+from gitledger.rows import FactRows
 
 Extractor = Callable[[Commit, FactRows], None]
 """Adds a commit's rows to a batch. They must follow from the commit, its ancestors and the layer's inputs alone."""

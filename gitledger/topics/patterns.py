@@ -2,11 +2,14 @@
 
 They run on RE2, which takes linear time whatever the text, and is the engine that DuckDB has too. In RE2, `\\w`, `\\d`
 and `\\b` know only ASCII, and `$` is the very end of the text unless `(?m)` is set.
+
+A call costs a few microseconds, so a rule that every commit passes through may use Python's `re` instead, for a pattern
+that plainly cannot backtrack.
 """
 
 import re
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Collection, Container
+from functools import cached_property, lru_cache
 from typing import Any
 
 import re2
@@ -27,8 +30,9 @@ _SPACES = " \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u
 class Pattern:
     """A regular expression that is compiled when it is first used. A group that takes no part in a match is empty."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, found_in: Callable[[str], Container["Pattern"]] | None = None) -> None:
         self.source = source
+        self._found_in = found_in
 
     def __str__(self) -> str:
         """Return the source, so that an f-string can build one pattern from others."""
@@ -40,6 +44,8 @@ class Pattern:
 
     def is_in(self, text: str) -> bool:
         """Tell whether any part of a text matches."""
+        if self._found_in:
+            return self in self._found_in(text)
         return self._compiled.search(text.encode()) is not None
 
     def is_all_of(self, text: str) -> bool:
@@ -48,6 +54,8 @@ class Pattern:
 
     def first(self, text: str, group: int = 0) -> str | None:
         """Return the first match, or one of its groups."""
+        if self._found_in and self not in self._found_in(text):
+            return None
         found = self._compiled.search(text.encode())
         return found and (found[group] or b"").decode()
 
@@ -58,10 +66,14 @@ class Pattern:
 
     def every(self, text: str, group: int = 0) -> list[str]:
         """Return each match, or one group of each."""
+        if self._found_in and self not in self._found_in(text):
+            return []
         return [(found[group] or b"").decode() for found in self._compiled.finditer(text.encode())]
 
     def replace(self, text: str, replacement: str | Callable[[str], str], *, only_first: bool = False) -> str:
         """Return a text with each match replaced: by some plain text, or by what a function makes of the match."""
+        if self._found_in and self not in self._found_in(text):
+            return text
         encoded, pieces, end = text.encode(), list[str](), 0
         for found in self._compiled.finditer(encoded):
             start, next_end = found.span()
@@ -78,27 +90,40 @@ class Pattern:
 
 
 class PatternSet:
-    """Patterns that are all tried in one pass over a text, which takes about as long as trying one of them."""
+    """Patterns that are asked about the same texts. They answer as any other pattern does, but much sooner.
+
+    The first that is asked about a text has all of them tried in one pass, which takes about as long as trying one.
+    Only a pattern that was found needs a second look, for what it matches.
+    """
 
     def __init__(self) -> None:
         self._patterns: list[Pattern] = []
+        self._compiled: Any = None
+        self.found_in = lru_cache(maxsize=4)(self._search)
+        """Returns those of the patterns that match any part of a text."""
 
     def add(self, source: str) -> Pattern:
-        """Make a pattern that belongs to this set. All must be added before the first search."""
-        self._patterns.append(pattern := Pattern(source))
+        """Make a pattern that belongs to this set."""
+        self._patterns.append(pattern := Pattern(source, self.found_in))
+        self._compiled = None
+        self.found_in.cache_clear()
         return pattern
 
-    @cached_property
-    def _compiled(self) -> Any:
+    def _search(self, text: str) -> Collection[Pattern]:
+        numbers = (self._compiled or self._compile()).Match(text.encode())
+        return set(map(self._patterns.__getitem__, numbers)) if numbers else ()
+
+    def _compile(self) -> Any:
         compiled = re2.Set.SearchSet()
         for pattern in self._patterns:
             compiled.Add(pattern.source)
         compiled.Compile()
+        self._compiled = compiled
         return compiled
 
-    def found_in(self, text: str) -> set[Pattern]:
-        """Return those of the patterns that match any part of a text."""
-        return set(map(self._patterns.__getitem__, self._compiled.Match(text.encode()) or ()))
+
+IN_MESSAGES = PatternSet()
+"""What the rules of any topic seek in a commit's subject and its body as they were written."""
 
 
 def any_of(words: str) -> str:

@@ -9,8 +9,9 @@ from itertools import groupby
 from gitledger import sqlfiles
 from gitledger.catalog import STORED_COMMITS, Derivation
 from gitledger.records import Row
+from gitledger.rows import Rows
 from gitledger.store.database import Database
-from gitledger.topics.derivation import AddRows, Change, Rows, derive_rows
+from gitledger.topics.derivation import AddRows, Change, derive_rows
 from gitledger.update.worker import Workers
 
 FEW_COMMITS = 100
@@ -45,8 +46,7 @@ def _derive_per_commit(database: Database, changes: Mapping[Derivation, Change |
         passes[None if job.hashes is None else tuple(job.hashes)].append(job.add_rows)
     for hashes, functions in passes.items():
         for rows in pass_over_commits(database, hashes, functions, workers):
-            for table, own_rows in rows.items():
-                database.append(table, None, own_rows)
+            database.append_batch("derived", rows)
 
 
 def pass_over_commits(

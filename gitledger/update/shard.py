@@ -7,11 +7,11 @@ from attrs import frozen
 
 from gitledger.catalog import Layer
 from gitledger.config import Config
-from gitledger.fact_rows import FactRows
 from gitledger.git.blobs import BlobReader
 from gitledger.git.commits import read_commits
 from gitledger.git.records import Detail
 from gitledger.git.sealed import Seal, SealedGit
+from gitledger.rows import FactRows
 from gitledger.topics.extraction import Readers, load_extractors
 from gitledger.topics.files.content import describe_content
 
@@ -68,4 +68,4 @@ def read_shard_apart(folder: Path, seal: Seal, config: Config, shard: Shard) -> 
     own_folder = folder / f"shard-{shard.commits_left}"
     git = SealedGit(own_folder, seal)
     seal.sharing.apply(own_folder, *own_folder.rglob("*"))
-    yield from read_shard(git, config, shard)
+    yield from (rows.pack() for rows in read_shard(git, config, shard))

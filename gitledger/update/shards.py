@@ -8,8 +8,8 @@ from functools import partial
 from threading import Event, Thread
 
 from gitledger.config import Config
-from gitledger.fact_rows import FactRows
 from gitledger.git.sealed import SealedGit
+from gitledger.rows import FactRows
 from gitledger.update.pending import Pending
 from gitledger.update.shard import Shard, read_shard, read_shard_apart
 from gitledger.update.worker import Workers

@@ -22,6 +22,7 @@ from typing import IO, Any, NamedTuple, TypeVar, cast
 from gitledger.errors import GitError
 from gitledger.git.process import GitKilledError
 from gitledger.machine import core_count
+from gitledger.rows import Rows
 
 _Answer = TypeVar("_Answer")
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve(int(sys.argv[1]))"
@@ -107,13 +108,13 @@ class Workers:
         return self._started[:count]
 
     def map(
-        self, function: Callable[..., _Answer], tasks: Iterable[Sequence[object]], *, most_processes: int
-    ) -> Iterator[_Answer]:
+        self, function: Callable[..., Rows], tasks: Iterable[Sequence[object]], *, most_processes: int
+    ) -> Iterator[Rows]:
         """Call a function with each task's arguments. A task is taken only when a process is about to be free."""
         if not (idle := self.take(most_processes)):
             yield from (function(*task) for task in tasks)
             return
-        busy = deque[tuple[Worker, Iterator[_Answer]]]()
+        busy = deque[tuple[Worker, Iterator[Rows]]]()
         for task in tasks:
             worker, answers = (idle.pop(), iter(())) if idle else busy.popleft()
             done = list(answers)
@@ -144,8 +145,8 @@ def serve(answers_descriptor: int) -> None:
             _send(answers, _End(None))
 
 
-def _call(function: Callable[..., _Answer], *arguments: object) -> list[_Answer]:
-    return [function(*arguments)]
+def _call(function: Callable[..., Rows], *arguments: object) -> list[Rows]:
+    return [function(*arguments).pack()]
 
 
 def _listen_until_orphaned(requests: "queue.SimpleQueue[Any]") -> None:

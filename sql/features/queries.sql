@@ -6,7 +6,7 @@ with recent as (
 from staging.features_of('recent')
 
 -- name: of_commits
-select hash, feature from staging.grouping where staging.is_among(hash, $hashes)
+select hash, feature from staging.grouping_of($hashes)
 
 -- name: find
 with landed as (from staging.grouping where on_head) from staging.feature_named('landed', $name)

@@ -224,7 +224,7 @@ group by hash, folder
 select hash from derived.landings anti join derived.commit_numbers using (hash)
 
 -- name: features
-select hash, feature, grouped_by = 'scope' from staging.grouping where staging.is_among(hash, $hashes)
+select hash, feature, grouped_by = 'scope' from staging.grouping_of($hashes)
 
 -- name: unknown_folders
 select series, folder

@@ -16,6 +16,9 @@ create table {table} as from other.{table};
 -- name: use
 use ledger
 
+-- name: load_json
+copy {table} from $path (format json, array true, maximum_object_size {bytes})
+
 -- name: checkpoint
 checkpoint ledger
 

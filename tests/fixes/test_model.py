@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.fixes.labelled import read_examples
 from gitledger.python_files import read_source
-from gitledger.topics.fixes.judging.evidence import gather_evidence
+from gitledger.topics.fixes.judging.evidence import Evidence
 from gitledger.topics.fixes.judging.shape import shape_of_commit
 from gitledger.topics.fixes.judging.signs import find_signs
 from gitledger.topics.fixes.judging.weights import BASE_WEIGHT, SIGN_WEIGHTS, STEM_WEIGHTS
@@ -32,15 +32,17 @@ def verdict(repo, commit):
 def signs(repo, commit):
     """Return the names of the signs that a stored commit shows."""
 
-    def add_names(stored, rows):
+    names = []
+
+    def add_names(stored, _rows):
         message = message_of(stored)
-        found = find_signs(gather_evidence(message, shape_of_commit(stored, message.title)))
-        rows["names"] += [*(sign.name for sign in found.words_for), *found.words_against, *found.circumstances]
+        found = find_signs(Evidence(message, shape_of_commit(stored, message.title)))
+        names[:] = [*(sign.name for sign in found.words_for), *found.words_against, *found.circumstances]
 
     repo.ledger.update()
     with repo.ledger.reading() as database:
-        [rows] = pass_over_commits(database, [commit], [add_names], Workers())
-    return rows["names"]
+        list(pass_over_commits(database, [commit], [add_names], Workers()))
+    return names
 
 
 def test_the_weights_are_those_of_todays_signs():

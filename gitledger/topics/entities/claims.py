@@ -1,6 +1,7 @@
 """Where a message names what may be an entity's id, and which of those places claim that the commit works on it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from gitledger.topics.messages.ids import ID_RANGE, ids_in_range, is_distinctive_id, plain_id
@@ -80,6 +81,7 @@ def ids_in(text: str) -> list[Mention]:
     return once_each(found)
 
 
+@lru_cache(maxsize=1 << 14)
 def _readings(words: str) -> list[str]:
     ids = [*ids_in_range(words), _OPENING_ID.first(words) or ""]
     if _SHORTHAND.is_all_of(words):

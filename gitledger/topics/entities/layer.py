@@ -2,8 +2,8 @@
 
 from attrs import asdict
 
-from gitledger.fact_rows import FactRows
 from gitledger.git.records import Commit
+from gitledger.rows import FactRows
 from gitledger.topics.entities.commit_reader import EntityReader
 from gitledger.topics.entities.versions import PartChange, kin_of
 from gitledger.topics.extraction import Extractor, Readers, add_problems

@@ -6,20 +6,20 @@ from typing import NamedTuple
 from gitledger.topics.files.roles import is_dependency_file
 from gitledger.topics.messages.issues import is_ticket
 from gitledger.topics.messages.message import Message
-from gitledger.topics.patterns import Pattern, has_letter, lower, trim
+from gitledger.topics.patterns import IN_MESSAGES, Pattern, has_letter, lower, trim
 
 BETWEEN_WORDS = "-_/.,:()`\"'"
 BRACKET = Pattern(r"[][{}()<>]")
 
 _TYPES_WITHOUT_A_FEATURE = ("chore", "ci", "build", "docs", "doc", "style", "test", "tests")
-_AS_SPACES = str.maketrans(BETWEEN_WORDS, " " * len(BETWEEN_WORDS))
+_AS_SPACES = bytes.maketrans(BETWEEN_WORDS.encode(), b" " * len(BETWEEN_WORDS))
 _ALTERNATIVES = Pattern(r"[{[]([^]{},|]*)[^]{}]*[]}]")
 _KIND_OF_CHANGE = Pattern(
     "((added|all|bld|breaking|bug|cleanup|cln|enh|fixe[sd]|fixup|maint|minor|misc|mnt|nit|sty|tests?|tst|typos?"
     "|updated?)/?)+"
 )
 _FILE_SUFFIX = Pattern(r".((?:_test)?\.(?:[ch]|cc|cpp|go|java|py|rb|rs|sh|ts)|_test)$")
-_TICKET = Pattern(r"\b[A-Z][A-Z0-9]+-\d+\b")
+_TICKET = IN_MESSAGES.add(r"\b[A-Z][A-Z0-9]+-\d+\b")
 _PROJECT_ADDRESS = Pattern(r"git(?:hub|lab)\.com[:/][\w.-]+/([\w-]+)")
 
 
@@ -45,15 +45,19 @@ def feature_hints(message: Message) -> FeatureHints:
     ('cart.py', 'cart', ' add tax free items ')
     """
     scope, declared = _read_scope(message.scope) if message.scope else (None, None)
-    ticket = _TICKET.first(message.subject) if "-" in message.subject else None
+    ticket = _TICKET.first(message.subject)
     project = _PROJECT_ADDRESS.first(message.body, 1) if "b.com" in message.body else None
     return FeatureHints(
         scope=scope,
         declared=declared,
-        words=None if message.type in _TYPES_WITHOUT_A_FEATURE else f" {message.action.translate(_AS_SPACES)} ",
+        words=None if message.type in _TYPES_WITHOUT_A_FEATURE else _as_words(message.action),
         ticket=ticket if ticket and is_ticket(ticket) else None,
         linked_project=project and lower(project),
     )
+
+
+def _as_words(text: str) -> str:
+    return f" {text} ".encode().translate(_AS_SPACES).decode()
 
 
 @lru_cache(maxsize=4096)

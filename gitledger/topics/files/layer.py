@@ -1,7 +1,7 @@
 """The layer `changes`: each file that a commit changes, and what its patch amounts to."""
 
-from gitledger.fact_rows import FactRows
 from gitledger.git.records import Commit, FileChange, MergeChange, Patch
+from gitledger.rows import FactRows
 from gitledger.topics.extraction import Extractor, Readers, add_problems
 from gitledger.topics.files.content import Content
 

@@ -1,6 +1,6 @@
 """What a file is for, by its path. The settings' globs come first, and then the first rule here that matches."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from gitledger.config import compile_globs
 from gitledger.topics.files.languages import is_code
@@ -104,7 +104,7 @@ def is_dependency_file(path: str) -> bool:
     return _DEPENDENCY in _RULES.found_in(lower(path))
 
 
-def _is_test(path: str, found: set[Pattern]) -> bool:
+def _is_test(path: str, found: Collection[Pattern]) -> bool:
     if _TEST_OF_ANY_KIND in found or (_FOLDER_NAMED_FOR_TESTS in found and _PLAN_TO_ADD_TESTS not in found):
         return True
     return (

@@ -3,9 +3,9 @@
 Each commit has a few signs, which are texts. Commits with a sign in common are copies of each other.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from typing import NamedTuple
 
 from gitledger.topics.messages.message import Message
 from gitledger.topics.messages.subjects import without_tags
@@ -14,28 +14,23 @@ from gitledger.topics.stored_commits import ChangedFile, StoredCommit
 
 _SHORTEST_DISTINCTIVE_TITLE = 25
 _SHORTEST_EXPLANATION = 80
-_FOUR_WORDS = Pattern(r"\S+ \S+ \S+ \S")
-_TRAILER_OR_NOTE = Pattern(r"(?m)^(?:[\w-]+: |\(cherry picked |[^A-Za-z_\n]*Generated ).*")
+_FOUR_WORDS = re.compile(r"\S \S++ \S++ \S", re.ASCII)
+_TRAILER_OR_NOTE = re.compile(rb"\n(?:[\w-]++: |\(cherry picked |[^A-Za-z_\n]*+Generated ).*+")
 _CHANGE_ID = Pattern(r"(?m)^Change-Id: +(I[0-9a-f]{8,})")
 _PULL_REQUEST = Pattern(r"\(([#!]\d+)\)")
 _SQUASHED_SUBJECT = Pattern(r"(?m)^\* ([^\r\n]*[^\s])")
 
 
-class CopySign(NamedTuple):
-    """Something that a commit has in common with its copies, and with hardly any other commit."""
+def copy_signs_of(commit: StoredCommit, message: Message) -> dict[str, str | None]:
+    """Return all of a commit's signs.
 
-    text: str
-    title: str | None = None
-    """Only the sign of an edit has one. It tells a copy from the same edit that was made for another reason."""
-
-
-def copy_signs_of(commit: StoredCommit, message: Message) -> set[CopySign]:
-    """Return all of a commit's signs."""
+    Only the sign of its edit has a value, the title. That tells a copy from the same edit made for another reason.
+    """
     title = without_tags(lower(message.bare_title))
-    signs = {CopySign(text) for text in (commit.hash, *_in_message(commit, message, title))}
-    if files := _implementation(commit.files or ()):
-        signs.add(CopySign("in place " + " ".join([f"{file.path} {file.edit_key}" for file in files]), title))
-        signs.add(CopySign(f"{title} lines " + " ".join(sorted([file.edit_key for file in files]))))
+    signs: dict[str, str | None] = dict.fromkeys([commit.hash, *_in_message(commit, message, title)])
+    if commit.files and (files := _implementation(commit.files)):
+        signs["in place " + " ".join([f"{file.path} {file.edit_key}" for file in files])] = title
+        signs[f"{title} lines " + " ".join(sorted([file.edit_key for file in files]))] = None
     return signs
 
 
@@ -61,7 +56,7 @@ def _in_message(commit: StoredCommit, message: Message, title: str) -> Iterator[
     for number in message.pull_requests + (_PULL_REQUEST.every(message.subject, 1) if ")" in message.subject else []):
         yield f"{title} in {number}"
     # A short title such as "fix typo" is no sign, unless it comes with a number or with the changed lines.
-    if len(title) >= _SHORTEST_DISTINCTIVE_TITLE and _FOUR_WORDS.is_in(title):
+    if len(title) >= _SHORTEST_DISTINCTIVE_TITLE and _FOUR_WORDS.search(title):
         if commit.author_time is not None:
             yield f"{title} by {commit.author_email}{commit.author_time}"
         if len(body) >= _SHORTEST_EXPLANATION and len(explanation := _explanation(body)) >= _SHORTEST_EXPLANATION:
@@ -70,7 +65,7 @@ def _in_message(commit: StoredCommit, message: Message, title: str) -> Iterator[
 
 def _explanation(body: str) -> str:
     """Return a body without its trailers, notes and white space, which a copy may have differently."""
-    return _TRAILER_OR_NOTE.remove(body).encode().translate(None, b" \t\r\n").decode()
+    return _TRAILER_OR_NOTE.sub(b"", f"\n{body}".encode()).translate(None, b" \t\r\n").decode()
 
 
 def _implementation(files: Sequence[ChangedFile]) -> list[ChangedFile]:

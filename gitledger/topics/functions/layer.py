@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from gitledger.fact_rows import FactRows
 from gitledger.git.blobs import BlobReader, diff_blobs
 from gitledger.git.records import Commit, Problem
+from gitledger.rows import FactRows
 from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
 from gitledger.topics.functions.grammars import Grammar, grammar_of
 from gitledger.topics.functions.outline import (

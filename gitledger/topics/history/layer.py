@@ -1,7 +1,7 @@
 """The layer `commits`: parents, people, times and messages."""
 
-from gitledger.fact_rows import FactRows
 from gitledger.git.records import Commit
+from gitledger.rows import FactRows
 from gitledger.topics.extraction import Extractor, Readers
 
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
-from gitledger.fact_rows import FactRows
 from gitledger.git.blobs import find_missing_blobs
 from gitledger.git.records import Commit, Problem
 from gitledger.git.sealed import SealedGit
+from gitledger.rows import FactRows
 from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
 from gitledger.topics.files.code_lines import mark_inserted_logic, mark_removed_logic
 from gitledger.topics.lines.carrying import Carry, find_carries

@@ -1,13 +1,14 @@
 """How a message points at issues and tickets, and says that it closes them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
-from gitledger.topics.patterns import Pattern
+from gitledger.topics.patterns import IN_MESSAGES, Pattern
 
 CLOSING_WORD = r"(?i:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:issue +)?)"
 # Some trackers are named in trailers, by bare numbers: "Fixed: 263981". After "Fixes:", seven digits are a hash.
-ISSUE_TRAILER = Pattern(
+ISSUE_TRAILER = IN_MESSAGES.add(
     r"(?im)^(?:(?:fixed|closes|resolves|bug): *(?:b/)?\d+(?:, *(?:b/)?\d+)*|fixes: *(?:b/\d+|\d{1,6})) *\r?$"
 )
 
@@ -41,7 +42,7 @@ class MentionFinder:
 
     def each_in(self, text: str) -> list[Mention]:
         """Return each reference. It is closed if a closing word stands right before it."""
-        return [_taken_apart(mention) for mention in self._mention.every(text)]
+        return list(map(_taken_apart, self._mention.every(text)))
 
     def closed_together(self, text: str) -> list[Mention]:
         """Return the references of each list that follows a closing word, as in "closes #18, #19"."""
@@ -50,10 +51,11 @@ class MentionFinder:
 
 # An issue's address; "#12" or "owner/project#12"; or "PROJ-34". What stands next to the last two is taken too, so that
 # `is_ticket` can tell them from an HTML entity, a part of an address or a version.
-_ISSUES = MentionFinder(
+_REFERENCE = IN_MESSAGES.add(
     r"https?://\S+?/(?:issues/\d+|work_items/\d+|_workitems/edit/\d+|browse/[A-Z][A-Z0-9_]+-\d+)\b"
     r"|(?:[\w.-]+/[\w.-]+|&|AB|\w)?#\d+\b|\b[A-Z][A-Z0-9_]+-\d+(?:[-.]\d+)*\b"
 )
+_ISSUES = MentionFinder(_REFERENCE.source)
 
 
 def issues_in(text: str) -> list[Mention]:
@@ -62,13 +64,15 @@ def issues_in(text: str) -> list[Mention]:
     >>> issues_in("Closes #18, #19. See SHOP-7 on UTF-8.")
     [Mention(name='#18', closes=True), Mention(name='#19', closes=True), Mention(name='SHOP-7', closes=False)]
     """
+    if not _REFERENCE.is_in(text) and not ISSUE_TRAILER.is_in(text):
+        return []
     references = _ISSUES.each_in(text)
     if any(closes for _, closes in references):
         references += _ISSUES.closed_together(text)
     issues = [Mention(name, closes) for written, closes in references if is_ticket(name := _issue_name(written))]
     for line in ISSUE_TRAILER.every(text):
         issues += [Mention(f"#{number}", not line.lower().startswith("bug")) for number in _NUMBER.every(line)]
-    return once_each(issues) if issues else []
+    return once_each(issues)
 
 
 def once_each(mentions: Iterable[Mention]) -> list[Mention]:
@@ -89,6 +93,7 @@ def is_standard(name: str) -> bool:
     return _STANDARD.is_in(name)
 
 
+@lru_cache(maxsize=4096)
 def _taken_apart(mention: str) -> Mention:
     closing_word = _OPENING_CLOSING_WORD.first(mention) or ""
     return Mention(mention.removeprefix(closing_word), bool(closing_word))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gitledger.topics.messages import citations, forges, subjects
 from gitledger.topics.messages.citations import Citation
-from gitledger.topics.messages.issues import Mention, issues_in
+from gitledger.topics.messages.issues import Mention, issues_in, once_each
 from gitledger.topics.patterns import lower, trim
 from gitledger.topics.people.bots import has_a_bots_name
 from gitledger.topics.stored_commits import StoredCommit
@@ -40,12 +40,13 @@ def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) ->
     >>> message.type, message.scope, message.action, message.is_breaking, message.pull_requests, message.issues
     ('fix', 'cart', 'round down (#8)', True, ['#8'], [Mention(name='#7', closes=True)])
     """
-    title, text = forges.title_of(subject, body), f"{subject}\n{body}"
+    title = forges.title_of(subject, body)
     lowered = lower(title)
     untagged = subjects.without_tags(lowered)
     word, scope, _ = subjects.split_prefix(untagged) or ("", "", "")
     is_typed = word in subjects.CONVENTIONAL_TYPES
     pull_requests = forges.pull_requests_of(subject, body)
+    issues = issues_in(subject) + issues_in(body)
     return Message(
         subject=subject,
         body=body,
@@ -56,8 +57,8 @@ def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) ->
         action=subjects.after_prefixes(untagged),
         is_breaking=subjects.declares_breaking(lowered, body, is_by_a_bot=is_by_a_bot),
         pull_requests=pull_requests,
-        issues=[issue for issue in issues_in(text) if issue.name not in pull_requests],
-        citations=citations.citations_in(text),
+        issues=issues and [issue for issue in once_each(issues) if issue.name not in pull_requests],
+        citations=citations.citations_in(subject) + citations.citations_in(body),
         picked_from=citations.picked_from(body),
     )
 

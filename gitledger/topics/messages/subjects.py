@@ -1,5 +1,6 @@
 """The parts of a title, such as "fix(parser)!: handle tabs" or "[abc-12] sync: add a lock"."""
 
+import re
 from typing import NamedTuple
 
 from gitledger.topics.patterns import Pattern
@@ -30,7 +31,8 @@ _TAGS = Pattern(
     r"^(?:\[[^\]]*\]:?|(?:[a-z][a-z0-9_]*[a-z]-|bug )\d+\b[.:,]?|#\d+:?|:\w+:"
     r"|[^\w\x{c0}-\x{1fff}\x{3000}-\x{d7ff}])+"
 )
-_PREFIX = Pattern(r"^(([\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\(([^)]*)\))?!?:(?: +|$))")
+_OPENING_WORD = re.compile(r"(?!bug \d)\w++(?!-\d)", re.ASCII)
+_PREFIX = re.compile(r"([\w./+-]++(?:, ?[\w./+-]++)*+)(?: ?\(([^)]*+)\))?!?:(?: ++|\Z)", re.ASCII)
 _ALL_PREFIXES = Pattern(r"^(?:[^ :]+(?:, [^ :]+)*(?: ?\([^)]*\))?!?: +)+")
 
 _BREAKING_PREFIX = Pattern(r"^[\w./+-]+(\([^)]*\))?!:|^breaking( changes?)?( ?\([^)]*\))?:")
@@ -56,15 +58,13 @@ def split_prefix(title: str) -> Prefix | None:
     >>> split_prefix("fix(parser)!: handle tabs")
     Prefix(word='fix', scope='parser', rest='handle tabs')
     """
-    if ":" not in title or not (found := _PREFIX.groups(title)):
-        return None
-    whole, word, scope = found
-    return Prefix(word, scope, title.removeprefix(whole))
+    found = _PREFIX.match(title)
+    return found and Prefix(found[1], found[2] or "", title[found.end() :])
 
 
 def without_tags(title: str) -> str:
     """Return a title in lower case without the tags, tickets and emojis that hide the words which open it."""
-    return title.removeprefix(_TAGS.first(title) or "")
+    return title if _OPENING_WORD.match(title) else title.removeprefix(_TAGS.first(title) or "")
 
 
 def after_prefixes(title: str) -> str:

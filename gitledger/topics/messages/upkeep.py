@@ -3,9 +3,12 @@
 The verdicts and the release notes both go by these. All are for text in lower case, after its prefixes.
 """
 
-from gitledger.topics.patterns import Pattern, any_of
+from gitledger.topics.patterns import Pattern, PatternSet, any_of
 
-RELEASE = Pattern(
+IN_ACTIONS = PatternSet()
+"""What is sought in the part of a title that says what the change does."""
+
+RELEASE = IN_ACTIONS.add(
     r"^((\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|(release[sd]?|publish)( \S+)? v?\d|release$|version (bump|packages|v?\d)"
     r"|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d"
     r"|(bug ?fix|hotfix|patch|maintenance) release\b|incre(as|ment)\w* (the )?version( number)?( to \S+)?$)"
@@ -13,7 +16,7 @@ RELEASE = Pattern(
 NAMED_VERSION = Pattern(r"\b(releas\w*|version)\b.*\d\.\d")
 
 # The forms that bots and `git subtree` use. Their bodies quote the dependency's own fixes, whichever files change.
-DEPENDENCY_UPDATE = Pattern(
+DEPENDENCY_UPDATE = IN_ACTIONS.add(
     r"^bump\w* (\S+ (from \S+ )?to v?\d+\.\d|the \S+ group\b)|^(updat|upgrad)\w* "
     r"((dependency|module|rust crate) \S+|\S+ (docker tag|action|digest|requirement|monorepo)) (from|to) [v\d<>=~^]"
     r"|^squashed \S+ (changes|content) from "
@@ -25,7 +28,7 @@ VENDOR_UPDATE = Pattern(
     + r"|\bto v?\d+\.\d"
 )
 
-FORMATTER = Pattern(
+FORMATTER = IN_ACTIONS.add(
     any_of(
         """black, blacken, ruff format, yapf, autopep8, isort, prettier, prettify, biome, dprint, fmt, rustfmt, gofmt,
         gofumpt, goimports, clang format, uncrustify, astyle, spotless, google java format, ktlint, scalafmt,

@@ -1,7 +1,7 @@
 """The layer `words`: the words in the lines that each non-merge commit adds or removes."""
 
-from gitledger.fact_rows import FactRows
 from gitledger.git.records import Commit
+from gitledger.rows import FactRows
 from gitledger.topics.extraction import Extractor, Readers
 
 _BYTES_OF_A_ROW = 200

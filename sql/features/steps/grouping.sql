@@ -12,7 +12,8 @@ create macro staging.folded(feature_name) as
 
 create macro staging.place_around(path) as regexp_replace('/' || path, '[^/]*$', '');
 
-create view staging.grouping as
+-- The rows for some commits, or with NULL for all. Every commit teaches, but only these need a group.
+create macro staging.grouping_of(hashes) as table
 with hinted as materialized (
     select rowid as id, *, hash in (select hash from derived.landings) as on_head from derived.feature_hints
 ),
@@ -69,8 +70,8 @@ folds as materialized (
     from agreeing_names
     join names as own using (name)
     join names as others on others.name = other
-    where (others.commit_count, others.name) > (own.commit_count, own.name)
-    group by own.name
+    group by own.name, own.commit_count
+    having max((others.commit_count, others.name)) > (own.commit_count, own.name)
 ),
 
 usual_names as (
@@ -104,6 +105,7 @@ members as materialized (
     from votes
     left join features_of_names using (name)
     left join sizes using (feature)
+    where staging.is_among(hash, hashes)
 ),
 
 groups as (from sizes where commit_count > 1),
@@ -158,3 +160,5 @@ select
 from members
 left join nearest using (id)
 left join last_resorts using (id);
+
+create view staging.grouping as from staging.grouping_of(null);

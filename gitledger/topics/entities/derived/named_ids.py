@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.rows import Rows
+from gitledger.topics.derivation import Change, CommitJob
 from gitledger.topics.entities.claims import ids_named_by
 from gitledger.topics.messages.message import message_of
 from gitledger.topics.stored_commits import StoredCommit
@@ -24,4 +25,5 @@ def plan(database: "Database", change: Change | None) -> CommitJob:
 
 
 def _add_rows(commit: StoredCommit, rows: Rows) -> None:
-    rows["derived.named_ids"] += [(commit.hash, *named) for named in ids_named_by(message_of(commit))]
+    for named in ids_named_by(message_of(commit)):
+        rows.add("named_ids", hash=commit.hash, **named._asdict())

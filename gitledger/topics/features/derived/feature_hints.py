@@ -3,7 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
-from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.rows import Rows
+from gitledger.topics.derivation import Change, CommitJob
 from gitledger.topics.features.hints import feature_hints
 from gitledger.topics.messages.message import message_of
 from gitledger.topics.stored_commits import StoredCommit
@@ -28,5 +29,14 @@ def _add_rows(commit: StoredCommit, rows: Rows) -> None:
         for file in commit.files or ()
         if (weight := _WEIGHTS_OF_ROLES.get(file.role))
     ]
-    row = commit.hash, message.type, scope, declared, words if files else None, ticket, project, files or None
-    rows["derived.feature_hints"].append(row)
+    rows.add(
+        "feature_hints",
+        hash=commit.hash,
+        type=message.type,
+        scope=scope,
+        declared=declared,
+        words=words if files else None,
+        ticket=ticket,
+        linked_project=project,
+        files=files or None,
+    )

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.rows import Rows
+from gitledger.topics.derivation import Change, CommitJob
 from gitledger.topics.fixes.copy_signs import as_number, copy_signs_of
 from gitledger.topics.messages.message import message_of
 from gitledger.topics.stored_commits import StoredCommit
@@ -17,7 +18,7 @@ def plan(_database: "Database", change: Change | None) -> CommitJob:
 
 
 def _add_rows(commit: StoredCommit, rows: Rows) -> None:
-    rows["derived.copy_signs"] += [
-        (commit.hash, as_number(text), None if title is None else as_number(title))
-        for text, title in copy_signs_of(commit, message_of(commit))
-    ]
+    for text, title in copy_signs_of(commit, message_of(commit)).items():
+        rows.add(
+            "copy_signs", hash=commit.hash, sign=as_number(text), title=None if title is None else as_number(title)
+        )

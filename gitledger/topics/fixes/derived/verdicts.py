@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.rows import Rows
+from gitledger.topics.derivation import Change, CommitJob
 from gitledger.topics.fixes.judging.habits import find_habits
 from gitledger.topics.fixes.judging.shape import shape_of_commit
 from gitledger.topics.fixes.judging.verdict import judge
@@ -52,4 +53,4 @@ def _add_rows(habits: Habits, keywords: Sequence[str], commit: StoredCommit, row
     message = message_of(commit)
     shape = shape_of_commit(commit, message.title)
     verdict = judge(message, shape, habits.get(commit.year, ()), keywords)
-    rows["derived.verdicts"].append((commit.hash, *verdict, shape.changes_implementation))
+    rows.add("verdicts", hash=commit.hash, **verdict._asdict(), changes_implementation=shape.changes_implementation)

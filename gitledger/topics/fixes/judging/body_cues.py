@@ -2,19 +2,19 @@
 
 from gitledger.topics.fixes.judging.subject_cues import FIX_OF_SURROUNDINGS
 from gitledger.topics.messages.issues import CLOSING_WORD, ISSUE_TRAILER
-from gitledger.topics.patterns import Pattern, PatternSet, any_of
+from gitledger.topics.patterns import IN_MESSAGES, Pattern, PatternSet, any_of
 
-CUES = PatternSet()
-"""Every cue of this module. The rules ask which of them a body shows."""
+IN_OWN_BODY = PatternSet()
+"""The cues that count in what is left of a body without the project's habits."""
 
 
 def _words(words: str) -> Pattern:
-    return CUES.add(f"(?i){any_of(words)}")
+    return IN_OWN_BODY.add(f"(?i){any_of(words)}")
 
 
 # Words that are no cues ---------------------------------------------------------------------------------------------
 
-CLOSED_ISSUE = Pattern(
+CLOSED_ISSUE = IN_MESSAGES.add(
     rf"{ISSUE_TRAILER}|{CLOSING_WORD}"
     r"(?:(?i:bug |issue |ticket )#?\d+|https?://\S+|(?:\S+/\S+)?#\d+|(?-i:[A-Z][A-Z0-9_]+-\d+))"
 )
@@ -29,7 +29,7 @@ UNTICKED_LINE = Pattern(r"(?m)^\W*\[ \].*")
 # For a fix ----------------------------------------------------------------------------------------------------------
 
 FIX_WORD = _words("fix, fixes, fixed, fixing, bugfix")
-BUG = CUES.add(
+BUG = IN_OWN_BODY.add(
     "(?i)"
     + any_of(
         """bug, regression, crash, crashes, crashed, panic, panics, panicked, segfault*, oops, deadlock*, race, leak,
@@ -40,11 +40,11 @@ BUG = CUES.add(
     + r"|\bintroduced (?:by|in) (?:commit )?(?:#\d+|[0-9a-f]{7,})"
 )
 # The author says what this very commit does, and not just the word.
-FIXES_IT = CUES.add(
+FIXES_IT = IN_OWN_BODY.add(
     r"(?im)(?:^|[.*-] +|\b(?:this|it|patch|commit|change|which|to|should|will|and) )"
     r"fix(?:e[sd])? (?:this|that|it|the|an?|by)\b"
 )
-ERROR = CUES.add(r"(?i)\b(?:error|exception)s?\b|(?-i:[a-z](?:Error|Exception)\b|Traceback|Call Trace)")
+ERROR = IN_OWN_BODY.add(r"(?i)\b(?:error|exception)s?\b|(?-i:[a-z](?:Error|Exception)\b|Traceback|Call Trace)")
 SYMPTOM = _words(
     """fail, failed, failing, failure, cannot, can.t, doesn.t, didn.t, wasn.t, does not, did not, was not, were not,
     never, missing, invalid, accidental*, mistake*, forgot*, unexpected*, silently, stale, properly, correctly, problem,
@@ -54,7 +54,7 @@ CONSEQUENCE = _words(
     """cause, causes, caused, causing, leads? to, led to, leading to, result(?:s|ed|ing)? in, otherwise, ends? up,
     ended up, would, happens?, occurs?, trigger*"""
 )
-REPORT = CUES.add(r"(?im)\b(?:reported|found|spotted|detected)[- ]by\b|^cc:.*stable|^bug:|\bbugzilla\b")
+REPORT = IN_OWN_BODY.add(r"(?im)\b(?:reported|found|spotted|detected)[- ]by\b|^cc:.*stable|^bug:|\bbugzilla\b")
 
 # Against a fix ------------------------------------------------------------------------------------------------------
 
@@ -62,7 +62,7 @@ WISH = _words(
     """this adds, add support, adds support, allows, new option, feature, introduces, implements, makes it possible,
     be able to, useful"""
 )
-ADDITION = CUES.add(
+ADDITION = IN_OWN_BODY.add(
     r"(?im)(?:^\W*|\. +|this (?:patch|commit|change|pr) )(?:add(?:s|ed)?|implements?|introduces?|support)\b"
 )
 TIDYING = _words(

@@ -1,12 +1,12 @@
 """What the rules know about one commit: its own words, the cues that they show, and the shape of its change."""
 
 from collections.abc import Collection, Sequence
-
-from attrs import define
+from functools import cached_property
+from typing import NamedTuple
 
 from gitledger.topics.fixes.judging import body_cues, subject_cues
 from gitledger.topics.fixes.judging.habits import habitual_phrases, issue_phrases
-from gitledger.topics.fixes.judging.security import NamedAdvisories, find_advisories
+from gitledger.topics.fixes.judging.security import find_advisories
 from gitledger.topics.fixes.judging.shape import Shape
 from gitledger.topics.messages.message import Message
 from gitledger.topics.messages.subjects import FEATURE_TYPES
@@ -17,37 +17,56 @@ _UNSPACED_SCRIPT = Pattern(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]
 _LONGEST_QUOTE = 60
 
 
-@define
-class Evidence:
-    """One commit, made ready for the rules. Most commits are settled by few of them, so the rest is not worked out."""
+class OwnWords(NamedTuple):
+    """A message without the project's habits."""
 
-    message: Message
-    shape: Shape
-    subject: str
-    """The title in lower case. For a merge it is the subject, because the title tells of the commits that it brings."""
     words: str
-    """The title in lower case, without habits, names in code and phrases that only look like cues."""
-    action: str
-    """What follows the title's prefixes, without names in code."""
-    own_body: str
-    """The body without habits and empty boxes."""
-    own_issue_phrases: list[str]
-    in_words: set[Pattern]
-    """The cues of `subject_cues` that `words` shows."""
-    in_action: set[Pattern]
-    advisories: NamedAdvisories
-    keyword: str | None
-    """A keyword of the settings that the subject has."""
+    """The title in lower case, also without names in code and phrases that only look like cues."""
+    body: str
+    """Also without the boxes of a template that were left empty."""
+    issue_phrases: list[str]
+
+
+class Evidence:
+    """One commit, made ready for the rules. Half of all commits are settled by their shape, so the rest waits."""
+
+    def __init__(
+        self, message: Message, shape: Shape, habits: Collection[str] = (), keywords: Sequence[str] = ()
+    ) -> None:
+        self.message = message
+        self.shape = shape
+        self.subject = message.subject if shape.is_merge else message.title
+        """The title. For a merge it is the subject, because the title tells of the commits that the merge brings."""
+        self.advisories = find_advisories(self.subject, message.body, shape)
+        self._habits = habits
+        self._keywords = keywords
+
+    @cached_property
+    def action(self) -> str:
+        """What follows the title's prefixes, in lower case and without names in code."""
+        return subject_cues.NAME_IN_CODE.replace(self.message.action, "_")
+
+    @cached_property
+    def own(self) -> OwnWords:
+        """What the author wrote for this very commit."""
+        message = self.message
+        title, body, issues = message.title, message.body, issue_phrases(message.subject, message.body)
+        for phrase in habitual_phrases(body, issues, self._habits) if self._habits else ():
+            title, body = title.replace(phrase, ""), body.replace(phrase, "")
+            issues = [each for each in issues if each != phrase]
+        words = subject_cues.NO_OWN_WORDS.replace(lower(title), "_")
+        return OwnWords(words, body_cues.UNTICKED_LINE.remove(body) if "[ ]" in body else body, issues)
 
     @property
-    def opens_like_a_feature(self) -> bool:
-        return subject_cues.FEATURE in self.in_action
+    def keyword(self) -> str | None:
+        """A keyword of the settings that the subject has."""
+        return _keyword_in(self.message.subject, self._keywords) if self._keywords else None
 
-    @property
+    @cached_property
     def announces_feature(self) -> bool:
         if self.message.type in FEATURE_TYPES:
             return True
-        return subject_cues.FEATURE in self.in_action and subject_cues.SEEMING_FEATURE not in self.in_action
+        return subject_cues.FEATURE.is_in(self.action) and not subject_cues.SEEMING_FEATURE.is_in(self.action)
 
     @property
     def announces_release(self) -> bool:
@@ -55,32 +74,7 @@ class Evidence:
 
     @property
     def claims_a_fix(self) -> bool:
-        return subject_cues.CLAIM in self.in_words
-
-
-def gather_evidence(
-    message: Message, shape: Shape, habits: Collection[str] = (), keywords: Sequence[str] = ()
-) -> Evidence:
-    """Take out of a message what is not the commit's own, and find the cues in the rest."""
-    issues = issue_phrases(message.subject, message.body)
-    habitual = habitual_phrases(message.body, issues, habits)
-    subject = lower(message.subject if shape.is_merge else message.title)
-    words = subject_cues.NO_OWN_WORDS.replace(lower(_without(message.title, habitual)), "_")
-    action = subject_cues.NAME_IN_CODE.replace(message.action, "_")
-    own_body = _without(message.body, habitual)
-    return Evidence(
-        message=message,
-        shape=shape,
-        subject=subject,
-        words=words,
-        action=action,
-        own_body=body_cues.UNTICKED_LINE.remove(own_body) if "[ ]" in own_body else own_body,
-        own_issue_phrases=[phrase for phrase in issues if phrase not in habitual],
-        in_words=subject_cues.CUES.found_in(words),
-        in_action=subject_cues.CUES.found_in(action),
-        advisories=find_advisories(subject, message.body, shape),
-        keyword=_keyword_in(message.subject, keywords) if keywords else None,
-    )
+        return subject_cues.CLAIM.is_in(self.own.words)
 
 
 def quote(cue: Pattern, text: str) -> str:
@@ -91,12 +85,6 @@ def quote(cue: Pattern, text: str) -> str:
 def in_quotes(words: str) -> str:
     """Return some words of a message as a reason quotes them."""
     return f'"{words[:_LONGEST_QUOTE]}"'
-
-
-def _without(text: str, phrases: Sequence[str]) -> str:
-    for phrase in phrases:
-        text = text.replace(phrase, "")
-    return text
 
 
 def _keyword_in(subject: str, keywords: Sequence[str]) -> str | None:

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from gitledger.topics.fixes.judging.body_cues import CLOSED_ISSUE
 from gitledger.topics.messages.issues import is_standard
-from gitledger.topics.patterns import Pattern, lower
+from gitledger.topics.patterns import IN_MESSAGES, Pattern, lower
 
 _FEWEST_COMMITS = 12
 
 # The "(#12)" of a pull request is no ticket.
-_ISSUE_IN_A_SUBJECT = Pattern(rf"{CLOSED_ISSUE}|(?-i:\b[A-Z][A-Z0-9_]+-\d+\b)|(?i:\bbug #?\d{{3,}})")
+_ISSUE_IN_A_SUBJECT = IN_MESSAGES.add(rf"{CLOSED_ISSUE}|(?-i:\b[A-Z][A-Z0-9_]+-\d+\b)|(?i:\bbug #?\d{{3,}})")
 _WHAT_VARIES = Pattern(r"https?://\S+|\b[a-z][a-z0-9_]+-\d+|#?\d+")
 # A line with no words is no habit: it would be found inside other lines.
 _WORDS = Pattern(r"\w\w\W+\w")
@@ -36,25 +37,28 @@ def find_habits(messages: Sequence[tuple[str, str]]) -> set[str]:
         return set()
     counts = Counter[str]()
     for subject, body in messages:
-        counts.update({form for _, form in _phrases(body, issue_phrases(subject, body))})
+        counts.update({*map(_form_of_line, body.split("\n")), *map(_form, issue_phrases(subject, body))} - {""})
     return {form for form, count in counts.items() if 3 * count >= 2 * len(messages)}
 
 
 def habitual_phrases(body: str, issues: Sequence[str], habits: Collection[str]) -> list[str]:
     """Return those lines of a body and those phrases about issues that are habits, the longest first."""
-    if not habits:
-        return []
-    found = {phrase for phrase, _ in _phrases(body, issues, habits)}
+    found, lowered = {phrase for phrase in issues if _form(phrase) in habits}, lower(body)
+    for habit in habits:
+        # Only a line that has a habit's unchanging words is worth a closer look.
+        if (words := max(habit.split("#"), key=len)) in lowered:
+            lines = zip(body.split("\n"), lowered.split("\n"), strict=True)
+            found.update(
+                [line for line, in_lower_case in lines if words in in_lower_case and _form_of_line(line) == habit]
+            )
     return sorted(found, key=lambda phrase: (-len(phrase), phrase))
 
 
-def _phrases(body: str, issues: Sequence[str], among: Collection[str] | None = None) -> list[tuple[str, str]]:
-    """Return all of a message that may be a habit, each with its form, or only what has one of some forms."""
-    lines = zip(body.split("\n"), _forms(body), strict=True)
-    phrases = [(line, form) for line, form in lines if (among is None or form in among) and _WORDS.is_in(line)]
-    return phrases + [(phrase, form) for phrase in issues for form in _forms(phrase) if among is None or form in among]
+@lru_cache(maxsize=4096)
+def _form_of_line(line: str) -> str:
+    return _form(line) if _WORDS.is_in(line) else ""
 
 
-def _forms(text: str) -> list[str]:
-    """Return the form of each line. Lines that differ only in their numbers, tickets and addresses have the same."""
-    return [line.strip(" \t\r") for line in _WHAT_VARIES.replace(lower(text), "#").split("\n")]
+def _form(phrase: str) -> str:
+    """Phrases that differ only in their numbers, tickets and addresses have one form."""
+    return _WHAT_VARIES.replace(lower(phrase.strip(" \t\r")), "#")

@@ -8,7 +8,7 @@ from gitledger.topics.messages.citations import declares_revert, opens_as_a_reve
 from gitledger.topics.messages.forges import is_from_private_fork
 from gitledger.topics.messages.subjects import FIX_TYPES
 from gitledger.topics.messages.upkeep import DEPENDENCY_UPDATE, FORMATTER, FORMATTER_RUN
-from gitledger.topics.patterns import Pattern
+from gitledger.topics.patterns import IN_MESSAGES, Pattern, lower
 
 
 class Ruling(NamedTuple):
@@ -57,7 +57,7 @@ _TRIFLE = Pattern(r"\b(typos?|spelling|clippy|lint)\b")
 _ABOUT_A_LINTER = Pattern("lint|clippy|warnings|fmt|style|mypy")
 _ABOUT_COMMENTS = Pattern(r"^(comments?|javadocs?)\b|\btypos?\b")
 _BLAMING_TRAILER = Pattern(r"(?im)^fixes: +[0-9a-f]{7,}")
-_LISTED_TYPE = Pattern(r"(?m)^[*-] ([a-z]+)(?:\([^)\n]*\))?!?: ")
+_LISTED_TYPE = IN_MESSAGES.add(r"(?m)^[*-] ([a-z]+)(?:\([^)\n]*\))?!?: ")
 
 
 def ruling_on(commit: Evidence) -> Ruling | None:
@@ -69,7 +69,8 @@ def ruling_on(commit: Evidence) -> Ruling | None:
         return Ruling("revert", _SURE, "a revert")
     if shape.is_known and not shape.changes_implementation:
         return _without_code(commit)
-    listed_types = _LISTED_TYPE.every(commit.own_body, 1)  # Those of the commits that a squashed pull request lists.
+    # A squashed pull request lists its commits, with their types.
+    listed_types = _LISTED_TYPE.every(commit.own.body, 1) if _LISTED_TYPE.is_in(message.body) else []
     return (
         _on_advisory(commit)
         or _on_declaration(commit, listed_types)
@@ -82,24 +83,24 @@ def ruling_on(commit: Evidence) -> Ruling | None:
 def ruling_if_no_fix(commit: Evidence) -> Ruling:
     """Return what a commit is if no rule is clear, and the model finds it no fix."""
     first_word = _opening(commit.action.partition(" ")[0])
-    if commit.opens_like_a_feature:
+    if cues.FEATURE.is_in(commit.action):
         return Ruling("feature", None, first_word)
     if commit.shape.nature == "code" and commit.shape.layout_files >= 9 * commit.shape.code_files:
         return Ruling("format", None, "changes only the layout of nearly all its files")
-    if cues.PROSE in commit.in_words and _ABOUT_COMMENTS.is_in(commit.words):
-        return Ruling("docs", None, f"subject says {quote(cues.PROSE, commit.words)}")
-    if cues.REFACTORING in commit.in_action:
+    if cues.PROSE.is_in(commit.own.words) and _ABOUT_COMMENTS.is_in(commit.own.words):
+        return Ruling("docs", None, f"subject says {quote(cues.PROSE, commit.own.words)}")
+    if cues.REFACTORING.is_in(commit.action):
         return Ruling("refactor", None, first_word)
-    if cues.IMPROVEMENT in commit.in_action:
+    if cues.IMPROVEMENT.is_in(commit.action):
         return Ruling("other", None, first_word)
     return Ruling("other", None, "no sign of a fix that is strong enough")
 
 
 def _on_merge(commit: Evidence) -> Ruling:
     """The names of branches are no words of the subject. No labelled commit is a merge, so 0.6 is an estimate."""
-    if commit.shape.merge_edits_code and not _CONFLICT.is_in(commit.subject):
-        found = cues.CUES.found_in(_BRANCH_NAME.remove(commit.subject))
-        if cues.FIX_WORD in found or cues.FAILURE_WORD in found:
+    if commit.shape.merge_edits_code and not _CONFLICT.is_in(subject := lower(commit.subject)):
+        words = _BRANCH_NAME.remove(subject)
+        if cues.FIX_WORD.is_in(words) or cues.FAILURE_WORD.is_in(words):
             return Ruling("fix", 0.6, "a merge that edits code itself, and its subject speaks of a fix")
     return Ruling("merge", _SURE, "a merge")
 
@@ -119,7 +120,7 @@ def _on_advisory(commit: Evidence) -> Ruling | None:
     message, named = commit.message, commit.advisories
     if is_from_private_fork(message.subject):
         return Ruling("fix", 0.95, "merged from the private fork of an advisory")
-    if not named.ids or commit.announces_release or message.type in ("docs", "doc", "test", "tests", "ci", "deps"):
+    if not named or commit.announces_release or message.type in ("docs", "doc", "test", "tests", "ci", "deps"):
         return None
     is_a_bump = commit.shape.changes_dependency and commit.action.startswith(("bump", "upgrad", "updat"))
     if is_a_bump or DEPENDENCY_UPDATE.is_in(commit.action) or message.scope in _DEPENDENCY_SCOPES:
@@ -130,7 +131,7 @@ def _on_advisory(commit: Evidence) -> Ruling | None:
         return Ruling("fix", 0.95, f"answers {named.in_body[0]}")
     if named.in_notes:
         return Ruling("fix", 0.9, f"the changelog gains {named.in_notes[0]}")
-    if message.type or commit.announces_feature or cues.REFACTORING in commit.in_action or commit.claims_a_fix:
+    if message.type or commit.announces_feature or cues.REFACTORING.is_in(commit.action) or commit.claims_a_fix:
         return None
     return Ruling("fix", 0.8, f"body names {named.in_body[0]}")
 
@@ -148,8 +149,8 @@ def _on_declaration(commit: Evidence, listed_types: list[str]) -> Ruling | None:
         return Ruling("release", _DECLARED, "subject announces a release")
     if not commit.claims_a_fix and DEPENDENCY_UPDATE.is_in(commit.action):
         return Ruling("dependencies", _DECLARED, "subject updates a dependency")
-    if commit.keyword:
-        return Ruling("fix", 0.8, f'subject says "{commit.keyword}", a keyword of the settings')
+    if keyword := commit.keyword:
+        return Ruling("fix", 0.8, f'subject says "{keyword}", a keyword of the settings')
     if "ixes: " in commit.message.body and _BLAMING_TRAILER.is_in(commit.message.body):
         return Ruling("fix", 0.85, "a Fixes: trailer blames a commit")
     if not kind and listed_types[:1] == ["fix"] and "feat" not in listed_types and not commit.announces_feature:
@@ -161,16 +162,16 @@ def _on_claim(commit: Evidence) -> Ruling | None:
     """Rule if the subject claims a fix. A changed test shows that fixing "a warning" changes behaviour."""
     if not commit.claims_a_fix:
         return None
-    words, found = commit.words, commit.in_words
-    if cues.BEHAVIOUR not in found:
-        if cues.PROSE in found and cues.FIX_OF_PROSE.is_in(words):
+    words = commit.own.words
+    if not cues.BEHAVIOUR.is_in(words):
+        if cues.PROSE.is_in(words) and cues.FIX_OF_PROSE.is_in(words):
             return Ruling("docs", _DECLARED, f"mends prose: {quote(cues.PROSE, words)}")
-        mends_style = cues.STYLE in found and cues.FIX_OF_STYLE.is_in(words)
+        mends_style = cues.STYLE.is_in(words) and cues.FIX_OF_STYLE.is_in(words)
         if mends_style and (not commit.shape.changes_test or _ABOUT_A_LINTER.is_in(words)):
             return Ruling("format", 0.75, f"mends style: {quote(cues.STYLE, words)}")
     if not commit.announces_feature:
         return Ruling("fix", None, f"subject says {quote(cues.CLAIM, words)}")
-    if cues.FIX_INSIDE in found:
+    if cues.FIX_INSIDE.is_in(words):
         return Ruling("fix", None, f"a feature with a fix inside: {quote(cues.FIX_INSIDE, words)}")
     return None
 
@@ -189,10 +190,10 @@ def _on_loose_declaration(commit: Evidence, listed_types: list[str]) -> Ruling |
         return Ruling(_LOOSE_TYPES[kind], _DECLARED, _opening(f"{kind}:"))
     if "feat" in listed_types:
         return Ruling("feature", _DECLARED, 'a squash that lists a "feat:"')
-    if cues.PATCH_VERB in commit.in_action:
+    if cues.PATCH_VERB.is_in(commit.action):
         return Ruling("fix", None, 'subject uses "patch" as a verb')
     # Such a commit may as well harden what was not yet broken. Too few are labelled, so 0.6 is an estimate.
-    if commit.subject.startswith("security: ") and not commit.shape.changes_security_module:
+    if commit.subject[:10].lower() == "security: " and not commit.shape.changes_security_module:
         return Ruling("fix", 0.6, _opening("security:"))
     return None
 

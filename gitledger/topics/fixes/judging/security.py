@@ -1,11 +1,12 @@
 """What marks the fix of a vulnerability."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gitledger.topics.fixes.judging.shape import Shape
 from gitledger.topics.messages.advisories import ADVISORY_ID, advisories_in
 from gitledger.topics.messages.upkeep import NAMED_VERSION
-from gitledger.topics.patterns import Pattern, any_of
+from gitledger.topics.patterns import IN_MESSAGES, Pattern, any_of, lower
 
 # A message may name another advisory as an example, or to say that it does not apply.
 _ASIDE = Pattern(
@@ -19,10 +20,10 @@ _ANSWERED_ADVISORY = Pattern(
     rf"(?:https?://\S+?)?{ADVISORY_ID}(?:\S*\s*$|[.,:)]| and )"
 )
 # This marks a security fix, unless it only names the part of the code that is called so.
-_LABEL = Pattern(r"(?i)^\W*security(?:: |\])|^\w+\(security\)")
+_LABEL = IN_MESSAGES.add(r"(?i)^\W*security(?:: |\])|^\w+\(security\)")
 # In the subject of a fix or its entry in the changelog, these make it a security fix. A feature may use them too.
-_VULNERABILITY = Pattern(
-    r"(?i)\.security\.\w+\n|"
+_VULNERABILITY = IN_MESSAGES.add(
+    "(?i)"
     + any_of(
         """vulnerab*, vuln, exploit, exploits, exploitable, xss, ssrf, xxe, redos, rce, denial of service, dos attack*,
         remote code execution, arbitrary code execution, sql injection*, command injection*, shell injection*,
@@ -33,48 +34,56 @@ _VULNERABILITY = Pattern(
     )
 )
 # A body talks about more than its own change, so there it takes a plain statement, or a link to the advisory.
-_ADMISSION = Pattern(
+_ADMISSION = IN_MESSAGES.add(
     r"(?i)\b(?:(?:fix(?:es)?|plugs?|address(?:es)?|closes?) (?:an?|the|this)|this (?:\w+ )?is (?:considered )?a)\s+"
     r"(?:[\w-]+\s+){0,3}?(?:vulnerability|security\s+(?:flaw|hole|issue|bug|problem))\b"
     r"|(?m:^[\w-]+: +https?://\S+/adv(?:isory|isories)?[_/]\d)"
 )
-_DEPENDENCIES = Pattern(r"\b(dependenc\w+|deps|packages)\b")
+_SECURITY_FRAGMENT = Pattern(r"(?i)\.security\.\w+\n")
+_DEPENDENCIES = Pattern(r"(?i)\b(dependenc\w+|deps|packages)\b")
 
 
 class NamedAdvisories(NamedTuple):
     """The advisories that a commit names as its own, by where it names them."""
 
-    in_subject: list[str]
-    in_body: list[str]
-    in_notes: list[str]
-    is_answered: bool
+    in_subject: Sequence[str] = ()
+    in_body: Sequence[str] = ()
+    in_notes: Sequence[str] = ()
+    is_answered: bool = False
     """Whether the body says that the commit mends one."""
 
-    @property
-    def ids(self) -> list[str]:
-        return sorted({*self.in_subject, *self.in_body, *self.in_notes})
 
-
-def find_advisories(subject: str, body: str, shape: Shape) -> NamedAdvisories:
-    """Return the advisories of a commit, without those that it only compares itself to or retells."""
+def find_advisories(subject: str, body: str, shape: Shape) -> NamedAdvisories | None:
+    """Return the advisories of a commit, if any. Those that it only compares itself to, or retells, are left out."""
+    if not (ADVISORY_ID.is_in(subject) or ADVISORY_ID.is_in(body) or shape.notes):
+        return None
     own_body = _ASIDE.remove(body) if ADVISORY_ID.is_in(body) else ""
-    return NamedAdvisories(
-        in_subject=advisories_in(subject),
-        in_body=advisories_in(own_body),
-        in_notes=advisories_in(shape.notes) if shape.notes and not _retells_fixes(subject, shape) else [],
-        is_answered=bool(own_body) and _ANSWERED_ADVISORY.is_in(own_body),
-    )
+    in_subject, in_body = advisories_in(lower(subject)), advisories_in(own_body)
+    in_notes = [] if _retells_fixes(subject, shape) else advisories_in(shape.notes)
+    if not (in_subject or in_body or in_notes):
+        return None
+    return NamedAdvisories(in_subject, in_body, in_notes, bool(in_body) and _ANSWERED_ADVISORY.is_in(own_body))
 
 
-def speaks_of_a_vulnerability(subject: str, body: str, shape: Shape) -> bool:
-    """Tell whether a commit's words are those for a security fix. A vulnerable dependency is another project's flaw."""
-    is_labelled = "security" in subject and _LABEL.is_in(subject) and not shape.changes_security_module
-    speaks = is_labelled or _VULNERABILITY.is_in(f"{subject}\n{shape.notes}") or _ADMISSION.is_in(body)
-    return speaks and not (shape.changes_dependency and _DEPENDENCIES.is_in(subject))
+def names_a_vulnerability(subject: str, shape: Shape) -> bool:
+    """Tell whether a commit's subject or its entry in the changelog has the words for a security fix."""
+    if _VULNERABILITY.is_in(subject) or (_LABEL.is_in(subject) and not shape.changes_security_module):
+        return True
+    return bool(shape.notes) and (_VULNERABILITY.is_in(shape.notes) or _SECURITY_FRAGMENT.is_in(shape.notes))
+
+
+def admits_a_vulnerability(body: str) -> bool:
+    """Tell whether a body plainly says that the commit mends a vulnerability."""
+    return _ADMISSION.is_in(body)
+
+
+def is_about_a_dependency(subject: str, shape: Shape) -> bool:
+    """Tell whether the vulnerability that a commit speaks of is another project's."""
+    return shape.changes_dependency and _DEPENDENCIES.is_in(subject)
 
 
 def _retells_fixes(subject: str, shape: Shape) -> bool:
     """The changelog of an import, or of a commit that only sets the version, tells what others have fixed."""
     is_tiny = shape.code_lines is not None and shape.code_lines <= 2 * shape.code_files
     is_import = shape.code_files > 0 and shape.edited_lines is None
-    return shape.changes_only_version or is_import or (is_tiny and NAMED_VERSION.is_in(subject))
+    return shape.changes_only_version or is_import or (is_tiny and NAMED_VERSION.is_in(lower(subject)))

@@ -1,6 +1,7 @@
 """What the changed files of one commit amount to."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from attrs import define
 
@@ -92,7 +93,7 @@ def shape_of(files: Sequence[ChangedFile], title: str = "") -> Shape:
 
 def _measure_code(shape: Shape, files: Sequence[ChangedFile]) -> None:
     shape.code_files = len(files)
-    shape.changes_only_version = all(_VERSION_FILE.is_in(file.path) for file in files)
+    shape.changes_only_version = all(_is_version_file(file.path) for file in files)
     for file in files:
         shape.adds_guard |= bool(file.adds_guard)
         shape.adds_api |= bool(file.adds_api)
@@ -103,6 +104,11 @@ def _measure_code(shape: Shape, files: Sequence[ChangedFile]) -> None:
             shape.code_growth += lines - 2 * file.deletions
             if file.change != "added":
                 shape.edited_lines = (shape.edited_lines or 0) + lines
+
+
+@lru_cache(maxsize=4096)
+def _is_version_file(path: str) -> bool:
+    return _VERSION_FILE.is_in(path)
 
 
 def _changes_a_test(file: ChangedFile) -> bool:

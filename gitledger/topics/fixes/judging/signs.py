@@ -4,12 +4,13 @@ A sign's name is worded to serve as the reason for a verdict.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gitledger.topics.fixes.judging import body_cues, subject_cues
 from gitledger.topics.fixes.judging.evidence import Evidence, in_quotes, quote
 from gitledger.topics.fixes.judging.shape import Shape
+from gitledger.topics.messages.upkeep import IN_ACTIONS
 from gitledger.topics.patterns import Pattern
 
 _PLAIN_SIGNS = {
@@ -19,34 +20,31 @@ _PLAIN_SIGNS = {
     subject_cues.GRAVE_SYMPTOM: "subject names a grave symptom",
 }
 # Beside a plain sign, a hint only says the same again. So hints count only where there is none.
-_HINTS_IN_WORDS = {subject_cues.SYMPTOM: "subject names a symptom", subject_cues.GUARD: "subject has guard wording"}
-_HINTS_IN_ACTION = {subject_cues.CAREFUL_VERB: "subject opens with a careful verb"}
-_HINTS_IN_BODY = {
+_HINTS = {
+    subject_cues.SYMPTOM: "subject names a symptom",
+    subject_cues.GUARD: "subject has guard wording",
+    subject_cues.CAREFUL_VERB: "subject opens with a careful verb",
     body_cues.FIXES_IT: "body says that this is the fix",
     body_cues.ERROR: "body speaks of an error",
     body_cues.SYMPTOM: "body names a symptom",
     body_cues.CONSEQUENCE: "body tells of a consequence",
 }
-_DETAILS_IN_WORDS = {
+_DETAILS = {
     subject_cues.CONDITION: "subject names a condition",
     subject_cues.EDGE_CASE: "subject names an edge case",
     subject_cues.ERROR_HANDLING: "subject speaks of errors or checks",
+    body_cues.BUG: "body names a bug",
+    body_cues.REPORT: "body credits a report",
 }
-_DETAILS_IN_BODY = {body_cues.BUG: "body names a bug", body_cues.REPORT: "body credits a report"}
-
-_AGAINST_IN_WORDS = {
+_AGAINST = {
     subject_cues.PROSE: "subject speaks of prose or style",
     subject_cues.STYLE: "subject speaks of prose or style",
     subject_cues.TESTS: "subject speaks of tests",
     subject_cues.TIDYING: "subject speaks of tidying",
     subject_cues.WISH: "subject speaks of a wish",
     subject_cues.VAGUENESS: "subject is vague",
-}
-_AGAINST_IN_ACTION = {
     subject_cues.REFACTORING: "subject announces a refactoring",
     subject_cues.IMPROVEMENT: "subject announces upkeep",
-}
-_AGAINST_IN_BODY = {
     body_cues.WISH: "body speaks of a wish",
     body_cues.ADDITION: "body announces an addition",
     body_cues.TIDYING: "body speaks of tidying",
@@ -56,6 +54,8 @@ _AGAINST_IN_BODY = {
 _FIX_NOTE = Pattern(r"(?im)^\W*fix(?:e[sd])? [a-z`]|\.(?:bugfix|fix|fixed|security)\.\w+$")
 _WORD = re.compile("[a-z]{3,}")
 _LETTERS_OF_A_STEM = 5
+_Found = list[tuple[Pattern, str]]
+"""Each cue that a commit shows, with the text that shows it."""
 
 
 class Sign(NamedTuple):
@@ -86,56 +86,51 @@ class Signs(NamedTuple):
 
 def find_signs(commit: Evidence) -> Signs:
     """Return the signs that a commit shows."""
-    in_body = body_cues.CUES.found_in(commit.own_body) if commit.own_body else set()
+    (words, body, issue_phrases), action = commit.own, commit.action
+    found = [(cue, words) for cue in subject_cues.IN_WORDS.found_in(words)]
+    found += [(cue, action) for cue in IN_ACTIONS.found_in(action)]
+    found += [(cue, body) for cue in body_cues.IN_OWN_BODY.found_in(body)]
     # The crash in "add a crash reporter" is what the feature is about.
-    is_only_a_feature = commit.announces_feature and subject_cues.FIX_INSIDE not in commit.in_words
-    plain = [] if is_only_a_feature else _shown(_PLAIN_SIGNS, commit.in_words, commit.words)
-    words_for = [*(plain or _hints(commit, in_body)), *_details(commit, in_body)]
+    is_only_a_feature = commit.announces_feature and not subject_cues.FIX_INSIDE.is_in(words)
+    plain = [] if is_only_a_feature else _shown(_PLAIN_SIGNS, found)
+    words_for = (plain or _shown(_HINTS, found) + _fix_in_body(body)) + _shown(_DETAILS, found) + _other_details(commit)
     circumstances = _circumstances(commit.shape, has_words_for=bool(words_for))
-    if not plain and any(phrase[:3].lower() == "bug" or " " not in phrase for phrase in commit.own_issue_phrases):
+    if issue_phrases and not plain and any(each[:3].lower() == "bug" or " " not in each for each in issue_phrases):
         circumstances.append("names a ticket")
-    if commit.action.partition(" ")[0].endswith("ed"):
+    if action.partition(" ")[0].endswith("ed"):
         circumstances.append("subject is in the past tense")
-    stems = [word[:_LETTERS_OF_A_STEM] for word in set(_WORD.findall(commit.action))]
-    return Signs(words_for, _words_against(commit, in_body), circumstances, stems)
+    stems = [word[:_LETTERS_OF_A_STEM] for word in set(_WORD.findall(action))]
+    return Signs(words_for, _words_against(commit, found), circumstances, stems)
 
 
-def _shown(names: Mapping[Pattern, str], found: set[Pattern], text: str) -> list[Sign]:
-    return [Sign(names[cue], text, cue) for cue in found if cue in names]
+def _shown(names: Mapping[Pattern, str], found: _Found) -> list[Sign]:
+    return [Sign(names[cue], text, cue) for cue, text in found if cue in names]
 
 
-def _hints(commit: Evidence, in_body: set[Pattern]) -> list[Sign]:
-    hints = [
-        *_shown(_HINTS_IN_WORDS, commit.in_words, commit.words),
-        *_shown(_HINTS_IN_ACTION, commit.in_action, commit.action),
-        *_shown(_HINTS_IN_BODY, in_body, commit.own_body),
-    ]
-    if body_cues.FIX_WORD in in_body and body_cues.FIX_WORD.is_in(
-        rest := body_cues.FALSE_FRIENDS.remove(commit.own_body)
-    ):
-        hints.append(Sign("body speaks of a fix", rest, body_cues.FIX_WORD))
-    return hints
+def _fix_in_body(body: str) -> list[Sign]:
+    if body_cues.FIX_WORD.is_in(body) and body_cues.FIX_WORD.is_in(rest := body_cues.FALSE_FRIENDS.remove(body)):
+        return [Sign("body speaks of a fix", rest, body_cues.FIX_WORD)]
+    return []
 
 
-def _details(commit: Evidence, in_body: set[Pattern]) -> Iterator[Sign]:
-    yield from _shown(_DETAILS_IN_WORDS, commit.in_words, commit.words)
-    yield from _shown(_DETAILS_IN_BODY, in_body, commit.own_body)
+def _other_details(commit: Evidence) -> list[Sign]:
+    signs, shape, phrases = [], commit.shape, commit.own.issue_phrases
     if commit.action.startswith("fix"):
-        yield Sign('subject starts with "fix"')
-    if commit.shape.announces_fix or (commit.shape.notes and _FIX_NOTE.is_in(commit.shape.notes)):
-        yield Sign("the changelog lists it as a fix")
+        signs.append(Sign('subject starts with "fix"'))
+    if shape.announces_fix or (shape.notes and _FIX_NOTE.is_in(shape.notes)):
+        signs.append(Sign("the changelog lists it as a fix"))
     # Where a feature or a new public name answers an issue, that was as likely a wish as a bug.
-    if commit.own_issue_phrases and not (commit.shape.adds_api or commit.announces_feature):
-        if fixed := [phrase for phrase in commit.own_issue_phrases if phrase[:3].lower() == "fix"]:
-            yield Sign("says that it fixes an issue", fixed[0])
-        elif closed := [phrase for phrase in commit.own_issue_phrases if phrase[:5].lower() in ("close", "resol")]:
-            yield Sign("closes an issue", closed[0])
+    if phrases and not (shape.adds_api or commit.announces_feature):
+        if fixed := [phrase for phrase in phrases if phrase[:3].lower() == "fix"]:
+            signs.append(Sign("says that it fixes an issue", fixed[0]))
+        elif closed := [phrase for phrase in phrases if phrase[:5].lower() in ("close", "resol")]:
+            signs.append(Sign("closes an issue", closed[0]))
+    return signs
 
 
-def _words_against(commit: Evidence, in_body: set[Pattern]) -> set[str]:
-    places = (_AGAINST_IN_WORDS, commit.in_words), (_AGAINST_IN_ACTION, commit.in_action), (_AGAINST_IN_BODY, in_body)
-    names = {table[cue] for table, found in places for cue in found if cue in table}
-    if ("fix" in commit.words or "correct" in commit.words) and subject_cues.FIX_OF_SURROUNDINGS.is_in(commit.words):
+def _words_against(commit: Evidence, found: _Found) -> set[str]:
+    names, words = {_AGAINST[cue] for cue, _ in found if cue in _AGAINST}, commit.own.words
+    if ("fix" in words or "correct" in words) and subject_cues.FIX_OF_SURROUNDINGS.is_in(words):
         names.add("subject mends the surroundings")
     if commit.announces_feature:
         names.add("subject announces a feature")

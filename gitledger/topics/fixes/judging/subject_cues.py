@@ -1,37 +1,38 @@
 """The wording of a subject that speaks for or against a fix. These patterns are for text in lower case."""
 
+from gitledger.topics.messages.upkeep import IN_ACTIONS
 from gitledger.topics.patterns import Pattern, PatternSet, any_of
 
-CUES = PatternSet()
-"""Every cue of this module. The rules ask which of them a subject shows."""
+IN_WORDS = PatternSet()
+"""The cues that count anywhere in a title. Those of `IN_ACTIONS` count only after its prefixes."""
 
 # Words that are no cues ---------------------------------------------------------------------------------------------
 
 # A name in code is no word of the sentence: "optimize() now commits" optimises nothing. A backtick that opens a
 # subject has gone with its tags.
-NAME_IN_CODE = Pattern(r"^[^` ]+`|`[^`\n]*`|[\w.:]+\(\)|\w*_\w*|\w+::[\w:]+|\b\w+\.[a-z]{1,4}\b")
+NAME_IN_CODE = IN_ACTIONS.add(r"^[^` ]+`|`[^`\n]*`|[\w.:]+\(\)|\w*_\w*|\w+::[\w:]+|\b\w+\.[a-z]{1,4}\b")
 _FALSE_FRIENDS = r"https?://\S+|--fix\w*|\bfixed-[a-z]+|\bbug #?\d{3,}|" + any_of(
     """stackoverflow.com, autofix*, auto fix*, bug report*, bug track*, crash report*, crash track*, panic message*,
     a fixed, use fixed, to fixed, for fixed, with fixed, of fixed"""
 )
-NO_OWN_WORDS = Pattern(f"{_FALSE_FRIENDS}|{NAME_IN_CODE}")
+NO_OWN_WORDS = IN_WORDS.add(f"{_FALSE_FRIENDS}|{NAME_IN_CODE}")
 """Names in code, and phrases that hold a cue's word and are none. They are taken out of a subject first."""
 
 # For a fix ----------------------------------------------------------------------------------------------------------
 
-FIX_WORD = CUES.add(
+FIX_WORD = IN_WORDS.add(
     any_of(
         "fix, fixes, fixed, fixing, bugfix*, hotfix*, bug, bugs, buggy, bugged, repair, repairs, repaired, repairing"
     )
 )
-FAILURE_WORD = CUES.add(any_of("panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly"))
-CLAIM = CUES.add(f"{FIX_WORD}|{FAILURE_WORD}|{any_of('correct*')}")
-CORRECTION_WORD = CUES.add(any_of("correct*, proper, properly, the right"))
+FAILURE_WORD = IN_WORDS.add(any_of("panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly"))
+CLAIM = IN_WORDS.add(f"{FIX_WORD}|{FAILURE_WORD}|{any_of('correct*')}")
+CORRECTION_WORD = IN_WORDS.add(any_of("correct*, proper, properly, the right"))
 
 # "Patch" is a verb where it opens a clause and has an object.
-PATCH_VERB = CUES.add(r"(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b")
+PATCH_VERB = IN_ACTIONS.add(r"(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b")
 
-GRAVE_SYMPTOM = CUES.add(
+GRAVE_SYMPTOM = IN_WORDS.add(
     any_of(
         """npe, [a-z]+exceptions?, typeerror, keyerror, attributeerror, indexerror, valueerror, assertion fail*,
         null pointer, null check*, deref*, freed, dangling, use after *, double free, uninitialized, uninitialised,
@@ -42,7 +43,7 @@ GRAVE_SYMPTOM = CUES.add(
         (?:path|directory) traversal, prototype pollution"""
     )
 )
-SYMPTOM = CUES.add(
+SYMPTOM = IN_WORDS.add(
     any_of(
         r"""broken, breakage, break, breaks, broke, fail, fails, failed, failing, failure, failures, problem, problems,
         faulty, improper*, erroneous*, bogus, spurious*, unexpected*, unhandled, unintend*, unintention*, unwanted,
@@ -52,7 +53,7 @@ SYMPTOM = CUES.add(
         won.t, doesn.t, didn.t, isn.t, aren.t, wasn.t, (?:\w+ )?not"""
     )
 )
-GUARD = CUES.add(
+GUARD = IN_WORDS.add(
     any_of(
         """prevent*, avoid*, guard, protect against, don.t, dont, do not, never, always, no longer, actually, ensure*,
         make sure, should, shouldn.t, must, missing, forgot*, invalid, bad, handle, catch, tolerate, gracefully,
@@ -62,7 +63,7 @@ GUARD = CUES.add(
     )
 )
 # A terse subject only says what the code now does. Opening one, these more often mend than build.
-CAREFUL_VERB = CUES.add(
+CAREFUL_VERB = IN_ACTIONS.add(
     "^"
     + any_of(
         """check, verify, detect, require, cap, limit, bound, clear, zero, flush, free, close, release, unlock, lock,
@@ -70,61 +71,61 @@ CAREFUL_VERB = CUES.add(
         cope"""
     )
 )
-EDGE_CASE = CUES.add(
+EDGE_CASE = IN_WORDS.add(
     any_of(
         """empty, null, nil, none, undefined, nan, zero, negative, nested, trailing, leading, non *, special char*,
         unicode, windows, existing, multiple"""
     )
 )
-ERROR_HANDLING = CUES.add(
+ERROR_HANDLING = IN_WORDS.add(
     any_of("error, errors, exception, exceptions, throw*, raise*, issue, issues, check, checks, handling")
 )
-CONDITION = CUES.add(any_of("when, if, unless, while, after, before, during, case, even, only"))
+CONDITION = IN_WORDS.add(any_of("when, if, unless, while, after, before, during, case, even, only"))
 
 # What is mended is the program, also if the subject goes on to name comments or formatting.
-BEHAVIOUR = CUES.add(
+BEHAVIOUR = IN_WORDS.add(
     any_of(
         """crash*, panic*, overflow*, unsound*, segfault*, deadlock*, leak*, race, races, hang, hangs, npe, parsing of,
         handling of, rendering of, matching of, highlighting of, detection of, preservation of, printing of"""
     )
 )
 # "Add a missing check" mends something, and "initial value is wrong" complains. Neither is a feature.
-SEEMING_FEATURE = CUES.add(
+SEEMING_FEATURE = IN_ACTIONS.add(
     r"^(add|implement)\w* (\w+ )?"
     + any_of("missing, forgotten, null check, overflow check, bounds check, guards?, workaround, fix, bugfix")
     + r"|^(\w+ ){1,3}(is|are|was|were) "
     + any_of("wrong, incorrect, broken, unsound")
 )
 # A fix that is named beside a feature: "add tabs and fix the cursor". A feature may "fix #12" too.
-FIX_INSIDE = CUES.add(
+FIX_INSIDE = IN_WORDS.add(
     r"(\b(and|also|to|which|that|plus) |[,;&+.-] |\()fix(e[sd]|ing)?( [^#\d]\w*|$)|\bbug ?fix(es)?\b"
     rf"|\b(avoid|prevent)\w* (\w+ ){{0,2}}{FAILURE_WORD}"
 )
 
 # Against a fix ------------------------------------------------------------------------------------------------------
 
-PROSE = CUES.add(
+PROSE = IN_WORDS.add(
     any_of(
         """typo, typos, spelling*, misspell*, grammar, grammatical, wording, doc, docs, javadoc*, rustdoc*, docstring*,
         documentation, readme, changelog, comment, comments, license*, licence*, copyright"""
     )
 )
-STYLE = CUES.add(
+STYLE = IN_WORDS.add(
     any_of(
         """whitespace*, white space*, indentation, formatting, style, checkstyle, cosmetic*, nit, nits, warning,
         warnings, lint, lints, linter, linting, fmt, rustfmt, gofmt, prettier, pep8, flake8, clippy, eslint, pylint,
         mypy, pyright, ruff, pyupgrade, findbugs, spotbugs, pmd, error prone, errorprone, sparse, checkpatch"""
     )
 )
-TESTS = CUES.add(any_of("test, tests, testing, testcase*, junit"))
-WISH = CUES.add(
+TESTS = IN_WORDS.add(any_of("test, tests, testing, testcase*, junit"))
+WISH = IN_WORDS.add(
     any_of(
         """support, supports, option, options, feature, features, ability, able to, configurable, custom, customi*, new,
         api, flag, setting"""
     )
 )
-VAGUENESS = CUES.add(any_of("some, few, more, various, misc*, minor, small, several, bunch"))
-TIDYING = CUES.add(
+VAGUENESS = IN_WORDS.add(any_of("some, few, more, various, misc*, minor, small, several, bunch"))
+TIDYING = IN_WORDS.add(
     any_of(
         """refactor*, cleanup*, clean up, simplif*, renam*, consolidat*, reuse, helper*, readab*, convention*, unused,
         redundant, dead code, obsolete, deprecat*, unnecessar*, needless*, unneeded, not needed, no need, get rid of,
@@ -139,7 +140,7 @@ _SCAFFOLDING = any_of(
     logging, message, messages, usage, review, typing, annotation*, cleanup*, minor, unused, unnecessar*, potential*"""
 )
 _SURROUNDINGS = f"{PROSE}|{STYLE}|{_SCAFFOLDING}|{TESTS}|{any_of('link, links, url')}"
-# The next three are rare and large, so they are no cues: they are tried only where a subject claims a fix.
+# The next three are rare and large, so they belong to no set. They are tried only where a subject speaks of a fix.
 FIX_OF_SURROUNDINGS = Pattern(rf"(?i)\b(?:fix|correct)\w*[ :]+(?:\S+ ){{0,3}}?(?:{_SURROUNDINGS})")
 
 
@@ -155,7 +156,7 @@ FIX_OF_PROSE = _fix_of(PROSE, r"\W|of|for|about|with")
 FIX_OF_STYLE = _fix_of(STYLE, r"\W")  # "The formatting of numbers" is what a program does.
 
 # These three count as a subject's first word.
-FEATURE = CUES.add(
+FEATURE = IN_ACTIONS.add(
     "^"
     + any_of(
         """add, adds, added, adding, implement*, impl, support, supports, supported, supporting, allow*, introduc*,
@@ -163,7 +164,7 @@ FEATURE = CUES.add(
         exposing, new, teach, initial, stabilize, stabilise"""
     )
 )
-REFACTORING = CUES.add(
+REFACTORING = IN_ACTIONS.add(
     "^"
     + any_of(
         """refactor*, renam*, move, moves, moved, moving, extract*, simplif*, clean*, tidy, reorgani*, restructur*,
@@ -171,7 +172,7 @@ REFACTORING = CUES.add(
         remov*, delet*, drop*"""
     )
 )
-IMPROVEMENT = CUES.add(
+IMPROVEMENT = IN_ACTIONS.add(
     "^"
     + any_of(
         "updat*, upgrad*, bump*, improv*, document*, reduc*, switch, prepare, test*, clarif*, better, suggest, permit"

@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from gitledger.topics.fixes.judging.evidence import Evidence, gather_evidence
+from gitledger.topics.fixes.judging.evidence import Evidence
 from gitledger.topics.fixes.judging.rulings import Ruling, ruling_if_no_fix, ruling_on
-from gitledger.topics.fixes.judging.security import speaks_of_a_vulnerability
+from gitledger.topics.fixes.judging.security import admits_a_vulnerability, is_about_a_dependency, names_a_vulnerability
 from gitledger.topics.fixes.judging.shape import Shape
 from gitledger.topics.fixes.judging.signs import Signs, find_signs
 from gitledger.topics.fixes.judging.weights import BASE_WEIGHT, SIGN_WEIGHTS, STEM_WEIGHTS
@@ -37,15 +37,10 @@ def judge(message: Message, shape: Shape, habits: Collection[str] = (), keywords
     >>> judge(parse_message("Plug a leak when idle"), Shape())[:3]
     ('fix', 0.68, 'subject names a grave symptom: "leak"')
     """
-    commit = gather_evidence(message, shape, habits, keywords)
-    category, confidence, reason = _decide(commit)
-    advisories = commit.advisories.ids
-    is_about_security = (
-        bool(advisories)
-        or is_from_private_fork(message.subject)
-        or speaks_of_a_vulnerability(commit.subject, commit.own_body, shape)
-    )
-    return Verdict(category, confidence, reason, is_about_security, advisories)
+    commit = Evidence(message, shape, habits, keywords)
+    named = commit.advisories
+    advisories = sorted({*named.in_subject, *named.in_body, *named.in_notes}) if named else []
+    return Verdict(*_decide(commit), bool(advisories) or _is_about_security(commit), advisories)
 
 
 def chance_of_a_fix(signs: Signs) -> float:
@@ -68,6 +63,14 @@ def _decide(commit: Evidence) -> tuple[str, float, str]:
     chance = min(chance_of_a_fix(signs), most_chance(ruling, signs))
     ruling = ruling or (_by_strongest_sign(signs) if chance >= LEAST_CHANCE else ruling_if_no_fix(commit))
     return ruling.category, chance if ruling.category == "fix" else round(1 - chance, 2), ruling.reason
+
+
+def _is_about_security(commit: Evidence) -> bool:
+    if is_from_private_fork(commit.message.subject):
+        return True
+    is_admitted = admits_a_vulnerability(commit.message.body) and admits_a_vulnerability(commit.own.body)
+    speaks = is_admitted or names_a_vulnerability(commit.subject, commit.shape)
+    return speaks and not is_about_a_dependency(commit.subject, commit.shape)
 
 
 def _by_strongest_sign(signs: Signs) -> Ruling:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.rows import Rows
+from gitledger.topics.derivation import Change, CommitJob
 from gitledger.topics.messages.advisories import advisories_in
 from gitledger.topics.messages.citations import opens_as_a_revert, reverted_title
 from gitledger.topics.messages.forges import is_from_private_fork
@@ -22,26 +23,25 @@ def plan(_database: "Database", change: Change | None) -> CommitJob:
 
 def _add_rows(commit: StoredCommit, rows: Rows) -> None:
     message = message_of(commit)
-    rows["derived.messages"].append(
-        (
-            commit.hash,
-            message.title,
-            message.bare_title,
-            message.type,
-            message.is_breaking,
-            is_from_private_fork(message.subject),
-            opens_as_a_revert(lower(message.subject)),
-            reverted_title(message.bare_title),
-        )
+    rows.add(
+        "messages",
+        hash=commit.hash,
+        title=message.title,
+        bare_title=message.bare_title,
+        type=message.type,
+        is_breaking=message.is_breaking,
+        is_from_private_fork=is_from_private_fork(message.subject),
+        opens_as_a_revert=opens_as_a_revert(lower(message.subject)),
+        reverted_title=reverted_title(message.bare_title),
     )
     for target in message.pull_requests:
-        rows["derived.pull_requests"].append((commit.hash, target, len(message.pull_requests) == 1))
+        rows.add("pull_requests", hash=commit.hash, target=target, is_alone=len(message.pull_requests) == 1)
     for target, closes in message.issues:
         as_an_id = plain_id(target) if is_distinctive_id(target) else None
-        rows["derived.issues"].append((commit.hash, target, closes, as_an_id))
-    for citation in message.citations:
-        rows["derived.citations"].append((commit.hash, *citation))
+        rows.add("issues", hash=commit.hash, target=target, closes=closes, as_an_id=as_an_id)
+    for kind, prefix in message.citations:
+        rows.add("citations", hash=commit.hash, kind=kind, prefix=prefix)
     for original in message.picked_from:
-        rows["derived.picks"].append((commit.hash, original, len(message.picked_from) == 1))
-    for advisory in advisories_in(f"{message.subject} {message.body}"):
-        rows["derived.named_advisories"].append((commit.hash, advisory))
+        rows.add("picks", hash=commit.hash, original=original, is_alone=len(message.picked_from) == 1)
+    for advisory in {*advisories_in(message.subject), *advisories_in(message.body)}:
+        rows.add("named_advisories", hash=commit.hash, advisory=advisory)

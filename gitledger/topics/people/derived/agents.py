@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from gitledger.topics.derivation import Change, CommitJob, Rows
+from gitledger.rows import Rows
+from gitledger.topics.derivation import Change, CommitJob
 from gitledger.topics.people.agents import agent_behind
 from gitledger.topics.stored_commits import StoredCommit
 
@@ -17,4 +18,4 @@ def plan(_database: "Database", change: Change | None) -> CommitJob:
 
 def _add_rows(commit: StoredCommit, rows: Rows) -> None:
     if agent := agent_behind(commit.author, commit.author_email, commit.subject, commit.body):
-        rows["derived.agents"].append((commit.hash, agent))
+        rows.add("agents", hash=commit.hash, agent=agent)
