@@ -71,9 +71,9 @@ TOPICS = (
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
-    Layer("changes", "files", 4, Detail.PATCHES),
+    Layer("changes", "files", 5, Detail.PATCHES),
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
-    Layer("lines", "lines", 2, Detail.FILES, is_deep=True, takes_batches=True),
+    Layer("lines", "lines", 3, Detail.FILES, is_deep=True, takes_batches=True),
     Layer("functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
     Layer("words", "words", 1, Detail.WORDS, is_deep=True),
 ]
@@ -99,6 +99,7 @@ DERIVATIONS = [
     Derivation("copy_signs", "fixes", ("commits", "path_kinds"), is_per_commit=True),
     Derivation("feature_hints", "features", ("commits", "path_kinds"), is_per_commit=True),
     Derivation("picked_runs", "fixes", ("messages",)),
+    Derivation("copy_groups", "fixes", ("copy_signs", "picked_runs")),
     Derivation("people", "people", ("history", "commits", "mailmap"), needs_repository=True),
     Derivation("persons", "people", ("people",)),
     Derivation("packages", "releases", ("history", "package_settings"), needs_repository=True),
@@ -132,7 +133,7 @@ def view_inputs(built_layers: Collection[str]) -> dict[str, str]:
 @cache
 def definitions_digest() -> str:
     """Return a value that changes with any SQL that a ledger is made from, and with the Python of any derivation."""
-    return sqlfiles.digest(sqlfiles.definitions_text(), *map(rules_digest, DERIVATIONS))
+    return sqlfiles.digest(sqlfiles.definitions_digest(), *map(rules_digest, DERIVATIONS))
 
 
 def rules_digest(derivation: Derivation) -> str:

@@ -9,6 +9,9 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from gitledger.python_files import python_digest
+from gitledger.shared_constants import modules_mentioned
+
 # A wheel carries the folder inside the package; a checkout has it alongside.
 _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
@@ -41,16 +44,16 @@ def format_version() -> int:
     return len(files_in("format"))
 
 
-def definitions_text() -> str:
-    """Return all SQL that an empty ledger is made from, comments included."""
+def definitions_digest() -> str:
+    """Return a value that changes with any SQL that an empty ledger is made from, comments included."""
     files = [*files_in("format"), "glossary", *files_of_kind("layer", "derived", "rules", "steps", "views")]
-    return "".join(map(read, files))
+    return _digest_with_constants("".join(map(read, files)))
 
 
 @cache
 def meaning_digest(file: str) -> str:
     """Return a value that changes with a file's statements and the rules that they use, but not with comments."""
-    return digest(_statements(file), *map(meaning_digest, needs(file)))
+    return digest(_digest_with_constants(_statements(file)), *map(meaning_digest, needs(file)))
 
 
 def needs(file: str) -> list[str]:
@@ -90,6 +93,10 @@ def sections(file: str) -> dict[str, str]:
 def digest(*texts: str) -> str:
     """Return a short value that changes with any of some texts."""
     return sha256("".join(texts).encode()).hexdigest()[:16]
+
+
+def _digest_with_constants(text: str) -> str:
+    return digest(text, *map(python_digest, modules_mentioned(text)))
 
 
 def _statements(file: str) -> str:

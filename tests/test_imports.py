@@ -8,7 +8,7 @@ import sys
 import gitledger
 from tests.support import ROOT
 
-BASICS = {"errors", "config", "machine", "python_files", "records", "sqlfiles"}
+BASICS = {"errors", "config", "machine", "python_files", "records", "shared_constants", "sqlfiles"}
 # What each package or module may import besides the basics. Each names only those above it.
 ALLOWED = {
     **{name: set() for name in (*BASICS, "git", "render")},

@@ -45,8 +45,8 @@ def releases_bring_gits_range(sample: Sample) -> Iterator[Comparison]:
 
 def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
     """Where no copy or revert is involved, a bug is in the tags that hold its cause and lack its fix."""
-    plain = """with groups as (from staging.copy_groups), involved as (
-            select hash from groups union select hash from staging.carriers('groups')
+    plain = """with involved as (
+            select hash from derived.copy_groups union select hash from staging.carriers
             union select earlier_hash from staging.reverts)
         select hash, earlier_hash from bug_origins join commits using (hash)
         where is_best and hash not in (from involved) and earlier_hash not in (from involved)

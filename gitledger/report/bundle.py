@@ -4,9 +4,12 @@ Each module keeps its text and its own scope. It may use `import { a, b } from "
 `function` or a `const`.
 """
 
+import json
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
+
+from gitledger.shared_constants import fill_in_constants
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:function|const) (\w+))", re.MULTILINE)
@@ -18,7 +21,7 @@ def bundle(folder: Path) -> str:
     texts = {path: path.read_text(encoding="utf-8") for path in sorted(folder.rglob("*.js"))}
     needs = {path: [_imported(path, found) for found in _IMPORT.finditer(text)] for path, text in texts.items()}
     modules = (_scoped(path, texts[path], folder) for path in TopologicalSorter(needs).static_order())
-    return "\nconst modules = {};\n" + "".join(modules)
+    return "\nconst modules = {};\n" + fill_in_constants("".join(modules), lambda value: json.dumps(value)[1:-1])
 
 
 def _scoped(path: Path, text: str, folder: Path) -> str:

@@ -1,9 +1,10 @@
 """An open ledger file, spoken to through the named statements of `sql/`."""
 
 import tempfile
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from gitledger.rows import Rows
 
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
+_idle_engine = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 
 class Database:
@@ -139,20 +141,34 @@ class Database:
         self.connection.commit()
 
 
-def start_writer(path: Path) -> duckdb.DuckDBPyConnection:
-    """Start a DuckDB that is to write a file, and has not opened it yet."""
-    return duckdb.connect(config={"temp_directory": f"{path}.spill"})
+@contextmanager
+def open_for_writing(path: Path) -> Iterator[Database]:
+    """Open or create a file that no reader knows of, and leave it complete and closed."""
+    with _writing_engine(Path(f"{path}.spill")) as engine:
+        with engine.cursor() as connection:
+            database = Database(connection, path.parent)
+            database.run("store.attach", path=str(path))
+            database.run("store.use")
+            yield database
+            database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
+        Database(engine).run("store.detach")
 
 
 @contextmanager
-def open_for_writing(path: Path, writer: duckdb.DuckDBPyConnection | None = None) -> Iterator[Database]:
-    """Open or create a file that no reader knows of, and leave it complete and closed."""
-    with writer or start_writer(path) as connection:
-        database = Database(connection, path.parent)
-        database.run("store.attach", path=str(path))
-        database.run("store.use")
-        yield database
-        database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
+def _writing_engine(spill_folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Offer a DuckDB with no file open. Starting one is a sixth of a small update, so one is kept for the next."""
+    try:
+        engine = _idle_engine.pop()
+    except IndexError:
+        engine = duckdb.connect()
+    with ExitStack() as unless_kept:
+        unless_kept.enter_context(engine)
+        Database(engine).run("store.wake", spill_folder=str(spill_folder))
+        yield engine
+        if not spill_folder.exists():  # Once DuckDB has used that folder, it takes no other.
+            Database(engine).run("store.rest")
+            unless_kept.pop_all()
+            _idle_engine.append(engine)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from gitledger import catalog
 from gitledger.errors import StoreError
 from gitledger.store import integrity, schema
 from gitledger.store.blank import write_blank_ledger
-from gitledger.store.database import Database, open_for_writing, start_writer
+from gitledger.store.database import Database, open_for_writing
 from gitledger.store.generations import Share, sync
 from gitledger.store.position import Position
 
@@ -31,7 +31,6 @@ class Drafts:
         self._position = position
         self._folder = folder
         self._share = share
-        self._writers: dict[Path, duckdb.DuckDBPyConnection] = {}
 
     @contextmanager
     def open(self, purpose: str) -> Iterator[tuple[Path, Database]]:
@@ -39,7 +38,7 @@ class Drafts:
         file = self._find_or_make(purpose)
         with self._clearing_on_failure(), ExitStack() as stack:
             try:
-                database = stack.enter_context(open_for_writing(file, self._writers.pop(file, None)))
+                database = stack.enter_context(open_for_writing(file))
             except duckdb.InterruptException:
                 raise
             except duckdb.Error:  # The log that a killed writer left is damaged.
@@ -48,9 +47,8 @@ class Drafts:
             yield file, database
 
     def prepare(self, purpose: str) -> None:
-        """Make the draft for a purpose ahead of time, and start the DuckDB that will write it."""
-        file = self._find_or_make(purpose)
-        self._writers = {file: start_writer(file)}
+        """Make the draft for a purpose ahead of time."""
+        self._find_or_make(purpose)
 
     def _find_or_make(self, purpose: str) -> Path:
         """Return the draft for a purpose. If there is no sound one yet, make it, in this release's format."""

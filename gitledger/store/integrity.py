@@ -1,6 +1,5 @@
 """Telling whether a ledger's file is still as it was written."""
 
-import zlib
 from pathlib import Path
 
 import duckdb
@@ -13,10 +12,12 @@ _CHUNK_BYTES = 1 << 20
 
 def checksum(file: Path) -> str:
     """Return the CRC-32 of a file."""
+    from zlib_ng import zlib_ng  # Four times as fast as `zlib`. Only a writer needs it.
+
     value = 0
     with file.open("rb", buffering=0) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
-            value = zlib.crc32(chunk, value)
+            value = zlib_ng.crc32(chunk, value)
     return f"{value:08x}"
 
 

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import TopologicalSorter
-from importlib import import_module
 
 from gitledger import catalog, sqlfiles
+from gitledger.shared_constants import fill_in_constants
 from gitledger.store.database import Database
 
 _DESCRIPTION = re.compile(r"^-- (\w+): (.*(?:\n--  +.*)*)", re.MULTILINE)
-# Inside a string of SQL, this stands for a constant of a topic's module. So a pattern that both need is written once.
-_PYTHON_CONSTANT = re.compile(r"\{python: ([\w.]+)\.(\w+)\}")
 _NOT_BUILT = "the layer {layer} is not built: run `gitledger index --with {layer}`"
 
 Columns = Mapping[str, Mapping[str, str]]
@@ -29,7 +27,7 @@ def install_views(database: Database, built_layers: Collection[str]) -> None:
     database.run("store/schema.create_schemas")
     needs = {file: sqlfiles.needs(file) for file in sqlfiles.files_of_kind("rules", "steps", "views")}
     for file in TopologicalSorter(needs).static_order():
-        database.script(_PYTHON_CONSTANT.sub(_constant_as_sql, sqlfiles.read(file)))
+        database.script(fill_in_constants(sqlfiles.read(file), lambda value: value.replace("'", "''")))
     _finish(database, list(map(sqlfiles.read, sqlfiles.files_of_kind("views"))), built_layers)
 
 
@@ -65,10 +63,6 @@ def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
 def layer_missed_by(error: Exception) -> str | None:
     """Return the deep layer whose absence made a query fail, if that was the cause."""
     return next((layer for layer in catalog.DEEP_LAYERS if _NOT_BUILT.format(layer=layer) in str(error)), None)
-
-
-def _constant_as_sql(mention: re.Match[str]) -> str:
-    return str(getattr(import_module(f"gitledger.topics.{mention[1]}"), mention[2])).replace("'", "''")
 
 
 def _deep_views() -> Iterator[tuple[str, str]]:

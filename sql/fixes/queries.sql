@@ -22,14 +22,12 @@ present as (
     where hash not in (select earlier_hash from undone where hash not in (select earlier_hash from undone))
 ),
 
-groups as materialized (from staging.copy_groups where $missing_from::varchar is not null),
-
 on_ref_in_any_copy as (
     from present
     union all
-    select hash from groups qualify bool_or(hash in (from present)) over (partition by first_copy)
+    select hash from derived.copy_groups qualify bool_or(hash in (from present)) over (partition by first_copy)
     union all
-    select hash from staging.carriers('groups') where carrier in (from present)
+    select hash from staging.carriers where carrier in (from present)
 )
 
 select fixes.*

@@ -78,7 +78,6 @@ order by folder nulls first, series
 
 -- name: relate
 -- Both statements below need these, and they take long enough to be worked out only once.
-create or replace temporary table copy_groups as from staging.copy_groups;
 create or replace temporary table reverts as from staging.reverts;
 
 -- name: shipped_earlier
@@ -114,13 +113,13 @@ forms as (
     union all
     select series, own_name, own_hash, other.hash, copies.first_copy = own_hash
     from chosen
-    join copy_groups as copies on copies.hash = own_hash
-    join copy_groups as other on other.first_copy = copies.first_copy and other.hash != own_hash
+    join derived.copy_groups as copies on copies.hash = own_hash
+    join derived.copy_groups as other on other.first_copy = copies.first_copy and other.hash != own_hash
     anti join reverts on reverts.earlier_hash = other.hash
     union all
     select series, own_name, own_hash, carrier, true
     from chosen
-    join staging.carriers('copy_groups') on hash = own_hash
+    join staging.carriers on hash = own_hash
     anti join reverts on earlier_hash = carrier
 )
 
@@ -195,7 +194,7 @@ select
 from chosen
 join staging.commits using (hash)
 join derived.messages using (hash)
-join staging.judged_with('copy_groups') using (hash)
+join staging.judged using (hash)
 left join requests using (hash)
 left join changes using (hash)
 left join issues using (hash)

@@ -18,7 +18,7 @@ select distinct on (feature_id) feature as name from page_features order by feat
 -- name: commits
 with first_releases as (
     select firsts.hash, list(release_id order by date, release) as releases
-    from staging.first_releases('page_commits', 'page_copies') as firsts
+    from staging.first_releases('page_commits') as firsts
     join page_releases on release = name
     group by firsts.hash
 )

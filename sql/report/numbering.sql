@@ -10,8 +10,7 @@ select hash, row_number() over (order by rank, hash) - 1 as commit_id, landed_by
 from derived.commits
 left join derived.landings using (hash);
 
-create or replace temporary table page_copies as from staging.copy_groups;
-create or replace temporary table page_fixes as from staging.judged_with('page_copies') where category = 'fix';
+create or replace temporary table page_fixes as from staging.judged where category = 'fix';
 create or replace temporary table page_suspects (
     hash varchar, earlier_hash varchar, confidence double, is_named boolean
 );

@@ -47,7 +47,7 @@ with origins as materialized (
 
 ranges as (
     select hash, list(row(series, versions, first_affected, fixed_in) order by series, first_place) as ranges
-    from staging.bug_ranges('origins', 'page_copies')
+    from staging.bug_ranges('origins')
     group by hash
 )
 

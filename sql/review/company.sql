@@ -3,7 +3,9 @@
 create or replace temporary table pairs as
 with changes as materialized (
     select distinct hash, file_key, base_path, held.rank, age_days
-    from past join held using (hash)
+    from past
+    semi join (from past semi join touched using (file_key)) using (hash)
+    join held using (hash)
     where is_focused and not is_routine
 ),
 
@@ -68,7 +70,6 @@ with tests as materialized (
     join held using (hash)
     semi join derived.paths on paths.path = base_path and role = 'test'
     where base_path in (select path from derived.path_kinds where is_code)
-        or ends_with(base_path, '.t') or ends_with(base_path, '.bats')
     group by base_path
 ),
 

@@ -11,11 +11,19 @@ where $base is not null
 -- name: trace
 -- Each change to a file in that history. `base_path` is NULL for a file that has been deleted.
 create or replace temporary table past as
-select
-    hash, rank, file_key, path, change, additions, deletions,
-    arg_max_null(case when change != 'deleted' then path end, (rank, hash)) over (partition by file_key) as base_path,
-    count(*) over (partition by hash) <= rules.most_files_changed_together() as is_focused
-from staging.lineage('held')
+with changes as materialized (from staging.lineage('held')),
+
+files as (
+    select file_key, arg_max_null(case when change != 'deleted' then path end, (rank, hash)) as base_path
+    from changes
+    group by file_key
+),
+
+unfocused as (select hash from changes group by hash having count(*) > rules.most_files_changed_together())
+
+select hash, rank, file_key, path, change, additions, deletions, base_path, hash not in (from unfocused) as is_focused
+from changes
+join files using (file_key)
 
 -- name: touch
 create or replace temporary table touched as

@@ -11,7 +11,16 @@ create macro rules.filler_words() as string_split(
 create macro rules.unspaced_letter() as
     '[\x{0e00}-\x{0eff}\x{1000}-\x{109f}\x{1780}-\x{17ff}\x{3040}-\x{30ff}\x{3400}-\x{9fff}\x{ac00}-\x{d7af}]';
 
-create macro rules.searchable(text) as strip_accents(lower(text));
+create macro rules.unaccented(text) as case
+    when strlen(text) = len(text) then text
+    else translate(strip_accents(text), '{python: people.letters.STROKED}', '{python: people.letters.UNSTROKED}')
+end;
+
+-- Taking accents off is slow, and in most texts that have any, only a name in one line does.
+create macro rules.searchable(text) as case
+    when strlen(text) = len(text) then lower(text)
+    else array_to_string([rules.unaccented(line) for line in string_split(lower(text), chr(10))], chr(10))
+end;
 
 -- `recvMany`, `recv_many` and `HTTPServer` have two each.
 create macro rules.name_parts(name) as regexp_extract_all(

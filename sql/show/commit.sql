@@ -50,7 +50,7 @@ order by list_position(['built', 'planned', 'mentions'], min(relation)), entity_
 
 -- name: copies
 select hash, date, hash in (select hash from derived.landings) as on_head, subject
-from copy_groups
+from derived.copy_groups
 semi join chosen using (first_copy)
 join staging.commits using (hash)
 where hash != $key
@@ -58,7 +58,11 @@ order by rank, hash
 
 -- name: links
 -- Its links both ways: those of the view fix_links, and those that the message of any other commit makes.
-with links as materialized (from fix_links union from staging.citations),
+with own_paths as materialized (select unnest([path, old_path]) from raw.file_changes where hash = $key),
+
+nearby as (from raw.file_changes where path in (from own_paths) or old_path in (from own_paths)),
+
+links as materialized (from staging.links_of_fixes('nearby') union from staging.citations),
 
 sides as (
     select replace(kind, '_', ' ') as relation, earlier_hash as hash from links where hash = $key
@@ -79,6 +83,6 @@ order by is_best desc, blame_rank
 
 -- name: releases
 select release, date as released_at, copy
-from staging.first_releases('chosen', 'copy_groups')
+from staging.first_releases('chosen')
 join (select name as release, date from releases) using (release)
 order by released_at, release

@@ -1,16 +1,14 @@
--- A kind's statement `choose`, in its topic's show.sql, puts the commits that its thing is about into the temporary
+-- A kind's statement `choose`, in its own file here, puts the commits that its thing is about into the temporary
 -- table `picked`. The parts here say the same of any such commits, so a count and its list cannot differ.
 
 -- name: judge
-create or replace temporary table copy_groups as from staging.copy_groups;
-
 create or replace temporary table chosen as
 select
     hash, rank, date, person, subject, category, confidence, reason, first_copy, fix_key,
     nullif(first(hash) over (partition by first_copy order by rank, hash), hash) as copy_of
 from staging.commits
 semi join picked using (hash)
-join staging.judged_with('copy_groups') using (hash)
+join staging.judged using (hash)
 
 -- name: commits
 select hash, date, person, category, subject, copy_of from chosen order by rank desc, hash

@@ -20,7 +20,9 @@ select reason from staging.why_unreleased('chosen')
 -- name: find_origin
 -- Only HEAD's commits have suspects, so a backport goes by its copy there, or by what that merged.
 create or replace temporary table origin as
-with copies as (select hash from copy_groups semi join chosen using (first_copy) where hash not in (from picked)),
+with copies as (
+    select hash from derived.copy_groups semi join chosen using (first_copy) where hash not in (from picked)
+),
 
 forms as (
     select hash from chosen
@@ -38,7 +40,7 @@ limit 1
 select earlier_hash, confidence from origin
 
 -- name: bug_ranges
-select * exclude (hash, first_place) from staging.bug_ranges('origin', 'copy_groups') order by series, first_place
+select * exclude (hash, first_place) from staging.bug_ranges('origin') order by series, first_place
 
 -- name: has_releases
 select exists (from derived.releases)

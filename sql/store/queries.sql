@@ -3,6 +3,17 @@
 -- scan a part of the commits.
 attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384)
 
+-- name: detach
+detach ledger
+
+-- name: wake
+reset threads;
+set temp_directory = $spill_folder
+
+-- name: rest
+-- With no threads of its own, an idle DuckDB does not hinder a fork.
+set threads = 1
+
 -- name: attach_other
 attach $path as other (type duckdb, read_only)
 

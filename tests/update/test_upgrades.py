@@ -25,7 +25,7 @@ from tests.support import assert_equals_fresh_index, lines, run
 ORPHAN = "An orphan that git has pruned"
 # Format 1 cut a criterion at the end of its first line. Reading it again corrects that.
 WRAPPED_CRITERION = f"'works {' '.join(lines(9).splitlines())}'"
-JUDGEMENTS = {"verdicts", "copy_signs", "feature_hints"}
+JUDGEMENTS = {"verdicts", "copy_signs", "copy_groups", "feature_hints"}
 OVER_PATHS = {"paths", "entity_paths", "path_kinds", "entity_identity", *JUDGEMENTS}
 OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
 OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "picked_runs", "agents", *JUDGEMENTS}
@@ -225,7 +225,7 @@ def test_reworded_comments_make_nothing_anew(indexed, later):
 
 
 def test_a_changed_rule_makes_anew_what_names_it(indexed, later):
-    later.edit("gitledger/topics/files/roles.py", '("source", is_code', '("example", is_code')
+    later.edit("gitledger/topics/files/roles.py", '("source", language', '("example", language')
     assert work_done(later.run(indexed, "index", "-v")) == ({}, OVER_PATHS)
     assert later.csv(indexed, "select role from files where path = 'src/auth.py'") == ["example"]
 

@@ -15,14 +15,17 @@ export function wordsOf(query) {
     .filter(Boolean);
 }
 
+const STROKED = "{python: people.letters.STROKED}";
+const UNSTROKED = "{python: people.letters.UNSTROKED}";
+const STROKED_LETTER = new RegExp(`[${STROKED}]`, "g");
+
 /** @param {string} text */
 function plain(text) {
-  const unstroked = (/** @type {string} */ letter) => "lodhi"["łøđħı".indexOf(letter)];
   return text
     .toLowerCase()
     .normalize("NFD")
     .replace(/[`\u0300-\u036f]/g, "")
-    .replace(/[łøđħı]/g, unstroked);
+    .replace(STROKED_LETTER, (letter) => UNSTROKED[STROKED.indexOf(letter)]);
 }
 
 /** @param {string | null | undefined} text @param {string} word */

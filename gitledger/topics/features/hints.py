@@ -3,7 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitledger.topics.files.languages import is_code
 from gitledger.topics.files.roles import is_dependency_file
+from gitledger.topics.messages.advisories import ADVISORY_ID
 from gitledger.topics.messages.issues import is_ticket
 from gitledger.topics.messages.message import Message
 from gitledger.topics.patterns import IN_MESSAGES, Pattern, has_letter, lower, trim
@@ -18,7 +20,6 @@ _KIND_OF_CHANGE = Pattern(
     "((added|all|bld|breaking|bug|cleanup|cln|enh|fixe[sd]|fixup|maint|minor|misc|mnt|nit|sty|tests?|tst|typos?"
     "|updated?)/?)+"
 )
-_FILE_SUFFIX = Pattern(r".((?:_test)?\.(?:[ch]|cc|cpp|go|java|py|rb|rs|sh|ts)|_test)$")
 _TICKET = IN_MESSAGES.add(r"\b[A-Z][A-Z0-9]+-\d+\b")
 _PROJECT_ADDRESS = Pattern(r"git(?:hub|lab)\.com[:/][\w.-]+/([\w-]+)")
 
@@ -45,7 +46,7 @@ def feature_hints(message: Message) -> FeatureHints:
     ('cart.py', 'cart', ' add tax free items ')
     """
     scope, declared = _read_scope(message.scope) if message.scope else (None, None)
-    ticket = _TICKET.first(message.subject)
+    ticket = _TICKET.first(ADVISORY_ID.remove(message.subject))
     project = _PROJECT_ADDRESS.first(message.body, 1) if "b.com" in message.body else None
     return FeatureHints(
         scope=scope,
@@ -70,4 +71,5 @@ def _read_scope(scopes: str) -> tuple[str, str] | tuple[None, None]:
     is_a_name = has_letter(scope) and not BRACKET.is_in(scope) and not scope.startswith(".")
     if not is_a_name or is_ticket(scope) or is_dependency_file(scope) or _KIND_OF_CHANGE.is_all_of(scope):
         return None, None
-    return scope, scope.removesuffix(_FILE_SUFFIX.first(scope, 1) or "")
+    stem = scope.rpartition(".")[0] if is_code(scope) else scope
+    return scope, stem.removesuffix("_test") or scope

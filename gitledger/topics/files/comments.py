@@ -5,6 +5,8 @@ Those are the lines of docstrings, and lines of code with a comment in them.
 
 import re
 
+from gitledger.topics.files.languages import Language
+
 _MAX_COMPARED_BYTES = 1 << 14
 _QUOTED = rb""" "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' """
 # Each pattern matches strings too, and keeps them in a group, so that a comment's mark in a string is passed over.
@@ -21,12 +23,7 @@ _PYTHON_COMMENT = re.compile(
     + rb") | \#(?!!).*",
     re.VERBOSE,
 )
-_SLASH_LANGUAGES = "c h cc cpp hpp cs go rs java kt scala swift dart php js jsx mjs cjs ts tsx"
-_COMMENTS = {
-    **dict.fromkeys(_SLASH_LANGUAGES.split(), _SLASH_COMMENT),
-    **dict.fromkeys(("rb", "sh", "bash", "toml"), _HASH_COMMENT),
-    **dict.fromkeys(("py", "pyi"), _PYTHON_COMMENT),
-}
+_COMMENTS = {"slashes": _SLASH_COMMENT, "hash": _HASH_COMMENT, "python": _PYTHON_COMMENT}
 
 # No line of Python reads like a sentence or like Sphinx's markup.
 _PROSE_LINE = re.compile(
@@ -38,23 +35,17 @@ _NOT_OLD, _NOT_NEW = re.compile(rb"\n[+\\].*"), re.compile(rb"\n[-\\].*")
 _LINE_MARK = re.compile(rb"\n.")
 
 
-def changes_only_comments(path: str, hunks: bytes, first_code: int, added: bytes, removed: bytes) -> bool:
+def changes_only_comments(language: Language, hunks: bytes, first_code: int, added: bytes, removed: bytes) -> bool:
     """Tell whether each hunk has the same code before and after.
 
     `first_code` is where in the hunks the first changed line that looks like code starts.
     """
-    comment = _COMMENTS.get(path.rpartition(".")[2])
-    if comment is None or len(hunks) > _MAX_COMPARED_BYTES:
+    if language.comments is None or len(hunks) > _MAX_COMPARED_BYTES:
         return False
-    line = hunks[first_code:].partition(b"\n")[0]
+    comment, line = _COMMENTS[language.comments], hunks[first_code:].partition(b"\n")[0]
     if comment is not _PYTHON_COMMENT and not _may_differ_in_comment(line, added, removed):
         return False
     return all(_keeps_code(hunk, comment) for hunk in hunks.split(b"\n@@ ")[1:])
-
-
-def has_hash_comments(path: str) -> bool:
-    """Tell whether `# if` starts a comment in a file, and no order to a preprocessor."""
-    return _COMMENTS.get(path.rpartition(".")[2]) in (_HASH_COMMENT, _PYTHON_COMMENT)
 
 
 def _may_differ_in_comment(line: bytes, added: bytes, removed: bytes) -> bool:

@@ -1,13 +1,15 @@
-"""Cheap facts about what a patch changes, for the rules in `sql/` to judge. No language is parsed."""
+"""Cheap facts about what a patch changes, for the rules to judge. No language is parsed."""
 
 import re
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from gitledger.git.text import decode_text
+from gitledger.topics.files.changelog_names import holds_release_notes
 from gitledger.topics.files.code_lines import CHANGED_CODE
 from gitledger.topics.files.comments import changes_only_comments
 from gitledger.topics.files.inline_tests import count_inline_test_lines, without_inline_tests
+from gitledger.topics.files.languages import LANGUAGES, language_of
 from gitledger.topics.files.layout import compare_layout, ink
 from gitledger.topics.files.line_prints import print_lines
 
@@ -15,23 +17,18 @@ from gitledger.topics.files.line_prints import print_lines
 _MAX_DESCRIBED_BYTES = 1 << 17
 # Nearly all fixes to a file are shorter, and the prints of longer patches would cost time and space.
 _MAX_PRINTED_BYTES = 1 << 14
-DATA_FILES = (".po", ".pot", ".svg", ".csv", ".lock", "-lock.json", "-lock.yaml")
-_NO_CODE = (".md", ".txt", ".adoc", ".rst", *DATA_FILES)
 
 _ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
 _REMOVED_RUN = re.compile(rb"\n-.*+(?:\n-.*+)*+")
 _LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
-# The group matches for a test, and stays empty for a public name.
-_DECLARATION = re.compile(
-    rb"""\n[ \t]*+(?=[#@\[acdefiptuvT])(?:(
-        \#\[(?:\w+::)*(?:rs|wasm_bindgen_)?test(?:_case)?\b | @(?:Parameterized)?Test\b
-        | \[(?:Test|Fact|Theory)\w*\] | def\ test | async\ def\ test | func\ [Tt]est | it[( ]["'`]
-        | test(?:[( ]["'`]|_expect_) | TEST(?:_F|_P|_CASE)?\( | unittest\ \{ | public\ function\ test
-    ) | pub\ (?:\w+\ )?(?:fn|struct|enum|trait|mod|type)\b | impl\b.*\ for\ \w | export\ | public\ (?!void\ test)
-      | func\ (?:\([^)\n]*\)\ )?[A-Z] | def\ [a-z] | async\ def\ [a-z] | class\ [A-Z]
-    )""",
-    re.VERBOSE,
+# The tests of any language count in any file, because templates and generators hold code of other languages.
+_TEST = "|".join(sorted({pattern for language in LANGUAGES.values() for pattern in language.tests}))
+_PUBLIC_NAME = (
+    r"pub (?:\w+ )?(?:fn|struct|enum|trait|mod|type)\b|impl\b.* for \w|export |public (?!void test)"
+    r"|func (?:\([^)\n]*\) )?[A-Z]|def [a-z]|async def [a-z]|class [A-Z]"
 )
+# The group matches for a test, and stays empty for a public name.
+_DECLARATION = re.compile(rf"\n[ \t]*+(?:({_TEST})|{_PUBLIC_NAME})".encode())
 # Only in a short patch is a guard the point of the change, and longer ones would cost time to search.
 _MAX_GUARDED_BYTES = 600
 _GUARD = re.compile(
@@ -42,8 +39,6 @@ _GUARD = re.compile(
     re.VERBOSE,
 )
 
-_CHANGELOGS = ("changelog", "changes", "news", "history", "release-notes", "release_notes", "releasenotes")
-_ENTRY_FOLDERS = ("changelog", "changelog.d", "changes", "news", "newsfragments", ".changeset")
 _HEADING = re.compile(rb"[ +](?:#+ |=+ |\*\*\w[\w ]*\*\*:?\s*$|\w[\w ]{0,20}:?\s*$)")
 _FIXES = re.compile(rb"\b(?:bug ?)?fixe[ds]\b", re.IGNORECASE)
 _FIX_ENTRY = re.compile(rb"""\+\s*(?:[-*]\W*(?:bug ?)?fix|<action\b.*type=["']fix)""", re.IGNORECASE)
@@ -71,18 +66,19 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     """Describe a file's hunks, in which a newline comes before every line. Long patches get None."""
     if len(hunks) > _MAX_DESCRIBED_BYTES:
         return None
-    announcement, notes = (announces_fix(hunks), added_notes(hunks)) if is_changelog(path) else (None, None)
-    if path.endswith(_NO_CODE):
+    announcement, notes = (announces_fix(hunks), added_notes(hunks)) if holds_release_notes(path) else (None, None)
+    if (language := language_of(path)).kind in ("prose", "data"):
         return Content(announces_fix=announcement, added_notes=notes)
     added, removed = _changed_lines(hunks)
     # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
     layout = compare_layout(path, hunks) if ink(new_ink) == ink(old_ink) else None
     code_line = CHANGED_CODE.search(hunks)
-    changes_code = code_line and not changes_only_comments(path, hunks, code_line.end(), added, removed)
+    changes_code = code_line and not changes_only_comments(language, hunks, code_line.end(), added, removed)
     new = _DECLARATION.findall(added)
     old = _DECLARATION.findall(removed) if new else []
-    if test_lines := count_inline_test_lines(hunks):  # A backport often has the same code and another test.
+    test_lines = count_inline_test_lines(hunks) if language.has_inline_tests else 0
+    if test_lines:  # A backport often has the same code and another test.
         code_ink = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
         new_ink, old_ink = code_ink if any(code_ink) else (new_ink, old_ink)
     written_prints, removed_prints = print_lines(hunks) if len(hunks) <= _MAX_PRINTED_BYTES else (None, None)
@@ -111,14 +107,6 @@ def adds_guard(added: bytes, removed: bytes) -> bool:
         return False
     count = len(_GUARD.findall(added))
     return count > 0 and count > len(_GUARD.findall(removed))
-
-
-def is_changelog(path: str) -> bool:
-    """Tell a changelog by its name, and one of its entries by the folder that collects them."""
-    folder, _, name = path.lower().rpartition("/")
-    return name.partition(".")[0] in _CHANGELOGS or (
-        folder.rpartition("/")[2] in _ENTRY_FOLDERS and name.endswith(_NO_CODE)
-    )
 
 
 def added_notes(hunks: bytes) -> str | None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 from typing import Literal
 
+from gitledger.topics.files.languages import language_of
+
 _TRIPLE_QUOTE = rb"\"{3}|'{3}"
 _WORD_OR_MARK = rb"`[^`\n]*+`|\w+|[=!<>]=|=>|,\)|,(?!\s*[]}]|[ \t\r]*\n\s*\))|\n|(?!\\\r?\n)[^\s,]"
 _DOUBLE_QUOTED = rb'(?<!\\)"(?:\\.|[^"\\\n])*+"'
@@ -13,14 +15,7 @@ _TOKEN = re.compile(b"|".join([_DOUBLE_QUOTED, rb"'[^'\n]{0,80}'", _WORD_OR_MARK
 _TOKEN_IN_EITHER_QUOTES = re.compile(b"|".join([_TRIPLE_QUOTE, _DOUBLE_QUOTED, _SINGLE_QUOTED, _WORD_OR_MARK]))
 _SPACED_TOKEN = re.compile(rb"\S+|\n")
 _STRING = re.compile(rb'"(?!""$).*"')
-
-_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
-_EITHER_QUOTES = (*_SCRIPTS, ".py", ".pyi", ".pyx", ".lua", ".dart", ".r", ".R", ".html")
-# In these, only double quotes make something of variables and escapes.
-_EXPANDING_QUOTES = (".rb", ".php", ".pl", ".pm", ".groovy", ".gradle", ".yml", ".yaml", ".toml")
 _EXPANDED = re.compile(rb"[$@#\\]")
-# Here a space between two tokens has a meaning: `$dir /tmp`, `.a .b`.
-_SPACED_LANGUAGES = (".sh", ".bash", ".zsh", ".fish", ".bat", ".ps1", ".css", ".scss", ".less")
 
 # Brackets between two such tokens enclose a whole value, and are there only to let it run over several lines.
 _BEFORE_A_LIST = frozenset(b"= return import yield".split())
@@ -67,16 +62,16 @@ def say_the_same(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
 
 def split_tokens(path: str, lines: Sequence[bytes]) -> list[bytes]:
     """Return the words, strings, marks and line breaks of some code, the same however it is spaced and quoted."""
-    text = b"\n".join([*lines, b""])
-    if path.endswith(_SPACED_LANGUAGES):
+    text, language = b"\n".join([*lines, b""]), language_of(path)
+    if language.tokens == "spaced":
         return _SPACED_TOKEN.findall(text.replace(b"\\\n", b" "))
-    if path.endswith(_EITHER_QUOTES):
+    if language.tokens == "either quotes":
         tokens = [_requoted(token) for token in _TOKEN_IN_EITHER_QUOTES.findall(text)]
-    elif path.endswith(_EXPANDING_QUOTES):
+    elif language.tokens == "expanding quotes":
         tokens = [each if _EXPANDED.search(each) else _requoted(each) for each in _TOKEN_IN_EITHER_QUOTES.findall(text)]
     else:
         tokens = _TOKEN.findall(text)
-    idle = _idle_brackets(tokens) | (_idle_semicolons(tokens) if path.endswith(_SCRIPTS) else set())
+    idle = _idle_brackets(tokens) | (_idle_semicolons(tokens) if language.has_optional_semicolons else set())
     return _join_strings(token for place, token in enumerate(tokens) if place not in idle)
 
 

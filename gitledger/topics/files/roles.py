@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from gitledger.config import compile_globs
-from gitledger.topics.files.languages import is_code
+from gitledger.topics.files.changelog_names import CHANGELOG_NAME
+from gitledger.topics.files.languages import Language, language_of
 from gitledger.topics.patterns import Pattern, PatternSet, lower
 
 # These are for the path in lower case.
@@ -29,26 +30,24 @@ _GENERATED = _RULES.add(
     r"(^|/)(dist|generated|__generated__|__pycache__)/|^target/|(^|/)zz_generated"
     r"|([._-]generated|_pb2|_pb2_grpc|\.(gen|pb|g|designer|min|bundle))\.[a-z]+$|\.(js|css)\.map$"
 )
-_PROSE = _RULES.add(
-    r"\.(md|markdown|mdx|mdoc|rst|adoc|asciidoc|txt|tex|texi|org|rdoc|pod|pdf|man|apt|[1-9])$"
-    r"|(^|/)(readme|changelog|changes|news|history|licen[sc]e|copying|authors|contributors|notice|todo|faq"
-    r"|maintainers|thanks|install|unlicense|relnotes|release[-_]?notes|whatsnew|credits)([-_.][a-z0-9]{0,6})?$"
+_NAMED_AS_PROSE = _RULES.add(
+    rf"(^|/)(readme|{CHANGELOG_NAME}|licen[sc]e|copying|authors|contributors|notice|todo|faq"
+    r"|maintainers|thanks|install|unlicense|credits)([-_.][a-z0-9]{0,6})?$"
 )
 _CMAKE_LISTS = _RULES.add(r"(^|/)cmakelists\.txt$")
 _DOCS_FOLDER = _RULES.add(r"(^|/)(docs?|documentation|xdocs?|man|\.changeset)/")
 _MODULE_CALLED_DOC = _RULES.add(r"(^|/)(src|lib)/(.*/)?(docs?|man)/|\.go$")
 _EXAMPLES_FOLDER = _RULES.add(r"(^|/)(examples?|samples?|demos?|bench|benches|benchmarks?|benchsuite)/")
-_CONFIG = _RULES.add(
-    r"\.(toml|ya?ml|json[c5]?|ini|cfg|conf|config|properties|xml|plist|env|mk|mak|cmake|am|ac|m4|in|bazel|bzl|gradle"
-    r"|sln|vcxproj|pbxproj|iml|props|targets)$|(^|/)\.[^/]*$|\.config\.[cm]?[jt]s$"
+_NAMED_AS_CONFIG = _RULES.add(
+    r"(^|/)\.[^/]*$|\.config\.[cm]?[jt]s$|-lock\.(json|yaml)$"
     r"|(^|/)(debian|brew|homebrewformula)/|(^|/)(cmakelists\.txt|meson\.build)$"
     r"|(^|/)((gnu)?makefile|dockerfile|containerfile)(\.[a-z]+)?$"
     r"|(^|/)(justfile|rakefile|procfile|vagrantfile|kconfig|configure|codeowners|build)$"
 )
 
-_TEST_OF_ANY_KIND = _RULES.add(
+_TEST_FOLDER = _RULES.add(
     r"(^|/)(tests?|__tests?__|__mocks__|__snapshots__|__fixtures__|test[-_]?(data|suite|cases|utils?|helpers?)"
-    r"|fixtures?|e2e|fuzz|androidtest)/|^t/|\.(snap|feature|bats|t)$"
+    r"|fixtures?|e2e|fuzz|androidtest)/|^t/"
 )
 _FOLDER_NAMED_FOR_TESTS = _RULES.add(r"(^|/)([^/]*[-_.]tests|tests-[^/]*)/")
 # A plan's folder is named for the work, which may be to add tests.
@@ -80,7 +79,8 @@ def role_of(path: str) -> str:
     >>> role_of("src/cart.py"), role_of("src/CartTest.java"), role_of("vendor/zlib/test/a.c")
     ('source', 'test', 'vendored')
     """
-    found = _RULES.found_in(lower(path))
+    found, language = _RULES.found_in(lower(path)), language_of(path)
+    is_prose = language.kind == "prose" or (_NAMED_AS_PROSE in found and language.kind != "code")
     is_example = _EXAMPLES_FOLDER in found and _EXAMPLES_FOLDER.is_in(
         _JAVA_EXAMPLE_PACKAGE.replace(lower(path), "", only_first=True)  # Java packages are often named so.
     )
@@ -88,13 +88,13 @@ def role_of(path: str) -> str:
         ("vendored", _VENDORED in found),
         ("ci", _CI in found),
         ("dependency", _DEPENDENCY in found),
-        ("test", _is_test(path, found)),
+        ("test", _is_test(path, language, found)),
         ("generated", _GENERATED in found),
-        ("doc", _PROSE in found and _CMAKE_LISTS not in found and not is_code(path)),
+        ("doc", is_prose and _CMAKE_LISTS not in found),
         ("example", is_example),
         ("doc", _DOCS_FOLDER in found and _MODULE_CALLED_DOC not in found),
-        ("config", _CONFIG in found),
-        ("source", is_code(path) or _PROGRAM.is_in(path)),
+        ("config", language.kind == "settings" or _NAMED_AS_CONFIG in found),
+        ("source", language.kind == "code" or _PROGRAM.is_in(path)),
     )
     return next((role for role, holds in rules if holds), "other")
 
@@ -104,9 +104,10 @@ def is_dependency_file(path: str) -> bool:
     return _DEPENDENCY in _RULES.found_in(lower(path))
 
 
-def _is_test(path: str, found: Collection[Pattern]) -> bool:
-    if _TEST_OF_ANY_KIND in found or (_FOLDER_NAMED_FOR_TESTS in found and _PLAN_TO_ADD_TESTS not in found):
+def _is_test(path: str, language: Language, found: Collection[Pattern]) -> bool:
+    if language.is_only_for_tests or _TEST_FOLDER in found:
         return True
-    return (
-        is_code(path) and _SHIPPED_TEST_MODULE not in found and (_NAMED_AS_A_TEST in found or _TEST_CLASS.is_in(path))
-    )
+    if _FOLDER_NAMED_FOR_TESTS in found and _PLAN_TO_ADD_TESTS not in found:
+        return True
+    may_be_named_so = language.kind == "code" and _SHIPPED_TEST_MODULE not in found
+    return may_be_named_so and (_NAMED_AS_A_TEST in found or _TEST_CLASS.is_in(path))

@@ -13,6 +13,7 @@ from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Entry
 from gitledger.git.repository import Repository
 from gitledger.git.whole_patches import FilePatches, as_text, read_whole_patches
+from gitledger.topics.files.languages import language_of
 from gitledger.topics.fixes.questions import FixCandidate, PatchedFix
 from gitledger.topics.fixes.split_patch import split_rust_change
 
@@ -52,7 +53,7 @@ def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) 
 
 def _take_out_tests(entry: Entry, patch: str, blobs: BlobReader) -> tuple[str, str]:
     """Split a source file's patch. Only one of the two could create, move or delete it, so then it stays whole."""
-    if not entry.path.endswith(".rs") or not (header := _BEFORE_HUNKS.match(patch)):
+    if not language_of(entry.path).has_inline_tests or not (header := _BEFORE_HUNKS.match(patch)):
         return patch, ""
     try:
         old, new = ((blobs.read(blob or "", sys.maxsize) or b"").decode() for blob in (entry.old_blob, entry.blob))

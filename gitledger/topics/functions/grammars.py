@@ -24,6 +24,8 @@ import tree_sitter_typescript
 from attrs import frozen
 from tree_sitter import Language, Query
 
+from gitledger.topics.files.languages import language_of
+
 
 @frozen(eq=False)
 class Grammar:
@@ -212,24 +214,22 @@ _PHP = """
 """
 
 _GRAMMARS = {
-    "py pyi pyw": Grammar(tree_sitter_python.language, _PYTHON),
-    "js jsx mjs cjs": Grammar(tree_sitter_javascript.language, _JAVASCRIPT),
-    "ts mts cts": Grammar(tree_sitter_typescript.language_typescript, _TYPESCRIPT),
+    "python": Grammar(tree_sitter_python.language, _PYTHON),
+    "javascript": Grammar(tree_sitter_javascript.language, _JAVASCRIPT),
+    "typescript": Grammar(tree_sitter_typescript.language_typescript, _TYPESCRIPT),
     "tsx": Grammar(tree_sitter_typescript.language_tsx, _TYPESCRIPT),
-    "rs": Grammar(tree_sitter_rust.language, _RUST),
+    "rust": Grammar(tree_sitter_rust.language, _RUST),
     "go": Grammar(tree_sitter_go.language, _GO),
     "java": Grammar(tree_sitter_java.language, _JAVA),
     "c": Grammar(tree_sitter_c.language, _C),
-    # A header may be either, and the grammar of C++ reads nearly all of C.
-    "h cc cpp cxx cppm ixx hh hpp hxx inl ipp tpp": Grammar(tree_sitter_cpp.language, _CPP, _CPP_NOISE),
-    "cs": Grammar(tree_sitter_c_sharp.language, _C_SHARP),
-    "rb rake": Grammar(tree_sitter_ruby.language, _RUBY),
+    "cpp": Grammar(tree_sitter_cpp.language, _CPP, _CPP_NOISE),
+    "c_sharp": Grammar(tree_sitter_c_sharp.language, _C_SHARP),
+    "ruby": Grammar(tree_sitter_ruby.language, _RUBY),
     "php": Grammar(tree_sitter_php.language_php, _PHP),
 }
-_BY_EXTENSION = {extension: grammar for extensions, grammar in _GRAMMARS.items() for extension in extensions.split()}
 
 
 def grammar_of(path: str) -> Grammar | None:
-    """Return the grammar for a file's extension, if there is one."""
-    _, dot, extension = path.rpartition(".")
-    return _BY_EXTENSION.get(extension.lower()) if dot else None
+    """Return the grammar of a file's language, if it has one."""
+    name = language_of(path).grammar
+    return _GRAMMARS[name] if name else None

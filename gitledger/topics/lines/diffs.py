@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from gitledger.git.blobs import BlobPair, diff_blobs
 from gitledger.git.sealed import SealedGit
-from gitledger.topics.files.content import DATA_FILES
+from gitledger.topics.files.languages import language_of
 from gitledger.topics.lines.carrying import FileDiff
 from gitledger.topics.lines.comparisons import Comparison
 from gitledger.topics.lines.scripts import Hunk
@@ -31,7 +31,7 @@ class BatchDiffs(ExitStack):
 
     def size(self, file: Comparison) -> int:
         """Return how long the text of a file's diff is. Data and very long diffs have none."""
-        return 0 if file.path.endswith(DATA_FILES) else self._spans.get(file.blobs, (0, 0))[1]
+        return 0 if language_of(file.path).kind == "data" else self._spans.get(file.blobs, (0, 0))[1]
 
     def read(self, file: Comparison) -> FileDiff:
         """Return the diff of a file that has a text."""

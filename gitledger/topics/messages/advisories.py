@@ -1,12 +1,30 @@
-"""The ids of security advisories, such as CVE-2031-1234."""
+"""The ids of security advisories, such as CVE-2031-1234, for the databases that the OSV schema lists.
 
-from gitledger.topics.patterns import IN_MESSAGES
+A database that only puts its own name before a CVE id, as in UBUNTU-CVE-2031-1234, is found by that id.
+"""
 
+from gitledger.topics.patterns import IN_MESSAGES, Pattern
+
+_YEAR = r"(?:19|20)\d\d"
+_BY_YEAR = "cve|rustsec|pysec|osv|hsec|psf|rsec|osec|jlsec|mgasa|oesa"
+_BY_YEAR_AND_COLON = "rh[sbe]a|al[sbe]a|r[lx]sa|clsa"
+DATABASES = f"{_BY_YEAR}|{_BY_YEAR_AND_COLON}|lbsec|phsa|azl"
+"""Those whose names, in any letter case, are no key of a project's tickets."""
+
+_THREE_GROUPS = "[0-9a-z]{4}-[0-9a-z]{4}-[0-9a-z]{4}"
 # Sphinx's roles, as in :cve:`2031-1234`, leave the prefix out of the id.
-ADVISORY_ID = IN_MESSAGES.add(
-    r"(?i:\b(?:(?:cve|rustsec|pysec|osv|hsec|psf)(?:-|:`)(?:19|20)\d\d-\d+|(?-i:GO)-20\d\d-\d{4,}"
-    r"|ghsa(?:-|:`)[0-9a-z]{4}-[0-9a-z]{4}-[0-9a-z]{4})\b)"
+_IN_ANY_CASE = (
+    rf"(?:{_BY_YEAR})(?:-|:`){_YEAR}-\d+|(?:{_BY_YEAR_AND_COLON})-{_YEAR}:\d+|ghsa(?:-|:`){_THREE_GROUPS}"
+    rf"|lbsec-{_YEAR}\d{{4}}-\d+|phsa-{_YEAR}-(?:\d\.\d-)?\d+|azl-\d{{4,}}"
 )
+# These names are also words, keys of tickets or ciphers. So the letter case and the whole form must be right.
+_AS_WRITTEN = (
+    rf"GO-{_YEAR}-\d{{4,}}|(?:MAL|GSD|KUBE|BELL-SA|DRUPAL-(?:CORE|CONTRIB)|BIT-[a-z][\w.-]*|FreeBSD)-{_YEAR}-\d+"
+    rf"|(?:SUSE-[SRFO]U|openSUSE-SU)-{_YEAR}:\d+-\d+|(?:DSA|DLA|DTSA|ELA|USN|LSN)-\d{{2,}}-\d|(?:ASB|PUB)-A-\d+"
+    rf"|(?:CGA|MINI|ECHO)-{_THREE_GROUPS}|CLEANSTART-{_YEAR}-[A-Z]{{2}}\d+|FreeBSD-SA-\d\d:\d\d\.\w+"
+)
+ADVISORY_ID = IN_MESSAGES.add(rf"\b(?:(?i:{_IN_ANY_CASE})|(?-i:{_AS_WRITTEN}))\b")
+_MAY_BE_IN_ANY_CASE = Pattern(f"(?i){_IN_ANY_CASE}")
 
 
 def advisories_in(text: str) -> list[str]:
@@ -15,7 +33,11 @@ def advisories_in(text: str) -> list[str]:
     >>> advisories_in("Mends cve-2031-1234 (GHSA-AB12-cd34-ef56)")
     ['CVE-2031-1234', 'GHSA-ab12-cd34-ef56']
     """
-    if not ADVISORY_ID.is_in(text):
-        return []
-    written = [each.replace(":`", "-") for each in ADVISORY_ID.every(text)]
-    return sorted({"GHSA" + each[4:].lower() if each[:4].lower() == "ghsa" else each.upper() for each in written})
+    return sorted(set(map(_usual_spelling, ADVISORY_ID.every(text))))
+
+
+def _usual_spelling(written: str) -> str:
+    if not _MAY_BE_IN_ANY_CASE.is_all_of(written):
+        return written
+    whole = written.replace(":`", "-").upper()
+    return "GHSA" + whole[4:].lower() if whole.startswith("GHSA") else whole

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitledger.topics.messages.advisories import DATABASES
 from gitledger.topics.patterns import IN_MESSAGES, Pattern
 
 CLOSING_WORD = r"(?i:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:issue +)?)"
@@ -19,7 +20,7 @@ _TICKET = Pattern(r"(?i)(?:[\w.-]+(?:/[\w.-]+)+|AB)?#\d+|[a-z][a-z0-9_]+-\d+")
 # Where the letters of a standard could be a project's key, the number decides.
 _STANDARD = Pattern(
     r"(?i)^(([uw]tf|ucs|sha\d?|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|ibm|latin|windows|koi8|euc|jis|http|tls"
-    r"|ssl|ipv|x86|fips|[al]?gpl|bsd|mpl|apache|gpt|utc|gmt|posix|gcc|mingw|covid|head|cve|rustsec|pysec)-"
+    rf"|ssl|ipv|x86|fips|[al]?gpl|bsd|mpl|apache|gpt|utc|gmt|posix|gcc|mingw|covid|head|{DATABASES})-"
     r"|(es-(20[123]\d|262|419)|bcp-47|md-[245]|cp-(437|8[56]\d|9[345]\d|125\d)|gb-(2312|18030)|cc-0"
     r"|(base|amd|arm|ia)-(32|64))$)"
 )

@@ -3,14 +3,15 @@
 The verdicts and the release notes both go by these. All are for text in lower case, after its prefixes.
 """
 
-from gitledger.topics.patterns import Pattern, PatternSet, any_of
+from gitledger.topics.patterns import Pattern, PatternSet, any_of, lower
 
 IN_ACTIONS = PatternSet()
 """What is sought in the part of a title that says what the change does."""
 
+_PLAIN_RELEASE = r"(release[sd]?|publish)( \S+)? v?\d|prepare( \S+){0,2} v?\d+\.\d|version (bump|packages|v?\d)"
 RELEASE = IN_ACTIONS.add(
-    r"^((\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|(release[sd]?|publish)( \S+)? v?\d|release$|version (bump|packages|v?\d)"
-    r"|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|prepare( \S+){0,2} v?\d+\.\d|bump to v?\d"
+    rf"^({_PLAIN_RELEASE}|(\S+[-@ ])?v?\d+\.\d+(\.\d+\S*)?$|release$"
+    r"|(prepare|bump|cut)\w*( \S+){0,3} (release|version)\b|bump to v?\d"
     r"|(bug ?fix|hotfix|patch|maintenance) release\b|incre(as|ment)\w* (the )?version( number)?( to \S+)?$)"
 )
 NAMED_VERSION = Pattern(r"\b(releas\w*|version)\b.*\d\.\d")
@@ -28,16 +29,34 @@ VENDOR_UPDATE = Pattern(
     + r"|\bto v?\d+\.\d"
 )
 
-FORMATTER = IN_ACTIONS.add(
-    any_of(
-        """black, blacken, ruff format, yapf, autopep8, isort, prettier, prettify, biome, dprint, fmt, rustfmt, gofmt,
-        gofumpt, goimports, clang format, uncrustify, astyle, spotless, google java format, ktlint, scalafmt,
-        swiftformat, perltidy, pre commit, formatter, formatters, re ?format*, auto ?format*, re ?indent*"""
-    )
-)
+LINTERS = """lint, lints, linter, linters, pep8, flake8, clippy, eslint, pylint, mypy, pyright, ruff, pyupgrade,
+    checkstyle, findbugs, spotbugs, pmd, error prone, errorprone, checkpatch"""
+_FORMATTERS = """black, blacken, ruff format, yapf, autopep8, isort, prettier, prettify, biome, dprint, fmt, rustfmt,
+    gofmt, gofumpt, goimports, clang format, uncrustify, astyle, spotless, google java format, ktlint, scalafmt,
+    swiftformat, perltidy, pre commit"""
+FORMATTER = IN_ACTIONS.add(any_of(f"{_FORMATTERS}, formatter, formatters, re ?format*, auto ?format*, re ?indent*"))
 _AROUND_A_FORMATTER = any_of(
     """apply, applied, run, ran, re ?run, format, formatted, formatting, style, cargo, go, the, all, code, codebase,
     source, sources, file, files, everything, with, using, on, to, and, again"""
 )
 FORMATTER_RUN = Pattern(rf"^(?:{_AROUND_A_FORMATTER}|{FORMATTER}|[\W\d])+$")
 """The whole text says that a formatter was run, as in "apply black" or "reformat the code with prettier"."""
+
+_TOOL = any_of(f"{LINTERS}, {_FORMATTERS}")
+_NOTHING_BUT_UPKEEP = Pattern(
+    rf"^({_PLAIN_RELEASE}|(start|release)( \S+){{0,2}} v?\d+\.\d|v?\d+\.\d\S*( released?)?$|\[pre-commit\.ci\]"
+    r"|bump .*\b(from \S+ to |group\b|versions?\b|dependenc)"
+    rf"|(address|appease|apply|fix|run|silence|update)\w* (\w+ ){{0,2}}({_TOOL}|dev dependencies)"
+    r"( type)?( (error|finding|issue|lint|warning)s?|$)"
+    rf"|make (the )?{_TOOL} happy$"
+    r"|(delete|drop|remove)\w* (dead|unused) (\w+ )?(code|imports?|includes?|variables?)$)"
+)
+
+
+def says_only_upkeep(title: str) -> bool:
+    """Tell whether a title is a whole phrase for upkeep. One word such as "lint" is too little to hide a change.
+
+    >>> says_only_upkeep("Fix clippy warnings"), says_only_upkeep("Fix a crash that clippy found")
+    (True, False)
+    """
+    return _NOTHING_BUT_UPKEEP.is_in(lower(title))

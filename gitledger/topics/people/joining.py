@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
+from gitledger.topics.people import letters
+
 Identity = tuple[str, str]
 """A name and an e-mail address."""
 
@@ -25,7 +27,7 @@ _DISTINCTIVE_HANDLE = re.compile(r"[a-z][\w-]{4,}\d|.*\[bot\]")
 _ASIDE = re.compile(r"(?<=\S) \([^()]*\)$")
 _SURNAME_FIRST = re.compile(r"^([^,]+), (?!(?i:[js]r|i+|iv|ph\.?d|md|inc|llc|ltd)\.?$)([^,]+)$")
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_STROKED_LETTERS = str.maketrans("øłđı", "oldi")
+_STROKED_LETTERS = str.maketrans(letters.STROKED, letters.UNSTROKED)
 _STRANGERS_AT_A_SHARED_ADDRESS = 3
 
 

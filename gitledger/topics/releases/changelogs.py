@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple, get_args
 
+from gitledger.topics.files.changelog_names import is_fragment
 from gitledger.topics.releases.records import NoteSection
 
 # The first whose words a heading has counts.
@@ -41,17 +42,12 @@ def gravest(entries: Iterable[OwnEntry]) -> OwnEntry | None:
     return min(entries, key=lambda entry: get_args(NoteSection).index(entry.section or "change"), default=None)
 
 
-def needs_context(path: str) -> bool:
-    """Tell a changelog, whose headings are spread over the file, from a file that holds one entry."""
-    return not _is_fragment(path)
-
-
 def read_entries(path: str, added: str, whole: str = "") -> list[OwnEntry]:
     """Read the lines that a commit adds to a file. `whole` is all of the file afterwards, if that is known."""
     lines = added.lstrip("\ufeff").splitlines()
     if posixpath.basename(posixpath.dirname(path)) == ".changeset":
         return _read_changeset(lines)
-    if _is_fragment(path):
+    if is_fragment(path):
         kinds = " ".join(posixpath.basename(path).split(".")[1:-1])
         return [OwnEntry(_first_sentence(lines), _section_of(kinds))] if lines else []
     starts = [place for place, line in enumerate(lines) if _BULLET.match(line)]
@@ -61,11 +57,6 @@ def read_entries(path: str, added: str, whole: str = "") -> list[OwnEntry]:
     text = _first_sentence([first, *takewhile(lambda line: line[:1].isspace() and not _BULLET.match(line), rest)])
     around = whole.splitlines()
     return [OwnEntry(text, _section_above(around[: around.index(first)] if first in around else lines[: starts[0]]))]
-
-
-def _is_fragment(path: str) -> bool:
-    """A changelog is named for what it is, and a fragment for its issue or at random."""
-    return not re.match(r"(?i)change(?:log|s)|news|history|release|unreleased|v?\d+\.\d", posixpath.basename(path))
 
 
 def _read_changeset(lines: Sequence[str]) -> list[OwnEntry]:

@@ -7,6 +7,7 @@ from typing import get_args
 
 from attrs import evolve
 
+from gitledger.topics.messages.upkeep import says_only_upkeep
 from gitledger.topics.releases.changes import Change, main_commit
 from gitledger.topics.releases.records import NoteEntry, NoteSection
 from gitledger.topics.releases.titles import bare_title, title_of
@@ -28,16 +29,6 @@ _ADDS = re.compile(
     r"(?i)(?:\[[^]]*\] +)?(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)"
 )
 _FOR_USERS = re.compile(r"(?i)\b(?:support|option|command|setting|api)s?\b|^stabili[sz]e(?!.*\btests?\b)")
-# It takes a whole phrase to hide a change to code.
-_KEEPS_UP = re.compile(
-    r"""(?ix) bump\ .*\b(?:from\ \S+\ to\ |group\b|versions?\b|dependenc) | (?:version\ )?v?\d+\.\d\S*(?:\ released?)?$
-    | (?:prepare|release|start)(?:\ \S+){0,2}\ v?\d+\.\d | version\ packages\b | \[pre-commit\.ci\]
-    | (?:address|appease|apply|fix|run|silence|update)\w*\ (?:\w+\ ){0,2}
-      (?:clippy|lint|linter|mypy|pyright|pre-commit|dev\ dependencies|black|prettier|rustfmt|gofmt|clang-format)
-      (?:\ type)?(?:\ (?:error|finding|issue|lint|warning)s?|$)
-    | make\ (?:clippy|mypy|pyright|(?:the\ )?linters?)\ happy$
-    | (?:delete|drop|remove)\w*\ (?:dead|unused)\ (?:\w+\ )?(?:code|imports?|includes?|variables?)$"""
-)
 _MOST_LINES_OF_A_VERSION_BUMP = 10
 
 
@@ -111,7 +102,7 @@ def _is_upkeep(change: Change, title: str) -> bool:
         return change.own_entry.section == "upkeep" and not any(commit.edits_code for commit in change.commits)
     if not (editing := [commit for commit in change.commits if commit.edits_code]):
         return change.titled.type not in _DECLARED or all(commit.category in _INTERNAL for commit in change.commits)
-    return bool(_KEEPS_UP.match(title)) or all(
+    return says_only_upkeep(title) or all(
         (commit.category == "release" and commit.code_lines <= _MOST_LINES_OF_A_VERSION_BUMP)
         or (commit.category in ("dependencies", "format", "release") and commit.is_routine)
         for commit in editing

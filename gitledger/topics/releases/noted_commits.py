@@ -9,8 +9,9 @@ from attrs import evolve
 from gitledger.errors import NotARepositoryError
 from gitledger.git.blobs import BlobReader
 from gitledger.git.text import decode_text
+from gitledger.topics.files.changelog_names import is_fragment
 from gitledger.topics.questions import Questions
-from gitledger.topics.releases.changelogs import OwnEntry, needs_context, read_entries
+from gitledger.topics.releases.changelogs import OwnEntry, read_entries
 from gitledger.topics.releases.changes import NotedCommit
 from gitledger.topics.releases.manifests import short_name
 
@@ -25,7 +26,7 @@ def read_commits(
     features = {commit: (feature, is_by_scope) for commit, feature, is_by_scope in grouping}
     with ExitStack() as stack:
         blobs = None
-        if any(needs_context(file["path"]) for row in rows for file in row["changelogs"]):
+        if any(not is_fragment(file["path"]) for row in rows for file in row["changelogs"]):
             with suppress(NotARepositoryError):
                 blobs = stack.enter_context(BlobReader(stack.enter_context(ledger.repository.sealed_briefly())))
         for row in rows:
@@ -36,7 +37,7 @@ def read_commits(
 
 def _own_entries(file: Mapping[str, str], blobs: BlobReader | None) -> list[OwnEntry]:
     entries = read_entries(file["path"], file["added"])
-    if entries and blobs and needs_context(file["path"]) and (whole := blobs.read(file["blob"], _MOST_BYTES)):
+    if entries and blobs and not is_fragment(file["path"]) and (whole := blobs.read(file["blob"], _MOST_BYTES)):
         return read_entries(file["path"], file["added"], decode_text(whole))
     return entries
 

@@ -2,6 +2,8 @@
 
 import re
 
+from gitledger.topics.messages.advisories import ADVISORY_ID
+from gitledger.topics.messages.subjects import split_prefix
 from gitledger.topics.releases.changes import Change, NotedCommit, main_commit
 
 # What a tool wrote, or what says nothing of the change.
@@ -11,7 +13,7 @@ _STOCK = re.compile(
     | (?:wip|fix(?:es|up)?|updates?|changes|misc|clean\ ?up|patch|tweaks?)?\W*$"""
 )
 _SQUASHED_COMMIT = re.compile(r"(?m)^\* +(.+)")
-_NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|(?:CVE|GHSA)-\S+$|\w+:? \S*#\d+\W*$")
+_NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|\w+:? \S*#\d+\W*$")
 _ASIDE = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
 _DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
 _BRANCH_LABEL = re.compile(r"(?i)^\[(?:backport|(?:(?:backport|branch|release|stable)\W)?v?\d+\.[\dx.]+)\]:? +")
@@ -19,13 +21,13 @@ _DOUBLE_BACKTICKS = re.compile(r"``([^`]+)``")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 # The types that a commit's `type` misses: informal ones, and those that open a changeset.
 _OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "feat", "fix", "perf")
-_PREFIX = re.compile(r"^(?P<word>[\w./+-]+(?:, ?[\w./+-]+)*)(?: ?\((?P<scope>[^)]*)\))?!?: +")
 
 
 def title_of(change: Change) -> str:
     """Return a change's title. If that is a stock one, its own changelog entry or its message has a better one."""
     titled = change.titled
-    if _STOCK.match(_PREFIX.sub("", titled.title)) and change.own_entry and change.own_entry.text:
+    prefix = split_prefix(titled.title)
+    if _STOCK.match(prefix.rest if prefix else titled.title) and change.own_entry and change.own_entry.text:
         return change.own_entry.text
     if not _STOCK.match(titled.title):
         return titled.title
@@ -38,7 +40,8 @@ def _lines_of(body: str) -> list[str]:
     if body.startswith("* "):
         return sorted(map(str.strip, _SQUASHED_COMMIT.findall(body)), key=lambda line: bool(_ASIDE.search(line)))
     paragraphs = (" ".join(text.split()) for text in re.split(r"\n\s*\n", body))
-    return [re.split(r"(?<=\.) (?=[A-Z])", text)[0] for text in paragraphs if text and not _NO_PROSE.match(text)][:1]
+    prose = (text for text in paragraphs if text and not _NO_PROSE.match(text) and not ADVISORY_ID.is_all_of(text))
+    return [re.split(r"(?<=\.) (?=[A-Z])", text)[0] for text in prose][:1]
 
 
 def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
@@ -47,16 +50,16 @@ def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
         title = title[key.end() :]
     remark = ""
-    if (prefix := _PREFIX.match(title)) and commit.type != "revert":
-        word, rest = prefix["word"].lower(), title[prefix.end() :]
+    if (prefix := split_prefix(title)) and prefix.rest and commit.type != "revert":
+        word, rest = prefix.word.lower(), prefix.rest
         if word in (commit.type, *_OTHER_TYPES):
             feature, title = None if feature == word else feature, rest
-        elif prefix["scope"] and not commit.type:  # As in "runtime(unstable): ", where the area comes first.
-            feature, title, remark = word, rest, f" ({prefix['scope']})"
+        elif prefix.scope and not commit.type:  # As in "runtime(unstable): ", where the area comes first.
+            feature, title, remark = word, rest, f" ({prefix.scope})"
         elif word == feature or (commit.is_grouped_by_scope and "," not in word):
             title = rest
         elif not commit.type:  # The author's own label comes before a feature that was guessed.
-            feature, title = prefix["word"], rest
+            feature, title = prefix.word, rest
     title = re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)"
     opening = title.partition(" ")[0].replace("'", "")
     is_a_word = opening.isalpha() and opening.islower()  # A name such as `resetQueries` keeps its case.

@@ -12,7 +12,7 @@ from attrs import frozen
 from gitledger.git.blobs import BlobPair, diff_blobs, find_missing_blobs
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.files.code_lines import LOGIC
-from gitledger.topics.files.comments import has_hash_comments
+from gitledger.topics.files.languages import language_of
 from gitledger.topics.files.layout import compare_layout, ink, split_tokens
 
 Phrase = tuple[bytes, ...]
@@ -133,7 +133,7 @@ def _marked(lines: list[bytes], marks: bytes) -> list[bytes]:
 
 def _code_tokens(path: str, lines: list[bytes]) -> list[bytes]:
     logic = [line for _, line in LOGIC.findall(b"\n ".join([b"", *lines]))]
-    if has_hash_comments(path):
+    if language_of(path).comments in ("hash", "python"):
         logic = [line for line in logic if not line.startswith(b"# ")]
     return [token for token in split_tokens(path, logic) if token != b"\n"]
 

@@ -103,7 +103,7 @@ def _entities(ledger: Questions, name: str) -> _Readings:
 def _advisories(ledger: Questions, name: str) -> _Readings:
     from gitledger.topics.messages.advisories import advisories_in  # Slow to import.
 
-    ids = [each for each in advisories_in(name) if each.lower() == name.lower()]
+    ids = [each for each in advisories_in(f"{name} {name.upper()}") if each.lower() == name.lower()]
     return [(each, each) for each in ids if ledger.database.value("show/advisory.is_known", key=each)]
 
 

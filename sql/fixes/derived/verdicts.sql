@@ -19,38 +19,30 @@ select year, form from derived.habits
 -- name: keywords
 select keyword from derived.fix_keywords
 
+-- name: years
+-- The years whose habits some commits bear on. NULL stands for all commits.
+select distinct staging.year_of(commit_time) + step
+from raw.commits, range(-1, 2) as steps(step)
+where staging.is_among(hash, $hashes)
+
 -- name: samples
--- The messages that tell the habits of each year which some commits bear on. NULL stands for all commits.
-with years as (
-    select distinct staging.year_of(commit_time) + step as year
-    from raw.commits, range(-1, 2) as steps(step)
-    where staging.is_among(hash, $hashes)
-),
+-- A hundred commits tell a year's habits, and their hashes pick them at random but always alike. A quiet year borrows
+-- from its neighbours.
+select year + step, arg_min(hash, (abs(step), hash), 100)
+from (
+    select hash, staging.year_of(commit_time) as year
+    from raw.commits
+    semi join derived.commits using (hash)
+    where year >= list_min($years) - 1 and len(parents) < 2 and not ends_with(author, '[bot]')
+), range(-1, 2) as steps(step)
+where list_contains($years, year + step)
+group by all
 
--- A hundred commits tell a habit, and their hashes pick them at random but always alike. A quiet year borrows from
--- its neighbours.
-samples as (
-    select years.year, unnest(arg_min(hash, (abs(step), hash), 100)) as hash
-    from years
-    cross join range(-1, 2) as steps(step)
-    join (
-        select hash, staging.year_of(commit_time) as year
-        from raw.commits
-        semi join derived.commits using (hash)
-        where len(parents) < 2 and not ends_with(author, '[bot]')
-    ) as written on written.year = years.year + step
-    group by years.year
-),
-
--- Most new commits of a busy year are in no sample.
-changed as (
-    from years where $have_any_left or year in (select year from samples where staging.is_among(hash, $hashes))
-)
-
-select year, list((subject, body)) filter (hash is not null)
-from changed
-left join (from (from samples semi join changed using (year)) join raw.commits using (hash)) using (year)
-group by year
+-- name: messages
+-- The bound on the year only spares reading older messages.
+select hash, subject, body
+from raw.commits
+where staging.year_of(commit_time) >= $first_year - 1 and hash in (select unnest($hashes))
 
 -- name: forget_habits
 delete from derived.habits where year in (select unnest($years))

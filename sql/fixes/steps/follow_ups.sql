@@ -1,9 +1,10 @@
 -- Each fix that changes a line of code which another fix wrote in the same file, at most 30 days before.
-create view staging.follow_ups as
+-- `changed` is the name of a table with the rows of raw.file_changes: all, or all that have some paths.
+create macro staging.follow_ups(changed) as table
 with changes as materialized (
     select hash, path, old_path, old_blob, blob, written_prints, removed_prints, rank, author_time, commit_time,
         hash in (select hash from derived.landings) as on_head
-    from raw.file_changes
+    from query_table(changed)
     semi join (from staging.verdicts where category = 'fix') using (hash)
     semi join (from derived.paths where role = 'source') using (path)
     join derived.commits using (hash)
@@ -34,3 +35,11 @@ where written.rank < removed.rank
     and author_time - commit_time <= 30 * 24 * 3600
     and (written.on_head or not removed.on_head)
 group by removed.hash, path, print;
+
+-- The rows of the view fix_links. Those of the kind follows_up are only whole for the paths that `changed` has.
+create macro staging.links_of_fixes(changed) as table
+select *, 'reverts' as kind from staging.reverts
+union
+from staging.citations semi join (from staging.verdicts where category = 'fix') using (hash) where kind != 'reverts'
+union
+select *, 'follows_up' from staging.follow_ups(changed);

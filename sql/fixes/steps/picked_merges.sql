@@ -1,18 +1,18 @@
 -- A copy of a merge, as `cherry-pick -m 1` makes, carries each commit that the merge brought. They are not its copies,
--- as they are no copies of each other. `groups` is the name of a table with the rows of staging.copy_groups.
-create macro staging.carriers(groups) as table
+-- as they are no copies of each other.
+create view staging.carriers as
 with parts as materialized (
     select landings.hash, first_copy
     from derived.landings
-    join query_table(groups) as merges on merges.hash = merged_by
+    join derived.copy_groups as merges on merges.hash = merged_by
 ),
 
 -- Where a merge is itself a copy of one of its parts, the group is about that part alone.
-of_one_part as (select first_copy from parts semi join query_table(groups) using (hash, first_copy))
+of_one_part as (select first_copy from parts semi join derived.copy_groups using (hash, first_copy))
 
 select parts.hash, picks.hash as carrier
 from parts
 anti join of_one_part using (first_copy)
-join query_table(groups) as picks using (first_copy)
+join derived.copy_groups as picks using (first_copy)
 join derived.commits on commits.hash = picks.hash
 where len(parents) = 1;

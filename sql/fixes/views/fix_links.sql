@@ -4,9 +4,4 @@
 -- kind: reverts (a revert, to what it undoes), introduced_by (a fix, to the commit that its message
 --     blames) or follows_up (a fix, to a recent fix whose own lines it mends, or to a commit that its message says it
 --     follows up).
-create view fix_links as
-select *, 'reverts' as kind from staging.reverts
-union
-from staging.citations semi join (from staging.verdicts where category = 'fix') using (hash) where kind != 'reverts'
-union
-select *, 'follows_up' from staging.follow_ups;
+create view fix_links as from staging.links_of_fixes('raw.file_changes');

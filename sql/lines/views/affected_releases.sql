@@ -12,9 +12,7 @@ with origins as materialized (
     select hash, earlier_hash, confidence from staging.suspects('derived.landings') where is_best
 ),
 
-groups as materialized (from staging.copy_groups),
-
-marked as materialized (from staging.bug_marks('origins', 'groups'))
+marked as materialized (from staging.bug_marks('origins'))
 
 select hash, earlier_hash, release, series, confidence
 from staging.affected('origins', 'marked')

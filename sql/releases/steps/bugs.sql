@@ -1,13 +1,12 @@
 -- The commits that cause and that cure some bugs, by their numbers. Copies count, and a revert of the cause is a cure.
--- `origins` names a table with hash and earlier_hash, one row for each fix, and `groups` one with the rows of
--- staging.copy_groups.
-create macro staging.bug_marks(origins, groups) as table
-with carried as materialized (from staging.carriers(groups)),
+-- `origins` names a table with hash and earlier_hash, one row for each fix.
+create macro staging.bug_marks(origins) as table
+with carried as materialized (from staging.carriers),
 
 copies as not materialized (
     select own.hash, other.hash as copy
-    from query_table(groups) as own
-    join query_table(groups) as other using (first_copy)
+    from derived.copy_groups as own
+    join derived.copy_groups as other using (first_copy)
     union all
     select hash, unnest([hash, carrier]) from carried
 ),
@@ -76,8 +75,8 @@ exposed as materialized (
 from exposed anti join staging.cured('exposed', marks) using (hash, release);
 
 -- Each unbroken run of a series' versions that have a fix's bug, with the release that follows it if that has a cure.
-create macro staging.bug_ranges(origins, groups) as table
-with marked as materialized (from staging.bug_marks(origins, groups)),
+create macro staging.bug_ranges(origins) as table
+with marked as materialized (from staging.bug_marks(origins)),
 
 lined_up as materialized (
     select series, name, version, row_number() over (partition by series order by height) as place

@@ -1,16 +1,15 @@
 -- For each of some commits and each release line, the first release that brings it or a copy of it. A merge comes
--- with the packages whose commits it merged. `commits` names a table of hashes, and `groups` one with the rows
--- of staging.copy_groups.
-create macro staging.first_releases(commits, groups) as table
+-- with the packages whose commits it merged. `commits` names a table of hashes.
+create macro staging.first_releases(commits) as table
 with forms as materialized (
     select hash, hash as form from query_table(commits)
     union
     select own.hash, other.hash
-    from query_table(groups) as own
+    from derived.copy_groups as own
     semi join query_table(commits) using (hash)
-    join query_table(groups) as other using (first_copy)
+    join derived.copy_groups as other using (first_copy)
     union
-    from staging.carriers(groups) semi join query_table(commits) using (hash)
+    from staging.carriers semi join query_table(commits) using (hash)
 ),
 
 merged as materialized (

@@ -2,11 +2,11 @@
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
-from gitledger.topics.files.languages import is_code, is_indented
+from gitledger.topics.files.languages import is_code, language_of
 
 
 def keep_up(database: Database, _change: Change | None) -> None:
     """Add the paths that have just got their roles."""
     paths = database.column("files/derived/path_kinds.unknown")
-    rows = [(path, is_code(path), is_indented(path), "/." in f"/{path}") for path in paths]
+    rows = [(path, is_code(path), language_of(path).is_indented, "/." in f"/{path}") for path in paths]
     database.append("derived.path_kinds", ["path", "is_code", "is_indented", "is_hidden"], rows)

@@ -44,9 +44,16 @@ def read_habits(database: "Database") -> Habits:
 
 def _find_habits(database: "Database", change: Change | None) -> Habits:
     """Return the habits of each year whose sample of commits may have changed."""
-    hashes, have_any_left = change and change.arrived + change.departed, bool(change and change.departed)
-    samples = database.rows(f"{_SQL}.samples", hashes=hashes, have_any_left=have_any_left)
-    return {year: find_habits(messages or ()) for year, messages in samples}
+    if not (years := database.column(f"{_SQL}.years", hashes=change and change.arrived + change.departed)):
+        return {}
+    samples = dict[int, list[str]](database.rows(f"{_SQL}.samples", years=years))
+    if change and not change.departed:  # Most new commits of a busy year are in no sample.
+        arrived = set(change.arrived)
+        years = [year for year in years if not arrived.isdisjoint(samples.get(year, ()))]
+    hashes = sorted({commit for year in years for commit in samples.get(year, ())})
+    rows = database.rows(f"{_SQL}.messages", hashes=hashes, first_year=min(years)) if hashes else []
+    messages = {commit: (subject, body) for commit, subject, body in rows}
+    return {year: find_habits([messages[commit] for commit in samples.get(year, ())]) for year in years}
 
 
 def _add_rows(habits: Habits, keywords: Sequence[str], commit: StoredCommit, rows: Rows) -> None:

@@ -58,7 +58,7 @@ def find_advisories(subject: str, body: str, shape: Shape) -> NamedAdvisories | 
     if not (ADVISORY_ID.is_in(subject) or ADVISORY_ID.is_in(body) or shape.notes):
         return None
     own_body = _ASIDE.remove(body) if ADVISORY_ID.is_in(body) else ""
-    in_subject, in_body = advisories_in(lower(subject)), advisories_in(own_body)
+    in_subject, in_body = advisories_in(subject), advisories_in(own_body)
     in_notes = [] if _retells_fixes(subject, shape) else advisories_in(shape.notes)
     if not (in_subject or in_body or in_notes):
         return None

@@ -1,6 +1,6 @@
 """The wording of a subject that speaks for or against a fix. These patterns are for text in lower case."""
 
-from gitledger.topics.messages.upkeep import IN_ACTIONS
+from gitledger.topics.messages.upkeep import IN_ACTIONS, LINTERS
 from gitledger.topics.patterns import Pattern, PatternSet, any_of
 
 IN_WORDS = PatternSet()
@@ -112,9 +112,8 @@ PROSE = IN_WORDS.add(
 )
 STYLE = IN_WORDS.add(
     any_of(
-        """whitespace*, white space*, indentation, formatting, style, checkstyle, cosmetic*, nit, nits, warning,
-        warnings, lint, lints, linter, linting, fmt, rustfmt, gofmt, prettier, pep8, flake8, clippy, eslint, pylint,
-        mypy, pyright, ruff, pyupgrade, findbugs, spotbugs, pmd, error prone, errorprone, sparse, checkpatch"""
+        f"""whitespace*, white space*, indentation, formatting, style, cosmetic*, nit, nits, warning, warnings, linting,
+        fmt, rustfmt, gofmt, prettier, sparse, {LINTERS}"""
     )
 )
 TESTS = IN_WORDS.add(any_of("test, tests, testing, testcase*, junit"))
