@@ -117,11 +117,17 @@ DEEP_LAYERS = [layer.name for layer in LAYERS if layer.is_deep]
 
 def derivations_over(built_layers: Collection[str]) -> list[Derivation]:
     """Return the derivations that need no other layers than these."""
-    lacking = {layer.name for layer in LAYERS if layer.name not in built_layers}
-    for derivation in DERIVATIONS:
-        if not lacking.isdisjoint(derivation.inputs):
-            lacking.add(derivation.name)
+    lacking = dependents(layer.name for layer in LAYERS if layer.name not in built_layers)
     return [derivation for derivation in DERIVATIONS if derivation.name not in lacking]
+
+
+def dependents(inputs: Iterable[str]) -> set[str]:
+    """Return some names, and those of all the derivations that stand on them, however indirectly."""
+    found = set(inputs)
+    for derivation in DERIVATIONS:
+        if not found.isdisjoint(derivation.inputs):
+            found.add(derivation.name)
+    return found
 
 
 def view_inputs(built_layers: Collection[str]) -> dict[str, str]:

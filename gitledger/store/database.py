@@ -125,8 +125,8 @@ class Database:
 
     def drop_cache(self) -> None:
         """Make DuckDB let go of the blocks that it has read or written, of which it would else keep all."""
-        with suppress(duckdb.OutOfMemoryException):
-            self.run("store.drop_cache")
+        with suppress(duckdb.OutOfMemoryException), self.connection.cursor() as outside_any_transaction:
+            Database(outside_any_transaction).run("store.drop_cache")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -37,8 +37,8 @@ class FactWriter:
 
 def append_coverage(database: Database, versions: Iterable[tuple[str, int]], hashes: Sequence[str]) -> None:
     """Note that these versions of some layers have read the commits."""
-    rows = [(layer, commit, version) for layer, version in versions for commit in hashes]
-    database.append("raw.coverage", ["layer", "hash", "version"], rows)
+    layers = [{"layer": layer, "version": version} for layer, version in versions]
+    database.run("store/facts.cover", layers=layers, hashes=" ".join(hashes))
 
 
 def delete_facts(database: Database, layer: Layer, hashes: list[str] | None) -> None:

@@ -8,8 +8,9 @@ that plainly cannot backtrack.
 """
 
 import re
-from collections.abc import Callable, Collection, Container
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, cached_property, lru_cache
+from threading import Lock
 from typing import Any
 
 import re2
@@ -22,17 +23,15 @@ NON_WORD_CHARACTERS = (
 LETTER = rf"[^\d{NON_WORD_CHARACTERS}]"
 LETTER_OR_DIGIT = f"[^{NON_WORD_CHARACTERS}]"
 
-# Python lowers these two by their context, or into two characters. DuckDB does neither.
-_PLAINLY_LOWERED = str.maketrans("İΣ", "iσ")
 _SPACES = " \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
 
 
 class Pattern:
     """A regular expression that is compiled when it is first used. A group that takes no part in a match is empty."""
 
-    def __init__(self, source: str, found_in: Callable[[str], Container["Pattern"]] | None = None) -> None:
+    def __init__(self, source: str, among: "PatternSet | None" = None) -> None:
         self.source = source
-        self._found_in = found_in
+        self._among = among
 
     def __str__(self) -> str:
         """Return the source, so that an f-string can build one pattern from others."""
@@ -44,8 +43,8 @@ class Pattern:
 
     def is_in(self, text: str) -> bool:
         """Tell whether any part of a text matches."""
-        if self._found_in:
-            return self in self._found_in(text)
+        if self._among:
+            return self in self._among.found_in(text)
         return self._compiled.search(text.encode()) is not None
 
     def is_all_of(self, text: str) -> bool:
@@ -54,7 +53,7 @@ class Pattern:
 
     def first(self, text: str, group: int = 0) -> str | None:
         """Return the first match, or one of its groups."""
-        if self._found_in and self not in self._found_in(text):
+        if self._among and self not in self._among.found_in(text):
             return None
         found = self._compiled.search(text.encode())
         return found and (found[group] or b"").decode()
@@ -66,13 +65,13 @@ class Pattern:
 
     def every(self, text: str, group: int = 0) -> list[str]:
         """Return each match, or one group of each."""
-        if self._found_in and self not in self._found_in(text):
+        if self._among and self not in self._among.found_in(text):
             return []
         return [(found[group] or b"").decode() for found in self._compiled.finditer(text.encode())]
 
     def replace(self, text: str, replacement: str | Callable[[str], str], *, only_first: bool = False) -> str:
         """Return a text with each match replaced: by some plain text, or by what a function makes of the match."""
-        if self._found_in and self not in self._found_in(text):
+        if self._among and self not in self._among.found_in(text):
             return text
         encoded, pieces, end = text.encode(), list[str](), 0
         for found in self._compiled.finditer(encoded):
@@ -97,29 +96,34 @@ class PatternSet:
     """
 
     def __init__(self) -> None:
-        self._patterns: list[Pattern] = []
-        self._compiled: Any = None
-        self.found_in = lru_cache(maxsize=4)(self._search)
+        self._lock = Lock()  # One thread may import more patterns while another asks.
+        self._patterns: tuple[Pattern, ...] = ()
+        self.found_in = _searcher(())
         """Returns those of the patterns that match any part of a text."""
 
     def add(self, source: str) -> Pattern:
         """Make a pattern that belongs to this set."""
-        self._patterns.append(pattern := Pattern(source, self.found_in))
-        self._compiled = None
-        self.found_in.cache_clear()
+        with self._lock:
+            self._patterns += (pattern := Pattern(source, self),)
+            self.found_in = _searcher(self._patterns)
         return pattern
 
-    def _search(self, text: str) -> Collection[Pattern]:
-        numbers = (self._compiled or self._compile()).Match(text.encode())
-        return set(map(self._patterns.__getitem__, numbers)) if numbers else ()
 
-    def _compile(self) -> Any:
-        compiled = re2.Set.SearchSet()
-        for pattern in self._patterns:
-            compiled.Add(pattern.source)
-        compiled.Compile()
-        self._compiled = compiled
-        return compiled
+def _searcher(patterns: Sequence[Pattern]) -> Callable[[str], Collection[Pattern]]:
+    @cache
+    def compiled() -> Any:
+        together = re2.Set.SearchSet()
+        for pattern in patterns:
+            together.Add(pattern.source)
+        together.Compile()
+        return together
+
+    @lru_cache(maxsize=4)
+    def search(text: str) -> Collection[Pattern]:
+        numbers = compiled().Match(text.encode())
+        return set(map(patterns.__getitem__, numbers)) if numbers else ()
+
+    return search
 
 
 IN_MESSAGES = PatternSet()
@@ -137,7 +141,7 @@ def any_of(words: str) -> str:
 
 def lower(text: str) -> str:
     """Return a text in lower case, exactly as SQL's `lower` gives it, because the two are compared."""
-    return text.lower() if text.isascii() else text.translate(_PLAINLY_LOWERED).lower()
+    return text.replace("İ", "i").replace("Σ", "σ").lower()  # Python lowers these by their context, or into two.
 
 
 def trim(text: str) -> str:

@@ -69,12 +69,12 @@ class Agenda:
     @property
     def stale_derivations(self) -> list[Derivation]:
         """The derivations whose tables must be made anew, because something that they depend on has changed."""
-        changed = self.unsettled_layers
-        for each in catalog.DERIVATIONS:
-            is_as_wanted = self.recorded.derivations.get(each.name) == self.wanted.derivations.get(each.name)
-            if self.request.rebuild or not is_as_wanted or not changed.isdisjoint(each.inputs):
-                changed.add(each.name)
-        changed &= {*self.recorded.derivations, *self.wanted.derivations}  # Others are of layers that are not built.
+        recorded, wanted = self.recorded.derivations, self.wanted.derivations
+        differing = {
+            name for name in {*recorded, *wanted} if self.request.rebuild or recorded.get(name) != wanted.get(name)
+        }
+        changed = catalog.dependents(self.unsettled_layers | differing)
+        changed &= {*recorded, *wanted}  # Others are of layers that are not built.
         return [each for each in catalog.DERIVATIONS if each.name in changed]
 
     @property

@@ -2,11 +2,11 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
-from itertools import groupby
+from itertools import takewhile
 
-from gitledger import sqlfiles
+from gitledger import catalog, sqlfiles
 from gitledger.catalog import STORED_COMMITS, Derivation
 from gitledger.records import Row
 from gitledger.rows import Rows
@@ -19,24 +19,41 @@ FEW_COMMITS = 100
 BATCH_SIZE = 8000
 """In the measure of the statement `batches`. Only a few batches are ever in memory."""
 
+_BATCHES_IN_THE_CACHE = 4
 _ALL_ROWS = (0, sys.maxsize)
 
 
 def derive(
     database: Database, changes: Mapping[Derivation, Change | None], workers: Workers, *git_and_config: object
 ) -> None:
-    """Keep up some derivations, in their order. Each has the change to apply, or None if its tables are empty."""
-    for is_per_commit, derivations in groupby(changes, lambda each: each.is_per_commit):
-        if is_per_commit:
-            _derive_per_commit(database, {each: changes[each] for each in derivations}, workers)
-            workers.close()  # Nothing later needs them, and some of it needs their memory.
-            continue
+    """Keep up some derivations, each after its inputs. Each has the change to apply, or None if its tables are empty.
+
+    While workers go through the commits, this process has little to do. So it keeps up what does not need their rows.
+    """
+
+    def keep_up(derivations: Iterable[Derivation]) -> Iterator[Derivation]:
         for each in derivations:
             from_the_repository = git_and_config if each.needs_repository else ()
             import_module(each.module).keep_up(database, changes[each], *from_the_repository)
+            yield each
+
+    before = list(takewhile(lambda each: not each.is_per_commit, changes))
+    per_commit = {each: change for each, change in changes.items() if each.is_per_commit}
+    rest = [each for each in changes if each not in before and each not in per_commit]
+    # What stands on a deep layer needs the workers' memory.
+    waiting = catalog.dependents([*(each.name for each in per_commit), *catalog.DEEP_LAYERS])
+    chores = keep_up(each for each in rest if each.name not in waiting)
+
+    list(keep_up(before))
+    _derive_per_commit(database, per_commit, workers, chores)
+    workers.close()
+    list(chores)
+    list(keep_up(each for each in rest if each.name in waiting))
 
 
-def _derive_per_commit(database: Database, changes: Mapping[Derivation, Change | None], workers: Workers) -> None:
+def _derive_per_commit(
+    database: Database, changes: Mapping[Derivation, Change | None], workers: Workers, chores: Iterator[object]
+) -> None:
     """Derivations that lack the same commits share one pass over them."""
     passes = defaultdict[tuple[str, ...] | None, list[AddRows]](list)
     for derivation, change in changes.items():
@@ -45,17 +62,23 @@ def _derive_per_commit(database: Database, changes: Mapping[Derivation, Change |
         job = import_module(derivation.module).plan(database, change)
         passes[None if job.hashes is None else tuple(job.hashes)].append(job.add_rows)
     for hashes, functions in passes.items():
-        for rows in pass_over_commits(database, hashes, functions, workers):
+        for count, rows in enumerate(pass_over_commits(database, hashes, functions, workers, chores), 1):
             database.append_batch("derived", rows)
+            if count % _BATCHES_IN_THE_CACHE == 0:
+                database.drop_cache()
 
 
 def pass_over_commits(
-    database: Database, hashes: Sequence[str] | None, functions: Sequence[AddRows], workers: Workers
+    database: Database,
+    hashes: Sequence[str] | None,
+    functions: Sequence[AddRows],
+    workers: Workers,
+    chores: Iterator[object] | None = None,
 ) -> Iterator[Rows]:
     """Give some commits, or with None all, to some functions. Yield the rows that they make of each batch."""
     batches = _cut_into_batches(database, hashes)
     tasks = ((functions, *facts) for facts in _read_batches(database, batches))
-    return workers.map(derive_rows, tasks, most_processes=len(batches))
+    return workers.map(derive_rows, tasks, most_processes=len(batches), chores=chores)
 
 
 def _forget(database: Database, derivation: Derivation, hashes: list[str]) -> None:

@@ -3,7 +3,9 @@
 import logging
 import shutil
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -51,13 +53,14 @@ class Indexer:
 
         The timeout bounds the wait for another writer. `tell` hears what was saved from any damaged file.
         """
-        with self.store.writer_lock(timeout):
+        with self.store.writer_lock(timeout), ThreadPoolExecutor() as meanwhile:
             recovery.restore_link(self.store)
             damaged = self.store.generations.to_salvage()
             if (published := self.store.position()) != agenda.recorded:  # Another writer came first.
                 agenda = make_agenda(self.repository, self.config, published, agenda.request)
             if agenda.is_empty and not damaged:
                 return Update()
+            meanwhile.submit(_import_code, agenda)  # Python is idle while the file is copied and DuckDB starts.
             with self.store.next_generation(agenda.request.purpose(self.repository)) as draft:
                 salvaged = {file: recovery.salvage(draft, file) for file in damaged}
                 update = self.carry_out(self.agenda_for(draft, agenda.request, agenda), draft, self.store.scratch)
@@ -81,7 +84,7 @@ class Indexer:
         The facts are saved as they come, so an update that is cut short leaves less for the next. All that
         makes them show in the views happens at the end.
         """
-        for layer in agenda.layers:
+        for layer in (layer for layer in agenda.layers if layer.extra):
             import_layer(layer)  # If an extra is missing, that is said before any work is done.
         git = self._seal(agenda, scratch / "git")
         old_refs = {} if catalog.HISTORY in agenda.stale_derivations else agenda.recorded.refs
@@ -155,3 +158,11 @@ class Indexer:
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
+
+
+def _import_code(agenda: Agenda) -> None:
+    """Import what an update will need. Any error here is met again, and reported, where the module is used."""
+    for layer in agenda.layers:
+        import_layer(layer)
+    for derivation in catalog.derivations_over(agenda.wanted.layers):
+        import_module(derivation.module)

@@ -16,6 +16,7 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import IO, Any, NamedTuple, TypeVar, cast
 
@@ -25,6 +26,7 @@ from gitledger.machine import core_count
 from gitledger.rows import Rows
 
 _Answer = TypeVar("_Answer")
+_TASKS_FOR_EACH = 2
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve(int(sys.argv[1]))"
 
 
@@ -108,24 +110,47 @@ class Workers:
         return self._started[:count]
 
     def map(
-        self, function: Callable[..., Rows], tasks: Iterable[Sequence[object]], *, most_processes: int
+        self,
+        function: Callable[..., Rows],
+        tasks: Iterable[Sequence[object]],
+        *,
+        most_processes: int,
+        chores: Iterator[object] | None = None,
     ) -> Iterator[Rows]:
-        """Call a function with each task's arguments. A task is taken only when a process is about to be free."""
-        if not (idle := self.take(most_processes)):
+        """Call a function with each task's arguments. Only a few tasks are taken ahead.
+
+        Rather than wait for an answer, this takes the next step of `chores`, as long as there is one.
+        """
+        if not (workers := self.take(most_processes)):
             yield from (function(*task) for task in tasks)
             return
-        busy = deque[tuple[Worker, Iterator[Rows]]]()
+        idle, started = deque(workers), deque[Future[Rows]]()
+        threads = self._stack.enter_context(ThreadPoolExecutor(len(workers)))
+
+        def call(task: Sequence[object]) -> Rows:
+            worker = idle.popleft()
+            try:
+                [rows] = worker.ask(_call, function, *task)
+            finally:
+                idle.append(worker)
+            return rows
+
+        def oldest_answer() -> Rows:
+            while chores and not started[0].done() and next(chores, None):
+                pass
+            return started.popleft().result()
+
         for task in tasks:
-            worker, answers = (idle.pop(), iter(())) if idle else busy.popleft()
-            done = list(answers)
-            busy.append((worker, worker.ask(_call, function, *task)))
-            yield from done
-        for _, answers in busy:
-            yield from answers
+            started.append(threads.submit(call, task))
+            if len(started) == _TASKS_FOR_EACH * len(workers):
+                yield oldest_answer()
+        while started:
+            yield oldest_answer()
 
     def close(self) -> None:
         """End them all."""
-        self._started.clear()
+        while self._started:
+            self._started.pop().kill()  # The threads that wait for them can then end.
         self._stack.close()
 
 

@@ -1,6 +1,12 @@
 -- name: coverage
 select layer, hash, version from raw.coverage where hash in (select unnest($hashes))
 
+-- name: cover
+-- The hashes travel as one text, which is several times as fast.
+insert into raw.coverage by name
+from (select unnest($layers::struct(layer varchar, version integer)[], recursive := true))
+cross join (select unnest(string_split(nullif($hashes, ''), ' ')) as hash)
+
 -- name: roots
 select hash from raw.commits where len(parents) = 0
 

@@ -1,6 +1,7 @@
 """Telling a changelog, and a file that holds one entry for it, by their paths."""
 
 import re
+from functools import lru_cache
 
 from gitledger.topics.files.languages import language_of
 
@@ -12,6 +13,7 @@ _FOLDERS_OF_ENTRIES = ("changelog", "changelog.d", "changes", "news", "newsfragm
 _NAMED_FOR_MANY_ENTRIES = re.compile(rf"{CHANGELOG_NAME}|release|unreleased|v?\d+\.\d")
 
 
+@lru_cache(maxsize=8192)
 def holds_release_notes(path: str) -> bool:
     """Tell a changelog by its name, and a file of entries by the folder that collects them.
 

@@ -47,10 +47,13 @@ _ENTRY = re.compile(rb"\+\s*[-*] ")
 _MAX_NOTE_BYTES = 2000
 
 
+Edit = Literal["layout", "indentation", "comments", "code"]
+
+
 class Content(NamedTuple):
     """Cheap facts about the changed lines of one file. None where one does not apply."""
 
-    edit: Literal["layout", "indentation", "comments", "code"] | None = None
+    edit: Edit | None = None
     adds_test: bool | None = None
     test_lines: int | None = None
     adds_api: bool | None = None
@@ -73,7 +76,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
     layout = compare_layout(path, hunks) if ink(new_ink) == ink(old_ink) else None
-    code_line = CHANGED_CODE.search(hunks)
+    code_line = None if layout else CHANGED_CODE.search(hunks)
     changes_code = code_line and not changes_only_comments(language, hunks, code_line.end(), added, removed)
     new = _DECLARATION.findall(added)
     old = _DECLARATION.findall(removed) if new else []
@@ -81,9 +84,10 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     if test_lines:  # A backport often has the same code and another test.
         code_ink = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
         new_ink, old_ink = code_ink if any(code_ink) else (new_ink, old_ink)
-    written_prints, removed_prints = print_lines(hunks) if len(hunks) <= _MAX_PRINTED_BYTES else (None, None)
+    edit: Edit = layout or ("code" if changes_code else "comments")
+    written_prints, removed_prints = _prints(hunks, edit)
     return Content(
-        edit=layout or ("code" if changes_code else "comments"),
+        edit=edit,
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
         test_lines=test_lines,
         adds_api=new.count(b"") > old.count(b""),
@@ -94,6 +98,13 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
         announces_fix=announcement,
         added_notes=notes,
     )
+
+
+def _prints(hunks: bytes, edit: Edit) -> tuple[list[int], list[int]] | tuple[None, None]:
+    """Only those of fixes are asked for. But a later rule or setting can make any commit a fix, with no git at hand."""
+    if len(hunks) > _MAX_PRINTED_BYTES:
+        return None, None
+    return ([], []) if edit in ("layout", "comments") else print_lines(hunks)
 
 
 def _changed_lines(hunks: bytes) -> tuple[bytes, bytes]:

@@ -3,6 +3,7 @@
 It shapes the facts of the layers `changes`, `lines` and `functions`, so a change to it may need their versions raised.
 """
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 
@@ -115,6 +116,7 @@ _LOCK_FILES = ("-lock.json", "-lock.yaml")
 _BY_ENDING = {ending: language for language in LANGUAGES.values() for ending in language.endings.split()}
 
 
+@lru_cache(maxsize=8192)
 def language_of(path: str) -> Language:
     """Return the language of a file, by its name in any letter case.
 

@@ -15,6 +15,7 @@ _TOKEN = re.compile(b"|".join([_DOUBLE_QUOTED, rb"'[^'\n]{0,80}'", _WORD_OR_MARK
 _TOKEN_IN_EITHER_QUOTES = re.compile(b"|".join([_TRIPLE_QUOTE, _DOUBLE_QUOTED, _SINGLE_QUOTED, _WORD_OR_MARK]))
 _SPACED_TOKEN = re.compile(rb"\S+|\n")
 _STRING = re.compile(rb'"(?!""$).*"')
+_QUOTE = ord('"')
 _EXPANDED = re.compile(rb"[$@#\\]")
 
 # Brackets between two such tokens enclose a whole value, and are there only to let it run over several lines.
@@ -72,7 +73,7 @@ def split_tokens(path: str, lines: Sequence[bytes]) -> list[bytes]:
     else:
         tokens = _TOKEN.findall(text)
     idle = _idle_brackets(tokens) | (_idle_semicolons(tokens) if language.has_optional_semicolons else set())
-    return _join_strings(token for place, token in enumerate(tokens) if place not in idle)
+    return _join_strings([token for place, token in enumerate(tokens) if place not in idle] if idle else tokens)
 
 
 def _requoted(token: bytes) -> bytes:
@@ -87,11 +88,12 @@ def _join_strings(tokens: Iterable[bytes]) -> list[bytes]:
     """Make one string of those that follow each other, as the languages do that allow it."""
     joined: list[bytes] = []
     for token in tokens:
-        last = len(joined) - 1 - (joined[-1:] == [b"\n"])
-        if last >= 0 and _STRING.fullmatch(token) and _STRING.match(joined[last]):
-            joined[last:] = [joined[last][:-1] + token[1:]]
-        else:
-            joined.append(token)
+        if token[0] == _QUOTE and _STRING.fullmatch(token):
+            last = len(joined) - 1 - (joined[-1:] == [b"\n"])
+            if last >= 0 and _STRING.match(joined[last]):
+                joined[last:] = [joined[last][:-1] + token[1:]]
+                continue
+        joined.append(token)
     return joined
 
 

@@ -7,7 +7,7 @@ from gitledger.topics.files.layout import ink
 
 # A shorter line may stand in several places of a file, so its print takes in the line before it.
 _LEAST_INK_ALONE = 25
-_NO_INK = crc32(b"")
+_NO_INK = [crc32(b"")]
 
 
 def print_lines(hunks: bytes) -> tuple[list[int], list[int]]:
@@ -16,15 +16,16 @@ def print_lines(hunks: bytes) -> tuple[list[int], list[int]]:
         return [], []
     # This runs for every line of history, so it calls nothing that it can do for all lines at once.
     marks, lines = zip(*found, strict=True)
-    written, removed = set[int](), set[int]()
+    written, removed = list[bytes](), list[bytes]()
     old = new = b""
     for mark, code in zip(marks, ink(b"\n".join(lines)).split(b"\n"), strict=True):
         if mark == b" ":
             old = new = code
         elif mark == b"+":
-            written.add(crc32(new + code if 0 < len(code) < _LEAST_INK_ALONE else code))
+            written.append(new + code if 0 < len(code) < _LEAST_INK_ALONE else code)
             new = code
         else:
-            removed.add(crc32(old + code if 0 < len(code) < _LEAST_INK_ALONE else code))
+            removed.append(old + code if 0 < len(code) < _LEAST_INK_ALONE else code)
             old = code
-    return sorted(written - removed - {_NO_INK}), sorted(removed - written - {_NO_INK})
+    ours, theirs = set(map(crc32, written)), set(map(crc32, removed))
+    return sorted(ours.difference(theirs, _NO_INK)), sorted(theirs.difference(ours, _NO_INK))
