@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from itertools import takewhile
 
@@ -20,6 +21,7 @@ BATCH_SIZE = 8000
 """In the measure of the statement `batches`. Only a few batches are ever in memory."""
 
 _BATCHES_IN_THE_CACHE = 4
+_ROWS_CUT_AT_ONCE = 50_000
 _ALL_ROWS = (0, sys.maxsize)
 
 
@@ -76,7 +78,8 @@ def pass_over_commits(
     chores: Iterator[object] | None = None,
 ) -> Iterator[Rows]:
     """Give some commits, or with None all, to some functions. Yield the rows that they make of each batch."""
-    batches = _cut_into_batches(database, hashes)
+    if len(batches := _cut_into_batches(database, hashes)) > _BATCHES_IN_THE_CACHE:
+        database.drop_cache()
     tasks = ((functions, *facts) for facts in _read_batches(database, batches))
     return workers.map(derive_rows, tasks, most_processes=len(batches), chores=chores)
 
@@ -89,7 +92,9 @@ def _forget(database: Database, derivation: Derivation, hashes: list[str]) -> No
 def _cut_into_batches(database: Database, hashes: Sequence[str] | None) -> list[Row]:
     if hashes is not None and len(hashes) <= FEW_COMMITS:
         return [(" ".join(hashes), _ALL_ROWS, _ALL_ROWS)] if hashes else []
-    return database.rows(f"{STORED_COMMITS}.batches", hashes=hashes and list(hashes), size=BATCH_SIZE)
+    cut = partial(database.rows, f"{STORED_COMMITS}.batches", hashes=hashes and list(hashes), size=BATCH_SIZE)
+    starts = range(0, (database.value(f"{STORED_COMMITS}.last_row") or 0) + 1, _ROWS_CUT_AT_ONCE)
+    return [batch for start in starts for batch in cut(first_row=start, last_row=start + _ROWS_CUT_AT_ONCE - 1)]
 
 
 def _read_batches(database: Database, batches: Sequence[Row]) -> Iterator[tuple[list[Row], list[Row]]]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from gitledger import catalog
+from gitledger.catalog import Derivation
 from gitledger.config import Config
 from gitledger.errors import GitError
 from gitledger.git.repository import Repository
@@ -22,6 +23,7 @@ from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
+from gitledger.topics.derivation import Change
 from gitledger.topics.extraction import import_layer
 from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
 from gitledger.topics.history.derived.history import find_ref_moves, follow_refs
@@ -87,14 +89,9 @@ class Indexer:
         for layer in (layer for layer in agenda.layers if layer.extra):
             import_layer(layer)  # If an extra is missing, that is said before any work is done.
         git = self._seal(agenda, scratch / "git")
-        old_refs = {} if catalog.HISTORY in agenda.stale_derivations else agenda.recorded.refs
         try:
-            outdate_facts(draft, agenda)
-            candidates = arrivals = list_arrivals(draft, git, old_refs, agenda.wanted.refs)
-            if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
-                candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
             with closing(Workers(self.jobs, may_start_processes=self.may_start_processes)) as workers:
-                self._read_facts(agenda, draft, git, candidates, workers)
+                arrivals = self._read_facts(agenda, draft, git, workers)
                 with draft.transaction():
                     return self._derive(agenda, draft, git, arrivals, workers)
         except GitError as error:
@@ -109,9 +106,14 @@ class Indexer:
         self.store.share(folder, *folder.rglob("*"))
         return git
 
-    def _read_facts(self, agenda: Agenda, draft: Database, git: SealedGit, nodes: list[Node], workers: Workers) -> None:
-        """Give every layer its facts about some commits."""
-        pending = find_pending(draft, agenda.layers, nodes)
+    def _read_facts(self, agenda: Agenda, draft: Database, git: SealedGit, workers: Workers) -> list[Node]:
+        """Give every layer the facts that it lacks, and return the commits that have become reachable."""
+        old_refs = {} if catalog.HISTORY in agenda.stale_derivations else agenda.recorded.refs
+        outdate_facts(draft, agenda)
+        candidates = arrivals = list_arrivals(draft, git, old_refs, agenda.wanted.refs)
+        if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
+            candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
+        pending = find_pending(draft, agenda.layers, candidates)
         for layers, group in pending.groups.items():
             _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
         with reading_shards(git, self.config, pending, workers) as batches:
@@ -122,42 +124,63 @@ class Indexer:
                 done += len(batch.hashes)
                 if self.progress:
                     self.progress(done, pending.commit_count)
+        return arrivals
 
     def _derive(
         self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], workers: Workers
     ) -> Update:
         """Move the history to the new refs, let the other derived tables follow, and record the new position."""
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
-        starts_afresh = catalog.HISTORY in stale
-        # A history that is made anew sees every commit arrive. Only those that it did not have before are added.
-        shown_before = set(draft.column("history/derived/history.hashes") if starts_afresh and recorded.refs else ())
-        for derivation in stale:
-            _log.info("making %s anew", derivation.name)
-            empty_derived_tables(draft, derivation)
-        if agenda.changed_view_inputs == {"deep_layers"}:
-            reinstall_deep_views(draft, wanted.layers)
-        elif agenda.changed_view_inputs:
-            _log.info("defining the views")
-            install_views(draft, wanted.layers)
-
-        graph = CommitGraph(draft, arrivals)
-        moves = find_ref_moves(draft, graph, recorded.refs, wanted.refs, self.config.refs)
-        change = follow_refs(draft, git, graph, {} if starts_afresh else recorded.refs, wanted.refs)
-        moves.save(draft)
+        shown_before = _commits_shown(draft, agenda)
+        _renew_definitions(draft, agenda)
         if catalog.SETTINGS in stale:
             store_settings(draft, self.config)
-        following = [each for each in catalog.derivations_over(wanted.layers) if each not in _KEPT_BY_THE_INDEXER]
-        derive(draft, {each: None if each in stale else change for each in following}, workers, git, self.config)
+        update, changes = self._move_history(agenda, draft, git, arrivals, shown_before)
+        arrivals.clear()  # A million commits take 400 MB, which what follows has more use for.
+        shown_before.clear()
+        derive(draft, changes, workers, git, self.config)
 
-        added = sum(commit not in shown_before for commit in change.arrived)
-        removed = len(change.departed) + len(shown_before.difference(change.arrived))
-        update = Update(added, removed, len(moves.events), ref_events=moves.events)
         append_update(draft, wanted, update)
         if stale or agenda.changed_view_inputs or agenda.unsettled_layers:
             save_layers(draft, wanted.layers)
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
         return update
+
+    def _move_history(
+        self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], shown_before: set[str]
+    ) -> tuple[Update, dict[Derivation, Change | None]]:
+        """Follow the refs. Return what that does to the history, and the change that each derivation is to apply."""
+        old_refs, new_refs, stale = agenda.recorded.refs, agenda.wanted.refs, agenda.stale_derivations
+        graph = CommitGraph(draft, arrivals)
+        moves = find_ref_moves(draft, graph, old_refs, new_refs, self.config.refs)
+        change = follow_refs(draft, git, graph, {} if catalog.HISTORY in stale else old_refs, new_refs)
+        moves.save(draft)
+        added = sum(commit not in shown_before for commit in change.arrived)
+        removed = len(change.departed) + len(shown_before.difference(change.arrived))
+        following = (
+            each for each in catalog.derivations_over(agenda.wanted.layers) if each not in _KEPT_BY_THE_INDEXER
+        )
+        changes = {each: None if each in stale else change for each in following}
+        return Update(added, removed, len(moves.events), ref_events=moves.events), changes
+
+
+def _commits_shown(draft: Database, agenda: Agenda) -> set[str]:
+    """A history that is made anew sees every commit arrive. Return those that it had before, which are not added."""
+    is_made_anew = agenda.recorded.refs and catalog.HISTORY in agenda.stale_derivations
+    return set(draft.column("history/derived/history.hashes") if is_made_anew else ())
+
+
+def _renew_definitions(draft: Database, agenda: Agenda) -> None:
+    """Empty the derived tables that are stale, and define the views that are."""
+    for derivation in agenda.stale_derivations:
+        _log.info("making %s anew", derivation.name)
+        empty_derived_tables(draft, derivation)
+    if agenda.changed_view_inputs == {"deep_layers"}:
+        reinstall_deep_views(draft, agenda.wanted.layers)
+    elif agenda.changed_view_inputs:
+        _log.info("defining the views")
+        install_views(draft, agenda.wanted.layers)
 
 
 def _import_code(agenda: Agenda) -> None:

@@ -1,12 +1,20 @@
 -- The facts that the rules for single commits get. Hashes travel as one text here, with spaces between them.
 
+-- name: last_row
+select max(rowid) from raw.commits
+
 -- name: batches
--- Some commits, or with NULL all, in batches of a bounded size. A commit adds 1 to that, and 1 for each changed file and
--- each 250 bytes of its message. The rows of a batch lie close together, so its statements need not scan whole tables.
+-- Some commits of a stretch of rows, or with NULL all, in batches of a bounded size. A commit adds 1 to that, and 1 for
+-- each changed file and each 250 bytes of its message. The rows of a batch lie close together, so its statements need
+-- not scan whole tables.
 with sized as (
     select hash, commit_row, min(changes.rowid) as first_file_row, max(changes.rowid) as last_file_row,
         sum(1 + count(path) + bytes // 250) over (order by commit_row) // $size as batch
-    from (select hash, rowid as commit_row, strlen(subject) + strlen(body) as bytes from raw.commits)
+    from (
+        select hash, rowid as commit_row, strlen(subject) + strlen(body) as bytes
+        from raw.commits
+        where rowid between $first_row and $last_row
+    )
     semi join (from derived.commits where staging.is_among(hash, $hashes)) using (hash)
     left join raw.file_changes as changes using (hash)
     group by hash, commit_row, bytes
