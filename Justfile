@@ -1,12 +1,12 @@
 # `just` itself comes with `pip install rust-just`.
 
-# Run the tests; arguments go to pytest.
+# Run the tests; arguments go to pytest. `just test -m slow` runs the slow ones.
 test *arguments: (_install "test")
     .venv/bin/pytest {{ arguments }}
 
 # Run the state machine at random, for this many minutes.
 soak minutes="10": (_install "test")
-    SOAK_MINUTES={{ minutes }} .venv/bin/pytest --numprocesses=0 --capture=no tests/update/test_invariants.py
+    SOAK_MINUTES={{ minutes }} .venv/bin/pytest --numprocesses=0 --capture=no -m slow tests/update/test_invariants.py
 
 # Check style and types. The report's script needs Node.js for that.
 lint: (_install "lint")

@@ -1,9 +1,13 @@
 """Every failure that gitledger reports: a cause, and a hint at what to do about it."""
 
+import errno
 import shlex
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
+
+# A thread needs a stack, and a library that is loaded needs room too.
+_WORDS_FOR_NO_MEMORY = ("Out of Memory Error", "could not allocate", "can't start new thread", "failed to map segment")
 
 
 class GitledgerError(Exception):
@@ -83,6 +87,13 @@ def describe_failure(error: BaseException) -> str:
     """Say in one line why the work on one repository failed, whatever it raised."""
     cause = str(error) if isinstance(error, GitledgerError | OSError) else f"{type(error).__name__}: {error}"
     return " ".join(cause.split())
+
+
+def is_lack_of_memory(error: BaseException) -> bool:
+    """Tell whether an error of Python, the system or DuckDB says that memory ran out."""
+    if isinstance(error, OSError):
+        return error.errno == errno.ENOMEM
+    return isinstance(error, MemoryError) or any(words in str(error) for words in _WORDS_FOR_NO_MEMORY)
 
 
 def suggest(name: str, known: Sequence[str]) -> str | None:

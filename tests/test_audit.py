@@ -82,7 +82,7 @@ def test_the_laws_hold_on_another_history(tmp_path):
         (counts.commits_are_those_of_git, "show/commit.files", "order by", "and false order by"),
         (verdicts.a_commit_has_one_verdict, "report/history.fixes", "order by", "where confidence < 0.9 order by"),
         (verdicts.security_fixes_are_fixes, "fixes/queries.candidates", "(is_security or", "(true or"),
-        (hunting.strings_are_found_as_by_git, "words/queries.candidates", "or contains(", "or not contains("),
+        (hunting.strings_are_found_as_by_git, "search/strings.candidates", "or contains(", "or not contains("),
         (hunting.a_review_knows_only_its_base, "review/queries.files", "from counts", "from counts where false"),
         (hunting.a_lines_history_starts_with_its_writer, "show/lines.writers", "true_origin as number", "1 as number"),
     ],

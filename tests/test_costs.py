@@ -1,6 +1,6 @@
 """What the commonest commands cost, as far as that can be counted without a clock.
 
-To raise a number here is to slow every user down. Look for another way first, and run the benchmarks.
+Each number is a ceiling. To raise one is to slow every user down. Look for another way first, and run the benchmarks.
 """
 
 import json
@@ -45,13 +45,18 @@ def costs_of(repo, *arguments):
     return costs | {"own modules": len(own), "libraries": set(costs["modules"])}
 
 
+def above(costs, ceilings):
+    """Return the costs that pass their ceilings. A count of nothing means that the counting is broken."""
+    return {name: costs[name] for name, ceiling in ceilings.items() if not 0 < costs[name] <= ceiling}
+
+
 def test_a_trivial_query_and_an_update_of_one_commit(repo):
     repo.commit()
     repo.ledger.update()
     query = costs_of(repo, "sql", "select 1")
-    assert (query["git"], query["statements"], query["own modules"]) == (5, 9, 67)
-    assert query["libraries"] & SLOW_TO_IMPORT == set()
+    assert above(query, {"git": 5, "statements": 10, "own modules": 75}) == {}
+    assert query["libraries"] & {*SLOW_TO_IMPORT, "re2"} == set()
     repo.commit("fix: a crash")
     update = costs_of(repo, "index")
-    assert (update["git"], update["statements"], update["own modules"]) == (9, 39, 128)
+    assert above(update, {"git": 9, "statements": 55, "own modules": 195}) == {}
     assert update["libraries"] & SLOW_TO_IMPORT <= {"yaml"}

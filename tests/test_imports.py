@@ -1,4 +1,4 @@
-"""Imports between the packages run one way."""
+"""Imports between the packages run one way, and so does all that one topic uses of another."""
 
 import ast
 import re
@@ -6,6 +6,8 @@ import subprocess
 import sys
 
 import gitledger
+from gitledger import catalog, sqlfiles
+from gitledger.shared_constants import modules_mentioned
 from tests.support import ROOT
 
 BASICS = {"errors", "config", "machine", "python_files", "records", "shared_constants", "sqlfiles"}
@@ -21,7 +23,7 @@ ALLOWED = {
     "report": {"git", "render", "topics"},
     "ledger": {"git", "store", "topics", "update", "report"},
     "miner": {"topics", "ledger"},
-    "workspace": {"git", "store", "topics", "update", "ledger"},
+    "workspace": {"git", "catalog", "store", "topics", "update", "ledger"},
     "session": {"render", "store", "ledger", "workspace"},
     "mcp": {"render", "store", "interrupts", "topics", "workspace", "session"},
     "cli": {"render", "store", "interrupts", "topics", "update", "ledger", "workspace", "session", "mcp"},
@@ -45,6 +47,42 @@ def test_each_package_imports_only_what_it_may():
     assert all(order.index(other) < order.index(name) for name, others in ALLOWED.items() for other in others)
     ours = {(package, name[1]) for package, name in imports() if name[0] in ("gitledger", "") and name[1:]}
     assert {(package, other) for package, other in ours if other not in {package, *BASICS, *ALLOWED[package]}} == set()
+
+
+def topics_used_in_python():
+    """Yield each file of a topic with each topic whose modules or statements it names."""
+    for path in (ROOT / "gitledger/topics").glob("*/**/*.py"):
+        file, text = path.relative_to(ROOT / "gitledger/topics").as_posix(), path.read_text()
+        code = re.sub(r"(?m)^ *>>> .*", "", text)
+        yield from ((file, topic) for topic in re.findall(r"gitledger\.topics(?:\.| import )(\w+)", code))
+        for place, section in re.findall(r'"(\w+(?:/\w+)*)\.(\w+)"', code):
+            if section in sections_of(place):
+                yield file, place.partition("/")[0]
+
+
+def sections_of(place):
+    file = place if "/" in place else f"{place}/queries"
+    return sqlfiles.sections(file) if sqlfiles.files_in(file) == [file] else {}
+
+
+def topics_used_in_sql():
+    """Yield each file of a topic with each topic whose views, macros, tables or constants it names."""
+    files = [file for topic in catalog.TOPICS for file in sqlfiles.files_in(topic)]
+    makers = {table: file for file in files for table in sqlfiles.created_tables(sqlfiles.read(file))}
+    for file in files:
+        text = re.sub(r"--.*", "", sqlfiles.read(file))
+        tables = [makers[name] for name in re.findall(r"(?:raw|derived)\.\w+", text) if name in makers]
+        yield from ((f"{file}.sql", other.partition("/")[0]) for other in (*sqlfiles.needs(file), *tables))
+        yield from ((f"{file}.sql", module.split(".")[2]) for module in modules_mentioned(text))
+
+
+def test_each_topic_uses_only_those_before_it():
+    order = catalog.TOPICS
+    assert {path.parent.name for path in ROOT.glob("gitledger/topics/*/__init__.py")} <= set(order)
+    assert {path.name for path in ROOT.glob("sql/*/")} - {"format", "glossary.sql", *ALLOWED} <= set(order)
+    used = {(file, topic) for file, topic in (*topics_used_in_python(), *topics_used_in_sql()) if topic in order}
+    assert {("fixes/judging/verdict.py", "messages"), ("fixes/steps/verdicts.sql", "history")} <= used
+    assert {(file, topic) for file, topic in used if order.index(topic) > order.index(file.partition("/")[0])} == set()
 
 
 def test_only_git_and_the_indexer_start_processes_and_the_topics_touch_no_file():

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import duckdb
 
-from gitledger.errors import LedgerBusyError, StoreError
+from gitledger.errors import LedgerBusyError, StoreError, is_lack_of_memory
 from gitledger.store import integrity, locks
 from gitledger.store.database import Database
 from gitledger.store.drafts import Drafts
@@ -134,9 +134,16 @@ class Store:
     def _explaining_failed_writes(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-            reason = error.strerror if isinstance(error, OSError) else str(error).split("Original error: ")[-1]
-            hint = "Free some space, check the permissions, or give --db another path."
+        except Exception as error:
+            if is_lack_of_memory(error):
+                cause = f"there is not enough memory to update {self.path}"
+                hint = "Free some, raise any limit on it, or use `index --jobs 1`."
+            elif isinstance(error, OSError | duckdb.OperationalError | duckdb.FatalException):
+                reason = error.strerror if isinstance(error, OSError) else str(error).split("Original error: ")[-1]
+                cause = f"cannot write {self.path}: {reason}"
+                hint = "Free some space, check the permissions, or give --db another path."
+            else:
+                raise
             if self.exists():
                 hint = f"The ledger is as it was, and --no-update reads it so. {hint}"
-            raise StoreError(f"cannot write {self.path}: {reason}", hint) from error
+            raise StoreError(cause, hint) from error

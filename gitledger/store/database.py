@@ -18,6 +18,7 @@ from gitledger.rows import Rows
 
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
+_BYTES_FOR_ONE_THREAD = 16 << 20
 _idle_engine = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 
@@ -123,6 +124,10 @@ class Database:
                 blanks = {"table": f"{schema}.{table}", "bytes": str(len(packed))}
                 self.run_template("store.load_json", blanks, path=file.name)
 
+    def use_all_cores(self) -> None:
+        """A writer starts with one thread, because on little data more of them only cost time."""
+        self.run("store.use_all_cores")
+
     def drop_cache(self) -> None:
         """Make DuckDB let go of the blocks that it has read or written, of which it would else keep all."""
         with suppress(duckdb.OutOfMemoryException), self.connection.cursor() as outside_any_transaction:
@@ -149,6 +154,8 @@ def open_for_writing(path: Path) -> Iterator[Database]:
             database = Database(connection, path.parent)
             database.run("store.attach", path=str(path))
             database.run("store.use")
+            if path.stat().st_size > _BYTES_FOR_ONE_THREAD:
+                database.use_all_cores()
             yield database
             database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
         Database(engine).run("store.detach")
@@ -160,13 +167,13 @@ def _writing_engine(spill_folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
         engine = _idle_engine.pop()
     except IndexError:
-        engine = duckdb.connect()
+        engine = duckdb.connect(config={"threads": 1})
     with ExitStack() as unless_kept:
         unless_kept.enter_context(engine)
-        Database(engine).run("store.wake", spill_folder=str(spill_folder))
+        Database(engine).run("store.spill_to", spill_folder=str(spill_folder))
         yield engine
         if not spill_folder.exists():  # Once DuckDB has used that folder, it takes no other.
-            Database(engine).run("store.rest")
+            Database(engine).run("store.use_one_thread")  # With no threads of its own, it does not hinder a fork.
             unless_kept.pop_all()
             _idle_engine.append(engine)
 

@@ -32,7 +32,7 @@ from gitledger.topics.settings.derived.settings import store_settings
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
 from gitledger.update.deriving import derive
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
-from gitledger.update.shards import reading_shards
+from gitledger.update.shards import COMMITS_WORTH_A_PROCESS, reading_shards
 from gitledger.update.worker import Workers
 
 _KEPT_BY_THE_INDEXER = (catalog.HISTORY, catalog.SETTINGS)
@@ -114,6 +114,8 @@ class Indexer:
         if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
             candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
         pending = find_pending(draft, agenda.layers, candidates)
+        if pending.commit_count > COMMITS_WORTH_A_PROCESS:
+            draft.use_all_cores()
         for layers, group in pending.groups.items():
             _log.info("reading %d commits for %s", len(group), ", ".join(layer.name for layer in layers))
         with reading_shards(git, self.config, pending, workers) as batches:

@@ -6,13 +6,14 @@ attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384)
 -- name: detach
 detach ledger
 
--- name: wake
-reset threads;
+-- name: spill_to
 set temp_directory = $spill_folder
 
--- name: rest
--- With no threads of its own, an idle DuckDB does not hinder a fork.
+-- name: use_one_thread
 set threads = 1
+
+-- name: use_all_cores
+reset threads
 
 -- name: attach_other
 attach $path as other (type duckdb, read_only)

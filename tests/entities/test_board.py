@@ -287,6 +287,7 @@ def take_step(repo, how, path, text):
         repo.commit("Merge", {})
 
 
+@pytest.mark.slow
 def test_entities_at_equals_the_files_of_the_first_parent_line(empty_ledger_folder):
     reached = Counter()
 

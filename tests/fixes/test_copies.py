@@ -111,3 +111,16 @@ def test_one_message_again_and_again_is_a_routine_and_no_copy(repo):
     message = "fix: bring the table of rates up to date\n\n" + "The job that runs each night has fetched them. " * 3
     repo.import_commits([(message, {"rates.c": b"int rate = %d;\n" % number}) for number in range(6)])
     assert repo.value("select count(distinct fix_key) from fixes") == 6
+
+
+def test_the_groups_follow_a_copy_that_comes_and_goes(repo):
+    repo.commit(files={"src/a.rs": CODE.format("old()", "")})
+    repo.git("branch", "1.x")
+    fix = repo.commit("fix: a", {"src/a.rs": CODE.format("new()", "")})
+    grouped = "select hash from derived.copy_groups"
+    assert repo.column(grouped) == []
+    repo.switch("1.x")
+    copy = repo.commit("Backport it", {"src/a.rs": CODE.format("new()", "")})
+    assert set(repo.column(grouped)) == {fix, copy}
+    repo.git("reset", "--hard", "HEAD~1")
+    assert repo.column(grouped) == []

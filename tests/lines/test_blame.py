@@ -104,6 +104,7 @@ def count_merge(reached, files, parents):
             reached["changed by the merge, and renamed on a side"] += any(path != side for side, _ in sides)
 
 
+@pytest.mark.slow
 def test_the_replay_agrees_with_git_on_generated_histories(deep_ledger_folder):
     reached = Counter()
 

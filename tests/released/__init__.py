@@ -1,6 +1,6 @@
 """Ledgers that released versions really wrote, each beside what that version answered from it.
 
-`python -m tests.released FORMAT COMMAND` writes them, where COMMAND is the release's installed `gitledger`.
+`python -m tests.released NAME COMMAND` writes them, where COMMAND is the release's installed `gitledger`.
 They are never written again. The builder's clock is fixed, so a test can make the same repository.
 """
 
@@ -59,18 +59,18 @@ def make_workspace(folder, format_version, index=lambda: None):
     return make_history(folder / "api", index, format_version)
 
 
-def unpack_data_set(format_version, folder):
-    shutil.unpack_archive(FOLDER / f"format-{format_version}-data-set.tar.xz", folder, filter="data")
+def unpack_data_set(release, folder):
+    shutil.unpack_archive(FOLDER / f"{release}-data-set.tar.xz", folder, filter="data")
 
 
-def unpack_ledger(format_version, path):
+def unpack_ledger(release, path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(lzma.decompress((FOLDER / f"format-{format_version}.duckdb.xz").read_bytes()))
+    path.write_bytes(lzma.decompress((FOLDER / f"{release}.duckdb.xz").read_bytes()))
     return path
 
 
-def released_answers(format_version):
-    return json.loads((FOLDER / f"format-{format_version}.json").read_text())
+def released_answers(release):
+    return json.loads((FOLDER / f"{release}.json").read_text())
 
 
 def view_as_text(connection, view, columns):

@@ -12,7 +12,7 @@ import duckdb
 from benchmarks.trials import view_names
 from tests.released import COMMANDS, FOLDER, make_workspace, view_as_text
 
-DEEP = ("--with", "lines", "--with", "functions")
+DEEP = ("--with", "lines", "--with", "functions", "--with", "words")
 
 
 def record(connection, views):
@@ -20,7 +20,8 @@ def record(connection, views):
     return {view: {"columns": each, "rows": view_as_text(connection, view, each)} for view, each in columns.items()}
 
 
-format_version, command = int(sys.argv[1]), sys.argv[2]
+release, command = sys.argv[1:]
+format_version = int(release.split("-")[1])
 with tempfile.TemporaryDirectory() as folder:
     path, data_set = Path(folder, "api"), Path(folder, ".gitledger")
 
@@ -31,7 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
     ledger = path / ".git/gitledger/ledger.duckdb"
     with duckdb.connect(ledger, read_only=True) as connection:
         views = record(connection, view_names(connection))
-    (FOLDER / f"format-{format_version}.duckdb.xz").write_bytes(lzma.compress(ledger.read_bytes()))
+    (FOLDER / f"{release}.duckdb.xz").write_bytes(lzma.compress(ledger.read_bytes()))
     answers = {"views": views, "commands": {" ".join(each): run(*each) for each in COMMANDS}}
 
     run("index", "-W", folder, *DEEP)
@@ -42,5 +43,5 @@ with tempfile.TemporaryDirectory() as folder:
             intervals = " replace (to_seconds(duration) as duration)" * ("duration" in rows.columns)
             rows.select(f"repo, * exclude (repo){intervals}").create_view(view)
         answers["data_set"] = record(connection, views)
-    shutil.make_archive(str(FOLDER / f"format-{format_version}-data-set"), "xztar", folder, data_set.name)
-    (FOLDER / f"format-{format_version}.json").write_text(json.dumps(answers, indent=1) + "\n")
+    shutil.make_archive(str(FOLDER / f"{release}-data-set"), "xztar", folder, data_set.name)
+    (FOLDER / f"{release}.json").write_text(json.dumps(answers, indent=1) + "\n")

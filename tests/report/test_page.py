@@ -20,6 +20,8 @@ FILLERS = 60
 ABOUT = 'Members need a session, unlike {% ref "T-3" /%}.\n\n'
 CVE = "CVE-2031-1234"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def project(shared_repo):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.review.shop import CART, FAULTY, FIXED
@@ -21,6 +22,7 @@ def test_git_runs_it_as_a_command_of_its_own_in_any_folder(shop, fix, monkeypatc
     assert fix[:7] in Repo(shop.path / "tests").git("ledger", "review")
 
 
+@pytest.mark.slow
 def test_the_real_pre_commit_stops_a_commit_that_undoes_a_fix(shop, fix, tmp_path, monkeypatch):
     source = Repo.create(tmp_path / "gitledger")
     for name in ("gitledger", "sql"):

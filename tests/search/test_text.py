@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from gitledger import Ledger, Window
+from gitledger.topics.search.files import Candidate, History, Match, best_files
 from tests.support import lines, run, task
 
 CHANNEL, TIMER, TEST = "sync/channel.rs", "time/wheel.go", "tests/channel.rs"
@@ -130,3 +131,24 @@ def test_unread_files_are_owned_up_to(project, tmp_path, monkeypatch):
     assert said.endswith("ranked by their history and paths alone.\n")
     monkeypatch.setattr("gitledger.topics.search.ranking._MOST_BYTES_READ", 1)
     assert Ledger(project.path).search("hang").remarks[0].startswith("The words of 4 files were not read")
+
+
+def test_a_stroke_is_taken_off_like_an_accent(repo):
+    thanks = repo.commit("Thank them\n\nŁukasz and Søren found it")
+    repo.commit("Thank Lukas")
+    for text in ("lukasz", "Łukasz", "soren"):
+        assert [each["hash"] for each in repo.json("search", text)["commits"]] == [thanks]
+
+
+def test_a_rare_word_counts_for_more_than_a_common_one(repo):
+    subjects = ["Quiet the zebra", "Buffer the buffer", *(f"Buffer part {number}" for number in range(8))]
+    repo.import_commits([(subject, {"a.c": subject.encode()}) for subject in subjects])
+    assert repo.json("search", "zebra buffer")["commits"][0]["subject"] == "Quiet the zebra"
+
+
+def test_tests_come_after_all_other_files_however_well_they_match():
+    def candidate(path, role, relevance):
+        return Candidate(path, role, "", History(), Match(relevance), Match(relevance))
+
+    candidates = [candidate("tests/hang.rs", "test", 1), candidate("docs/a.md", "doc", 0.1)]
+    assert [each.path for each in best_files(candidates, "hang")] == ["docs/a.md", "tests/hang.rs"]

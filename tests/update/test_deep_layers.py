@@ -10,7 +10,7 @@ def make_extractor(readers):
     return lambda commit, rows: rows.add("lengths", hash=commit.header.hash, length=len(commit.header.subject))
 """
 UPKEEP = """
-def keep_up_longest(database, change):
+def keep_up(database, change):
     database.run("subjects/derived/longest.fill")
 """
 DERIVED = """
@@ -34,10 +34,10 @@ LENGTHS = "select length, longest from lengths order by 1"
 def later(tmp_path_factory):
     release = LaterRelease(tmp_path_factory.mktemp("later"))
     layer = 'Layer("lengths", "subjects", 1, Detail.HEADER, is_deep=True)'
-    derivation = 'Derivation("longest", "subjects", 1, ("history", "lengths"))'
+    derivation = 'Derivation("longest", "subjects", ("history", "lengths"))'
     release.edit("gitledger/catalog.py", "\nVIEWS =", f"\nLAYERS += [{layer}]\nDERIVATIONS += [{derivation}]\nVIEWS =")
     release.write("gitledger/topics/subjects/layer.py", EXTRACTOR)
-    release.write("gitledger/topics/subjects/upkeep.py", UPKEEP)
+    release.write("gitledger/topics/subjects/derived/longest.py", UPKEEP)
     release.write("sql/subjects/layer.sql", "create table raw.lengths (hash varchar, length integer);")
     release.write("sql/subjects/derived/longest.sql", DERIVED)
     release.write("sql/subjects/views/lengths.sql", VIEW)

@@ -17,7 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from benchmarks.blame import git_blame, our_blame
 from benchmarks.functions import compare_with_ast
-from gitledger import EntitiesConfig, catalog, python_files
+from gitledger import EntitiesConfig, catalog, python_files, sqlfiles
 from gitledger.python_files import read_source
 from gitledger.topics.entities.model import Snapshot, Unreadable
 from gitledger.topics.entities.parsing.parse import parse_file
@@ -99,7 +99,12 @@ def use_rules(edit=None):
     if edit:
         EDITED_RULES.setattr(*edit)
         EDITED_RULES.setattr(python_files, "read_source", read)
-    for remembered in (python_files._read, python_files.python_digest, catalog.definitions_digest):
+    for remembered in (
+        python_files._read,
+        python_files.python_digest,
+        sqlfiles.meaning_digest,
+        catalog.definitions_digest,
+    ):
         remembered.cache_clear()
 
 
@@ -340,9 +345,10 @@ class History(RuleBasedStateMachine):
         assert sorted(self.repo.column("select path from files")) == self.files()
 
 
-def take_the_rarest_steps(reached):
+@pytest.fixture
+def reached_by_the_rarest_steps():
     """Hypothesis turns rules off at random, so a dozen runs may miss some. One fixed run has them."""
-    history = History(reached)
+    history = History(reached := Counter())
     history.start(layers={"lines"})
     for path, new_path in (("src/a.py", "lib/a.py"), ("plan/a.md", "done/a.md")):
         draws = iter((path, new_path))
@@ -358,16 +364,34 @@ def take_the_rarest_steps(reached):
     history.rewrite(sequel="update", how="amend", prunes=True)
     history.switch(sequel="update", name="one", is_detached=False)
     history.teardown()
+    return reached
 
 
-def test_any_sequence_of_updates_equals_a_fresh_index(request):
-    request.addfinalizer(use_rules)
-    reached, deadline = Counter(), time.monotonic() + 60 * SOAK_MINUTES
+def walk_at_random(reached, runs, steps):
     # Shrinking would take minutes, so a failure shows its steps as they were.
-    profile = settings(max_examples=12, stateful_step_count=20, phases=[Phase.generate], derandomize=not SOAK_MINUTES)
-    take_the_rarest_steps(reached)
+    profile = settings(
+        max_examples=runs, stateful_step_count=steps, phases=[Phase.generate], derandomize=not SOAK_MINUTES
+    )
+    run_state_machine_as_test(lambda: History(reached), settings=profile)
+
+
+@pytest.fixture(autouse=True)
+def rules_put_back():
+    yield
+    use_rules()
+
+
+def test_the_rarest_steps_and_a_short_walk_equal_a_fresh_index(reached_by_the_rarest_steps):
+    reached = Counter(reached_by_the_rarest_steps)
+    walk_at_random(reached, runs=2, steps=10)
+    assert {"verdict changed by a rule", "verdict changed by a setting", "pruned orphan"} <= set(+reached)
+
+
+@pytest.mark.slow
+def test_any_sequence_of_updates_equals_a_fresh_index(reached_by_the_rarest_steps):
+    reached, deadline = Counter(reached_by_the_rarest_steps), time.monotonic() + 60 * SOAK_MINUTES
     while True:
-        run_state_machine_as_test(lambda: History(reached), settings=profile)
+        walk_at_random(reached, runs=12, steps=20)
         if time.monotonic() > deadline:
             break
     print(dict(reached))

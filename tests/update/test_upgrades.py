@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import resource
+import shutil
 import zlib
 
 import pytest
@@ -20,7 +21,7 @@ from tests.released import (
     unpack_ledger,
     view_as_text,
 )
-from tests.support import assert_equals_fresh_index, lines, run
+from tests.support import Repo, assert_equals_fresh_index, lines, run
 
 ORPHAN = "An orphan that git has pruned"
 # Format 1 cut a criterion at the end of its first line. Reading it again corrects that.
@@ -29,7 +30,8 @@ JUDGEMENTS = {"verdicts", "copy_signs", "copy_groups", "feature_hints"}
 OVER_PATHS = {"paths", "entity_paths", "path_kinds", "entity_identity", *JUDGEMENTS}
 OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
 OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "picked_runs", "agents", *JUDGEMENTS}
-RELEASED_FORMATS = [1, 2]
+RELEASES = {"format-1": 1, "format-2": 2, "format-2-by-54b3f83": 2}
+"""The format of each. The first two are by the commits that brought their formats."""
 
 
 @pytest.fixture
@@ -53,13 +55,13 @@ def later(tmp_path):
     return LaterRelease(tmp_path / "later")
 
 
-def assert_has_released_views(connection, format_version, source="views", without=()):
-    for view, released in released_answers(format_version)[source].items():
+def assert_has_released_views(connection, release, source="views", without=()):
+    for view, released in released_answers(release)[source].items():
         if view in without:
             continue
         assert connection.sql(f"from {view}").columns[: len(released["columns"])] == released["columns"]
         rows = view_as_text(connection, view, released["columns"])
-        if format_version == 1:
+        if release == "format-1":
             rows = [row.replace(WRAPPED_CRITERION, "works") for row in rows]
         assert rows == released["rows"], view
 
@@ -80,18 +82,18 @@ def assert_only_gains_columns(command, answer, released):
     )
 
 
-@pytest.mark.parametrize("format_version", RELEASED_FORMATS)
-def test_a_released_ledger_opens_whole(tmp_path, format_version):
+@pytest.mark.parametrize(("release", "format_version"), RELEASES.items())
+def test_a_released_ledger_opens_whole(tmp_path, release, format_version):
     history = make_history(tmp_path / "repo", format_version=format_version)
-    unpack_ledger(format_version, history.ledger.path)
+    unpack_ledger(release, history.ledger.path)
     assert not history.ledger.is_current()
     update = history.ledger.update()
     assert (update.is_published, update.commits_added, update.commits_removed, update.refs_moved) == (True, 0, 0, 0)
     assert history.ledger.status().format_version == sqlfiles.format_version()
     with history.ledger.connect() as connection:
-        assert_has_released_views(connection, format_version)
+        assert_has_released_views(connection, release)
     for command in COMMANDS * (format_version > 1):  # Format 1 has a corrected criterion, which the views allow for.
-        released = released_answers(format_version)["commands"][" ".join(command)]
+        released = released_answers(release)["commands"][" ".join(command)]
         assert_only_gains_columns(command, history.run(*command).stdout, released)
     orphan = "from raw.commits join raw.{} using (hash) select path where subject = ? order by 1"
     assert history.column(orphan.format("file_changes"), ORPHAN) == ["plan/lost.md", "src/lost.py"]
@@ -101,16 +103,16 @@ def test_a_released_ledger_opens_whole(tmp_path, format_version):
 
 
 def test_format_1_has_only_its_changed_layers_and_a_misread_name_read_again(history):
-    unpack_ledger(1, history.ledger.path)
+    unpack_ledger("format-1", history.ledger.path)
     history.write({".mailmap": b"Rene <rene@example.com> Ren\xe9 <r@example.com>\n"})
     read, _ = work_done(history.run("index", "-v"))
     assert read == {"changes, entities": 6, "commits, changes, entities": 1}
     assert history.value("select author from commits where subject = 'Old'") == "Rene"
 
 
-@pytest.mark.parametrize("format_version", RELEASED_FORMATS)
-def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, format_version):
-    path = unpack_ledger(format_version, tmp_path / "shelf/ledger.duckdb")
+@pytest.mark.parametrize(("release", "format_version"), RELEASES.items())
+def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, release, format_version):
+    path = unpack_ledger(release, tmp_path / "shelf/ledger.duckdb")
 
     def ask(*arguments):
         def forbid_writing():  # Permissions do not bind root.
@@ -118,7 +120,7 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
 
         return run(*arguments, "--db", path, cwd=tmp_path, preexec_fn=forbid_writing).stdout
 
-    answers = released_answers(format_version)["commands"]
+    answers = released_answers(release)["commands"]
     for command in COMMANDS if format_version == 1 else [("features",)]:  # Each upgrades a copy, which is slow.
         assert_only_gains_columns(command, ask(*command, "--no-update"), answers[" ".join(command)])
     [status] = json.loads(ask("status", "--format", "json"))
@@ -128,36 +130,51 @@ def test_a_released_ledger_answers_with_no_repository_and_no_writing(tmp_path, f
     run("report", "--no-update", "--db", path, cwd=tmp_path)
     ledger = Ledger(tmp_path, db=path)
     with ledger.connect() as connection, ledger.reading() as upgraded:
-        assert_has_released_views(connection, format_version)
-        assert_has_released_views(upgraded.connection, format_version)
+        assert_has_released_views(connection, release)
+        assert_has_released_views(upgraded.connection, release)
 
 
 def test_format_2_has_only_its_changed_layers_read_again_and_keeps_its_deep_layers(tmp_path):
     history = make_history(tmp_path / "repo", format_version=2)
-    unpack_ledger(2, history.ledger.path)
+    unpack_ledger("format-2", history.ledger.path)
     assert work_done(history.run("index", "-v"))[0] == {"changes, entities, lines, functions": 9}
     assert {"lines", "functions"} <= set(history.ledger.status().layers)
-    assert all(released_answers(2)["views"][view]["rows"] for view in ("bug_origins", "blame", "function_changes"))
+    assert all(
+        released_answers("format-2")["views"][view]["rows"] for view in ("bug_origins", "blame", "function_changes")
+    )
+
+
+def test_the_last_release_with_all_deep_layers_has_only_its_changed_layers_read_again(tmp_path):
+    history = make_history(tmp_path / "repo", format_version=2)
+    unpack_ledger("format-2-by-54b3f83", history.ledger.path)
+    assert work_done(history.run("index", "-v"))[0] == {"changes, lines": 9}
+    assert set(catalog.DEEP_LAYERS) <= set(history.ledger.status().layers)
+
+
+def test_the_last_releases_data_set_opens_whole(tmp_path):
+    unpack_data_set("format-2-by-54b3f83", tmp_path)
+    with Workspace(tmp_path).connect() as connection:
+        assert_has_released_views(connection, "format-2-by-54b3f83", "data_set")
 
 
 def test_a_released_data_set_opens_whole_without_its_repositories_and_with_them(tmp_path):
-    unpack_data_set(2, tmp_path)
+    unpack_data_set("format-2", tmp_path)
     with Workspace(tmp_path).connect() as connection:
-        assert_has_released_views(connection, 2, "data_set")
+        assert_has_released_views(connection, "format-2", "data_set")
         assert connection.sql("select distinct is_security from fixes").fetchall() == [(None,)]
     listed = json.loads(run("fixes", "-W", tmp_path, "--no-update", "--format", "json").stdout)
-    assert len(listed) == len(released_answers(2)["data_set"]["fixes"]["rows"]) == 3
+    assert len(listed) == len(released_answers("format-2")["data_set"]["fixes"]["rows"]) == 3
 
-    unpack_ledger(2, make_workspace(tmp_path, 2).ledger.path)
+    unpack_ledger("format-2", make_workspace(tmp_path, 2).ledger.path)
     assert Workspace(tmp_path).update().written == ["api", "org/web"]
     with Workspace(tmp_path).connect() as connection:
         # The second repository is indexed anew, so its refs are first seen today.
-        assert_has_released_views(connection, 2, "data_set", without=["ref_events"])
+        assert_has_released_views(connection, "format-2", "data_set", without=["ref_events"])
         assert connection.sql("select count(*) from ref_events where name = 'doomed'").fetchall() == [(2,)]
 
 
 def test_a_damaged_ledger_of_format_1_is_salvaged(history):
-    path = unpack_ledger(1, history.ledger.path)
+    path = unpack_ledger("format-1", history.ledger.path)
     checksum_file(path).write_text("wrong")
     assert history.ledger.check(repair=True).is_sound
     assert history.column("select kind from ref_events where name = 'doomed'") == ["created", "deleted"]
@@ -165,14 +182,14 @@ def test_a_damaged_ledger_of_format_1_is_salvaged(history):
 
 
 def test_an_upgrade_keeps_the_old_file_for_one_update(history):
-    before = unpack_ledger(1, history.ledger.path).read_bytes()
+    before = unpack_ledger("format-1", history.ledger.path).read_bytes()
     history.ledger.update()
     assert history.ledger.store.generations.newest_first()[1].read_bytes() == before
 
 
 def test_a_released_ledger_of_another_repository_is_refused(repo, tmp_path):
     repo.commit("unrelated")
-    path = unpack_ledger(1, tmp_path / "ledger.duckdb")
+    path = unpack_ledger("format-1", tmp_path / "ledger.duckdb")
     before = path.read_bytes()
     assert "another repository" in repo.run("index", "--db", path, status=1).stderr
     assert path.read_bytes() == before
@@ -184,7 +201,7 @@ def test_what_a_layer_extracts_changes_only_with_its_version(history):
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
         rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
         digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
-    assert digests == {("commits", 1): 2574699956, ("changes", 4): 1842004288, ("entities", 4): 1640529731}
+    assert digests == {("commits", 1): 2574699956, ("changes", 5): 1842004288, ("entities", 4): 1640529731}
 
 
 def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):
@@ -234,6 +251,33 @@ def test_a_changed_rule_for_fixes_judges_again_and_reads_no_commit(indexed, late
     later.edit("gitledger/topics/fixes/judging/rulings.py", "_DECLARED = 0.9", "_DECLARED = 0.75")
     assert work_done(later.run(indexed, "index", "-v")) == ({}, {"verdicts"})
     assert later.csv(indexed, "select confidence from fixes") == ["0.75"]
+
+
+def test_a_changed_rule_or_setting_holds_in_a_ledger_with_no_repository(indexed, later, tmp_path):
+    indexed.commit("Mend it")
+    indexed.ledger.update()
+    (shelf := tmp_path / "shelf").mkdir()
+    shutil.copyfile(indexed.ledger.path, shelf / "ledger.duckdb")
+    shutil.rmtree(indexed.path)
+    (shelf / "settings.toml").write_text('fixes.keywords = ["mend"]')
+    query = (
+        "sql",
+        "select confidence from fixes order by 1",
+        "--db",
+        "ledger.duckdb",
+        "--no-update",
+        "--format",
+        "csv",
+    )
+    assert run(*query, cwd=shelf).stdout.split() == ["confidence", "0.9"]
+    assert run(*query, "--config", "settings.toml", cwd=shelf).stdout.split() == ["confidence", "0.8", "0.9"]
+    later.edit("gitledger/topics/fixes/judging/rulings.py", "_DECLARED = 0.9", "_DECLARED = 0.75")
+    assert later.run(Repo(shelf), *query).stdout.split() == ["confidence", "0.75"]
+
+
+def test_a_constant_that_sql_takes_from_python_is_a_rule_too(indexed, later):
+    later.edit("gitledger/topics/people/letters.py", '"lodhi"', '"wodhi"')
+    assert later.csv(indexed, "select rules.searchable('Łuk')") == ["wuk"]
 
 
 @pytest.mark.parametrize(

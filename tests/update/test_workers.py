@@ -1,18 +1,23 @@
 """A large update reads its commits in processes, of which none outlives it."""
 
+import errno
 import os
 import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import repeat
+from unittest import mock
 
+import duckdb
 import psutil
 import pytest
 
 from benchmarks.trials import all_views
 from gitledger import GitledgerError, Ledger
+from gitledger.store.facts import FactWriter
 from gitledger.update.worker import Worker
 from tests.support import GITLEDGER, task, wait_until
 
@@ -88,3 +93,41 @@ def test_no_process_is_left_behind(long_repo, tmp_path, how):
         process.send_signal(how)
         assert process.communicate(timeout=30)[1] == b""
     wait_until(lambda: all(map(is_gone, family)))
+
+
+def test_what_a_worker_prints_disturbs_nothing(long_repo, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome')\n")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONUNBUFFERED": "1"}
+    assert "1,000 commits added" in long_repo.run("index", "--jobs", "2", env=environment).stdout
+
+
+def test_workers_may_be_paused_while_they_answer(monkeypatch):
+    """Without a buffer, a write to a pipe that is stopped and continued ends early."""
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    with closing(Worker()) as worker:
+        answers = worker.ask(repeat, large := os.urandom(1 << 20), 2)
+        assert next(answers) == large
+        process = psutil.Process(worker._process.pid)
+        wait_until(lambda: process.status() == psutil.STATUS_SLEEPING)
+        process.suspend()
+        wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
+        process.resume()
+        assert list(answers) == [large]
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        MemoryError(),
+        OSError(errno.ENOMEM, "Cannot allocate memory"),
+        RuntimeError("can't start new thread"),
+        duckdb.OutOfMemoryException("Out of Memory Error: Allocation failure"),
+    ],
+    ids=repr,
+)
+def test_a_lack_of_memory_is_called_that(repo, monkeypatch, error):
+    repo.commit()
+    monkeypatch.setattr(FactWriter, "append", mock.Mock(side_effect=error))
+    said = repo.run("index", status=1).stderr
+    assert "not enough memory" in said
+    assert "space" not in said

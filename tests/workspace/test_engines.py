@@ -81,6 +81,7 @@ def repo_of_each_row(workspace):
     return found
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_data(unindexed, local, tmp_path):
     src = shutil.copytree(unindexed, tmp_path / "src")
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
@@ -121,6 +122,7 @@ def test_the_manuals_lines_keep_names_apart_and_read_no_copy(numbered, monkeypat
         assert sorted(repo for (repo,) in names["fixes"].select("repo").fetchall()) == NUMBERS
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not find_spec("pyspark"), reason="PySpark is not installed; .ci/run installs it and Java")
 def test_spark_reads_every_view(local, numbered):
     environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "LC_ALL": "C.UTF-8"}
