@@ -9,7 +9,7 @@ import duckdb
 import psutil
 
 from benchmarks import trials
-from benchmarks.measure import IMPORT_DUCKDB, git, report, report_ratio, seconds
+from benchmarks.measure import IMPORT_DUCKDB, cpu_so_far, git, medians, report, report_ratio, seconds, usage
 from benchmarks.repositories import scratch_copy
 from gitledger import Ledger
 
@@ -32,6 +32,22 @@ def latency(repo: Path, rounds: int) -> None:
             before = sum(process.cpu_times()[:4])
             time.sleep(_IDLE_SECONDS)
             report("idle, in percent of a core", 100 * (sum(process.cpu_times()[:4]) - before) / _IDLE_SECONDS)
+
+
+def update(repo: Path, rounds: int) -> None:
+    """Take the CPU of an update of one commit in this process, with that of its git."""
+    ledger = Ledger(repo)
+    ledger.update()
+
+    def one_commit() -> float:
+        trials.commit_file(repo, "probe.c", f"Mend probe {time.time_ns()}")
+        before = cpu_so_far()
+        assert ledger.update().commits_added == 1
+        return cpu_so_far() - before
+
+    one_commit()
+    ratio = medians(5 * rounds, one_commit, lambda: usage(IMPORT_DUCKDB).cpu)
+    report_ratio("CPU of a one-commit update / of import duckdb", *ratio)
 
 
 def endurance(_repo: Path, _rounds: int) -> None:

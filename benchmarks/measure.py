@@ -1,6 +1,7 @@
 """Timing whole commands, and reporting ratios."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -49,6 +50,12 @@ def usage(command: Command) -> Usage:
     # A small process in between keeps the peak from starting at that of this one.
     cpu, peak = subprocess.check_output([sys.executable, "-c", _USAGE, *command]).split()
     return Usage(float(cpu), int(peak) / _PEAK_UNITS_IN_A_MEGABYTE)
+
+
+def cpu_so_far() -> float:
+    """Return the CPU seconds of this process, and of those that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def medians(rounds: int, *timers: Timer) -> list[float]:

@@ -1,4 +1,4 @@
-"""The examples in the docstrings are true."""
+"""The examples of Python in the docstrings and the manual are true."""
 
 import doctest
 from importlib import import_module
@@ -17,4 +17,9 @@ MODULES = [
 @pytest.mark.parametrize("module", MODULES)
 def test_examples(module):
     failed, attempted = doctest.testmod(import_module(module))
+    assert failed == 0 < attempted
+
+
+def test_the_manuals_example():
+    failed, attempted = doctest.testfile(str(ROOT / "docs/fixes-and-features.md"), module_relative=False)
     assert failed == 0 < attempted

@@ -81,7 +81,7 @@ own_mentions as (from staging.entity_mentions),
 
 edits as materialized (from staging.as_meant('own_edits', 'titles')),
 
-commits as materialized (from staging.working_commits),
+landed as materialized (from staging.working_commits),
 
 lives as materialized (
     select
@@ -90,15 +90,15 @@ lives as materialized (
         finish.rank as finish_rank, finish.author_time as finish_time, finish.merged_by as finish_branch
     from staging.entity_spans('edits')
     join staging.entities using (entity_key)
-    left join commits as finish on finish.hash = finished_by
+    left join landed as finish on finish.hash = finished_by
 ),
 
-naming as materialized (from staging.as_meant('own_mentions', 'titles') semi join commits using (hash)),
+naming as materialized (from staging.as_meant('own_mentions', 'titles') semi join landed using (hash)),
 
 on_branch as (
-    select entity_key, commits.hash
+    select entity_key, landed.hash
     from naming
-    join commits on merged_by = naming.hash
+    join landed on merged_by = naming.hash
     where is_in_subject or closes
     qualify count(*) over (partition by entity_key, merged_by) <= rules.longest_named_branch()
 ),
@@ -106,14 +106,14 @@ on_branch as (
 unnamed as (
     select entity_key, first_rank, finish_rank, rules.telling_words(coalesce(title, entity_id)) as words
     from lives
-    anti join (from naming semi join (from commits where has_code) using (hash) where is_in_subject or closes)
+    anti join (from naming semi join (from landed where has_code) using (hash) where is_in_subject or closes)
         using (entity_key)
     where finish_rank is not null and not is_umbrella
 ),
 
 subjects as (
     select hash, rank, rules.telling_words(subject) as words
-    from commits
+    from landed
     anti join (from derived.messages where opens_as_a_revert) using (hash)
     where has_code
 ),
@@ -168,5 +168,5 @@ select
     (rank > finish_rank and author_time > finish_time and (merged_by = finish_branch) is not true) is true as is_late,
     (abs(author_time - finish_time) < 3 * 86400) is true as is_near_finish
 from ties
-join commits using (hash)
+join landed using (hash)
 join lives using (entity_key);
