@@ -116,7 +116,7 @@ class Ledger(
         return check_ledger(self.store, indexer, repair=repair)
 
     def connect(self) -> duckdb.DuckDBPyConnection:
-        """Open a read-only connection. It keeps its snapshot: connect again to see later updates."""
+        """Open the published file as it is, read-only. It keeps its snapshot: connect again to see later updates."""
         if not self.store.exists():
             self.update()
         return self.store.connect()
@@ -189,11 +189,11 @@ class Ledger(
                 yield derived
 
     def _settings_to_apply(self, position: Position) -> Config | None:
-        """Return the settings that were named, if the ledger has others and no repository to be updated from."""
+        """Return the settings that were named, if the ledger has others and its own repository is not here."""
         if self._config is None:
             return None
         with suppress(NotARepositoryError):
-            if self.repository:
+            if self.repository.location == position.git_dir:
                 return None
         config = self._config if isinstance(self._config, Config) else load_config(None, self._config)
         return None if has_settings(position, config) else config

@@ -130,6 +130,8 @@ class Database:
 
     def drop_cache(self) -> None:
         """Make DuckDB let go of the blocks that it has read or written, of which it would else keep all."""
+        if not self.scratch:  # Only a draft has a file to read them from again.
+            return
         with suppress(duckdb.OutOfMemoryException), self.connection.cursor() as outside_any_transaction:
             Database(outside_any_transaction).run("store.drop_cache")
 

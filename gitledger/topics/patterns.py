@@ -1,7 +1,7 @@
 """Regular expressions for text that comes from a repository.
 
-They run on RE2, which takes linear time whatever the text, and is the engine that DuckDB has too. In RE2, `\\w`, `\\d`
-and `\\b` know only ASCII, and `$` is the very end of the text unless `(?m)` is set.
+They run on RE2, where a search takes linear time whatever the text. It is the engine that DuckDB has too. In RE2,
+`\\w`, `\\d` and `\\b` know only ASCII, and `$` is the very end of the text unless `(?m)` is set.
 
 A call costs a few microseconds, so a rule that every commit passes through may use Python's `re` instead, for a pattern
 that plainly cannot backtrack.

@@ -47,6 +47,7 @@ def test_type_scope_and_action(subject, parts):
         ("Fixes #1, #2 and #3. See #4", {"#1": True, "#2": True, "#3": True, "#4": False}),
         ("See #1. Closes #1", {"#1": True}),
         ("Resolves acme/web#9", {"acme/web#9": True}),
+        ("http://a/b,https://x.org:8/acme/web/issues/9", {"acme/web#9": False}),
         ("It prefixes #1", {"#1": False}),
         ("An &#39; in C#7, and page.html#12", {}),
         ("UTF-8, SHA-256, ES-2020 and ES-12", {"ES-12": False}),

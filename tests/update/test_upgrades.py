@@ -9,8 +9,11 @@ import zlib
 
 import pytest
 
-from gitledger import Ledger, Workspace, catalog, sqlfiles
+from gitledger import Config, Ledger, Workspace, catalog, sqlfiles
+from gitledger.config import FixesConfig
+from gitledger.store.database import Database
 from gitledger.store.integrity import checksum_file
+from gitledger.update import deriving
 from tests.later_release import LaterRelease, work_done
 from tests.released import (
     COMMANDS,
@@ -273,6 +276,25 @@ def test_a_changed_rule_or_setting_holds_in_a_ledger_with_no_repository(indexed,
     assert run(*query, "--config", "settings.toml", cwd=shelf).stdout.split() == ["confidence", "0.8", "0.9"]
     later.edit("gitledger/topics/fixes/judging/rulings.py", "_DECLARED = 0.9", "_DECLARED = 0.75")
     assert later.run(Repo(shelf), *query).stdout.split() == ["confidence", "0.75"]
+
+
+def test_named_settings_hold_within_another_repository_and_write_nothing(deep_repo, original, monkeypatch):
+    deep_repo.import_commits([(f"Mend it {number}", {"a.py": b"def f(): return %d\n" % number}) for number in range(9)])
+    deep_repo.ledger.update()
+    monkeypatch.setattr(deriving, "BATCH_SIZE", 2)
+    monkeypatch.setattr(Database, "run", refusing_to_spill)
+
+    def count(view, **settings):
+        with Ledger(original.path, db=deep_repo.ledger.path, config=Config(**settings)).reading() as database:
+            return next(database.ask(f"select count(*) from {view}").rows)[0]
+
+    assert (count("fixes"), count("fixes", fixes=FixesConfig(keywords=("mend",)))) == (0, 9)
+    assert (count("functions"), count("functions", roles={"vendored": ("a.py",)})) == (1, 0)
+
+
+def refusing_to_spill(database, name, **parameters):
+    assert name != "store.drop_cache"
+    database.rows(name, **parameters)
 
 
 def test_a_constant_that_sql_takes_from_python_is_a_rule_too(indexed, later):

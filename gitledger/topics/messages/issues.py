@@ -51,9 +51,10 @@ class MentionFinder:
 
 
 # An issue's address; "#12" or "owner/project#12"; or "PROJ-34". What stands next to the last two is taken too, so that
-# `is_ticket` can tell them from an HTML entity, a part of an address or a version.
+# `is_ticket` can tell them from an HTML entity, a part of an address or a version. An address ends at the next
+# colon, or each of many in a row would be searched to the end of the last.
 _REFERENCE = IN_MESSAGES.add(
-    r"https?://\S+?/(?:issues/\d+|work_items/\d+|_workitems/edit/\d+|browse/[A-Z][A-Z0-9_]+-\d+)\b"
+    r"https?://[^\s/]+/(?:[^\s:]*?/)?(?:issues/\d+|work_items/\d+|_workitems/edit/\d+|browse/[A-Z][A-Z0-9_]+-\d+)\b"
     r"|(?:[\w.-]+/[\w.-]+|&|AB|\w)?#\d+\b|\b[A-Z][A-Z0-9_]+-\d+(?:[-.]\d+)*\b"
 )
 _ISSUES = MentionFinder(_REFERENCE.source)

@@ -1,1 +1,1 @@
-"""Explaining one thing. Each kind of thing has its statements in its own topic's `show.sql`."""
+"""Explaining one thing. Each kind of thing has its statements in its own file of `sql/show`."""

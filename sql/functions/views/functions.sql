@@ -17,6 +17,7 @@ present as (
     select path, name, start_line, end_line,
         coalesce(function_key, staging.function_key(file_key, name, 0)) as function_key
     from derived.head_functions
+    semi join (from derived.paths where rules.has_own_functions(role)) using (path)
     left join (select current_path as path, min(file_key) as file_key from derived.file_stays group by all) using (path)
     left join (select file_key, name, arg_max(function_key, (rank, hash)) as function_key from changes group by all)
         using (file_key, name)
