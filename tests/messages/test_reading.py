@@ -74,6 +74,11 @@ def test_citations(text, cited):
     assert citations_in(text) == cited
 
 
+def test_blame_may_run_on_from_the_subject_into_the_body():
+    message = parse_message("clone: fix a regression", "In 4f2a9c1 we stopped showing progress.")
+    assert message.citations == [("introduced_by", "4f2a9c1")]
+
+
 def test_reverts():
     assert declares_revert("This reverts commit 4f2a9c1.")
     assert not declares_revert('* Revert "Try it"\n\nThis reverts commit 4f2a9c1.')

@@ -2,13 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from gitledger.topics.patterns import IN_MESSAGES, Pattern, lower
+from gitledger.topics.patterns import Pattern, lower
 
 COMMIT_HASH = r"\b[0-9a-f]{7,64}\b"
 
 _BLAMING_WORDS = r"(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|from|since|with)"
 # Some words, and then a list of earlier commits. Blame may also fall on a pull request.
-_CITATION = IN_MESSAGES.add(
+_CITATION = Pattern(
     rf"(?i)\b(?:reverts?|fixes:|{_BLAMING_WORDS}|(?:bug|breakage)\s+(?:in|from|since)|follow[- ]?up (?:to|on|for))"
     rf"\s+(?:commits?\s+)?[`(]?{COMMIT_HASH}(?:(?:,|,?\s+and)\s+{COMMIT_HASH})*"
     rf"|\b{_BLAMING_WORDS}:?\s+(?:(?:pr|mr|pull request)\s*)?[#!]\d+(?:(?:,|,?\s+and)\s+[#!]\d+)*\b"
@@ -40,8 +40,6 @@ def citations_in(text: str) -> list[Citation]:
     >>> citations_in("This regressed in 4f2a9c1.")
     [Citation(kind='introduced_by', prefix='4f2a9c1')]
     """
-    if not _CITATION.is_in(text):
-        return []
     return [
         Citation(_KINDS.get(words[:6], "introduced_by"), prefix)
         for words in map(lower, _CITATION.every(text))

@@ -58,7 +58,7 @@ def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) ->
         is_breaking=subjects.declares_breaking(lowered, body, is_by_a_bot=is_by_a_bot),
         pull_requests=pull_requests,
         issues=issues and [issue for issue in once_each(issues) if issue.name not in pull_requests],
-        citations=citations.citations_in(subject) + citations.citations_in(body),
+        citations=citations.citations_in(f"{subject}\n{body}"),
         picked_from=citations.picked_from(body),
     )
 
