@@ -47,7 +47,6 @@ def lingering_connection(request, monkeypatch):
 
     def open_and_hold(path):
         connection = open_for_reading(path)
-        connection.execute("set threads = 1")  # The other cores run other tests.
         if is_generation(path.resolve()):
             held.append(duckdb.connect(path, read_only=True))
         return connection
