@@ -125,7 +125,7 @@ class Database:
                 self.run_template("store.load_json", blanks, path=file.name)
 
     def use_all_cores(self) -> None:
-        """A writer starts with one thread, because on little data more of them only cost time."""
+        """Let DuckDB use every core. A writer starts with one thread, which is faster on little data."""
         self.run("store.use_all_cores")
 
     def drop_cache(self) -> None:

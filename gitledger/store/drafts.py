@@ -5,12 +5,11 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from hashlib import sha256
 from pathlib import Path
 
 import duckdb
 
-from gitledger import catalog
+from gitledger import catalog, sqlfiles
 from gitledger.errors import StoreError
 from gitledger.store import integrity, schema
 from gitledger.store.blank import write_blank_ledger
@@ -73,7 +72,7 @@ class Drafts:
         """Name a draft after all that it is made from, so that no other update takes it up."""
         base = self._ledger.resolve()
         origin = (base.name, base.stat().st_mtime_ns) if base.exists() else None
-        return "draft-" + sha256(repr((origin, purpose, catalog.definitions_digest())).encode()).hexdigest()[:16]
+        return "draft-" + sqlfiles.digest(repr((origin, purpose, catalog.definitions_digest())))
 
     @contextmanager
     def _clearing_on_failure(self) -> Iterator[None]:

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
 from attrs import frozen
 
-from gitledger import catalog
+from gitledger import catalog, sqlfiles
 from gitledger.catalog import Derivation, Layer
 from gitledger.config import Config
 from gitledger.errors import IncompatibleLedgerError, QueryError
@@ -147,7 +146,7 @@ def digest_of_roles(globs: Mapping[Any, Sequence[str]]) -> str:
 
 
 def _digest(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True, default=dict).encode()).hexdigest()[:16]
+    return sqlfiles.digest(json.dumps(value, sort_keys=True, default=dict))
 
 
 def require_same_repository(repository: Repository, path: Path, database: Database, recorded: Position) -> None:

@@ -16,9 +16,9 @@ from gitledger.topics.derivation import AddRows, Change, derive_rows
 from gitledger.update.worker import Workers
 
 FEW_COMMITS = 100
-"""So many are one batch, whatever their size."""
+"""Up to this many commits make one batch, however large they are."""
 BATCH_SIZE = 8000
-"""In the measure of the statement `batches`. Only a few batches are ever in memory."""
+"""A commit counts 1, and 1 more for each changed file and each 250 bytes of its message."""
 
 _BATCHES_IN_THE_CACHE = 4
 _ROWS_CUT_AT_ONCE = 50_000
@@ -42,7 +42,7 @@ def derive(
     before = list(takewhile(lambda each: not each.is_per_commit, changes))
     per_commit = {each: change for each, change in changes.items() if each.is_per_commit}
     rest = [each for each in changes if each not in before and each not in per_commit]
-    # What stands on a deep layer needs the workers' memory.
+    # The derivations of deep layers need much memory, so they too wait until the workers have ended.
     waiting = catalog.dependents([*(each.name for each in per_commit), *catalog.DEEP_LAYERS])
     chores = keep_up(each for each in rest if each.name not in waiting)
 

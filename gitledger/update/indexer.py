@@ -168,7 +168,7 @@ class Indexer:
 
 
 def _commits_shown(draft: Database, agenda: Agenda) -> set[str]:
-    """A history that is made anew sees every commit arrive. Return those that it had before, which are not added."""
+    """Return the commits that the views had, if the history is made anew. They arrive again, and are not new."""
     is_made_anew = agenda.recorded.refs and catalog.HISTORY in agenda.stale_derivations
     return set(draft.column("history/derived/history.hashes") if is_made_anew else ())
 
