@@ -22,7 +22,7 @@ def holds_release_notes(path: str) -> bool:
     """
     folder, _, name = path.lower().rpartition("/")
     if _NAMED.match(name):
-        return language_of(name).grammar is None  # Such a module implements a history. A page in HTML tells one.
+        return language_of(name).grammar is None  # `history.rs` is code, but `history.html` may be a changelog.
     return folder.rpartition("/")[2] in _FOLDERS_OF_ENTRIES and language_of(name).kind == "prose"
 
 

@@ -28,7 +28,7 @@ class OwnWords(NamedTuple):
 
 
 class Evidence:
-    """One commit, made ready for the rules. Half of all commits are settled by their shape, so the rest waits."""
+    """One commit, made ready for the rules. Its words are read only when asked for, as its shape often decides."""
 
     def __init__(
         self, message: Message, shape: Shape, habits: Collection[str] = (), keywords: Sequence[str] = ()
