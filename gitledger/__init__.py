@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from gitledger.topics.entities.records import BoardItem, HistoryEvent, Progress
     from gitledger.topics.features.questions import Feature, FeatureCommit
     from gitledger.topics.fixes.questions import FixCandidate, FixFilters, MissingFix, PatchedFix
-    from gitledger.topics.releases.records import NoteEntry, Notes
+    from gitledger.topics.notes.records import NoteEntry, Notes
     from gitledger.topics.review.records import (
         ChangedFile,
         Companion,
@@ -97,7 +97,7 @@ __all__ = [
 ]
 
 _HOMES = (
-    *("config", "errors", "topics.entities.records", "records", "topics.window", "topics.releases.records"),
+    *("config", "errors", "topics.entities.records", "records", "topics.window", "topics.notes.records"),
     *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "topics.review.records"),
     *("topics.search.records", "ledger", "miner", "workspace"),
 )

@@ -64,8 +64,8 @@ class Derivation:
 
 
 TOPICS = (
-    *("settings", "history", "people", "files", "messages", "entities", "fixes", "features"),
-    *("releases", "lines", "functions", "words", "overview", "search", "review", "show"),
+    *("settings", "history", "people", "files", "messages", "entities", "releases", "fixes", "features"),
+    *("notes", "lines", "functions", "words", "overview", "search", "review", "show"),
 )
 """Each topic uses only those before it, in SQL as in Python."""
 

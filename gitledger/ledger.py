@@ -24,8 +24,8 @@ from gitledger.topics.entities.questions import EntityQuestions
 from gitledger.topics.entities.records import HistoryEvent
 from gitledger.topics.features.questions import FeatureQuestions
 from gitledger.topics.fixes.questions import FixQuestions
+from gitledger.topics.notes.questions import ReleaseQuestions
 from gitledger.topics.questions import AnyPath
-from gitledger.topics.releases.questions import ReleaseQuestions
 from gitledger.topics.review.questions import ReviewQuestions
 from gitledger.topics.search.questions import SearchQuestions
 from gitledger.topics.show.questions import ShowQuestions

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.answers import LAWS, audit, copies, counts, doors, hunting, verdicts
 from gitledger import Ledger, sqlfiles
-from gitledger.topics.releases import entries
+from gitledger.topics.notes import entries
 from tests.support import Repo, edited, lines, task
 
 SUBJECTS = [

@@ -13,7 +13,7 @@ from gitledger.topics.entities.timeline_text import write_history
 from gitledger.topics.features.text import write_feature_commits, write_features
 from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
-from gitledger.topics.releases.text import write_notes
+from gitledger.topics.notes.text import write_notes
 from gitledger.topics.review.text import write_review
 from gitledger.topics.search.text import write_search
 from gitledger.topics.show.text import write_explanation

@@ -11,8 +11,8 @@ from gitledger.git.blobs import read_blobs
 from gitledger.git.text import decode_text
 from gitledger.render.forge import Forge
 from gitledger.topics.entities.parsing.summary import summarise
-from gitledger.topics.releases.questions import ReleaseQuestions
-from gitledger.topics.releases.records import NoteEntry
+from gitledger.topics.notes.questions import ReleaseQuestions
+from gitledger.topics.notes.records import NoteEntry
 
 Table = dict[str, list[Any]]
 """Rows as the page gets them: a list for each column, which spares the names and packs well."""

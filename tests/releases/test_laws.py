@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.answers import audit, releases
 from benchmarks.releases import release_disagreements
-from gitledger.topics.releases import changes, contents
+from gitledger.topics.notes import changes
+from gitledger.topics.releases import contents
 from tests.support import HOUR, Repo, assert_equals_fresh_index, edited, lines
 
 LAWS = [releases.releases_bring_gits_range, releases.affected_releases_are_gits, releases.changed_source_has_notes]

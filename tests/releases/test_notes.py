@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitledger.topics.releases.changelogs import read_entries
+from gitledger.topics.notes.changelogs import read_entries
 from tests.support import lines
 
 CHANGELOG = "# Changelog\n\n## Unreleased\n\n### Added\n\n{}- One\n- Two\n- Three\n- Four\n{}\n### Removed\n\n- Old\n"

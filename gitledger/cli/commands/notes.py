@@ -19,7 +19,7 @@ def notes(
     verbatim: Verbatim = False,
 ) -> None:
     """Write release notes."""
-    from gitledger.topics.releases.text import write_notes  # Slow to import.
+    from gitledger.topics.notes.text import write_notes  # Slow to import.
 
     with options.session().open_ledger() as ledger:
         write_notes(console.output(format, verbatim=verbatim), ledger, ledger.notes(subject), with_upkeep=everything)

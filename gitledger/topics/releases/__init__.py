@@ -1,1 +1,1 @@
-"""Releases: which tags are releases, what each shipped, and its notes."""
+"""Releases: their tags, series and packages, and the commits that each holds."""

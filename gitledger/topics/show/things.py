@@ -63,7 +63,7 @@ def split_lines(key: str) -> tuple[str, int, int]:
 
 def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
     database, is_a_hash = ledger.database, _HASH.fullmatch(name)
-    release = database.value("releases.find", name=name)
+    release = database.value("notes.find", name=name)
     commit = None if release else database.value("history.resolve", revision=name)
     if commit and is_a_hash:
         yield Thing("commit", commit, commit)

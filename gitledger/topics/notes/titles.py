@@ -4,7 +4,7 @@ import re
 
 from gitledger.topics.messages.advisories import ADVISORY_ID
 from gitledger.topics.messages.subjects import split_prefix
-from gitledger.topics.releases.changes import Change, NotedCommit, main_commit
+from gitledger.topics.notes.changes import Change, NotedCommit, main_commit
 
 # What a tool wrote, or what says nothing of the change.
 _STOCK = re.compile(

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple, get_args
 
 from gitledger.topics.files.changelog_names import is_fragment
-from gitledger.topics.releases.records import NoteSection
+from gitledger.topics.notes.records import NoteSection
 
 # The first whose words a heading has counts.
 _HEADINGS: dict[NoteSection, re.Pattern[str]] = {

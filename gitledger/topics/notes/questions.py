@@ -9,8 +9,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from gitledger.errors import QueryError, suggest
+from gitledger.topics.notes.records import Notes
 from gitledger.topics.questions import Questions
-from gitledger.topics.releases.records import Notes
 from gitledger.topics.source import question
 from gitledger.topics.window import split_range
 
@@ -42,25 +42,25 @@ class ReleaseQuestions(Questions):
         elif ".." in subject:
             [notes] = self._write_notes([_Scope(subject, self.commits_between(*split_range(subject)))])
         else:
-            [notes] = self.notes_of_releases([self.database.value("releases.find", name=subject) or subject])
-        for series, folder in self.database.rows("releases.unknown_folders"):
+            [notes] = self.notes_of_releases([self.database.value("notes.find", name=subject) or subject])
+        for series, folder in self.database.rows("notes.unknown_folders"):
             _log.warning("packages.%s: history has no folder %r, so its releases bring nothing", series, folder)
         return notes
 
     @question
     def notes_of_releases(self, names: Sequence[str]) -> list[Notes]:
         """Return the notes of many releases, which are given by their exact names."""
-        scopes = {row["name"]: _Scope(**row) for row in self.database.records("releases.scopes", names=list(names))}
+        scopes = {row["name"]: _Scope(**row) for row in self.database.records("notes.scopes", names=list(names))}
         if unknown := [name for name in names if name not in scopes]:
-            hint = suggest(unknown[0], self.database.column("releases.names"))
+            hint = suggest(unknown[0], self.database.column("notes.names"))
             raise QueryError(
                 f"there is no release {unknown[0]!r}", hint or "Give a range instead, such as main..topic."
             )
         return list(self._write_notes([scopes[name] for name in names]))
 
     def _unreleased_notes(self) -> Notes:
-        in_no_release = self.database.column("releases.in_no_release")
-        living = [_Scope(**row) for row in self.database.records("releases.unreleased")] or [_Scope("", in_no_release)]
+        in_no_release = self.database.column("notes.in_no_release")
+        living = [_Scope(**row) for row in self.database.records("notes.unreleased")] or [_Scope("", in_no_release)]
         scopes = [scope for scope in living if scope.hashes] or (living if len(living) == 1 else [_Scope("", [])])
         parts, covered = list(self._write_notes(scopes)), set[str]().union(*(scope.hashes for scope in scopes))
         left_out_count = len(set(in_no_release) - covered)
@@ -80,14 +80,14 @@ class ReleaseQuestions(Questions):
         )
 
     def _write_notes(self, scopes: Sequence[_Scope]) -> Iterator[Notes]:
-        from gitledger.topics.releases.changes import gather_changes  # These are slow to import.
-        from gitledger.topics.releases.entries import write_entries
-        from gitledger.topics.releases.noted_commits import as_seen_from, read_commits
+        from gitledger.topics.notes.changes import gather_changes  # These are slow to import.
+        from gitledger.topics.notes.entries import write_entries
+        from gitledger.topics.notes.noted_commits import as_seen_from, read_commits
 
         hashes = list({each for scope in scopes for each in scope.surroundings or scope.hashes})
-        with self.database.alongside("releases.features", hashes=hashes) as grouped:
-            self.database.run("releases.relate")
-            rows = self.database.records("releases.commits", hashes=hashes)
+        with self.database.alongside("notes.features", hashes=hashes) as grouped:
+            self.database.run("notes.relate")
+            rows = self.database.records("notes.commits", hashes=hashes)
             earlier, is_cut_off = self._shipped_earlier(scopes), self.is_shallow()
             names, roles = self._packages(scopes, hashes)
         commits = {commit.hash: commit for commit in read_commits(self, rows, grouped.result())}
@@ -116,14 +116,14 @@ class ReleaseQuestions(Questions):
         """Return the packages that each series has declared, and by hash and folder, the roles of the changed files."""
         if not (folders := list({scope.folder for scope in scopes if scope.folder})):
             return {}, {}
-        rows = self.database.rows("releases.roles_in_folders", hashes=hashes, folders=folders)
+        rows = self.database.rows("notes.roles_in_folders", hashes=hashes, folders=folders)
         roles = {(commit, folder): own for commit, folder, own in rows}
-        return dict(self.database.rows("releases.package_names")), roles
+        return dict(self.database.rows("notes.package_names")), roles
 
     def _shipped_earlier(self, scopes: Sequence[_Scope]) -> defaultdict[tuple[str | None, str], dict[str, str]]:
         """Return, by a scope's series and name and then by hash, the release that shipped a commit or a copy first."""
         rows = self.database.rows(
-            "releases.shipped_earlier",
+            "notes.shipped_earlier",
             series=[scope.series for scope in scopes],
             names=[scope.name for scope in scopes],
             hashes=[" ".join(scope.hashes) for scope in scopes],

@@ -9,8 +9,8 @@ from gitledger.render.forge import Forge
 from gitledger.render.markdown import as_text, link
 from gitledger.render.output import Output
 from gitledger.render.values import counted
+from gitledger.topics.notes.records import NoteEntry, Notes
 from gitledger.topics.questions import Questions
-from gitledger.topics.releases.records import NoteEntry, Notes
 
 _HEADINGS = {
     "security": "Security",

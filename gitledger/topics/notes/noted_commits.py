@@ -10,9 +10,9 @@ from gitledger.errors import NotARepositoryError
 from gitledger.git.blobs import BlobReader
 from gitledger.git.text import decode_text
 from gitledger.topics.files.changelog_names import is_fragment
+from gitledger.topics.notes.changelogs import OwnEntry, read_entries
+from gitledger.topics.notes.changes import NotedCommit
 from gitledger.topics.questions import Questions
-from gitledger.topics.releases.changelogs import OwnEntry, read_entries
-from gitledger.topics.releases.changes import NotedCommit
 from gitledger.topics.releases.manifests import short_name
 
 _MOST_BYTES = 1 << 17  # New entries stand near the top.
@@ -22,7 +22,7 @@ _UNSHIPPED_ROLES = {"test", "example", "doc"}
 def read_commits(
     ledger: Questions, rows: Sequence[dict[str, Any]], grouping: Iterable[Sequence[Any]]
 ) -> Iterator[NotedCommit]:
-    """Complete the rows of `releases.commits`. Only git knows under which heading a changelog's entry stands."""
+    """Complete the rows of `notes.commits`. Only git knows under which heading a changelog's entry stands."""
     features = {commit: (feature, is_by_scope) for commit, feature, is_by_scope in grouping}
     with ExitStack() as stack:
         blobs = None

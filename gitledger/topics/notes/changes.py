@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 
 from attrs import frozen
 
-from gitledger.topics.releases.changelogs import OwnEntry, gravest
+from gitledger.topics.notes.changelogs import OwnEntry, gravest
 
 _STOCK_TITLE = re.compile(r"Merged? (?:branch|pull request|remote|in |#)")
 

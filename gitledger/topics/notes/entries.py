@@ -8,9 +8,9 @@ from typing import get_args
 from attrs import evolve
 
 from gitledger.topics.messages.upkeep import says_only_upkeep
-from gitledger.topics.releases.changes import Change, main_commit
-from gitledger.topics.releases.records import NoteEntry, NoteSection
-from gitledger.topics.releases.titles import bare_title, title_of
+from gitledger.topics.notes.changes import Change, main_commit
+from gitledger.topics.notes.records import NoteEntry, NoteSection
+from gitledger.topics.notes.titles import bare_title, title_of
 
 _DECLARED: dict[str | None, NoteSection] = {
     **dict.fromkeys(("feat", "feature"), "feature"),

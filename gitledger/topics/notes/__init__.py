@@ -1,0 +1,1 @@
+"""Release notes, and the first releases that bring a change or a copy of it."""
