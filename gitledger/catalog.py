@@ -71,9 +71,9 @@ TOPICS = (
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
-    Layer("changes", "files", 5, Detail.PATCHES),
+    Layer("changes", "files", 6, Detail.PATCHES),
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
-    Layer("lines", "lines", 3, Detail.FILES, is_deep=True, takes_batches=True),
+    Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
     Layer("functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
     Layer("words", "words", 1, Detail.WORDS, is_deep=True),
 ]
@@ -81,7 +81,7 @@ LAYERS = [
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
 HISTORY = Derivation("history", "history", ("shallow", "replacements", "changes"), needs_repository=True)
 SETTINGS = Derivation(
-    "settings", "settings", ("keywords", "role_globs", "release_globs", "view_settings"), needs_repository=True
+    "settings", "settings", ("keywords", "role_globs", "release_globs", "stated_copies", "view_settings"), needs_repository=True
 )
 PATHS = Derivation("paths", "files", ("history", "entities", "role_globs"))
 DERIVATIONS = [
@@ -99,11 +99,12 @@ DERIVATIONS = [
     Derivation("copy_signs", "fixes", ("commits", "path_kinds"), is_per_commit=True),
     Derivation("feature_hints", "features", ("commits", "path_kinds"), is_per_commit=True),
     Derivation("picked_runs", "fixes", ("messages",)),
-    Derivation("copy_groups", "fixes", ("copy_signs", "picked_runs")),
+    Derivation("copy_groups", "fixes", ("copy_signs", "picked_runs", "stated_copies")),
     Derivation("people", "people", ("history", "commits", "mailmap"), needs_repository=True),
     Derivation("persons", "people", ("people",)),
     Derivation("packages", "releases", ("history", "package_settings"), needs_repository=True),
     Derivation("releases", "releases", ("history", "commits", "release_globs", "packages")),
+    Derivation("changelog_claims", "fixes", ("verdicts", "copy_groups", "releases")),
     Derivation("file_identity", "files", ("history",)),
     Derivation("blame", "lines", ("history", "lines", "ignore_files"), needs_repository=True),
     Derivation("head_functions", "functions", ("history", "functions", "paths"), needs_repository=True),

@@ -36,16 +36,33 @@ class FeaturesConfig:
 
 @frozen
 class FixesConfig:
-    """Extra words that mark a fix, and the hashes of commits that are, or are not, fixes whatever the rules say."""
+    """Extra words that mark a fix, and what a maintainer knows better than the rules. Commits go by their hashes."""
 
     keywords: tuple[str, ...] = ()
     confirmed: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
+    causes: Mapping[str, str] = field(factory=dict, hash=False)
+    """Fixes, each with the commit that caused its bug."""
+    copies: Mapping[str, str] = field(factory=dict, hash=False)
+    """Backports that nothing links, each with its original."""
 
     @property
     def corrections(self) -> dict[str, bool]:
         """Whether each of the hashes, in lower case, is a fix."""
         return {commit.lower(): commit in self.confirmed for commit in (*self.confirmed, *self.rejected)}
+
+    @property
+    def links(self) -> list[tuple[str, str, str]]:
+        """Each entry of `causes` and `copies`: the setting's name, and the two hashes in lower case."""
+        tables = {"fixes.causes": self.causes, "fixes.copies": self.copies}
+        return [(key, one.lower(), other.lower()) for key, table in tables.items() for one, other in table.items()]
+
+
+@frozen
+class BackportsConfig:
+    """Branches, each with the hashes of the fixes that it is not to get."""
+
+    skipped: Mapping[str, tuple[str, ...]] = field(factory=dict, hash=False)
 
 
 @frozen
@@ -73,6 +90,15 @@ class Config:
     releases: tuple[str, ...] = ()
     packages: Mapping[NameOrRoot, NameOrRoot] = Factory(dict)
     series: SeriesConfig = Factory(SeriesConfig)
+    backports: BackportsConfig = Factory(BackportsConfig)
+
+    @property
+    def named_commits(self) -> list[tuple[str, str]]:
+        """Each hash that the settings have, in lower case and after the name of its setting."""
+        lists = [("fixes.confirmed", self.fixes.confirmed), ("fixes.rejected", self.fixes.rejected)]
+        lists += [(key, (one, other)) for key, one, other in self.fixes.links]
+        lists += [("backports.skipped", commits) for commits in self.backports.skipped.values()]
+        return sorted({(key, commit.lower()) for key, commits in lists for commit in commits})
 
     @property
     def package_folders(self) -> dict[str, str]:
@@ -170,6 +196,8 @@ def _count(value: Any, _: Any) -> int:
 
 
 def _texts(value: Any, _: Any) -> tuple[str, ...]:
+    if isinstance(value, dict):
+        raise ValueError("expected a list, not a table. A name that has a dot needs quotes")
     if not isinstance(value, list):
         raise ValueError(f"expected a list, not {value!r}")
     return tuple(map(_text, value))
@@ -223,11 +251,14 @@ def _check_packages(config: Config) -> None:
 
 
 def _check_corrections(config: Config) -> None:
-    lists = {"confirmed": config.fixes.confirmed, "rejected": config.fixes.rejected}
-    listed = sorted((commit.lower(), key) for key, commits in lists.items() for commit in commits)
-    for commit, key in listed:
+    for key, commit in config.named_commits:
         if not re.fullmatch(r"[0-9a-f]{4,64}", commit):
-            raise ValueError(f"fixes.{key}: expected a commit's hash of at least 4 digits, not {commit!r}")
+            raise ValueError(f"{key}: expected a commit's hash of at least 4 digits, not {commit!r}")
+    judged = ("fixes.confirmed", "fixes.rejected")
+    listed = sorted((commit, key) for key, commit in config.named_commits if key in judged)
     for (commit, key), (following, other_key) in pairwise(listed):
         if key != other_key and following.startswith(commit):
             raise ValueError(f"fixes: {commit} is both confirmed and rejected")
+    for key, one, other in config.fixes.links:
+        if one.startswith(other) or other.startswith(one):
+            raise ValueError(f"{key}.{one}: expected another commit than itself")

@@ -111,8 +111,8 @@ class Session:
             )
 
     def warn_of_idle_corrections(self, ledger: Ledger, already_said: Container[str] = ()) -> list[str]:
-        """Say so if a hash in the settings corrects no verdict, and return all such faults."""
-        faults = ledger.idle_corrections() if ledger.config.fixes.corrections else []
+        """Say so if a hash in the settings has no effect, and return all such faults."""
+        faults = ledger.idle_corrections() if ledger.config.named_commits else []
         for fault in faults:
             if fault not in already_said:
                 self.output.warn(fault)

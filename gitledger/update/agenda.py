@@ -114,7 +114,13 @@ def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
         "entity_globs": json.dumps({"include": config.entities.include, "exclude": config.entities.exclude}),
         "role_globs": digest_of_roles(config.roles),
         "keywords": _digest(config.fixes.keywords),
-        "view_settings": _digest([config.features.aliases, config.fixes.corrections, config.entities.states]),
+        "stated_copies": _digest(config.fixes.copies),
+        "view_settings": _digest(
+            [
+                *(config.features.aliases, config.entities.states),
+                *(config.fixes.corrections, config.fixes.causes, config.backports.skipped),
+            ]
+        ),
     }
 
 

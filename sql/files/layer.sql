@@ -25,6 +25,15 @@ create table raw.file_changes (
     added_notes varchar       -- Its new lines, unless they are too many to be about one change.
 );
 
+-- Each item that a commit adds to the lists of a changelog, or writes anew there.
+create table raw.changelog_entries (
+    hash varchar,
+    path varchar,
+    text varchar,
+    heading varchar,  -- The nearest one above it. Empty if there is none.
+    version varchar   -- That of the release which it stands under. NULL if that is the next one, or unknown.
+);
+
 -- The counts are of what the merge wrote itself. They are NULL if its subject is a stock line.
 create table raw.merge_changes (
     hash varchar,

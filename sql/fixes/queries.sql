@@ -8,27 +8,39 @@ touching as (
     select hash from raw.file_changes anti join derived.landings using (hash) where path in (select path from on_path)
 ),
 
--- A squashed backport names several commits. One that was reverted is missing again, until that is reverted too.
 on_ref as materialized (
     from staging.ancestors(coalesce($missing_from::varchar, 'HEAD')) where $missing_from::varchar is not null
 ),
 
-undone as materialized (from staging.reverts semi join on_ref using (hash)),
-
-present as (
-    select original as hash
-    from (select hash, hash as original from on_ref union all select hash, original from derived.picks)
-    semi join on_ref using (hash)
-    where hash not in (select earlier_hash from undone where hash not in (select earlier_hash from undone))
+-- What is reverted on a branch is missing there, until that is reverted too. And what HEAD has taken back is not missed.
+undoings as materialized (
+    select earlier_hash, hash, unnest([
+        case when hash in (from on_ref) then 'ref' end,
+        case when hash in (select hash from derived.landings) then 'HEAD' end
+    ]) as branch
+    from staging.undoings
+    where $missing_from::varchar is not null
 ),
 
-on_ref_in_any_copy as (
-    from present
-    union all
-    select hash from derived.copy_groups qualify bool_or(hash in (from present)) over (partition by first_copy)
-    union all
-    select hash from staging.carriers where carrier in (from present)
-)
+undone as materialized (
+    select earlier_hash as hash, branch
+    from undoings
+    anti join (select earlier_hash as hash, branch from undoings) using (hash, branch)
+),
+
+present as materialized (select hash from on_ref anti join (from undone where branch = 'ref') using (hash)),
+
+carried as (select hash from staging.carriers where carrier in (from present) union all from present),
+
+withdrawn as (
+    select hash
+    from (from derived.landings where $missing_from::varchar is not null)
+    left join derived.copy_groups using (hash)
+    qualify bool_and(hash in (select hash from undone where branch = 'HEAD'))
+        over (partition by coalesce(first_copy, hash))
+),
+
+settled as materialized (from carried union all from withdrawn)
 
 select fixes.*
 from fixes
@@ -39,7 +51,7 @@ where confidence >= $confidence
     and ($path::varchar is null or hash in (from touching) or len([
         file for file in files || test_files || doc_files if staging.matches(file, $path::varchar, $is_glob)
     ]) > 0)
-    and ($missing_from::varchar is null or hash not in (from on_ref_in_any_copy))
+    and ($missing_from::varchar is null or hash not in (select copy from staging.copies_of('settled')))
 order by rank desc, hash desc
 limit $limit
 
@@ -67,12 +79,43 @@ join derived.paths using (path)
 where hash in (select unnest($hashes::varchar[])) and role not in ('doc', 'example', 'ci')
 
 -- name: idle_corrections
-select prefix, is_fix, count(hash) as match_count
-from derived.fix_corrections
-left join staging.correction_matches using (prefix, is_fix)
-group by prefix, is_fix
+select setting, prefix, count(hash) as match_count
+from derived.named_commits
+left join staging.matches_of_settings using (prefix)
+group by setting, prefix
 having match_count != 1
+order by prefix, setting
+
+-- name: causes_that_come_later
+select prefix, other_prefix
+from derived.stated_links as written
+anti join staging.stated_links using (setting, prefix, other_prefix)
+where prefix in (select prefix from staging.named_commits) and other_prefix in (select prefix from staging.named_commits)
 order by prefix
+
+-- name: skipped
+-- The fixes that the settings keep from a branch, in all their copies. A remote's name before a branch does not count.
+with remotes as (
+    select string_split(full_name, '/')[3] as remote from raw.refs where starts_with(full_name, 'refs/remotes/')
+    union select 'origin'
+),
+
+spellings as (
+    select unnest(['', 'refs/heads/', remote || '/', 'remotes/' || remote || '/', 'refs/remotes/' || remote || '/'])
+        as opening
+    from remotes
+),
+
+names as (select $branch[len(opening) + 1:] as name from spellings where starts_with($branch, opening)),
+
+skipped as materialized (
+    select hash
+    from derived.skipped_backports
+    join staging.named_commits using (prefix)
+    where branch in (select opening || name from spellings, names)
+)
+
+select distinct copy from staging.copies_of('skipped')
 
 -- name: other_paths
 -- Another branch may have a file under another of its names.

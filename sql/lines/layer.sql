@@ -9,14 +9,15 @@ create table raw.line_edits (
     script blob,         -- As gitledger/topics/lines/scripts.py packs it.
     -- The marks are NULL in a merge. Comments, blank lines and imports are no code here.
     code_marks blob,     -- For each removed line: 1 for code, 2 for code that is carried, or else 0.
-    insertion_marks blob -- For each hunk that removes nothing, 1 if it inserts code.
+    added_marks blob     -- For each added line, 1 if it is a statement. NULL also for prose, and without a text.
 );
 
--- The lines of a file that a commit only moved or laid out anew, for each file that they come from.
+-- The lines of a file that a commit moved, laid out anew or reworded, for each file that they come from.
 create table raw.carried_lines (
     hash varchar,
     path varchar,
     parent integer,
     old_path varchar,    -- The file that had them there.
-    runs blob            -- As gitledger/topics/lines/scripts.py packs them.
+    runs blob,           -- As gitledger/topics/lines/scripts.py packs them.
+    is_reworded boolean  -- They only resemble those lines, and do not say the same.
 );

@@ -18,11 +18,35 @@ create macro rules.telling_lines(line_count, code_count, neighbour_count) as
 create macro rules.suspicion(line_count, file_count, age_seconds, additions) as
     line_count * file_count / (1 + greatest(age_seconds, 0) / 86400) ^ 0.7 / (1 + additions) ^ 0.2;
 
--- Messages are what the lines were measured against, so the first two values are taken on the author's word.
-create macro rules.suspect_confidence(is_named, has_named, is_best, is_alone) as (case
+-- Messages are what the lines were measured against, so what is named is taken on its author's word. A commit that
+-- only reworded the lines is less often their bug's cause than one that wrote them first.
+create macro rules.suspect_confidence(is_stated, is_named, has_named, is_best, is_alone, is_first_author) as (case
+    when is_stated then 1
     when is_named then 0.95
     when has_named then 0.05
-    when is_best and is_alone then 0.65
-    when is_best then 0.35
-    else 0.15
+    when not is_best then 0.1
+    when is_alone and is_first_author then 0.6
+    when is_alone or is_first_author then 0.35
+    else 0.2
+end)::double;
+
+-- Where a bug likely begins is a vote among the first origins of a fix's lines. docs/releases.md has the method.
+
+-- What a fix changes says most. What stands around says more of an insertion than of a change.
+create macro rules.votes_of_lines(code_count, neighbour_count, context_count) as
+    9 * code_count + 3 * neighbour_count + context_count;
+
+-- Bugs come with features. A refactoring mostly restates code, beyond what its likeness can follow.
+create macro rules.weight_of_an_origin(category) as case
+    when category = 'feature' then 4
+    when category in ('refactor', 'format', 'release') then 1
+    else 2
+end;
+
+-- The share of listed releases that have the bug. `ground` is that of the likely range, and `share` its part of the vote.
+create macro rules.release_confidence(is_likely, ground, share) as (case
+    when not is_likely then 0.3
+    when ground = 'setting' then 1
+    when ground = 'message' then 0.95
+    else 0.8
 end)::double;

@@ -1,16 +1,7 @@
 -- For each of some commits and each release line, the first release that brings it or a copy of it. A merge comes
 -- with the packages whose commits it merged. `commits` names a table of hashes.
 create macro staging.first_releases(commits) as table
-with forms as materialized (
-    select hash, hash as form from query_table(commits)
-    union
-    select own.hash, other.hash
-    from derived.copy_groups as own
-    semi join query_table(commits) using (hash)
-    join derived.copy_groups as other using (first_copy)
-    union
-    from staging.carriers semi join query_table(commits) using (hash)
-),
+with forms as materialized (from staging.forms_of(commits)),
 
 merged as materialized (
     select merge, number, landings.hash

@@ -2,6 +2,7 @@
 
 -- name: is_known
 select exists (from derived.named_advisories where advisory = $key)
+    or exists (from derived.announced_advisories where advisory = $key)
     or exists (from staging.verdicts where list_contains(advisories, $key))
 
 -- name: choose
@@ -14,5 +15,26 @@ select count(distinct fix_key) as fix_count, min(date) as first_date, max(date) 
 select hash, date, person, subject
 from staging.commits
 anti join picked using (hash)
-semi join (from derived.named_advisories where advisory = $key) using (hash)
+where hash in (
+    select hash from derived.named_advisories where advisory = $key
+    union all select hash from derived.announced_advisories where advisory = $key
+)
 order by rank desc, hash
+
+-- name: candidates
+-- What the releases bring under which a changelog names it. An entry with no version goes with its own commit.
+with announced as materialized (select release, hash from derived.announced_advisories where advisory = $key),
+
+announcing as (
+    select release from announced
+    union
+    select release from release_commits semi join (from announced where release is null) using (hash)
+)
+
+select release, hash, date, category, subject
+from release_commits
+semi join announcing using (release)
+join staging.verdicts using (hash)
+join staging.commits using (hash)
+where hash in (select hash from derived.verdicts where rules.may_be_a_quiet_fix(category, changes_implementation))
+order by category != 'fix', rank desc, hash, release

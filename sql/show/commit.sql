@@ -83,6 +83,6 @@ order by is_best desc, blame_rank
 
 -- name: releases
 select release, date as released_at, copy
-from staging.first_releases('chosen')
+from staging.first_releases('picked')
 join (select name as release, date from releases) using (release)
 order by released_at, release

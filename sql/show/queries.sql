@@ -5,7 +5,7 @@
 create or replace temporary table chosen as
 select
     hash, rank, date, person, subject, category, confidence, reason, first_copy, fix_key,
-    nullif(first(hash) over (partition by first_copy order by rank, hash), hash) as copy_of
+    nullif(first(hash) over (partition by first_copy order by hash != first_copy, rank, hash), hash) as copy_of
 from staging.commits
 semi join picked using (hash)
 join staging.judged using (hash)
@@ -17,7 +17,7 @@ select hash, date, person, category, subject, copy_of from chosen order by rank 
 select hash, date, subject, reason
 from chosen
 where category = 'fix'
-qualify row_number() over (partition by fix_key order by rank, hash) = 1
+qualify row_number() over (partition by fix_key order by hash != fix_key, rank, hash) = 1
 order by rank desc, hash
 
 -- name: people

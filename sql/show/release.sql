@@ -14,33 +14,20 @@ from releases
 where name = $key
 
 -- name: standing
--- This and the next three are about a chosen commit.
-select reason from staging.why_unreleased('chosen')
+-- This and the next are about the commit that is picked.
+select reason from staging.why_unreleased('picked')
 
--- name: find_origin
--- Only HEAD's commits have suspects, so a backport goes by its copy there, or by what that merged.
-create or replace temporary table origin as
-with copies as (
-    select hash from derived.copy_groups semi join chosen using (first_copy) where hash not in (from picked)
-),
+-- name: is_copy_of_a_fix
+-- A copy of a merge also stands for the commits that the merge brought.
+with copies as materialized (select copy from staging.copies_of('picked'))
 
-forms as (
-    select hash from chosen
-    union from copies
-    union select hash from derived.landings where merged_by in (from copies)
+select exists (
+    from staging.verdicts
+    where category = 'fix' and (
+        hash in (from copies)
+        or hash in (select hash from derived.landings where merged_by in (from copies except from picked))
+    )
 )
-
-select hash, earlier_hash, confidence
-from staging.suspects('forms')
-where is_best
-order by hash not in (select hash from chosen), confidence desc, hash
-limit 1
-
--- name: origin
-select earlier_hash, confidence from origin
-
--- name: bug_ranges
-select * exclude (hash, first_place) from staging.bug_ranges('origin') order by series, first_place
 
 -- name: has_releases
 select exists (from derived.releases)

@@ -14,7 +14,13 @@ CHANGED_CODE = re.compile(rb"\n[-+]" + _BEFORE_CODE, re.VERBOSE)
 LOGIC = re.compile(rb"\n([-+ ])" + _BEFORE_LOGIC + rb"(.*)", re.VERBOSE)
 """Finds each line of logic, after its mark in the patch."""
 _REMOVED_LINE = re.compile(rb"\n-(?:" + _BEFORE_LOGIC + rb"(.))?", re.VERBOSE)
-_INSERTION = re.compile(rb"\n@@\ -\d+,0\ .*+(?:\n\+(?!" + _BEFORE_LOGIC + rb").*+)*+(\n\+)?", re.VERBOSE)
+# A statement is logic that says something by itself, which `}`, `else {` and `end` do not.
+_BEFORE_A_STATEMENT = (
+    _BEFORE_LOGIC + rb"(?!(?:[^\w\n\x80-\xff]|(?:else|end|return|break|continue|try|do|pass|fi|endif)\b)*+(?:\n|\Z))"
+)
+_ADDED_LINE = re.compile(rb"\n\+(?:" + _BEFORE_A_STATEMENT + rb"(.))?", re.VERBOSE)
+
+is_statement = re.compile(_BEFORE_A_STATEMENT, re.VERBOSE).match
 
 
 def mark_removed_logic(hunks: bytes) -> bytes:
@@ -22,6 +28,6 @@ def mark_removed_logic(hunks: bytes) -> bytes:
     return bytes(map(bool, _REMOVED_LINE.findall(hunks)))
 
 
-def mark_inserted_logic(hunks: bytes) -> bytes:
-    """Return a byte for each hunk without context that removes nothing, which is 1 if it inserts logic."""
-    return bytes(map(bool, _INSERTION.findall(hunks)))
+def mark_added_statements(hunks: bytes) -> bytes:
+    """Return a byte for each added line, which is 1 if it is a statement."""
+    return bytes(map(bool, _ADDED_LINE.findall(hunks)))

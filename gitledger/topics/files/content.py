@@ -5,7 +5,8 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from gitledger.git.text import decode_text
-from gitledger.topics.files.changelog_names import holds_release_notes
+from gitledger.topics.files.changelog_entries import lines_of_added_entries
+from gitledger.topics.files.changelog_names import holds_release_notes, is_fragment
 from gitledger.topics.files.code_lines import CHANGED_CODE
 from gitledger.topics.files.comments import changes_only_comments
 from gitledger.topics.files.inline_tests import count_inline_test_lines, without_inline_tests
@@ -45,6 +46,9 @@ _FIX_ENTRY = re.compile(rb"""\+\s*(?:[-*]\W*(?:bug ?)?fix|<action\b.*type=["']fi
 _ENTRY = re.compile(rb"\+\s*[-*] ")
 # More than this is the notes of a whole release.
 _MAX_NOTE_BYTES = 2000
+_WORD = re.compile(rb"[A-Za-z0-9\x80-\xff]+")
+_FEWEST_KEPT_WORDS = 4
+_LEAST_KEPT_SHARE = 0.75
 
 
 Edit = Literal["layout", "indentation", "comments", "code"]
@@ -63,15 +67,20 @@ class Content(NamedTuple):
     adds_guard: bool | None = None
     announces_fix: bool | None = None
     added_notes: str | None = None
+    entry_lines: list[int] | None = None
+    """Where a changelog gains entries. It is no column, and tells the layer which entries to read."""
+
+
+NO_CONTENT = Content()
 
 
 def describe_content(path: str, hunks: bytes) -> Content | None:
     """Describe a file's hunks, in which a newline comes before every line. Long patches get None."""
     if len(hunks) > _MAX_DESCRIBED_BYTES:
         return None
-    announcement, notes = (announces_fix(hunks), added_notes(hunks)) if holds_release_notes(path) else (None, None)
+    notes = _describe_notes(path, hunks) if holds_release_notes(path) else NO_CONTENT
     if (language := language_of(path)).kind in ("prose", "data"):
-        return Content(announces_fix=announcement, added_notes=notes)
+        return notes
     added, removed = _changed_lines(hunks)
     # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
@@ -95,9 +104,15 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
         written_prints=written_prints,
         removed_prints=removed_prints,
         adds_guard=adds_guard(added, removed),
-        announces_fix=announcement,
-        added_notes=notes,
+        announces_fix=notes.announces_fix,
+        added_notes=notes.added_notes,
+        entry_lines=notes.entry_lines,
     )
+
+
+def _describe_notes(path: str, hunks: bytes) -> Content:
+    entry_lines = None if is_fragment(path) else lines_of_added_entries(hunks)
+    return Content(announces_fix=announces_fix(hunks), added_notes=added_notes(hunks), entry_lines=entry_lines)
 
 
 def _prints(hunks: bytes, edit: Edit) -> tuple[list[int], list[int]] | tuple[None, None]:
@@ -124,8 +139,17 @@ def added_notes(hunks: bytes) -> str | None:
     """Return the lines that a changelog gains and did not have elsewhere, unless they are many."""
     added, removed = _changed_lines(hunks)
     moved = set(removed.split(b"\n"))
-    notes = b"\n".join(line for line in added.split(b"\n") if line.strip() and line not in moved)
-    return decode_text(notes) if 0 < len(notes) <= _MAX_NOTE_BYTES else None
+    new = [line for line in added.split(b"\n") if line.strip() and line not in moved]
+    if sum(map(len, new)) + len(new) > _MAX_NOTE_BYTES:
+        return None
+    gone = [set(_WORD.findall(line)) for line in moved.difference(added.split(b"\n"))]
+    return decode_text(b"\n".join(line for line in new if not _rewords_one_of(line, gone))) or None
+
+
+def _rewords_one_of(line: bytes, others: list[set[bytes]]) -> bool:
+    """Tell whether a line keeps most words of another. Then it is still about that line's change."""
+    words = set(_WORD.findall(line))
+    return any(len(words & other) >= max(_FEWEST_KEPT_WORDS, _LEAST_KEPT_SHARE * len(other)) for other in others)
 
 
 def announces_fix(hunks: bytes) -> bool:

@@ -1,29 +1,39 @@
 """The layer `changes`: each file that a commit changes, and what its patch amounts to."""
 
+from functools import partial
+
+from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Commit, FileChange, MergeChange, Patch
+from gitledger.git.text import decode_text
 from gitledger.rows import FactRows
 from gitledger.topics.extraction import Extractor, Readers, add_problems
-from gitledger.topics.files.content import Content
+from gitledger.topics.files.changelog_entries import entries_at
+from gitledger.topics.files.content import NO_CONTENT, Content
 
 _UNKNOWN_PATCH = Patch(None, None, "")
-_NO_CONTENT = Content()
+_MOST_BYTES_OF_A_CHANGELOG = 1 << 20
 
 
-def make_extractor(_readers: Readers) -> Extractor:
-    """Return the extractor, which needs nothing but the commit."""
-    return _extract
+def make_extractor(readers: Readers) -> Extractor:
+    """Return the extractor. It reads a changelog that gains entries, since a patch seldom shows their heading."""
+    return partial(_extract, readers.blobs)
 
 
-def _extract(commit: Commit, rows: FactRows) -> None:
+def _extract(blobs: BlobReader, commit: Commit, rows: FactRows) -> None:
     for change in commit.changes or ():
-        _add_file_change(rows, commit.header.hash, change)
+        _add_file_change(rows, commit.header.hash, change, blobs)
     for merge_change in commit.merge_changes:
         _add_merge_change(rows, commit.header.hash, merge_change)
     add_problems(rows, "changes", commit, commit.problems)
 
 
-def _add_file_change(rows: FactRows, commit: str, change: FileChange) -> None:
+def _add_file_change(rows: FactRows, commit: str, change: FileChange, blobs: BlobReader) -> None:
     entry, patch = change.entry, change.patch or _UNKNOWN_PATCH
+    content = dict(zip(Content._fields, patch.description or NO_CONTENT, strict=True))
+    if (starts := content.pop("entry_lines")) and entry.blob:
+        text = decode_text(blobs.read(entry.blob, _MOST_BYTES_OF_A_CHANGELOG) or b"")
+        for each in entries_at(text, set(starts)):
+            rows.add("changelog_entries", hash=commit, path=entry.path, **each._asdict())
     rows.add(
         "file_changes",
         hash=commit,
@@ -38,7 +48,7 @@ def _add_file_change(rows: FactRows, commit: str, change: FileChange) -> None:
         hunk_count=patch.hunk_count if change.patch else None,
         is_binary=patch.additions is None if change.patch else None,
         hunk_headers=patch.hunk_headers,
-        **dict(zip(Content._fields, patch.description or _NO_CONTENT, strict=True)),
+        **content,
     )
 
 

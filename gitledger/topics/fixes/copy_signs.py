@@ -12,6 +12,7 @@ from gitledger.topics.messages.subjects import without_tags
 from gitledger.topics.patterns import Pattern, lower
 from gitledger.topics.stored_commits import ChangedFile, StoredCommit
 
+_DIGITS_OF_A_FULL_HASH = 40
 _SHORTEST_DISTINCTIVE_TITLE = 25
 _SHORTEST_EXPLANATION = 80
 _FOUR_WORDS = re.compile(r"\S \S++ \S++ \S", re.ASCII)
@@ -27,7 +28,7 @@ def copy_signs_of(commit: StoredCommit, message: Message) -> dict[str, str | Non
     Only the sign of its edit has a value, the title. That tells a copy from the same edit made for another reason.
     """
     title = without_tags(lower(message.bare_title))
-    signs: dict[str, str | None] = dict.fromkeys([commit.hash, *_in_message(commit, message, title)])
+    signs: dict[str, str | None] = dict.fromkeys(_in_message(commit, message, title))
     if commit.files and (files := _implementation(commit.files)):
         signs["in place " + " ".join([f"{file.path} {file.edit_key}" for file in files])] = title
         signs[f"{title} lines " + " ".join(sorted([file.edit_key for file in files]))] = None
@@ -46,8 +47,8 @@ def as_number(text: str) -> int:
 
 def _in_message(commit: StoredCommit, message: Message, title: str) -> Iterator[str]:
     body = message.body
-    if len(message.picked_from) == 1:
-        yield message.picked_from[0]
+    if len(message.originals) == 1 and len(message.originals[0]) >= _DIGITS_OF_A_FULL_HASH:
+        yield message.originals[0]  # Two picks of one commit are copies, even if history lacks that.
     if "Change-Id: " in body and (change_id := _CHANGE_ID.first(body, 1)):
         yield change_id
     if body.startswith("* ") and len(subjects := _SQUASHED_SUBJECT.every(body, 1)) > 1:

@@ -98,7 +98,8 @@ class FixQuestions(Questions):
     ) -> list[FixCandidate]:
         """Return the bug-fix candidates, newest first. `path` is a file, folder or glob.
 
-        With `missing_from`, each is a `MissingFix`, and those that apply come first.
+        With `missing_from`, each is a `MissingFix`, and those that apply come first. Those that the setting
+        `backports.skipped` keeps from that branch are left out, and a warning counts them.
         """
         require_limit(limit)
         within = self._in_window(window)
@@ -110,9 +111,16 @@ class FixQuestions(Questions):
         rows = self.database.records(
             "fixes.candidates", path=place[0], is_glob=place[1], limit=None if ref else limit, **wanted, **within
         )
-        if ref:
-            return sorted(self._backports(ref, [MissingFix(**row) for row in rows]), key=applying_first)[:limit]
+        if ref and missing_from:
+            missing = self._less_skipped(missing_from, self._backports(ref, [MissingFix(**row) for row in rows]))
+            return sorted(missing, key=applying_first)[:limit]
         return [FixCandidate(**row) for row in rows]
+
+    def _less_skipped(self, branch: str, missing: Sequence[FixCandidate]) -> list[FixCandidate]:
+        skipped = set(self.database.column("fixes.skipped", branch=branch))
+        if count := len({fix.fix_key for fix in missing if fix.hash in skipped}):
+            _log.warning("%d skipped: backports.skipped keeps them from %s", count, branch)
+        return [fix for fix in missing if fix.hash not in skipped]
 
     def _backports(self, ref: str, missing: list[MissingFix]) -> Sequence[FixCandidate]:
         from gitledger.topics.fixes.backports import judge_backports  # Slow to import.
@@ -141,9 +149,11 @@ class FixQuestions(Questions):
 
     @question
     def idle_corrections(self) -> list[str]:
-        """Describe each hash of `fixes.confirmed` and `fixes.rejected` that does not name exactly one commit."""
+        """Describe each hash in the settings that does not name exactly one commit, and each impossible cause."""
         faults = []
-        for prefix, is_fix, match_count in self.database.rows("fixes.idle_corrections"):
+        for setting, prefix, match_count in self.database.rows("fixes.idle_corrections"):
             fault = f"matches {match_count} commits; give more digits" if match_count else "matches no commit"
-            faults.append(f"fixes.{'confirmed' if is_fix else 'rejected'}: {prefix} {fault}")
+            faults.append(f"{setting}: {prefix} {fault}")
+        for fix, cause in self.database.rows("fixes.causes_that_come_later"):
+            faults.append(f"fixes.causes: {cause} is no older than {fix}; write the fix first, and then its cause")
         return faults

@@ -4,15 +4,13 @@ The commit's removed lines form one row, and its added lines another. A *group* 
 same: one and one, or more where a statement is wrapped or joined. Groups that follow each other form a *stretch*.
 """
 
-import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, compress, repeat
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
-from gitledger.topics.files.layout import ink, say_the_same
-from gitledger.topics.lines.scripts import Hunk, new_starts
+from gitledger.topics.files.layout import say_the_same
+from gitledger.topics.lines.rewording import find_rewordings
+from gitledger.topics.lines.sides import Carry, FileDiff, Side, sides_of
 
 # Shorter code is the same in two places by chance. `git blame -M` draws the same line.
 _LEAST_MOVED_INK = 20
@@ -23,112 +21,30 @@ _MOST = 0.8
 _MOST_TRIES = 4
 _MOST_LINES_IN_A_GROUP = 200
 
-_REMOVED, _ADDED = re.compile(rb"\n-(.*)"), re.compile(rb"\n\+(.*)")
-
-
-class FileDiff(NamedTuple):
-    """How a commit changes one file."""
-
-    path: str
-    old_path: str | None
-    hunks: list[Hunk]
-    text: bytes
-    """The hunks without context, in which a newline comes before every line."""
-
-
-class Carry(NamedTuple):
-    """An added line, and a line of the parent that it says again. Lines count from 0."""
-
-    path: str
-    line: int
-    old_path: str
-    old_line: int
-
-
-class _Place(NamedTuple):
-    """A hunk, with the number of its first line on one side."""
-
-    file: FileDiff
-    first_line: int
-
-
-class _Side:
-    """All lines that a commit removes, or all that it adds, in a row."""
-
-    def __init__(self, texts: list[bytes], places: list[_Place], counts: list[int]) -> None:
-        self.texts, self.places = texts, places
-        self.inks = ink(b"\n".join(texts)).split(b"\n")
-        self.offsets = [0, *accumulate(map(len, self.inks))]
-        self.stream = b"".join(self.inks)
-        self.starts = [0, *accumulate(counts)]
-        """Where in the row each hunk starts."""
-        self.hunks = list(chain.from_iterable(map(repeat, range(len(counts)), counts)))
-        """The hunk of each line."""
-
-    def keys(self) -> list[bytes]:
-        """Return the ink that starts at each line, which is the same however the lines are wrapped."""
-        return [self.stream[offset : offset + _LEAST_MOVED_INK] for offset in self.offsets[:-1]]
-
-    def index(self, keys: list[bytes], wanted: list[bytes]) -> dict[bytes, list[int]]:
-        """Return the lines with ink that have each of the wanted keys, given the key of every line."""
-        lines = defaultdict[bytes, list[int]](list)
-        for at in compress(range(len(keys)), map(set(wanted).__contains__, keys)):
-            if self.inks[at]:
-                lines[keys[at]].append(at)
-        return lines
-
-    def share_of_ink(self, lines: Iterable[int]) -> float:
-        return sum(len(self.inks[at]) for at in lines) / max(len(self.stream), 1)
-
-    def file_at(self, at: int) -> FileDiff:
-        return self.places[self.hunks[at]].file
-
-    def file_and_line(self, at: int) -> tuple[FileDiff, int]:
-        hunk = self.hunks[at]
-        return self.places[hunk].file, self.places[hunk].first_line + at - self.starts[hunk]
-
-    def next_inked(self, at: int) -> int:
-        """Return the first line from here on that has ink, or the end of the row."""
-        return bisect_right(self.offsets, self.offsets[at], at) - 1
-
-    def with_closers(self, first: int, end: int) -> range:
-        """Return some lines with the blank ones and the lone brackets that follow them in their hunk."""
-        return range(first, min(self.next_inked(end), self.starts[self.hunks[end - 1] + 1]))
-
-
 _Group = tuple[range, range]
 """Removed lines, and added lines that say the same."""
 
 
 def find_carries(files: Sequence[FileDiff]) -> Iterator[Carry]:
-    """Yield the carries of one commit. A line that joins several has one for each."""
+    """Yield the carries of one commit, and the lines that it rewords. A line that joins several has one for each."""
     if all(file.old_path is None for file in files):
         return
-    old, new = _sides(files)
+    old, new = sides_of(files)
     if old.stream and new.stream:
-        for group in _Matcher(old, new).groups():
-            for at, source in _pair_lines(old, new, group):
+        same = [pair for group in _Matcher(old, new).groups() for pair in _pair_lines(old, new, group)]
+        for pairs, is_reworded in (same, False), (find_rewordings(old, new, same), True):
+            for at, source in pairs:
                 (file, line), (old_file, old_line) = new.file_and_line(at), old.file_and_line(source)
-                yield Carry(file.path, line, old_file.old_path or "", old_line)
+                yield Carry(file.path, line, old_file.old_path or "", old_line, is_reworded)
     yield from _carry_hunks_without_ink(old, new)
-
-
-def _sides(files: Sequence[FileDiff]) -> tuple[_Side, _Side]:
-    old_places = [_Place(file, start) for file in files for start, _, _ in file.hunks]
-    new_places = [_Place(file, start) for file in files for start in new_starts(file.hunks)]
-    text, hunks = b"".join(file.text for file in files), [hunk for file in files for hunk in file.hunks]
-    return (
-        _Side(_REMOVED.findall(text), old_places, [removed for _, removed, _ in hunks]),
-        _Side(_ADDED.findall(text), new_places, [added for _, _, added in hunks]),
-    )
 
 
 class _Matcher:
     """Goes through the added lines once, and takes the longest stretch that starts at each."""
 
-    def __init__(self, old: _Side, new: _Side) -> None:
-        self._old, self._new, self._keys = old, new, new.keys()
-        self._by_key = old.index(old.keys(), self._keys)
+    def __init__(self, old: Side, new: Side) -> None:
+        self._old, self._new, self._keys = old, new, new.keys(_LEAST_MOVED_INK)
+        self._by_key = old.index(old.keys(_LEAST_MOVED_INK), self._keys)
         self._by_ink = old.index(old.inks, new.inks)
 
     def groups(self) -> list[_Group]:
@@ -222,7 +138,7 @@ class _Matcher:
         return old_end, new_end
 
 
-def _pair_lines(old: _Side, new: _Side, group: _Group) -> Iterator[tuple[int, int]]:
+def _pair_lines(old: Side, new: Side, group: _Group) -> Iterator[tuple[int, int]]:
     """Yield each added line of a group with each removed line that it has ink of. One without follows the last."""
     removed, added = group
     shift, source = old.offsets[removed.start] - new.offsets[added.start], removed.start
@@ -239,7 +155,7 @@ def _pair_lines(old: _Side, new: _Side, group: _Group) -> Iterator[tuple[int, in
             yield at, source
 
 
-def _carry_hunks_without_ink(old: _Side, new: _Side) -> Iterator[Carry]:
+def _carry_hunks_without_ink(old: Side, new: Side) -> Iterator[Carry]:
     """Blank lines and lone brackets say nothing by themselves, so they go with the line in their place."""
     for hunk, (file, first_line) in enumerate(new.places):
         start, end = new.starts[hunk : hunk + 2]

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from gitledger.git.blobs import BlobPair, diff_blobs
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.files.languages import language_of
-from gitledger.topics.lines.carrying import FileDiff
 from gitledger.topics.lines.comparisons import Comparison
 from gitledger.topics.lines.scripts import Hunk
+from gitledger.topics.lines.sides import FileDiff
 
 
 class BatchDiffs(ExitStack):

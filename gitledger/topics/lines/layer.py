@@ -1,4 +1,4 @@
-"""The layer `lines`: the edit script of each changed file, and the lines that a commit only carries."""
+"""The layer `lines`: the edit script of each changed file, and the lines that a commit carries or rewords."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,11 +10,13 @@ from gitledger.git.records import Commit, Problem
 from gitledger.git.sealed import SealedGit
 from gitledger.rows import FactRows
 from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
-from gitledger.topics.files.code_lines import mark_inserted_logic, mark_removed_logic
-from gitledger.topics.lines.carrying import Carry, find_carries
+from gitledger.topics.files.code_lines import mark_added_statements, mark_removed_logic
+from gitledger.topics.files.languages import language_of
+from gitledger.topics.lines.carrying import find_carries
 from gitledger.topics.lines.comparisons import Comparison, compare_commits
 from gitledger.topics.lines.diffs import BatchDiffs
 from gitledger.topics.lines.scripts import CARRIED_CODE, CODE, Hunk, Triple, added_lines, pack_triples
+from gitledger.topics.lines.sides import Carry
 
 # Matching takes about ten times the memory of the text. A larger commit is matched file by file.
 _MOST_BYTES_MATCHED_AT_ONCE = 1 << 23
@@ -60,7 +62,7 @@ def _add_commit(rows: FactRows, commit: Commit, files: list[Comparison], diffs: 
             is_traced=is_traced,
             script=pack_triples(hunks),
             code_marks=marks[0],
-            insertion_marks=marks[1],
+            added_marks=marks[1],
         )
     add_problems(rows, "lines", commit, _missing_blobs(files, missing) if is_known else commit.problems)
 
@@ -83,27 +85,30 @@ def _carries_of_merge(files: list[Comparison], diffs: BatchDiffs) -> _Carries:
 
 
 def _add_carries(rows: FactRows, commit: Commit, carries: _Carries) -> dict[str | None, set[int]]:
-    """Add the carries as runs, and return the lines that they take from each old path."""
+    """Add the carries as runs, and return the lines that they take unchanged from each old path."""
     carried_off = defaultdict[str | None, set[int]](set)
-    runs = defaultdict[tuple[str, int, str], list[Triple]](list)
-    for parent, (path, line, old_path, old_line) in carries:
-        carried_off[old_path].add(old_line)
-        known = runs[path, parent, old_path]
+    runs = defaultdict[tuple[str, int, str, bool], list[Triple]](list)
+    for parent, (path, line, old_path, old_line, is_reworded) in carries:
+        if not is_reworded:
+            carried_off[old_path].add(old_line)
+        known = runs[path, parent, old_path, is_reworded]
         first, old_first, length = known[-1] if known else (-1, -1, 0)
         if (first + length, old_first + length) == (line, old_line):
             known[-1] = first, old_first, length + 1
         else:
             known.append((line, old_line, 1))
-    for (path, parent, old_path), known in runs.items():
+    for (path, parent, old_path, is_reworded), known in runs.items():
         place = {"path": path, "parent": parent, "old_path": old_path}
-        rows.add("carried_lines", hash=commit.header.hash, **place, runs=pack_triples(known))
+        rows.add("carried_lines", hash=commit.header.hash, **place, runs=pack_triples(known), is_reworded=is_reworded)
     return carried_off
 
 
-def _marks(file: Comparison, hunks: list[Hunk], diffs: BatchDiffs, carried_off: Collection[int]) -> tuple[bytes, bytes]:
-    """Return the marks of the removed lines and of the insertions. Without a text, all passes for code."""
+def _marks(
+    file: Comparison, hunks: list[Hunk], diffs: BatchDiffs, carried_off: Collection[int]
+) -> tuple[bytes, bytes | None]:
+    """Return the marks of the removed lines and of the added ones. Without a text, all passes for code."""
     if not diffs.size(file):
-        return bytes([CODE]) * sum(count for _, count, _ in hunks), bytes(CODE for _, count, _ in hunks if not count)
+        return bytes([CODE]) * sum(count for _, count, _ in hunks), None
     text = diffs.read(file).text
     marks = mark_removed_logic(text)
     if carried_off:
@@ -111,7 +116,7 @@ def _marks(file: Comparison, hunks: list[Hunk], diffs: BatchDiffs, carried_off: 
         marks = bytes(
             CARRIED_CODE if mark and at in carried_off else mark for at, mark in zip(removed, marks, strict=True)
         )
-    return marks, mark_inserted_logic(text)
+    return marks, None if language_of(file.path).kind == "prose" else mark_added_statements(text)
 
 
 def _missing_blobs(files: Iterable[Comparison], missing: set[str]) -> Iterator[Problem]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from gitledger.topics.lines.first_parents import FirstParentTree, PathVersions
-from gitledger.topics.lines.scripts import NO_LINES, Origins
+from gitledger.topics.lines.scripts import Lines
 from gitledger.topics.lines.steps import CommitTraits, Edit, Step, Version, take_step
 
 
@@ -42,10 +42,10 @@ class Replay:
         """Yield the wanted versions. Only their ancestors are replayed, and each is held only while it is needed."""
         sources = self._ancestry(wanted)
         uses = Counter(source for each in sources.values() for source in each)
-        held: dict[Version | None, Origins] = {}
+        held: dict[Version | None, Lines] = {}
 
-        def read(commit: int, path: str | None) -> Origins:
-            return held.get(self.version_in(commit, path), NO_LINES)
+        def read(commit: int, path: str | None) -> Lines:
+            return held.get(self.version_in(commit, path), ())
 
         for version in sorted(sources):
             step = take_step(self._edits[version], read, self._traits)
@@ -69,9 +69,9 @@ class Replay:
         return sources
 
 
-def advance(files: dict[str, Origins], edits: Iterable[Edit], traits: CommitTraits) -> Iterator[Step]:
+def advance(files: dict[str, Lines], edits: Iterable[Edit], traits: CommitTraits) -> Iterator[Step]:
     """Replay commits that follow each other with no merge, on the files as they were before. This changes `files`."""
     for _, of_commit in groupby(sorted(edits, key=attrgetter("commit")), attrgetter("commit")):
-        steps = [take_step([edit], lambda _, path: files.get(path or "", NO_LINES), traits) for edit in of_commit]
+        steps = [take_step([edit], lambda _, path: files.get(path or "", ()), traits) for edit in of_commit]
         files.update((step.edit.path, step.new) for step in steps)
         yield from steps

@@ -1,32 +1,41 @@
-"""Edit scripts, and what one does to the origins of a file's lines.
+"""Edit scripts, and what one does to the origins of a file's lines."""
 
-A line has two. Its *origin* is the commit that `git blame` names. Its *true origin* is the commit that last changed
-what it says, so neither one that moved it nor one that laid it out anew.
-"""
-
-from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
-from struct import Struct
-from typing import TypeAlias
+from struct import Struct, pack, unpack
+from typing import NamedTuple
 
 Triple = tuple[int, int, int]
 Hunk = Triple
 """How many old lines come before it, how many it removes, and how many it adds."""
-Origins: TypeAlias = "array[int]"
-"""For each line of a file, the numbers of its two origins as one. Versions share these, so none is ever changed."""
 
 UNKNOWN = 0
 """The origin of a line that history does not show. Commits are numbered from 1."""
-NO_LINES: Origins = array("Q")
+NO_STATEMENT = -1
+"""The first origin of a comment, a blank line or a lone bracket, which tell nothing of how old the code is."""
 CODE, CARRIED_CODE = 1, 2
 """The marks of a removed line of code: one that is gone or changed, and one that the commit says again."""
 
-TRUE_ORIGIN = (1 << 32) - 1
-"""The bits that hold a line's true origin."""
-BOTH_ORIGINS = (1 << 64) - 1
 
-_TRIPLE = Struct("<3I")
+class Origins(NamedTuple):
+    """Three commits that a line comes from, by their numbers.
+
+    If commit 1 writes `n = len(a)`, 2 makes that `n = len(a) - 1`, and 3 indents it, they are 3, 2 and 1.
+    """
+
+    blamed: int
+    """The one that `git blame` names."""
+    true: int
+    """The one that last changed what the line says, so neither one that moved it nor one that laid it out anew."""
+    first: int
+    """The one that wrote it in its first form, before all moves and rewordings."""
+
+
+Lines = Sequence[Origins]
+"""A file. Versions share these, so none is ever changed."""
+UNKNOWN_LINE = Origins(UNKNOWN, UNKNOWN, UNKNOWN)
+
+_TRIPLE = Struct("<3i")
 
 
 def pack_triples(triples: Iterable[Triple]) -> bytes:
@@ -37,6 +46,16 @@ def pack_triples(triples: Iterable[Triple]) -> bytes:
 def unpack_triples(packed: bytes) -> list[Triple]:
     """Undo `pack_triples`."""
     return list(_TRIPLE.iter_unpack(packed))
+
+
+def pack_numbers(numbers: Sequence[int]) -> bytes:
+    """Return some origins in the form in which they are stored."""
+    return pack(f"<{len(numbers)}i", *numbers)
+
+
+def unpack_numbers(packed: bytes) -> Sequence[int]:
+    """Undo `pack_numbers`."""
+    return unpack(f"<{len(packed) // 4}i", packed)
 
 
 def new_starts(hunks: Iterable[Hunk]) -> Iterator[int]:
@@ -53,50 +72,23 @@ def added_lines(hunks: list[Hunk]) -> Iterator[int]:
         yield from range(start, start + added)
 
 
-def join_origins(origin: int, true_origin: int) -> int:
-    """Return the one number that stands for a line's two origins."""
-    return origin << 32 | true_origin
-
-
-def split_origins(both: int) -> tuple[int, int]:
-    """Undo `join_origins`."""
-    return both >> 32, both & TRUE_ORIGIN
-
-
-def apply_script(old: Origins, hunks: list[Hunk], author: int, inherited: int = 0) -> Origins:
-    """Return the origins after a script. A line takes the `inherited` bits from the one that was in its place."""
-    new, position, own = array("Q"), 0, array("Q", [join_origins(author, author)])
-    for start, removed, added in hunks:
+def apply_script(old: Lines, hunks: list[Hunk], added: Lines) -> list[Origins]:
+    """Return a file after a script, given all its added lines in a row."""
+    new, position, taken = list[Origins](), 0, 0
+    for start, removed, count in hunks:
         new += old[position:start]
-        if inherited and removed:
-            new.extend(own[0] & ~inherited | old[start + line * removed // added] & inherited for line in range(added))
-        else:
-            new += own * added
-        position = start + removed
+        new += added[taken : taken + count]
+        position, taken = start + removed, taken + count
     new += old[position:]
     return new
 
 
-def overlay_script(old: Origins, hunks: list[Hunk], others: Origins) -> Origins:
-    """Return the origins after a script whose added lines have theirs from another parent of a merge."""
-    new, position = array("Q"), 0
-    for start, removed, added in hunks:
-        new += old[position:start]
-        new += padded(others[len(new) : len(new) + added], added)
-        position = start + removed
-    new += old[position:]
-    return new
+def lines_added_in(new: Lines, hunks: list[Hunk]) -> list[Origins]:
+    """Return the lines of a file that a script which leads to it adds."""
+    spans = zip(new_starts(hunks), hunks, strict=True)
+    return [line for start, (_, _, count) in spans for line in padded(new[start : start + count], count)]
 
 
-def with_true_origins(origins: Origins, runs: Iterable[Triple]) -> Origins:
-    """Return the origins with other true ones, given the first line, the length and the true origin of each run."""
-    new = origins[:]
-    for first, length, true_origin in runs:
-        for line in range(first, min(first + length, len(new))):
-            new[line] = new[line] & ~TRUE_ORIGIN | true_origin
-    return new
-
-
-def padded(origins: Origins, length: int) -> Origins:
-    """Return the origins of at least so many lines. A missing tree can hide how long a file was."""
-    return origins + array("Q", [UNKNOWN]) * (length - len(origins)) if len(origins) < length else origins
+def padded(lines: Lines, length: int) -> Lines:
+    """Return at least so many lines. A missing tree can hide how long a file was."""
+    return [*lines, *[UNKNOWN_LINE] * (length - len(lines))] if len(lines) < length else lines

@@ -1,35 +1,26 @@
-"""One step of a replay: what a commit's edit of a file does to the origins of its lines, and whose lines it touches."""
+"""One step of a replay: what a commit's edit of a file does to the origins of its lines."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import compress
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
 
 from gitledger.topics.lines.scripts import (
-    CARRIED_CODE,
-    CODE,
-    NO_LINES,
-    TRUE_ORIGIN,
-    UNKNOWN,
+    NO_STATEMENT,
     Hunk,
+    Lines,
     Origins,
     Triple,
     apply_script,
-    overlay_script,
+    lines_added_in,
+    pack_triples,
     padded,
-    split_origins,
     unpack_triples,
-    with_true_origins,
 )
 
 Version = tuple[int, str]
 """A commit's number, and a path that it changes."""
-FileReader = Callable[[int, str | None], Origins]
-"""Gives the origins of the file that a commit has at a path."""
-
-_NEIGHBOURS = 3
-"""How many lines on each side of an insertion count as beside it."""
+FileReader = Callable[[int, str | None], Lines]
+"""Gives the file that a commit has at a path."""
 
 
 class Edit(NamedTuple):
@@ -43,17 +34,18 @@ class Edit(NamedTuple):
     script: bytes
     code_marks: bytes | None
     """What kind each removed line was. None in a merge."""
-    insertion_marks: bytes | None
-    """Which of the hunks that remove nothing insert code. None in a merge."""
-    carries: Sequence[tuple[str, bytes]] | None
-    """The path and the runs of each file that it carries lines from. None once `carried_origins` are known."""
-    carried_origins: bytes | None
-    """The true origins of those lines, if an earlier replay has found them."""
+    added_marks: bytes | None
+    """Which of the added lines are statements. None if their text was not read."""
+    carries: Sequence[tuple[str, bytes, bool]] | None
+    """The path, the runs and `is_reworded` of each row of `raw.carried_lines`. None once the next two are known."""
+    carried_true_origins: bytes | None
+    """What an earlier replay has found for those lines."""
+    carried_first_origins: bytes | None
 
     @property
     def old_paths(self) -> list[str | None]:
         """The parent's files that are needed to replay it."""
-        return [self.old_path, *(path for path, _ in self.carries or ())]
+        return [self.old_path, *(path for path, *_ in self.carries or ())]
 
 
 class Step(NamedTuple):
@@ -61,9 +53,10 @@ class Step(NamedTuple):
 
     edit: Edit
     hunks: list[Hunk]
-    old: Origins
-    new: Origins
-    carried_origins: list[Triple]
+    old: Lines
+    new: Lines
+    carried_origins: tuple[bytes, bytes]
+    """The true and the first origins of its carried lines: packed runs of a first line, a length and an origin."""
 
     @property
     def version(self) -> Version:
@@ -73,8 +66,8 @@ class Step(NamedTuple):
 class CommitTraits(NamedTuple):
     """What a replay must know about commits besides their edits."""
 
-    inherited: Mapping[int, int]
-    """For each commit that is passed over, the origins that its lines take from those in their place."""
+    passed_over: Mapping[int, Literal["ignored", "sweep"]]
+    """The commits whose lines keep the true origin of those in their place. An ignored one is not blamed either."""
     age: Callable[[int], int]
     """Sorts commits from the oldest. Their numbers would not do, as those depend on the order of the updates."""
 
@@ -91,52 +84,82 @@ def take_step(edits: list[Edit], read: FileReader, traits: CommitTraits) -> Step
         if not hunks:
             new = old
         elif not edit.is_traced:
-            new = apply_script(old, hunks, UNKNOWN)
+            new = apply_script(old, hunks, lines_added_in((), hunks))
         elif new is None:
-            new = apply_script(old, hunks, edit.commit, traits.inherited.get(edit.commit, 0))
+            new = apply_script(old, hunks, _written_lines(edit, hunks, old, traits))
         else:
-            new = overlay_script(old, hunks, new)
-    carried = unpack_triples(edit.carried_origins) if edit.carried_origins else _trace_carries(edits, read, traits)
-    new = new or NO_LINES
-    return Step(edit, hunks, old, with_true_origins(new, carried) if carried else new, carried)
+            new = apply_script(old, hunks, lines_added_in(new, hunks))
+    carried = edit.carried_true_origins or b"", edit.carried_first_origins or b""
+    if any(each.carries for each in edits):
+        carried = _trace_carries(edits, read, traits)
+    return Step(edit, hunks, old, _with_origins(new or (), *carried) if any(carried) else new or (), carried)
 
 
-def _trace_carries(edits: list[Edit], read: FileReader, traits: CommitTraits) -> list[Triple]:
-    """Return the true origins of the carried lines as runs. A line that joins several has that of the newest."""
-    found: dict[int, int] = {}
-    for old, packed in ((read(edit.parent, path), runs) for edit in edits for path, runs in edit.carries or ()):
-        for first, old_first, length in unpack_triples(packed):
-            for line, both in enumerate(padded(old[old_first : old_first + length], length), first):
-                if (rival := found.setdefault(line, origin := both & TRUE_ORIGIN)) != origin:
-                    found[line] = max(rival, origin, key=traits.age)
+def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTraits) -> list[Origins]:
+    """Return the origins of the lines that a commit adds, as they are unless it carries them.
+
+    Where the text was not read, nothing shows that a line is new. So it goes on from the one in its place.
+    """
+    own = Origins(edit.commit, edit.commit, edit.commit)
+    passed_over = traits.passed_over.get(edit.commit)
+    if edit.added_marks is None:
+        lines = [own] * sum(added for _, _, added in hunks)
+    else:
+        lines = list(map((Origins(edit.commit, edit.commit, NO_STATEMENT), own).__getitem__, edit.added_marks))
+        if not passed_over:
+            return lines
+
+    @cache
+    def in_place_of(line: Origins, before: Origins) -> Origins:
+        return Origins(
+            before.blamed if passed_over == "ignored" else line.blamed,
+            before.true if passed_over else line.true,
+            line.first if NO_STATEMENT in (line.first, before.first) else before.first,
+        )
+
+    taken = 0
+    for start, removed, added in hunks:
+        if removed:
+            replaced = [old[start + line * removed // added] for line in range(added)]
+            lines[taken : taken + added] = map(in_place_of, lines[taken : taken + added], replaced)
+        taken += added
+    return lines
+
+
+def _trace_carries(edits: list[Edit], read: FileReader, traits: CommitTraits) -> tuple[bytes, bytes]:
+    """A line that joins several has the newest of their true origins, and the oldest of their first ones."""
+    true, first = dict[int, int](), dict[int, int]()
+    for edit in edits:
+        for path, packed, is_reworded in edit.carries or ():
+            old = read(edit.parent, path)
+            for start, old_start, length in unpack_triples(packed):
+                for line, was in enumerate(padded(old[old_start : old_start + length], length), start):
+                    if not is_reworded and (rival := true.setdefault(line, was.true)) != was.true:
+                        true[line] = max(rival, was.true, key=traits.age)
+                    if was.first != NO_STATEMENT and (rival := first.setdefault(line, was.first)) != was.first:
+                        first[line] = min(rival, was.first, key=traits.age)
+    return _pack_runs(true), _pack_runs(first)
+
+
+def _pack_runs(origins: Mapping[int, int]) -> bytes:
     runs: list[Triple] = []
-    for line, origin in sorted(found.items()):
-        first, length, last_origin = runs[-1] if runs else (0, 0, None)
-        if (first + length, last_origin) == (line, origin):
-            runs[-1] = first, length + 1, origin
+    for line, origin in sorted(origins.items()):
+        start, length, last_origin = runs[-1] if runs else (0, 0, None)
+        if start + length == line and last_origin == origin:
+            runs[-1] = start, length + 1, origin
         else:
             runs.append((line, 1, origin))
-    return runs
+    return pack_triples(runs)
 
 
-def touched_lines(step: Step) -> Iterator[tuple[int, int, int, int, int]]:
-    """Yield each pair of origins with its removed lines, the changed code among those, and its lines beside a change.
-
-    Those stand around a pure insertion, or are only moved or laid out anew.
-    """
-    removed, beside = array("Q"), array("Q")
-    insertions, marks = [start for start, count, _ in step.hunks if not count], step.edit.insertion_marks or b""
-    # Where a comment or an import goes tells only if no code changes.
-    for start in compress(insertions, marks) if any(marks) or any(step.edit.code_marks or b"") else insertions:
-        beside += step.old[max(start - _NEIGHBOURS, 0) : start + _NEIGHBOURS]
-    for start, count, _ in step.hunks:
-        removed += step.old[start : start + count]
-    counts = defaultdict[int, list[int]](lambda: [0, 0, 0])
-    for (both, mark), count in Counter(zip(removed, step.edit.code_marks or b"", strict=False)).items():
-        counts[both][0] += count
-        counts[both][1] += count * (mark == CODE)
-        counts[both][2] += count * (mark == CARRIED_CODE)
-    for both in beside:
-        counts[both][2] += 1
-    for both, (lines, code, neighbours) in counts.items():
-        yield *split_origins(both), lines, code, neighbours
+def _with_origins(lines: Lines, true_runs: bytes, first_runs: bytes) -> Lines:
+    """Return a file with the origins that its carried lines bring along."""
+    new, shared = list(lines), cache(Origins)
+    for start, length, true in unpack_triples(true_runs):
+        new[start : start + length] = [shared(line.blamed, true, line.first) for line in new[start : start + length]]
+    for start, length, first in unpack_triples(first_runs):
+        new[start : start + length] = [
+            line if line.first == NO_STATEMENT else shared(line.blamed, line.true, first)
+            for line in new[start : start + length]
+        ]
+    return new

@@ -1,4 +1,4 @@
-"""Reading what a replay needs from the ledger, and replaying some files up to any commit of HEAD's history."""
+"""Reading what a replay needs from the ledger, and replaying some files up to any commit."""
 
 from collections.abc import Collection
 from functools import cache
@@ -6,21 +6,20 @@ from functools import cache
 from gitledger.store.database import Database
 from gitledger.topics.lines.first_parents import FirstParentTree
 from gitledger.topics.lines.replay import Replay
-from gitledger.topics.lines.scripts import BOTH_ORIGINS, TRUE_ORIGIN
 from gitledger.topics.lines.steps import CommitTraits, Edit
 
 
 def true_origins(database: Database, commit: str, paths: Collection[str]) -> dict[str, list[int]] | None:
     """Return the true origin of each line of some files of a commit, as a number of `derived.replayed_commits`.
 
-    That is unknown, and None, for a commit that HEAD's history has never held.
+    That is unknown, and None, for a commit that no ref has ever reached.
     """
     if not (number := dict[str, int](database.rows("lines/derived/blame.numbers", hashes=[commit])).get(commit)):
         return None
     related = database.column("lines/derived/blame.with_sources", paths=list(paths))
     replay = Replay(read_tree(database), read_edits(database, paths=related), read_traits(database))
     versions = {version for path in paths if (version := replay.version_in(number, path))}
-    return {step.edit.path: [both & TRUE_ORIGIN for both in step.new] for step in replay.steps(versions)}
+    return {step.edit.path: [line.true for line in step.new] for step in replay.steps(versions)}
 
 
 def read_tree(database: Database) -> FirstParentTree:
@@ -30,10 +29,8 @@ def read_tree(database: Database) -> FirstParentTree:
 
 def read_traits(database: Database) -> CommitTraits:
     """Return which commits are passed over, and how old each is."""
-    passed_over = database.rows("lines/derived/blame.passed_over")
     ages = cache(lambda: dict[int, int](database.rows("lines/derived/blame.ages")))  # Few replays need these.
-    inherited = {number: BOTH_ORIGINS if is_ignored else TRUE_ORIGIN for number, is_ignored in passed_over}
-    return CommitTraits(inherited, lambda number: ages().get(number, 0))
+    return CommitTraits(dict(database.rows("lines/derived/blame.passed_over")), lambda number: ages().get(number, 0))
 
 
 def read_edits(

@@ -17,7 +17,7 @@ _Source = tuple[int, str | None, Iterable[int]]
 
 def trace_lines(database: Database, path: str, lines: Iterable[int]) -> list[int]:
     """Return the numbers of the commits that changed what the lines say. Lines count from 0."""
-    tree, passed_over = read_tree(database), read_traits(database).inherited
+    tree, passed_over = read_tree(database), read_traits(database).passed_over
 
     @cache
     def history_of(file: str) -> tuple[PathVersions, dict[int, list[Edit]]]:
@@ -48,7 +48,7 @@ def _step_back(edits: list[Edit], lines: set[int]) -> tuple[list[_Source], bool]
         lines = lines.difference(kept)
     carried = set[int]()
     for edit in edits:
-        for path, packed in edit.carries or ():
+        for path, packed in ((path, runs) for path, runs, is_reworded in edit.carries or () if not is_reworded):
             pairs = [(new + n, old + n) for new, old, length in unpack_triples(packed) for n in range(length)]
             sources.append((edit.parent, path, [old for new, old in pairs if new in lines]))
             carried.update(new for new, _ in pairs)

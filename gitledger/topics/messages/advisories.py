@@ -11,15 +11,19 @@ _BY_YEAR_AND_COLON = "rh[sbe]a|al[sbe]a|r[lx]sa|clsa"
 DATABASES = f"{_BY_YEAR}|{_BY_YEAR_AND_COLON}|lbsec|phsa|azl"
 """Those whose names, in any letter case, are no key of a project's tickets."""
 
-_THREE_GROUPS = "[0-9a-z]{4}-[0-9a-z]{4}-[0-9a-z]{4}"
+# An id that is pasted from a document often has typeset dashes.
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
+_DASH = f"[-{_DASHES}]"
+_THREE_GROUPS = f"[0-9a-z]{{4}}{_DASH}[0-9a-z]{{4}}{_DASH}[0-9a-z]{{4}}"
 # Sphinx's roles, as in :cve:`2031-1234`, leave the prefix out of the id.
 _IN_ANY_CASE = (
-    rf"(?:{_BY_YEAR})(?:-|:`){_YEAR}-\d+|(?:{_BY_YEAR_AND_COLON})-{_YEAR}:\d+|ghsa(?:-|:`){_THREE_GROUPS}"
-    rf"|lbsec-{_YEAR}\d{{4}}-\d+|phsa-{_YEAR}-(?:\d\.\d-)?\d+|azl-\d{{4,}}"
+    rf"(?:{_BY_YEAR})(?:{_DASH}|:`){_YEAR}{_DASH}\d+|(?:{_BY_YEAR_AND_COLON}){_DASH}{_YEAR}:\d+"
+    rf"|ghsa(?:{_DASH}|:`){_THREE_GROUPS}|lbsec-{_YEAR}\d{{4}}-\d+|phsa-{_YEAR}-(?:\d\.\d-)?\d+|azl-\d{{4,}}"
 )
 # These names are also words, keys of tickets or ciphers. So the letter case and the whole form must be right.
 _AS_WRITTEN = (
-    rf"GO-{_YEAR}-\d{{4,}}|(?:MAL|GSD|KUBE|BELL-SA|DRUPAL-(?:CORE|CONTRIB)|BIT-[a-z][\w.-]*|FreeBSD)-{_YEAR}-\d+"
+    rf"GO{_DASH}{_YEAR}{_DASH}\d{{4,}}"
+    rf"|(?:MAL|GSD|KUBE|BELL-SA|DRUPAL-(?:CORE|CONTRIB)|BIT-[a-z][\w.-]*|FreeBSD)-{_YEAR}-\d+"
     rf"|(?:SUSE-[SRFO]U|openSUSE-SU)-{_YEAR}:\d+-\d+|(?:DSA|DLA|DTSA|ELA|USN|LSN)-\d{{2,}}-\d|(?:ASB|PUB)-A-\d+"
     rf"|(?:CGA|MINI|ECHO)-{_THREE_GROUPS}|CLEANSTART-{_YEAR}-[A-Z]{{2}}\d+|FreeBSD-SA-\d\d:\d\d\.\w+"
 )
@@ -37,6 +41,7 @@ def advisories_in(text: str) -> list[str]:
 
 
 def _usual_spelling(written: str) -> str:
+    written = written.translate(dict.fromkeys(map(ord, _DASHES), "-"))
     if not _MAY_BE_IN_ANY_CASE.is_all_of(written):
         return written
     whole = written.replace(":`", "-").upper()

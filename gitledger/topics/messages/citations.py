@@ -1,4 +1,4 @@
-"""How a message points at earlier commits: to revert them, to blame them, to follow them up or as their copy."""
+"""How a message points at earlier commits: to revert them, to blame them or to follow them up."""
 
 from typing import Literal, NamedTuple
 
@@ -6,15 +6,21 @@ from gitledger.topics.patterns import Pattern, lower
 
 COMMIT_HASH = r"\b[0-9a-f]{7,64}\b"
 
-_BLAMING_WORDS = r"(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|from|since|with)"
+_BUG = r"(?:regressions?|bug|breakage|mistake|flaw|problem|issue|error|leak|crash)"
+_BY = r"(?:in|by|from|since|with)"
+# "Added in 4f2a9c1" blames only if a bug is what was added.
+_BLAMING_WORDS = (
+    rf"(?:(?:introduced|caused|broken|broke|broke it|regressed|born|crept in)\s+{_BY}"
+    rf"|(?:regressions?|breakage)(?:[-:,]?\s*{_BY}|\s+of)"
+    rf"|{_BUG},?\s+(?:was\s+)?(?:brought|added|came|comes|started|present|originat\w+)\s+(?:in\s+)?{_BY})"
+)
 # Some words, and then a list of earlier commits. Blame may also fall on a pull request.
 _CITATION = Pattern(
-    rf"(?i)\b(?:reverts?|fixes:|{_BLAMING_WORDS}|(?:bug|breakage)\s+(?:in|from|since)|follow[- ]?up (?:to|on|for))"
-    rf"\s+(?:commits?\s+)?[`(]?{COMMIT_HASH}(?:(?:,|,?\s+and)\s+{COMMIT_HASH})*"
+    rf"(?i)\b(?:reverts?|fixes:|{_BLAMING_WORDS}|(?:bug|mistake)\s+(?:in|from|since)|follow[- ]?up (?:to|on|for)):?"
+    rf"\s+(?:commits?:?\s+)?[`(]?{COMMIT_HASH}(?:(?:,|,?\s+and)\s+{COMMIT_HASH})*"
     rf"|\b{_BLAMING_WORDS}:?\s+(?:(?:pr|mr|pull request)\s*)?[#!]\d+(?:(?:,|,?\s+and)\s+[#!]\d+)*\b"
 )
 _CITED = Pattern(rf"[#!]\d+|{COMMIT_HASH}")
-_CHERRY_PICK = Pattern(r"cherry picked from commit (\w+)")
 
 _OPENS_AS_A_REVERT = Pattern(r"^(revert(s|ed)?|back(ed)? ?out|rolled back)\b")
 _REVERTS_A_COMMIT = Pattern(r"(?m)^This reverts commit")
@@ -45,11 +51,6 @@ def citations_in(text: str) -> list[Citation]:
         for words in map(lower, _CITATION.every(text))
         for prefix in _CITED.every(words)
     ]
-
-
-def picked_from(body: str) -> list[str]:
-    """Return the commits that `git cherry-pick -x` has named in a body."""
-    return _CHERRY_PICK.every(body, 1) if "cherry picked" in body else []
 
 
 def opens_as_a_revert(text: str) -> bool:

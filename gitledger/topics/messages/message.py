@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gitledger.topics.messages import citations, forges, subjects
 from gitledger.topics.messages.citations import Citation
 from gitledger.topics.messages.issues import Mention, issues_in, once_each
+from gitledger.topics.messages.originals import originals_in
 from gitledger.topics.patterns import lower, trim
 from gitledger.topics.people.bots import has_a_bots_name
 from gitledger.topics.stored_commits import StoredCommit
@@ -30,7 +31,8 @@ class Message(NamedTuple):
     """Those that the commit says it is."""
     issues: list[Mention]
     citations: list[Citation]
-    picked_from: list[str]
+    originals: list[str]
+    """What it says that it is a backport or a cherry-pick of."""
 
 
 def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) -> Message:
@@ -59,7 +61,7 @@ def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) ->
         pull_requests=pull_requests,
         issues=issues and [issue for issue in once_each(issues) if issue.name not in pull_requests],
         citations=citations.citations_in(f"{subject}\n{body}"),
-        picked_from=citations.picked_from(body),
+        originals=originals_in(subject, body),
     )
 
 

@@ -40,7 +40,7 @@ _BREAKING_TAG = Pattern(r"[\[(]breaking([- ]changes?)?[\])]")
 _BREAKING_LINE = Pattern(r"(?m)^[ *]*(BREAKING[- ]CHANGES?\b|(?i:breaking([- ]changes?)?):)|\[breaking-change\]")
 _NOTHING_BREAKS = Pattern(r"(?i)breaking([- ]changes?)?\W+(none|no|n/a)\s*(\n|$)")
 _UPDATE = Pattern(r"\bdeps\b|\b(bump|update|upgrade)[sd]?\b")
-_QUOTED_NOTES = Pattern(r"(?ism)(<details|<blockquote|^\W*(release notes|changelog)\W*$|^\W*sourced from).*")
+QUOTED_NOTES = Pattern(r"(?ism)(<details|<blockquote|^\W*(release notes|changelog)\W*$|^\W*sourced from).*")
 
 
 class Prefix(NamedTuple):
@@ -90,5 +90,5 @@ def declares_breaking(title: str, body: str, *, is_by_a_bot: bool) -> bool:
         return False
     # The update of a dependency quotes that project's release notes, and a bot's has no other words.
     if _UPDATE.is_in(without_tags(title)):
-        return not is_by_a_bot and _BREAKING_LINE.is_in(_QUOTED_NOTES.remove(body))
+        return not is_by_a_bot and _BREAKING_LINE.is_in(QUOTED_NOTES.remove(body))
     return _BREAKING_LINE.is_in(body)

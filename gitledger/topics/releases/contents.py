@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from gitledger import sqlfiles
@@ -43,7 +43,8 @@ def store_releases(database: Database) -> None:
         packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=folders, last_ranks=last_ranks).rows)
     tables = defaultdict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]](list)
     for name in series:
-        for table, row in (*_series_rows(name, series, packages), *_release_rows(name, series, held, packages)):
+        rows_of_releases = (*_release_rows(name, series, held, packages), *_step_rows(name, series, held))
+        for table, row in (*_series_rows(name, series, packages), *rows_of_releases):
             tables[table, tuple(row)].append(tuple(row.values()))
     for (table, columns), rows in tables.items():
         database.append(f"derived.{table}", columns, rows)
@@ -76,8 +77,7 @@ def _series_rows(name: str, series: Series, packages: Packages) -> Iterator[_Row
 
 
 def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages: Packages) -> Iterator[_Row]:
-    by_version = sorted(series[name], key=lambda each: (each.version.order, each.age))
-    heights = {release: height for height, release in enumerate(by_version)}
+    heights = {release: height for height, release in enumerate(_by_version(series[name]))}
     shipped: Runs = []
     for release, previous, predecessor, is_floating in line_up(series[name]):
         facts = {
@@ -105,3 +105,18 @@ def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages:
         for table, runs in sets.items():
             for first, last in runs:
                 yield table, {"series": name, "release": release.name, "first_number": first, "last_number": last}
+
+
+def _step_rows(name: str, series: Series, held: Mapping[str, Runs]) -> Iterator[_Row]:
+    below: Runs = []
+    for height, release in enumerate(_by_version(series[name])):
+        history = held[release.hash]
+        for step, runs in (1, difference(history, below)), (-1, difference(below, history)):
+            for first, last in runs:
+                place = {"series": name, "height": height, "step": step}
+                yield "holding_steps", place | {"first_number": first, "last_number": last}
+        below = history
+
+
+def _by_version(releases: Iterable[Release]) -> list[Release]:
+    return sorted(releases, key=lambda each: (each.version.order, each.age))

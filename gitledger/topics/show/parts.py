@@ -40,7 +40,7 @@ LAYOUTS: dict[ThingKind, Layout] = {
     "function": Layout("show/function", ("places", "commits", "fixes", "people")),
     "person": Layout("show/person", ("folders", "commits", "fixes", "sole_files", "tasks")),
     "range": Layout("show/range", ("features", "people", "commits", "fixes")),
-    "advisory": Layout("show/advisory", ("fixes", "mentions")),
+    "advisory": Layout("show/advisory", ("fixes", "mentions", "candidates")),
 }
 
 

@@ -6,8 +6,8 @@ from attrs import frozen
 
 from gitledger.errors import QueryError
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
-from gitledger.topics.show.parts import LAYOUTS, Facts, Layout, Parts, ask_about
-from gitledger.topics.show.releases import affected_versions, why_in_no_release
+from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
+from gitledger.topics.show.releases import explain_bugs, why_in_no_release
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
 
@@ -33,7 +33,8 @@ _WORDING = {
     "suspects": "its suspects, the versions that have its bug",
     "blaming_fixes": "the later fixes that suspect it",
 }
-_RELEASES_OF_A_FIX = Layout("show/commit", ("releases",), ("suspects",))
+_WHOLE_PARTS = ("affected", "likely_affected")
+"""A version that a limit cut off would look safe."""
 
 
 class ShowQuestions(Questions):
@@ -60,7 +61,7 @@ class ShowQuestions(Questions):
             kind=found.kind,
             name=found.name,
             facts=facts,
-            parts={part: rows[:limit] for part, rows in parts.items()},
+            parts={part: rows if part in _WHOLE_PARTS else rows[:limit] for part, rows in parts.items()},
             totals={part: len(rows) for part, rows in parts.items()},
             other_matches=[_spelling(other, found) for other in others],
             remarks=remarks,
@@ -71,7 +72,7 @@ class ShowQuestions(Questions):
             from gitledger.topics.show.lines import explain_lines  # Slow to import.
 
             facts, parts, remarks = explain_lines(self, thing.key)
-            return facts, parts, remarks + (self._tell_of_releases(parts, with_bug=False) if facts["hash"] else [])
+            return facts, parts, remarks + (self._tell_of_releases(parts) if facts["hash"] else [])
         layout = LAYOUTS[thing.kind]
         wants_lines = bool(layout.parts_from_lines) or thing.kind in ("person", "advisory")
         has_lines = wants_lines and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
@@ -80,32 +81,36 @@ class ShowQuestions(Questions):
         if layout.parts_from_lines and not has_lines:
             remarks.append(self._how_to_see(" and ".join(_WORDING[part] for part in layout.parts_from_lines)))
         if thing.kind == "commit":
-            with_bug = has_lines and (facts["category"] == "fix" or bool(parts["suspects"]))
-            remarks += self._tell_of_releases(parts, with_bug=with_bug)
+            remarks += self._tell_of_releases(parts)
+            if has_lines and (bool(parts["suspects"]) or self.database.value("show/release.is_copy_of_a_fix")):
+                own, remark = explain_bugs(self, [thing.key])[thing.key]
+                parts, remarks = parts | own, [*remarks, remark]
         if thing.kind == "advisory":
             remarks += self._tell_of_fixes(parts, has_lines=has_lines)
         return facts, parts, remarks
 
-    def _tell_of_releases(self, parts: Parts, *, with_bug: bool) -> list[str]:
-        """Return the remarks on a commit's releases, and if asked, add the versions that have its bug to its parts."""
-        if not self.database.value("show/release.has_releases"):
-            return []
-        remarks = [] if parts["releases"] else [why_in_no_release(self.database)]
-        if with_bug:
-            parts["affected"], caveat = affected_versions(self.database)
-            remarks.append(caveat)
-        return remarks
+    def _tell_of_releases(self, parts: Parts) -> list[str]:
+        """Return why the chosen commit is in no release, if that is so and there are any."""
+        is_told = parts["releases"] or not self.database.value("show/release.has_releases")
+        return [] if is_told else [why_in_no_release(self.database)]
 
     def _tell_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
         """Add to an advisory's parts what `show` says of the releases of each of its fixes."""
-        if not parts["fixes"]:
-            return ["No fix names it, so nothing is known of the versions that it affects."]
+        if not (fixes := [row["hash"] for row in parts["fixes"]]):
+            advice = " Its fix may be among the changes that the changelog's releases bring." * bool(parts["candidates"])
+            return [f"No fix names it, so the versions that it affects are not known.{advice}"]
+        parts["candidates"] = []
         remarks = [] if has_lines else [self._how_to_see("the versions that have the bug")]
-        for fix in (row["hash"] for row in parts["fixes"]):
-            _, own = ask_about(self.database, _RELEASES_OF_A_FIX, fix, has_lines=has_lines)
-            remarks += [f"{fix[:7]}: {remark}" for remark in self._tell_of_releases(own, with_bug=has_lines)]
-            for name in ("releases", "affected")[: 1 + has_lines]:
-                parts[name] = [*parts.get(name, ()), *({"hash": fix} | row for row in own.get(name, ()))]
+        bugs = explain_bugs(self, fixes) if has_lines else {}
+        for fix in fixes:
+            self.database.run("show/commit.choose", key=fix)
+            own = {"releases": self.database.records("show/commit.releases")}
+            remarks += [f"{fix[:7]}: {remark}" for remark in self._tell_of_releases(own)]
+            if has_lines:
+                own |= bugs[fix][0]
+                remarks.append(f"{fix[:7]}: {bugs[fix][1]}")
+            for name, rows in own.items():
+                parts[name] = [*parts.get(name, ()), *({"hash": fix} | row for row in rows)]
         return remarks
 
     def _how_to_see(self, what: str) -> str:

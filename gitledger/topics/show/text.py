@@ -12,7 +12,10 @@ from gitledger.render.values import counted, printable, to_json
 from gitledger.topics.show.questions import Explanation
 
 _HEADINGS = {
-    "affected": "Versions that have the bug",
+    "affected": "Versions that cannot be ruled out",
+    "likely_affected": "Versions that likely have the bug",
+    "beginnings": "Where the ranges begin",
+    "candidates": "Changes in the releases that the changelog names for it",
     "blaming_fixes": "Later fixes that have it as their suspect",
     "bot_commits": "Commits by bots, which the counts leave out",
     "changes_with": "Changes with",
@@ -132,7 +135,7 @@ def _cell(name: str, value: Any) -> str:
     match name, value:
         case _, None:
             return _WHEN_UNKNOWN.get(name, "")
-        case "hash" | "start_hash" | "end_hash" | "copy_of" | "copy" | "blocked_in", _:
+        case "hash" | "origin" | "start_hash" | "end_hash" | "copy_of" | "copy" | "blocked_in", _:
             return _LEAD_INS.get(name, "") + str(value[:7])
         case "share" | "confidence", _:
             return f"{value:.0%}"

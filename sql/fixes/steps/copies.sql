@@ -4,10 +4,12 @@ create view staging.judged as
 with copies as (
     select
         hash, first_copy,
-        arg_min(hash, (rank, hash)) filter (category = 'fix') over (partition by first_copy) as first_fix
+        arg_min(hash, (landed_by is null, rank, hash)) filter (category = 'fix') over (partition by first_copy)
+            as first_fix
     from derived.copy_groups
     join derived.commits using (hash)
     join staging.verdicts using (hash)
+    left join derived.landings using (hash)
 )
 
 select
@@ -19,3 +21,20 @@ left join copies using (hash);
 
 -- The fixes. Count their keys to count each once.
 create view staging.fix_keys as select * exclude (category) from staging.judged where category = 'fix';
+
+-- Each of some commits with all its copies, itself included. `commits` is the name of a table of hashes.
+create macro staging.copies_of(commits) as table
+select hash, hash as copy from query_table(commits)
+union
+select own.hash, other.hash
+from derived.copy_groups as own
+semi join query_table(commits) using (hash)
+join derived.copy_groups as other using (first_copy);
+
+-- The same, and each commit that carries one of them among other changes.
+create macro staging.forms_of(commits) as table
+with copies as materialized (from staging.copies_of(commits))
+
+select hash, copy as form from copies
+union
+select copies.hash, carrier from copies join staging.carriers on carriers.hash = copy;

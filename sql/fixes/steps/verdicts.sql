@@ -1,13 +1,3 @@
--- The commits that each hash of `fixes.confirmed` and `fixes.rejected` may mean. None has under four digits.
-create view staging.correction_matches as
-select prefix, is_fix, hash
-from derived.fix_corrections
-join derived.commits on left(hash, 4) = left(prefix, 4) and starts_with(hash, prefix);
-
--- An ambiguous hash corrects nothing.
-create view staging.corrections as
-select distinct min(hash) as hash, is_fix from staging.correction_matches group by prefix, is_fix having count(*) = 1;
-
 -- A merge has no patch of its own. If it comes from an advisory's private fork, the work that it brings is the fix.
 create view staging.privately_mended as
 with forks as materialized (
@@ -18,21 +8,36 @@ with forks as materialized (
 
 select hash, fork_advisories from derived.landings join forks using (merged_by);
 
+-- Each commit's verdict, after what others say of it: the merge that brought it, the changelog and the settings.
 create view staging.verdicts as
-with judged as (
+with testimony as (
+    select hash, 0.8 as confidence, 'brought by a merge from the private fork of an advisory' as reason,
+        true as is_about_security, fork_advisories as advisories
+    from staging.privately_mended
+    union all
+    from derived.changelog_claims
+),
+
+heard as (
+    select hash, max(confidence) as heard_confidence, arg_max(reason, (confidence, reason)) as heard_reason,
+        bool_or(is_about_security) as is_said_to_be_security, flatten(list(advisories)) as heard_advisories
+    from testimony
+    group by hash
+),
+
+judged as (
     select
         hash,
-        fork_advisories is not null and changes_implementation and category in ('fix', 'feature', 'refactor', 'other')
-            as is_from_fork,
-        is_from_fork and (category != 'fix' or confidence < 0.8) as is_raised,
+        heard.hash is not null and rules.may_be_a_quiet_fix(category, changes_implementation) as is_heard,
+        is_heard and (category != 'fix' or confidence < heard_confidence) as is_raised,
         case when is_raised then 'fix' else category end as category,
-        case when is_raised then 0.8 else confidence end as confidence,
-        case when is_raised then 'brought by a merge from the private fork of an advisory' else reason end as reason,
-        is_about_security or is_from_fork as is_about_security,
-        case when is_from_fork then list_sort(list_distinct(advisories || fork_advisories)) else advisories end
+        case when is_raised then heard_confidence else confidence end as confidence,
+        case when is_raised then heard_reason else reason end as reason,
+        is_about_security or (is_heard and is_said_to_be_security) as is_about_security,
+        case when is_heard then list_sort(list_distinct(advisories || heard_advisories)) else advisories end
             as advisories
     from derived.verdicts
-    left join staging.privately_mended using (hash)
+    left join heard using (hash)
 )
 
 select

@@ -12,7 +12,8 @@
 -- adds_test: Whether it adds a test, inside a source file too, or makes a test file grow.
 -- reason: The evidence, in a few words.
 -- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
--- duplicate_of: The first copy of a fix that was cherry-picked, rebased or backported. NULL for that copy itself.
+-- duplicate_of: The original of a fix that was cherry-picked, rebased or backported: its first copy on HEAD, or else
+--     the oldest. NULL for the original itself.
 -- fix_key: The same for all copies of one fix. Count these to count each fix once.
 -- is_security: Whether it fixes a vulnerability.
 -- advisories: The advisories that a security fix answers, such as CVE-2031-1234, in order. Empty if it names none.

@@ -1,22 +1,24 @@
 -- name: tables
--- The commits that HEAD has ever reached, numbered from 1 with parents first. The other tables use these numbers,
+-- The commits that a ref has ever reached, numbered from 1 with parents first. The other tables use these numbers,
 -- and 0 for a commit that is unknown. A commit whose changes are unknown has 0 for its parent.
 create or replace table derived.replayed_commits (number integer, hash varchar, first_parent integer, is_sweep boolean);
 
--- The runs of HEAD's lines that have the same two origins. Each is part of a run of `git blame`, from start_line.
+-- The runs of HEAD's lines that have the same origin and true origin. Each is part of a run of `git blame`, from
+-- start_line. The class Origins tells the three origins apart. Each line's first one is packed into a blob.
 create or replace table derived.line_runs (
-    path varchar, start_line integer, line_count integer, origin integer, true_start_line integer, true_origin integer
+    path varchar, start_line integer, line_count integer, origin integer, true_start_line integer, true_origin integer,
+    first_origins blob
 );
 
--- Whose lines a non-merge commit removed, how many of those were code that it changed, and whose lines it carried or
--- inserted others beside.
+-- Whose lines a non-merge commit touched. The class Touch says what the counts are.
 create or replace table derived.touched_lines (
     number integer, path varchar, origin integer, line_count integer, code_count integer, neighbour_count integer,
-    true_origin integer
+    true_origin integer, first_origin integer, context_count integer, line_number integer
 );
 
--- The true origins of the lines that a commit carries. With these, a file is replayed without those that they come from.
-create or replace table derived.carried_origins (number integer, path varchar, runs blob);
+-- The true and the first origins of the lines that a commit carries or rewords. With these, a file is replayed without
+-- those that they come from.
+create or replace table derived.carried_origins (number integer, path varchar, runs blob, first_runs blob);
 
 -- The entries of the files of revisions to ignore, each with the commit that it stands for. A file that is not there
 -- has one row with neither.
@@ -32,21 +34,21 @@ from derived.ignored_revisions as ignored
 -- name: passed_over
 with ignored as (select hash from derived.ignored_revisions)
 
-select number, hash in (from ignored) is true as is_ignored
+select number, case when hash in (from ignored) then 'ignored' else 'sweep' end
 from derived.replayed_commits
 where hash in (from ignored) or is_sweep
 
 -- name: ages
 select number, row_number() over (order by rank, hash) from derived.replayed_commits join derived.commits using (hash)
 
--- name: landed
+-- name: reachable
 select
     hash,
     commits.parents,
     hash in (select hash from raw.problems where layer = 'lines' and path is null) as is_unreadable,
-    subject
+    subject,
+    hash in (select hash from derived.landings) as is_on_head
 from derived.commits
-semi join derived.landings using (hash)
 join raw.commits as written using (hash)
 where staging.is_among(hash, $hashes)
 order by rank, hash
@@ -92,7 +94,7 @@ from related
 -- name: edits
 with edits as materialized (
     select hash, number, parent as place, parents[parent] as parent, path, old_path, is_traced, script,
-        code_marks, insertion_marks
+        code_marks, added_marks
     from (from raw.line_edits where staging.is_among(hash, $hashes) and staging.is_among(path, $paths))
     join derived.replayed_commits using (hash)
     join derived.commits using (hash)
@@ -108,14 +110,14 @@ renested as (
 ),
 
 carries as (
-    select hash, path, parent as place, list((old_path, runs)) as carries
-    from raw.carried_lines semi join edits using (hash, path) anti join renested using (hash, path)
+    select hash, path, parent as place, list((old_path, runs, is_reworded is true or renested.hash is not null)) as carries
+    from raw.carried_lines semi join edits using (hash, path) left join renested using (hash, path)
     group by hash, path, parent
 )
 
 select
-    edits.number, path, coalesce(parents.number, 0), old_path, is_traced, script, code_marks, insertion_marks,
-    case when runs is null or $with_all_carries then carries end, runs
+    edits.number, path, coalesce(parents.number, 0), old_path, is_traced, script, code_marks, added_marks,
+    case when runs is null or $with_all_carries then carries end, runs, first_runs
 from edits
 left join carries using (hash, path, place)
 left join derived.carried_origins using (number, path)
@@ -123,7 +125,7 @@ left join derived.replayed_commits as parents on parents.hash = parent
 order by place
 
 -- name: runs
-select path, line_count, origin, true_origin
+select path, origin, true_origin, first_origins
 from derived.line_runs
 where path in (select unnest($paths::varchar[]))
 order by true_start_line

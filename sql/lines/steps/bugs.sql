@@ -1,120 +1,200 @@
--- The commits that cause and that cure some bugs, by their numbers. Copies count, and a revert of the cause is a cure.
--- `origins` names a table with hash and earlier_hash, one row for each fix.
-create macro staging.bug_marks(origins) as table
-with carried as materialized (from staging.carriers),
+-- Which releases have a bug. `bounds` is the name of a table with rows of staging.bug_bounds.
 
-copies as not materialized (
-    select own.hash, other.hash as copy
-    from derived.copy_groups as own
-    join derived.copy_groups as other using (first_copy)
-    union all
-    select hash, unnest([hash, carrier]) from carried
+-- The series in which to seek each fix's bug: those of the packages that it changes. If none of those was released
+-- before, its code may have been shipped with any other, and is_own is false.
+create macro staging.series_at_risk(bounds) as table
+with changes as materialized (
+    select distinct hash as fix, unnest([hash, coalesce(traced, hash)]) as hash from query_table(bounds)
 ),
 
-causes as materialized (
-    select distinct origins.hash, coalesce(copy, earlier_hash) as mark
-    from query_table(origins) as origins
-    left join copies on copies.hash = earlier_hash
-),
-
-mendings as (
-    select hash, hash as mark from query_table(origins)
+-- A fix from before a package moved changes none of its later folders.
+changed as (
+    from staging.changed_series('changes')
     union
-    select causes.hash, reverts.hash from causes join staging.reverts on earlier_hash = mark
+    select hash, series from release_commits semi join changes using (hash)
 ),
 
-cures as (
-    select distinct mendings.hash, coalesce(copy, mark) as mark from mendings left join copies on copies.hash = mark
+starts as materialized (
+    select series, min(rank) as first_rank
+    from derived.releases join derived.tags using (name) join derived.commits using (hash)
+    group by series
+),
+
+own as materialized (
+    select distinct fix as hash, series
+    from changes join changed using (hash) join starts using (series) join derived.commits using (hash)
+    where first_rank < rank
 )
 
-select marks.hash, number, is_cure
-from (select *, false as is_cure from causes union all select *, true from cures) as marks
-join derived.commit_numbers on commit_numbers.hash = mark;
+select *, true as is_own from own
+union all
+select hash, series, false from (select distinct hash from query_table(bounds) anti join own using (hash)), starts;
 
--- Those of some pairs of a fix and a release in which the release holds a cure. Both arguments name tables.
-create macro staging.cured(pairs, marks) as table
-select distinct hash, release
-from (select hash, release, number from query_table(pairs) join query_table(marks) using (hash) where is_cure)
-join derived.holdings using (release)
-where number between first_number and last_number;
-
--- The releases that hold a cause and no cure, among the series whose package the fix changes.
-create macro staging.affected(origins, marks) as table
--- A fix from before a package moved changes none of its later folders.
-with concerned as (
-    from staging.changed_series(origins)
-    union
-    select hash, series from release_commits semi join query_table(origins) using (hash)
+-- The commits by which a release gets a bug or loses it. A `form` is a cause or the fix, in any copy. It is in force
+-- in a release that holds it, and holds none of the later commits that undo it. `mark` is the form or one of those.
+create macro staging.bug_marks(bounds) as table
+with changes as materialized (
+    select hash as fix, 'possible' as kind, origin as hash from query_table(bounds) where origin is not null
+    union select hash, 'likely', origin from query_table(bounds) where origin is not null and is_likely
+    union select hash, 'cure', hash from query_table(bounds)
 ),
 
--- Nearly all later releases hold both the cause and the fix. To pass over those unseen, all series are laid out on one
--- scale, on which a run that matters ends between the two.
+forms as materialized (select fix, kind, hash as change, form from changes join staging.forms_of('changes') using (hash)),
+
+-- A revert may be partial, so that of a cause rules no release out. And one on HEAD has not taken away what the fix
+-- still had to mend.
+turns as materialized (
+    select fix, kind, change, form as hash, false as is_undoing from forms
+    union
+    select fix, kind, change, hash, is_undoing
+    from forms
+    join staging.revert_chains on earlier_hash = form
+    where kind = 'cure' or kind = 'likely' and hash not in (select hash from derived.landings)
+),
+
+ranked as not materialized (from turns join derived.commits using (hash)),
+
+-- Nothing is known of a history that is cut off, or that has another beginning than HEAD's.
+roots as (
+    select fix, hash
+    from (
+        select hash as fix, bool_or(origin is null) as is_unknown
+        from query_table(bounds) where ground != 'setting' group by hash
+    ), (select hash from derived.commits semi join derived.commit_numbers using (hash) where parents = [])
+    where is_unknown or hash not in (select hash from derived.landings)
+)
+
+select fix as hash, kind, turns.hash as form, turns.hash as mark, is_undoing from turns where not is_undoing
+union
+select fix, kind, form.hash, undoing.hash, true
+from (from ranked where not is_undoing) as form
+join (from ranked where is_undoing) as undoing using (fix, kind, change)
+where undoing.rank > form.rank
+union
+select fix, 'possible', hash, hash, false from roots;
+
+-- For each fix, the stretches of a series' versions that are alike in what is known of its bug. The sums run upwards
+-- through the heights at which a mark comes or goes, so the work does not grow with the number of releases.
+create macro staging.bug_stretches(bounds) as table
+with marks as materialized (from staging.bug_marks(bounds)),
+
+at_risk as materialized (from staging.series_at_risk(bounds)),
+
+-- All series are laid out on one scale, because a join on ranges alone is the quick one.
 scale as materialized (select series, row_number() over (order by series) << 32 as start from derived.series),
 
-stretches as materialized (
-    select marks.hash, marks.number as cause, start + cause as low,
-        start + case when fix.number >= cause then fix.number else (1::bigint << 32) - 1 end as high
-    from query_table(marks) as marks
-    join concerned using (hash)
-    join scale using (series)
-    left join derived.commit_numbers as fix using (hash)
-    where not is_cure
+steps as (
+    select
+        hash, placed.series, kind, form, height,
+        sum(case when is_undoing then 0 else step end) as held, sum(case when is_undoing then step else 0 end) as undone
+    from (
+        select marks.*, series, start + number as position
+        from marks
+        join derived.commit_numbers on commit_numbers.hash = mark
+        join at_risk on at_risk.hash = marks.hash
+        join scale using (series)
+    ) as placed
+    join (
+        select height, step, start + first_number as low, start + last_number as high
+        from derived.holding_steps join scale using (series)
+    ) on position >= low and position <= high
+    group by all
 ),
 
-exposed as materialized (
-    select distinct hash, release, series
+forces as materialized (
+    select hash, series, kind, height, force - lag(force, 1, 0) over upwards as step
     from (
-        select hash, release, series, first_number <= cause as holds_cause
-        from stretches
-        join (select *, start + last_number as finish from derived.holdings join scale using (series))
-            on finish >= low and finish < high
+        select *, (sum(held) over upwards > 0 and sum(undone) over upwards = 0)::integer as force
+        from steps
+        window upwards as (partition by hash, series, kind, form order by height)
     )
-    where holds_cause
+    window upwards as (partition by hash, series, kind, form order by height)
+),
+
+-- A line of releases that received a fix by a backport had the bug, at least in the release before.
+backported as (
+    select hash
+    from marks
+    where kind = 'cure' and not is_undoing
+        and form in (select hash from derived.commit_numbers union all select hash from derived.landings)
+        and hash not in (select hash from query_table(bounds) where ground = 'setting')
+    group by hash
+    having count(*) > 1
+),
+
+proofs as (
+    select hash, forces.series, 'likely' as kind, unnest([before.height, fixed.height]) as height, unnest([1, -1]) as step
+    from forces
+    semi join backported using (hash)
+    join derived.releases as fixed using (series, height)
+    join derived.releases as before
+        on (before.series, before.line, before.height + 1) = (fixed.series, fixed.line, fixed.height)
+    where kind = 'cure' and step = 1 and not fixed.is_floating
+),
+
+sums as (
+    select
+        hash, series, height as first_height, lead(height) over upwards - 1 as last_height,
+        sum(sum(step) filter (kind = 'cure')) over upwards > 0 is true as is_cured,
+        sum(sum(step) filter (kind != 'cure')) over upwards > 0 is true as is_exposed,
+        sum(sum(step) filter (kind = 'likely')) over upwards > 0 is true as holds_the_cause
+    from (from forces union all from proofs)
+    group by hash, series, height
+    window upwards as (partition by hash, series order by height)
 )
 
-from exposed anti join staging.cured('exposed', marks) using (hash, release);
+select
+    hash, series, first_height, coalesce(last_height, top) as last_height, is_cured, is_own,
+    is_exposed and not is_cured as is_listed,
+    is_listed and holds_the_cause and is_own as is_likely
+from sums
+join at_risk using (hash, series)
+join (select series, max(height) as top from derived.releases group by series) using (series)
+where is_exposed or is_cured;
 
--- Each unbroken run of a series' versions that have a fix's bug, with the release that follows it if that has a cure.
-create macro staging.bug_ranges(origins) as table
-with marked as materialized (from staging.bug_marks(origins)),
-
-lined_up as materialized (
-    select series, name, version, row_number() over (partition by series order by height) as place
+-- Each unbroken run of a series' versions that may have a fix's bug, and each that likely has, with the release that
+-- follows if that has the fix. `stretches` is the name of a table with rows of staging.bug_stretches.
+create macro staging.bug_ranges(stretches) as table
+with lined_up as materialized (
+    select series, name, version, height, row_number() over (partition by series order by height) as place
     from derived.releases
     where not is_floating
 ),
 
-runs as (
-    select hash, series, min(place) as first_place, max(place) as last_place
-    from (
-        select hash, lined_up.series, place,
-            place - row_number() over (partition by hash, lined_up.series order by place) as run
-        from staging.affected(origins, 'marked')
-        join lined_up on name = release
-    )
-    group by hash, series, run
+listed as (
+    select hash, series, unnest(case when stretches.is_likely then [false, true] else [false] end) as is_likely,
+        generate_series(first_height, last_height) as heights
+    from query_table(stretches) as stretches
+    where is_listed
 ),
 
-followed as materialized (
-    select runs.*, name as release, version as next_version
-    from runs
-    left join lined_up on (lined_up.series, place) = (runs.series, last_place + 1)
+runs as (
+    select hash, is_likely, series, min(place) as first_place, max(place) as last_place
+    from (
+        select *, place - row_number() over (partition by hash, is_likely, series order by place) as run
+        from (select hash, is_likely, series, unnest(heights) as height from listed)
+        join lined_up using (series, height)
+    )
+    group by hash, is_likely, series, run
 )
 
 select
-    followed.hash,
-    followed.series,
+    runs.hash,
+    runs.is_likely,
+    runs.series,
     case
-        when cure.release is not null then format('>= {}, < {}', first.version, next_version)
-        when next_version is null then '>= ' || first.version
+        when cure.hash is not null then format('>= {}, < {}', first.version, next.version)
+        when next.version is null then '>= ' || first.version
         when first_place = last_place then '= ' || first.version
         else format('>= {}, <= {}', first.version, last.version)
     end as versions,
     first.name as first_affected,
     last.name as last_affected,
-    cure.release as fixed_in,
+    case when cure.hash is not null then next.name end as fixed_in,
     first_place
-from followed
-join lined_up as first on (first.series, first.place) = (followed.series, first_place)
-join lined_up as last on (last.series, last.place) = (followed.series, last_place)
-left join staging.cured('followed', 'marked') as cure on (cure.hash, cure.release) = (followed.hash, followed.release);
+from runs
+join lined_up as first on (first.series, first.place) = (runs.series, first_place)
+join lined_up as last on (last.series, last.place) = (runs.series, last_place)
+left join lined_up as next on (next.series, next.place) = (runs.series, last_place + 1)
+left join (from query_table(stretches) where is_cured) as cure
+    on (cure.hash, cure.series) = (runs.hash, runs.series) and next.height between first_height and last_height;

@@ -1,38 +1,64 @@
--- Whose lines each commit on HEAD touched, with hashes in place of numbers: their true origin, and what `git blame`
--- names. A ledger of an earlier release knows only the second until it is updated from its repository.
+-- Whose lines each commit on HEAD touched, with hashes in place of numbers: their true origin, what `git blame` names,
+-- and their first origin. A ledger of an earlier release may lack the others than the second until it is updated from
+-- its repository.
 create view staging.touched_lines as
-select later.hash, path, earlier.hash as earlier_hash, blamed.hash as blamed_hash, line_count, code_count, neighbour_count
-from derived.touched_lines as touched
+select
+    later.hash, path, earlier.hash as earlier_hash, blamed.hash as blamed_hash, first.hash as first_hash,
+    line_count, code_count, neighbour_count
+from (from derived.touched_lines where line_count + neighbour_count > 0) as touched
 join (from derived.replayed_commits semi join derived.landings using (hash)) as later using (number)
 left join derived.replayed_commits as earlier on earlier.number = coalesce(true_origin, origin)
-left join derived.replayed_commits as blamed on blamed.number = origin;
+left join derived.replayed_commits as blamed on blamed.number = origin
+left join derived.replayed_commits as first on first.number = first_origin;
+
+-- The causes that messages name, and those that the setting `fixes.causes` states for any copy of a commit.
+create view staging.named_causes as
+with stated as materialized (select hash, other_hash from staging.stated_links where setting = 'fixes.causes'),
+
+named as (
+    select copy as hash, other_hash as earlier_hash, true as is_stated
+    from stated join staging.copies_of('stated') using (hash)
+    union
+    select hash, earlier_hash, false from staging.citations where kind = 'introduced_by'
+)
+
+from named qualify is_stated = bool_or(is_stated) over (partition by hash);
+
+-- The commits on HEAD that mend a bug: the fixes, and any other whose cause is named.
+create view staging.mending_commits as
+select hash
+from (select hash from staging.verdicts where category = 'fix' union select hash from staging.named_causes)
+semi join derived.landings using (hash);
 
 -- The rows of bug_origins for some commits. `commits` is the name of a table of hashes.
 create macro staging.suspects(commits) as table
-with landed as materialized (select hash from derived.landings semi join query_table(commits) using (hash)),
+with fixing as materialized (from staging.mending_commits semi join query_table(commits) using (hash)),
 
-named as materialized (
-    select hash, earlier_hash from staging.citations semi join landed using (hash) where kind = 'introduced_by'
-),
+named as materialized (from staging.named_causes semi join fixing using (hash)),
 
-fixing as (
-    select hash from staging.verdicts semi join landed using (hash) where category = 'fix' union select hash from named
-),
+-- A release or a run of a linter causes no bug. What the linter wrote goes to whoever wrote it first.
+blameless as materialized (select hash, category from derived.verdicts where category in ('release', 'format')),
 
 touched as (
     select
-        hash, path, earlier_hash,
+        touched.hash, path,
+        case when category = 'format' then first_hash else earlier_hash end as suspect,
+        suspect = first_hash as is_first_author,
         rules.line_tier(nature, code_count, neighbour_count) as tier,
         rules.telling_lines(line_count, code_count, neighbour_count) as weight
-    from staging.touched_lines
+    from staging.touched_lines as touched
     semi join fixing using (hash)
     join staging.change_natures using (hash, path)
+    left join blameless on blameless.hash = earlier_hash
+    where category is null or suspect not in (select hash from blameless)
 ),
 
 weighed as materialized (
-    select hash, earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count
+    select
+        hash, suspect as earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count,
+        bool_or(is_first_author) filter (tier = best_tier) as is_first_author
     from (select *, min(tier) over (partition by hash) as best_tier from touched)
-    group by hash, earlier_hash
+    group by hash, suspect
     having bool_or(tier = best_tier)
 ),
 
@@ -48,6 +74,7 @@ ranked as (
     select
         weighed.hash,
         earlier_hash,
+        is_first_author,
         row_number() over (
             partition by weighed.hash
             order by
@@ -69,6 +96,8 @@ judged as (
         hash,
         earlier_hash,
         named.hash is not null as is_named,
+        is_stated,
+        is_first_author,
         blame_rank,
         row_number() over (partition by hash order by named.hash is null, blame_rank, earlier_hash) = 1 as is_best,
         count(earlier_hash) over (partition by hash) as candidate_count,
@@ -85,7 +114,7 @@ select
     blame_rank,
     is_best,
     candidate_count,
-    rules.suspect_confidence(is_named, has_named, is_best, is_alone) as confidence,
+    rules.suspect_confidence(is_stated, is_named, has_named, is_best, is_alone, is_first_author) as confidence,
     (fix.author_time - earlier.author_time) / 86400 as lifetime_days
 from judged
 join raw.commits as fix using (hash)

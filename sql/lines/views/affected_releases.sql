@@ -1,19 +1,30 @@
--- affected_releases: One row per fix on HEAD and release that has its bug: one that holds the best suspect or a copy
---     of it, and neither the fix, a copy of the fix, nor a revert of the suspect. Only the series whose package the fix
---     changes count.
+-- affected_releases: One row per fix on HEAD and release that cannot be ruled out from having its bug. A release is left
+--     out only if it has the fix or a copy, or if the code that the fix mends was not in it in any form. Only the series
+--     whose package the fix changes count. Where history cannot tell, every release without the fix is listed.
 -- grain: hash, release
 -- hash: The fix.
--- earlier_hash: Its best suspect.
+-- earlier_hash: Its best suspect. NULL if it has none.
 -- release: The release's name.
 -- series: The release's series.
--- confidence: From 0 to 1: that of the suspect, on which it depends where the affected releases begin.
+-- confidence: From 0 to 1: the share of such rows that do have the bug, as measured on advisories.
+-- is_likely: Whether the release is in the narrower range: it holds the commit that most likely brought the bug.
 create view affected_releases as
-with origins as materialized (
-    select hash, earlier_hash, confidence from staging.suspects('derived.landings') where is_best
-),
+with mending as materialized (from staging.mending_commits),
 
-marked as materialized (from staging.bug_marks('origins'))
+bounds as materialized (from staging.bug_bounds('mending')),
 
-select hash, earlier_hash, release, series, confidence
-from staging.affected('origins', 'marked')
-join origins using (hash);
+grounds as (select hash, min(ground) as ground, max(share) as share from bounds where is_likely group by hash),
+
+stretches as materialized (
+    select
+        hash, earlier_hash, series, first_height, last_height, is_likely,
+        rules.release_confidence(is_likely, ground, share) as confidence
+    from staging.bug_stretches('bounds')
+    left join grounds using (hash)
+    left join (select hash, earlier_hash from staging.suspects('mending') where is_best) using (hash)
+    where is_listed
+)
+
+select hash, earlier_hash, name as release, series, confidence, is_likely
+from (select *, unnest(generate_series(first_height, last_height)) as height from stretches)
+join derived.releases using (series, height);

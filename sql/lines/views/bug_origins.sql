@@ -3,12 +3,12 @@
 -- grain: hash, earlier_hash
 -- hash: The fix.
 -- earlier_hash: The suspect. It changed what the code says, and did not only move it or lay it out.
--- is_named: Whether the fix's message blames it.
+-- is_named: Whether the fix's message blames it, or the setting fixes.causes does.
 -- blame_rank: Its place by the lines alone, whatever the message says. 1 is the likeliest. NULL if it is only named.
 -- is_best: Whether it is the fix's likeliest suspect. A named one comes first. A fix has none if its lines point
 --     most to a commit that is unknown.
 -- candidate_count: How many suspects the fix has.
--- confidence: From 0 to 1: about how often such a suspect did cause the bug. Measured, the best by lines alone is
---     right at 0.65 if it is the only one, and else at 0.35.
+-- confidence: From 0 to 1: about how often such a suspect did cause the bug, as measured. The best by lines alone is
+--     right more often if it is the only one, and if it wrote the lines first.
 -- lifetime_days: From the suspect's author date to the fix's.
 create view bug_origins as from staging.suspects('derived.landings');

@@ -20,8 +20,8 @@ create or replace table derived.issues (hash varchar, target varchar, closes boo
 -- A prefix is the start of a hash, or the number of a pull request with its mark.
 create or replace table derived.citations (hash varchar, kind varchar, prefix varchar);
 
--- What `git cherry-pick -x` has noted. A squashed backport names several originals.
-create or replace table derived.picks (hash varchar, original varchar, is_alone boolean);
+-- What a backport or a cherry-pick names as its original. A squashed one names several.
+create or replace table derived.picks (hash varchar, prefix varchar, is_alone boolean);
 
 -- Each advisory that a message names, for whatever reason.
 create or replace table derived.named_advisories (hash varchar, advisory varchar);

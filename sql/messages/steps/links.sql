@@ -56,3 +56,40 @@ join staging.numbered_commits as numbered on target = prefix
 left join lone_commits on merged_by = numbered.hash
 join derived.commits as earlier on earlier.hash = coalesce(lone_commits.hash, numbered.hash)
 join derived.commits as later on later.hash = cited.hash and later.rank > earlier.rank;
+
+-- The commits that backports and cherry-picks name as their originals. One that names several is no copy of any, and
+-- is_alone says so. That goes for hashes which history lacks too.
+create view staging.named_originals as
+with by_hash as (
+    select picks.hash, any_value(original.hash) as original
+    from derived.picks
+    join derived.commits as original on left(original.hash, 7) = left(prefix, 7) and starts_with(original.hash, prefix)
+    group by picks.hash, prefix
+    having count(*) = 1
+),
+
+-- HEAD may be on the branch that got the backport, and lack the pull request.
+numbered as (
+    select target, arg_min(hash, (is_off_head, rank, hash)) as original
+    from (
+        select target, hash, false as is_off_head from staging.numbered_commits
+        union all
+        select target, hash, true from derived.pull_requests where is_alone
+    )
+    semi join derived.picks on prefix = target
+    anti join (select hash, prefix as target from derived.picks) using (hash, target)
+    join derived.commits using (hash)
+    group by target
+),
+
+named as (
+    from by_hash
+    union
+    select hash, original from derived.picks join numbered on target = prefix
+)
+
+select hash, original, count(*) over (partition by hash) = 1 and hash_count <= 1 as is_alone
+from named
+join (select hash, count(*) filter (prefix[1] not in ('#', '!')) as hash_count from derived.picks group by hash)
+    using (hash)
+where hash != original;

@@ -32,6 +32,12 @@ create or replace table derived.ranges (series varchar, release varchar, first_n
 create or replace table derived.bringings (series varchar, release varchar, first_number integer, last_number integer);
 create or replace table derived.shipments (series varchar, release varchar, first_number integer, last_number integer);
 
+-- What a release holds and the next lower version of its series does not, with the step 1, and the reverse with -1.
+-- So the releases that hold a commit are a few stretches of heights, where a row for each would be hundreds.
+create or replace table derived.holding_steps (
+    series varchar, height integer, step integer, first_number integer, last_number integer
+);
+
 -- name: have_tags_moved
 from staging.differ_from_tags('derived.tags')
 

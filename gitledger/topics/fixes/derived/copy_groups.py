@@ -8,5 +8,5 @@ _SQL = "fixes/derived/copy_groups"
 
 def keep_up(database: Database, change: Change | None) -> None:
     """Group all commits again, unless none has left and those that came or moved resemble no other."""
-    if not change or change.departed or database.value(f"{_SQL}.share_a_sign", hashes=change.arrived + change.moved):
+    if not change or change.departed or database.value(f"{_SQL}.may_be_copies", hashes=change.arrived + change.moved):
         database.run(f"{_SQL}.regroup")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gitledger.topics.fixes.judging import body_cues, subject_cues
 from gitledger.topics.fixes.judging.habits import habitual_phrases, issue_phrases
-from gitledger.topics.fixes.judging.security import find_advisories
+from gitledger.topics.fixes.judging.security import admits_a_vulnerability, find_advisories, is_about_a_dependency
 from gitledger.topics.fixes.judging.shape import Shape
 from gitledger.topics.messages.message import Message
 from gitledger.topics.messages.subjects import FEATURE_TYPES
@@ -71,6 +71,11 @@ class Evidence:
     @property
     def announces_release(self) -> bool:
         return "release" in (self.message.type, self.message.scope) or RELEASE.is_in(self.message.action)
+
+    @property
+    def admits_a_vulnerability(self) -> bool:
+        is_admitted = admits_a_vulnerability(self.message.body) and admits_a_vulnerability(self.own.body)
+        return is_admitted and not is_about_a_dependency(self.subject, self.shape)
 
     @property
     def claims_a_fix(self) -> bool:

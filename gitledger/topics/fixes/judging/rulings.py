@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gitledger.topics.fixes.judging import subject_cues as cues
 from gitledger.topics.fixes.judging.evidence import Evidence, quote
+from gitledger.topics.fixes.judging.security import silences_a_scanner
 from gitledger.topics.messages.citations import declares_revert, opens_as_a_revert
 from gitledger.topics.messages.forges import is_from_private_fork
 from gitledger.topics.messages.subjects import FIX_TYPES
@@ -56,7 +57,7 @@ _BRANCH_NAME = Pattern(r"'[^']*'|\S+/\S+|\bbranch [^\s']+")
 _TRIFLE = Pattern(r"\b(typos?|spelling|clippy|lint)\b")
 _ABOUT_A_LINTER = Pattern("lint|clippy|warnings|fmt|style|mypy")
 _ABOUT_COMMENTS = Pattern(r"^(comments?|javadocs?)\b|\btypos?\b")
-_BLAMING_TRAILER = Pattern(r"(?im)^fixes: +[0-9a-f]{7,}")
+_BLAMING_TRAILER = IN_MESSAGES.add(r"(?im)^fixes: +[0-9a-f]{7,}")
 _LISTED_TYPE = IN_MESSAGES.add(r"(?m)^[*-] ([a-z]+)(?:\([^)\n]*\))?!?: ")
 
 
@@ -76,6 +77,7 @@ def ruling_on(commit: Evidence) -> Ruling | None:
         or _on_declaration(commit, listed_types)
         or _on_claim(commit)
         or _on_formatter(commit)
+        or _on_admission(commit)
         or _on_loose_declaration(commit, listed_types)
     )
 
@@ -125,6 +127,8 @@ def _on_advisory(commit: Evidence) -> Ruling | None:
     is_a_bump = commit.shape.changes_dependency and commit.action.startswith(("bump", "upgrad", "updat"))
     if is_a_bump or DEPENDENCY_UPDATE.is_in(commit.action) or message.scope in _DEPENDENCY_SCOPES:
         return Ruling("dependencies", _DECLARED, "updates a dependency, and quotes its advisory")
+    if silences_a_scanner(commit.action, commit.shape):
+        return Ruling("dependencies", _DECLARED, "has a scanner pass over the advisory of a dependency")
     if named.in_subject:
         return Ruling("fix", 0.95, f"subject names {named.in_subject[0]}")
     if named.is_answered:
@@ -151,7 +155,7 @@ def _on_declaration(commit: Evidence, listed_types: list[str]) -> Ruling | None:
         return Ruling("dependencies", _DECLARED, "subject updates a dependency")
     if keyword := commit.keyword:
         return Ruling("fix", 0.8, f'subject says "{keyword}", a keyword of the settings')
-    if "ixes: " in commit.message.body and _BLAMING_TRAILER.is_in(commit.message.body):
+    if _BLAMING_TRAILER.is_in(commit.message.body):
         return Ruling("fix", 0.85, "a Fixes: trailer blames a commit")
     if not kind and listed_types[:1] == ["fix"] and "feat" not in listed_types and not commit.announces_feature:
         return Ruling("fix", 0.9, 'a squash whose first commit starts with "fix:"')
@@ -183,6 +187,11 @@ def _on_formatter(commit: Evidence) -> Ruling | None:
     if commit.shape.layout_files > commit.shape.code_files or FORMATTER_RUN.is_in(commit.action):
         return Ruling("format", _DECLARED, f"runs a formatter: {quote(FORMATTER, commit.action)}")
     return None
+
+
+def _on_admission(commit: Evidence) -> Ruling | None:
+    """What closes a hole is a fix, even if it is titled as a feature. Too few are labelled, so 0.7 is an estimate."""
+    return Ruling("fix", 0.7, "body says that it mends a vulnerability") if commit.admits_a_vulnerability else None
 
 
 def _on_loose_declaration(commit: Evidence, listed_types: list[str]) -> Ruling | None:

@@ -11,7 +11,7 @@ from gitledger.topics.patterns import IN_MESSAGES, Pattern, any_of, lower
 # A message may name another advisory as an example, or to say that it does not apply.
 _ASIDE = Pattern(
     r"(?i)\b(?:e\.g\.|like|unlike|similar\w*|such as|same (?:class|kind|type)|for (?:example|instance)|unrelated to"
-    r"|(?:not |un)(?:affected|vulnerable))(?:[^.\n]|\.\S|\n[^\n]){0,120}"
+    r"|(?:not |un)(?:affected|vulnerable)|(?:caused|introduced|broken|regression) (?:by|in|from) (?:the )?fix)(?:[^.\n]|\.\S|\n[^\n]){0,120}"
     r"|(?m:^.*\b(?:is not|isn.t|does not|doesn.t|not) (?:affect|apply|applicable).*$)"
 )
 # The id stands alone or in a trailer, or the text says that it is mended here.
@@ -30,16 +30,27 @@ _VULNERABILITY = IN_MESSAGES.add(
         code injection*, header injection*, crlf injection*, path traversal, directory traversal, zip slip,
         prototype pollution, open redirect*, timing attack*, privilege escalation, sandbox escape*, request smuggling,
         security fix*, security bug*, security issue*, security hole*, security flaw*, security problem*,
-        security risk*"""
+        security risk*, use after free, heap use after *, uaf, double free*, buffer overflow*, buffer overrun*,
+        buffer overread*, buffer over read*, heap overflow*, memory corruption, out of bounds read*,
+        out of bounds write*, oob read*, oob write*, unsound, unsoundness, soundness, auth\\w* bypass,
+        catastrophic backtracking, (?:polynomial|exponential) (?:regex*|backtracking)"""
     )
+)
+# These name no attack, but a fix of them means that a peer was trusted, or told a secret, when it should not have been.
+_SECRET = r"(?:credentials?|passwords?|bearer|auth(?:orization)?)"
+_FAILED_SAFEGUARD = IN_MESSAGES.add(
+    rf"(?i)\b(?:leak\w*|clear|strip|(?:only|not|n.t|never) (?:send|forward))\b(?: \S+){{0,3}} {_SECRET}\b"
+    r"|\b(?:cert\w*|cn|host ?(?:name|key)|signature)(?: \w+)? (?:verification|validation)\b"
 )
 # A body talks about more than its own change, so there it takes a plain statement, or a link to the advisory.
 _ADMISSION = IN_MESSAGES.add(
-    r"(?i)\b(?:(?:fix(?:es)?|plugs?|address(?:es)?|closes?) (?:an?|the|this)|this (?:\w+ )?is (?:considered )?a)\s+"
-    r"(?:[\w-]+\s+){0,3}?(?:vulnerability|security\s+(?:flaw|hole|issue|bug|problem))\b"
-    r"|(?m:^[\w-]+: +https?://\S+/adv(?:isory|isories)?[_/]\d)"
+    r"(?i)\b(?:(?:fix(?:es)?|plugs?|address(?:es)?|closes?) (?:an?|the|this)|(?:this (?:\w+ )?|there )is (?:considered )?a)\s+"
+    r"(?:[\w-]+\s+){0,4}?(?:vulnerability|security\s+(?:flaw|hole|issue|bug|problem))\b"
+    r"|\b(?:this|which|that|it) (?:is|was) unsound\b"
+    r"|https?://(?:\S+/adv(?:isory|isories)?[_/]\d|hackerone\.com/reports/|\S*securityfocus\.com/)"
 )
 _SECURITY_FRAGMENT = Pattern(r"(?i)\.security\.\w+\n")
+_SILENCING = Pattern(any_of("ignor*, suppress*, silenc*, allow, allowlist*, whitelist*, exception*, false positive*"))
 _DEPENDENCIES = Pattern(r"(?i)\b(dependenc\w+|deps|packages)\b")
 
 
@@ -59,15 +70,25 @@ def find_advisories(subject: str, body: str, shape: Shape) -> NamedAdvisories | 
         return None
     own_body = _ASIDE.remove(body) if ADVISORY_ID.is_in(body) else ""
     in_subject, in_body = advisories_in(subject), advisories_in(own_body)
-    in_notes = [] if _retells_fixes(subject, shape) else advisories_in(shape.notes)
+    in_notes = [] if _retells_fixes(subject, shape) else own_advisories(shape.notes)
     if not (in_subject or in_body or in_notes):
         return None
     return NamedAdvisories(in_subject, in_body, in_notes, bool(in_body) and _ANSWERED_ADVISORY.is_in(own_body))
 
 
+def own_advisories(text: str) -> list[str]:
+    """Return the advisories in a text, but for those that it only names in passing."""
+    return advisories_in(_ASIDE.remove(text)) if ADVISORY_ID.is_in(text) else []
+
+
+def has_words_for_a_vulnerability(title: str) -> bool:
+    """Tell whether what a fix is called makes it a security fix."""
+    return _VULNERABILITY.is_in(title) or _FAILED_SAFEGUARD.is_in(title)
+
+
 def names_a_vulnerability(subject: str, shape: Shape) -> bool:
     """Tell whether a commit's subject or its entry in the changelog has the words for a security fix."""
-    if _VULNERABILITY.is_in(subject) or (_LABEL.is_in(subject) and not shape.changes_security_module):
+    if has_words_for_a_vulnerability(subject) or (_LABEL.is_in(subject) and not shape.changes_security_module):
         return True
     return bool(shape.notes) and (_VULNERABILITY.is_in(shape.notes) or _SECURITY_FRAGMENT.is_in(shape.notes))
 
@@ -75,6 +96,11 @@ def names_a_vulnerability(subject: str, shape: Shape) -> bool:
 def admits_a_vulnerability(body: str) -> bool:
     """Tell whether a body plainly says that the commit mends a vulnerability."""
     return _ADMISSION.is_in(body)
+
+
+def silences_a_scanner(action: str, shape: Shape) -> bool:
+    """Tell whether a commit only has a scanner of dependencies pass over an advisory."""
+    return shape.nature == "settings" and (shape.changes_only_scanners or _SILENCING.is_in(action))
 
 
 def is_about_a_dependency(subject: str, shape: Shape) -> bool:

@@ -14,6 +14,7 @@ _NATURES = "code settings moved layout test ci dependency vendored comments doc 
 _MOST_LINES_OF_A_VENDOR_PATCH = 200
 _MOST_LINES_OF_A_TESTED_VENDOR_PATCH = 600
 _SECURITY_MODULE = Pattern(r"(?i)(^|/)security[./]")
+_SCANNER_FILE = Pattern(r"(?i)(^|[/.])(deny\.toml|audit[-.]|osv-scanner|trivy|grype|safety-policy|[\w-]*suppressions?\.)")
 _VERSION_FILE = Pattern(r"(?i)(^|/)(\w*version_*|__about__)\.\w+$")
 
 
@@ -43,6 +44,8 @@ class Shape:
     changes_settings: bool = False
     changes_security_module: bool = False
     changes_only_version: bool = False
+    changes_only_scanners: bool = False
+    """Whether all the settings that it changes are those of tools which seek advisories for dependencies."""
     announces_fix: bool = False
     """Whether a changelog gains an entry among its fixes."""
     notes: str = ""
@@ -86,6 +89,8 @@ def shape_of(files: Sequence[ChangedFile], title: str = "") -> Shape:
             notes += file.path, file.added_notes
     shape.nature = min(natures, key=_NATURES.index, default=None)
     shape.changes_settings, shape.notes = "settings" in natures, "\n".join(notes)
+    if shape.nature == "settings":
+        shape.changes_only_scanners = all(_SCANNER_FILE.is_in(file.path) for file in files if file.nature == "settings")
     if code:
         _measure_code(shape, code)
     return shape

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gitledger.topics.fixes.judging.evidence import Evidence
 from gitledger.topics.fixes.judging.rulings import Ruling, ruling_if_no_fix, ruling_on
-from gitledger.topics.fixes.judging.security import admits_a_vulnerability, is_about_a_dependency, names_a_vulnerability
+from gitledger.topics.fixes.judging.security import is_about_a_dependency, names_a_vulnerability
 from gitledger.topics.fixes.judging.shape import Shape
 from gitledger.topics.fixes.judging.signs import Signs, find_signs
 from gitledger.topics.fixes.judging.weights import BASE_WEIGHT, SIGN_WEIGHTS, STEM_WEIGHTS
@@ -66,11 +66,9 @@ def _decide(commit: Evidence) -> tuple[str, float, str]:
 
 
 def _is_about_security(commit: Evidence) -> bool:
-    if is_from_private_fork(commit.message.subject):
+    if is_from_private_fork(commit.message.subject) or commit.admits_a_vulnerability:
         return True
-    is_admitted = admits_a_vulnerability(commit.message.body) and admits_a_vulnerability(commit.own.body)
-    speaks = is_admitted or names_a_vulnerability(commit.subject, commit.shape)
-    return speaks and not is_about_a_dependency(commit.subject, commit.shape)
+    return names_a_vulnerability(commit.subject, commit.shape) and not is_about_a_dependency(commit.subject, commit.shape)
 
 
 def _by_strongest_sign(signs: Signs) -> Ruling:

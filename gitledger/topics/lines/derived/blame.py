@@ -1,10 +1,13 @@
 """The derivation `blame`: who wrote HEAD's lines, and whose lines each commit touched."""
 
-from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nsmallest
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
+
+from attrs import fields_dict
 
 from gitledger.config import Config
 from gitledger.git.sealed import SealedGit
@@ -13,80 +16,77 @@ from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
 from gitledger.topics.lines.ignored import follow_ignore_files
 from gitledger.topics.lines.replay import Replay, advance
-from gitledger.topics.lines.scripts import (
-    UNKNOWN,
-    Origins,
-    join_origins,
-    pack_triples,
-    split_origins,
-)
-from gitledger.topics.lines.steps import CommitTraits, Step, touched_lines
+from gitledger.topics.lines.scripts import UNKNOWN, Lines, Origins, pack_numbers, unpack_numbers
+from gitledger.topics.lines.steps import CommitTraits, Step
 from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
 from gitledger.topics.lines.sweeps import is_sweep
+from gitledger.topics.lines.touches import Touch, touches_of
 
 # These bound how many scripts and rows are held at once.
 _PATHS_PER_REPLAY = 500
 _MOST_COMMITS_TO_ADVANCE = 1000
+_ROWS_SAVED_AT_ONCE = 30_000
 
 
-class _Newcomer(NamedTuple):
-    """A commit that HEAD reaches for the first time."""
+class _Numbered(NamedTuple):
+    """A commit that has just arrived, or has joined HEAD's history."""
 
     number: int
     hash: str
     first_parent: int
     is_sweep: bool
     is_merge: bool
+    is_on_head: bool
 
 
 def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
-    """Replay the files that were edited by the commits that joined or left HEAD's history."""
+    """Replay the files that were edited by the commits that arrived, or that joined or left HEAD's history."""
     if follow_ignore_files(database, git, change):
         change = None
-    if change and not change.moved:
+    if change and not (change.moved or change.arrived):
         return
-    moved = change.moved if change else None
+    hashes = list({*change.moved, *change.arrived}) if change else None
     known_count = database.value("lines/derived/blame.count")
-    newcomers = _number_commits(database, moved, known_count)
+    commits = _number_commits(database, hashes, known_count)
     traits = read_traits(database)
-    if change and _only_adds_plain_commits(change, newcomers):
-        _advance_head(database, newcomers, change.head_paths, traits)
+    if change and _only_adds_plain_commits(change, commits):
+        _advance_head(database, change, known_count, traits)
     else:
-        paths = database.column("lines/derived/blame.edited_paths", hashes=moved)
+        del commits
+        paths = database.column("lines/derived/blame.edited_paths", hashes=hashes)
         _replay_ancestry(database, {*paths, *(change.head_paths if change else ())}, known_count, traits)
 
 
-def _number_commits(database: Database, hashes: list[str] | None, known_count: int) -> list[_Newcomer]:
-    """Give numbers to those of the commits that HEAD reaches and that have none yet."""
-    landed = database.rows("lines/derived/blame.landed", hashes=hashes)
-    mentioned = [each for commit, parents, *_ in landed for each in (commit, *parents[:1])] if known_count else []
+def _number_commits(database: Database, hashes: list[str] | None, known_count: int) -> list[_Numbered]:
+    """Return those of some commits that a ref reaches, after giving numbers to those that have none yet."""
+    reachable = database.rows("lines/derived/blame.reachable", hashes=hashes)
+    mentioned = [each for commit, parents, *_ in reachable for each in (commit, *parents[:1])] if known_count else []
     numbers = dict[str, int](database.rows("lines/derived/blame.numbers", hashes=mentioned))
-    newcomers: list[_Newcomer] = []
-    for commit, parents, is_unreadable, subject in landed:
+    commits, count = list[_Numbered](), known_count
+    for commit, parents, is_unreadable, subject, is_on_head in reachable:
         if commit not in numbers:
-            numbers[commit] = known_count + len(newcomers) + 1
-            first_parent = numbers[parents[0]] if parents and not is_unreadable else UNKNOWN
-            newcomers.append(_Newcomer(numbers[commit], commit, first_parent, is_sweep(subject), len(parents) > 1))
-    database.append("derived.replayed_commits", _Newcomer._fields[:4], [each[:4] for each in newcomers])
-    return newcomers
+            numbers[commit] = count = count + 1
+        parent = numbers[parents[0]] if parents and not is_unreadable else UNKNOWN
+        commits.append(_Numbered(numbers[commit], commit, parent, is_sweep(subject), len(parents) > 1, is_on_head))
+    newcomers = [each[:4] for each in commits if each.number > known_count]
+    database.append("derived.replayed_commits", _Numbered._fields[:4], newcomers)
+    return commits
 
 
-def _only_adds_plain_commits(change: Change, newcomers: Sequence[_Newcomer]) -> bool:
-    """Tell whether HEAD has only moved on by some new commits of one parent each, as it mostly does."""
-    are_plain = all(each.first_parent != UNKNOWN and not each.is_merge for each in newcomers)
-    return are_plain and len(change.moved) == len(newcomers) <= _MOST_COMMITS_TO_ADVANCE
+def _only_adds_plain_commits(change: Change, commits: Sequence[_Numbered]) -> bool:
+    """Tell whether HEAD has only moved on by some commits of one parent each, as it mostly does."""
+    are_plain = all(each.is_on_head and each.first_parent != UNKNOWN and not each.is_merge for each in commits)
+    return are_plain and len(change.moved) == len(commits) <= _MOST_COMMITS_TO_ADVANCE
 
 
-def _advance_head(database: Database, commits: list[_Newcomer], head_paths: list[str], traits: CommitTraits) -> None:
-    """Go on from the runs of the old HEAD. The cost does not grow with the files' history."""
-    edits = read_edits(database, hashes=[each.hash for each in commits])
-    paths = list({*head_paths, *(path for edit in edits for path in (edit.path, edit.old_path) if path)})
-    files: dict[str, Origins] = {}
-    for path, length, *origins in database.rows("lines/derived/blame.runs", paths=paths):
-        files.setdefault(path, array("Q")).extend([join_origins(*origins)] * length)
-    _save_steps(database, advance(files, edits, traits))
+def _advance_head(database: Database, change: Change, known_count: int, traits: CommitTraits) -> None:
+    """Go on from the files of the old HEAD. The cost does not grow with their history."""
+    edits = read_edits(database, hashes=change.moved)
+    paths = list({*change.head_paths, *(path for edit in edits for path in (edit.path, *edit.old_paths) if path)})
+    files = _read_files(database, paths)
+    _save_steps(database, (step for step in advance(files, edits, traits) if step.edit.commit > known_count))
     at_head = database.column("lines/derived/blame.head_paths", paths=paths)
-    _save_runs(database, paths, {path: files[path] for path in at_head if path in files})
+    _save_files(database, paths, {path: files[path] for path in at_head if path in files})
 
 
 def _replay_ancestry(database: Database, paths: set[str], known_count: int, traits: CommitTraits) -> None:
@@ -113,32 +113,44 @@ def _replay_part(database: Database, replay: Replay, paths: set[str], head: int,
                 yield step
 
     _save_steps(database, new_steps())
-    _save_runs(database, list(paths), files)
+    _save_files(database, list(paths), files)
 
 
 def _save_steps(database: Database, steps: Iterable[Step]) -> None:
-    """Save whose lines the edits of new commits touch, and the true origins of the lines that they carry."""
-    touches, carried = list[Row](), list[Row]()
+    """Save whose lines the edits of new commits touch, and the origins of the lines that they carry."""
+    columns = ["number", "path", "origin", "true_origin", "first_origin", *fields_dict(Touch)]
+    touches, carried, values_of = list[Row](), list[Row](), attrgetter(*fields_dict(Touch))
     for step in steps:
-        touches += ((*step.version, *touch) for touch in touched_lines(step))
-        if step.carried_origins:
-            carried.append((*step.version, pack_triples(step.carried_origins)))
-    columns = ["number", "path", "origin", "true_origin", "line_count", "code_count", "neighbour_count"]
+        version = step.version
+        touches += [version + origins + values_of(touch) for origins, touch in touches_of(step).items()]
+        if step.edit.carries:
+            carried.append(version + step.carried_origins)
+        if len(touches) >= _ROWS_SAVED_AT_ONCE:
+            database.append("derived.touched_lines", columns, touches)
+            touches.clear()
     database.append("derived.touched_lines", columns, touches)
-    database.append("derived.carried_origins", ["number", "path", "runs"], carried)
+    database.append("derived.carried_origins", ["number", "path", "runs", "first_runs"], carried)
 
 
-def _save_runs(database: Database, paths: list[str], files: Mapping[str, Origins]) -> None:
+def _read_files(database: Database, paths: list[str]) -> dict[str, Lines]:
+    """Return those of some files that HEAD had at the last update."""
+    files = defaultdict[str, list[Origins]](list)
+    for path, origin, true_origin, first_origins in database.rows("lines/derived/blame.runs", paths=paths):
+        files[path] += [Origins(origin, true_origin, first) for first in unpack_numbers(first_origins)]
+    return dict(files)
+
+
+def _save_files(database: Database, paths: list[str], files: Mapping[str, Lines]) -> None:
     """Replace the runs at some paths by those of the files that are there now."""
     rows = list[Row]()
-    for path, origins in files.items():
+    for path, lines in files.items():
         start = blame_start = 1
         last_origin = None
-        for both, lines in groupby(origins):
-            origin, true_origin = split_origins(both)
+        for (origin, true_origin), run in groupby(lines, attrgetter("blamed", "true")):
+            first_origins = [line.first for line in run]
             blame_start = blame_start if origin == last_origin else start
-            rows.append((path, blame_start, length := len(list(lines)), origin, start, true_origin))
-            start, last_origin = start + length, origin
+            rows.append((path, blame_start, len(first_origins), origin, start, true_origin, pack_numbers(first_origins)))
+            start, last_origin = start + len(first_origins), origin
     database.run("lines/derived/blame.clear_runs", paths=paths)
-    columns = ["path", "start_line", "line_count", "origin", "true_start_line", "true_origin"]
+    columns = ["path", "start_line", "line_count", "origin", "true_start_line", "true_origin", "first_origins"]
     database.append("derived.line_runs", columns, rows)

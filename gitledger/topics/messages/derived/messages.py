@@ -41,7 +41,7 @@ def _add_rows(commit: StoredCommit, rows: Rows) -> None:
         rows.add("issues", hash=commit.hash, target=target, closes=closes, as_an_id=as_an_id)
     for kind, prefix in message.citations:
         rows.add("citations", hash=commit.hash, kind=kind, prefix=prefix)
-    for original in message.picked_from:
-        rows.add("picks", hash=commit.hash, original=original, is_alone=len(message.picked_from) == 1)
+    for original in message.originals:
+        rows.add("picks", hash=commit.hash, prefix=original, is_alone=len(message.originals) == 1)
     for advisory in {*advisories_in(message.subject), *advisories_in(message.body)}:
         rows.add("named_advisories", hash=commit.hash, advisory=advisory)

@@ -1,0 +1,20 @@
+"""Stores what the changelogs say of earlier commits: that they are fixes, or answer advisories."""
+
+from gitledger.store.database import Database
+from gitledger.topics.derivation import Change
+
+_SQL = "fixes/derived/changelog_claims"
+
+
+def keep_up(database: Database, change: Change | None) -> None:
+    """Read the new entries. Then match all entries to commits again, unless nothing that came or went bears on one."""
+    if change and not change.departed and not database.value(f"{_SQL}.may_change", hashes=change.arrived + change.moved):
+        return
+    from gitledger.topics.fixes.claims import Claim, claim_of  # Most updates need none of this.
+
+    if change and change.departed:
+        database.run(f"{_SQL}.forget", hashes=change.departed)
+    entries = database.rows(f"{_SQL}.entries", hashes=change and change.arrived)
+    rows = [(*place, *claim) for *place, text, heading in entries if (claim := claim_of(text, heading))]
+    database.append("derived.fix_entries", ["hash", "path", "version", *Claim._fields], rows)
+    database.run(f"{_SQL}.match")

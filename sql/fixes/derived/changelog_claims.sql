@@ -1,0 +1,163 @@
+-- name: tables
+-- The entries that tell of a fix, each with the commit that wrote it. The class Claim says what the rest holds.
+create or replace table derived.fix_entries (
+    hash varchar, path varchar, version varchar,
+    is_about_security boolean, advisories varchar[], targets varchar[], title varchar, names varchar[]
+);
+
+-- The commits that those entries mean, in all their copies.
+create or replace table derived.changelog_claims (
+    hash varchar, confidence double, reason varchar, is_about_security boolean, advisories varchar[]
+);
+
+-- The releases that an advisory's entries stand under. NULL where that is no release.
+create or replace table derived.announced_advisories (advisory varchar, release varchar, hash varchar);
+
+-- What staging.grounds_of_claims was when the entries were matched.
+create or replace table derived.claimed_grounds (digest ubigint);
+
+-- name: may_change
+-- Whether any of some commits writes an entry or may be what one means, or anything else that the matching uses is new.
+with own as materialized (select unnest($hashes::varchar[]) as hash),
+
+own_names as (
+    select left(hash, 7) as name from own
+    union all select target from derived.pull_requests semi join own using (hash)
+    union all select target from derived.issues semi join own using (hash)
+    union all select rules.as_a_title(bare_title) from derived.messages semi join own using (hash)
+),
+
+entry_names as (select unnest([title] || [left(target, 7) for target in targets]) as name from derived.fix_entries)
+
+select
+    exists (from raw.changelog_entries semi join own using (hash))
+    or exists (from entry_names semi join own_names using (name))
+    or exists (from derived.fix_entries) and (from staging.grounds_of_claims) != (from derived.claimed_grounds)
+
+-- name: forget
+delete from derived.fix_entries where hash in (select unnest($hashes))
+
+-- name: entries
+select hash, path, version, text, heading
+from raw.changelog_entries
+semi join derived.commits using (hash)
+semi join (from derived.paths where role not in ('vendored', 'test', 'example')) using (path)
+where staging.is_among(hash, $hashes)
+
+-- name: match
+delete from derived.claimed_grounds;
+delete from derived.announced_advisories;
+delete from derived.changelog_claims;
+
+insert into derived.claimed_grounds from staging.grounds_of_claims;
+
+-- A changelog speaks for the package whose folder it is in, or else for the root.
+create or replace temporary table placed_entries as
+select distinct on (entry) fix_entries.rowid as entry, fix_entries.*, rank, releases.name as release
+from derived.fix_entries
+join derived.commits using (hash)
+left join derived.releases on releases.version = fix_entries.version and starts_with(path, coalesce(folder || '/', ''))
+order by entry, len(folder) desc nulls last, is_floating, releases.name;
+
+insert into derived.announced_advisories select distinct unnest(advisories), release, hash from placed_entries;
+
+insert into derived.changelog_claims
+with possible as materialized (
+    select hash, rank, category, confidence, advisories
+    from derived.verdicts
+    join derived.commits using (hash)
+    where rules.may_be_a_quiet_fix(category, changes_implementation) and exists (from placed_entries)
+),
+
+targets as materialized (select entry, rank as entry_rank, unnest(targets) as target from placed_entries),
+
+numbered as (
+    select hash, target from derived.pull_requests
+    union all select hash, target from derived.issues where closes
+),
+
+named as materialized (
+    select entry, entry_rank, hash from targets join numbered using (target)
+    union
+    select entry, entry_rank, hash
+    from targets join derived.commits on left(hash, 7) = left(target, 7) and starts_with(hash, target)
+),
+
+-- A pull request may bring more than its fix. If any of its commits is known as one, the entry means only those.
+by_name as (
+    select entry, hash
+    from (from named union select entry, entry_rank, landings.hash from named join derived.landings on merged_by = named.hash)
+    join possible using (hash)
+    where rank <= entry_rank + rules.longest_wait_for_a_listed_fix()
+    qualify case
+        when bool_or(category = 'fix') over (partition by entry) then category = 'fix'
+        else count(*) over (partition by entry) <= rules.most_commits_of_a_listed_fix()
+    end
+),
+
+by_title as (
+    select entry, titled.hash
+    from (from placed_entries anti join named using (entry)) as entries
+    asof join (
+        select rules.as_a_title(bare_title) as title, rank, max(hash) as hash
+        from derived.messages semi join possible using (hash) join derived.commits using (hash)
+        group by all
+    ) as titled on titled.title = entries.title and titled.rank <= entries.rank
+),
+
+matched as materialized (from by_name union all from by_title),
+
+-- The other entries name no commit that history knows. What their release brings may leave only one.
+unmatched as materialized (
+    from placed_entries
+    anti join matched using (entry)
+    anti join named using (entry)
+    where release is not null
+        and not list_has_any(advisories, (select coalesce(flatten(list(advisories)), []) from possible where category = 'fix'))
+),
+
+brought as materialized (
+    select release, hash, count(*) over (partition by release) as commit_count
+    from (
+        select release, unnest(generate_series(first_number, last_number)) as number
+        from derived.bringings semi join unmatched using (release)
+    )
+    join derived.commit_numbers using (number)
+    semi join possible using (hash)
+),
+
+by_file as (
+    select entry, min(hash) as hash
+    from (select entry, release, unnest(names) as name from unmatched where advisories != [])
+    join (
+        select release, hash, rules.as_a_name(path) as name
+        from brought join raw.file_changes using (hash) semi join (from derived.paths where role = 'source') using (path)
+    ) using (release, name)
+    group by entry
+    having count(distinct hash) = 1
+),
+
+meant as (
+    select *, true as is_named from matched
+    union all
+    select entry, brought.hash, false from unmatched join brought using (release) where commit_count = 1
+    union all
+    select *, false from by_file
+),
+
+claims as materialized (
+    select meant.hash, is_named, is_about_security, advisories from meant join placed_entries using (entry)
+)
+
+select
+    copy,
+    max(rules.confidence_of_a_listed_fix(is_named, claims.advisories != [], category, possible.confidence)),
+    coalesce('the changelog lists it for ' || min(claims.advisories[1]), 'the changelog lists it among the fixes'),
+    bool_or(is_about_security),
+    list_distinct(flatten(list(claims.advisories)))
+from claims
+join staging.copies_of('claims') using (hash)
+join possible on possible.hash = copy
+group by copy;
+
+drop table placed_entries

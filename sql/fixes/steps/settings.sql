@@ -1,0 +1,25 @@
+-- The commits that the settings name by their hashes.
+
+-- The commits that each hash may mean. None has under four digits.
+create view staging.matches_of_settings as
+select distinct prefix, hash
+from derived.named_commits
+join derived.commits on left(hash, 4) = left(prefix, 4) and starts_with(hash, prefix);
+
+-- An ambiguous hash names nothing.
+create view staging.named_commits as
+select prefix, min(hash) as hash from staging.matches_of_settings group by prefix having count(*) = 1;
+
+create view staging.corrections as
+select distinct hash, is_fix from derived.fix_corrections join staging.named_commits using (prefix);
+
+-- The entries of `fixes.causes` and `fixes.copies`. A cause that is younger than its fix is a slip, and would clear
+-- releases that have the bug.
+create view staging.stated_links as
+select setting, prefix, other_prefix, own.hash, other.hash as other_hash
+from derived.stated_links
+join (from staging.named_commits join derived.commits using (hash)) as own using (prefix)
+join (
+    select prefix as other_prefix, hash, rank from staging.named_commits join derived.commits using (hash)
+) as other using (other_prefix)
+where setting != 'fixes.causes' or other.rank < own.rank;

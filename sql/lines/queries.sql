@@ -1,0 +1,45 @@
+-- name: find_fixes
+-- The other statements here are about these fixes.
+create or replace temporary table asked_fixes as select unnest($hashes::varchar[]) as hash
+
+-- name: find_bounds
+create or replace temporary table bounds as from staging.bug_bounds('asked_fixes');
+create or replace temporary table stretches as from staging.bug_stretches('bounds')
+
+-- name: ranges
+select * exclude (first_place) from staging.bug_ranges('stretches') order by series, first_place
+
+-- name: doubts
+select distinct hash, case ground when 'line' then 'cut off' else ground end from bounds where origin is null
+union
+select hash, 'no package' from stretches where is_listed and not is_own
+order by all
+
+-- name: beginnings
+-- For each copy of a fix, the oldest origin of its lines and the likely one.
+with known as materialized (
+    select bounds.*, rank from bounds join derived.commits on commits.hash = origin
+),
+
+chosen as (
+    select * replace (false as is_likely) from known qualify rank = min(rank) over (partition by hash, copy)
+        and (ground != 'message' or rank = min(rank) over (partition by hash))
+    union all
+    from known where is_likely
+),
+
+-- Where several copies lead to one commit, the line of the fix that was asked about tells enough.
+distinct_ones as materialized (
+    select distinct on (hash, is_likely, origin) *
+    from chosen
+    order by hash, is_likely, origin, traced is distinct from hash, traced
+)
+
+select
+    own.hash as fix, is_likely, origin, date, subject, ground, traced, coalesce(old_path, own.path) as path, line_number,
+    old_blob as blob
+from distinct_ones as own
+join staging.commits on commits.hash = origin
+left join (from raw.file_changes where hash in (select traced from distinct_ones)) as changes
+    on (changes.hash, changes.path) = (traced, own.path)
+order by is_likely, own.rank, origin
