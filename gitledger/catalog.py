@@ -81,7 +81,10 @@ LAYERS = [
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
 HISTORY = Derivation("history", "history", ("shallow", "replacements", "changes"), needs_repository=True)
 SETTINGS = Derivation(
-    "settings", "settings", ("keywords", "role_globs", "release_globs", "stated_copies", "view_settings"), needs_repository=True
+    "settings",
+    "settings",
+    ("keywords", "role_globs", "release_globs", "stated_copies", "view_settings"),
+    needs_repository=True,
 )
 PATHS = Derivation("paths", "files", ("history", "entities", "role_globs"))
 DERIVATIONS = [

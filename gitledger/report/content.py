@@ -11,6 +11,7 @@ from gitledger.git.blobs import read_blobs
 from gitledger.git.text import decode_text
 from gitledger.render.forge import Forge
 from gitledger.topics.entities.parsing.summary import summarise
+from gitledger.topics.lines.affected import find_affected_versions
 from gitledger.topics.notes.questions import ReleaseQuestions
 from gitledger.topics.notes.records import NoteEntry
 
@@ -39,6 +40,7 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
     if has_lines:
         database.run("report/history.find_suspects")
     commit_count = database.value("report/history.commit_count")
+    commit_ids = {commit: place for place, commit in enumerate(database.column("report/releases.hashes"))}
     is_small = commit_count <= MOST_FULL_HASHES
 
     def table(name: str, **parameters: int) -> Table:
@@ -59,8 +61,8 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
         **{name: table(f"history.{name}") if has_lines else None for name in ("blame", "suspects")},
         "bodies": table("history.bodies", longest=LONGEST_BODY, room=MOST_BYTES_OF_BODIES // (1 if is_small else 3)),
         **{name: _in_steps(table(f"releases.{name}")) for name in ("releases", "unreleased")},
-        "affected": table("releases.affected", limit=MOST_FIXES_WITH_VERSIONS),
-        **_notes_tables(ledger, forge),
+        "bugs": _bugs(ledger, commit_ids) if has_lines else None,
+        **_notes_tables(ledger, forge, commit_ids),
         **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "flow")},
         "summaries": table_of(("entity", "text"), _summaries(ledger)),
         "events": table("plans.events", limit=MOST_EVENTS),
@@ -89,17 +91,32 @@ def _summaries(ledger: ReleaseQuestions) -> list[tuple[int, str]]:
     return []
 
 
-def _notes_tables(ledger: ReleaseQuestions, forge: Forge | None) -> dict[str, Table]:
+def _bugs(ledger: ReleaseQuestions, commit_ids: dict[str, int]) -> Table:
+    """Return which versions have the bugs of the fixes that matter most."""
+    fixes = ledger.database.column("report/releases.fixes_with_versions", limit=MOST_FIXES_WITH_VERSIONS)
+    rows = [
+        (
+            commit_ids[fix],
+            *(
+                [(each.series, each.versions, each.first_affected, each.fixed_in) for each in ranges]
+                for ranges in (bug.possible, bug.likely)
+            ),
+            [(each.is_likely, commit_ids[each.origin], each.evidence, each.line) for each in bug.beginnings],
+            bug.summary,
+        )
+        for fix, bug in find_affected_versions(ledger, fixes).items()
+    ]
+    return table_of(("fix", "possible", "likely", "beginnings", "summary"), rows)
+
+
+def _notes_tables(ledger: ReleaseQuestions, forge: Forge | None, commit_ids: dict[str, int]) -> dict[str, Table]:
     """Return the tables `notes` and `entries`. A line that several releases have is stored once."""
-    commits, people = (
-        {name: place for place, name in enumerate(ledger.database.column(f"report/{listing}"))}
-        for listing in ("releases.hashes", "history.people")
-    )
+    people = {name: place for place, name in enumerate(ledger.database.column("report/history.people"))}
 
     def row(entry: NoteEntry) -> tuple[Any, ...]:
         return (
             *(entry.section, entry.feature, entry.title, entry.pull_request),
-            tuple(commits[each] for each in entry.hashes),
+            tuple(commit_ids[each] for each in entry.hashes),
             tuple((issue, forge and forge.issue(issue)) for issue in entry.issues),
             tuple(entry.tasks),
             tuple(people[name] for name in entry.authors),

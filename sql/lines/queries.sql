@@ -1,3 +1,6 @@
+-- name: has_releases
+select exists (from derived.releases)
+
 -- name: find_fixes
 -- The other statements here are about these fixes.
 create or replace temporary table asked_fixes as select unnest($hashes::varchar[]) as hash
@@ -36,8 +39,8 @@ distinct_ones as materialized (
 )
 
 select
-    own.hash as fix, is_likely, origin, date, subject, ground, traced, coalesce(old_path, own.path) as path, line_number,
-    old_blob as blob
+    own.hash as fix, is_likely, origin, date, subject, ground,
+    format('{}^:{}:{}', left(traced, 7), coalesce(old_path, own.path), line_number) as place, old_blob, line_number
 from distinct_ones as own
 join staging.commits on commits.hash = origin
 left join (from raw.file_changes where hash in (select traced from distinct_ones)) as changes

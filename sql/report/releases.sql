@@ -35,23 +35,18 @@ order by release_id
 -- name: hashes
 select hash from page_commits order by commit_id
 
--- name: affected
--- Of the security fixes, and the newest others.
-with origins as materialized (
-    select hash, earlier_hash, commit_id
-    from page_suspects
+-- name: fixes_with_versions
+-- The security fixes, and the newest others. One copy of a fix stands for all.
+select hash
+from (
+    select distinct on (fix_key) hash, commit_id, is_security
+    from page_fixes
     join page_commits using (hash)
-    order by hash in (select hash from page_fixes where is_security) desc, commit_id desc
-    limit $limit
-),
-
-ranges as (
-    select hash, list(row(series, versions, first_affected, fixed_in) order by series, first_place) as ranges
-    from staging.bug_ranges('origins')
-    group by hash
+    where exists (from derived.releases)
+    order by fix_key, hash != fix_key
 )
-
-select commit_id as fix, coalesce(ranges, []) as ranges from origins left join ranges using (hash) order by fix
+order by is_security desc, commit_id desc
+limit $limit
 
 -- name: unreleased
 with waiting as materialized (

@@ -28,6 +28,3 @@ select exists (
         or hash in (select hash from derived.landings where merged_by in (from copies except from picked))
     )
 )
-
--- name: has_releases
-select exists (from derived.releases)

@@ -89,6 +89,8 @@
  * @property {string[]} advisories
  *
  * @typedef {[series: string, versions: string, first: string, fixedIn: string | null]} Range Of versions with a bug.
+ * @typedef {[isLikely: boolean, commit: number, evidence: string, line: string | null]} Beginning Of a range.
+ * @typedef {{fix: number, possible: Range[], likely: Range[], beginnings: Beginning[], summary: string}} BugRow
  * @typedef {{fix: number, commit: number, confidence: number, is_named: boolean}} SuspectRow A fix's best suspect.
  * @typedef {{entity: number, target: number | null, target_id: string, outward: string, inward: string}} LinkRow
  *
@@ -109,7 +111,7 @@
  * @property {Table<{commit: number, body: string}>} bodies As many as there is room for.
  * @property {Table<ReleaseRow>} releases
  * @property {Table<{reason: string, commits: number[]}>} unreleased
- * @property {Table<{fix: number, ranges: Range[]}>} affected Of so many fixes that have a suspect.
+ * @property {Table<BugRow> | null} bugs Of so many fixes, each for all its copies.
  * @property {Table<{folder: string | null, entries: number[]}>} notes Of the first so many releases.
  * @property {Table<EntryRow>} entries
  * @property {Table<EntityRow>} entities

@@ -2,7 +2,7 @@
 
 import { data, rows } from "./data.js";
 
-/** @import { EntityRow, EventRow, FixRow, Range } from "./data.js" */
+/** @import { BugRow, EntityRow, EventRow, FixRow } from "./data.js" */
 
 /**
  * @typedef {object} Commit
@@ -22,7 +22,7 @@ import { data, rows } from "./data.js";
  * @property {string} [body]
  * @property {string} [whyUnreleased]
  * @property {FixRow} [fix]
- * @property {Range[]} [affected]
+ * @property {BugRow} [bug]
  * @property {{commit: Commit, confidence: number, isNamed: boolean}} [suspect]
  *
  * @typedef {{name: string, commits: Commit[]}} Feature
@@ -118,7 +118,7 @@ for (const entity of entities) {
 }
 for (const fix of rows(data.fixes)) commitAt[fix.commit].fix = fix;
 for (const { commit, body } of rows(data.bodies)) commitAt[commit].body = body;
-for (const { fix, ranges } of rows(data.affected)) commitAt[fix].affected = ranges;
+for (const bug of rows(data.bugs)) commitAt[bug.fix].bug = bug;
 for (const { entity, text } of rows(data.summaries)) entities[entity].summary = text;
 for (const { reason, commits } of rows(data.unreleased)) {
   for (const rank of commits) commitAt[rank].whyUnreleased = reason;

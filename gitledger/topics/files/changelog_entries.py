@@ -70,7 +70,9 @@ def entries_at(text: str, starts: Collection[int]) -> Iterator[Entry]:
         if bullet := BULLET.match(line):
             if at in starts:
                 rest = takewhile(_continues_an_entry, lines[at + 1 : at + _MOST_LINES_OF_AN_ENTRY])
-                yield Entry(" ".join(" ".join([line[bullet.end() :], *rest]).split())[:_LONGEST_ENTRY], heading, version)
+                yield Entry(
+                    " ".join(" ".join([line[bullet.end() :], *rest]).split())[:_LONGEST_ENTRY], heading, version
+                )
         elif not line[:1].isspace() and (words := heading_of(line, "".join(lines[at + 1 : at + 2]))):
             heading = words
             if found := _VERSION.search(words):

@@ -1,14 +1,24 @@
 """Which versions have the bug that a fix mends: two ranges, the evidence for each, and what is not known."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from attrs import Factory, frozen
 
-from gitledger.store.database import Database
+from gitledger.errors import NotARepositoryError
+from gitledger.git.blobs import BlobReader
+from gitledger.git.text import decode_text
+from gitledger.topics.questions import Questions
 
+_LONGEST_LINE = 200
+_STATED_GROUNDS = {"setting": "fixes.causes states it", "message": "the fix's message blames it"}
 _DOUBTS = {
+    "no release": "no tag is a release",
     "cut off": "its lines lead to history that the repository lacks",
     "unread": "git cannot tell all that the fix changes",
     "no line": "the fix changes no code that was there before",
@@ -35,13 +45,10 @@ class Beginning(NamedTuple):
     origin: str
     date: datetime | None
     subject: str
-    ground: str
-    """`setting`, `message` or `line`. The rest is known for a line."""
-    traced: str | None
-    """The fix, or the copy of it, whose parent has the line."""
-    path: str | None
-    line_number: int | None
-    blob: str | None
+    evidence: str
+    """Who says so, or the place of the line that was followed, such as `4f2a9c1^:lib/url.c:80`."""
+    line: str | None
+    """That line's text. None also without the repository."""
 
 
 @frozen
@@ -60,7 +67,7 @@ class AffectedVersions:
         if self.doubts:
             rest = " No release that lacks the fix can be ruled out." * bool(self.possible)
             return f"Which versions have the bug is not known: {_DOUBTS[self.doubts[0]]}.{rest}"
-        if any(each.ground == "setting" for each in self.beginnings):
+        if any(each.evidence == _STATED_GROUNDS["setting"] for each in self.beginnings):
             opening = "Both ranges follow from" if self.possible else "No release has the bug, going by"
             return f"{opening} the cause that the setting fixes.causes states."
         if not self.possible:
@@ -70,20 +77,35 @@ class AffectedVersions:
         return "The likely range is an estimate. To be safe, upgrade from any version that cannot be ruled out."
 
 
-def find_affected_versions(
-    database: Database, fixes: Sequence[str], *, is_shallow: bool
-) -> dict[str, AffectedVersions]:
+def find_affected_versions(ledger: Questions, fixes: Sequence[str]) -> dict[str, AffectedVersions]:
     """Return what is known for each of some fixes, on any ref. It needs the layer `lines`."""
+    database = ledger.database
+    if not database.value("lines.has_releases"):
+        return {fix: AffectedVersions(doubts=["no release"]) for fix in fixes}
     database.run("lines.find_fixes", hashes=list(fixes))
     database.run("lines.find_bounds")
     found = {fix: AffectedVersions() for fix in fixes}
     for fix, is_likely, *rest in database.rows("lines.ranges"):
         (found[fix].likely if is_likely else found[fix].possible).append(VersionRange(*rest))
-    for fix, *rest in database.rows("lines.beginnings"):
-        found[fix].beginnings.append(Beginning(*rest))
+    beginnings = database.rows("lines.beginnings")
+    lines = _read_lines(ledger, {(blob, number) for *_, blob, number in beginnings if blob})
+    for fix, is_likely, origin, date, subject, ground, place, blob, number in beginnings:
+        evidence, line = place or _STATED_GROUNDS[ground], lines.get((blob, number))
+        found[fix].beginnings.append(Beginning(is_likely, origin, date, subject, evidence, line))
     for fix, doubt in database.rows("lines.doubts"):
         found[fix].doubts.append(doubt)
-    for each in found.values():
-        if is_shallow and not each.possible:
-            each.doubts.append("shallow")
+    if ledger.is_shallow():
+        for each in found.values():
+            each.doubts.extend([] if each.possible else ["shallow"])
     return found
+
+
+def _read_lines(ledger: Questions, places: Collection[tuple[str, int]]) -> dict[tuple[str, int], str]:
+    """Return the text at each blob and line number. Only git has that, so without the repository there is none."""
+    texts = {}
+    if places:
+        with suppress(NotARepositoryError), ledger.repository.sealed_briefly() as git, BlobReader(git) as reader:
+            for blob, own in groupby(sorted(places), itemgetter(0)):
+                lines = (reader.read(blob, sys.maxsize) or b"").split(b"\n")
+                texts |= {each: lines[each[1] - 1] for each in own if each[1] <= len(lines)}
+    return {place: decode_text(text).strip()[:_LONGEST_LINE] for place, text in texts.items() if text}

@@ -91,13 +91,15 @@ class ShowQuestions(Questions):
 
     def _tell_of_releases(self, parts: Parts) -> list[str]:
         """Return why the chosen commit is in no release, if that is so and there are any."""
-        is_told = parts["releases"] or not self.database.value("show/release.has_releases")
+        is_told = parts["releases"] or not self.database.value("lines.has_releases")
         return [] if is_told else [why_in_no_release(self.database)]
 
     def _tell_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
         """Add to an advisory's parts what `show` says of the releases of each of its fixes."""
         if not (fixes := [row["hash"] for row in parts["fixes"]]):
-            advice = " Its fix may be among the changes that the changelog's releases bring." * bool(parts["candidates"])
+            advice = " Its fix may be among the changes that the changelog's releases bring." * bool(
+                parts["candidates"]
+            )
             return [f"No fix names it, so the versions that it affects are not known.{advice}"]
         parts["candidates"] = []
         remarks = [] if has_lines else [self._how_to_see("the versions that have the bug")]

@@ -1,15 +1,16 @@
 // One commit.
 
-import { address, commitLink, featureLink, fileLink, forgeLink, personLink, releaseLink } from "../address.js";
+import { commitLink, featureLink, fileLink, forgeLink, personLink, releaseLink } from "../address.js";
 import { commitsCard, count, fixesCard, needsLines, tasksCard } from "../cards.js";
 import { fixesAmong } from "../counts.js";
 import { data } from "../data.js";
 import { el, joined } from "../dom.js";
 import { hasHash } from "../matching.js";
-import { allCommits, events, hasLines, releases } from "../model.js";
-import { card, command, facts, list, missing, note, table } from "../parts.js";
+import { allCommits, events, hasLines } from "../model.js";
+import { card, command, facts, list, missing, note } from "../parts.js";
 import { subjectOf, suspicion, unnamedNote } from "../rows.js";
 import { counted, inline, moment, percent } from "../words.js";
+import { affectedCard } from "./affected.js";
 import { changesByEntity } from "./events.js";
 
 /** @import { Route } from "../address.js" */
@@ -32,7 +33,7 @@ export function commitView(route) {
       card(
         null,
         about(commit),
-        commit.fix && needsLines("this fix’s suspect"),
+        commit.fix && needsLines("this fix’s suspect, and the versions that have its bug"),
         note(
           commit.body
             ? "For its patch: "
@@ -42,7 +43,7 @@ export function commitView(route) {
         ),
       ),
       commit.body && card("Message", el("pre", { class: "message" }, commit.body.replaceAll("\r\n", "\n"))),
-      affectedCard([commit, ...copies].find((each) => each.suspect)),
+      commit.fix && affectedCard(commit, copies),
       commit.files.length > 0 &&
         card(
           ["Files, by their latest names", count(commit.files)],
@@ -57,27 +58,6 @@ export function commitView(route) {
       commitsCard("Copies of this fix", copies),
     ],
   };
-}
-
-/** @param {Commit | undefined} fix */
-function affectedCard(fix) {
-  if (!fix?.suspect || !releases.length) return null;
-  const named = (/** @type {string} */ name) => el("a", { href: address("release", name) }, name);
-  const cut = [
-    "To keep this file small, only the newest fixes have this here. ",
-    command(`gitledger show ${fix.hash?.slice(0, 12)}`),
-    " tells it.",
-  ];
-  const claim = fix.affected?.length ? "Where they begin is" : "No release has the bug. That is";
-  return card(
-    "Versions that have the bug",
-    table("affected", fix.affected ?? [], [
-      ["Versions", ([series, versions]) => `${series} ${versions}`],
-      ["First", ([, , first]) => named(first)],
-      ["Fixed in", ([, , , fixedIn]) => (fixedIn ? named(fixedIn) : "no fix released")],
-    ]),
-    note(fix.affected ? `${claim} only as sure as the suspect: ${percent(fix.suspect.confidence)}.` : cut),
-  );
 }
 
 /** @param {Commit} commit */

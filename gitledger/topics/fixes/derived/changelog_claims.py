@@ -8,7 +8,11 @@ _SQL = "fixes/derived/changelog_claims"
 
 def keep_up(database: Database, change: Change | None) -> None:
     """Read the new entries. Then match all entries to commits again, unless nothing that came or went bears on one."""
-    if change and not change.departed and not database.value(f"{_SQL}.may_change", hashes=change.arrived + change.moved):
+    if (
+        change
+        and not change.departed
+        and not database.value(f"{_SQL}.may_change", hashes=change.arrived + change.moved)
+    ):
         return
     from gitledger.topics.fixes.claims import Claim, claim_of  # Most updates need none of this.
 

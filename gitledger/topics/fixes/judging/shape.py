@@ -14,7 +14,9 @@ _NATURES = "code settings moved layout test ci dependency vendored comments doc 
 _MOST_LINES_OF_A_VENDOR_PATCH = 200
 _MOST_LINES_OF_A_TESTED_VENDOR_PATCH = 600
 _SECURITY_MODULE = Pattern(r"(?i)(^|/)security[./]")
-_SCANNER_FILE = Pattern(r"(?i)(^|[/.])(deny\.toml|audit[-.]|osv-scanner|trivy|grype|safety-policy|[\w-]*suppressions?\.)")
+_SCANNER_FILE = Pattern(
+    r"(?i)(^|[/.])(deny\.toml|audit[-.]|osv-scanner|trivy|grype|safety-policy|[\w-]*suppressions?\.)"
+)
 _VERSION_FILE = Pattern(r"(?i)(^|/)(\w*version_*|__about__)\.\w+$")
 
 

@@ -68,7 +68,9 @@ def _decide(commit: Evidence) -> tuple[str, float, str]:
 def _is_about_security(commit: Evidence) -> bool:
     if is_from_private_fork(commit.message.subject) or commit.admits_a_vulnerability:
         return True
-    return names_a_vulnerability(commit.subject, commit.shape) and not is_about_a_dependency(commit.subject, commit.shape)
+    return names_a_vulnerability(commit.subject, commit.shape) and not is_about_a_dependency(
+        commit.subject, commit.shape
+    )
 
 
 def _by_strongest_sign(signs: Signs) -> Ruling:

@@ -149,7 +149,9 @@ def _save_files(database: Database, paths: list[str], files: Mapping[str, Lines]
         for (origin, true_origin), run in groupby(lines, attrgetter("blamed", "true")):
             first_origins = [line.first for line in run]
             blame_start = blame_start if origin == last_origin else start
-            rows.append((path, blame_start, len(first_origins), origin, start, true_origin, pack_numbers(first_origins)))
+            rows.append(
+                (path, blame_start, len(first_origins), origin, start, true_origin, pack_numbers(first_origins))
+            )
             start, last_origin = start + len(first_origins), origin
     database.run("lines/derived/blame.clear_runs", paths=paths)
     columns = ["path", "start_line", "line_count", "origin", "true_start_line", "true_origin", "first_origins"]
