@@ -34,10 +34,11 @@ end)::double;
 
 -- What a fix changes says most. What stands around says more of an insertion than of a change.
 create macro rules.votes_of_lines(code_count, neighbour_count, context_count) as
-    9 * code_count + 3 * neighbour_count + context_count;
+    9 * code_count + 4 * neighbour_count + context_count;
 
 -- Bugs come with features. A refactoring mostly restates code, beyond what its likeness can follow.
-create macro rules.weight_of_an_origin(category) as case
+-- What a release holds that was spared the fix is seldom the cause.
+create macro rules.weight_of_an_origin(category, is_spared) as case when is_spared then 1 else 5 end * case
     when category = 'feature' then 4
     when category in ('refactor', 'format', 'release') then 1
     else 2

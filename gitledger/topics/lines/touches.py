@@ -11,6 +11,8 @@ from gitledger.topics.lines.steps import Step
 
 _NEIGHBOURS = 3
 """How many statements on each side of a hunk count as beside it."""
+_AROUND_AN_INSERTION = 5
+"""What an insertion mends is not shown by any line, so more are followed there."""
 _MOST_LINES_TO_A_NEIGHBOUR = 100
 
 
@@ -25,7 +27,7 @@ class Touch:
     neighbour_count: int = 0
     """The statements beside an insertion, and the code that it only moves or lays out anew."""
     context_count: int = 0
-    """The statements beside code that it removes."""
+    """The statements beside code that it removes, and those further from an insertion."""
     line_number: int | None = None
     """The most telling of all these, counted from 1 in the parent's file."""
 
@@ -51,10 +53,12 @@ def touches_of(step: Step) -> dict[Origins, Touch]:
     # Where a comment or an import goes tells only if no code changes.
     telling = [hunk for hunk in hunks if hunk.removes_code or hunk.adds_code] or hunks
     for start, end, removes_code, _ in telling:
-        for line in _neighbours(step.old, start, end):
+        for distance, line in _neighbours(step.old, start, end, _NEIGHBOURS if removes_code else _AROUND_AN_INSERTION):
             touch = touches[step.old[line]]
-            touch.context_count += removes_code
-            touch.neighbour_count += not removes_code
+            if removes_code or distance > _NEIGHBOURS:
+                touch.context_count += 1
+            else:
+                touch.neighbour_count += 1
             touch.line_number = touch.line_number or line + 1
     return touches
 
@@ -69,13 +73,13 @@ def _with_kinds(step: Step) -> Iterator[_Hunk]:
         removed_before, added_before = removed_before + removed, added_before + added
 
 
-def _neighbours(old: Lines, start: int, end: int) -> Iterator[int]:
-    """Yield the nearest statements above some lines, and then those below them."""
+def _neighbours(old: Lines, start: int, end: int, count: int) -> Iterator[tuple[int, int]]:
+    """Yield so many of the nearest statements above some lines, and then below them, each after its distance."""
     above = range(start - 1, max(start - 1 - _MOST_LINES_TO_A_NEIGHBOUR, -1), -1)
     for side in above, range(end, min(end + _MOST_LINES_TO_A_NEIGHBOUR, len(old))):
-        left = _NEIGHBOURS
+        distance = 0
         for line in side:
             if old[line].first != NO_STATEMENT:
-                yield line
-                if not (left := left - 1):
+                yield (distance := distance + 1), line
+                if distance == count:
                     break

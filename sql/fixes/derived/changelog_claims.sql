@@ -107,13 +107,20 @@ by_title as (
 
 matched as materialized (from by_name union all from by_title),
 
+answered as (
+    select entry
+    from (select entry, rank as entry_rank, unnest(advisories) as advisory from placed_entries)
+    join (select rank, unnest(advisories) as advisory from possible where category = 'fix') using (advisory)
+    where rank <= entry_rank + rules.longest_wait_for_a_listed_fix()
+),
+
 -- The other entries name no commit that history knows. What their release brings may leave only one.
 unmatched as materialized (
     from placed_entries
     anti join matched using (entry)
     anti join named using (entry)
+    anti join answered using (entry)
     where release is not null
-        and not list_has_any(advisories, (select coalesce(flatten(list(advisories)), []) from possible where category = 'fix'))
 ),
 
 brought as materialized (
@@ -137,12 +144,20 @@ by_file as (
     having count(distinct hash) = 1
 ),
 
+guessed as materialized (
+    select entry, brought.hash from unmatched join brought using (release) where commit_count = 1
+    union all
+    from by_file
+),
+
+-- What a commit or a copy of it says of its own advisory beats a guess.
 meant as (
     select *, true as is_named from matched
     union all
-    select entry, brought.hash, false from unmatched join brought using (release) where commit_count = 1
-    union all
-    select *, false from by_file
+    select *, false
+    from guessed
+    anti join (from staging.copies_of('guessed') where copy in (select hash from possible where advisories != []))
+        using (hash)
 ),
 
 claims as materialized (

@@ -1,3 +1,38 @@
+-- A line of releases that went on without a security fix, while newer lines got it by a backport, was likely found not
+-- to have the bug. These are the runs of commits that its latest release holds. `copies` is the name of a table with
+-- rows of staging.copies_of.
+create macro staging.spared_history(copies) as table
+with backports as materialized (
+    select own.hash as fix, number
+    from query_table(copies) as own
+    semi join (from staging.verdicts where is_security) as secure on secure.hash = copy
+    join derived.commit_numbers on commit_numbers.hash = copy
+    qualify count(*) over (partition by fix) > 1
+),
+
+dated as materialized (
+    select name as release, series, line, height, rank
+    from derived.releases join derived.tags using (name) join derived.commits using (hash)
+    where not is_floating
+),
+
+fixed as materialized (
+    select fix, series, min(rank) as first_rank, min(height) as lowest, list(distinct line) as fixed_lines
+    from backports
+    join derived.holdings on number between first_number and last_number
+    join dated using (series, release)
+    group by fix, series
+),
+
+spared as materialized (
+    select fix, arg_max(release, height) as release
+    from fixed join dated using (series)
+    where rank > first_rank and height < lowest and not list_contains(fixed_lines, line)
+    group by fix, series
+)
+
+select fix, first_number, last_number from spared join derived.holdings using (release);
+
 -- Where the bugs of some fixes begin. `fixes` is the name of a table of hashes, and each of them gets a row at least.
 --
 -- A release that holds any `origin` may have the bug, and one that holds a likely one likely has. The origin is NULL
@@ -43,18 +78,50 @@ lines as materialized (
     where first_origin is distinct from -1 and votes > 0
 ),
 
-categories as not materialized (select number, hash, category from derived.replayed_commits join derived.verdicts using (hash)),
+categories as not materialized (
+    select number, hash, category from derived.replayed_commits join derived.verdicts using (hash)
+),
 
--- The line that a release last changed holds the version's number, so it has no vote.
+spared_runs as materialized (from staging.spared_history('copies')),
+
+-- This is a step of its own, or DuckDB would pair all commits with all runs first.
+contested as materialized (
+    select fix, earlier.number, released.number as released_number
+    from (
+        select distinct fix, unnest([first_origin, true_origin]) as number from lines semi join spared_runs using (fix)
+    ) as earlier
+    join derived.replayed_commits using (number)
+    join derived.commit_numbers as released using (hash)
+),
+
+spared as materialized (
+    select distinct fix, number
+    from contested join spared_runs using (fix)
+    where released_number between first_number and last_number
+),
+
+-- A line votes for its first origin. If a release that was spared has that, it also votes for its last change.
+ballots as (
+    select *, first_origin as number from lines
+    union all
+    select *, true_origin
+    from lines
+    semi join (select fix, number as first_origin from spared) using (fix, first_origin)
+    anti join (select fix, number as true_origin from spared) using (fix, true_origin)
+),
+
+-- The line that a release last changed holds the version's number, so its vote does not count.
 origins as (
     select
-        fix, copy, first.hash as origin, arg_max((traced, path, line_number), (votes, traced, path, -line_number)) as place,
-        coalesce(sum(votes * rules.weight_of_an_origin(first.category)) filter (last.category is distinct from 'release'), 0)
-            as total
-    from lines
-    left join categories as first on first.number = first_origin
+        fix, copy, chosen.hash as origin,
+        arg_max((traced, path, line_number), (votes, traced, path, -line_number)) as place,
+        coalesce(sum(votes * rules.weight_of_an_origin(chosen.category, spared.fix is not null))
+            filter (last.category is distinct from 'release'), 0) as total
+    from ballots
+    left join spared using (fix, number)
+    left join categories as chosen on chosen.number = ballots.number
     left join categories as last on last.number = true_origin
-    group by fix, copy, first.hash
+    group by fix, copy, chosen.hash
 ),
 
 by_lines as materialized (

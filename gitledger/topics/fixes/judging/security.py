@@ -11,7 +11,8 @@ from gitledger.topics.patterns import IN_MESSAGES, Pattern, any_of, lower
 # A message may name another advisory as an example, or to say that it does not apply.
 _ASIDE = Pattern(
     r"(?i)\b(?:e\.g\.|like|unlike|similar\w*|such as|same (?:class|kind|type)|for (?:example|instance)|unrelated to"
-    r"|(?:not |un)(?:affected|vulnerable)|(?:caused|introduced|broken|regression) (?:by|in|from) (?:the )?fix)(?:[^.\n]|\.\S|\n[^\n]){0,120}"
+    r"|(?:consistent|in line|as) with|analogous to|(?:not |un)(?:affected|vulnerable)"
+    r"|(?:caused|introduced|broken|regression) (?:by|in|from) (?:the )?fix)(?:[^.\n]|\.\S|\n[^\n]){0,120}"
     r"|(?m:^.*\b(?:is not|isn.t|does not|doesn.t|not) (?:affect|apply|applicable).*$)"
 )
 # The id stands alone or in a trailer, or the text says that it is mended here.
@@ -44,7 +45,8 @@ _FAILED_SAFEGUARD = IN_MESSAGES.add(
 )
 # A body talks about more than its own change, so there it takes a plain statement, or a link to the advisory.
 _ADMISSION = IN_MESSAGES.add(
-    r"(?i)\b(?:(?:fix(?:es)?|plugs?|address(?:es)?|closes?) (?:an?|the|this)|(?:this (?:\w+ )?|there )is (?:considered )?a)\s+"
+    r"(?i)\b(?:(?:fix(?:es)?|plugs?|address(?:es)?|closes?) (?:an?|the|this)"
+    r"|(?:this (?:\w+ )?|there )is (?:considered )?a)\s+"
     r"(?:[\w-]+\s+){0,4}?(?:vulnerability|security\s+(?:flaw|hole|issue|bug|problem))\b"
     r"|\b(?:this|which|that|it) (?:is|was) unsound\b"
     r"|https?://(?:\S+/adv(?:isory|isories)?[_/]\d|hackerone\.com/reports/|\S*securityfocus\.com/)"
