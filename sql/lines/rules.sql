@@ -18,16 +18,16 @@ create macro rules.telling_lines(line_count, code_count, neighbour_count) as
 create macro rules.suspicion(line_count, file_count, age_seconds, additions) as
     line_count * file_count / (1 + greatest(age_seconds, 0) / 86400) ^ 0.7 / (1 + additions) ^ 0.2;
 
--- Messages are what the lines were measured against, so what is named is taken on its author's word. A commit that
--- only reworded the lines is less often their bug's cause than one that wrote them first.
-create macro rules.suspect_confidence(is_stated, is_named, has_named, is_best, is_alone, is_first_author) as (case
+-- Messages are what the lines were measured against, so what is named is taken on its author's word. Vulnerabilities
+-- are old, so a commit that only reworded their lines is seldom the cause.
+create macro rules.suspect_confidence(is_stated, is_named, is_best, is_alone, is_first_author, is_security) as (case
     when is_stated then 1
     when is_named then 0.95
-    when has_named then 0.05
-    when not is_best then 0.1
+    when not is_best then 0.05
     when is_alone and is_first_author then 0.6
-    when is_alone or is_first_author then 0.35
-    else 0.2
+    when is_security and not is_first_author then 0.1
+    when is_alone then 0.45
+    else 0.25
 end)::double;
 
 -- Where a bug likely begins is a vote among the first origins of a fix's lines. docs/releases.md has the method.
@@ -39,15 +39,15 @@ create macro rules.votes_of_lines(code_count, neighbour_count, context_count) as
 -- Bugs come with features. A refactoring mostly restates code, beyond what its likeness can follow.
 -- What a release holds that was spared the fix is seldom the cause.
 create macro rules.weight_of_an_origin(category, is_spared) as case when is_spared then 1 else 5 end * case
-    when category = 'feature' then 4
+    when category = 'feature' then 3
     when category in ('refactor', 'format', 'release') then 1
     else 2
 end;
 
 -- The share of listed releases that have the bug. `ground` is that of the likely range, and `share` its part of the vote.
 create macro rules.release_confidence(is_likely, ground, share) as (case
-    when not is_likely then 0.3
     when ground = 'setting' then 1
-    when ground = 'message' then 0.95
-    else 0.8
+    when ground = 'message' then case when is_likely then 0.95 else 0.1 end
+    when share >= 0.75 then case when is_likely then 0.85 else 0.1 end
+    else case when is_likely then 0.75 else 0.3 end
 end)::double;

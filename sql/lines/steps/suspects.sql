@@ -26,9 +26,10 @@ from named qualify is_stated = bool_or(is_stated) over (partition by hash);
 
 -- The commits on HEAD that mend a bug: the fixes, and any other whose cause is named.
 create view staging.mending_commits as
-select hash
-from (select hash from staging.verdicts where category = 'fix' union select hash from staging.named_causes)
-semi join derived.landings using (hash);
+select hash, is_security
+from staging.verdicts
+semi join derived.landings using (hash)
+where category = 'fix' or hash in (select hash from staging.named_causes);
 
 -- The rows of bug_origins for some commits. `commits` is the name of a table of hashes.
 create macro staging.suspects(commits) as table
@@ -101,8 +102,7 @@ judged as (
         blame_rank,
         row_number() over (partition by hash order by named.hash is null, blame_rank, earlier_hash) = 1 as is_best,
         count(earlier_hash) over (partition by hash) as candidate_count,
-        count(*) over (partition by hash) = 1 as is_alone,
-        count(named.hash) over (partition by hash) > 0 as has_named
+        count(*) over (partition by hash) = 1 as is_alone
     from ranked
     full join named using (hash, earlier_hash)
 )
@@ -114,8 +114,9 @@ select
     blame_rank,
     is_best,
     candidate_count,
-    rules.suspect_confidence(is_stated, is_named, has_named, is_best, is_alone, is_first_author) as confidence,
+    rules.suspect_confidence(is_stated, is_named, is_best, is_alone, is_first_author, is_security) as confidence,
     (fix.author_time - earlier.author_time) / 86400 as lifetime_days
 from judged
+join fixing using (hash)
 join raw.commits as fix using (hash)
 join raw.commits as earlier on earlier.hash = earlier_hash;
