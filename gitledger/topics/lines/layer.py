@@ -11,7 +11,7 @@ from gitledger.git.sealed import SealedGit
 from gitledger.rows import FactRows
 from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
 from gitledger.topics.files.code_lines import mark_added_statements, mark_removed_logic
-from gitledger.topics.files.languages import language_of
+from gitledger.topics.files.languages import is_code
 from gitledger.topics.lines.carrying import find_carries
 from gitledger.topics.lines.comparisons import Comparison, compare_commits
 from gitledger.topics.lines.diffs import BatchDiffs
@@ -116,7 +116,7 @@ def _marks(
         marks = bytes(
             CARRIED_CODE if mark and at in carried_off else mark for at, mark in zip(removed, marks, strict=True)
         )
-    return marks, None if language_of(file.path).kind == "prose" else mark_added_statements(text)
+    return marks, mark_added_statements(text) if is_code(file.path) else None
 
 
 def _missing_blobs(files: Iterable[Comparison], missing: set[str]) -> Iterator[Problem]:

@@ -4,17 +4,17 @@ Lines resemble each other by the tokens that they have in the same order. `if (c
 `if (!data->bits.proxy)` have 9 and 10 tokens, and share 8. So 16 of their 19 tokens match, which is 0.84.
 """
 
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import cycle, pairwise
+from string import punctuation
 
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import extractOne
 
 from gitledger.topics.files.code_lines import is_statement
-from gitledger.topics.files.languages import language_of
+from gitledger.topics.files.languages import is_code
 from gitledger.topics.lines.sides import Side
 
 # A line in the same place may have changed a lot. One from elsewhere must be too much alike for chance.
@@ -25,7 +25,8 @@ _LEAST_INK_ELSEWHERE = 12
 _REMOVED_LINES_ON_EACH_SIDE = 200
 _MOST_BYTES_OF_A_LINE = 400
 
-_TOKEN = re.compile(rb"\w+|[^\w \t\r]")
+_MARKS = [(bytes([mark]), b" %c " % mark) for mark in punctuation.replace("_", "").encode()]
+_END_OF_LINE = b"\0"
 
 
 def find_rewordings(old: Side, new: Side, same: Collection[tuple[int, int]]) -> Iterator[tuple[int, int]]:
@@ -57,7 +58,7 @@ def _statements(side: Side, taken: Collection[int]) -> tuple[list[int], list[int
     """Return the statements of a side that are not taken, and where among these each hunk starts."""
     lines, starts = list[int](), [0]
     for place, (first, end) in zip(side.places, pairwise(side.starts), strict=True):
-        if first < end and language_of(place.file.path).kind != "prose":
+        if first < end and is_code(place.file.path):
             lines += [at for at in range(first, end) if at not in taken and is_statement(side.texts[at])]
         starts.append(len(lines))
     return lines, starts
@@ -65,9 +66,13 @@ def _statements(side: Side, taken: Collection[int]) -> tuple[list[int], list[int
 
 def _spell(lines: Sequence[bytes]) -> list[str]:
     """Write each line with one letter for each of its tokens, because texts are what can be compared quickly."""
-    letters = defaultdict[bytes, str](map(chr, cycle(range(1, sys.maxunicode))).__next__, {b"\n": "\0"})
-    tokens = _TOKEN.findall(b"\n".join([line[:_MOST_BYTES_OF_A_LINE] for line in lines]))
-    return "".join(map(letters.__getitem__, tokens)).split("\0")
+    letters = defaultdict[bytes, str](map(chr, cycle(range(1, sys.maxunicode))).__next__, {_END_OF_LINE: "\0"})
+    text = b"\n".join([line[:_MOST_BYTES_OF_A_LINE] for line in lines])
+    text = text.replace(_END_OF_LINE, b" ").replace(b"\n", b" %b " % _END_OF_LINE)
+    # Setting the marks apart and splitting is three times as fast as a pattern for the tokens.
+    for mark, spaced in _MARKS:
+        text = text.replace(mark, spaced)
+    return "".join(map(letters.__getitem__, text.split())).split("\0")
 
 
 def _most_alike(line: str, others: Sequence[str], among: range, least: float) -> tuple[int, float]:

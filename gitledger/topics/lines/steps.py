@@ -1,7 +1,7 @@
 """One step of a replay: what a commit's edit of a file does to the origins of its lines."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gitledger.topics.lines.scripts import (
@@ -22,6 +22,9 @@ Version = tuple[int, str]
 FileReader = Callable[[int, str | None], Lines]
 """Gives the file that a commit has at a path."""
 
+# Lines with the same origins share one object, which saves memory and time.
+_shared = lru_cache(maxsize=1024)(Origins)
+
 
 class Edit(NamedTuple):
     """A row of `raw.line_edits`, with commits by their numbers."""
@@ -35,7 +38,7 @@ class Edit(NamedTuple):
     code_marks: bytes | None
     """What kind each removed line was. None in a merge."""
     added_marks: bytes | None
-    """Which of the added lines are statements. None if their text was not read."""
+    """Which of the added lines are statements. None outside of source code, or if their text was not read."""
     carries: Sequence[tuple[str, bytes, bool]] | None
     """The path, the runs and `is_reworded` of each row of `raw.carried_lines`. None once the next two are known."""
     carried_true_origins: bytes | None
@@ -98,7 +101,7 @@ def take_step(edits: list[Edit], read: FileReader, traits: CommitTraits) -> Step
 def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTraits) -> list[Origins]:
     """Return the origins of the lines that a commit adds, as they are unless it carries them.
 
-    Where the text was not read, nothing shows that a line is new. So it goes on from the one in its place.
+    Outside of source code, and where the text was not read, nothing shows that a line is new. So it goes on from the one in its place.
     """
     own = Origins(edit.commit, edit.commit, edit.commit)
     passed_over = traits.passed_over.get(edit.commit)
@@ -109,21 +112,21 @@ def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTrai
         if not passed_over:
             return lines
 
-    @cache
-    def in_place_of(line: Origins, before: Origins) -> Origins:
-        return Origins(
-            before.blamed if passed_over == "ignored" else line.blamed,
-            before.true if passed_over else line.true,
-            line.first if NO_STATEMENT in (line.first, before.first) else before.first,
-        )
-
-    taken = 0
+    taken, known = 0, dict[tuple[Origins, Origins], Origins]()
     for start, removed, added in hunks:
-        if removed:
-            replaced = [old[start + line * removed // added] for line in range(added)]
-            lines[taken : taken + added] = map(in_place_of, lines[taken : taken + added], replaced)
+        for at in range(added if removed else 0):
+            pair = lines[taken + at], old[start + at * removed // added]
+            lines[taken + at] = known.get(pair) or known.setdefault(pair, _in_place_of(*pair, passed_over))
         taken += added
     return lines
+
+
+def _in_place_of(line: Origins, before: Origins, passed_over: str | None) -> Origins:
+    return Origins(
+        before.blamed if passed_over == "ignored" else line.blamed,
+        before.true if passed_over else line.true,
+        line.first if NO_STATEMENT in (line.first, before.first) else before.first,
+    )
 
 
 def _trace_carries(edits: list[Edit], read: FileReader, traits: CommitTraits) -> tuple[bytes, bytes]:
@@ -154,12 +157,12 @@ def _pack_runs(origins: Mapping[int, int]) -> bytes:
 
 def _with_origins(lines: Lines, true_runs: bytes, first_runs: bytes) -> Lines:
     """Return a file with the origins that its carried lines bring along."""
-    new, shared = list(lines), cache(Origins)
+    new = list(lines)
     for start, length, true in unpack_triples(true_runs):
-        new[start : start + length] = [shared(line.blamed, true, line.first) for line in new[start : start + length]]
+        new[start : start + length] = [_shared(line.blamed, true, line.first) for line in new[start : start + length]]
     for start, length, first in unpack_triples(first_runs):
         new[start : start + length] = [
-            line if line.first == NO_STATEMENT else shared(line.blamed, line.true, first)
+            line if line.first == NO_STATEMENT else _shared(line.blamed, line.true, first)
             for line in new[start : start + length]
         ]
     return new

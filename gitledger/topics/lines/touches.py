@@ -1,8 +1,7 @@
 """Whose lines an edit touches: those that it removes, and the statements around each of its hunks."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain
 
 from attrs import define
 
@@ -32,54 +31,73 @@ class Touch:
     """The most telling of all these, counted from 1 in the parent's file."""
 
 
-class _Hunk(NamedTuple):
-    start: int
-    end: int
-    removes_code: bool
-    adds_code: bool
-
-
 def touches_of(step: Step) -> dict[Origins, Touch]:
     """Return how a commit that is no merge touches the lines of one file."""
-    touches, hunks = defaultdict[Origins, Touch](Touch), list(_with_kinds(step))
+    touches, old = defaultdict[Origins, Touch](Touch), step.old
+    if not old:
+        return touches
     removed = [line for start, count, _ in step.hunks for line in range(start, start + count)]
     for line, mark in zip(removed, step.edit.code_marks or b"", strict=False):
-        touch = touches[step.old[line]]
+        touch = touches[old[line]]
         touch.line_count += 1
         if mark:
             touch.code_count += mark == CODE
             touch.neighbour_count += mark == CARRIED_CODE
             touch.line_number = touch.line_number or line + 1
-    # Where a comment or an import goes tells only if no code changes.
-    telling = [hunk for hunk in hunks if hunk.removes_code or hunk.adds_code] or hunks
-    for start, end, removes_code, _ in telling:
-        for distance, line in _neighbours(step.old, start, end, _NEIGHBOURS if removes_code else _AROUND_AN_INSERTION):
-            touch = touches[step.old[line]]
-            if removes_code or distance > _NEIGHBOURS:
-                touch.context_count += 1
-            else:
-                touch.neighbour_count += 1
-            touch.line_number = touch.line_number or line + 1
+    neighbours, context = _surroundings(step)
+    for line in neighbours:
+        touch = touches[old[line]]
+        touch.neighbour_count += 1
+        touch.line_number = touch.line_number or line + 1
+    for line in context:
+        touch = touches[old[line]]
+        touch.context_count += 1
+        touch.line_number = touch.line_number or line + 1
     return touches
 
 
-def _with_kinds(step: Step) -> Iterator[_Hunk]:
+def _surroundings(step: Step) -> tuple[list[int], list[int]]:
+    """Return the statements beside an edit's insertions, and its further context. Only source code has that."""
+    neighbours, context = list[int](), list[int]()
+    is_source = step.edit.added_marks is not None
+    for start, end, removes_code in _telling_hunks(step):
+        if not removes_code:
+            for side in _statements_around(step.old, start, end, _AROUND_AN_INSERTION if is_source else _NEIGHBOURS):
+                neighbours += side[:_NEIGHBOURS]
+                context += side[_NEIGHBOURS:]
+        elif is_source:
+            context += chain(*_statements_around(step.old, start, end, _NEIGHBOURS))
+    return neighbours, context
+
+
+def _telling_hunks(step: Step) -> list[tuple[int, int, bool]]:
+    """Return the lines that each hunk replaces, and whether any is code.
+
+    Where a comment or an import goes tells only if no code changes.
+    """
     removed_marks, added_marks = step.edit.code_marks or b"", step.edit.added_marks
+    with_code, others = list[tuple[int, int, bool]](), list[tuple[int, int, bool]]()
     removed_before = added_before = 0
     for start, removed, added in step.hunks:
         removes_code = any(removed_marks[removed_before : removed_before + removed])
-        adds_code = added_marks is None or any(added_marks[added_before : added_before + added])
-        yield _Hunk(start, start + removed, removes_code, adds_code)
+        changes_code = removes_code or added_marks is None or any(added_marks[added_before : added_before + added])
+        (with_code if changes_code else others).append((start, start + removed, removes_code))
         removed_before, added_before = removed_before + removed, added_before + added
+    return with_code or others
 
 
-def _neighbours(old: Lines, start: int, end: int, count: int) -> Iterator[tuple[int, int]]:
-    """Yield so many of the nearest statements above some lines, and then below them, each after its distance."""
+def _statements_around(old: Lines, start: int, end: int, count: int) -> tuple[list[int], list[int]]:
+    """Return so many statements above some lines, and so many below them, the nearest first."""
     above = range(start - 1, max(start - 1 - _MOST_LINES_TO_A_NEIGHBOUR, -1), -1)
-    for side in above, range(end, min(end + _MOST_LINES_TO_A_NEIGHBOUR, len(old))):
-        distance = 0
-        for line in side:
-            if old[line].first != NO_STATEMENT:
-                yield (distance := distance + 1), line
-                if distance == count:
-                    break
+    below = range(end, min(end + _MOST_LINES_TO_A_NEIGHBOUR, len(old)))
+    return _first_statements(old, above, count), _first_statements(old, below, count)
+
+
+def _first_statements(old: Lines, lines: range, count: int) -> list[int]:
+    found = []
+    for line in lines:
+        if old[line].first != NO_STATEMENT:
+            found.append(line)
+            if len(found) == count:
+                break
+    return found
