@@ -28,7 +28,7 @@ _USUAL = [
     *(indexing.agreement, plans.entities, plans.follow, plans.one_of_many, releases.releases),
     *(reading.startup, reading.questions, reading.views, reading.export, hunting.review, hunting.search),
     *(daemon.update, daemon.latency),
-    *(deep.blame, deep.lines, deep.lines_latency, deep.suspects, deep.patches, deep.functions_ast),
+    *(deep.blame, deep.lines, deep.lines_latency, deep.affected, deep.suspects, deep.patches, deep.functions_ast),
     *(page.report, growth.growth, growth.new_tag, answers.answers),
 ]
 _ONLY_WHEN_NAMED = [daemon.endurance, extremes.million, deep.functions, workspaces.workspace, changelogs.changelogs]

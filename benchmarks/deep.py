@@ -17,7 +17,7 @@ from benchmarks import trials
 from benchmarks.blame import git_blame, our_blame
 from benchmarks.daemon import importing_at_rest, until_readable
 from benchmarks.functions import compare_with_ast
-from benchmarks.measure import first_index, git, medians, peak_megabytes, report, report_ratio, seconds
+from benchmarks.measure import first_index, git, medians, peak_megabytes, report, report_ratio, seconds, usage
 from benchmarks.patches import try_patches
 from benchmarks.repositories import scratch_copy
 from gitledger import Ledger
@@ -25,6 +25,7 @@ from gitledger import Ledger
 _MOST_FILES_BLAMED = 1000
 _SAMPLED_FILES = 100
 _SAMPLED_FIXES = 300
+_CAP_IN_KILOBYTES = 2_000_000
 _PYDRILLER = """
 import sys, pydriller
 for commit in pydriller.Repository(sys.argv[1]).traverse_commits():
@@ -84,6 +85,19 @@ def lines_latency(repo: Path, rounds: int) -> None:
                 samples = [(commit(number), importing_at_rest()) for number in range(10 * rounds)]
                 ratio = map(statistics.median, zip(*samples, strict=True))
                 report_ratio(f"commit to a {kind} file, with lines / import duckdb", *ratio)
+
+
+def affected(repo: Path, rounds: int) -> None:
+    """Time `show` of the newest security fix, and export all of `affected_releases` under a cap on memory."""
+    with _ledger_with(repo, "lines") as ledger:
+        with ledger.connect() as connection:
+            [(fix,)] = connection.sql("select arg_max(hash, (is_security, date)) from fixes where on_head").fetchall()
+        place = ("-C", repo, "--db", ledger.path)
+        timers = (partial(seconds, [*trials.GITLEDGER, *each, *place]) for each in (("show", fix), ("sql", "select 1")))
+        report_ratio('show of a security fix, with lines / sql "select 1"', *medians(5 * rounds, *timers))
+        target = ("--query", "from affected_releases", "-o", ledger.path.with_name("affected.parquet"))
+        used = usage(["sh", "-c", f'ulimit -v {_CAP_IN_KILOBYTES}; "$@"', "sh", *trials.GITLEDGER, "export", *target, *place])
+        report("peak MB of an export of affected_releases under 2 GB", used.megabytes, f"({used.cpu:.1f} s of CPU)")
 
 
 def suspects(repo: Path, _rounds: int) -> None:

@@ -6,7 +6,7 @@ A law takes a `Sample`, and yields one `Comparison` for each thing that it looks
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.answers import copies, counts, doors, hunting, plans, releases, verdicts
+from benchmarks.answers import bugs, copies, counts, doors, hunting, plans, releases, verdicts
 from benchmarks.answers.sample import Law, Sample
 from gitledger import Ledger
 from gitledger.render.values import printable
@@ -17,8 +17,10 @@ LAWS: list[Law] = [
     counts.counts_equal_lists_and_views,
     counts.commits_are_those_of_git,
     releases.releases_bring_gits_range,
-    releases.affected_releases_are_gits,
     releases.changed_source_has_notes,
+    bugs.affected_releases_are_gits,
+    bugs.a_line_that_got_a_fix_had_the_bug,
+    bugs.likely_lies_within_listed,
     verdicts.a_commit_has_one_verdict,
     verdicts.security_fixes_are_fixes,
     verdicts.chances_agree_with_verdicts,

@@ -1,4 +1,4 @@
-"""Laws about what releases bring, and which of them have a bug."""
+"""Laws about what releases bring."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -25,49 +25,22 @@ class _Release(NamedTuple):
 def releases_bring_gits_range(sample: Sample) -> Iterator[Comparison]:
     """Every release's commits are those of `git rev-list` from its predecessor that belong to its package."""
     brought = defaultdict(set, sample.rows("select release, list(hash) from release_commits group by release"))
-    folders = _folders(sample)
+    folders = package_folders(sample)
     paths = _changed_paths(sample) if folders else {}
     for release, predecessor in _with_predecessors(sample):
         listed = set(sample.git("rev-list", release.ref, *([f"^{predecessor.ref}"] if predecessor else [])).split())
         others = set().union(*(own for series, own in folders.items() if series != release.series))
         if release.folder:
-            wanted = {each for each in listed if any(_is_in(path, [release.folder]) for path in paths[each])}
+            wanted = {each for each in listed if any(is_in(path, [release.folder]) for path in paths[each])}
             # What a package brings from before it moved cannot be told from its folder.
             undecided = listed - wanted if predecessor and predecessor.folder != release.folder else set()
         else:
-            confined = {each for each in listed if others and _keeps_to(paths[each], others)}
+            confined = {each for each in listed if others and keeps_to(paths[each], others)}
             # The root may have released a package before that had releases of its own.
             begun = _begun_folders(sample, release) if confined else set()
-            wanted, undecided = listed - confined, {each for each in confined if not _keeps_to(paths[each], begun)}
+            wanted, undecided = listed - confined, {each for each in confined if not keeps_to(paths[each], begun)}
         answers = {"release_commits": set(brought[release.name]) - undecided, "git": wanted}
         yield f"the commits of {release.name}", answers
-
-
-def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
-    """Where no copy or revert is involved, a bug is in the tags that hold its cause and lack its fix."""
-    plain = """with involved as (
-            select hash from derived.copy_groups union select hash from staging.carriers
-            union select earlier_hash from staging.reverts)
-        select hash, earlier_hash from bug_origins join commits using (hash)
-        where is_best and hash not in (from involved) and earlier_hash not in (from involved)
-        order by date desc, hash"""
-    picked, folders = sample.pick(plain), _folders(sample)
-    ours = (
-        "select hash, list(release) from affected_releases where hash in (select unnest($fixes::varchar[])) group by 1"
-    )
-    affected = defaultdict(list, sample.rows(ours, fixes=[fix for fix, _ in picked]))
-    series_of = dict(sample.rows("select name, series from releases"))
-    for fix, cause in picked:
-        paths = sample.git("diff-tree", "-r", "-c", "-z", "--no-commit-id", "--name-only", fix).split("\0")[:-1]
-        changed = {series for series, own in folders.items() if any(_is_in(path, own) for path in paths)}
-        if not _keeps_to(paths, set().union(*folders.values())):
-            changed |= set(series_of.values()) - set(folders)
-        # A series may also count for having had the package at the root.
-        at_root = set(sample.column("select series from releases where folder is null"))
-        counted = changed | (at_root & {series_of[name] for name in affected[fix]})
-        tags = sample.git("tag", "--contains", cause, "--no-contains", fix).split()
-        theirs = {tag for tag in tags if tag in series_of and series_of[tag] in counted}
-        yield f"the releases with the bug of {fix}", {"affected_releases": set(affected[fix]), "git": theirs}
 
 
 def changed_source_has_notes(sample: Sample) -> Iterator[Comparison]:
@@ -107,7 +80,8 @@ def _with_predecessors(sample: Sample) -> Iterator[tuple[_Release, _Release | No
             yield release, max(lower)[-1] if lower else None
 
 
-def _folders(sample: Sample) -> dict[str, set[str]]:
+def package_folders(sample: Sample) -> dict[str, set[str]]:
+    """Return the folders of each series that is not the root's."""
     rows = sample.rows("select series, list(folder) from releases where folder is not null group by series")
     return {series: set(folders) for series, folders in rows}
 
@@ -132,9 +106,9 @@ def _changed_paths(sample: Sample) -> dict[str, list[str]]:
     return {commit: list(filter(None, paths)) for commit, *paths in entries}
 
 
-def _is_in(path: str, folders: Collection[str]) -> bool:
+def is_in(path: str, folders: Collection[str]) -> bool:
     return path.startswith(tuple(f"{folder}/" for folder in folders))
 
 
-def _keeps_to(paths: Collection[str], folders: Collection[str]) -> bool:
-    return bool(paths) and all(_is_in(path, folders) for path in paths)
+def keeps_to(paths: Collection[str], folders: Collection[str]) -> bool:
+    return bool(paths) and all(is_in(path, folders) for path in paths)

@@ -3,7 +3,7 @@
 import pytest
 
 from gitledger import Ledger
-from tests.support import HOUR, edited, lines
+from tests.support import HOUR, assert_equals_fresh_index, edited, lines
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +82,48 @@ def test_without_the_repository_it_is_unknown(branches, tmp_path, caplog):
     found = Ledger(tmp_path, db=branches.ledger.path).fixes(missing_from="1.x")
     assert True not in {fix.applies for fix in found} != set()
     assert "it is unknown which of these fixes apply" in caplog.text
+
+
+@pytest.fixture
+def stable(repo):
+    repo.commit("Start", {"cart.py": lines(30)})
+    repo.git("branch", "1.x")
+    repo.git("update-ref", "refs/remotes/origin/1.x", "1.x")
+    repo.first = repo.commit("fix: totals (#8)", {"cart.py": edited(lines(30), line_2="total()")})
+    repo.second = repo.commit("fix: taxes (#9)", {"cart.py": edited(lines(30), line_2="total()", line_20="tax()")})
+    return repo
+
+
+def missing(repo, branch="1.x"):
+    return [fix.hash for fix in repo.ledger.fixes(missing_from=branch, head_only=True)]
+
+
+def test_what_head_has_taken_back_is_not_missed(stable):
+    for wanted in [stable.first], [stable.second, stable.first]:
+        stable.clock += HOUR
+        stable.git("revert", "--no-edit", "HEAD")
+        assert missing(stable) == wanted
+
+
+@pytest.mark.parametrize("words", ["[PR #8/{:.8} backport][1.x] Sums (#10)", "Sums\n\nBackport of {:.7}", "Backport #8"])
+def test_a_rewritten_backport_that_names_its_original_is_a_copy(stable, words):
+    stable.switch("1.x")
+    stable.commit(words.format(stable.first), {"cart.py": edited(lines(30), line_3="sum()")})
+    stable.git("tag", "v1.0.1")
+    stable.switch("main")
+    assert missing(stable) == [stable.second]
+    assert [row["release"] for row in stable.ledger.show(stable.first).parts["releases"]] == ["v1.0.1"]
+    assert_equals_fresh_index(stable)
+
+
+@pytest.mark.parametrize(("written", "asked"), [("1.x", "1.x"), ("1.x", "origin/1.x"), ("origin/1.x", "1.x")])
+def test_skipped_fixes_are_counted_and_left_out(stable, written, asked):
+    stable.git("branch", "2.x", "1.x")
+    stable.write({"gitledger.toml": f'[backports.skipped]\n"{written}" = ["{stable.first[:7]}"]'})
+    assert (missing(stable, asked), missing(stable, "2.x")) == ([stable.second], [stable.second, stable.first])
+    assert "1 skipped" in stable.run("fixes", "--head", "--missing-from", asked).stderr
+
+
+def test_a_branch_with_a_dot_needs_quotes(stable):
+    stable.write({"gitledger.toml": f'backports.skipped.1.x = ["{stable.first}"]'})
+    assert "needs quotes" in stable.run("fixes", status=1).stderr

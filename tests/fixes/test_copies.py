@@ -124,3 +124,15 @@ def test_the_groups_follow_a_copy_that_comes_and_goes(repo):
     assert set(repo.column(grouped)) == {fix, copy}
     repo.git("reset", "--hard", "HEAD~1")
     assert repo.column(grouped) == []
+
+
+def test_what_head_has_is_the_original_of_an_older_draft(repo):
+    repo.commit("Start", {"a.py": "a = 1\n"})
+    repo.branch("draft")
+    draft = repo.commit("fix: a crash on an empty input", {"a.py": "a = 2\n"})
+    repo.switch("main")
+    merged = repo.commit("fix: a crash on an empty input", {"a.py": "a = 2\n"})
+    listing = "select hash, duplicate_of, fix_key from fixes order by date"
+    assert repo.rows(listing) == [(draft, merged, merged), (merged, None, merged)]
+    repo.switch("draft")
+    assert repo.rows(listing) == [(draft, None, draft), (merged, draft, draft)]

@@ -70,6 +70,14 @@ CASES = [
         None,
     ),
     (f'Revert "Fix {CVE}"', CODE, "revert", None),
+    ("chore: ignore RUSTSEC-2031-0012", {"deny.toml": 'ignore = ["RUSTSEC-2031-0012"]\n'}, "dependencies", None),
+    (f"fix: {GHSA}", {"osv-scanner.toml": f'id = "{GHSA}"\n'}, "dependencies", None),
+    ("Check the length (CVE-2031\u201326819)", CODE, "fix", [CVE]),
+    ("sync: fix use-after-free in the slab", CODE, "fix", []),
+    ("sync: fix an unsound cast", CODE, "fix", []),
+    ("net: keep the pipe's mode\n\nThis fixes a denial of service vulnerability.", CODE, "fix", []),
+    ("fix: only send the bearer to its own host", CODE, "fix", []),
+    (f"Fix the dump\n\nThat is consistent with the fix for {CVE}.", CODE, "fix", None),
 ]
 
 

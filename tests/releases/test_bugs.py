@@ -53,31 +53,32 @@ def channel(shared_repo):
     return repo
 
 
-def ranges(repo, commit):
-    return [(row["versions"], row["fixed_in"]) for row in repo.json("show", commit)["affected"]]
+def ranges(repo, commit, part="likely_affected"):
+    return [(row["versions"], row["fixed_in"]) for row in repo.json("show", commit)[part]]
 
 
 def test_the_view_counts_copies_and_reverts_and_only_the_package(channel):
-    query = "select release, earlier_hash, series from affected_releases where hash = ? order by release"
-    versions = ("0.9.1", "1.1.0", "1.2.0", "1.3.0", "1.3.1")
-    assert channel.rows(query, channel.fix) == [(f"chan-{each}", channel.cause, "chan") for each in versions]
+    query = "select release, earlier_hash, series, is_likely from affected_releases where hash = ? order by release"
+    likely = ("0.9.1", "1.1.0", "1.2.0", "1.3.0", "1.3.1")
+    wanted = [(f"chan-{each}", channel.cause, "chan", each in likely) for each in (*likely, "0.9.0", "0.9.2", "1.0.0")]
+    assert channel.rows(query, channel.fix) == sorted(wanted)
 
 
 def test_show_gives_ranges_for_an_advisory(channel):
-    wanted = [
-        *((">= 0.9.1, < 0.9.2", "chan-0.9.2"), (">= 1.1.0, < 1.1.1", "chan-1.1.1")),
-        *((">= 1.2.0, < 1.2.1", "chan-1.2.1"), (">= 1.3.0, < 1.4.0", "chan-1.4.0")),
-    ]
-    assert ranges(channel, channel.fix) == ranges(channel, channel.backport) == wanted
-    text = channel.run("show", channel.fix).stdout
-    assert "chan-1.3.0  to chan-1.3.1  fixed in chan-1.4.0" in text
-    assert f"only as sure as the suspect {channel.cause[:7]}: " in text
+    backported = [(">= 1.2.0, < 1.2.1", "chan-1.2.1"), (">= 1.3.0, < 1.4.0", "chan-1.4.0")]
+    likely = [("= 0.9.1", None), (">= 1.1.0, < 1.1.1", "chan-1.1.1"), *backported]
+    assert ranges(channel, channel.fix) == ranges(channel, channel.backport) == likely
+    assert ranges(channel, channel.fix, "affected") == [(">= 0.9.0, < 1.1.1", "chan-1.1.1"), *backported]
+    text = channel.run("show", channel.fix, "--limit", "1").stdout
+    assert text.count("chan-1.3.0  to chan-1.3.1  fixed in chan-1.4.0") == 2
+    assert "The likely range is an estimate." in text
 
 
-def test_a_fix_that_is_not_released_and_a_bug_that_never_was(channel):
-    assert ranges(channel, channel.open_fix) == [("= 1.1.1", None), ("= 1.2.1", None), (">= 1.4.0", None)]
+def test_a_fix_that_is_not_released_and_a_bug_that_likely_never_was(channel):
+    assert ranges(channel, channel.open_fix, "affected") == [(">= 0.9.0", None)]
     found = channel.ledger.show(channel.early_fix)
-    assert (found.parts["affected"], found.remarks[-1][:23]) == ([], "No release has the bug.")
+    assert (len(found.parts["affected"]), found.parts["likely_affected"]) == (1, [])
+    assert found.remarks[-1].startswith("The bug was likely never released. But ")
 
 
 def test_a_merge_that_is_picked_whole_carries_its_commits(repo):

@@ -4,13 +4,17 @@ import random
 
 import pytest
 
-from benchmarks.answers import audit, releases
+from benchmarks.answers import audit, bugs, releases
 from benchmarks.releases import release_disagreements
+from gitledger import sqlfiles
 from gitledger.topics.notes import changes
 from gitledger.topics.releases import contents
 from tests.support import HOUR, Repo, assert_equals_fresh_index, edited, lines
 
-LAWS = [releases.releases_bring_gits_range, releases.affected_releases_are_gits, releases.changed_source_has_notes]
+LAWS = [
+    *(releases.releases_bring_gits_range, releases.changed_source_has_notes),
+    *(bugs.affected_releases_are_gits, bugs.a_line_that_got_a_fix_had_the_bug, bugs.likely_lies_within_listed),
+]
 FILES = {"v": "src/a.py", "cart@": "libs/basket/a.js"}
 
 
@@ -133,7 +137,18 @@ def test_a_release_that_is_wrongly_called_safe_is_found(history, tmp_path, monke
     })  # fmt: skip
     copy = history.copy(tmp_path / "copy")
     copy.git("tag", "v9.0.0")
-    assert differences(copy, releases.affected_releases_are_gits)
+    assert differences(copy, bugs.affected_releases_are_gits)
+
+
+def test_a_line_that_got_a_fix_and_is_called_safe_is_found(history, monkeypatch):
+    monkeypatch.setattr(bugs, "_affected", lambda _, fixes: {fix: {} for fix in fixes})
+    assert differences(history, bugs.a_line_that_got_a_fix_had_the_bug)
+
+
+def test_a_likely_release_that_is_not_listed_is_found(history, monkeypatch):
+    ranges = f"from ({sqlfiles.query('lines.ranges')}) where is_likely"
+    monkeypatch.setitem(sqlfiles.sections("lines/queries"), "ranges", ranges)
+    assert differences(history, bugs.likely_lies_within_listed)
 
 
 def test_empty_notes_are_found(history, monkeypatch):

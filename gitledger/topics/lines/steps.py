@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from gitledger.topics.lines.scripts import (
     NO_STATEMENT,
+    UNKNOWN_LINE,
     Hunk,
     Lines,
     Origins,
     Triple,
     apply_script,
     lines_added_in,
-    pack_triples,
     padded,
     unpack_triples,
 )
@@ -58,8 +58,8 @@ class Step(NamedTuple):
     hunks: list[Hunk]
     old: Lines
     new: Lines
-    carried_origins: tuple[bytes, bytes]
-    """The true and the first origins of its carried lines: packed runs of a first line, a length and an origin."""
+    carried_origins: tuple[list[Triple], list[Triple]]
+    """The true and the first origins of its carried lines: runs of a first line, a length and an origin."""
 
     @property
     def version(self) -> Version:
@@ -80,22 +80,24 @@ def take_step(edits: list[Edit], read: FileReader, traits: CommitTraits) -> Step
 
     A line goes to the first parent that has it. So the last parent's script is applied, and the others overlaid.
     """
-    new = None
+    new = list[Origins]()
     for edit in reversed(edits):
         hunks, old = unpack_triples(edit.script), read(edit.parent, edit.old_path)
         old = padded(old, sum(hunks[-1][:2])) if hunks else old
         if not hunks:
-            new = old
+            new = list(old)
         elif not edit.is_traced:
             new = apply_script(old, hunks, lines_added_in((), hunks))
-        elif new is None:
+        elif edit is edits[-1]:
             new = apply_script(old, hunks, _written_lines(edit, hunks, old, traits))
         else:
             new = apply_script(old, hunks, lines_added_in(new, hunks))
-    carried = edit.carried_true_origins or b"", edit.carried_first_origins or b""
     if any(each.carries for each in edits):
         carried = _trace_carries(edits, read, traits)
-    return Step(edit, hunks, old, _with_origins(new or (), *carried) if any(carried) else new or (), carried)
+    else:
+        carried = unpack_triples(edit.carried_true_origins or b""), unpack_triples(edit.carried_first_origins or b"")
+    _bring_origins(new, *carried)
+    return Step(edit, hunks, old, new, carried)
 
 
 def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTraits) -> list[Origins]:
@@ -103,12 +105,12 @@ def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTrai
 
     Outside of source code, and where the text was not read, nothing shows that a line is new. So it goes on from the one in its place.
     """
-    own = Origins(edit.commit, edit.commit, edit.commit)
+    own = _shared(edit.commit, edit.commit, edit.commit)
     passed_over = traits.passed_over.get(edit.commit)
     if edit.added_marks is None:
         lines = [own] * sum(added for _, _, added in hunks)
     else:
-        lines = list(map((Origins(edit.commit, edit.commit, NO_STATEMENT), own).__getitem__, edit.added_marks))
+        lines = list(map((_shared(edit.commit, edit.commit, NO_STATEMENT), own).__getitem__, edit.added_marks))
         if not passed_over:
             return lines
 
@@ -129,40 +131,40 @@ def _in_place_of(line: Origins, before: Origins, passed_over: str | None) -> Ori
     )
 
 
-def _trace_carries(edits: list[Edit], read: FileReader, traits: CommitTraits) -> tuple[bytes, bytes]:
+def _trace_carries(edits: list[Edit], read: FileReader, traits: CommitTraits) -> tuple[list[Triple], list[Triple]]:
     """A line that joins several has the newest of their true origins, and the oldest of their first ones."""
     true, first = dict[int, int](), dict[int, int]()
     for edit in edits:
         for path, packed, is_reworded in edit.carries or ():
             old = read(edit.parent, path)
+            known_count = len(old)
             for start, old_start, length in unpack_triples(packed):
-                for line, was in enumerate(padded(old[old_start : old_start + length], length), start):
-                    if not is_reworded and (rival := true.setdefault(line, was.true)) != was.true:
-                        true[line] = max(rival, was.true, key=traits.age)
-                    if was.first != NO_STATEMENT and (rival := first.setdefault(line, was.first)) != was.first:
-                        first[line] = min(rival, was.first, key=traits.age)
-    return _pack_runs(true), _pack_runs(first)
+                for line, at in enumerate(range(old_start, old_start + length), start):
+                    _, was_true, was_first = old[at] if at < known_count else UNKNOWN_LINE
+                    if not is_reworded and (rival := true.setdefault(line, was_true)) != was_true:
+                        true[line] = max(rival, was_true, key=traits.age)
+                    if was_first != NO_STATEMENT and (rival := first.setdefault(line, was_first)) != was_first:
+                        first[line] = min(rival, was_first, key=traits.age)
+    return _as_runs(true), _as_runs(first)
 
 
-def _pack_runs(origins: Mapping[int, int]) -> bytes:
-    runs: list[Triple] = []
-    for line, origin in sorted(origins.items()):
-        start, length, last_origin = runs[-1] if runs else (0, 0, None)
-        if start + length == line and last_origin == origin:
-            runs[-1] = start, length + 1, origin
-        else:
-            runs.append((line, 1, origin))
-    return pack_triples(runs)
+def _as_runs(origins: Mapping[int, int]) -> list[Triple]:
+    runs, start, end, last_origin = list[Triple](), 0, 0, 0
+    for line in sorted(origins):
+        if line != end or origins[line] != last_origin:
+            runs.append((start, end - start, last_origin))
+            start, last_origin = line, origins[line]
+        end = line + 1
+    return [run for run in (*runs, (start, end - start, last_origin)) if run[1]]
 
 
-def _with_origins(lines: Lines, true_runs: bytes, first_runs: bytes) -> Lines:
-    """Return a file with the origins that its carried lines bring along."""
-    new = list(lines)
-    for start, length, true in unpack_triples(true_runs):
-        new[start : start + length] = [_shared(line.blamed, true, line.first) for line in new[start : start + length]]
-    for start, length, first in unpack_triples(first_runs):
-        new[start : start + length] = [
-            line if line.first == NO_STATEMENT else _shared(line.blamed, line.true, first)
-            for line in new[start : start + length]
-        ]
-    return new
+def _bring_origins(lines: list[Origins], true_runs: list[Triple], first_runs: list[Triple]) -> None:
+    """Give the carried lines of a file the origins that they bring along."""
+    for start, length, true in true_runs:
+        for at in range(start, min(start + length, len(lines))):
+            lines[at] = _shared(lines[at].blamed, true, lines[at].first)
+    for start, length, first in first_runs:
+        for at in range(start, min(start + length, len(lines))):
+            blamed, true, own_first = lines[at]
+            if own_first != NO_STATEMENT:
+                lines[at] = _shared(blamed, true, first)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache
+from sys import intern
 
 from gitledger.store.database import Database
 from gitledger.topics.lines.first_parents import FirstParentTree
@@ -42,4 +43,8 @@ def read_edits(
 ) -> list[Edit]:
     """Return the edits of some commits, or of some paths. A replay needs no carries whose origins are known."""
     found = database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths, with_all_carries=with_all_carries)
-    return list(map(Edit._make, found.rows))
+    # A path stands in thousands of edits, and is held once.
+    return [
+        Edit(commit, intern(path), parent, old_path and intern(old_path), *rest)
+        for commit, path, parent, old_path, *rest in found.rows
+    ]

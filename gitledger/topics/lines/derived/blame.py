@@ -16,7 +16,7 @@ from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
 from gitledger.topics.lines.ignored import follow_ignore_files
 from gitledger.topics.lines.replay import Replay, advance
-from gitledger.topics.lines.scripts import UNKNOWN, Lines, Origins, pack_numbers, unpack_numbers
+from gitledger.topics.lines.scripts import UNKNOWN, Lines, Origins, pack_numbers, pack_triples, unpack_numbers
 from gitledger.topics.lines.steps import CommitTraits, Step
 from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
 from gitledger.topics.lines.sweeps import is_sweep
@@ -26,6 +26,7 @@ from gitledger.topics.lines.touches import Touch, touches_of
 _PATHS_PER_REPLAY = 500
 _MOST_COMMITS_TO_ADVANCE = 1000
 _ROWS_SAVED_AT_ONCE = 30_000
+_EDITS_WORTH_THE_CACHE = 20_000
 
 
 class _Numbered(NamedTuple):
@@ -97,7 +98,11 @@ def _replay_ancestry(database: Database, paths: set[str], known_count: int, trai
         related = database.column("lines/derived/blame.with_sources", paths=nsmallest(_PATHS_PER_REPLAY, paths))
         part = paths.intersection(related)
         paths = paths - part
-        _replay_part(database, Replay(tree, read_edits(database, paths=related), traits), part, head, known_count)
+        edits = read_edits(database, paths=related)
+        if len(edits) > _EDITS_WORTH_THE_CACHE:
+            database.drop_cache()
+        _replay_part(database, Replay(tree, edits, traits), part, head, known_count)
+        del edits
 
 
 def _replay_part(database: Database, replay: Replay, paths: set[str], head: int, known_count: int) -> None:
@@ -124,7 +129,7 @@ def _save_steps(database: Database, steps: Iterable[Step]) -> None:
         version = step.version
         touches += [version + origins + values_of(touch) for origins, touch in touches_of(step).items()]
         if step.edit.carries:
-            carried.append(version + step.carried_origins)
+            carried.append(version + tuple(map(pack_triples, step.carried_origins)))
         if len(touches) >= _ROWS_SAVED_AT_ONCE:
             database.append("derived.touched_lines", columns, touches)
             touches.clear()
