@@ -96,7 +96,9 @@ def affected(repo: Path, rounds: int) -> None:
         timers = (partial(seconds, [*trials.GITLEDGER, *each, *place]) for each in (("show", fix), ("sql", "select 1")))
         report_ratio('show of a security fix, with lines / sql "select 1"', *medians(5 * rounds, *timers))
         target = ("--query", "from affected_releases", "-o", ledger.path.with_name("affected.parquet"))
-        used = usage(["sh", "-c", f'ulimit -v {_CAP_IN_KILOBYTES}; "$@"', "sh", *trials.GITLEDGER, "export", *target, *place])
+        used = usage(
+            ["sh", "-c", f'ulimit -v {_CAP_IN_KILOBYTES}; "$@"', "sh", *trials.GITLEDGER, "export", *target, *place]
+        )
         report("peak MB of an export of affected_releases under 2 GB", used.megabytes, f"({used.cpu:.1f} s of CPU)")
 
 

@@ -40,7 +40,9 @@ def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
         # A series may also count for having had the package at the root, or as the package had none of its own yet.
         counted = (own | (at_root & listed)) if (own := _released_series_changed_by(sample, fix)) else listed
         held = [] if None in origins else [f"--contains={origin}" for origin in origins + other_roots]
-        theirs = {tag for tag in sample.git("tag", *held, "--no-contains", fix).split() if series_of.get(tag) in counted}
+        theirs = {
+            tag for tag in sample.git("tag", *held, "--no-contains", fix).split() if series_of.get(tag) in counted
+        }
         yield f"the releases with the bug of {fix}", {"affected_releases": set(affected[fix]), "git": theirs}
 
 
@@ -62,7 +64,9 @@ def a_line_that_got_a_fix_had_the_bug(sample: Sample) -> Iterator[Comparison]:
 
 def likely_lies_within_listed(sample: Sample) -> Iterator[Comparison]:
     """The likely ranges of `show` lie within its others, and both are those of `affected_releases`."""
-    newest = "select hash from fixes where on_head and exists (from releases) order by is_security desc, date desc, hash"
+    newest = (
+        "select hash from fixes where on_head and exists (from releases) order by is_security desc, date desc, hash"
+    )
     fixes, versions = [fix for (fix,) in sample.pick(newest)], sample.rows(_VERSIONS)
     affected, places = _affected(sample, fixes), {name: (series, height) for name, series, _, height in versions}
 
@@ -74,7 +78,10 @@ def likely_lies_within_listed(sample: Sample) -> Iterator[Comparison]:
         parts = sample.show("commit", fix).parts
         listed, likely = within(parts["affected"]), within(parts["likely_affected"])
         in_view = {name: is_likely for name, is_likely in affected[fix].items() if name in places}
-        yield f"the listed releases of {fix}", {"show": listed, "with the likely": listed | likely, "view": set(in_view)}
+        yield (
+            f"the listed releases of {fix}",
+            {"show": listed, "with the likely": listed | likely, "view": set(in_view)},
+        )
         yield f"the likely releases of {fix}", {"show": likely, "view": set(filter(in_view.get, in_view))}
 
 

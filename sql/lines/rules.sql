@@ -36,6 +36,9 @@ end)::double;
 create macro rules.votes_of_lines(code_count, neighbour_count, context_count) as
     9 * code_count + 4 * neighbour_count + context_count;
 
+-- A feature that has changed the very lines which the fix changes is likelier than whoever wrote them first.
+create macro rules.votes_for_a_later_feature(code_count) as 18 * code_count;
+
 -- Bugs come with features. A refactoring mostly restates code, beyond what its likeness can follow.
 -- What a release holds that was spared the fix is seldom the cause.
 create macro rules.weight_of_an_origin(category, is_spared) as case when is_spared then 1 else 5 end * case

@@ -95,6 +95,7 @@ def stable(repo):
 
 
 def missing(repo, branch="1.x"):
+    repo.ledger.update()
     return [fix.hash for fix in repo.ledger.fixes(missing_from=branch, head_only=True)]
 
 
@@ -105,7 +106,9 @@ def test_what_head_has_taken_back_is_not_missed(stable):
         assert missing(stable) == wanted
 
 
-@pytest.mark.parametrize("words", ["[PR #8/{:.8} backport][1.x] Sums (#10)", "Sums\n\nBackport of {:.7}", "Backport #8"])
+@pytest.mark.parametrize(
+    "words", ["[PR #8/{:.8} backport][1.x] Sums (#10)", "Sums\n\nBackport of {:.7}", "Backport #8"]
+)
 def test_a_rewritten_backport_that_names_its_original_is_a_copy(stable, words):
     stable.switch("1.x")
     stable.commit(words.format(stable.first), {"cart.py": edited(lines(30), line_3="sum()")})

@@ -11,7 +11,9 @@ FIXES = "select hash, advisories from fixes order by date"
 
 @pytest.fixture
 def repo(repo):
-    repo.commit("Start", {"CHANGELOG.md": "# Changes\n", "lib/common_logger.py": lines(9), "lib/files.py": lines(9, "f")})
+    repo.commit(
+        "Start", {"CHANGELOG.md": "# Changes\n", "lib/common_logger.py": lines(9), "lib/files.py": lines(9, "f")}
+    )
     repo.git("tag", "v1.0.0")
     return repo
 

@@ -101,7 +101,6 @@ def share_a_sign(*commits):
     [
         ("Backport it", "", CODE, True),
         ("[1.x] fix: a (#1) (#2)", "", CODE._replace(edit_key="2"), True),
-        ("Backport it", f"(cherry picked from commit {0:040})", CODE._replace(edit_key="2"), True),
         ("fix: a", "", CODE._replace(path="moved.py"), True),
         ("Backport it", "", CODE._replace(path="moved.py"), False),
         ("fix: a (#2)", "", CODE._replace(edit_key="2"), False),
@@ -109,3 +108,8 @@ def share_a_sign(*commits):
 )
 def test_signs_of_a_copy(subject, body, file, is_a_copy):
     assert share_a_sign(("fix: a (#1)", "", CODE), (subject, body, file)) == is_a_copy
+
+
+def test_two_picks_of_one_commit_share_a_sign():
+    body = f"(cherry picked from commit {9:040})"
+    assert share_a_sign(("Backport it", body, CODE), ("Pick it", body, CODE._replace(edit_key="2")))

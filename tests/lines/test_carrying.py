@@ -19,7 +19,9 @@ def carried_when_moved(moving):
 
 def is_reworded(before, after, *, in_place=True, path="a.c"):
     hunks = [(1, 1, 1)] if in_place else [(1, 1, 0), (50, 0, 1)]
-    return any(carry.is_reworded for carry in find_carries([FileDiff(path, path, hunks, b"\n-%b\n+%b" % (before, after))]))
+    return any(
+        carry.is_reworded for carry in find_carries([FileDiff(path, path, hunks, b"\n-%b\n+%b" % (before, after))])
+    )
 
 
 @pytest.mark.parametrize(

@@ -199,7 +199,15 @@ def test_lines_from_another_file_keep_their_origin_when_a_later_merge_replays_on
     assert dict(repo.rows(BEST)) == {fix: cause}
 
 
-@pytest.mark.parametrize(("subject", "is_passed_over"), [("Add type annotations", True), ("Take a limit", False)])
+@pytest.mark.parametrize(
+    ("subject", "is_passed_over"),
+    [
+        ("Add type annotations", True),
+        ("chore: clippy and doc fixes (#8)", True),
+        ("Fix a crash in the linter", False),
+        ("Take a limit", False),
+    ],
+)
 def test_a_sweep_is_passed_over_by_its_subject(repo, subject, is_passed_over):
     first = repo.commit(files={"a.py": "def f(a=1):\n    pass\n"})
     second = repo.commit(subject, {"a.py": "def f(a: int = 1) -> None:\n    pass\n"})

@@ -40,6 +40,7 @@ def releases(repo, fix):
 
 
 def remark(repo, fix):
+    repo.ledger.update()
     return next(each for each in reversed(repo.ledger.show(fix).remarks) if " bug" in each or "range" in each)
 
 
@@ -199,7 +200,9 @@ def test_a_cause_that_the_message_names_is_the_likely_one_and_a_stated_one_rules
 
     repo.write({"gitledger.toml": f'[fixes.causes]\n"{fix[:7]}" = "{stated[:7]}"'})
     assert releases(repo, fix) == ("v1.1.0 v1.2.0",) * 2
-    assert repo.rows("select earlier_hash, confidence from bug_origins where hash = ? and is_best", fix) == [(stated, 1)]
+    assert repo.rows("select earlier_hash, confidence from bug_origins where hash = ? and is_best", fix) == [
+        (stated, 1)
+    ]
     assert {row["evidence"] for row in repo.ledger.show(fix).parts["beginnings"]} == {"fixes.causes states it"}
 
 

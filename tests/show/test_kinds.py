@@ -113,7 +113,7 @@ def test_an_advisory(story):
     found = story.json("show", CVE.lower())
     assert (found["kind"], found["name"], column(found["fixes"], "hash")) == ("advisory", CVE, [story.mended])
     assert [(row["hash"], row["versions"]) for row in found["affected"]] == [(story.mended, ">= 1.0, < 1.1")]
-    assert "only as sure as the suspect" in found["remarks"][0]
+    assert "The likely range is an estimate" in found["remarks"][0]
     quoted = story.json("show", "CVE-2030-1111")
     assert (quoted["fixes"], len(quoted["mentions"]), quoted["remarks"][0][:15]) == ([], 1, "No fix names it")
     story.run("show", "CVE-2030-111", status=1)

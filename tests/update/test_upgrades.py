@@ -29,10 +29,11 @@ from tests.support import Repo, assert_equals_fresh_index, lines, run
 ORPHAN = "An orphan that git has pruned"
 # Format 1 cut a criterion at the end of its first line. Reading it again corrects that.
 WRAPPED_CRITERION = f"'works {' '.join(lines(9).splitlines())}'"
-JUDGEMENTS = {"verdicts", "copy_signs", "copy_groups", "feature_hints"}
+JUDGEMENTS = {"verdicts", "copy_signs", "copy_groups", "changelog_claims", "feature_hints"}
 OVER_PATHS = {"paths", "entity_paths", "path_kinds", "entity_identity", *JUDGEMENTS}
 OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
 OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "picked_runs", "agents", *JUDGEMENTS}
+MEASURED_AGAIN = ("bug_origins", "affected_releases")
 RELEASES = {"format-1": 1, "format-2": 2, "format-2-by-54b3f83": 2}
 """The format of each. The first two are by the commits that brought their formats."""
 
@@ -66,7 +67,18 @@ def assert_has_released_views(connection, release, source="views", without=()):
         rows = view_as_text(connection, view, released["columns"])
         if release == "format-1":
             rows = [row.replace(WRAPPED_CRITERION, "works") for row in rows]
-        assert rows == released["rows"], view
+        wanted = released["rows"]
+        if view in MEASURED_AGAIN:
+            place = released["columns"].index("confidence")
+            rows, wanted = ([without_value(row, place) for row in each] for each in (rows, wanted))
+        if view == "affected_releases":  # It has gained the releases that cannot be ruled out.
+            rows = [row for row in rows if row in wanted]
+        assert rows == wanted, view
+
+
+def without_value(row, place):
+    values = row.split(", ")
+    return values[:place] + values[place + 1 :]
 
 
 def assert_only_gains_columns(command, answer, released):
@@ -204,7 +216,7 @@ def test_what_a_layer_extracts_changes_only_with_its_version(history):
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
         rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
         digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
-    assert digests == {("commits", 1): 2574699956, ("changes", 5): 1842004288, ("entities", 4): 1640529731}
+    assert digests == {("commits", 1): 2574699956, ("changes", 6): 915271735, ("entities", 4): 1640529731}
 
 
 def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):
@@ -252,7 +264,7 @@ def test_a_changed_rule_makes_anew_what_names_it(indexed, later):
 
 def test_a_changed_rule_for_fixes_judges_again_and_reads_no_commit(indexed, later):
     later.edit("gitledger/topics/fixes/judging/rulings.py", "_DECLARED = 0.9", "_DECLARED = 0.75")
-    assert work_done(later.run(indexed, "index", "-v")) == ({}, {"verdicts"})
+    assert work_done(later.run(indexed, "index", "-v")) == ({}, {"verdicts", "changelog_claims"})
     assert later.csv(indexed, "select confidence from fixes") == ["0.75"]
 
 
@@ -305,12 +317,14 @@ def test_a_constant_that_sql_takes_from_python_is_a_rule_too(indexed, later):
 @pytest.mark.parametrize(
     ("file", "text", "read", "made_anew"),
     [
-        ("gitledger.toml", 'fixes.keywords = ["mend"]', {}, {"settings", "verdicts"}),
+        ("gitledger.toml", 'fixes.keywords = ["mend"]', {}, {"settings", "verdicts", "changelog_claims"}),
         ("gitledger.toml", 'roles.doc = ["src/"]', {}, {"settings", *OVER_PATHS}),
         ("gitledger.toml", 'entities.exclude = ["b.md"]', {"entities": 1}, OVER_ENTITIES),
         ("gitledger.toml", 'entities.states.ready = "active"', {}, {"settings"}),
         (".mailmap", "Bob <bo@example.com>", {}, {"people", "persons"}),
-        ("gitledger.toml", 'releases = ["v*"]', {}, {"settings", "releases"}),
+        ("gitledger.toml", 'releases = ["v*"]', {}, {"settings", "releases", "changelog_claims"}),
+        ("gitledger.toml", 'fixes.copies.abcd = "1234"', {}, {"settings", "copy_groups", "changelog_claims"}),
+        ("gitledger.toml", 'fixes.causes.abcd = "1234"', {}, {"settings"}),
     ],
 )
 def test_a_setting_redoes_only_what_depends_on_it(indexed, file, text, read, made_anew):

@@ -47,7 +47,8 @@ def claim_of(text: str, heading: str) -> Claim | None:
     (['#9'], 'mend a regression from #8 in `cart::lineitem`', ['lineitem'])
     """
     section, advisories = section_of(heading), own_advisories(text)
-    if not (advisories or section in ("fix", "security") or _CALLS_ITSELF_A_FIX.is_in(after_prefixes(lower(text)))):
+    calls_itself_a_fix = any(map(_CALLS_ITSELF_A_FIX.is_in, (lower(text), after_prefixes(lower(text)))))
+    if not (advisories or section in ("fix", "security") or calls_itself_a_fix):
         return None
     words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
     words = _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")

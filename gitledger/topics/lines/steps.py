@@ -103,7 +103,8 @@ def take_step(edits: list[Edit], read: FileReader, traits: CommitTraits) -> Step
 def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTraits) -> list[Origins]:
     """Return the origins of the lines that a commit adds, as they are unless it carries them.
 
-    Outside of source code, and where the text was not read, nothing shows that a line is new. So it goes on from the one in its place.
+    Outside of source code, and where the text was not read, nothing shows that a line is new. So it goes on from
+    the one in its place.
     """
     own = _shared(edit.commit, edit.commit, edit.commit)
     passed_over = traits.passed_over.get(edit.commit)

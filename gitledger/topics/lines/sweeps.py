@@ -1,5 +1,7 @@
 """Telling a sweep, which rewrites lines all over by a fixed recipe and leaves what they say as it was."""
 
+from gitledger.topics.messages.subjects import after_prefixes
+from gitledger.topics.messages.upkeep import is_a_linters_run
 from gitledger.topics.patterns import Pattern, lower
 
 _SWEEP = Pattern(
@@ -11,4 +13,7 @@ _MENDING = Pattern(r"\b(fix|bug|revert|missing)")
 
 def is_sweep(subject: str) -> bool:
     """Tell a sweep by its subject. The words of its lines change, so the lines themselves cannot tell."""
-    return _SWEEP.is_in(lower(subject)) and not _MENDING.is_in(lower(subject))
+    words = lower(subject)
+    if _SWEEP.is_in(words):
+        return not _MENDING.is_in(words)
+    return is_a_linters_run(after_prefixes(words))

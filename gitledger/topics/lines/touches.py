@@ -13,6 +13,8 @@ _NEIGHBOURS = 3
 _AROUND_AN_INSERTION = 5
 """What an insertion mends is not shown by any line, so more are followed there."""
 _MOST_LINES_TO_A_NEIGHBOUR = 100
+_MOST_HUNKS_WITH_CONTEXT = 12
+"""An edit with more has enough lines of its own, and such edits hold half of all hunks."""
 
 
 @define
@@ -57,15 +59,16 @@ def touches_of(step: Step) -> dict[Origins, Touch]:
 
 
 def _surroundings(step: Step) -> tuple[list[int], list[int]]:
-    """Return the statements beside an edit's insertions, and its further context. Only source code has that."""
+    """Return the statements beside an edit's insertions, and its further context. Only source code has the latter."""
     neighbours, context = list[int](), list[int]()
-    is_source = step.edit.added_marks is not None
-    for start, end, removes_code in _telling_hunks(step):
+    hunks = _telling_hunks(step)
+    has_context = step.edit.added_marks is not None and len(hunks) <= _MOST_HUNKS_WITH_CONTEXT
+    for start, end, removes_code in hunks:
         if not removes_code:
-            for side in _statements_around(step.old, start, end, _AROUND_AN_INSERTION if is_source else _NEIGHBOURS):
+            for side in _statements_around(step.old, start, end, _AROUND_AN_INSERTION if has_context else _NEIGHBOURS):
                 neighbours += side[:_NEIGHBOURS]
                 context += side[_NEIGHBOURS:]
-        elif is_source:
+        elif has_context:
             context += chain(*_statements_around(step.old, start, end, _NEIGHBOURS))
     return neighbours, context
 

@@ -42,6 +42,14 @@ _AROUND_A_FORMATTER = any_of(
 FORMATTER_RUN = Pattern(rf"^(?:{_AROUND_A_FORMATTER}|{FORMATTER}|[\W\d])+$")
 """The whole text says that a formatter was run, as in "apply black" or "reformat the code with prettier"."""
 
+_AROUND_A_LINTER = any_of(
+    """fix, fixes, fixed, auto ?fix*, address*, appease, resolve*, satisfy, silence, make, happy, update, ci, s,
+    warning*, error*, issue*, finding*, complaint*, suggestion*, offense*, rule*, check*, failure*, doc, docs,
+    formatting, new, newer, some, more, a, few, bunch, of, in, from, for, version*, rubocop, golangci"""
+)
+_LINTER = Pattern(any_of(f"{LINTERS}, linting, rubocop"))
+_ONLY_LINTING = Pattern(rf"^(?:{_LINTER}|{_AROUND_A_LINTER}|{_AROUND_A_FORMATTER}|{FORMATTER}|[\W\d])+$")
+
 _TOOL = any_of(f"{LINTERS}, {_FORMATTERS}")
 _NOTHING_BUT_UPKEEP = Pattern(
     rf"^({_PLAIN_RELEASE}|(start|release)( \S+){{0,2}} v?\d+\.\d|v?\d+\.\d\S*( released?)?$|\[pre-commit\.ci\]"
@@ -51,6 +59,15 @@ _NOTHING_BUT_UPKEEP = Pattern(
     rf"|make (the )?{_TOOL} happy$"
     r"|(delete|drop|remove)\w* (dead|unused) (\w+ )?(code|imports?|includes?|variables?)$)"
 )
+
+
+def is_a_linters_run(action: str) -> bool:
+    """Tell whether all that a text says is that a linter was obeyed.
+
+    >>> is_a_linters_run("clippy and doc fixes (#8)"), is_a_linters_run("fix a crash that clippy found")
+    (True, False)
+    """
+    return _LINTER.is_in(action) and _ONLY_LINTING.is_in(action)
 
 
 def says_only_upkeep(title: str) -> bool:

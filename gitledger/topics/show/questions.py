@@ -7,7 +7,6 @@ from attrs import frozen
 from gitledger.errors import QueryError
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
 from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
-from gitledger.topics.show.releases import explain_bugs, why_in_no_release
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import question
 
@@ -83,7 +82,7 @@ class ShowQuestions(Questions):
         if thing.kind == "commit":
             remarks += self._tell_of_releases(parts)
             if has_lines and (bool(parts["suspects"]) or self.database.value("show/release.is_copy_of_a_fix")):
-                own, remark = explain_bugs(self, [thing.key])[thing.key]
+                own, remark = self._explain_bugs([thing.key])[thing.key]
                 parts, remarks = parts | own, [*remarks, remark]
         if thing.kind == "advisory":
             remarks += self._tell_of_fixes(parts, has_lines=has_lines)
@@ -92,7 +91,7 @@ class ShowQuestions(Questions):
     def _tell_of_releases(self, parts: Parts) -> list[str]:
         """Return why the chosen commit is in no release, if that is so and there are any."""
         is_told = parts["releases"] or not self.database.value("lines.has_releases")
-        return [] if is_told else [why_in_no_release(self.database)]
+        return [] if is_told else [self.database.value("show/release.standing")]
 
     def _tell_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
         """Add to an advisory's parts what `show` says of the releases of each of its fixes."""
@@ -103,7 +102,7 @@ class ShowQuestions(Questions):
             return [f"No fix names it, so the versions that it affects are not known.{advice}"]
         parts["candidates"] = []
         remarks = [] if has_lines else [self._how_to_see("the versions that have the bug")]
-        bugs = explain_bugs(self, fixes) if has_lines else {}
+        bugs = self._explain_bugs(fixes) if has_lines else {}
         for fix in fixes:
             self.database.run("show/commit.choose", key=fix)
             own = {"releases": self.database.records("show/commit.releases")}
@@ -114,6 +113,11 @@ class ShowQuestions(Questions):
             for name, rows in own.items():
                 parts[name] = [*parts.get(name, ()), *({"hash": fix} | row for row in rows)]
         return remarks
+
+    def _explain_bugs(self, fixes: list[str]) -> dict[str, tuple[Parts, str]]:
+        from gitledger.topics.show.bugs import explain_bugs  # Slow to import.
+
+        return explain_bugs(self, fixes)
 
     def _how_to_see(self, what: str) -> str:
         return f"To see {what}, {self.access.how_to_build('lines')}."

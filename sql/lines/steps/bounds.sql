@@ -69,7 +69,7 @@ implementation as (
 
 lines as materialized (
     select
-        fix, copy, hash as traced, path, line_number, first_origin, true_origin,
+        fix, copy, hash as traced, path, line_number, first_origin, true_origin, code_count,
         rules.votes_of_lines(code_count, neighbour_count, coalesce(context_count, 0)) as votes
     from derived.touched_lines
     join (from derived.replayed_commits semi join tracings using (hash)) using (number)
@@ -100,9 +100,15 @@ spared as materialized (
     where released_number between first_number and last_number
 ),
 
--- A line votes for its first origin. If a release that was spared has that, it also votes for its last change.
+-- A line votes for its first origin. It also votes for its last change if that is a feature, or if a release that was
+-- spared has only the first origin.
 ballots as (
     select *, first_origin as number from lines
+    union all
+    select * replace (rules.votes_for_a_later_feature(code_count) as votes), true_origin
+    from lines
+    semi join (select number as true_origin from categories where category = 'feature') using (true_origin)
+    where code_count > 0 and true_origin != first_origin
     union all
     select *, true_origin
     from lines

@@ -37,29 +37,24 @@ with fixing as materialized (from staging.mending_commits semi join query_table(
 
 named as materialized (from staging.named_causes semi join fixing using (hash)),
 
--- A release or a run of a linter causes no bug. What the linter wrote goes to whoever wrote it first.
-blameless as materialized (select hash, category from derived.verdicts where category in ('release', 'format')),
-
+-- A release causes no bug.
 touched as (
     select
-        touched.hash, path,
-        case when category = 'format' then first_hash else earlier_hash end as suspect,
-        suspect = first_hash as is_first_author,
+        hash, path, earlier_hash, earlier_hash = first_hash as is_first_author,
         rules.line_tier(nature, code_count, neighbour_count) as tier,
         rules.telling_lines(line_count, code_count, neighbour_count) as weight
-    from staging.touched_lines as touched
+    from staging.touched_lines
     semi join fixing using (hash)
     join staging.change_natures using (hash, path)
-    left join blameless on blameless.hash = earlier_hash
-    where category is null or suspect not in (select hash from blameless)
+    anti join (select hash as earlier_hash from derived.verdicts where category = 'release') using (earlier_hash)
 ),
 
 weighed as materialized (
     select
-        hash, suspect as earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count,
+        hash, earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count,
         bool_or(is_first_author) filter (tier = best_tier) as is_first_author
     from (select *, min(tier) over (partition by hash) as best_tier from touched)
-    group by hash, suspect
+    group by hash, earlier_hash
     having bool_or(tier = best_tier)
 ),
 

@@ -1,17 +1,11 @@
-"""What `show` says of a commit's releases: that it has none yet, and which versions have the bug that it fixes."""
+"""What `show` says of the versions that have the bug which a commit fixes."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from gitledger.store.database import Database
 from gitledger.topics.lines.affected import Beginning, find_affected_versions
 from gitledger.topics.questions import Questions
 from gitledger.topics.show.parts import Parts
-
-
-def why_in_no_release(database: Database) -> str:
-    """Explain why no release brings the chosen commit."""
-    return str(database.value("show/release.standing"))
 
 
 def explain_bugs(ledger: Questions, fixes: Sequence[str]) -> dict[str, tuple[Parts, str]]:
