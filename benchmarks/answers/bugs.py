@@ -95,14 +95,18 @@ def _affected(sample: Sample, fixes: list[str]) -> dict[str, dict[str, bool]]:
 
 
 def _released_series_changed_by(sample: Sample, fix: str) -> set[str]:
-    """Return the series whose package a fix changes, and which had begun before it."""
+    """Return the series whose package a fix changes, and which had begun before it, unless all had been overtaken."""
     folders = package_folders(sample)
     paths = sample.git("diff-tree", "-r", "-c", "-z", "--no-commit-id", "--name-only", fix).split("\0")[:-1]
-    earlier = """select distinct series from releases join derived.commits using (hash)
-        where rank < (select rank from derived.commits where hash = $fix)"""
+    begun = """select series, series.folder is null and max(own.rank) < (
+            select max(rank) from releases join derived.commits using (hash) where rank < fix.rank)
+        from releases join derived.commits as own using (hash) join derived.series using (series),
+            derived.commits as fix
+        where fix.hash = $fix group by series, series.folder, fix.rank having min(own.rank) < fix.rank"""
     changes_root = not keeps_to(paths, set().union(*folders.values()))
-    return {
-        series
-        for series in sample.column(earlier, fix=fix)
+    overtaken = {
+        series: is_overtaken
+        for series, is_overtaken in sample.rows(begun, fix=fix)
         if (any(is_in(path, folders[series]) for path in paths) if series in folders else changes_root)
     }
+    return set() if all(overtaken.values()) else set(overtaken)

@@ -126,7 +126,7 @@ class Store:
         except (duckdb.ProgrammingError, duckdb.InterruptException):
             raise
         except duckdb.Error as error:
-            if damage := integrity.find_damage(self.path):
+            if not is_lack_of_memory(error) and (damage := integrity.find_damage(self.path)):
                 raise integrity.damage_error(self.path, damage) from error
             raise
 

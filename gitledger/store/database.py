@@ -2,12 +2,12 @@
 
 import tempfile
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
@@ -16,6 +16,7 @@ from gitledger.errors import LayerNotBuiltError, QueryError
 from gitledger.records import Result, Row
 from gitledger.rows import Rows
 
+_Answer = TypeVar("_Answer")
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
 _BYTES_FOR_ONE_THREAD = 16 << 20
@@ -86,11 +87,15 @@ class Database:
         [value] = self.column(name, **parameters) or [None]
         return value
 
+    def alongside(self, name: str, /, **parameters: Any) -> AbstractContextManager[Future[list[Row]]]:
+        """Run a slow statement `apart`."""
+        return self.apart(lambda database: database.rows(name, **parameters))
+
     @contextmanager
-    def alongside(self, name: str, /, **parameters: Any) -> Iterator[Future[list[Row]]]:
-        """Run a slow question on another core while the block goes on. If the block fails, it is cancelled."""
+    def apart(self, ask: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
+        """Ask on another core while the block goes on, with other temporary tables. A failed block cancels that."""
         with self.connection.cursor() as cursor, ThreadPoolExecutor() as thread:
-            answer = thread.submit(Database(cursor).rows, name, **parameters)
+            answer = thread.submit(ask, Database(cursor))
             try:
                 yield answer
                 answer.result()

@@ -7,6 +7,7 @@ import duckdb
 
 from gitledger import sqlfiles
 from gitledger.errors import IncompatibleLedgerError, StoreError
+from gitledger.machine import address_space_cap
 from gitledger.store import integrity
 from gitledger.store.database import Database
 from gitledger.store.generations import is_generation
@@ -25,6 +26,9 @@ def open_for_reading(path: Path) -> duckdb.DuckDBPyConnection:
         if version > sqlfiles.format_version():
             cause = f"{path} was written by a newer version of gitledger, in format {version}"
             raise IncompatibleLedgerError(cause, "Upgrade gitledger.")
+        # DuckDB knows the machine's memory and a container's, but not this cap. Code and threads take most of it.
+        if cap := address_space_cap():
+            Database(connection).run("store.limit_memory", size=f"{cap // 4} bytes")
         unless_returned.pop_all()
     return connection
 

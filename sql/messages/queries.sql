@@ -1,2 +1,2 @@
 -- name: pull_request
-select hash from staging.numbered_commits where target = $name
+with wanted as (select $name::varchar as prefix) select hash from staging.numbered_commits('wanted')

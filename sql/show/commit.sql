@@ -77,7 +77,7 @@ select relation, hash, date, subject from sides join staging.commits using (hash
 
 -- name: suspects
 select earlier_hash as hash, date, person, subject, confidence
-from staging.suspects('picked') as suspects
+from (from suspicions where hash = $key)
 join staging.commits on commits.hash = earlier_hash
 order by is_best desc, blame_rank
 

@@ -47,17 +47,26 @@ with members as (select '' as key, hash from chosen)
 
 select release, released_at from staging.first_releases_of_all('members') order by released_at, release
 
--- name: blaming_fixes
-with blaming as materialized (
-    select hash from staging.touched_lines where earlier_hash in (select hash from chosen)
+-- name: find_suspects
+-- Those of the chosen commits, and of the later ones that may suspect them. One statement is planned in half the time.
+create or replace temporary table suspicions as
+with related as materialized (
+    select hash
+    from derived.touched_lines
+    join derived.replayed_commits using (number)
+    where coalesce(true_origin, origin) in (select number from derived.replayed_commits semi join chosen using (hash))
     union
-    select hash from staging.citations where earlier_hash in (select hash from chosen)
-    except
+    select hash from staging.named_causes where earlier_hash in (select hash from chosen)
+    union
     select hash from chosen
 )
 
+from staging.suspects('related')
+
+-- name: blaming_fixes
 select hash, date, subject, max(confidence) as confidence
-from staging.suspects('blaming')
+from suspicions
+anti join chosen using (hash)
 join staging.commits using (hash)
 where earlier_hash in (select hash from chosen) and is_best
 group by hash, date, subject, rank

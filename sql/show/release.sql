@@ -14,8 +14,11 @@ from releases
 where name = $key
 
 -- name: standing
--- This and the next are about the commit that is picked.
+-- This and the rest are about the commit that is picked.
 select reason from staging.why_unreleased('picked')
+
+-- name: has_a_named_cause
+select exists (from staging.named_causes semi join picked using (hash))
 
 -- name: is_copy_of_a_fix
 -- A copy of a merge also stands for the commits that the merge brought.

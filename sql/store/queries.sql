@@ -9,6 +9,9 @@ detach ledger
 -- name: spill_to
 set temp_directory = $spill_folder
 
+-- name: limit_memory
+set memory_limit = $size
+
 -- name: use_one_thread
 set threads = 1
 

@@ -41,9 +41,10 @@ def test_a_few_statements_in_a_new_order_are_a_change_and_no_move(moving, is_a_m
         (b"size = count(items);", b"raise Empty from None", False, False),
         (b"n = a + 1;", b"n = a + 2;", True, False),
         (b"// Count the items", b"// Count all the items", False, False),
+        (b"   count the items */", b"   count all the items */", False, False),
         (b"send(peer, '\0', size);", b"send(peer, '\0\0', size + 1);", True, True),
     ],
-    ids=["much alike", "half alike", "unlike", "short", "a comment", "zero bytes"],
+    ids=["much alike", "half alike", "unlike", "short", "a comment", "its end", "zero bytes"],
 )
 def test_a_line_from_elsewhere_must_be_more_alike_than_one_in_place(before, after, in_place, elsewhere):
     assert (is_reworded(before, after), is_reworded(before, after, in_place=False)) == (in_place, elsewhere)

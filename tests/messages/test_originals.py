@@ -10,6 +10,7 @@ from gitledger.topics.messages.originals import originals_in
     [
         ("Round down\n(cherry picked from commit 4f2a9c1)", ["4f2a9c1"]),
         ("[PR #8/4f2a9c1 backport][3.14] Round down (#9)", ["#8", "4f2a9c1"]),
+        ("Patchback/backports/3.9/4f2a9c1/pr 8 (#9)", ["4f2a9c1"]),
         ("Round down\nBackport of 4f2a9c1", ["4f2a9c1"]),
         ("Round down\nThis is a manual backport of PR #8.", ["#8"]),
         ("Round down (backport #8) (#9)", ["#8"]),

@@ -128,6 +128,16 @@ def test_a_package_without_tags_of_its_own_may_have_shipped_with_another(repo):
     assert "is not known: the fix changes no package that had releases of its own" in remark(repo, fix)
 
 
+def test_a_root_that_is_no_longer_released_does_not_stand_for_such_a_package(repo):
+    manifests = {f"{name}/Cargo.toml": f'[package]\nname = "{name}"\n' for name in ("core", "sync")}
+    add(repo, "One crate", {"Cargo.toml": '[package]\nname = "all"\n'}, "v0.2.0")
+    files = manifests | {"Cargo.toml": "[workspace]\n", "core/a.py": lines(3), "sync/parser.py": PARSER}
+    add(repo, "feat: two crates", files, "core-0.3.0")
+    fix = change(repo, "fix: a huge size", "read(size)", "read(min(size, MOST))", "core-0.4.0", "sync/parser.py")
+    assert releases(repo, fix) == ("core-0.3.0", "")
+    assert "is not known" in remark(repo, fix)
+
+
 def test_a_fix_that_is_reverted_protects_no_later_release(repo):
     add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
     fix = change(repo, "fix: a huge size", "read(size)", "read(min(size, MOST))", "v1.1.0")
@@ -203,6 +213,7 @@ def test_a_cause_that_the_message_names_is_the_likely_one_and_a_stated_one_rules
     assert repo.rows("select earlier_hash, confidence from bug_origins where hash = ? and is_best", fix) == [
         (stated, 1)
     ]
+    assert [row["hash"] for row in repo.ledger.show(stated).parts["blaming_fixes"]] == [fix]
     assert {row["evidence"] for row in repo.ledger.show(fix).parts["beginnings"]} == {"fixes.causes states it"}
 
 

@@ -193,6 +193,14 @@ def test_a_full_disk_leaves_the_ledger_as_it_was(repo, spare_bytes):
     assert repo.ledger.update().commits_added == 1
 
 
+def test_a_query_keeps_within_a_cap_on_the_address_space(repo):
+    query, cap = "select current_setting('memory_limit') as size", 16 << 30
+    done = repo.run(
+        "sql", query, "--format", "csv", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+    )
+    assert done.stdout == "size\n4.0 GiB\n"
+
+
 def test_an_unwritable_folder(repo, tmp_path):
     (tmp_path / "file").touch()
     assert "cannot write" in repo.run("index", "--db", tmp_path / "file/ledger.duckdb", status=1).stderr

@@ -1,6 +1,7 @@
 """The layer `changes`: each file that a commit changes, and what its patch amounts to."""
 
 from functools import partial
+from typing import Any
 
 from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Commit, FileChange, MergeChange, Patch
@@ -29,7 +30,7 @@ def _extract(blobs: BlobReader, commit: Commit, rows: FactRows) -> None:
 
 def _add_file_change(rows: FactRows, commit: str, change: FileChange, blobs: BlobReader) -> None:
     entry, patch = change.entry, change.patch or _UNKNOWN_PATCH
-    content = dict(zip(Content._fields, patch.description or NO_CONTENT, strict=True))
+    content: dict[str, Any] = dict(zip(Content._fields, patch.description or NO_CONTENT, strict=True))
     if (starts := content.pop("entry_lines")) and entry.blob:
         text = decode_text(blobs.read(entry.blob, _MOST_BYTES_OF_A_CHANGELOG) or b"")
         for each in entries_at(text, set(starts)):

@@ -102,7 +102,7 @@ def find_affected_versions(ledger: Questions, fixes: Sequence[str]) -> dict[str,
 
 def _read_lines(ledger: Questions, places: Collection[tuple[str, int]]) -> dict[tuple[str, int], str]:
     """Return the text at each blob and line number. Only git has that, so without the repository there is none."""
-    texts = {}
+    texts = dict[tuple[str, int], bytes]()
     if places:
         with suppress(NotARepositoryError), ledger.repository.sealed_briefly() as git, BlobReader(git) as reader:
             for blob, own in groupby(sorted(places), itemgetter(0)):

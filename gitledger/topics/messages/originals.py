@@ -1,7 +1,7 @@
 """How a message says that its commit is a backport or a cherry-pick, and of what.
 
 git           (cherry picked from commit 4f2a9c1)
-patchback     [PR #8/4f2a9c1 backport][1.x] Title
+patchback     [PR #8/4f2a9c1 backport][1.x] Title                    Patchback/backports/1.x/4f2a9c1/pr 8
 Other bots    Title (backport #8)          Backport PR #8: Title
 Linux         commit 4f2a9c1 upstream.     [ Upstream commit 4f2a9c1 ]
 People        Backport of 4f2a9c1 and #8   Cherry-picked-from: 4f2a9c1     Original commit: 4f2a9c1
@@ -26,6 +26,7 @@ _STATEMENT = IN_MESSAGES.add(
     # What is "cherry-picked from #8" is only a part of that pull request.
     rf"|{_OPENING}{_MANNER}(?:{_PICK}[- ]from|(?:original|upstream)[- ]commit):?\s+{_HASH}(?:{_AND}{_HASH})*"
     rf"|[\[(](?:pr )?(?:{_NUMBER}/)?(?:{COMMIT_HASH}|{_NUMBER}) backport[\])]|^commit {COMMIT_HASH} upstream\b"
+    rf"|^patchback/backports/\S+/{COMMIT_HASH}/"
 )
 # A part of a fix is no proof that the bug is gone. Neither is a plan, or the box of a template.
 _NO_WHOLE_COPY = Pattern(r"(?im)^.*(?:\bpartial|\bin part\b|\bparts? of\b|\btodo\b|\[ \]).*$")

@@ -58,7 +58,8 @@ def ask_about(database: Database, layout: Layout, key: str, *, has_lines: bool) 
         return database.records(name, **used)
 
     with database.alongside("features.of_commits", hashes=[key]) if layout.has_feature else nullcontext() as features:
-        for step in (*layout.steps, "judge"):
+        needs_suspects = has_lines and "blaming_fixes" in layout.parts_from_lines
+        for step in (*layout.steps, "judge", *["find_suspects"] * needs_suspects):
             ask(step)
         lists = {part: ask(part) for part in layout.parts + layout.parts_from_lines * has_lines}
     known["feature"] = dict[str, str](features.result()).get(key) if features else None

@@ -1,10 +1,13 @@
 """All that the ledger knows about one thing."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from attrs import frozen
 
 from gitledger.errors import QueryError
+from gitledger.store.database import Database
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
 from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
 from gitledger.topics.show.things import Thing, ThingKind, find_things
@@ -75,18 +78,33 @@ class ShowQuestions(Questions):
         layout = LAYOUTS[thing.kind]
         wants_lines = bool(layout.parts_from_lines) or thing.kind in ("person", "advisory")
         has_lines = wants_lines and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
-        facts, parts = ask_about(self.database, layout, thing.key, has_lines=has_lines)
+        ask = partial(ask_about, layout=layout, key=thing.key, has_lines=has_lines)
+        if thing.kind == "commit" and has_lines:
+            return self._explain_with_its_bug(thing.key, ask)
+        facts, parts = ask(self.database)
         remarks = []
         if layout.parts_from_lines and not has_lines:
             remarks.append(self._how_to_see(" and ".join(_WORDING[part] for part in layout.parts_from_lines)))
         if thing.kind == "commit":
             remarks += self._tell_of_releases(parts)
-            if has_lines and (bool(parts["suspects"]) or self.database.value("show/release.is_copy_of_a_fix")):
-                own, remark = self._explain_bugs([thing.key])[thing.key]
-                parts, remarks = parts | own, [*remarks, remark]
         if thing.kind == "advisory":
             remarks += self._tell_of_fixes(parts, has_lines=has_lines)
         return facts, parts, remarks
+
+    def _explain_with_its_bug(
+        self, commit: str, ask: Callable[[Database], tuple[Facts, Parts]]
+    ) -> tuple[Facts, Parts, list[str]]:
+        """Add the versions that have a commit's bug, if it mends one. The rest is asked meanwhile."""
+        with self.database.apart(ask) as asked:
+            self.database.run("show/commit.choose", key=commit)
+            signs = ("show/release.is_copy_of_a_fix", "show/release.has_a_named_cause")
+            bugs = self._explain_bugs([commit]) if any(map(self.database.value, signs)) else {}
+        facts, parts = asked.result()
+        remarks = self._tell_of_releases(parts)
+        if not bugs:
+            return facts, parts, remarks
+        own, remark = bugs[commit]
+        return facts, parts | own, [*remarks, remark]
 
     def _tell_of_releases(self, parts: Parts) -> list[str]:
         """Return why the chosen commit is in no release, if that is so and there are any."""

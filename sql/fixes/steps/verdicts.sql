@@ -58,7 +58,7 @@ create view staging.reverts as
 with reverting as materialized (select hash from staging.verdicts where category = 'revert'),
 
 by_hash as materialized (
-    select hash, earlier_hash from staging.citations semi join reverting using (hash) where kind = 'reverts'
+    select distinct hash, earlier_hash from staging.citations_by_hash semi join reverting using (hash) where kind = 'reverts'
 ),
 
 -- After a squash or a rebase, the hash in a revert names nothing, but the quoted subject still does.

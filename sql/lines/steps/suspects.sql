@@ -24,18 +24,24 @@ named as (
 
 from named qualify is_stated = bool_or(is_stated) over (partition by hash);
 
--- The commits on HEAD that mend a bug: the fixes, and any other whose cause is named.
-create view staging.mending_commits as
+-- The commits on HEAD that mend a bug: the fixes, and any other whose cause is named. `causes` is the name of a table
+-- with rows of staging.named_causes, which is slow to plan.
+create macro staging.mending_given(causes) as table
 select hash, is_security
 from staging.verdicts
 semi join derived.landings using (hash)
-where category = 'fix' or hash in (select hash from staging.named_causes);
+where category = 'fix' or hash in (select hash from query_table(causes));
+
+create view staging.mending_commits as
+with causes as materialized (from staging.named_causes) from staging.mending_given('causes');
 
 -- The rows of bug_origins for some commits. `commits` is the name of a table of hashes.
 create macro staging.suspects(commits) as table
-with fixing as materialized (from staging.mending_commits semi join query_table(commits) using (hash)),
+with causes as materialized (from staging.named_causes),
 
-named as materialized (from staging.named_causes semi join fixing using (hash)),
+fixing as materialized (from staging.mending_given('causes') semi join query_table(commits) using (hash)),
+
+named as materialized (from causes semi join fixing using (hash)),
 
 -- A release causes no bug.
 touched as (

@@ -25,6 +25,7 @@ stretches as materialized (
     where is_listed
 )
 
-select hash, earlier_hash, name as release, series, confidence, is_likely
-from (select *, unnest(generate_series(first_height, last_height)) as height from stretches)
-join derived.releases using (series, height);
+-- There are millions of rows. A join with the releases might hold them all in memory, and this lets them stream.
+select hash, earlier_hash, unnest(names[first_height + 1 : last_height + 1]) as release, series, confidence, is_likely
+from stretches
+join (select series, list(name order by height) as names from derived.releases group by series) using (series);

@@ -23,7 +23,8 @@ select hash, target from own where not is_alone;
 
 -- The commit on HEAD that a number such as #12 stands for: the merge of that pull request, or else its first commit.
 -- Where patches are landed by hand, only "Closes #12" tells, so the first commit that closes it is the last resort.
-create view staging.numbered_commits as
+-- `citing` is the name of a table whose prefixes have the numbers that are wanted.
+create macro staging.numbered_commits(citing) as table
 select target, arg_min(hash, (is_closed, len(parents) < 2, case when len(parents) > 1 then -rank else rank end, hash))
     as hash
 from (
@@ -31,28 +32,34 @@ from (
     union all
     select hash, target, closes from derived.issues where closes
 )
+semi join query_table(citing) on prefix = target
 semi join derived.landings using (hash)
 join derived.commits using (hash)
 group by target;
 
--- The earlier commits that messages revert, blame or follow up, by a hash that names exactly one, or by a number.
-create view staging.citations as
--- A merge that brings in a single commit has no lines of its own to blame.
-with lone_commits as (
-    select merged_by, min(hash) as hash from derived.landings group by merged_by having count(*) = 1
-)
-
+-- The earlier commits that messages revert, blame or follow up, by a hash that names exactly one.
+create view staging.citations_by_hash as
 select cited.hash, any_value(earlier.hash) as earlier_hash, kind
 from derived.citations as cited
 join derived.commits as earlier on left(earlier.hash, 7) = left(prefix, 7) and starts_with(earlier.hash, prefix)
 group by cited.hash, prefix, kind
-having count(distinct earlier.hash) = 1
+having count(distinct earlier.hash) = 1;
+
+-- The same, and those that they blame by a number.
+create view staging.citations as
+-- A merge that brings in a single commit has no lines of its own to blame.
+with lone_commits as (
+    select merged_by, min(hash) as hash
+    from derived.landings where merged_by is not null group by merged_by having count(*) = 1
+)
+
+from staging.citations_by_hash
 
 union
 
 select cited.hash, earlier.hash, kind
 from derived.citations as cited
-join staging.numbered_commits as numbered on target = prefix
+join staging.numbered_commits('derived.citations') as numbered on target = prefix
 left join lone_commits on merged_by = numbered.hash
 join derived.commits as earlier on earlier.hash = coalesce(lone_commits.hash, numbered.hash)
 join derived.commits as later on later.hash = cited.hash and later.rank > earlier.rank;
@@ -72,7 +79,7 @@ with by_hash as (
 numbered as (
     select target, arg_min(hash, (is_off_head, rank, hash)) as original
     from (
-        select target, hash, false as is_off_head from staging.numbered_commits
+        select target, hash, false as is_off_head from staging.numbered_commits('derived.picks')
         union all
         select target, hash, true from derived.pull_requests where is_alone
     )

@@ -36,15 +36,17 @@ from placed;
 create macro staging.changed_series(commits) as table
 with changes as materialized (from staging.changed_paths semi join query_table(commits) using (hash)),
 
+at_head as materialized (select series, folder from staging.series),
+
 around as materialized (
     select path, series, is_own
     from (select path, unnest(staging.folders_around(path)) as folder from (select distinct path from changes))
     join (
-        from derived.series_folders union select series, folder, true from staging.series where folder is not null
+        from derived.series_folders union select series, folder, true from at_head where folder is not null
     ) using (folder)
 ),
 
-roots as (select series from staging.series where folder is null)
+roots as (select series from at_head where folder is null)
 
 select hash, series from changes join around using (path) where is_own
 union
