@@ -12,9 +12,11 @@ with involved as (
     select hash from derived.copy_groups union select hash from staging.carriers
     union select earlier_hash from staging.undoings
 ),
-mending as materialized (from staging.mending_commits anti join involved using (hash))
+mending as materialized (from staging.mending_commits anti join involved using (hash)),
+bounds as materialized (from staging.bug_bounds('mending'))
 select hash, list(distinct origin)
-from staging.bug_bounds('mending') join commits using (hash)
+from bounds join commits using (hash)
+where hash not in (select hash from staging.series_at_risk('bounds') where left_with is not null)
 group by hash, date
 having not bool_or(coalesce(origin in (from involved), false))
 order by date desc, hash"""
@@ -30,7 +32,7 @@ _VERSIONS = "select name, series, line, height from derived.releases where not i
 
 
 def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
-    """Where no copy or revert is involved, the tags that hold an origin of a fix's lines and lack it are listed."""
+    """Without a copy, a revert or a move between packages, the listed tags hold an origin and lack the fix."""
     picked, series_of = sample.pick(_PLAIN_FIXES), dict(sample.rows("select name, series from releases"))
     affected = _affected(sample, [fix for fix, _ in picked])
     other_roots = sample.git("rev-list", "--max-parents=0", "--tags", "^HEAD").split()
@@ -95,7 +97,7 @@ def _affected(sample: Sample, fixes: list[str]) -> dict[str, dict[str, bool]]:
 
 
 def _released_series_changed_by(sample: Sample, fix: str) -> set[str]:
-    """Return the series whose package a fix changes, and which had begun before it, unless all had been overtaken."""
+    """Return the series whose package a fix changes, which had begun before it and were not overtaken."""
     folders = package_folders(sample)
     paths = sample.git("diff-tree", "-r", "-c", "-z", "--no-commit-id", "--name-only", fix).split("\0")[:-1]
     begun = """select series, series.folder is null and max(own.rank) < (
@@ -109,4 +111,4 @@ def _released_series_changed_by(sample: Sample, fix: str) -> set[str]:
         for series, is_overtaken in sample.rows(begun, fix=fix)
         if (any(is_in(path, folders[series]) for path in paths) if series in folders else changes_root)
     }
-    return set() if all(overtaken.values()) else set(overtaken)
+    return {series for series, is_overtaken in overtaken.items() if not is_overtaken}

@@ -12,14 +12,25 @@ on_ref as materialized (
     from staging.ancestors(coalesce($missing_from::varchar, 'HEAD')) where $missing_from::varchar is not null
 ),
 
+-- A revert may name any copy of what it undoes.
+reverts as materialized (
+    select hash as revert, earlier_hash as hash from staging.undoings where $missing_from::varchar is not null
+),
+
 -- What is reverted on a branch is missing there, until that is reverted too. And what HEAD has taken back is not missed.
 undoings as materialized (
     select earlier_hash, hash, unnest([
         case when hash in (from on_ref) then 'ref' end,
         case when hash in (select hash from derived.landings) then 'HEAD' end
     ]) as branch
-    from staging.undoings
-    where $missing_from::varchar is not null
+    from (
+        select revert as hash, copy as earlier_hash
+        from reverts
+        join staging.copies_of('reverts') using (hash)
+        join derived.commits as later on later.hash = revert
+        join derived.commits as earlier on earlier.hash = copy
+        where earlier.rank < later.rank
+    )
 ),
 
 undone as materialized (

@@ -10,6 +10,9 @@ create macro rules.most_squashed_parts() as 20;
 create macro rules.most_copies_on_a_branch() as 4;
 create macro rules.most_copies() as 100;
 
+-- How far back a reverted merge that is not on HEAD is searched for the commits that it brought.
+create macro rules.most_commits_of_a_side() as 50;
+
 -- Which commit an entry of a changelog means.
 
 -- An entry may be written before its pull request lands. A commit that comes much later only happens to have the number.
@@ -20,7 +23,7 @@ create macro rules.most_commits_of_a_listed_fix() as 3;
 create macro rules.as_a_title(title) as rtrim(lower(title), ' .,()[]');
 create macro rules.as_a_name(path) as regexp_replace(lower(staging.file_name(path)), '[-_]|\..*', '', 'g');
 
-create macro rules.confidence_of_a_listed_fix(is_named, has_advisory, category, confidence) as case
+create macro rules.confidence_of_a_listed_fix(is_named, has_advisory) as case
     when has_advisory and is_named then 0.95
     else 0.8
 end;

@@ -21,13 +21,18 @@ select reason from staging.why_unreleased('picked')
 select exists (from staging.named_causes semi join picked using (hash))
 
 -- name: is_copy_of_a_fix
--- A copy of a merge also stands for the commits that the merge brought.
-with copies as materialized (select copy from staging.copies_of('picked'))
+-- A copy of a merge also stands for the commits that the merge brought. So does one from an advisory's private fork.
+with copies as materialized (select copy from staging.copies_of('picked')),
+
+standing_in as (
+    from copies except from picked
+    union select hash from derived.messages semi join picked using (hash) where is_from_private_fork
+)
 
 select exists (
     from staging.verdicts
     where category = 'fix' and (
         hash in (from copies)
-        or hash in (select hash from derived.landings where merged_by in (from copies except from picked))
+        or hash in (select hash from derived.landings where merged_by in (from standing_in))
     )
 )

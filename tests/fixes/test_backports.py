@@ -130,3 +130,35 @@ def test_skipped_fixes_are_counted_and_left_out(stable, written, asked):
 def test_a_branch_with_a_dot_needs_quotes(stable):
     stable.write({"gitledger.toml": f'backports.skipped.1.x = ["{stable.first}"]'})
     assert "needs quotes" in stable.run("fixes", status=1).stderr
+
+
+def test_a_change_to_the_docs_is_no_backport_of_code_whatever_it_says(stable):
+    stable.switch("1.x")
+    stable.commit(f"Prepare\n\nNeeded for the next commit (backport of {stable.first[:8]}).", {"README.md": "Sums\n"})
+    stable.switch("main")
+    assert missing(stable) == [stable.second, stable.first]
+
+
+def test_the_backport_of_a_backport_is_a_copy_too(stable):
+    title = f"[PR #8/{stable.first[:8]} backport] Sums"
+    stable.branch("2.x", "1.x")
+    between = stable.commit(title, {"cart.py": edited(lines(30), line_3="sum()")})
+    stable.switch("1.x")
+    stable.commit(f"{title} again\n\n(cherry picked from commit {between})", {"cart.py": edited(lines(30), line_4=0)})
+    stable.switch("main")
+    assert missing(stable) == [stable.second]
+    assert len(stable.ledger.show(stable.first).parts["copies"]) == 2
+
+
+@pytest.mark.parametrize("is_merged", [False, True], ids=["by the original's hash", "with its merge"])
+def test_a_backport_that_is_reverted_is_missing_again(stable, is_merged):
+    stable.branch("topic" if is_merged else "1.x", "1.x")
+    stable.clock += HOUR
+    stable.git("cherry-pick", "-x", stable.first)
+    if is_merged:
+        stable.switch("1.x")
+        stable.merge("topic")
+    stable.clock += HOUR
+    stable.git("revert", "--no-edit", *(["-m1", "HEAD"] if is_merged else [stable.first]))
+    stable.switch("main")
+    assert missing(stable) == [stable.second, stable.first]

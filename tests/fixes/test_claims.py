@@ -38,6 +38,7 @@ def release(repo, notes, version="1.0.1"):
         ("fix: the reader by @ada in https://example.com/a/b/pull/12", "What's Changed", ["#12"]),
         ("A regression from #8 is gone (#12)", "Fixed", ["#12"]),
         ("A reader (#12)", "Added", None),
+        (f"Upgrade jinja2 for {CVE}", "Security", None),
         (f"A reader that is not affected by {CVE} (#12)", "Added", None),
     ],
 )

@@ -10,6 +10,7 @@ from gitledger.topics.messages.originals import originals_in
     [
         ("Round down\n(cherry picked from commit 4f2a9c1)", ["4f2a9c1"]),
         ("[PR #8/4f2a9c1 backport][3.14] Round down (#9)", ["#8", "4f2a9c1"]),
+        ("[PR #8/4f2a9c1 backport] Round down\n(cherry picked from commit 4f2a9c1d0)", ["4f2a9c1d0", "#8"]),
         ("Patchback/backports/3.9/4f2a9c1/pr 8 (#9)", ["4f2a9c1"]),
         ("Round down\nBackport of 4f2a9c1", ["4f2a9c1"]),
         ("Round down\nThis is a manual backport of PR #8.", ["#8"]),
@@ -21,6 +22,8 @@ from gitledger.topics.messages.originals import originals_in
         ("Round down\nCherry-picked-from: 4f2a9c1", ["4f2a9c1"]),
         ("Round down\nIt needs a backport of 4f2a9c1 first.", []),
         ("Round down\nPartial backport of 4f2a9c1", []),
+        ("Round down\nBackport of 4f2a9c1 is not possible here.", []),
+        ("Round down\nStill to do: backport 4f2a9c1", []),
         ("Round down\nCherry-picked from #8", []),
         ("Round down\n- [ ] Backport #8", []),
         ('Revert "[PR #8/4f2a9c1 backport][3.14] Round down"', []),

@@ -101,6 +101,53 @@ def test_a_fix_that_only_adds_a_file_rules_nothing_out(repo):
     assert "is not known: the fix changes no code that was there before" in remark(repo, fix)
 
 
+def test_blame_on_an_unreleased_commit_does_not_make_up_for_lines(repo):
+    blamed = add(repo, "feat: more", {"more.py": lines(3, "more")})
+    assert releases(repo, add(repo, f"fix: the lost module\n\nFixes: {blamed}", {"parser.py": PARSER})) == (
+        "v0.1.0",
+        "",
+    )
+
+
+def test_code_that_a_revert_brings_back_is_as_old_as_it_was(repo):
+    add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
+    add(repo, "Drop the parser", {"parser.py": None})
+    repo.clock += HOUR
+    repo.git("revert", "--no-edit", "HEAD")
+    assert releases(repo, change(repo, "fix: a huge size", "read(size)", "read(size % MOST)"))[0] == "v1.0.0"
+
+
+def test_the_age_of_a_copied_file_is_not_known(repo):
+    add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
+    add(repo, "feat: a second reader", {"reader.py": PARSER})
+    fix = change(repo, "fix: a huge size", "read(size)", "read(size % MOST)", path="reader.py")
+    assert releases(repo, fix)[0] == "v0.1.0 v1.0.0"
+    assert "is not known: its lines were copied" in remark(repo, fix)
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "listed"),
+    [("conf/app.yml", "debug: true\n", "debug: false\n", "v1.0.0"), ("lib/x.jar", b"\0\1", b"\0\2", "v0.1.0 v1.0.0")],
+)
+def test_what_a_fix_changes_beside_new_code_counts(repo, path, before, after, listed):
+    add(repo, "feat: defaults", {path: before}, "v1.0.0")
+    add(repo, "feat: read headers", {"parser.py": PARSER})
+    fix = add(repo, "fix: a leak", {path: after, "parser.py": PARSER.replace("ascii", "utf-8")})
+    assert releases(repo, fix) == (listed, "")
+
+
+def test_a_package_that_a_file_has_left_had_the_bug_until_then(repo):
+    repo.git("tag", "-d", "v0.1.0")
+    manifests = {f"{name}/Cargo.toml": f'[package]\nname = "{name}"\n' for name in ("core", "web")}
+    add(repo, "feat: two crates", manifests | {"web/a.py": lines(3)}, "web-1.0.0")
+    add(repo, "feat: read headers", {"core/parser.py": PARSER}, "core-1.0.0")
+    repo.move("core/parser.py", "web/parser.py")
+    for tag in "core-2.0.0", "web-2.0.0":
+        repo.git("tag", tag)
+    fix = change(repo, "fix: a huge size", "read(size)", "read(size % MOST)", path="web/parser.py")
+    assert releases(repo, fix)[0] == "core-1.0.0 web-2.0.0"
+
+
 def test_a_shallow_clone_does_not_know(repo):
     add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
     add(repo, "feat: more", {"more.py": lines(3, "more")}, "v1.1.0")
@@ -136,6 +183,16 @@ def test_a_root_that_is_no_longer_released_does_not_stand_for_such_a_package(rep
     fix = change(repo, "fix: a huge size", "read(size)", "read(min(size, MOST))", "core-0.4.0", "sync/parser.py")
     assert releases(repo, fix) == ("core-0.3.0", "")
     assert "is not known" in remark(repo, fix)
+
+
+def test_a_merge_from_a_private_fork_has_the_versions_of_what_it_brought(repo):
+    add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
+    repo.branch("fork")
+    change(repo, "Bound it", "read(size)", "read(min(size, MOST))")
+    repo.switch("main")
+    merge = repo.merge("fork", message="Merge commit from fork")
+    repo.git("tag", "v1.0.1")
+    assert [row["versions"] for row in repo.json("show", merge)["affected"]] == [">= 1.0.0, < 1.0.1"]
 
 
 def test_a_fix_that_is_reverted_protects_no_later_release(repo):

@@ -24,6 +24,9 @@ _OTHER_CHANGE = _IN_ENTRIES.add(
 )
 _CLOSING_MARKS = Pattern(rf"(?:[\s.,()\[\]]|\[\d+\]|{_NAME})+$")
 _NAME_IN_CODE = Pattern(r"`[^`]*?(\w+)\W*`")
+_OTHERS_CODE = Pattern(
+    r"^\W*(?:[\w-]+\W+){0,4}?(?:upgrad|bump|updat)(?:e|ed|es)?\b.*\b(?:cve|ghsa|rustsec|v?\d+\.\d)|\bdependenc"
+)
 _SHORTEST_TITLE = 16
 
 
@@ -52,11 +55,15 @@ def claim_of(text: str, heading: str) -> Claim | None:
         return None
     words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
     words = _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")
-    title = _CLOSING_MARKS.remove(words)
+    title, targets = _CLOSING_MARKS.remove(words), _NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words)))
+    if not targets and _OTHERS_CODE.is_in(
+        words
+    ):  # No guess may give a dependency's advisory to the project's own code.
+        return None
     return Claim(
         is_about_security=bool(advisories) or section == "security" or has_words_for_a_vulnerability(text),
         advisories=advisories,
-        targets=_NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words))),
+        targets=targets,
         title=title if len(title) >= _SHORTEST_TITLE else None,
         names=[name.replace("_", "") for name in _NAME_IN_CODE.every(words, 1)] if "`" in words else [],
     )

@@ -20,7 +20,8 @@ _STATED_GROUNDS = {"setting": "fixes.causes states it", "message": "the fix's me
 _DOUBTS = {
     "no release": "no tag is a release",
     "cut off": "its lines lead to history that the repository lacks",
-    "unread": "git cannot tell all that the fix changes",
+    "restored": "its lines were copied or brought back from older code",
+    "unread": "not all that the fix changes can be read as text",
     "no line": "the fix changes no code that was there before",
     "no package": "the fix changes no package that had releases of its own",
     "shallow": "a shallow clone may lack releases",

@@ -28,10 +28,14 @@ _STATEMENT = IN_MESSAGES.add(
     rf"|[\[(](?:pr )?(?:{_NUMBER}/)?(?:{COMMIT_HASH}|{_NUMBER}) backport[\])]|^commit {COMMIT_HASH} upstream\b"
     rf"|^patchback/backports/\S+/{COMMIT_HASH}/"
 )
-# A part of a fix is no proof that the bug is gone. Neither is a plan, or the box of a template.
-_NO_WHOLE_COPY = Pattern(r"(?im)^.*(?:\bpartial|\bin part\b|\bparts? of\b|\btodo\b|\[ \]).*$")
+# A part of a fix is no proof that the bug is gone. Neither is a plan, a refusal, or the box of a template.
+_NO_WHOLE_COPY = Pattern(
+    r"(?im)^.*(?:\bpartial|\bin part\b|\bparts? of\b|\bto[- ]?do\b|\[ \]|\b(?:tests?|docs) only\b|\bimpossible\b"
+    r"|(?:\bnot|n.t) (?:possible|needed|necessary|required|done|yet|feasible)\b).*$"
+)
 _PICKED_FROM_A_NUMBER = Pattern(rf"(?i){_PICK} from {_NOUN}{_NUMBER}")
 _GITS_OWN_LINE = Pattern(r"\(cherry picked from commit \w+\)")
+_SHORTEST_HASH = 7
 _NAME = Pattern(rf"{_NUMBER}|{COMMIT_HASH}")
 
 
@@ -48,4 +52,7 @@ def originals_in(subject: str, body: str) -> list[str]:
     if not opens_as_a_revert(without_tags(lower(subject))):
         own_words = f"{subject}\n{QUOTED_NOTES.remove(body)}"
         statements += _STATEMENT.every(_PICKED_FROM_A_NUMBER.remove(_NO_WHOLE_COPY.remove(own_words)))
-    return list(dict.fromkeys(name.replace("gh-", "#") for words in statements for name in _NAME.every(lower(words))))
+    names = dict.fromkeys(name.replace("gh-", "#") for words in statements for name in _NAME.every(lower(words)))
+    # A bot may write one hash both short and in full.
+    longest = {name[:_SHORTEST_HASH]: name for name in sorted(names, key=len)}
+    return [name for name in names if name[0] in "#!" or longest[name[:_SHORTEST_HASH]] == name]

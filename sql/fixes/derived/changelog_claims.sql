@@ -166,8 +166,9 @@ claims as materialized (
 
 select
     copy,
-    max(rules.confidence_of_a_listed_fix(is_named, claims.advisories != [], category, possible.confidence)),
-    coalesce('the changelog lists it for ' || min(claims.advisories[1]), 'the changelog lists it among the fixes'),
+    max(rules.confidence_of_a_listed_fix(is_named, claims.advisories != [])),
+    case when bool_or(is_named) then 'the changelog lists it ' else 'likely what the changelog lists ' end
+        || coalesce('for ' || min(claims.advisories[1]), 'among the fixes'),
     bool_or(is_about_security),
     list_distinct(flatten(list(claims.advisories)))
 from claims

@@ -40,8 +40,22 @@ select
 delete from derived.originals;
 delete from derived.copy_groups;
 
+-- Words alone do not make a change to the tests or the docs a copy of a change to the code.
 insert into derived.originals
-from staging.named_originals
+with named as materialized (from staging.named_originals),
+
+changed as materialized (
+    select hash, bool_or(role = 'source') as changes_source
+    from raw.file_changes
+    join derived.paths using (path)
+    where hash in (select unnest([hash, original]) from named)
+    group by hash
+)
+
+from named
+where hash in (select hash from derived.picks where len(prefix) >= 40)
+    or hash not in (select hash from changed where not changes_source)
+    or original not in (select hash from changed where changes_source)
 union
 select hash, other_hash, count(*) over (partition by hash) = 1 from staging.stated_links where setting = 'fixes.copies';
 

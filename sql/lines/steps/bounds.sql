@@ -41,7 +41,8 @@ select fix, first_number, last_number from spared join derived.holdings using (r
 --   message      The message of the fix or of a copy blames it.
 --   line         It first wrote the line `line_number` of `path`, as the parent of `traced` has that. This is the
 --                fix's `copy`, or a commit which that merged.
---   unread       Git could not tell what the fix changes.
+--   restored     The commit that wrote a line only brought back older code, which cannot be followed.
+--   unread       Git could not tell what the fix changes, or that is binary.
 --   no line      The fix changes no statement that was there before, and stands beside none.
 create macro staging.bug_bounds(fixes) as table
 with copies as materialized (from staging.copies_of(fixes)),
@@ -61,21 +62,22 @@ tracings as materialized (
     left join derived.landings on merged_by = copy
 ),
 
-implementation as (
-    select hash, path
+-- Settings that a fix changes beside its code may hold the bug too. But they have no vote.
+parts as materialized (
+    select hash, path, additions, is_implementation or not bool_or(is_implementation) over (partition by hash) as has_vote
     from staging.parts_of_commits('tracings')
-    qualify is_implementation or not bool_or(is_implementation) over (partition by hash)
+    qualify has_vote or nature = 'settings' or additions is null and nature in ('vendored', 'dependency', 'generated')
 ),
 
 lines as materialized (
     select
-        fix, copy, hash as traced, path, line_number, first_origin, true_origin, code_count,
+        fix, copy, hash as traced, path, line_number, first_origin, true_origin, code_count, has_vote,
         rules.votes_of_lines(code_count, neighbour_count, coalesce(context_count, 0)) as votes
     from derived.touched_lines
     join (from derived.replayed_commits semi join tracings using (hash)) using (number)
-    semi join implementation using (hash, path)
+    join parts using (hash, path)
     join tracings using (hash)
-    where first_origin is distinct from -1 and votes > 0
+    where first_origin is distinct from -1 and votes > 0 and (has_vote or code_count > 0)
 ),
 
 categories as not materialized (
@@ -122,7 +124,7 @@ origins as (
         fix, copy, chosen.hash as origin,
         arg_max((traced, path, line_number), (votes, traced, path, -line_number)) as place,
         coalesce(sum(votes * rules.weight_of_an_origin(chosen.category, spared.fix is not null))
-            filter (last.category is distinct from 'release'), 0) as total
+            filter (has_vote and last.category is distinct from 'release'), 0) as total
     from ballots
     left join spared using (fix, number)
     left join categories as chosen on chosen.number = ballots.number
@@ -140,11 +142,56 @@ by_lines as materialized (
     left join derived.commits on commits.hash = origin
 ),
 
+-- A revert brings back the lines that the commit which it undoes had removed.
+reverted as materialized (
+    select by_lines.*, first_origin
+    from by_lines
+    semi join (select hash as origin from derived.verdicts where category = 'revert') using (origin)
+    left join (
+        select distinct cited.hash as origin, first_origin
+        from staging.citations_by_hash as cited
+        join derived.replayed_commits as undone on undone.hash = earlier_hash
+        join derived.touched_lines using (number)
+        where kind = 'reverts' and code_count > 0 and first_origin != -1
+    ) using (origin)
+),
+
+-- Nothing else tells how old a file is that was added with the very content which another had before.
+added as materialized (
+    select hash as origin, path, blob
+    from raw.file_changes
+    semi join (select origin as hash, path from by_lines) using (hash, path)
+    where change = 'added'
+),
+
+copied as (
+    select origin, added.path
+    from added
+    join raw.file_changes as other using (blob)
+    join derived.commits as earlier on earlier.hash = other.hash
+    join derived.commits as own on own.hash = origin
+    where earlier.rank < own.rank and other.hash in (select hash from derived.landings)
+        and origin in (select hash from derived.landings) and origin not in (select hash from derived.copy_groups)
+        and origin not in (select origin from reverted)
+),
+
 unread as materialized (
-    select distinct fix as hash from tracings semi join (from raw.problems where layer = 'lines') using (hash)
+    select distinct fix as hash
+    from tracings
+    where hash in (
+        select hash from raw.problems where layer = 'lines' union all select hash from parts where additions is null
+    )
 )
 
 from by_lines
+union all by name
+select reverted.* exclude (first_origin, share) replace (
+    older.hash as origin, case when older.hash is null then 'restored' else ground end as ground, false as is_likely
+)
+from reverted
+left join derived.replayed_commits as older on older.number = first_origin
+union all by name
+select distinct hash, 'restored' as ground, false as is_likely from by_lines semi join copied using (origin, path)
 union all by name
 select *, true as is_likely from named
 union all by name
@@ -152,4 +199,6 @@ select hash, 'unread' as ground, false as is_likely from unread
 union all by name
 select hash, 'no line' as ground, false as is_likely
 from query_table(fixes)
-where hash not in (select hash from by_lines union all select hash from named union all from unread);
+where hash not in (
+    select hash from by_lines union all select hash from named where ground = 'setting' union all from unread
+);

@@ -1,56 +1,5 @@
 -- Which releases have a bug. `bounds` is the name of a table with rows of staging.bug_bounds.
 
--- The series in which to seek each fix's bug: those of the packages that it changes. If none of those was being
--- released then, its code may have been shipped with any other, and is_own is false. The root's series stands for
--- whatever has no tags. But once only others are released, it is no sure home for a folder with a manifest of its own.
-create macro staging.series_at_risk(bounds) as table
-with changes as materialized (
-    select distinct hash as fix, unnest([hash, coalesce(traced, hash)]) as hash from query_table(bounds)
-),
-
--- A fix from before a package moved changes none of its later folders.
-changed as (
-    from staging.changed_series('changes')
-    union
-    select hash, series from release_commits semi join changes using (hash)
-),
-
-tagged as materialized (
-    select series, rank from derived.releases join derived.tags using (name) join derived.commits using (hash)
-),
-
-spans as materialized (select series, min(rank) as first_rank, max(rank) as last_rank from tagged group by series),
-
-roots as materialized (
-    select series, has_ended, min(rank) as overtaken_at
-    from derived.series join spans using (series) join (select rank from tagged) on rank > last_rank
-    where folder is null
-    group by series, has_ended
-),
-
-in_packages as (
-    select hash
-    from (select hash, unnest(staging.folders_around(path)) as folder from raw.file_changes semi join changes using (hash))
-    semi join (select staging.folder(path) as folder from derived.paths where role = 'dependency' and contains(path, '/'))
-        using (folder)
-    where exists (from roots)
-),
-
-own as materialized (
-    select distinct fix as hash, series
-    from changes
-    join changed using (hash)
-    join spans using (series)
-    join derived.commits using (hash)
-    left join roots using (series)
-    where first_rank < rank
-    qualify bool_or((overtaken_at < rank and (has_ended or hash in (from in_packages))) is not true) over (partition by fix)
-)
-
-select *, true as is_own from own
-union all
-select hash, series, false from (select distinct hash from query_table(bounds) anti join own using (hash)), spans;
-
 -- The commits by which a release gets a bug or loses it. A `form` is a cause or the fix, in any copy. It is in force
 -- in a release that holds it, and holds none of the later commits that undo it. `mark` is the form or one of those.
 create macro staging.bug_marks(bounds) as table
@@ -102,10 +51,13 @@ with marks as materialized (from staging.bug_marks(bounds)),
 at_risk as materialized (from staging.series_at_risk(bounds)),
 
 placed as materialized (
-    select marks.*, series, number, number // 256 as block
-    from marks
+    select own.*, number, number // 256 as block
+    from (
+        select marks.*, series from marks join at_risk using (hash)
+        union all
+        select hash, 'cure', left_with, left_with, false, series from at_risk where left_with is not null
+    ) as own
     join derived.commit_numbers on commit_numbers.hash = mark
-    join at_risk on at_risk.hash = marks.hash
 ),
 
 -- A join on ranges alone would compare each mark with each run. With blocks of numbers, it meets only those nearby.
@@ -151,6 +103,7 @@ proofs as (
     join derived.releases as fixed using (series, height)
     join derived.releases as before
         on (before.series, before.line, before.height + 1) = (fixed.series, fixed.line, fixed.height)
+    semi join (from at_risk where left_with is null) using (hash, series)
     where kind = 'cure' and step = 1 and not fixed.is_floating
 ),
 

@@ -65,7 +65,8 @@ join derived.commits as earlier on earlier.hash = coalesce(lone_commits.hash, nu
 join derived.commits as later on later.hash = cited.hash and later.rank > earlier.rank;
 
 -- The commits that backports and cherry-picks name as their originals. One that names several is no copy of any, and
--- is_alone says so. That goes for hashes which history lacks too.
+-- is_alone says so. That goes for hashes which history lacks too. But one whole hash, as git writes it, stands out
+-- from the rest: the backport of a backport also repeats the name of the first original.
 create view staging.named_originals as
 with by_hash as (
     select picks.hash, any_value(original.hash) as original
@@ -95,8 +96,15 @@ named as (
     select hash, original from derived.picks join numbered on target = prefix
 )
 
-select hash, original, count(*) over (partition by hash) = 1 and hash_count <= 1 as is_alone
+select
+    hash, original,
+    count(*) over (partition by hash) = 1 and hash_count <= 1 or whole_hashes = [original] as is_alone
 from named
-join (select hash, count(*) filter (prefix[1] not in ('#', '!')) as hash_count from derived.picks group by hash)
-    using (hash)
+join (
+    select
+        hash, count(*) filter (prefix[1] not in ('#', '!')) as hash_count,
+        coalesce(list(prefix) filter (len(prefix) >= 40), []) as whole_hashes
+    from derived.picks
+    group by hash
+) using (hash)
 where hash != original;

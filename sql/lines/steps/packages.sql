@@ -1,0 +1,90 @@
+-- The series in which to seek each fix's bug: those of the packages that it changes. If none of those was being
+-- released then, its code may have been shipped with any other, and is_own is false. The root's series stands for
+-- whatever has no tags. But once only others are released, it is no sure home for a folder with a manifest of its own.
+-- A package that one of the fix's files has left counts too, until the commit `left_with`.
+-- `bounds` is the name of a table with rows of staging.bug_bounds.
+create macro staging.series_at_risk(bounds) as table
+with changes as materialized (
+    select distinct hash as fix, unnest([hash, coalesce(traced, hash)]) as hash from query_table(bounds)
+),
+
+-- A fix from before a package moved changes none of its later folders.
+changed as (
+    from staging.changed_series('changes')
+    union
+    select hash, series from release_commits semi join changes using (hash)
+),
+
+tagged as materialized (
+    select series, rank from derived.releases join derived.tags using (name) join derived.commits using (hash)
+),
+
+spans as materialized (select series, min(rank) as first_rank, max(rank) as last_rank from tagged group by series),
+
+roots as materialized (
+    select series, has_ended, min(rank) as overtaken_at
+    from derived.series join spans using (series) join (select rank from tagged) on rank > last_rank
+    where folder is null
+    group by series, has_ended
+),
+
+in_packages as (
+    select hash
+    from (select hash, unnest(staging.folders_around(path)) as folder from raw.file_changes semi join changes using (hash))
+    semi join (select staging.folder(path) as folder from derived.paths where role = 'dependency' and contains(path, '/'))
+        using (folder)
+    where exists (from roots)
+),
+
+own as materialized (
+    select distinct fix as hash, series
+    from changes
+    join changed using (hash)
+    join spans using (series)
+    join derived.commits using (hash)
+    left join roots using (series)
+    where first_rank < rank and (overtaken_at < rank and (has_ended or hash in (from in_packages))) is not true
+),
+
+-- The changes to source files, each with the file that it is made to. One package alone has no moves to find.
+keyed as not materialized (
+    select hash, rank, old_path, file_key
+    from raw.file_changes
+    semi join (from derived.paths where role = 'source' and exists (from derived.series_folders)) using (path)
+    join derived.commits using (hash)
+    join derived.file_stays using (path)
+    where rank between first_rank and last_rank
+),
+
+mended_files as materialized (select distinct fix, rank, file_key from keyed join changes using (hash)),
+
+former_paths as materialized (
+    select fix, old_path as path, hash as left_with, moves.rank
+    from (from keyed where old_path is not null) as moves
+    join mended_files using (file_key)
+    where moves.rank < mended_files.rank
+),
+
+homes as materialized (
+    select path, series, is_own
+    from (select path, unnest(staging.folders_around(path)) as folder from (select distinct path from former_paths))
+    join derived.series_folders using (folder)
+),
+
+former as (
+    select fix as hash, series, arg_max(left_with, (rank, left_with)) as left_with
+    from (
+        select former_paths.*, series from former_paths join homes using (path) where is_own
+        union all
+        select former_paths.*, series
+        from former_paths cross join (select series from derived.series where folder is null)
+        anti join homes using (path, series)
+    )
+    group by fix, series
+)
+
+select *, true as is_own, null::varchar as left_with from own
+union all
+select hash, series, true, left_with from former semi join own using (hash) anti join own using (hash, series)
+union all
+select hash, series, false, null from (select distinct hash from query_table(bounds) anti join own using (hash)), spans;
