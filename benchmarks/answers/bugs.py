@@ -97,7 +97,7 @@ def _affected(sample: Sample, fixes: list[str]) -> dict[str, dict[str, bool]]:
 
 
 def _released_series_changed_by(sample: Sample, fix: str) -> set[str]:
-    """Return the series whose package a fix changes, which had begun before it and were not overtaken."""
+    """Return the series whose package a fix changes, and which were being released then."""
     folders = package_folders(sample)
     paths = sample.git("diff-tree", "-r", "-c", "-z", "--no-commit-id", "--name-only", fix).split("\0")[:-1]
     begun = """select series, series.folder is null and max(own.rank) < (
@@ -111,4 +111,5 @@ def _released_series_changed_by(sample: Sample, fix: str) -> set[str]:
         for series, is_overtaken in sample.rows(begun, fix=fix)
         if (any(is_in(path, folders[series]) for path in paths) if series in folders else changes_root)
     }
-    return {series for series, is_overtaken in overtaken.items() if not is_overtaken}
+    current = {series for series, is_overtaken in overtaken.items() if not is_overtaken}
+    return set(overtaken) if current - set(folders) else current

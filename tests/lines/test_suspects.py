@@ -53,6 +53,13 @@ def test_comments_tests_and_docs_count_only_if_nothing_else_does(repo):
     assert suspects(repo, later) == [(fix, True, 1, True, 1)]
 
 
+def test_a_fix_of_a_comment_alone_suspects_its_writer_and_not_the_code_around(repo):
+    repo.commit(files={"Makefile": lines(9)})
+    cause = repo.commit(files={"Makefile": lines(9) + "# Set CC\n"})
+    fix = repo.commit(f"Mend the example\n\nFixes: {cause}", {"Makefile": lines(9) + "# Set CXX\n"})
+    assert suspects(repo, fix) == [(cause, True, 1, True, 1)]
+
+
 def test_a_fix_that_only_adds_suspects_its_neighbours(repo):
     repo.commit(files={"a.py": lines(9)})
     cause = repo.commit(files={"a.py": lines(9) + lines(8, "new")})

@@ -185,6 +185,15 @@ def test_a_root_that_is_no_longer_released_does_not_stand_for_such_a_package(rep
     assert "is not known" in remark(repo, fix)
 
 
+def test_an_edition_that_is_no_longer_released_is_listed(repo):
+    add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
+    add(repo, "Prepare", {"notes.txt": "1"}, "lite-1.0.0")
+    for version in "v1.1.0", "v1.2.0":
+        add(repo, "Prepare", {"notes.txt": version}, version)
+    fix = change(repo, "fix: a huge size", "read(size)", "read(size % MOST)", "v1.3.0")
+    assert releases(repo, fix)[0] == "lite-1.0.0 v1.0.0 v1.1.0 v1.2.0"
+
+
 def test_a_merge_from_a_private_fork_has_the_versions_of_what_it_brought(repo):
     add(repo, "feat: read headers", {"parser.py": PARSER}, "v1.0.0")
     repo.branch("fork")

@@ -63,8 +63,8 @@ def _surroundings(step: Step) -> tuple[list[int], list[int]]:
     neighbours, context = list[int](), list[int]()
     hunks = _telling_hunks(step)
     has_context = step.edit.added_marks is not None and len(hunks) <= _MOST_HUNKS_WITH_CONTEXT
-    for start, end, removes_code in hunks:
-        if not removes_code:
+    for start, end, is_insertion in hunks:
+        if is_insertion:
             for side in _statements_around(step.old, start, end, _AROUND_AN_INSERTION if has_context else _NEIGHBOURS):
                 neighbours += side[:_NEIGHBOURS]
                 context += side[_NEIGHBOURS:]
@@ -74,7 +74,7 @@ def _surroundings(step: Step) -> tuple[list[int], list[int]]:
 
 
 def _telling_hunks(step: Step) -> list[tuple[int, int, bool]]:
-    """Return the lines that each hunk replaces, and whether any is code.
+    """Return the lines that each hunk replaces, and whether it only inserts, or puts code where none was.
 
     Where a comment or an import goes tells only if no code changes.
     """
@@ -83,8 +83,9 @@ def _telling_hunks(step: Step) -> list[tuple[int, int, bool]]:
     removed_before = added_before = 0
     for start, removed, added in step.hunks:
         removes_code = any(removed_marks[removed_before : removed_before + removed])
-        changes_code = removes_code or added_marks is None or any(added_marks[added_before : added_before + added])
-        (with_code if changes_code else others).append((start, start + removed, removes_code))
+        adds_code = not removed if added_marks is None else any(added_marks[added_before : added_before + added])
+        is_insertion = not removed or (adds_code and not removes_code)
+        (with_code if removes_code or adds_code else others).append((start, start + removed, is_insertion))
         removed_before, added_before = removed_before + removed, added_before + added
     return with_code or others
 

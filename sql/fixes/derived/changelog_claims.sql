@@ -86,7 +86,11 @@ named as materialized (
 -- A pull request may bring more than its fix. If any of its commits is known as one, the entry means only those.
 by_name as (
     select entry, hash
-    from (from named union select entry, entry_rank, landings.hash from named join derived.landings on merged_by = named.hash)
+    from (
+        from named
+        union
+        select entry, entry_rank, landings.hash from named join derived.landings on merged_by = named.hash
+    )
     join possible using (hash)
     where rank <= entry_rank + rules.longest_wait_for_a_listed_fix()
     qualify case
@@ -138,7 +142,9 @@ by_file as (
     from (select entry, release, unnest(names) as name from unmatched where advisories != [])
     join (
         select release, hash, rules.as_a_name(path) as name
-        from brought join raw.file_changes using (hash) semi join (from derived.paths where role = 'source') using (path)
+        from brought
+        join raw.file_changes using (hash)
+        semi join (from derived.paths where role = 'source') using (path)
     ) using (release, name)
     group by entry
     having count(distinct hash) = 1

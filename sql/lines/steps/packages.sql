@@ -36,14 +36,24 @@ in_packages as (
     where exists (from roots)
 ),
 
-own as materialized (
-    select distinct fix as hash, series
+begun as (
+    select
+        fix as hash, series, folder,
+        (overtaken_at < rank and (roots.has_ended or changes.hash in (from in_packages))) is true as is_overtaken
     from changes
     join changed using (hash)
     join spans using (series)
     join derived.commits using (hash)
+    join derived.series using (series)
     left join roots using (series)
-    where first_rank < rank and (overtaken_at < rank and (has_ended or hash in (from in_packages))) is not true
+    where first_rank < rank
+),
+
+-- A root that is overtaken may be another edition of one that is not, such as a "lite" one.
+own as materialized (
+    select distinct hash, series
+    from begun
+    qualify not is_overtaken or bool_or(not is_overtaken and folder is null) over (partition by hash)
 ),
 
 -- The changes to source files, each with the file that it is made to. One package alone has no moves to find.

@@ -1,6 +1,7 @@
--- affected_releases: One row per fix on HEAD and release that cannot be ruled out from having its bug. A release is left
---     out only if it has the fix or a copy, or if the code that the fix mends was not in it in any form. Only the series
---     whose package the fix changes count. Where history cannot tell, every release without the fix is listed.
+-- affected_releases: One row per fix on HEAD and release that cannot be ruled out from having its bug. A release is
+--     left out only if it has the fix or a copy, or holds no earlier form of the lines that the fix mends. Only the
+--     series count whose package has or had those files. Where history cannot tell, every release without the fix is
+--     listed.
 -- grain: hash, release
 -- hash: The fix.
 -- earlier_hash: Its best suspect. NULL if it has none.
