@@ -17,7 +17,7 @@ reverts as materialized (
     select hash as revert, earlier_hash as hash from staging.undoings where $missing_from::varchar is not null
 ),
 
--- What is reverted on a branch is missing there, until that is reverted too. And what HEAD has taken back is not missed.
+-- What is reverted on a branch is missing there, until that is reverted too. What HEAD has taken back is not missed.
 undoings as materialized (
     select earlier_hash, hash, unnest([
         case when hash in (from on_ref) then 'ref' end,
@@ -101,7 +101,8 @@ order by prefix, setting
 select prefix, other_prefix
 from derived.stated_links as written
 anti join staging.stated_links using (setting, prefix, other_prefix)
-where prefix in (select prefix from staging.named_commits) and other_prefix in (select prefix from staging.named_commits)
+where prefix in (select prefix from staging.named_commits)
+    and other_prefix in (select prefix from staging.named_commits)
 order by prefix
 
 -- name: skipped

@@ -15,7 +15,7 @@ create macro rules.most_commits_of_a_side() as 50;
 
 -- Which commit an entry of a changelog means.
 
--- An entry may be written before its pull request lands. A commit that comes much later only happens to have the number.
+-- An entry may be written before its pull request lands. A much later commit only happens to have the number.
 -- Ranks count microseconds.
 create macro rules.longest_wait_for_a_listed_fix() as 30 * 86400 * 1000000::bigint;
 create macro rules.most_commits_of_a_listed_fix() as 3;

@@ -47,7 +47,7 @@ create macro rules.weight_of_an_origin(category, is_spared) as case when is_spar
     else 2
 end;
 
--- The share of listed releases that have the bug. `ground` is that of the likely range, and `share` its part of the vote.
+-- The share of listed releases that have the bug. `ground` is the likely range's, and `share` its part of the vote.
 create macro rules.release_confidence(is_likely, ground, share) as (case
     when ground = 'setting' then 1
     when ground = 'message' then case when is_likely then 0.95 else 0.1 end

@@ -110,7 +110,9 @@ renested as (
 ),
 
 carries as (
-    select hash, path, parent as place, list((old_path, runs, is_reworded is true or renested.hash is not null)) as carries
+    select
+        hash, path, parent as place,
+        list((old_path, runs, is_reworded is true or renested.hash is not null)) as carries
     from raw.carried_lines semi join edits using (hash, path) left join renested using (hash, path)
     group by hash, path, parent
 )

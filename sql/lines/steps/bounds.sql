@@ -64,7 +64,9 @@ tracings as materialized (
 
 -- Settings that a fix changes beside its code may hold the bug too. But they have no vote.
 parts as materialized (
-    select hash, path, additions, is_implementation or not bool_or(is_implementation) over (partition by hash) as has_vote
+    select
+        hash, path, additions,
+        is_implementation or not bool_or(is_implementation) over (partition by hash) as has_vote
     from staging.parts_of_commits('tracings')
     qualify has_vote or nature = 'settings' or additions is null and nature in ('vendored', 'dependency', 'generated')
 ),

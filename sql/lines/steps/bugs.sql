@@ -9,7 +9,9 @@ with changes as materialized (
     union select hash, 'cure', hash from query_table(bounds)
 ),
 
-forms as materialized (select fix, kind, hash as change, form from changes join staging.forms_of('changes') using (hash)),
+forms as materialized (
+    select fix, kind, hash as change, form from changes join staging.forms_of('changes') using (hash)
+),
 
 -- A revert may be partial, so that of a cause rules no release out. And one on HEAD has not taken away what the fix
 -- still had to mend.
@@ -97,7 +99,9 @@ backported as (
 ),
 
 proofs as (
-    select hash, forces.series, 'likely' as kind, unnest([before.height, fixed.height]) as height, unnest([1, -1]) as step
+    select
+        hash, forces.series, 'likely' as kind,
+        unnest([before.height, fixed.height]) as height, unnest([1, -1]) as step
     from forces
     semi join backported using (hash)
     join derived.releases as fixed using (series, height)

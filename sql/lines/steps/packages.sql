@@ -30,9 +30,12 @@ roots as materialized (
 
 in_packages as (
     select hash
-    from (select hash, unnest(staging.folders_around(path)) as folder from raw.file_changes semi join changes using (hash))
-    semi join (select staging.folder(path) as folder from derived.paths where role = 'dependency' and contains(path, '/'))
-        using (folder)
+    from (
+        select hash, unnest(staging.folders_around(path)) as folder from raw.file_changes semi join changes using (hash)
+    )
+    semi join (
+        select staging.folder(path) as folder from derived.paths where role = 'dependency' and contains(path, '/')
+    ) using (folder)
     where exists (from roots)
 ),
 
