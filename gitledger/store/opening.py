@@ -28,7 +28,7 @@ def open_for_reading(path: Path) -> duckdb.DuckDBPyConnection:
             raise IncompatibleLedgerError(cause, "Upgrade gitledger.")
         # DuckDB knows the machine's memory and a container's, but not this cap. Code and threads take most of it.
         if cap := address_space_cap():
-            Database(connection).run("store.limit_memory", size=f"{cap // 4} bytes")
+            Database(connection).run("store.limit_memory", size=f"{cap // 3} bytes")
         unless_returned.pop_all()
     return connection
 

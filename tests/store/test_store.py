@@ -194,7 +194,7 @@ def test_a_full_disk_leaves_the_ledger_as_it_was(repo, spare_bytes):
 
 
 def test_a_query_keeps_within_a_cap_on_the_address_space(repo):
-    query, cap = "select current_setting('memory_limit') as size", 16 << 30
+    query, cap = "select current_setting('memory_limit') as size", 12 << 30
     done = repo.run(
         "sql", query, "--format", "csv", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
     )

@@ -124,7 +124,7 @@ ballots as (
 origins as (
     select
         fix, copy, chosen.hash as origin,
-        arg_max((traced, path, line_number), (votes, traced, path, -line_number)) as place,
+        arg_max((traced, path, line_number), (votes, -line_number, hash(traced, path))) as place,
         coalesce(sum(votes * rules.weight_of_an_origin(chosen.category, spared.fix is not null))
             filter (has_vote and last.category is distinct from 'release'), 0) as total
     from ballots

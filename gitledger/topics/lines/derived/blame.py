@@ -23,7 +23,7 @@ from gitledger.topics.lines.sweeps import is_sweep
 from gitledger.topics.lines.touches import Touch, touches_of
 
 # These bound how many scripts and rows are held at once.
-_PATHS_PER_REPLAY = 2000
+_PATHS_PER_REPLAY = 1000
 _MOST_COMMITS_TO_ADVANCE = 1000
 _ROWS_SAVED_AT_ONCE = 30_000
 _EDITS_WORTH_THE_CACHE = 20_000
