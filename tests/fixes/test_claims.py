@@ -47,7 +47,11 @@ def test_what_an_entry_names(text, heading, targets):
     assert (claim and claim.targets) == targets
 
 
-@pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "Windows"])
+@pytest.mark.parametrize(
+    "save",
+    [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: text.replace("- ", "-\xa0")],
+    ids=["plain", "Windows", "pasted"],
+)
 def test_a_pull_request_that_is_later_listed_as_fixed_is_a_fix(repo, save):
     listed = edit(repo, "io: use a list of wakers (#12)", "files")
     edit(repo, "io: a second reader (#13)", "files")

@@ -204,7 +204,7 @@ def test_lines_from_another_file_keep_their_origin_when_a_later_merge_replays_on
     [
         ("Add type annotations", True),
         ("chore: clippy and doc fixes (#8)", True),
-        ("Fix a crash in the linter", False),
+        ("Give the linter a limit", False),
         ("Take a limit", False),
     ],
 )

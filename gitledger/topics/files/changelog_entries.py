@@ -16,11 +16,11 @@ _SECTIONS: dict[Section, re.Pattern[str]] = {
     "upkeep": re.compile(r"(?i)\b(?:doc(?:s|umentation)?|trivial|contrib|internal|misc|packaging|tests?)\b"),
     "change": re.compile(r"(?i)^changed\b|\b(?:deprecat\w+|improve\w+|performance)\b"),
 }
-BULLET = re.compile(r"\s{0,3}[-*+o] +(?=\S)")
+BULLET = re.compile(r"\s{0,3}[-*+o][ \t\xa0]+(?=\S)")
 _HEADING = re.compile(r"(?:#+|=+) +(.+)|\*\*([^*]+)\*\*:?|(\w[\w ]{0,60}):")
 _UNDERLINE = re.compile(r"([-=~^+*])\1{2,}")
 _VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|pre|a|b)[.\d]*)?|(?i:unreleased)")
-_HUNK_OR_LINE = re.compile(rb"\n(?:@@ -\S+ \+(\d+)|(\+ {0,3}[-*+o] )|[ +])")
+_HUNK_OR_LINE = re.compile(rb"\n(?:@@ -\S+ \+(\d+)|(\+ {0,3}[-*+o](?:[ \t]|\xc2\xa0))|[ +])")
 _LONGEST_HEADING = 200
 _MOST_LINES_OF_AN_ENTRY = 12
 _LONGEST_ENTRY = 2000
