@@ -315,12 +315,12 @@ def test_a_fix_has_its_message_and_the_versions_that_show_gives(open_page, proje
     page.get_by_label("Kind of fix").select_option("Security fixes")
     page.get_by_role("link", name="mend login").click()
     expect(card(page, "Message")).to_contain_text("It let anybody in.")
-    expect(page.locator("dl")).to_contain_text(f"Advisories{CVE}")
+    expect(page.locator("dl").first).to_contain_text(f"Advisories{CVE}")
     shown = project.ledger.show(project.head())
     [listed], [likely] = shown.parts["affected"], shown.parts["likely_affected"]
     rows = [f"Not ruled out {listed['versions']}v1.0.0v1.0.1", f"Likely {likely['versions']}v1.0.0v1.0.1"]
-    for each in shown.parts["beginnings"]:
-        rows.append(f"{each['range'].capitalize()}{each['subject']}{each['evidence']}{each['line']}")
+    evidence = [f"{each['subject']}{each['evidence']} {each['line']}" for each in shown.parts["beginnings"]]
+    expect(card(page, "Versions").locator("dd")).to_have_text(evidence)
     expect(card(page, "Versions").locator("tbody tr")).to_have_text(rows)
     expect(card(page, "Versions")).to_contain_text(shown.remarks[-1])
     visit(page, f"commit/{project.git('rev-parse', 'HEAD~')}")

@@ -3,9 +3,11 @@
 import { address, commitLink } from "../address.js";
 import { el } from "../dom.js";
 import { commitAt, hasLines, releases } from "../model.js";
-import { card, command, note, table } from "../parts.js";
+import { card, command, facts, note, table } from "../parts.js";
 import { subjectOf } from "../rows.js";
 
+/** @import { Beginning } from "../data.js" */
+/** @import { Child } from "../dom.js" */
 /** @import { Commit } from "../model.js" */
 
 const TITLE = "Versions that have the bug";
@@ -35,13 +37,15 @@ export function affectedCard(fix, copies) {
       ],
       ranges.length, // A range that is folded away would look safe.
     ),
-    table("beginnings", bug.beginnings, [
-      ["Range", ([isLikely]) => rangeName(isLikely)],
-      ["Begins with", ([, commit]) => commitLink(commitAt[commit], subjectOf(commitAt[commit]))],
-      ["Evidence", ([, , evidence, line]) => [evidence, line && el("br", {}), line && el("code", {}, line)]],
-    ]),
+    bug.beginnings.length > 0 && facts(...bug.beginnings.map(beginning)),
     note(bug.summary),
   );
+}
+
+/** @param {Beginning} where @returns {[string, Child]} */
+function beginning([isLikely, commit, evidence, line]) {
+  const origin = commitLink(commitAt[commit], subjectOf(commitAt[commit]));
+  return [`${rangeName(isLikely)} since`, [origin, el("p", {}, evidence, line && [" ", el("code", {}, line)])]];
 }
 
 /** @param {boolean} isLikely */
