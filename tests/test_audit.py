@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.answers import LAWS, audit, copies, counts, doors, hunting, verdicts
+from benchmarks.answers import LAWS, audit, bugs, copies, counts, doors, hunting, verdicts
 from gitledger import Ledger, sqlfiles
 from gitledger.topics.notes import entries
 from tests.support import Repo, edited, lines, task
@@ -72,6 +72,15 @@ def test_every_law_holds(history):
 def test_the_laws_hold_on_another_history(tmp_path):
     laws = [law for law in LAWS if law is not doors.every_door_says_the_same]
     assert_is_clean(audit(generate(tmp_path / "repo", seed=1).ledger, size=2, laws=laws))
+
+
+def test_the_law_of_affected_releases_builds_the_layer_that_it_reads(repo):
+    repo.commit("Start", {"a.py": lines(9)})
+    repo.git("tag", "v1.0.0")
+    repo.commit("Add a total", {"b.py": "total = price - tax\n"})
+    repo.git("tag", "v1.1.0")
+    repo.commit("Fix the sign of the tax", {"b.py": "total = price + tax\n"})
+    assert_is_clean(audit(repo.ledger, size=1, laws=[bugs.affected_releases_are_gits]))
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ _VERSIONS = "select name, series, line, height from derived.releases where not i
 
 def affected_releases_are_gits(sample: Sample) -> Iterator[Comparison]:
     """Without a copy, a revert or a move between packages, the listed tags hold an origin and lack the fix."""
+    sample.ledger.require_layer("lines")  # Only a view would ask for it, and the bounds are read from a step.
     picked, series_of = sample.pick(_PLAIN_FIXES), dict(sample.rows("select name, series from releases"))
     affected = _affected(sample, [fix for fix, _ in picked])
     other_roots = sample.git("rev-list", "--max-parents=0", "--tags", "^HEAD").split()
