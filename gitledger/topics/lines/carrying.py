@@ -6,6 +6,7 @@ same: one and one, or more where a statement is wrapped or joined. Groups that f
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import compress
 
 from gitledger.topics.files.layout import say_the_same
@@ -46,6 +47,7 @@ class _Matcher:
         self._old, self._new, self._keys = old, new, new.keys(_LEAST_MOVED_INK)
         self._by_key = old.index(old.keys(_LEAST_MOVED_INK), self._keys)
         self._by_ink = old.index(old.inks, new.inks)
+        self._say_the_same = cache(say_the_same)  # A change of style respells the same line in many places.
 
     def groups(self) -> list[_Group]:
         """Return the groups in the order of their added lines."""
@@ -117,8 +119,8 @@ class _Matcher:
         removed, added = old.with_closers(source, ends[0]), new.with_closers(at, ends[1])
         if old.texts[source].strip() == new.texts[at].strip():
             return removed, added
-        before, after = old.texts[removed.start : removed.stop], new.texts[added.start : added.stop]
-        return (removed, added) if say_the_same(new.file_at(at).path, before, after) else None
+        before, after = tuple(old.texts[removed.start : removed.stop]), tuple(new.texts[added.start : added.stop])
+        return (removed, added) if self._say_the_same(new.file_at(at).path, before, after) else None
 
     def _same_ink(self, source: int, at: int) -> tuple[int, int] | None:
         """Return where the fewest lines from two on end that have the same ink."""

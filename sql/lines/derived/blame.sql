@@ -68,6 +68,9 @@ select number from derived.replayed_commits where hash = (select hash from raw.r
 -- name: edited_paths
 select distinct path from raw.line_edits where staging.is_among(hash, $hashes)
 
+-- name: edit_count
+select count(*) from raw.line_edits
+
 -- name: head_paths
 select path from derived.head_files where path in (select unnest($paths::varchar[]))
 

@@ -23,6 +23,7 @@ from gitledger.topics.lines.sweeps import is_sweep
 from gitledger.topics.lines.touches import Touch, touches_of
 
 # These bound how many scripts and rows are held at once.
+_MOST_EDITS_FOR_ONE_REPLAY = 200_000
 _PATHS_PER_REPLAY = 1000
 _MOST_COMMITS_TO_ADVANCE = 1000
 _ROWS_SAVED_AT_ONCE = 30_000
@@ -94,8 +95,11 @@ def _replay_ancestry(database: Database, paths: set[str], known_count: int, trai
     """Replay the files at some paths from their beginnings, for HEAD and for the commits that are new."""
     tree = read_tree(database)
     [head] = database.column("lines/derived/blame.head") or [UNKNOWN]
+    # Parts bound the memory, but a file that gives lines to several parts is replayed for each.
+    is_small = database.value("lines/derived/blame.edit_count") <= _MOST_EDITS_FOR_ONE_REPLAY
     while paths:
-        related = database.column("lines/derived/blame.with_sources", paths=nsmallest(_PATHS_PER_REPLAY, paths))
+        first_paths = list(paths) if is_small else nsmallest(_PATHS_PER_REPLAY, paths)
+        related = database.column("lines/derived/blame.with_sources", paths=first_paths)
         part = paths.intersection(related)
         paths = paths - part
         edits = read_edits(database, paths=related)
