@@ -62,7 +62,9 @@ with own_paths as materialized (select unnest([path, old_path]) from raw.file_ch
 
 nearby as (from raw.file_changes where path in (from own_paths) or old_path in (from own_paths)),
 
-links as materialized (from staging.links_of_fixes('nearby') union from staging.citations),
+own_citations as materialized (from staging.citations where $key in (hash, earlier_hash)),
+
+links as materialized (from staging.links_of_fixes('nearby', 'own_citations') union from own_citations),
 
 sides as (
     select replace(kind, '_', ' ') as relation, earlier_hash as hash from links where hash = $key

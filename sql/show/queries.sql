@@ -50,18 +50,20 @@ select release, released_at from staging.first_releases_of_all('members') order 
 -- name: find_suspects
 -- Those of the chosen commits, and of the later ones that may suspect them. One statement is planned in half the time.
 create or replace temporary table suspicions as
-with related as materialized (
+with causes as materialized (from staging.named_causes),
+
+related as materialized (
     select hash
     from derived.touched_lines
     join derived.replayed_commits using (number)
     where coalesce(true_origin, origin) in (select number from derived.replayed_commits semi join chosen using (hash))
     union
-    select hash from staging.named_causes where earlier_hash in (select hash from chosen)
+    select hash from causes where earlier_hash in (select hash from chosen)
     union
     select hash from chosen
 )
 
-from staging.suspects('related')
+from staging.suspects_given('causes', 'related')
 
 -- name: blaming_fixes
 select hash, date, subject, max(confidence) as confidence

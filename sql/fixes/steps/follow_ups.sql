@@ -37,9 +37,12 @@ where written.rank < removed.rank
 group by removed.hash, path, print;
 
 -- The rows of the view fix_links. Those of the kind follows_up are only whole for the paths that `changed` has.
-create macro staging.links_of_fixes(changed) as table
+-- `citations` is the name of a table with the rows of staging.citations, which is slow to plan.
+create macro staging.links_of_fixes(changed, citations) as table
 select *, 'reverts' as kind from staging.reverts
 union
-from staging.citations semi join (from staging.verdicts where category = 'fix') using (hash) where kind != 'reverts'
+from query_table(citations)
+semi join (from staging.verdicts where category = 'fix') using (hash)
+where kind != 'reverts'
 union
 select *, 'follows_up' from staging.follow_ups(changed);

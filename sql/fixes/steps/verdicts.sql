@@ -10,25 +10,25 @@ select hash, fork_advisories from derived.landings join forks using (merged_by);
 
 -- Each commit's verdict, after what others say of it: the merge that brought it, the changelog and the settings.
 create view staging.verdicts as
-with testimony as (
-    select hash, 0.8 as confidence, 'brought by a merge from the private fork of an advisory' as reason,
-        true as is_about_security, fork_advisories as advisories
-    from staging.privately_mended
-    union all
-    from derived.changelog_claims
-),
-
-heard as (
-    select hash, max(confidence) as heard_confidence, arg_max(reason, (confidence, reason)) as heard_reason,
-        bool_or(is_about_security) as is_said_to_be_security, flatten(list(advisories)) as heard_advisories
-    from testimony
-    group by hash
+-- Each witness has one row for a commit. Joins spare every query a grouping of all that they say.
+with heard as (
+    select
+        own.*,
+        case when fork_advisories is not null then 0.8 end as fork_confidence,
+        greatest(fork_confidence, claim.confidence) as heard_confidence,
+        case when claim.confidence = heard_confidence then claim.reason
+            else 'brought by a merge from the private fork of an advisory' end as heard_reason,
+        fork_advisories is not null or claim.is_about_security as is_said_to_be_security,
+        list_concat(fork_advisories, claim.advisories) as heard_advisories
+    from derived.verdicts as own
+    left join staging.privately_mended using (hash)
+    left join derived.changelog_claims as claim using (hash)
 ),
 
 judged as (
     select
         hash,
-        heard.hash is not null and rules.may_be_a_quiet_fix(category, changes_implementation) as is_heard,
+        heard_confidence is not null and rules.may_be_a_quiet_fix(category, changes_implementation) as is_heard,
         is_heard and (category != 'fix' or confidence < heard_confidence) as is_raised,
         case when is_raised then 'fix' else category end as category,
         case when is_raised then heard_confidence else confidence end as confidence,
@@ -36,8 +36,7 @@ judged as (
         is_about_security or (is_heard and is_said_to_be_security) as is_about_security,
         case when is_heard then list_sort(list_distinct(advisories || heard_advisories)) else advisories end
             as advisories
-    from derived.verdicts
-    left join heard using (hash)
+    from heard
 )
 
 select

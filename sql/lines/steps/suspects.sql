@@ -35,13 +35,11 @@ where category = 'fix' or hash in (select hash from query_table(causes));
 create view staging.mending_commits as
 with causes as materialized (from staging.named_causes) from staging.mending_given('causes');
 
--- The rows of bug_origins for some commits. `commits` is the name of a table of hashes.
-create macro staging.suspects(commits) as table
-with causes as materialized (from staging.named_causes),
+-- The rows of bug_origins for some commits. `commits` is the name of a table of hashes, and `causes` is as above.
+create macro staging.suspects_given(causes, commits) as table
+with fixing as materialized (from staging.mending_given(causes) semi join query_table(commits) using (hash)),
 
-fixing as materialized (from staging.mending_given('causes') semi join query_table(commits) using (hash)),
-
-named as materialized (from causes semi join fixing using (hash)),
+named as materialized (from query_table(causes) semi join fixing using (hash)),
 
 -- A release causes no bug.
 touched as (
@@ -121,3 +119,6 @@ from judged
 join fixing using (hash)
 join raw.commits as fix using (hash)
 join raw.commits as earlier on earlier.hash = earlier_hash;
+
+create macro staging.suspects(commits) as table
+with causes as materialized (from staging.named_causes) from staging.suspects_given('causes', commits);
