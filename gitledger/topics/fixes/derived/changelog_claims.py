@@ -21,4 +21,5 @@ def keep_up(database: Database, change: Change | None) -> None:
     entries = database.rows(f"{_SQL}.entries", hashes=change and change.arrived)
     rows = [(*place, *claim) for *place, text, heading in entries if (claim := claim_of(text, heading))]
     database.append("derived.fix_entries", ["hash", "path", "version", *Claim._fields], rows)
-    database.run(f"{_SQL}.match")
+    if change or rows:  # Else the tables are new, and stay empty.
+        database.run(f"{_SQL}.match")
