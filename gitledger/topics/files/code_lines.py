@@ -14,9 +14,11 @@ CHANGED_CODE = re.compile(rb"\n[-+]" + _BEFORE_CODE, re.VERBOSE)
 LOGIC = re.compile(rb"\n([-+ ])" + _BEFORE_LOGIC + rb"(.*)", re.VERBOSE)
 """Finds each line of logic, after its mark in the patch."""
 _REMOVED_LINE = re.compile(rb"\n-(?:" + _BEFORE_LOGIC + rb"(.))?", re.VERBOSE)
+BARE_KEYWORDS = rb"else|end|return|break|continue|try|do|pass|fi|endif"
+"""A line with only these words and punctuation could stand in any file."""
 # A statement is logic that says something by itself, which `}`, `else {` and the end of a comment do not.
 _BEFORE_A_STATEMENT = (
-    _BEFORE_LOGIC + rb"(?!(?:[^\w\n\x80-\xff]|(?:else|end|return|break|continue|try|do|pass|fi|endif)\b)*+(?:\n|\Z))"
+    _BEFORE_LOGIC + rb"(?!(?:[^\w\n\x80-\xff]|(?:" + BARE_KEYWORDS + rb")\b)*+(?:\n|\Z))"
     rb"(?![^\n/]*+(?<=\*)/)"
 )
 _ADDED_LINE = re.compile(rb"\n\+(?:" + _BEFORE_A_STATEMENT + rb"(.))?", re.VERBOSE)

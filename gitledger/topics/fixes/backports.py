@@ -15,6 +15,7 @@ from gitledger.git.lookups import compare_trees, find_fork
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 from gitledger.git.whole_patches import FilePatches, read_whole_patches
+from gitledger.topics.files.code_lines import BARE_KEYWORDS
 from gitledger.topics.fixes.questions import MissingFix
 
 _LEAST_SHARE = 0.5
@@ -22,7 +23,7 @@ _LEAST_SHARE = 0.5
 _FILES_KEPT = 128
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*(?:\s|/|$)|#(?:\s|$))")
 # A line such as `}` or `else {` stands in every file.
-_SAYS_NOTHING = re.compile(rb"(?:\W|else|end|return|break|continue|try|do|pass|fi|endif)*")
+_SAYS_NOTHING = re.compile(rb"(?:\W|" + BARE_KEYWORDS + rb")*")
 
 
 class _Edit(NamedTuple):

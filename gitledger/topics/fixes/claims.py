@@ -56,9 +56,8 @@ def claim_of(text: str, heading: str) -> Claim | None:
     words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
     words = _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")
     title, targets = _CLOSING_MARKS.remove(words), _NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words)))
-    if not targets and _OTHERS_CODE.is_in(
-        words
-    ):  # No guess may give a dependency's advisory to the project's own code.
+    # No guess may give a dependency's advisory to the project's own code.
+    if not targets and _OTHERS_CODE.is_in(words):
         return None
     return Claim(
         is_about_security=bool(advisories) or section == "security" or has_words_for_a_vulnerability(text),

@@ -97,7 +97,8 @@ def find_affected_versions(ledger: Questions, fixes: Sequence[str]) -> dict[str,
         found[fix].doubts.append(doubt)
     if ledger.is_shallow():
         for each in found.values():
-            each.doubts.extend([] if each.possible else ["shallow"])
+            if not each.possible:
+                each.doubts.append("shallow")
     return found
 
 

@@ -37,7 +37,8 @@ where written.rank < removed.rank
 group by removed.hash, path, print;
 
 -- The rows of the view fix_links. Those of the kind follows_up are only whole for the paths that `changed` has.
--- `citations` is the name of a table with the rows of staging.citations, which is slow to plan.
+-- `citations` is the name of a table with rows of staging.citations. That view is slow to plan, so a caller that also
+-- needs it can read it once and pass it in.
 create macro staging.links_of_fixes(changed, citations) as table
 select *, 'reverts' as kind from staging.reverts
 union

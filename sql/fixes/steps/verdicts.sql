@@ -10,7 +10,7 @@ select hash, fork_advisories from derived.landings join forks using (merged_by);
 
 -- Each commit's verdict, after what others say of it: the merge that brought it, the changelog and the settings.
 create view staging.verdicts as
--- Each witness has one row for a commit. Joins spare every query a grouping of all that they say.
+-- The merge and the changelog each have at most one row for a commit, so they are joined. Grouping is slower.
 with heard as (
     select
         own.*,

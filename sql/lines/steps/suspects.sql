@@ -120,5 +120,6 @@ join fixing using (hash)
 join raw.commits as fix using (hash)
 join raw.commits as earlier on earlier.hash = earlier_hash;
 
+-- The same, for a caller that has not read the named causes already.
 create macro staging.suspects(commits) as table
 with causes as materialized (from staging.named_causes) from staging.suspects_given('causes', commits);

@@ -21,5 +21,5 @@ def keep_up(database: Database, change: Change | None) -> None:
     entries = database.rows(f"{_SQL}.entries", hashes=change and change.arrived)
     rows = [(*place, *claim) for *place, text, heading in entries if (claim := claim_of(text, heading))]
     database.append("derived.fix_entries", ["hash", "path", "version", *Claim._fields], rows)
-    if change or rows:  # Else the tables are new, and stay empty.
+    if change or rows:  # A first build with no entries has nothing to match, and no old matches to drop.
         database.run(f"{_SQL}.match")

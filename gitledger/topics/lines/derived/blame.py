@@ -95,7 +95,8 @@ def _replay_ancestry(database: Database, paths: set[str], known_count: int, trai
     """Replay the files at some paths from their beginnings, for HEAD and for the commits that are new."""
     tree = read_tree(database)
     [head] = database.column("lines/derived/blame.head") or [UNKNOWN]
-    # Parts bound the memory, but a file that gives lines to several parts is replayed for each.
+    # Replaying in parts bounds the memory, but repeats each file whose lines moved into several parts.
+    # So a small history is replayed in one.
     is_small = database.value("lines/derived/blame.edit_count") <= _MOST_EDITS_FOR_ONE_REPLAY
     while paths:
         first_paths = list(paths) if is_small else nsmallest(_PATHS_PER_REPLAY, paths)
