@@ -12,6 +12,7 @@ from benchmarks import (
     daemon,
     deep,
     extremes,
+    following,
     growth,
     hunting,
     indexing,
@@ -27,7 +28,7 @@ _USUAL = [
     *(indexing.index, indexing.steps, indexing.small, indexing.resume, indexing.rivals, indexing.scale),
     *(indexing.agreement, plans.entities, plans.follow, plans.one_of_many, releases.releases),
     *(reading.startup, reading.questions, reading.views, reading.export, hunting.review, hunting.search),
-    *(daemon.update, daemon.latency),
+    *(daemon.update, daemon.latency, following.delivery, following.changes, following.work_tree),
     *(deep.blame, deep.lines, deep.lines_latency, deep.affected, deep.suspects, deep.patches, deep.functions_ast),
     *(page.report, growth.growth, growth.new_tag, answers.answers),
 ]

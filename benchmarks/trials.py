@@ -2,11 +2,13 @@
 
 import json
 import random
+import shlex
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ import duckdb
 import psutil
 
 from gitledger import Ledger
+from gitledger.catalog import VIEWS_OF_WHAT_UPDATES_SAW
 from gitledger.store.views import unbuilt_views
 
 GITLEDGER = (sys.executable, "-m", "gitledger")
@@ -56,9 +59,9 @@ def commit_file(repo: Path, name: str, text: str, before: bytes = b"") -> None:
 
 
 @contextmanager
-def watching(repo: Path) -> Iterator[subprocess.Popen[str]]:
+def watching(repo: Path, *options: str) -> Iterator[subprocess.Popen[str]]:
     """Run the daemon, from the moment that it has caught up."""
-    command = [*GITLEDGER, "watch", "-C", str(repo), "--format", "json"]
+    command = [*GITLEDGER, "watch", "-C", str(repo), "--format", "json", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
         try:
             next_update(daemon)
@@ -88,11 +91,15 @@ def read_while_commits_stream_in(folder: Path, reads: int) -> int:
 
 
 def kill_at_random_moments(folder: Path, kills: int) -> None:
-    """Kill the daemon in mid-update. The ledger must open, and the next update equal a fresh index."""
+    """Kill the daemon in mid-update. The ledger must open, and the next update equal a fresh index.
+
+    Its command for `--exec` must get every event all the same, and in order.
+    """
     stream, chance = Stream(folder / "repo"), random.Random(0)
-    ledger = Ledger(stream.path)
+    ledger, delivered = Ledger(stream.path), folder / "delivered.jsonl"
+    following = ("--exec", f"cat >> {shlex.quote(str(delivered))}")
     for number in range(kills):
-        with watching(stream.path) as daemon:
+        with watching(stream.path, *following) as daemon:
             stream.commit()
             seconds = next_update(daemon)["seconds"]
             stream.commit()
@@ -103,15 +110,26 @@ def kill_at_random_moments(folder: Path, kills: int) -> None:
         assert count in (stream.count - 1, stream.count)
         ledger.update()
         assert all_views(ledger) == all_views(Ledger(stream.path, db=folder / "fresh" / f"{number}.duckdb"))
+    events = ledger.events()
+    with watching(stream.path, *following):
+        deadline = time.monotonic() + 60
+        while f'"event_id": {events[-1].event_id},' not in delivered.read_text():
+            assert time.monotonic() < deadline, "the last event was never delivered"
+            time.sleep(0.05)
+    ids = [json.loads(line)["event_id"] for line in delivered.read_text().splitlines()]
+    # The event whose command was under way at a kill comes again.
+    assert [event_id for event_id, _ in groupby(ids)] == [event.event_id for event in events]
+    landed = [event.subject for event in events if event.kind == "commit_landed"]
+    assert landed == [str(number) for number in range(2, stream.count + 1)]
 
 
 def all_views(ledger: Ledger) -> dict[str, list[str]]:
-    """Return the rows of every view but `ref_events`, in a fixed order."""
+    """Return the rows of every view that a fresh index has too, in a fixed order."""
     with ledger.connect() as connection:
         return {
             name: sorted(map(repr, connection.execute(f"from {name}").fetchall()))
             for name in view_names(connection)
-            if name != "ref_events"
+            if name not in VIEWS_OF_WHAT_UPDATES_SAW
         }
 
 

@@ -17,7 +17,19 @@ if TYPE_CHECKING:
         MinerErrorKind,
         MinerResult,
     )
-    from gitledger.records import Check, Column, RefEvent, RepoStatus, Result, Status, Update, View, WorkspaceUpdate
+    from gitledger.records import (
+        Check,
+        Column,
+        Event,
+        Forgotten,
+        RefEvent,
+        RepoStatus,
+        Result,
+        Status,
+        Update,
+        View,
+        WorkspaceUpdate,
+    )
     from gitledger.topics.entities.model import AttributeChange, CriteriaChange
     from gitledger.topics.entities.records import BoardItem, HistoryEvent, Progress
     from gitledger.topics.features.questions import Feature, FeatureCommit
@@ -50,6 +62,7 @@ __all__ = [
     "CriteriaChange",
     "DiscoveredItem",
     "EntitiesConfig",
+    "Event",
     "Explanation",
     "Feature",
     "FeatureCommit",
@@ -58,6 +71,7 @@ __all__ = [
     "FixFilters",
     "FixedFunction",
     "FixesConfig",
+    "Forgotten",
     "FoundCommit",
     "FoundEntity",
     "FoundFile",

@@ -32,6 +32,8 @@ class Layer:
     """Its extractor gets many commits at once, because it has questions of its own for git."""
     extra: str | None = None
     """The extra of this package that its extractor needs."""
+    is_source: bool = False
+    """Its rows are text of files, so they go as soon as no ref reaches their commit."""
 
     @property
     def sql(self) -> str:
@@ -65,7 +67,7 @@ class Derivation:
 
 TOPICS = (
     *("settings", "history", "people", "files", "messages", "entities", "releases", "fixes", "features"),
-    *("notes", "lines", "functions", "words", "overview", "search", "review", "show"),
+    *("notes", "lines", "functions", "words", "events", "overview", "search", "review", "show"),
 )
 """Each topic uses only those before it, in SQL as in Python."""
 
@@ -74,8 +76,10 @@ LAYERS = [
     Layer("changes", "files", 6, Detail.PATCHES),
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
-    Layer("functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions"),
-    Layer("words", "words", 1, Detail.WORDS, is_deep=True),
+    Layer(
+        "functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions", is_source=True
+    ),
+    Layer("words", "words", 1, Detail.WORDS, is_deep=True, is_source=True),
 ]
 
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
@@ -114,6 +118,8 @@ DERIVATIONS = [
 ]
 VIEWS = "views"
 """The name under which a ledger records what its views were made from."""
+VIEWS_OF_WHAT_UPDATES_SAW = ("events", "ref_events")
+"""Git does not keep what these have, so a fresh index has other rows in them."""
 STORED_COMMITS = "update/stored_commits"
 """The SQL that hands commits to the derivations that go commit by commit."""
 DEEP_LAYERS = [layer.name for layer in LAYERS if layer.is_deep]

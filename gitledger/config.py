@@ -1,5 +1,6 @@
 """The settings, and reading their file. It may be an untrusted repository's, so none names a program or a path."""
 
+import io
 import posixpath
 import re
 import tomllib
@@ -127,29 +128,48 @@ def compile_globs(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 MAX_BYTES = 1 << 20
+SETTINGS_FILES = ("gitledger.toml", "pyproject.toml")
 _HINT = "Correct the file. docs/commands.md lists the keys; none is required."
 
 
-def load_config(work_tree: Path | None, explicit: Path | None = None) -> Config:
-    """Read the given file, else the work tree's `gitledger.toml`, else its `pyproject.toml`."""
-    usual = [work_tree / "gitledger.toml", work_tree / "pyproject.toml"] if work_tree else []
-    path = explicit or next(filter(Path.is_file, usual), None)
-    if path is None:
-        return Config()
+def load_config(
+    work_tree: Path | None, explicit: Path | None = None, of_trunk: Mapping[str, bytes | None] = {}
+) -> Config:
+    """Read the given file, else the work tree's `gitledger.toml`, else its `pyproject.toml`.
+
+    `of_trunk` has those of the two that take the place of the work tree's, with None for one that the trunk lacks.
+    """
+    if explicit:
+        return _parse(_read_file(explicit), explicit.name, str(explicit))
+    for name in SETTINGS_FILES:
+        if (content := of_trunk.get(name)) is not None:
+            return _parse(content, name, f"the trunk's {name}")
+        if name not in of_trunk and work_tree and (work_tree / name).is_file():
+            return load_config(None, work_tree / name)
+    return Config()
+
+
+def _read_file(path: Path) -> bytes:
     try:
-        table = _read_table(path)
-        return _structure(table) if table != {} else Config()
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise SettingsError(f"cannot read {path}: {error.strerror}", "Check the path and its mode.") from error
+
+
+def _parse(content: bytes, file_name: str, origin: str) -> Config:
+    try:
+        table = _read_table(content, file_name)
+        return _structure(table) if table != {} else Config()
     except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{path}: {error}", _HINT) from error
+        raise SettingsError(f"{origin}: {error}", _HINT) from error
 
 
-def _read_table(path: Path) -> Any:
-    if path.stat().st_size > MAX_BYTES:
+def _read_table(content: bytes, file_name: str) -> Any:
+    if len(content) > MAX_BYTES:
         raise ValueError("larger than the limit of 1 MiB")
-    text = path.read_text(encoding="utf-8-sig")
-    if path.name != "pyproject.toml":
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    if file_name != "pyproject.toml":
         return tomllib.loads(text)
     # A broken pyproject.toml that says nothing to us is some other tool's concern.
     tools = tomllib.loads(text).get("tool") if "gitledger" in text else None

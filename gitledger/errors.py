@@ -38,6 +38,10 @@ class VanishedCommitError(GitError):
     """A commit was pruned while an update was reading it."""
 
 
+class TrunkError(GitledgerError):
+    """The ref that a ledger follows is not there."""
+
+
 class SettingsError(GitledgerError):
     """The settings cannot be read, or hold a wrong key or value."""
 
@@ -76,6 +80,10 @@ class LayerNotBuiltError(QueryError):
 
 class WorkspaceError(GitledgerError):
     """A workspace or its data set cannot be found, read or written."""
+
+
+class StateError(GitledgerError):
+    """The file in which an export or a delivery keeps its place is damaged, in use, or another's."""
 
 
 def install_command(extra: str) -> str:

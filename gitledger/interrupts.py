@@ -31,6 +31,16 @@ def ignore() -> None:
 
 
 @contextmanager
+def until_interrupted() -> Iterator[None]:
+    """Run something that goes on until it is stopped. A signal is then its regular end, and no error."""
+    try:
+        yield
+    except BaseException:
+        if not interrupted.is_set():
+            raise
+
+
+@contextmanager
 def cancelling(database: Database) -> Iterator[None]:
     """Cancel the running query on a signal. Another thread must, as Python runs no handler while DuckDB works."""
     signals, wakeup = os.pipe()

@@ -1,8 +1,9 @@
 """The front door. The commands, the server, the report and workspaces all ask a `Ledger`."""
 
 import logging
+import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -13,8 +14,7 @@ from attrs import evolve
 
 from gitledger.config import Config, load_config
 from gitledger.errors import NotARepositoryError, VanishedCommitError
-from gitledger.git.repository import Repository
-from gitledger.records import Check, Progress, Status, Update
+from gitledger.records import Check, Event, Forgotten, Listener, Progress, Status, Update, short_ref_name
 from gitledger.store import Store
 from gitledger.store.database import Database
 from gitledger.store.position import Position, read_position
@@ -22,21 +22,37 @@ from gitledger.store.reader import Access, LayerBuilder, Reader
 from gitledger.store.schema import stored_format
 from gitledger.topics.entities.questions import EntityQuestions
 from gitledger.topics.entities.records import HistoryEvent
+from gitledger.topics.events.questions import EventQuestions, Kinds, kinds_among
 from gitledger.topics.features.questions import FeatureQuestions
 from gitledger.topics.fixes.questions import FixQuestions
 from gitledger.topics.notes.questions import ReleaseQuestions
-from gitledger.topics.questions import AnyPath
 from gitledger.topics.review.questions import ReviewQuestions
 from gitledger.topics.search.questions import SearchQuestions
 from gitledger.topics.show.questions import ShowQuestions
-from gitledger.update.agenda import Agenda, Request, has_settings, make_agenda, require_same_repository
+from gitledger.topics.source import AnyPath
+from gitledger.update.agenda import (
+    Agenda,
+    Request,
+    has_settings,
+    make_agenda,
+    read_settings,
+    require_same_repository,
+)
+from gitledger.update.places import default_ledger_path
 
 _RETRIES = 2
 _log = logging.getLogger(__name__)
 
 
 class Ledger(
-    ShowQuestions, ReviewQuestions, SearchQuestions, FixQuestions, FeatureQuestions, ReleaseQuestions, EntityQuestions
+    ShowQuestions,
+    ReviewQuestions,
+    SearchQuestions,
+    FixQuestions,
+    FeatureQuestions,
+    ReleaseQuestions,
+    EntityQuestions,
+    EventQuestions,
 ):
     """The ledger of the repository around a path, or with none, of the repository that git would read.
 
@@ -49,7 +65,7 @@ class Ledger(
     ) -> None:
         super().__init__(repo)
         self._config = config if config is None or isinstance(config, Config) else Path(config).absolute()
-        self.store = Store(Path(db) if db else default_ledger_path(self.repository), self._share)
+        self.store = Store(Path(db) if db else default_ledger_path(self.repository.git_dir), self._share)
 
     @property
     def path(self) -> Path:
@@ -64,9 +80,12 @@ class Ledger(
     @property
     def config(self) -> Config:
         """The settings as they are now."""
-        if isinstance(self._config, Config):
-            return self._config
-        return load_config(self.repository.work_tree, self._config)
+        return self._settings_for(Request())
+
+    @property
+    def trunk(self) -> str | None:
+        """The full name of the ref that stands for HEAD, or None if the ledger follows the checkout."""
+        return self.store.position().trunk
 
     def update(
         self,
@@ -78,15 +97,23 @@ class Ledger(
         layers: Iterable[str] = (),
         without: Iterable[str] = (),
         processes: bool = True,
+        trunk: str | None = None,
+        seed: AnyPath | None = None,
+        listener: Listener | None = None,
     ) -> Update:
         """Bring the ledger up to date.
 
         The timeout, in seconds, bounds the wait for another writer. `layers` names deep layers to build and to keep
         up from now on, and `without` those to drop. Many commits are read in `jobs` processes, or if `processes`
-        is false, in threads.
+        is false, in threads. `trunk` names the ref that is to stand for HEAD from now on, and `seed` another ledger
+        from which a new one starts. `listener` hears the events before the update has tidied up.
         """
-        started, request = time.monotonic(), Request.of(rebuild, layers, without)
-        attempt = partial(self._update, request, timeout, jobs=jobs, progress=progress, may_start_processes=processes)
+        started = time.monotonic()
+        if seed and self.store.exists():
+            _log.warning("%s exists already, so it goes on by itself and takes nothing from %s", self.path, seed)
+        request = Request.of(rebuild, layers, without, trunk, Path(seed).absolute() if seed else None)
+        how = {"jobs": jobs, "progress": progress, "may_start_processes": processes, "listener": listener}
+        attempt = partial(self._update, request, timeout, **how)
         for _ in range(_RETRIES):
             try:
                 return evolve(attempt(), seconds=time.monotonic() - started)
@@ -94,26 +121,49 @@ class Ledger(
                 _log.info("%s; trying again", error)
         return evolve(attempt(), seconds=time.monotonic() - started)
 
+    def forget(self, *, timeout: float | None = None) -> Forgotten:
+        """Update the ledger, and erase from all its files what it has of commits that no ref reaches."""
+        from gitledger.update.forgetting import forget  # Slow to import.
+
+        self.update(timeout=timeout)
+        return forget(self.store, timeout)
+
+    def follow(
+        self, after: int = 0, *, kind: Kinds = None, stop: threading.Event | None = None, update: bool = True
+    ) -> Generator[Event, None, None]:
+        """Yield the events that have a higher id than `after`, and then each new one, until `stop` is set.
+
+        While no `watch` keeps the ledger up to date, this does, unless `update` is false.
+        """
+        from gitledger.update.following import follow  # Slow to import.
+
+        return follow(self, after, kinds_among(kind), stop or threading.Event(), may_update=update)
+
     def prepare_update(self) -> None:
         """Copy the ledger now, so that the next update need not."""
-        self.store.prepare_next_generation(Request().purpose(self.repository))
+        from gitledger.store.publishing import prepare_next_generation
 
-    def is_current(self) -> bool:
-        """Tell whether an update would have nothing to do."""
-        return self._agenda(self.config, Request()).is_empty
+        prepare_next_generation(self.store, Request().purpose(self.repository))
+
+    def is_current(self, *, trunk: str | None = None) -> bool:
+        """Tell whether an update, with this trunk if one is named, would have nothing to do."""
+        request = Request.of(trunk=trunk)
+        return self._agenda(self._settings_for(request), request).is_empty
 
     def check(self, *, repair: bool = False, progress: Progress | None = None) -> Check:
         """Verify the ledger's files, and its rows against git. A repair keeps the ref history."""
         from gitledger.update.check import check_ledger  # Slow to import, as is the indexer.
         from gitledger.update.indexer import Indexer
 
-        try:
-            indexer = Indexer(self.repository, self.store, self.config, progress=progress)
-        except NotARepositoryError:
-            if not self.start.is_dir():
-                raise
-            indexer = None
-        return check_ledger(self.store, indexer, repair=repair)
+        def make_indexer() -> Indexer | None:
+            try:
+                return Indexer(self.repository, self.store, self.config, progress=progress)
+            except NotARepositoryError:
+                if not self.start.is_dir():
+                    raise
+            return None
+
+        return check_ledger(self.store, make_indexer, repair=repair)
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         """Open the published file as it is, read-only. It keeps its snapshot: connect again to see later updates."""
@@ -149,7 +199,8 @@ class Ledger(
         # The stored file gives the format. It is opened first, so that a lost link is an error and starts no update.
         with self.store.reading() as stored, self.reading() as database:
             [contents] = database.records("overview.status")
-            return evolve(found, size_bytes=self.path.stat().st_size, format_version=stored_format(stored), **contents)
+            contents |= {"format_version": stored_format(stored), "trunk": self.trunk and short_ref_name(self.trunk)}
+            return evolve(found, size_bytes=self.path.stat().st_size, **contents)
 
     def report(self) -> str:
         """Return the report: one HTML page that opens offline. A short history gets the layer `lines` first."""
@@ -158,9 +209,14 @@ class Ledger(
         with self.opened() as opened:
             return render_report(opened)
 
+    def _settings_for(self, request: Request) -> Config:
+        if isinstance(self._config, Config):
+            return self._config
+        return read_settings(self.repository, self._config, request.trunk_after(self.store.position()))
+
     def _update(self, request: Request, timeout: float | None, **how: Any) -> Update:
-        agenda = self._agenda(config := self.config, request)
-        if agenda.is_empty and not self.store.generations.to_salvage():
+        agenda = self._agenda(config := self._settings_for(request), request)
+        if agenda.is_empty and not self.store.has_salvage():
             _log.info("%s is up to date", self.path)
             return Update()
         from gitledger.update.indexer import Indexer  # Slow to import, and most commands find nothing to do.
@@ -201,11 +257,6 @@ class Ledger(
     def _share(self, *paths: Path) -> None:
         with suppress(NotARepositoryError):
             self.repository.share(*paths)
-
-
-def default_ledger_path(repository: Repository) -> Path:
-    """Return where a repository keeps its ledger."""
-    return repository.git_dir / "gitledger" / "ledger.duckdb"
 
 
 def extract_entity_history(path: AnyPath, repo: AnyPath | None = None) -> list[HistoryEvent]:

@@ -10,7 +10,7 @@ from attrs import asdict, frozen
 from gitledger.config import Config
 from gitledger.errors import GitUnavailableError, NotARepositoryError, SettingsError
 from gitledger.ledger import Ledger
-from gitledger.topics.questions import AnyPath
+from gitledger.topics.source import AnyPath
 
 # A commit hints at a feature; it is weaker evidence than a test or a route.
 _CONFIDENCE = 0.5

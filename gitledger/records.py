@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 Progress = Callable[[int, int], None]
 """Hears how many commits have been read, and how many there are to read."""
@@ -22,7 +22,61 @@ class RefEvent:
 
     @property
     def name(self) -> str:
-        return re.sub(r"^refs/(heads/|remotes/|tags/)?", "", self.full_name)
+        return short_ref_name(self.full_name)
+
+
+def short_ref_name(full_name: str) -> str:
+    """Return a ref's name as people write it, such as `origin/main`."""
+    return re.sub(r"^refs/(heads/|remotes/|tags/)?", "", full_name)
+
+
+EventKind = Literal[
+    "indexed",
+    "commit_added",
+    "commit_dropped",
+    "commit_landed",
+    "commit_left",
+    "fix_landed",
+    "state_changed",
+    "released",
+    "ref_moved",
+]
+
+
+@frozen
+class Event:
+    """One thing that an update saw happen. The view `events` says what each kind has in its fields."""
+
+    event_id: int
+    observed_at: datetime
+    kind: EventKind
+    hash: str | None = None
+    subject: str | None = None
+    ref: str | None = None
+    release: str | None = None
+    entity_key: str | None = None
+    entity_id: str | None = None
+    entity_type: str | None = None
+    old_value: str | None = None
+    new_value: str | None = None
+
+
+Listener = Callable[[Sequence[Event]], None]
+"""Hears an update's events as soon as they are published."""
+
+
+@frozen
+class Forgotten:
+    """What `forget` removed."""
+
+    hashes: tuple[str, ...] = ()
+    """The commits that no ref reaches, and of which the ledger had more than the hash."""
+    file_change_count: int = 0
+    entity_version_count: int = 0
+    event_count: int = 0
+    """The events that lost their subject, or the id of their entity."""
+    removed_files: tuple[str, ...] = ()
+    """The earlier generations, and the files that had been set aside."""
 
 
 @frozen
@@ -38,6 +92,7 @@ class Update:
     """False if there was nothing to do."""
     objects_missing: int = 0
     """How many objects this update found the repository to lack."""
+    events: tuple[Event, ...] = ()
 
 
 @frozen
@@ -46,6 +101,17 @@ class View:
 
     view: str
     description: str
+    key: list[str] = field(factory=list, hash=False)
+    """The columns that tell its rows apart."""
+
+
+class Origin(NamedTuple):
+    """Where exported rows come from."""
+
+    stamp: str | None
+    """A value that stays the same only while every view does. None if there is no such value."""
+    marks: list[str]
+    """What the source is known by. Two sources that share none are different."""
 
 
 @frozen
@@ -76,6 +142,8 @@ class Status:
     problems: dict[str, int] | None = None
     """How many rows of each kind the view `problems` has."""
     layers: list[str] | None = None
+    trunk: str | None = None
+    """The ref that stands for HEAD. None if the ledger follows the checkout."""
 
 
 @frozen

@@ -10,7 +10,7 @@ from gitledger import catalog, sqlfiles
 from gitledger.shared_constants import modules_mentioned
 from tests.support import ROOT
 
-BASICS = {"errors", "config", "machine", "python_files", "records", "shared_constants", "sqlfiles"}
+BASICS = {"errors", "config", "machine", "python_files", "records", "shared_constants", "sqlfiles", "unattended"}
 # What each package or module may import besides the basics. Each names only those above it.
 ALLOWED = {
     **{name: set() for name in (*BASICS, "git", "render")},
@@ -18,8 +18,9 @@ ALLOWED = {
     "rows": {"catalog"},
     "store": {"catalog", "rows"},
     "interrupts": {"store"},
-    "topics": {"git", "render", "catalog", "rows", "store"},
-    "update": {"git", "catalog", "rows", "store", "topics"},
+    "exporting": {"render", "store"},
+    "topics": {"git", "render", "catalog", "rows", "store", "exporting"},
+    "update": {"git", "render", "catalog", "rows", "store", "topics"},
     "report": {"git", "render", "topics"},
     "ledger": {"git", "store", "topics", "update", "report"},
     "miner": {"topics", "ledger"},
@@ -89,7 +90,7 @@ def test_only_git_and_the_indexer_start_processes_and_the_topics_touch_no_file()
     def importers(*modules):
         return {package for package, name in imports() if name[0] in modules}
 
-    assert importers("subprocess") == {"git", "update"}
+    assert importers("subprocess") == {"git", "unattended", "update"}
     assert "topics" not in importers("duckdb", "shutil")
     assert [name for package, name in imports() if package == "topics" and name[0] == "os"] == [["os", "PathLike"]]
 

@@ -14,7 +14,19 @@ and *HEAD* those that HEAD reaches. Unknown is NULL. The schemas `raw`, `derived
 are open to read, but only the names below are kept stable. The views under Lines and Functions need the
 [deep layer](architecture.md#deep-layers) of that name.
 """
-TOPICS = ("overview", "history", "entities", "fixes", "features", "files", "releases", "people", "lines", "functions")
+TOPICS = (
+    "overview",
+    "history",
+    "events",
+    "entities",
+    "fixes",
+    "features",
+    "files",
+    "releases",
+    "people",
+    "lines",
+    "functions",
+)
 
 
 def view_reference(ledger):

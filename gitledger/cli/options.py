@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 RowFormat = Literal["table", "csv", "json", "jsonl"]
 Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
 Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
+Kind = Annotated[str | None, Option(metavar="A,B", help="Only events of these kinds, such as fix_landed.")]
+Trunk = Annotated[str | None, Option(metavar="REF", help="From now on, let HEAD mean this ref. HEAD goes back.")]
 Verbose = Annotated[bool, Option("-v", "--verbose", callback=console.log_more, help="Log each step on standard error.")]
 WorkspacePath = Annotated[
     Path | None,

@@ -33,6 +33,8 @@ class RepositoryState:
     mailmap: bytes = b""
     ignore_files: Mapping[str, str | None] = Factory(dict)
     """The text of each file that `blame.ignoreRevsFile` names, or None if it is not there."""
+    trunk: str | None = None
+    """The full name of the ref whose commit `refs` gives as HEAD. None if that is the checkout's."""
 
 
 class ListedCommit(NamedTuple):

@@ -20,6 +20,7 @@ from gitledger.git.records import RepositoryState
 from gitledger.git.sealed import Seal, SealedGit
 from gitledger.git.sharing import Sharing
 from gitledger.git.text import decode_path, decode_text
+from gitledger.git.trunk import find_trunk
 
 _REPLACE = "refs/replace/"
 _BOOKKEEPING = ("refs/stash", "refs/notes/", _REPLACE)
@@ -57,27 +58,52 @@ class Repository:
             return decode_path(bytes(file.relative_to(self.work_tree)))
         return None
 
-    def read_state(self, ref_patterns: Sequence[str]) -> RepositoryState:
-        """Take a snapshot of HEAD, the refs that match, and what alters git's view of history."""
+    def read_state(self, ref_patterns: Sequence[str], trunk: str | None = None) -> RepositoryState:
+        """Take a snapshot of HEAD or the trunk, the refs that match, and what alters git's view of history."""
         listing, warnings = self._git.run_with_warnings("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
         for name in re.findall(r"ignoring broken ref (.+)", decode_path(warnings)):
             # Left out, it would pass for deleted. A remote's HEAD that points nowhere is common and harmless.
             if is_indexed(name, ref_patterns) and not name.endswith("/HEAD"):
                 raise GitError(f"the ref {name} is broken", "Restore it from `git reflog`, or delete it.")
-        targets, replacements = {}, {}
+        targets, replacements, listed = {}, {}, {}
         for line in decode_path(listing).split("\n")[:-1]:
             target, name = line[1:].split(" ", 1)
+            listed[name] = target
             if line[0] == "*":  # Taken from the same listing, HEAD cannot disagree with its branch.
                 targets["HEAD"] = target
             if name.startswith(_REPLACE):
                 replacements[name.removeprefix(_REPLACE)] = target
             elif is_indexed(name, ref_patterns):
                 targets[name] = target
-        if "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
+        if trunk:
+            targets["HEAD"] = listed[trunk := find_trunk(trunk, listed)]
+        elif "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
             targets["HEAD"] = detached.decode().strip()
         refs, config, boundary = self._peel(targets), self._list_config(), self._read_shallow()
-        mailmap = self._read_mailmap(dict(config), refs.get("HEAD"))
-        return RepositoryState(refs, replacements, boundary, mailmap, self._read_ignore_files(config, refs.get("HEAD")))
+        mailmap = self._read_mailmap(dict(config), refs.get("HEAD"), trunk)
+        ignore_files = self._read_ignore_files(config, refs.get("HEAD"), trunk)
+        return RepositoryState(refs, replacements, boundary, mailmap, ignore_files, trunk)
+
+    def files_of_trunk(self, trunk: str | None, paths: Sequence[str]) -> dict[str, bytes | None]:
+        """Return the trunk's version of each file in which the checked-out commit differs. None means that it has none.
+
+        These take the place of the work tree's files, so that checking out another branch changes no answer. Edits to
+        the trunk's own version, and files that git does not track, still count.
+        """
+        if not trunk:
+            return {}
+        tip, checked_out = self._git.look_up([f"{trunk}^{{commit}}", "HEAD"])
+        checked_out = checked_out if self.work_tree else None
+        if not tip or tip == checked_out:
+            return {}
+        from gitledger.git.lookups import find_blobs  # Slow to import.
+
+        found: dict[str, bytes | None] = {}
+        with self.sealed_briefly() as git, suppress(GitError):  # A partial clone may lack the trunk's tree or blobs.
+            wanted, present = (find_blobs(git, commit, paths) if commit else {} for commit in (tip, checked_out))
+            for path in (path for path in paths if wanted.get(path) != present.get(path)):
+                found[path] = git.run("cat-file", "blob", wanted[path]) if path in wanted else None
+        return found
 
     def read_grafts(self) -> RepositoryState:
         """Read only what alters git's view of the graph: replacements and the shallow boundary."""
@@ -108,6 +134,10 @@ class Repository:
         except GitError as error:
             raise QueryError(f"unknown revision {revision!r}", "Name a branch, tag or commit.") from error
         return answer.decode().strip()
+
+    def is_partial(self) -> bool:
+        """Tell whether it is a partial clone, which may lack objects that a remote has."""
+        return any(key.endswith(".promisor") and value == "true" for key, value in self._list_config())
 
     def origin_url(self) -> str:
         """Return the address of the remote `origin`, or an empty string."""
@@ -156,20 +186,24 @@ class Repository:
         entries = os.fsdecode(self._git.run("config", "--list", "-z")).split("\0")
         return [(key, value if newline else "true") for key, newline, value in (e.partition("\n") for e in entries)]
 
-    def _read_ignore_files(self, config: Sequence[tuple[str, str]], head: str | None) -> dict[str, str | None]:
+    def _read_ignore_files(
+        self, config: Sequence[tuple[str, str]], head: str | None, trunk: str | None
+    ) -> dict[str, str | None]:
         """Read what `blame.ignoreRevsFile` names. An empty value drops the files before it, as in git."""
         files: dict[str, str | None] = {}
         for value in (value for key, value in config if key == "blame.ignorerevsfile"):
             name = value.removeprefix(":(optional)")
             if not name:
                 files.clear()
-            elif (text := self._read_ignore_file(name, head)) is not None or name == value:
+            elif (text := self._read_ignore_file(name, head, trunk)) is not None or name == value:
                 files[decode_path(os.fsencode(name))] = text
         return files
 
-    def _read_ignore_file(self, name: str, head: str | None) -> str | None:
+    def _read_ignore_file(self, name: str, head: str | None, trunk: str | None) -> str | None:
         """Return a file's text, as HEAD has it if it is not checked out."""
-        if (path := self._configured_path(name)).is_file():
+        path = self._configured_path(name)
+        is_another_version = (in_tree := self.path_in_tree(path)) and self.files_of_trunk(trunk, [in_tree])
+        if path.is_file() and not is_another_version:
             return decode_text(path.read_bytes())
         return decode_text(self._read_blob(f"{head}:{name}")) or None if head else None
 
@@ -177,10 +211,12 @@ class Repository:
         # Unlike that of `Path`, this function does not fail on the home folder of an unknown user.
         return (self.work_tree or self.git_dir) / os.path.expanduser(name)  # noqa: PTH111
 
-    def _read_mailmap(self, config: Mapping[str, str], head: str | None) -> bytes:
+    def _read_mailmap(self, config: Mapping[str, str], head: str | None, trunk: str | None) -> bytes:
         """Join git's three sources in git's order, so that a later line wins as it does there."""
         parts = []
-        if self.work_tree and not (self.work_tree / ".mailmap").is_symlink():
+        if self.work_tree and (of_trunk := self.files_of_trunk(trunk, [".mailmap"])):
+            parts.append(of_trunk[".mailmap"] or b"")
+        elif self.work_tree and not (self.work_tree / ".mailmap").is_symlink():
             parts.append(_read_if_there(self.work_tree / ".mailmap"))
         if blob := config.get("mailmap.blob", f"{head}:.mailmap" if head and not self.work_tree else None):
             parts.append(self._read_blob(blob))

@@ -10,6 +10,7 @@ from gitledger.mcp.sandbox import require_plain_query
 from gitledger.session import Session
 from gitledger.topics.entities.board_text import write_board
 from gitledger.topics.entities.timeline_text import write_history
+from gitledger.topics.events.text import write_events
 from gitledger.topics.features.text import write_feature_commits, write_features
 from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
@@ -317,6 +318,26 @@ class Fixes(_WindowTool):
                 limit=self.limit,
             )
             write_fixes(session.output, found, ledger.patches(found) if self.patch else None)
+
+
+class Events(Tool):
+    """List what happened since you last looked: commits and fixes that landed, tasks that changed state, releases.
+
+    It is oldest first, and begins when the ledger was made. Keep the last `event_id`, and give it as `after` next time.
+    """
+
+    narrowing = "Give `after`, `kind` or `limit`."
+    after: int = Field(0, ge=0, le=_MOST)
+    """Only events with a higher id."""
+    kind: str | None = None
+    """Only these kinds, with commas between: commit_added, commit_dropped, commit_landed, commit_left, fix_landed,
+    state_changed, released, ref_moved or indexed."""
+    limit: int | None = Field(None, ge=0, le=_MOST)
+    """Only the first so many."""
+
+    def answer(self, session: Session) -> None:
+        with session.open_ledger() as ledger:
+            write_events(session.output, ledger.events(self.after, kind=self.kind, limit=self.limit))
 
 
 class Notes(Tool):

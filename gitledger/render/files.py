@@ -5,11 +5,12 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from gitledger.errors import GitledgerError
+from gitledger.machine import sync
 
 STANDARD_STREAM = Path("-")
 
@@ -44,9 +45,12 @@ def _by_rename(target: Path) -> Iterator[Path]:
     draft.touch(exist_ok=False)
     try:
         yield draft
+        sync(draft)  # A later note that this was written must not outlast it in a power cut.
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+        with suppress(OSError):  # Not every folder can be read or synced.
+            sync(target.parent)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -15,7 +15,6 @@ import duckdb
 from gitledger.errors import LedgerBusyError, StoreError, is_lack_of_memory
 from gitledger.store import integrity, locks
 from gitledger.store.database import Database
-from gitledger.store.drafts import Drafts
 from gitledger.store.generations import Generations, Share, link_of
 from gitledger.store.opening import open_for_reading
 from gitledger.store.position import Position, read_position
@@ -36,7 +35,6 @@ class Store:
         self.generations = Generations(self.path, share)
         self.folder = self.generations.folder
         self.scratch = self.folder / "scratch"
-        self._drafts = Drafts(self.path, self.position, self.scratch, share)
         self._seen: tuple[Path, Position] | None = None
 
     def exists(self) -> bool:
@@ -67,6 +65,10 @@ class Store:
                 self._seen = (current, read_position(database))
         return self._seen[1]
 
+    def note_published(self, generation: Path, position: Position) -> None:
+        """Take a new generation's position from its writer, which spares opening it."""
+        self._seen = (generation, position)
+
     @contextmanager
     def writer_lock(self, timeout: float | None) -> Iterator[None]:
         """Be the only writer. Inside, a failure to write becomes a StoreError."""
@@ -92,22 +94,9 @@ class Store:
         """Return the id of the process that watches this ledger, if one does."""
         return locks.holder(self.folder / "watcher.lock")
 
-    @contextmanager
-    def next_generation(self, purpose: str) -> Iterator[Database]:
-        """Offer a draft, and publish it if all goes well. Needs the writer's lock.
-
-        A draft that was cut short is taken up by the next update with the same purpose.
-        """
-        with self._drafts.open(purpose) as (file, database):
-            yield database
-            position = read_position(database)
-        self._seen = (self.generations.publish(file), position)
-        self._drafts.clear()
-
-    def prepare_next_generation(self, purpose: str) -> None:
-        """Make the next draft ahead of time, so that an update need not wait for the copy."""
-        with self.writer_lock(timeout=0):
-            self._drafts.prepare(purpose)
+    def has_salvage(self) -> bool:
+        """Tell whether a damaged file or a journal may have something that the published generation lacks."""
+        return bool(self.generations.to_salvage() or self.generations.journals_after(self.position().update_id))
 
     def _lock(
         self, name: str, timeout: float | None, refusal: Callable[[str], Exception]

@@ -154,18 +154,24 @@ class Database:
 
 
 @contextmanager
-def open_for_writing(path: Path) -> Iterator[Database]:
-    """Open or create a file that no reader knows of, and leave it complete and closed."""
-    with _writing_engine(Path(f"{path}.spill")) as engine:
+def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Database]:
+    """Open or create a file that no reader knows of, and leave it complete and closed.
+
+    Ending DuckDB's threads takes a while, and is left to `chores` if somebody waits for the file.
+    """
+    with ExitStack() as stack:
+        engine = stack.enter_context(_writing_engine(Path(f"{path}.spill")))
         with engine.cursor() as connection:
             database = Database(connection, path.parent)
-            database.run("store.attach", path=str(path))
+            database.run_template("store.attach", {"name": "ledger"}, path=str(path))
             database.run("store.use")
             if path.stat().st_size > _BYTES_FOR_ONE_THREAD:
                 database.use_all_cores()
             yield database
             database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
         Database(engine).run("store.detach")
+        if chores:
+            chores.push(stack.pop_all())
 
 
 @contextmanager
@@ -196,6 +202,14 @@ def open_copy_in_memory(path: Path) -> Iterator[Database]:
         yield database
 
 
+def write_compact_copy(database: Database, target: Path) -> None:
+    """Write a draft's rows to a new file. DuckDB leaves deleted rows in the unused space of the old one."""
+    target.unlink(missing_ok=True)
+    Path(f"{target}.wal").unlink(missing_ok=True)
+    database.run_template("store.attach", {"name": "compact"}, path=str(target))
+    database.run("store.copy_to_compact")
+
+
 @contextmanager
 def attached_as_other(database: Database, path: Path) -> Iterator[list[str]]:
     """Let statements read a second ledger by the name `other`, and offer the names of its tables."""
@@ -204,3 +218,8 @@ def attached_as_other(database: Database, path: Path) -> Iterator[list[str]]:
         yield database.column("store.other_tables")
     finally:
         database.run("store.detach_other")
+
+
+def as_literal(text: str) -> str:
+    """Spell text for where SQL takes no parameter, as in a view or a comment."""
+    return "'" + text.replace("'", "''") + "'"

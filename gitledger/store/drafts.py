@@ -8,18 +8,34 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import duckdb
+from attrs import frozen
 
 from gitledger import catalog, sqlfiles
 from gitledger.errors import StoreError
+from gitledger.machine import sync
 from gitledger.store import integrity, schema
 from gitledger.store.blank import write_blank_ledger
 from gitledger.store.database import Database, open_for_writing
-from gitledger.store.generations import Share, sync
+from gitledger.store.generations import Share
 from gitledger.store.position import Position
 
 _UNWRITTEN = 1_000_000_000
 """A new draft gets this modification time. Any other time shows a write since, so the draft is checked for damage."""
 _log = logging.getLogger(__name__)
+
+
+Start = Callable[[Path], bool]
+"""Tries to write what a first index starts from to a path, and tells whether it did."""
+
+
+@frozen
+class Draft:
+    """An open draft."""
+
+    file: Path
+    database: Database
+    is_resumed: bool
+    """Whether an update that was cut short has written to it."""
 
 
 class Drafts:
@@ -32,24 +48,25 @@ class Drafts:
         self._share = share
 
     @contextmanager
-    def open(self, purpose: str) -> Iterator[tuple[Path, Database]]:
+    def open(self, purpose: str, start: Start | None, chores: ExitStack) -> Iterator[Draft]:
         """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
-        file = self._find_or_make(purpose)
+        file = self._find_or_make(purpose, start)
+        is_resumed = file.stat().st_mtime != _UNWRITTEN or _log_of(file).exists()
         with self._clearing_on_failure(), ExitStack() as stack:
             try:
-                database = stack.enter_context(open_for_writing(file))
+                database = stack.enter_context(open_for_writing(file, chores))
             except duckdb.InterruptException:
                 raise
             except duckdb.Error:  # The log that a killed writer left is damaged.
                 self.clear()
-                database = stack.enter_context(open_for_writing(self._find_or_make(purpose)))
-            yield file, database
+                database = stack.enter_context(open_for_writing(self._find_or_make(purpose, start)))
+            yield Draft(file, database, is_resumed)
 
     def prepare(self, purpose: str) -> None:
         """Make the draft for a purpose ahead of time."""
         self._find_or_make(purpose)
 
-    def _find_or_make(self, purpose: str) -> Path:
+    def _find_or_make(self, purpose: str, start: Start | None = None) -> Path:
         """Return the draft for a purpose. If there is no sound one yet, make it, in this release's format."""
         file = self._folder / self._name(purpose)
         if file.exists() and _can_be_taken_up(file):
@@ -58,7 +75,9 @@ class Drafts:
         self.clear()
         with self._clearing_on_failure():
             self._folder.mkdir()
-            write_draft(self._ledger, self._position(), unfinished := self._folder / "unfinished")
+            unfinished = self._folder / "unfinished"
+            if not (start and start(unfinished)):
+                write_draft(self._ledger, self._position(), unfinished)
             self._share(self._folder, unfinished)
             os.utime(unfinished, (_UNWRITTEN, _UNWRITTEN))
             sync(unfinished)
@@ -86,10 +105,13 @@ class Drafts:
 
 def _can_be_taken_up(draft: Path) -> bool:
     """Tell whether a draft is sound, and DuckDB's log beside it is not closed to us, as another user's may be."""
-    log = draft.with_name(f"{draft.name}.wal")
-    if log.exists() and not os.access(log, os.R_OK | os.W_OK):
+    if (log := _log_of(draft)).exists() and not os.access(log, os.R_OK | os.W_OK):
         return False
     return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
+
+
+def _log_of(draft: Path) -> Path:
+    return draft.with_name(f"{draft.name}.wal")
 
 
 def write_draft(ledger: Path, position: Position, target: Path) -> None:

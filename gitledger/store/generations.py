@@ -1,13 +1,13 @@
 """The published files: a symbolic link to the newest of some numbered files that are never written again."""
 
-import os
 import re
 import secrets
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from gitledger.machine import sync
 from gitledger.store.integrity import checksum_file, record_checksum
 
 Share = Callable[..., None]
@@ -33,27 +33,33 @@ class Generations:
         """Return the generations that the folder holds."""
         return sorted(filter(is_generation, self.folder.glob("*.duckdb")), reverse=True)
 
-    def publish(self, draft: Path) -> Path:
-        """Make a draft, which began as a verified copy of the current generation, the next one."""
+    @contextmanager
+    def publishing(self, draft: Path, *, keep_base: bool) -> Iterator[Path]:
+        """Make a draft, which began as a verified copy of the current generation, the next one.
+
+        The block runs as soon as readers can see it, and the earlier generations are retired after that. The base
+        usually stays, for recovery and for readers that have just followed the link to it. If it has text that must
+        go, a second copy of the new generation takes its place.
+        """
         earlier, base = self.newest_first(), self._link.resolve()
-        if self._link.is_file() and not self._link.is_symlink():  # A backup, which becomes the generation before.
-            self._share(shutil.copyfile(self._link, self._next_name()))
-        generation = self._next_name()
-        with suppress(PermissionError):  # Another user began the draft.
-            draft.chmod(draft.stat().st_mode & 0o444)
-        sync(draft)
-        draft.rename(generation)
-        sync(self.folder)
+        spare = self._name_after(earlier)
+        if keep_base and self._link.is_file() and not self._link.is_symlink():  # A backup, which becomes the base.
+            self._share(shutil.copyfile(self._link, spare))
+        generation = self._name_after(self.newest_first() if keep_base else [spare])
+        self._put_in_place(draft, generation)
         self.link_to(generation)
+        yield generation
         self._share(record_checksum(generation))
-        # The base stays, for recovery and for readers that have just followed the link to it.
+        if not keep_base:
+            self._share(shutil.copyfile(generation, draft))
+            self._put_in_place(draft, spare)
+            self._share(record_checksum(spare))
         for file in earlier:
-            if base in earlier and file < base:
+            if base in earlier and (file < base or (file == base and not keep_base)):
                 checksum_file(file).unlink(missing_ok=True)
                 file.unlink()
             elif file != base:  # The base does not descend from it, so it may hold ref history of its own.
                 self.set_aside(file)
-        return generation
 
     def link_to(self, generation: Path) -> None:
         """Swap the link in one step."""
@@ -64,7 +70,7 @@ class Generations:
         sync(self._link.parent)
 
     def set_aside(self, file: Path, *, to_salvage: bool = False) -> Path:
-        """Move a file to where nothing deletes it. One that is to be salvaged is marked so until it has been."""
+        """Move a file to where only `forget` deletes it. One that is to be salvaged is marked so until it has been."""
         self._aside.mkdir(exist_ok=True)
         target = self._aside / (file.name if is_generation(file) else f"{secrets.token_hex(4)}-{file.name}")
         self._share(self._aside)
@@ -82,8 +88,32 @@ class Generations:
         """Note that a published generation has what a damaged file could give."""
         file.with_name(file.name + _SALVAGE_MARK).unlink()
 
-    def _next_name(self) -> Path:
-        number = max((int(file.name.partition("-")[0]) for file in self.newest_first()), default=0) + 1
+    def journal(self, update_id: int) -> Path:
+        """Return where the journal goes that ends with an update."""
+        return self.folder / f"{update_id:09}.journal"
+
+    def journals_after(self, update_id: int) -> list[Path]:
+        """Return the journals that have later updates than one, oldest first."""
+        journals = self.folder.glob(f"{'[0-9]' * 9}.journal")
+        return sorted(file for file in journals if file > self.journal(update_id))
+
+    def files_set_aside(self) -> list[Path]:
+        """Return all that has been set aside."""
+        return sorted(self._aside.glob("*"))
+
+    def delete_what_is_set_aside(self) -> None:
+        if self._aside.exists():
+            shutil.rmtree(self._aside)
+
+    def _put_in_place(self, draft: Path, generation: Path) -> None:
+        with suppress(PermissionError):  # Another user began the draft.
+            draft.chmod(draft.stat().st_mode & 0o444)
+        sync(draft)
+        draft.rename(generation)
+        sync(self.folder)
+
+    def _name_after(self, generations: list[Path]) -> Path:
+        number = max((int(file.name.partition("-")[0]) for file in generations), default=0) + 1
         return self.folder / f"{number:09}-{secrets.token_hex(4)}.duckdb"
 
 
@@ -97,12 +127,3 @@ def link_of(path: Path) -> Path:
     target = path.resolve()
     owner = Path(str(target.parent).removesuffix(_FOLDER_SUFFIX))
     return owner if is_generation(target) and owner.is_symlink() else path
-
-
-def sync(path: Path) -> None:
-    """Wait until a file or folder is on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

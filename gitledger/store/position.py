@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import Factory, field, frozen
+from attrs import Factory, astuple, field, frozen
 
 from gitledger import catalog, sqlfiles
 from gitledger.records import Update
@@ -30,10 +30,15 @@ class Position:
     refs: Mapping[str, str] = Factory(dict)
     layers: Mapping[str, BuiltLayer] = Factory(dict)
     derivations: Mapping[str, Inputs] = Factory(dict)
+    trunk: str | None = None
+    ref_patterns: Sequence[str] = ()
     # These only tell the next update where to look. A difference in them alone is no reason for one.
     git_dir: str = field(default="", eq=False)
     objects_stamp: str = field(default="", eq=False)
     missing_objects: Sequence[str] = field(default=(), eq=False)
+    update_id: int = field(default=0, eq=False)
+    last_event_id: int | None = field(default=None, eq=False)
+    """The last event whose effect the tables have. None if the ledger has yet to get its first."""
 
     @property
     def has_current_definitions(self) -> bool:
@@ -45,9 +50,11 @@ def read_position(database: Database) -> Position:
     """Return a ledger's position."""
     if stored_format(database) < sqlfiles.format_version():
         return Position()
-    [(git_dir, stamp, refs, layers, derivations, missing)] = database.rows("store/position.read")
+    [(last, git_dir, last_event_id, refs, layers, derivations, missing)] = database.rows("store/position.read")
+    update_id, stamp, trunk, patterns = last or (0, "", None, ())
     built = {name: BuiltLayer(*rest) for name, *rest in layers or ()}
-    return Position(dict(refs or ()), built, dict(derivations or ()), git_dir or "", stamp or "", missing or ())
+    followed = dict(refs or ()), built, dict(derivations or ()), trunk, tuple(patterns or ())
+    return Position(*followed, git_dir or "", stamp, missing or (), update_id, last_event_id)
 
 
 def save_layers(database: Database, layers: Mapping[str, BuiltLayer]) -> None:
@@ -71,14 +78,19 @@ def save_refs(database: Database, refs: Mapping[str, str | None], *, is_indexed:
         database.append("raw.refs", ["full_name", "hash", "is_indexed"], rows)
 
 
-def append_update(database: Database, position: Position, update: Update) -> None:
+def append_update(database: Database, position: Position, update: Update, *, has_erased_text: bool) -> None:
     """Append an update and its ref movements."""
-    [update_id] = database.column(
+    database.run(
         "store/position.add_update",
+        update_id=position.update_id,
         git_dir=position.git_dir,
         objects_stamp=position.objects_stamp,
         added=update.commits_added,
         removed=update.commits_removed,
+        trunk=position.trunk,
+        ref_patterns=list(position.ref_patterns),
+        last_event_id=position.last_event_id,
+        has_erased_text=has_erased_text,
     )
-    rows = [(update_id, event.full_name, event.kind, event.old_hash, event.new_hash) for event in update.ref_events]
+    rows = [(position.update_id, *astuple(event)) for event in update.ref_events]
     database.append("raw.ref_events", ["update_id", "full_name", "kind", "old_hash", "new_hash"], rows)

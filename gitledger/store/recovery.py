@@ -1,18 +1,21 @@
-"""Getting back to an intact ledger. Nothing here deletes a file, because ref history exists nowhere else."""
+"""Getting back to an intact ledger. Nothing here deletes a file, because events and ref history exist nowhere else."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from attrs import evolve
 
 from gitledger import catalog
 from gitledger.errors import DamagedLedgerError
+from gitledger.rows import Rows
 from gitledger.store import Store, integrity
 from gitledger.store.database import Database, attached_as_other
 from gitledger.store.facts import OUTDATED, append_coverage
+from gitledger.store.journal import Journal, load_journal
 from gitledger.store.position import read_position, save_derivations, save_layers, save_refs
 
 _log = logging.getLogger(__name__)
@@ -56,11 +59,13 @@ def fall_back(store: Store, damaged: list[Path]) -> list[str]:
 
 
 def salvage(database: Database, damaged: Path) -> str:
-    """Copy into a draft the later ref events and commits of a damaged file, and say how far that went."""
+    """Copy into a draft the later events, ref events and commits of a damaged file, and say how far that went."""
     events = commits = None
     with _passing_over_damage(), attached_as_other(database, damaged):
         with _passing_over_damage():
-            events = _salvage_ref_history(database)
+            events = _adopt(database, {table: _salvage_rows(database, table) for table in ("updates", "ref_events")})
+        with _passing_over_damage():
+            _adopt(database, {"events": _salvage_rows(database, "events")})
         with _passing_over_damage():
             commits = _salvage_commits(database)
     outcomes = (
@@ -70,13 +75,37 @@ def salvage(database: Database, damaged: Path) -> str:
     return f"{damaged.name}: {', and '.join(outcomes)}"
 
 
-def _salvage_ref_history(database: Database) -> int:
+def salvage_journals(database: Database, store: Store) -> list[str]:
+    """Copy into a draft what the updates saw whose generations are lost, and say how far that went."""
+    outcomes = []
+    for file in store.generations.journals_after(database.value("store/salvage.last_update_with_events")):
+        try:
+            journal = load_journal(file)
+            _adopt(database, journal)
+        except (ValueError, LookupError, TypeError, duckdb.DataError, duckdb.ProgrammingError):
+            outcomes.append(f"{file.name}: could not read its events")
+        else:
+            outcomes.append(f"{file.name}: saved its events ({len(journal['events']):,})")
+    return outcomes
+
+
+def _salvage_rows(database: Database, table: str) -> list[dict[str, Any]]:
+    return database.records(f"store/salvage.{table}")
+
+
+def _adopt(database: Database, journal: Journal) -> int:
+    """Append the rows of updates that a draft lacks, and return how many ref events those are."""
+    later, rows = {}, Rows()
+    for table in journal:
+        last = database.value("store/salvage.last_update", table=f"raw.{table}")
+        later[table] = [row for row in journal[table] if row["update_id"] > last]
+        for row in later[table]:
+            rows.add(table, **row)
     with database.transaction():
-        events = database.rows("store/salvage.ref_events")
-        database.run("store/salvage.updates")
-        save_refs(database, dict(events))
+        database.append_batch("raw", rows)
+        save_refs(database, {row["full_name"]: row["new_hash"] for row in later.get("ref_events", ())})
         _unsettle(database)
-    return len(events)
+    return len(later.get("ref_events", ()))
 
 
 def _unsettle(database: Database) -> None:

@@ -6,9 +6,10 @@ from graphlib import TopologicalSorter
 
 from gitledger import catalog, sqlfiles
 from gitledger.shared_constants import fill_in_constants
-from gitledger.store.database import Database
+from gitledger.store.database import Database, as_literal
 
 _DESCRIPTION = re.compile(r"^-- (\w+): (.*(?:\n--  +.*)*)", re.MULTILINE)
+_GRAIN = re.compile(r"^-- grain: (.+)", re.MULTILINE)
 _NOT_BUILT = "the layer {layer} is not built: run `gitledger index --with {layer}`"
 
 Columns = Mapping[str, Mapping[str, str]]
@@ -60,6 +61,12 @@ def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
     }
 
 
+def key_of(view: str) -> list[str]:
+    """Return the columns that tell a view's rows apart, as the header of its file names them."""
+    files = (file for file in sqlfiles.files_of_kind("views") if file.endswith(f"/{view}"))
+    return [column for file in files for grain in _GRAIN.findall(sqlfiles.read(file)) for column in grain.split(", ")]
+
+
 def layer_missed_by(error: Exception) -> str | None:
     """Return the deep layer whose absence made a query fail, if that was the cause."""
     return next((layer for layer in catalog.DEEP_LAYERS if _NOT_BUILT.format(layer=layer) in str(error)), None)
@@ -98,4 +105,4 @@ def _comment_statements(script: str, columns: Columns) -> Iterator[str]:
 def _descriptions(header: str) -> dict[str, str]:
     """Return each name's description as an SQL literal, because COMMENT takes no parameter."""
     found = ((name, re.sub(r"\n-- +", " ", text)) for name, text in _DESCRIPTION.findall(header))
-    return {name: "'" + text.replace("'", "''") + "'" for name, text in found}
+    return {name: as_literal(text) for name, text in found}

@@ -4,7 +4,6 @@ import posixpath
 from abc import abstractmethod
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,17 +11,18 @@ from gitledger.config import Config
 from gitledger.errors import GitledgerError, NotARepositoryError, UnindexedCommitError
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
+from gitledger.git.trunk import on_trunk
+from gitledger.records import Origin
 from gitledger.store.database import Database
 from gitledger.store.position import read_position
 from gitledger.store.reader import Access
 from gitledger.store.views import unbuilt_views
-from gitledger.topics.source import Source, question
+from gitledger.topics.source import AnyPath, Source, question
 from gitledger.topics.window import ResolvedWindow, Window, split_range
 
 if TYPE_CHECKING:
     from gitledger.render.forge import Forge
 
-AnyPath = str | PathLike[str]
 COMMITS_OF_A_SMALL_HISTORY = 1000
 """Up to this many, `show` and `review` build the layer `lines` without being asked."""
 
@@ -46,9 +46,14 @@ class Questions(Source):
     def config(self) -> Config:
         """The settings as they are now."""
 
+    @property
+    @abstractmethod
+    def trunk(self) -> str | None:
+        """The full name of the ref that stands for HEAD, or None if the ledger follows the checkout."""
+
     def ask_git(self, revision: str) -> str:
         """Return the commit of a revision that only git understands, such as `HEAD~3`."""
-        return self.repository.resolve(revision)
+        return self.repository.resolve(on_trunk(revision, self.trunk))
 
     def paths_for(self, name: str) -> list[str]:
         """Return what a path may stand for: read from the folder that the ledger was opened in, and from the root."""
@@ -126,6 +131,11 @@ class Questions(Source):
     @question
     def unbuilt_views(self) -> dict[str, str]:
         return unbuilt_views(read_position(self.database).layers)
+
+    @question
+    def origin(self) -> Origin:
+        [(stamp, marks)] = self.database.rows("exporting.origin_of_a_ledger")
+        return Origin(stamp, marks)
 
     def _in_window(self, window: Window) -> dict[str, object]:
         return self.resolve(self.database, window).parameters()

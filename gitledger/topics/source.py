@@ -1,20 +1,23 @@
 """What a ledger and a workspace have in common: they can be opened, and answer SQL about their views."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
 from functools import wraps
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 from gitledger.errors import QueryError, suggest
-from gitledger.records import Column, Result, View
+from gitledger.records import Column, Origin, Result, View
 from gitledger.store.database import Database
+from gitledger.store.views import key_of
 
 if TYPE_CHECKING:
     from gitledger.render.output import Output
 
+AnyPath = str | PathLike[str]
 _Source = TypeVar("_Source", bound="Source")
 _Filters = ParamSpec("_Filters")
 _Answer = TypeVar("_Answer")
@@ -46,6 +49,10 @@ class Source(ABC):
     def unbuilt_views(self) -> dict[str, str]:
         """Return the views that cannot answer yet, each with the deep layer that it needs."""
 
+    @abstractmethod
+    def origin(self) -> Origin:
+        """Return what the state of an export knows this source by."""
+
     def opened(self) -> AbstractContextManager[Self]:
         """Offer this object if it is open, and else open it."""
         return nullcontext(self) if self._database else self.open()
@@ -59,16 +66,21 @@ class Source(ABC):
     @question
     def schema(self) -> list[View]:
         """Return the views with their descriptions, by name."""
-        return [View(**row) for row in self.database.records("store/schema.views")]
+        views = self.database.rows("store/schema.views")
+        return [View(name, description, self.key_of(name)) for name, description in views]
+
+    def key_of(self, view: str) -> list[str]:
+        """Return the columns that tell a view's rows apart."""
+        return key_of(view)
 
     @question
     def view(self, name: str) -> View:
         """Return the view of this name, in any letter case. An unknown name is an error that suggests near ones."""
-        known = {each.view: each for each in self.schema()}
+        known = dict[str, str](self.database.rows("store/schema.views"))
         if name.lower() not in known:
             hint = f"{suggest(name, list(known)) or ''} `gitledger schema` lists the views.".lstrip()
             raise QueryError(f"there is no view {name!r}", hint)
-        return known[name.lower()]
+        return View(name.lower(), known[name.lower()], self.key_of(name.lower()))
 
     @question
     def columns(self, view: str) -> list[Column]:
@@ -89,6 +101,40 @@ class Source(ABC):
         """Write a query's rows to a file."""
         self.database.write_parquet(self.database.require_statement(query), path)
 
+    @contextmanager
+    def changes(
+        self, view: str | None = None, *, state: AnyPath, query: str | None = None, key: str | Iterable[str] = ()
+    ) -> Iterator[Result]:
+        """Offer the rows of a view, or of a query with a key, that differ from what the file `state` remembers.
+
+        The first column, `_change`, is `insert`, `update` or `delete`. The state moves when the block ends without an
+        error, so commit the rows to wherever they go inside it. Leaving any unread is an error.
+        """
+        # It has a connection of its own, because another question on the same one would end the rows.
+        with self.open() as opened, opened.changes_since(Path(state), view, query, key) as queries:
+            result = opened.stream(next(queries)[1])
+            yield Result(result.columns, rows := iter(result.rows))
+            if next(rows, None) is not None:
+                raise QueryError("not all changes were read, so the state stays as it was", "Read them to the end.")
+
+    @contextmanager
+    def changes_since(
+        self, state: Path, view: str | None, query: str | None, key: str | Iterable[str], views: Sequence[str] = ()
+    ) -> Iterator[Iterator[tuple[str, str]]]:
+        """Offer a name and a query for the changes of a view, of a query, or with neither, of each of `views`."""
+        from gitledger.exporting.sending import sending  # Slow to import.
+
+        key = [name.strip() for name in (key.split(",") if isinstance(key, str) else key)]
+        if (view is not None) + (query is not None) + bool(views) != 1 or bool(key) != (query is not None):
+            raise QueryError("changes are those of a view, or of a query with its key", "Give one of the two.")
+        names = [self.view(view).view] if view is not None else views
+        subject = f"the query {' '.join(query.split())}" if query else "all views" if views else f"the view {names[0]}"
+        with sending(self.database, self.origin(), state, subject) as export:
+            if query is None:
+                yield ((name, export.changes_of_view(name, self.key_of(name))) for name in names)
+            else:
+                yield iter([("query", export.changes_of_query(query, key))])
+
     def _open_on(self, database: Database) -> Self:
         opened = copy(self)
         opened._database = database
@@ -98,8 +144,15 @@ class Source(ABC):
 def write_schema(output: "Output", source: Source, view: str | None) -> None:
     """Write the views, or one view's columns."""
     if view is None:
-        output.records(View, source.schema())
+        output.records(View, source.schema(), _views_for_people)
         return
     output.records(Column, source.columns(view))
     if output.is_for_people:
-        output.lines(["", source.view(view).description])
+        found = source.view(view)
+        output.lines(["", found.description, f"Key: {', '.join(found.key)}"])
+
+
+def _views_for_people(views: Sequence[View]) -> Result:
+    return Result(
+        ["view", "description", "key"], [(each.view, each.description, ", ".join(each.key)) for each in views]
+    )

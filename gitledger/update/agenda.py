@@ -9,7 +9,7 @@ from attrs import frozen
 
 from gitledger import catalog, sqlfiles
 from gitledger.catalog import Derivation, Layer
-from gitledger.config import Config
+from gitledger.config import SETTINGS_FILES, Config, load_config
 from gitledger.errors import IncompatibleLedgerError, QueryError
 from gitledger.git.records import RepositoryState
 from gitledger.git.repository import Repository
@@ -24,14 +24,31 @@ class Request:
     rebuild: bool = False
     add_layers: tuple[str, ...] = ()
     drop_layers: tuple[str, ...] = ()
+    trunk: str | None = None
+    """The ref to follow from now on. HEAD is the checkout, and None keeps what the ledger follows."""
+    seed: Path | None = None
+    """Another ledger to start from, if there is none yet."""
 
     @classmethod
-    def of(cls, rebuild: bool, add_layers: Iterable[str], drop_layers: Iterable[str]) -> Self:
+    def of(
+        cls,
+        rebuild: bool = False,
+        add_layers: Iterable[str] = (),
+        drop_layers: Iterable[str] = (),
+        trunk: str | None = None,
+        seed: Path | None = None,
+    ) -> Self:
         """Check what a user asked for."""
-        request = cls(rebuild, catalog.require_deep(add_layers), catalog.require_deep(drop_layers))
+        request = cls(rebuild, catalog.require_deep(add_layers), catalog.require_deep(drop_layers), trunk, seed)
         if both := set(request.add_layers).intersection(request.drop_layers):
             raise QueryError(f"the layer {min(both)} cannot be both built and dropped", "Choose one.")
+        if trunk is not None and not (trunk.isprintable() and trunk.strip()):
+            raise QueryError(f"{trunk!r} is no name of a ref", "Name a branch as the trunk, such as origin/main.")
         return request
+
+    def trunk_after(self, recorded: Position) -> str | None:
+        """Return the ref that is to stand for HEAD, or None for the checkout."""
+        return None if self.trunk == "HEAD" else self.trunk or recorded.trunk
 
     def purpose(self, repository: Repository) -> str:
         """Describe the update, so that only one like it resumes its draft."""
@@ -52,6 +69,22 @@ class Agenda:
     @property
     def is_empty(self) -> bool:
         return self.recorded == self.wanted and not self.request.rebuild and not self.arrived_objects
+
+    @property
+    def is_first(self) -> bool:
+        """Whether the ledger has had no update. It may have facts all the same, which it took from another."""
+        return not self.recorded.update_id
+
+    @property
+    def changes_rules_for_entities(self) -> bool:
+        """Whether an entity may get another state, or come or go, although no file changes."""
+
+        def rules(position: Position) -> object:
+            layer = position.layers.get("entities")
+            parsing = layer and (layer.version, layer.inputs.get("entity_globs"))
+            return parsing, position.has_current_definitions, position.derivations.get(catalog.SETTINGS.name)
+
+        return rules(self.recorded) != rules(self.wanted)
 
     @property
     def layers(self) -> list[Layer]:
@@ -87,7 +120,7 @@ def make_agenda(repository: Repository, config: Config, recorded: Position, requ
     """Take a snapshot of the repository, and set it against a ledger's position."""
     require_known_layers(recorded)
     stamp = repository.objects_stamp()
-    state = repository.read_state(config.refs)
+    state = repository.read_state(config.refs, request.trunk_after(recorded))
     outside = outside_inputs(state, config)
     deep = {*recorded.layers, *request.add_layers}.difference(request.drop_layers)
     layers = {
@@ -97,9 +130,15 @@ def make_agenda(repository: Repository, config: Config, recorded: Position, requ
     }
     derivations = {each.name: _inputs_of(each, outside) for each in catalog.derivations_over(layers)}
     derivations[catalog.VIEWS] = catalog.view_inputs(layers)
-    wanted = Position(state.refs, layers, derivations, repository.location, stamp)
+    wanted = Position(state.refs, layers, derivations, state.trunk, tuple(config.refs), repository.location, stamp)
     may_have_arrived = recorded.missing_objects if stamp != recorded.objects_stamp else ()
     return Agenda(recorded, wanted, state, request, repository.present(may_have_arrived))
+
+
+def read_settings(repository: Repository, explicit: Path | None, trunk: str | None) -> Config:
+    """Return the settings in a file that was named, or else the repository's own."""
+    of_trunk = {} if explicit else repository.files_of_trunk(trunk, SETTINGS_FILES)
+    return load_config(repository.work_tree, explicit, of_trunk)
 
 
 def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:

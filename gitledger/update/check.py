@@ -2,12 +2,14 @@
 
 import logging
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 import duckdb
 from attrs import evolve
 
+from gitledger import catalog
 from gitledger.errors import StoreError
 from gitledger.records import Check, Row
 from gitledger.store import Store, recovery
@@ -22,7 +24,7 @@ from gitledger.update.indexer import Indexer
 _log = logging.getLogger(__name__)
 
 
-def check_ledger(store: Store, indexer: Indexer | None, *, repair: bool) -> Check:
+def check_ledger(store: Store, make_indexer: Callable[[], Indexer | None], *, repair: bool) -> Check:
     """Check the files and then, if there is a repository to index, the rows. Only a repair writes to the ledger."""
     if not store.exists() and not store.generations.newest_first() and not store.generations.to_salvage():
         raise StoreError(f"there is no ledger at {store.path}", "Run `gitledger index` to make it.")
@@ -33,10 +35,11 @@ def check_ledger(store: Store, indexer: Indexer | None, *, repair: bool) -> Chec
     if repair and faults:
         with store.writer_lock(None):
             repairs += recovery.fall_back(store, list(recovery.find_damaged_files(store)))
-    if repair and indexer and (not is_readable or store.generations.to_salvage()):
+    indexer = make_indexer() if is_readable or repair else None  # The settings depend on what the ledger follows.
+    if repair and indexer and (not is_readable or store.has_salvage()):
         _update(indexer, Request(), repairs)
     is_sound = store.exists() if repair else not faults
-    if not indexer or not (is_readable or repair):
+    if not indexer:
         return Check(str(store.path), is_sound, False, tuple(faults), tuple(repairs))
 
     wrong_views = _views_that_differ(indexer)
@@ -64,7 +67,7 @@ def _views_that_differ(indexer: Indexer) -> list[str]:
         _log.info("updating a copy of the ledger, and making a fresh index")
         indexer.carry_out(agenda, copy, scratch)
         indexer.carry_out(evolve(agenda, recorded=read_position(fresh), arrived_objects=()), fresh, scratch)
-        left_out = {"ref_events", *unbuilt_views(agenda.wanted.layers)}  # Git does not keep what ref_events has.
+        left_out = {*catalog.VIEWS_OF_WHAT_UPDATES_SAW, *unbuilt_views(agenda.wanted.layers)}
         views = [view for view in fresh.column("store/schema.views") if view not in left_out]
         return [view for view in views if _fingerprint(copy, view) != _fingerprint(fresh, view)]
 

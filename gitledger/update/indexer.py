@@ -2,36 +2,40 @@
 
 import logging
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from gitledger import catalog
-from gitledger.catalog import Derivation
 from gitledger.config import Config
 from gitledger.errors import GitError
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
-from gitledger.records import Progress, Update
+from gitledger.records import Event, Listener, Progress, Update
 from gitledger.store import Store, recovery
 from gitledger.store.database import Database
+from gitledger.store.drafts import Start
 from gitledger.store.facts import FactWriter
 from gitledger.store.position import append_update, read_position, save_derivations, save_layers
+from gitledger.store.publishing import next_generation
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
-from gitledger.topics.derivation import Change
 from gitledger.topics.extraction import import_layer
-from gitledger.topics.history.arrivals import CommitGraph, list_arrivals, vanished_error
-from gitledger.topics.history.derived.history import find_ref_moves, follow_refs
+from gitledger.topics.history.arrivals import list_arrivals, vanished_error
 from gitledger.topics.history.graph import Node
 from gitledger.topics.settings.derived.settings import store_settings
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
+from gitledger.update.announcing import Announcer
 from gitledger.update.deriving import derive
+from gitledger.update.erasing import erase_what_must_go
+from gitledger.update.movement import move_history
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
+from gitledger.update.seeding import Seeder
 from gitledger.update.shards import COMMITS_WORTH_A_PROCESS, reading_shards
 from gitledger.update.worker import Workers
 
@@ -49,6 +53,7 @@ class Indexer:
     jobs: int | None = None
     progress: Progress | None = None
     may_start_processes: bool = True
+    listener: Listener | None = None
 
     def publish(self, agenda: Agenda, timeout: float | None, tell: Callable[[str], None] = _log.warning) -> Update:
         """Carry out an agenda on a draft, and publish that.
@@ -57,20 +62,40 @@ class Indexer:
         """
         with self.store.writer_lock(timeout), ThreadPoolExecutor() as meanwhile:
             recovery.restore_link(self.store)
-            damaged = self.store.generations.to_salvage()
             if (published := self.store.position()) != agenda.recorded:  # Another writer came first.
                 agenda = make_agenda(self.repository, self.config, published, agenda.request)
-            if agenda.is_empty and not damaged:
+            if agenda.is_empty and not self.store.has_salvage():
                 return Update()
             meanwhile.submit(_import_code, agenda)  # Python is idle while the file is copied and DuckDB starts.
-            with self.store.next_generation(agenda.request.purpose(self.repository)) as draft:
-                salvaged = {file: recovery.salvage(draft, file) for file in damaged}
-                update = self.carry_out(self.agenda_for(draft, agenda.request, agenda), draft, self.store.scratch)
-            for file, outcome in salvaged.items():
-                self.store.generations.mark_salvaged(file)
-                tell(outcome)
+            if self.store.exists() or self.store.has_salvage() or agenda.request.rebuild:
+                update = self._publish_draft(agenda, tell)
+            else:
+                seeder = Seeder(self.repository, self.store.path, agenda)
+                update = seeder.offer_to(partial(self._publish_draft, agenda, tell))
             missing = set(self.store.position().missing_objects).difference(published.missing_objects)
         return evolve(update, is_published=True, objects_missing=len(missing))
+
+    def _publish_draft(self, agenda: Agenda, tell: Callable[[str], None], start: Start | None = None) -> Update:
+        events: list[Event] = []
+
+        def hear(published: Sequence[Event]) -> None:
+            events.extend(published)
+            if self.listener:
+                self.listener(published)
+
+        damaged = self.store.generations.to_salvage()
+        with next_generation(self.store, agenda.request.purpose(self.repository), hear, start) as draft:
+            database = draft.database
+            outcomes = [recovery.salvage(database, file) for file in damaged]
+            if self.store.has_salvage():
+                outcomes += recovery.salvage_journals(database, self.store)
+            agenda = self.agenda_for(database, agenda.request, agenda)
+            update = self.carry_out(agenda, database, self.store.scratch, is_resumed=draft.is_resumed)
+        for file in damaged:
+            self.store.generations.mark_salvaged(file)
+        for outcome in outcomes:
+            tell(outcome)
+        return evolve(update, events=tuple(events))
 
     def agenda_for(self, draft: Database, request: Request, earlier: Agenda | None = None) -> Agenda:
         """Return the agenda for a draft, which differs from the published ledger's if it was migrated or is resumed."""
@@ -80,7 +105,7 @@ class Indexer:
             return earlier
         return make_agenda(self.repository, self.config, position, request)
 
-    def carry_out(self, agenda: Agenda, draft: Database, scratch: Path) -> Update:
+    def carry_out(self, agenda: Agenda, draft: Database, scratch: Path, *, is_resumed: bool = False) -> Update:
         """Bring a draft to the agenda's position.
 
         The facts are saved as they come, so an update that is cut short leaves less for the next. All that
@@ -93,7 +118,7 @@ class Indexer:
             with closing(Workers(self.jobs, may_start_processes=self.may_start_processes)) as workers:
                 arrivals = self._read_facts(agenda, draft, git, workers)
                 with draft.transaction():
-                    return self._derive(agenda, draft, git, arrivals, workers)
+                    return self._derive(agenda, draft, git, arrivals, workers, is_resumed)
         except GitError as error:
             tips = sorted(set(agenda.wanted.refs.values()))
             if pruned := set(tips) - self.repository.present(tips):
@@ -129,48 +154,32 @@ class Indexer:
         return arrivals
 
     def _derive(
-        self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], workers: Workers
+        self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], workers: Workers, is_resumed: bool
     ) -> Update:
-        """Move the history to the new refs, let the other derived tables follow, and record the new position."""
+        """Move the history to the new refs, let the other derived tables follow, and record what has happened."""
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
-        shown_before = _commits_shown(draft, agenda)
+        announcer = Announcer(draft, agenda)
+        before = announcer.standing_as_announced() if catalog.HISTORY in stale and not agenda.is_first else None
         _renew_definitions(draft, agenda)
         if catalog.SETTINGS in stale:
             store_settings(draft, self.config)
-        update, changes = self._move_history(agenda, draft, git, arrivals, shown_before)
+        movement = move_history(agenda, draft, git, arrivals, before)
         arrivals.clear()  # A million commits take 400 MB, which what follows has more use for.
-        shown_before.clear()
+        del before
+        following = (each for each in catalog.derivations_over(wanted.layers) if each not in _KEPT_BY_THE_INDEXER)
+        changes = {each: None if each in stale else movement.change for each in following}
         derive(draft, changes, workers, git, self.config)
 
-        append_update(draft, wanted, update)
+        last_event_id = announcer.announce(movement, update_id := recorded.update_id + 1)
+        has_erased_text = erase_what_must_go(draft, agenda, movement, is_resumed=is_resumed)
+        update = movement.as_update()
+        reached = evolve(wanted, update_id=update_id, last_event_id=last_event_id)
+        append_update(draft, reached, update, has_erased_text=has_erased_text)
         if stale or agenda.changed_view_inputs or agenda.unsettled_layers:
             save_layers(draft, wanted.layers)
             save_derivations(draft, wanted.derivations)
-        stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs))
+        stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs) or has_erased_text)
         return update
-
-    def _move_history(
-        self, agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], shown_before: set[str]
-    ) -> tuple[Update, dict[Derivation, Change | None]]:
-        """Follow the refs. Return what that does to the history, and the change that each derivation is to apply."""
-        old_refs, new_refs, stale = agenda.recorded.refs, agenda.wanted.refs, agenda.stale_derivations
-        graph = CommitGraph(draft, arrivals)
-        moves = find_ref_moves(draft, graph, old_refs, new_refs, self.config.refs)
-        change = follow_refs(draft, git, graph, {} if catalog.HISTORY in stale else old_refs, new_refs)
-        moves.save(draft)
-        added = sum(commit not in shown_before for commit in change.arrived)
-        removed = len(change.departed) + len(shown_before.difference(change.arrived))
-        following = (
-            each for each in catalog.derivations_over(agenda.wanted.layers) if each not in _KEPT_BY_THE_INDEXER
-        )
-        changes = {each: None if each in stale else change for each in following}
-        return Update(added, removed, len(moves.events), ref_events=moves.events), changes
-
-
-def _commits_shown(draft: Database, agenda: Agenda) -> set[str]:
-    """Return the commits that the views had, if the history is made anew. They arrive again, and are not new."""
-    is_made_anew = agenda.recorded.refs and catalog.HISTORY in agenda.stale_derivations
-    return set(draft.column("history/derived/history.hashes") if is_made_anew else ())
 
 
 def _renew_definitions(draft: Database, agenda: Agenda) -> None:

@@ -17,11 +17,10 @@ from attrs import evolve
 from gitledger.config import load_config
 from gitledger.errors import QueryError, WorkspaceError, suggest
 from gitledger.ledger import Ledger
-from gitledger.records import Progress, RepoStatus, WorkspaceUpdate
+from gitledger.records import Origin, Progress, RepoStatus, WorkspaceUpdate
 from gitledger.store.database import Database
 from gitledger.topics.fixes.questions import FixFilters, PatchedFix
-from gitledger.topics.questions import AnyPath
-from gitledger.topics.source import Source
+from gitledger.topics.source import AnyPath, Source
 from gitledger.topics.window import ALL_HISTORY, Window
 from gitledger.update.agenda import Request
 from gitledger.workspace.caveats import Caveats, failures_among, is_whole, missing_layer, repo_statuses, warn_of_strays
@@ -29,7 +28,7 @@ from gitledger.workspace.dataset import DataSet, Entry
 from gitledger.workspace.fixes import RepoFix, find_fixes
 from gitledger.workspace.folders import find_folders
 from gitledger.workspace.refresh import Refresh
-from gitledger.workspace.schema import Schema, ViewSchema, choose_views, fresh_schema, store_schema, stored_schema
+from gitledger.workspace.schema import REPO, Schema, ViewSchema, choose_views, fresh_schema, store_schema, stored_schema
 from gitledger.workspace.snapshots import snapshot_of
 from gitledger.workspace.survey import survey
 from gitledger.workspace.views import DataSetReader
@@ -65,13 +64,14 @@ class Workspace(Source):
         layers: Iterable[str] = (),
         without: Iterable[str] = (),
         progress: Progress | None = None,
+        trunk: str | None = None,
     ) -> WorkspaceUpdate:
         """Bring each ledger up to date, and write what changed in some views, by default in all that are built.
 
         A repository that fails stops no other, and the answer names it. `progress` counts repositories, first those
         to index and then those to write.
         """
-        started, request = time.monotonic(), Request.of(rebuild, layers, without)
+        started, request = time.monotonic(), Request.of(rebuild, layers, without, trunk)
         schema = self._schema()
         wanted = choose_views(schema, views)
         load_config(None, self._config)  # A fault in this file is not every repository's.
@@ -201,6 +201,13 @@ class Workspace(Source):
         """Return the views that cannot answer yet, each with the deep layer that some repository lacks."""
         entries = self._data_set.entries()
         return {name: layer for name, view in self._schema().items() if (layer := missing_layer(entries, view))}
+
+    def key_of(self, view: str) -> list[str]:
+        return [REPO.column, *super().key_of(view)]
+
+    def origin(self) -> Origin:
+        """It is known by its path and by that of its data set, so either may move."""
+        return Origin(None, [f"workspace {path}" for path in (self.path, self.folder)])
 
     def _find_folders(self) -> dict[str, Path]:
         known = [Path(entry.folder) for entry in self._data_set.entries().values()]

@@ -68,6 +68,7 @@ class Entry:
     """Those of its persons who are coding agents."""
     written: dict[str, list[str | int]] = Factory(dict)
     """For each view that has a partition, the `source` of its rows and the `marks_of` its file."""
+    trunk: str | None = None
 
     def source(self, renames: dict[str, str]) -> str:
         """Return a value that changes whenever a partition's rows may."""

@@ -29,6 +29,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
         layers=request.add_layers,
         without=request.drop_layers,
         processes=False,
+        trunk=request.trunk,
     )
     generation = generation_of(ledger.path)  # Taken first, it can only be too old, and then the job is done again.
     with ledger.open() as opened:
@@ -46,6 +47,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
             is_shallow=opened.is_shallow(),
             people=[list(row) for row in database.rows("workspace.people")],
             agents=database.column("workspace.agents"),
+            trunk=position.trunk,
         )
 
 

@@ -140,4 +140,5 @@ def _is_built(view: ViewSchema, entry: Entry) -> bool:
 
 def _asks_for_more(request: Request, entry: Entry) -> bool:
     layers = set(entry.layers)
-    return request.rebuild or not layers.issuperset(request.add_layers) or not layers.isdisjoint(request.drop_layers)
+    are_layers_right = layers.issuperset(request.add_layers) and layers.isdisjoint(request.drop_layers)
+    return request.rebuild or bool(request.trunk) or not are_layers_right

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from attrs import frozen
 
-from gitledger.config import load_config
 from gitledger.errors import NotARepositoryError, describe_failure
 from gitledger.git.repository import Repository
-from gitledger.ledger import default_ledger_path
 from gitledger.store import UNUSABLE_IN_PATH
 from gitledger.store.position import Position
-from gitledger.update.agenda import Request, make_agenda
+from gitledger.update.agenda import Request, make_agenda, read_settings
+from gitledger.update.places import default_ledger_path
 from gitledger.workspace.dataset import DataSet, Entry, require_storable
 
 _THREADS = 2 * (os.cpu_count() or 1)  # They mostly wait for git.
@@ -62,7 +61,8 @@ def survey(
 def stamp_of(position: Position) -> str:
     """Return a value that two positions share only if no update lies between them."""
     layers = {name: [layer.version, layer.inputs] for name, layer in position.layers.items()}
-    return sha256(json.dumps([position.refs, layers, position.derivations], sort_keys=True).encode()).hexdigest()[:16]
+    parts = [position.refs, layers, position.derivations, position.ref_patterns]
+    return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def generation_of(ledger: Path) -> str:
@@ -78,7 +78,7 @@ def _look_at(name: str, folder: Path, entry: Entry | None, data_set: DataSet, co
     except FileNotFoundError:
         return Member(name, folder, cause=f"there is no folder {folder}", is_gone=True)
     repository = _repository_at(folder)
-    own = default_ledger_path(repository)
+    own = default_ledger_path(repository.git_dir)
     path = own if _can_hold_a_ledger(own.parent) else data_set.spare_ledger(name)
     is_linked = repository.git_dir != repository.common_dir or folder.is_symlink()
     try:
@@ -110,6 +110,6 @@ def _can_hold_a_ledger(folder: Path) -> bool:
 def _is_current(entry: Entry, repository: Repository, ledger: Path, config: Path | None) -> bool:
     if entry.cause or (entry.ledger, entry.generation) != (str(ledger), generation_of(ledger)):
         return False
-    settings = load_config(repository.work_tree, config)
-    agenda = make_agenda(repository, settings, Position(), Request(add_layers=tuple(entry.layers)))
+    settings = read_settings(repository, config, entry.trunk)
+    agenda = make_agenda(repository, settings, Position(), Request(add_layers=tuple(entry.layers), trunk=entry.trunk))
     return entry.stamp == stamp_of(agenda.wanted) and entry.objects_stamp in ("", agenda.wanted.objects_stamp)

@@ -13,7 +13,7 @@ import duckdb
 
 from gitledger import sqlfiles
 from gitledger.records import Column, Result
-from gitledger.store.database import Database
+from gitledger.store.database import Database, as_literal
 from gitledger.workspace.dataset import PARTITIONS, DataSet
 from gitledger.workspace.schema import REPO, Schema, ViewSchema
 from gitledger.workspace.snapshots import Snapshot
@@ -60,7 +60,7 @@ class DataSetReader(Database):
         folder = self._snapshot.keep(name) if self._snapshot else self._data_set.folder / name
         if any(folder.glob(PARTITIONS)):
             columns = ",".join(_read_form(column) for column in (REPO, *view.columns))
-            files = _literal(f"{glob.escape(str(folder))}/{PARTITIONS}")
+            files = as_literal(f"{glob.escape(str(folder))}/{PARTITIONS}")
             blanks = {"view": name, "columns": columns, "files": files, "nulls": _stored_nulls(view)}
             self.run_template("workspace.open_old_view" if has_old_files else "workspace.open_view", blanks)
         else:
@@ -69,7 +69,7 @@ class DataSetReader(Database):
 
     def close_view(self, name: str, reason: str) -> None:
         """Make every query of a view fail."""
-        view, error = self._schema[name], f"error({_literal(reason)})"
+        view, error = self._schema[name], f"error({as_literal(reason)})"
         self.run_template("workspace.closed_view", {"view": name, "columns": _nulls(view, error), "error": error})
         self.script(_comments(view))
 
@@ -108,12 +108,7 @@ def _read_form(column: Column) -> str:
 
 
 def _comments(view: ViewSchema) -> str:
-    return f"comment on view {view.name} is {_literal(view.description)};" + "".join(
-        f'comment on column {view.name}."{each.column}" is {_literal(each.description)};'
+    return f"comment on view {view.name} is {as_literal(view.description)};" + "".join(
+        f'comment on column {view.name}."{each.column}" is {as_literal(each.description)};'
         for each in (REPO, *view.columns)
     )
-
-
-def _literal(text: str) -> str:
-    """Spell text for a view or a comment, which take no parameter."""
-    return "'" + text.replace("'", "''") + "'"

@@ -1,8 +1,9 @@
 -- name: read
 -- What an outdated commit still lacks is noted anew when it is read.
 select
-    (select arg_max(git_dir, update_id) from raw.updates),
-    (select arg_max(objects_stamp, update_id) from raw.updates),
+    arg_max((update_id, objects_stamp, trunk, ref_patterns), update_id),
+    arg_max(git_dir, update_id),
+    max(last_event_id),
     (select list([full_name, hash]) from raw.refs where is_indexed),
     (select list((name, version, inputs, is_whole)) from raw.layers),
     (select list((name, inputs)) from raw.derivations),
@@ -14,6 +15,7 @@ select
             anti join (from raw.coverage where version = 0) using (layer, hash)
         )
     )
+from raw.updates
 
 -- name: landmarks
 select hash from raw.commits where len(parents) = 0
@@ -26,6 +28,9 @@ delete from raw.layers
 -- name: clear_derivations
 delete from raw.derivations
 
+-- name: clear_refs
+delete from raw.refs
+
 -- name: unindexed_refs
 select full_name, hash from raw.refs where not is_indexed
 
@@ -35,11 +40,13 @@ delete from raw.refs where full_name in (select unnest($names))
 -- name: add_update
 insert into raw.updates by name
 select
-    coalesce(max(update_id), 0) + 1 as update_id,
+    $update_id as update_id,
     now() as observed_at,
     $git_dir as git_dir,
     $objects_stamp as objects_stamp,
     $added as commits_added,
-    $removed as commits_removed
-from raw.updates
-returning update_id
+    $removed as commits_removed,
+    $trunk::varchar as trunk,
+    $ref_patterns::varchar[] as ref_patterns,
+    $last_event_id as last_event_id,
+    $has_erased_text as has_erased_text

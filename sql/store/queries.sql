@@ -1,7 +1,7 @@
 -- name: attach
 -- The storage version lets clients from DuckDB 1.4 on open the file. Small row groups let every core
 -- scan a part of the commits.
-attach $path as ledger (storage_version 'v1.4.0', row_group_size 16384)
+attach $path as {name} (storage_version 'v1.4.0', row_group_size 16384)
 
 -- name: detach
 detach ledger
@@ -27,6 +27,11 @@ detach other
 -- name: copy_table
 create schema if not exists {schema};
 create table {table} as from other.{table};
+
+-- name: copy_to_compact
+copy from database ledger to compact;
+checkpoint compact;
+detach compact;
 
 -- name: use
 use ledger

@@ -1,16 +1,21 @@
--- name: ref_events
-insert into raw.ref_events by name
-select update_id, full_name, kind, old_hash, new_hash
-from other.raw.ref_events
-where update_id > (select coalesce(max(update_id), 0) from raw.updates)
-order by update_id
-returning full_name, new_hash
+-- name: last_update
+select coalesce(max(update_id), 0) from query_table($table)
+
+-- name: last_update_with_events
+-- A damaged file may have given its updates, and not their events.
+select coalesce(max(update_id), 0)
+from raw.updates
+where last_event_id is not null or update_id in (select update_id from raw.events)
 
 -- name: updates
-insert into raw.updates by name
-select update_id, observed_at, git_dir, objects_stamp, commits_added, commits_removed
-from other.raw.updates
-where update_id > (select coalesce(max(update_id), 0) from raw.updates)
+-- The file may be of an older format, with other columns.
+select columns(lambda name: name not in ('inputs', 'last_event_id')) from other.raw.updates order by update_id
+
+-- name: ref_events
+from other.raw.ref_events order by update_id
+
+-- name: events
+from other.raw.events order by event_id
 
 -- name: unknown_commits
 select hash from other.raw.commits except select hash from raw.coverage

@@ -105,10 +105,11 @@ def agent(story):
 
 def test_tools_are_read_only_described_and_have_their_commands_options(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
-    assert " ".join(tool.name for tool in tools) == "schema sql search show review history board fixes notes features"
+    names = "schema sql search show review history board fixes events notes features"
+    assert " ".join(tool.name for tool in tools) == names
     commands, manual = typer.main.get_command(load_commands()).commands, (ROOT / "docs/agents.md").read_text()
     not_for_agents = {"repo", "db", "config", "verbose", "no_update", "workspace", "verbatim", "file", "progress"}
-    not_for_agents.add("fail_on")  # A tool has no exit status.
+    not_for_agents |= {"fail_on", "follow"}  # A tool has no exit status, and must come to an end.
     for tool in tools:
         arguments = tool.input_schema["properties"]
         options = {each.opts[-1].lstrip("-").replace("-", "_") for each in commands[tool.name].params}
@@ -134,6 +135,7 @@ def test_a_deep_layer_is_built_on_need(agent):
         ({"path": "src", "range": "v1.0..", "patch": True}, "fixes --path src --range v1.0.. --patch"),
         ({"limit": 1, "format": "jsonl"}, "fixes --limit 1 --format jsonl"),
         ({"all": True}, "notes --all"),
+        ({"kind": "indexed,fix_landed", "limit": 2}, "events --kind indexed,fix_landed --limit 2"),
         ({"max_commits": 4}, "features --max-commits 4"),
         ({"status": "", "since": "", "entity": "", "type": None, "limit": None, "all": None, "format": ""}, "history"),
         ({"at": "", "where": None, "all": True}, "board --all"),
@@ -341,7 +343,7 @@ def test_a_workspace(tmp_path):
     with serving(folder, "-W", ".") as agent:
         tools = agent.portal.call(agent.client.list_tools).tools
         needing_a_repo = [tool.name for tool in tools if "repo" in tool.input_schema.get("required", ())]
-        assert needing_a_repo == ["search", "show", "review", "history", "board", "notes", "features"]
+        assert needing_a_repo == ["search", "show", "review", "history", "board", "events", "notes", "features"]
         assert tools[3].description.startswith("Explain one commit")
         assert agent.value(counts) == [["api", 1], ["our web", 1]]
         assert "The repository" in agent.ask("schema", view="fixes")

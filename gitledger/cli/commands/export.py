@@ -1,6 +1,8 @@
 """`gitledger export`."""
 
 import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -27,30 +29,49 @@ def export(
         ExportFormat | None, Option(case_sensitive=False, help="By default the extension of -o, else csv.")
     ] = None,
     verbatim: Verbatim = False,
+    state: Annotated[
+        Path | None, Option(metavar="FILE", help="Only the rows that differ from what this file remembers.")
+    ] = None,
+    key: Annotated[str | None, Option(metavar="A,B", help="The columns that tell the rows of --query apart.")] = None,
     workspace: WorkspacePath = None,
 ) -> None:
-    """Stream a view or a query as CSV, JSON or Parquet."""
+    """Stream a view or a query as CSV, JSON or Parquet, whole or only what has changed."""
     target = None if target == STANDARD_STREAM else target
     if (view is not None) + (query is not None) + every_view != 1:
         raise BadParameter("give one of a view, --query and --all")
     if every_view and not target:
         raise BadParameter("--all needs a folder, given with -o")
+    if bool(key) != bool(state and query is not None):
+        raise BadParameter("--key goes with --query and --state, and those two need it; a view has its own key")
+    if state and (state == STANDARD_STREAM or state.is_dir() or (target and state.resolve() == target.resolve())):
+        raise BadParameter("--state needs a file of its own")
     format = format or _format_for(target)
     if format == "parquet" and not target and sys.stdout.isatty():
         raise BadParameter("Parquet is not for terminals; give a file with -o")
 
     with options.session(workspace=workspace).open() as source:
-        jobs: list[tuple[str, Path | None]]
+        views = _built_views(source, "index -W PATH" if workspace else "index") if every_view else []
+        for written in filter(None, (target, state)):
+            check_destination(source, written)
         if every_view and target:
-            check_destination(source, target).mkdir(parents=True, exist_ok=True)
-            built = _built_views(source, "index -W PATH" if workspace else "index")
-            jobs = [(f"from {name}", target / f"{name}.{format}") for name in built]
-        else:
-            jobs = [(query or "" if view is None else f"from {source.view(view).view}", target)]
-        guarded = (
-            _export(source, text, path and check_destination(source, path), format, verbatim) for text, path in jobs
-        )
-        console.output().note_guarded_cells(sum(guarded))
+            target.mkdir(parents=True, exist_ok=True)
+        guarded = 0
+        with _queries(source, view, query, views, state, key) as queries:
+            for name, text in queries:
+                path = check_destination(source, target / f"{name}.{format}") if every_view and target else target
+                guarded += _export(source, text, path, format, verbatim)
+            sys.stdout.flush()  # The state may move only once this has succeeded.
+        console.output().note_guarded_cells(guarded)
+
+
+def _queries(
+    source: Source, view: str | None, query: str | None, views: list[str], state: Path | None, key: str | None
+) -> AbstractContextManager[Iterable[tuple[str, str]]]:
+    """Offer a name and a query for each thing to write."""
+    if state:
+        return source.changes_since(state, view, query, key or (), views)
+    names = views if view is None else [source.view(view).view]
+    return nullcontext([(name, f"from {name}") for name in names] if query is None else [("query", query)])
 
 
 def _built_views(source: Source, indexing: str) -> list[str]:

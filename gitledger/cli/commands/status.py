@@ -30,7 +30,7 @@ def status(options: LedgerOptions, printing: OutputOptions, workspace: Workspace
 def check(
     options: LedgerOptions,
     printing: OutputOptions,
-    repair: Annotated[bool, Option("--repair", help="Recover from what is found. Ref history is kept.")] = False,
+    repair: Annotated[bool, Option("--repair", help="Recover from what is found. Events are kept.")] = False,
 ) -> None:
     """Verify the ledger's files, and its rows against git."""
     with console.progress_bar() as progress:
@@ -61,6 +61,8 @@ def _status_lines(found: Status) -> Iterator[str]:
     yield f"Size      {found.size_bytes / 1e6:.1f} MB, format {found.format_version}"
     yield f"Holds     {', '.join(counts)}"
     yield f"Layers    {', '.join(found.layers or ())}"
+    if found.trunk:
+        yield f"Trunk     {found.trunk} stands for HEAD, whatever is checked out"
     yield f"State     {_STATES[found.is_current]}; last updated {found.updated_at:%Y-%m-%d %H:%M:%S}"
     yield watched
     yield f"Problems  {problems + '; see the view `problems`' if problems else 'none'}"

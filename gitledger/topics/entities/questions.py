@@ -11,8 +11,8 @@ from gitledger.records import Row
 from gitledger.store.database import Database
 from gitledger.topics.entities.model import AttributeChange, CriteriaChange
 from gitledger.topics.entities.records import BoardItem, CommitLine, EntityLink, EntitySummary, HistoryEvent, Progress
-from gitledger.topics.questions import AnyPath, Questions, require_limit
-from gitledger.topics.source import question
+from gitledger.topics.questions import Questions, require_limit
+from gitledger.topics.source import AnyPath, question
 from gitledger.topics.window import ALL_HISTORY, Window, parse_time
 
 NONE_FOUND = "No entities: no file here looks like a plan. `gitledger history PATH` says why one does not."

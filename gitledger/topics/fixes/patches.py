@@ -21,14 +21,14 @@ _BEFORE_HUNKS = re.compile(r"(diff .*\n)index .*\n(--- .*\n\+\+\+ .*\n)")
 
 
 def read_patches(
-    repository: Repository, fixes: Sequence[FixCandidate], roles: Iterable[tuple[str, str, str]]
+    repository: Repository, trunk: str | None, fixes: Sequence[FixCandidate], roles: Iterable[tuple[str, str, str]]
 ) -> Iterator[PatchedFix]:
     """Yield each fix with its two patches. `roles` has the commit, path and role of each file that goes into them."""
     is_test = defaultdict[str, dict[str, bool]](dict)
     for commit, path, role in roles:
         is_test[commit][path] = role == "test"
     comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files is not None]
-    state = repository.read_state(())
+    state = repository.read_state((), trunk)
     with (
         repository.sealed_briefly(state) as git,
         BlobReader(git) as blobs,

@@ -140,7 +140,7 @@ class FixQuestions(Questions):
 
         with self.opened() as ledger:
             files = ledger.database.rows("fixes.patched_files", hashes=[fix.hash for fix in found])
-        yield from read_patches(self.repository, found, files)
+        yield from read_patches(self.repository, self.trunk, found, files)
 
     @question
     def scanned_commits(self, window: Window, *, head_only: bool) -> list[tuple[str, str]]:

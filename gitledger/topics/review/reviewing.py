@@ -1,5 +1,7 @@
 """One review, top to bottom."""
 
+from gitledger.errors import UnindexedCommitError
+from gitledger.git.lookups import find_fork
 from gitledger.git.sealed import SealedGit
 from gitledger.render.values import counted, some_of
 from gitledger.topics.files.derived.paths import roles_of
@@ -23,6 +25,8 @@ def review(ledger: Questions, target: str | None, *, is_staged: bool) -> Review:
     with ledger.sealed_git() as git:
         change = find_change(ledger.repository, git, target, is_staged=is_staged)
         files, patches, gaps = read_change(ledger, git, change)
+        if ledger.trunk and _last_indexed(ledger, git, change.base) != change.base:
+            has_lines = False
         undone, unread = find_undone(database, git, patches)
         if unread:
             commits = some_of([commit[:7] for commit in unread])
@@ -48,7 +52,7 @@ def read_change(
 ) -> tuple[list[ChangedFile], dict[str, Patch], list[str]]:
     """Set up the tables that the other steps read. Return the files, their patches, and what could not be read."""
     database, entries = ledger.database, {each.path: each for each in change.entries if not each.is_submodule}
-    database.run("review.hold", base=change.base and ledger.commit_of(change.base))
+    database.run("review.hold", base=(last_indexed := _last_indexed(ledger, git, change.base)))
     database.run("review.trace")
     names = ("path", "old_path", "change", "old_blob", "blob")
     columns = {name: [getattr(each, name) for each in change.entries] for name in names}
@@ -59,6 +63,8 @@ def read_change(
     chosen = [entries[each.path] for each in files if each.path in entries][:MOST_FILES_READ]
     read = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in chosen], _MOST_BYTES_READ)
     gaps = list(change.gaps)
+    if last_indexed != change.base:
+        gaps.append("Left out the fixes among the checkout's own commits, which no indexed ref reaches.")
     if ledger.is_shallow():
         gaps.append(f"This shallow clone lacks the history that a review stands on. {UNSHALLOW}")
     if len(entries) > len(chosen):
@@ -69,6 +75,16 @@ def read_change(
     if unread := [chosen[at].path for at, patch in read.items() if not patch]:
         gaps.append(f"Left out the lines of {counted(len(unread), 'file')}, too long or missing: {some_of(unread)}.")
     return files, {patch.path: patch for patch in read.values() if patch}, gaps
+
+
+def _last_indexed(ledger: Questions, git: SealedGit, base: str | None) -> str | None:
+    """Return the base. A ledger that follows a trunk may lack a detached checkout, and then this is their fork."""
+    try:
+        return base and ledger.commit_of(base)
+    except UnindexedCommitError:
+        if not (base and ledger.trunk):
+            raise
+        return find_fork(git, base, ledger.commit_of("HEAD"))
 
 
 def _functions(ledger: Questions, git: SealedGit, change: Change, patches: dict[str, Patch]) -> list[FixedFunction]:

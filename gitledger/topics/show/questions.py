@@ -8,10 +8,10 @@ from attrs import frozen
 
 from gitledger.errors import QueryError
 from gitledger.store.database import Database
-from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, AnyPath, Questions
+from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, Questions
 from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
 from gitledger.topics.show.things import Thing, ThingKind, find_things
-from gitledger.topics.source import question
+from gitledger.topics.source import AnyPath, question
 
 
 @frozen

@@ -18,3 +18,6 @@ select distinct path from raw.entity_versions
 
 -- name: forget
 delete from derived.merged_entities where hash in (select unnest($hashes))
+
+-- name: erase_unreachable
+delete from derived.merged_entities where hash not in (select hash from derived.commits)

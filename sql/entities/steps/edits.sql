@@ -1,7 +1,7 @@
 -- What each commit on HEAD does to an entity itself. One that brings it back, as the second half of a move does,
 -- neither creates it nor ticks its boxes.
 create view staging.entity_edits as
-with events as (
+with own_events as (
     select
         entity_key, hash, rank, kind, path,
         kind = 'created' and rank > min(rank) over (partition by entity_key) as is_back,
@@ -21,7 +21,7 @@ edits as (
         bool_or(ticks and not is_back) as ticks,
         bool_or(rules.is_put_away(path)) as is_put_away,
         max(status) as status
-    from events
+    from own_events
     group by entity_key, hash, rank
 )
 

@@ -1,6 +1,6 @@
 -- The rows of status_periods, without their states.
 create view staging.stays as
-with events as (
+with own_events as (
     select
         entity_key, position, hash, date, author, kind, path,
         nullif(list_filter(attribute_changes, lambda change: change.field = 'status')[1].to_value, '') as status
@@ -9,7 +9,7 @@ with events as (
 ),
 
 settings as (
-    from events
+    from own_events
     window by_position as (partition by entity_key order by position)
     qualify not coalesce(
         kind = 'deleted' and lead(path) over by_position != path

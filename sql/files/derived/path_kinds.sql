@@ -9,3 +9,6 @@ create or replace table derived.path_kinds (
 
 -- name: unknown
 select path from derived.paths anti join derived.path_kinds using (path)
+
+-- name: erase_unreachable
+delete from derived.path_kinds where path not in (select path from derived.paths)

@@ -12,3 +12,11 @@ anti join derived.paths using (path)
 
 -- name: role_globs
 select role, patterns from derived.role_globs
+
+-- name: erase_unreachable
+delete from derived.paths
+where path not in (
+    select path from raw.file_changes
+    union select path from raw.merge_changes
+    union select path from derived.head_files
+)

@@ -137,3 +137,9 @@ order by true_start_line
 
 -- name: clear_runs
 delete from derived.line_runs where path in (select unnest($paths::varchar[]))
+
+-- name: erase_unreachable
+-- The numbers have no gaps, so a commit leaves its number behind.
+update derived.replayed_commits set hash = null where hash not in (select hash from derived.commits);
+delete from derived.touched_lines where number in (select number from derived.replayed_commits where hash is null);
+delete from derived.carried_origins where number in (select number from derived.replayed_commits where hash is null);

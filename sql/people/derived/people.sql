@@ -13,3 +13,11 @@ from (
 where staging.is_among(hash, $hashes)
 except
 select written_name, written_email from derived.people
+
+-- name: erase_unreachable
+delete from derived.people
+where (written_name, written_email) not in (
+    select unnest([(author, author_email), (committer, committer_email)]) from raw.commits
+    union
+    select (written_name, written_email) from staging.co_authors
+)

@@ -1,0 +1,137 @@
+"""Setting the rows of one view or query against those that have been sent."""
+
+import glob
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from gitledger import sqlfiles
+from gitledger.errors import QueryError
+from gitledger.exporting.state_file import SentRows
+from gitledger.records import Row
+from gitledger.store.database import Database, as_literal
+
+_IS_NESTED = re.compile(r"(STRUCT|MAP|UNION|VARIANT|JSON|TUPLE).*|.*\]", re.DOTALL)
+_IS_TEXT = re.compile(r"VARCHAR.*|BLOB|BIT|BIGNUM|GEOMETRY.*")
+_SHARE_OF_RECENT_ROWS = 1 / 8
+
+
+@frozen
+class Table:
+    """A view, or the temporary table of a query's rows."""
+
+    source: str
+    columns: list[list[str]]
+    """The name and the type of each."""
+    key: list[str]
+    is_key_sure: bool
+    """Whether the key is known to tell all rows apart, as a view's is."""
+
+    @property
+    def no_changes(self) -> str:
+        """A query that has the columns of its changes, and no rows."""
+        return _statement("no_rows", nulls=_nulls([["_change", "VARCHAR"], *self.columns]))
+
+
+class Comparison:
+    """Reads the rows of now once, and keeps those that differ in temporary tables until the next comparison."""
+
+    def __init__(self, database: Database, table: Table, sent: SentRows | None, folder: Path) -> None:
+        self._database = database
+        self._table = table
+        self._sent = sent
+        self._base, self._recent = folder / "base.parquet", folder / "recent.parquet"
+        # If all rows are to be sent, they are read again as a stream rather than held.
+        self._keeps_rows = bool(sent and sent.row_count and sent.columns == table.columns)
+        types = {each[0]: each[1] for each in table.columns}
+        self._blanks = {
+            "source": table.source,
+            "key": "struct_pack(" + ", ".join(f"each_row.{_quoted(name)}" for name in table.key) + ")",
+            "key_type": "struct(" + ", ".join(f"{_quoted(name)} {types[name]}" for name in table.key) + ")",
+            "stored_key": "struct(" + ", ".join(f"{_quoted(name)} varchar" for name in table.key) + ")",
+            "base": as_literal(str(self._base)),
+            "recent": as_literal(str(self._recent)),
+        }
+        self._row_count = self._new_count = self._outdated_count = 0
+
+    def compare(self, files_of_doubt: Sequence[Path]) -> str:
+        """Return the query that gives the changes. The files have the keys that unfinished exports may have sent."""
+        self._scan()
+        names = ", ".join(as_literal(glob.escape(str(file))) for file in files_of_doubt)
+        in_doubt = f"read_parquet([{names}])" if names else _statement("no_keys")
+        self._run("find_outdated", is_any=str(self._outdated_count > 0), in_doubt=in_doubt)
+        return self._text(
+            "changes",
+            new_rows=_statement("kept_rows") if self._keeps_rows else f"from {self._table.source}",
+            doubted_rows=self._text("doubted_rows")
+            if names
+            else _statement("no_rows", nulls=_nulls(self._table.columns)),
+        )
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._new_count or self._outdated_count)
+
+    def note_doubt(self, path: Path) -> None:
+        """Write the keys that are about to be sent."""
+        self._run("note_doubt", path=as_literal(str(path)))
+
+    def after_sending(self, stamp: str | None) -> SentRows:
+        """Return what the state is to remember once the changes are out."""
+        sent = self._sent
+        recent_count = (sent.recent_count if sent else 0) + self._new_count + self._outdated_count
+        if sent and self._keeps_rows and recent_count <= _SHARE_OF_RECENT_ROWS * sent.row_count:
+            self._run("write_recent")
+            recent = self._recent.read_bytes()
+            return evolve(sent, row_count=self._row_count, stamp=stamp, recent=recent, recent_count=recent_count)
+        self._run("write_base", base=as_literal(str(base := self._base.with_name("next.parquet"))))
+        parts = base.read_bytes(), self._recent.read_bytes()
+        return SentRows(self._table.key, self._table.columns, self._row_count, stamp, *parts, recent_count=0)
+
+    def _scan(self) -> None:
+        if self._sent:
+            self._base.write_bytes(self._sent.base)
+            self._recent.write_bytes(self._sent.recent)
+        self._run("remember" if self._sent else "remember_nothing")
+        self._run("scan", row="each_row" if self._keeps_rows else "null", digest=_digest(self._table.columns))
+        [(self._row_count, self._new_count)] = self._run("counts")
+        self._outdated_count = (self._sent.row_count if self._sent else 0) - (self._row_count - self._new_count)
+        keys = self._text("new_keys" if self._table.is_key_sure else "all_keys")
+        for (key,) in self._run("repeated_key", keys=keys):
+            hint = "Nothing was exported. Give a key that tells all rows apart, with --query and --key."
+            raise QueryError(f"several rows have the key {key}", hint)
+
+    def _run(self, name: str, **blanks: str) -> list[Row]:
+        return list(self._database.ask(self._text(name, **blanks)).rows)
+
+    def _text(self, name: str, **blanks: str) -> str:
+        return _statement(name, **self._blanks | blanks)
+
+
+def _digest(columns: list[list[str]]) -> str:
+    """Return the expression that changes with any value of a row, and with the names and types of the columns.
+
+    DuckDB's `hash` is ten times as fast as MD5, but needs help in two places. It takes an empty list for NULL, so what
+    is nested is hashed as text. And it reads text in words of eight bytes, whose last bytes reach only a few of its
+    bits. So text is hashed a second time, shifted by half a word.
+    """
+    parts = [as_literal(sqlfiles.digest(repr(columns)))]
+    for name, kind in columns:
+        value = f"each_row.{_quoted(name)}"
+        is_text = _IS_NESTED.fullmatch(kind) or _IS_TEXT.fullmatch(kind)
+        parts += [f"{value}::varchar", f"'half' || {value}::varchar"] if is_text else [value]
+    return f"hash({', '.join(parts)})"
+
+
+def _statement(name: str, **blanks: str) -> str:
+    return sqlfiles.query(f"exporting.{name}").format_map(blanks)
+
+
+def _nulls(columns: list[list[str]]) -> str:
+    return ", ".join(f"null::{kind} as {_quoted(name)}" for name, kind in columns)
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,132 @@
+"""One export with a state: what it is to send, and moving the state once all of that is out."""
+
+import fcntl
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from gitledger import sqlfiles
+from gitledger.errors import QueryError, StateError, suggest
+from gitledger.exporting.comparison import Comparison, Table
+from gitledger.exporting.state_file import START_ANEW, SentRows, State, read_state, write_state
+from gitledger.records import Origin
+from gitledger.render.files import whole_file
+from gitledger.store.database import Database
+
+_QUERY = "exported_query"
+
+
+class Sending:
+    """An export that is under way. Each query that it gives must be read before the next is asked for."""
+
+    def __init__(self, database: Database, path: Path, before: State, stamp: str | None, folders: "_Folders") -> None:
+        self._database = database
+        self._path = path
+        self._stamp = stamp
+        self._subject = before.subject
+        self._folders = folders
+        self.sent: dict[str, SentRows] = dict(before.sent)
+        self.settled_doubts: list[Path] = []
+
+    def changes_of_view(self, view: str, key: Sequence[str]) -> str:
+        """Return the query that gives a view's changes."""
+        sent = self.sent.get(view)
+        if sent and self._stamp and sent.stamp == self._stamp and not self._doubts(view):
+            return Table(view, sent.columns, sent.key, is_key_sure=True).no_changes
+        return self._changes(Table(view, self._columns_of(view), list(key), is_key_sure=True), self._stamp)
+
+    def changes_of_query(self, query: str, key: Sequence[str]) -> str:
+        """Run a query once, since it may give other rows each time, and return the query that gives its changes."""
+        *preparations, last = self._database.connection.extract_statements(self._database.require_statement(query))
+        for statement in (
+            *(each.query for each in preparations),
+            sqlfiles.query("exporting.evaluate").format(query=last.query),
+        ):
+            list(self._database.ask(statement).rows)
+        columns = self._columns_of(_QUERY)
+        names = {name.lower(): name for name, _ in columns}
+        if "_change" in names:
+            raise QueryError("the query has a column _change, which the export adds", "Give that column another name.")
+        if unknown := [name for name in key if name.lower() not in names]:
+            hint = suggest(unknown[0], list(names.values())) or f"Its columns are {', '.join(names.values())}."
+            raise QueryError(f"the query has no column {unknown[0]!r} for its key", hint)
+        own_names = list(dict.fromkeys(names[name.lower()] for name in key))
+        return self._changes(Table(_QUERY, columns, own_names, is_key_sure=False), stamp=None)
+
+    def _changes(self, table: Table, stamp: str | None) -> str:
+        if (sent := self.sent.get(table.source)) and sent.key != table.key:
+            cause = f"the state {self._path} has the key {', '.join(sent.key)}, and not {', '.join(table.key)}"
+            raise StateError(cause, f"Name another file. {START_ANEW}")
+        comparison = Comparison(self._database, table, sent, self._folders.scratch)
+        query = comparison.compare(self._doubts(table.source))
+        if comparison.has_changes:
+            with whole_file(self._folders.doubts / f"{self._stem(table.source)}-{secrets.token_hex(4)}") as draft:
+                comparison.note_doubt(draft)
+        self.sent[table.source] = comparison.after_sending(stamp)
+        self.settled_doubts += self._doubts(table.source)
+        return query
+
+    def _doubts(self, source: str) -> list[Path]:
+        return sorted(self._folders.doubts.glob(f"{self._stem(source)}-*"))
+
+    def _stem(self, source: str) -> str:
+        return sqlfiles.digest(self._subject, source)
+
+    def _columns_of(self, source: str) -> list[list[str]]:
+        return list(map(list, self._database.ask(sqlfiles.query("exporting.describe").format(source=source)).rows))
+
+
+class _Folders(NamedTuple):
+    scratch: Path
+    doubts: Path
+
+
+@contextmanager
+def sending(database: Database, origin: Origin, path: Path, subject: str) -> Iterator[Sending]:
+    """Offer an export. The state moves only if the block ends well, so whatever cuts it short repeats the changes.
+
+    A consumer may have taken some of those all the same. Should such a row go back to what the state has, no comparison
+    would show it. So the keys are noted beside the state before they are sent, and stay in doubt until it has moved.
+    """
+    with _holding(path) as doubts, tempfile.TemporaryDirectory(prefix="gitledger-") as scratch:
+        stored = read_state(path)
+        before = stored or State(subject, origin.marks)
+        if before.subject != subject:
+            cause = f"the state {path} belongs to {before.subject}, and not to {subject}"
+            raise StateError(cause, f"Give each export a state of its own. {START_ANEW}")
+        if set(before.marks).isdisjoint(origin.marks):
+            cause = f"the state {path} belongs to another repository or workspace"
+            raise StateError(cause, f"Give each a state of its own. {START_ANEW}")
+        export = Sending(database, path, before, origin.stamp, _Folders(Path(scratch), doubts))
+        yield export
+        if not stored or any(sent is not stored.sent.get(name) for name, sent in export.sent.items()):
+            write_state(path, State(subject, origin.marks, export.sent))
+        for file in export.settled_doubts:
+            file.unlink()
+
+
+@contextmanager
+def _holding(state: Path) -> Iterator[Path]:
+    """Be the only export with a state, and offer the folder for its doubts. That is there only while it has any."""
+    folder = state.with_name(f".{state.name}.pending")
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(exist_ok=True)
+            stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StateError(f"another export is using the state {state}", "Wait for it to finish.") from None
+        except OSError as error:
+            hint = "Check that its folder exists and may be written to."
+            raise StateError(f"cannot write the state {state}: {error.strerror}", hint) from error
+        for unfinished in folder.glob(".*"):  # What a killed export left.
+            unfinished.unlink()
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                folder.rmdir()

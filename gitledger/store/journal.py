@@ -1,0 +1,51 @@
+"""A second copy of what the latest updates saw.
+
+Events and ref movements cannot be read from git again, and until the next update only one generation has the newest.
+So they are also written to a small file beside it, which serves if that generation is lost.
+"""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from gitledger.records import Event
+from gitledger.store import Store
+from gitledger.store.database import Database
+
+Journal = dict[str, list[dict[str, Any]]]
+"""The rows that some updates appended, by the name of their table in `raw`."""
+
+TABLES = ("updates", "ref_events", "events")
+
+
+def read_journal(database: Database, after_update: int) -> Journal:
+    """Return what the updates after one have appended to a ledger."""
+    return {table: database.records(f"store/journal.{table}", after=after_update) for table in TABLES}
+
+
+def events_in(journal: Journal) -> tuple[Event, ...]:
+    """Return a journal's events as the view has them."""
+    return tuple(Event(**{name: row[name] for name in row if name != "update_id"}) for row in journal["events"])
+
+
+def events_after(database: Database, event_id: int, limit: int | None = None) -> list[Event]:
+    """Return the events after one. It needs no view, so it serves for a draft and under any rules."""
+    return [Event(*row) for row in database.rows("store/journal.events_after", after=event_id, limit=limit)]
+
+
+def write_journal(store: Store, journal: Journal, *, keep_base: bool) -> None:
+    """Add the journal of a generation that has just been published, and keep at most that of its base too."""
+    file, others = store.generations.journal(journal["updates"][-1]["update_id"]), store.generations.journals_after(0)
+    kept = [each for each in others if keep_base and each < file][-1:]
+    (unfinished := store.scratch / "journal").write_text(json.dumps(journal, default=datetime.isoformat))
+    store.share(unfinished)
+    unfinished.replace(file)
+    for each in set(others).difference(kept, [file]):
+        each.unlink()
+
+
+def load_journal(file: Path) -> Journal:
+    """Read a journal's file. Raises ValueError or LookupError if it is damaged."""
+    stored = json.loads(file.read_bytes())
+    return {table: stored[table] for table in TABLES}

@@ -1,0 +1,1 @@
+"""What each update saw happen, for other systems to follow."""

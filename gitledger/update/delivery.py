@@ -1,0 +1,126 @@
+"""`watch --exec`: running a command for each event, at least once and in order."""
+
+import json
+import logging
+import queue
+import tempfile
+import threading
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+import duckdb
+from attrs import asdict, evolve
+
+from gitledger.errors import GitledgerError, StateError, describe_failure
+from gitledger.records import Event
+from gitledger.render.files import whole_file
+from gitledger.render.values import to_json
+from gitledger.store import Store
+from gitledger.store.feed import Bookmark, Feed, end_of_events
+from gitledger.unattended import run_unattended
+
+FIRST_PAUSE_SECONDS = 1.0
+_LONGEST_PAUSE_SECONDS = 300
+SECONDS_UNTIL_REPORTED = 60.0
+_SECONDS_TO_FINISH_ON_A_STOP = 1
+_POLL_SECONDS = 0.25
+_STANDARD_ERROR = 2
+_log = logging.getLogger(__name__)
+
+
+class Delivery:
+    """Keeps its bookmark in the ledger's folder, so it needs the watcher's lock.
+
+    There is one bookmark, whatever the command. So a command that fails can be mended, and then gets what it missed.
+    """
+
+    def __init__(self, store: Store, command: str, kinds: Collection[str] | None) -> None:
+        self._store = store
+        self._command = command
+        self._kinds = kinds
+        self._file = store.folder / "delivered.json"
+        self._just_published = queue.SimpleQueue[Sequence[Event]]()
+        self._reported: str | None = None
+        if not self._file.exists():
+            self._save(end_of_events(store))
+        self._feed = Feed(store, self._load())
+
+    def hear(self, events: Sequence[Event]) -> None:
+        """Take the events of an update in this process, which then need not wait until they are found."""
+        self._just_published.put(events)
+
+    def run(self, stop: threading.Event) -> None:
+        """Deliver until `stop` is set."""
+        events: Sequence[Event] = ()
+        while not stop.is_set():
+            events = self._next_events(seconds_to_wait=0 if events else _POLL_SECONDS)
+            for event in events:
+                is_wanted = self._kinds is None or event.kind in self._kinds
+                if is_wanted and not self._deliver(event, stop):
+                    return
+                if is_wanted or event is events[-1]:
+                    self._note_delivered(event)
+
+    def _next_events(self, seconds_to_wait: float) -> Sequence[Event]:
+        heard: Sequence[Event] = ()
+        with suppress(queue.Empty):
+            heard = self._just_published.get(timeout=seconds_to_wait)
+        try:
+            return self._feed.read(heard)
+        except (GitledgerError, OSError, duckdb.Error) as error:
+            self._report_once(f"cannot read the events for --exec, and will try again: {describe_failure(error)}")
+            return ()
+
+    def _deliver(self, event: Event, stop: threading.Event) -> bool:
+        """Run the command until it succeeds, and tell whether it did so before the stop."""
+        pause = FIRST_PAUSE_SECONDS
+        while not stop.is_set():
+            if not (fault := self._run_once(event, stop)):
+                return True
+            if not stop.is_set():
+                _log.warning("the command %s on event %d; trying again in %g s", fault, event.event_id, pause)
+            stop.wait(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+        return False
+
+    def _run_once(self, event: Event, stop: threading.Event) -> str | None:
+        """Return what went wrong, if anything. The event is only ever input, so no shell sees a repository's text."""
+        try:
+            with tempfile.TemporaryFile() as line:
+                line.write(f"{to_json(asdict(event))}\n".encode())
+                line.seek(0)
+                # Standard output is for the lines of `watch`, which a program may be reading.
+                with run_unattended(["/bin/sh", "-c", self._command], stdin=line, stdout=_STANDARD_ERROR) as command:
+                    while (status := command.wait(SECONDS_UNTIL_REPORTED, stop)) is None and not stop.is_set():
+                        self._report_once(f"the command still runs for event {event.event_id}, and later ones wait")
+                    status = command.wait(_SECONDS_TO_FINISH_ON_A_STOP)
+        except OSError as error:
+            return f"could not be started ({error.strerror})"
+        if status is None or status < 0:
+            return "was killed"
+        return f"failed with status {status}" if status else None
+
+    def _note_delivered(self, event: Event) -> None:
+        try:
+            self._save(evolve(self._feed.bookmark, event_id=event.event_id))
+        except GitledgerError as error:
+            self._report_once(f"{error.cause}, so events may be delivered again after a restart")
+
+    def _report_once(self, fault: str) -> None:
+        if fault != self._reported:
+            _log.warning("%s", fault)
+        self._reported = fault
+
+    def _save(self, bookmark: Bookmark) -> None:
+        with whole_file(self._file) as draft:
+            draft.write_text(json.dumps(asdict(bookmark)))
+            self._store.share(draft)
+
+    def _load(self) -> Bookmark:
+        try:
+            stored = json.loads(self._file.read_bytes())
+            return Bookmark(int(stored["event_id"]), stored["first_event_time"])
+        except (ValueError, LookupError, TypeError):
+            cause = f"{self._file} is damaged, so it is unknown which events have been delivered"
+            hint = "Delete it to go on with new events. `gitledger events --after ID` lists those in between."
+            raise StateError(cause, hint) from None

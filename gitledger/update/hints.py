@@ -1,0 +1,63 @@
+"""Noticing that a repository may have changed. It is only a hint: each update compares the refs with the ledger."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+import watchfiles
+from watchfiles._rust_notify import WatchfilesRustInternalError
+
+from gitledger.config import SETTINGS_FILES
+
+if TYPE_CHECKING:
+    from gitledger.ledger import Ledger
+
+_QUIET_MILLISECONDS = 10
+_LONGEST_GATHERING_MILLISECONDS = 1000
+_POLL_SECONDS = 1
+_TELLING_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", "config", ".mailmap", *SETTINGS_FILES}
+
+
+def ticks(ledger: "Ledger", stop: Event, tick_seconds: float) -> Iterator[bool]:
+    """Yield True when something may have moved, and False at each tick in which nothing did."""
+    names = _TELLING_NAMES | ({ledger.config_file.name} if ledger.config_file else set())
+    ref_roots = tuple(str(root / "refs") for root in (ledger.repository.git_dir, ledger.repository.common_dir))
+
+    def is_telling(_: watchfiles.Change, path: str) -> bool:
+        return not path.endswith(".lock") and (path.startswith(ref_roots) or Path(path).name in names)
+
+    yield True
+    while not stop.is_set():
+        folders = _folders(ledger)
+        batches = watchfiles.watch(
+            *folders,
+            watch_filter=is_telling,
+            recursive=False,
+            step=_QUIET_MILLISECONDS,
+            debounce=_LONGEST_GATHERING_MILLISECONDS,
+            rust_timeout=round(1000 * tick_seconds),
+            yield_on_timeout=True,
+            stop_event=stop,
+        )
+        try:
+            for number, changes in enumerate(batches):
+                # Watching starts lazily, so the first tick must look at what happened before.
+                yield bool(changes) or number == 0
+                if any(Path(path).is_dir() for _, path in changes):
+                    break
+        except (OSError, UnicodeError, WatchfilesRustInternalError):
+            # A folder can vanish before it is watched, and the system can run out of watches.
+            stop.wait(_POLL_SECONDS)
+            yield True
+
+
+def _folders(ledger: "Ledger") -> set[Path]:
+    """Return the folders to watch. Git replaces files by renaming, so a watch on a file would fire only once."""
+    repository = ledger.repository
+    roots = {repository.git_dir, repository.common_dir}
+    folders = {Path(top) for root in roots for name in ("refs", "reftable") for top, _, _ in os.walk(root / name)}
+    settings = [repository.work_tree, ledger.config_file and ledger.config_file.parent]
+    # Names that are not UTF-8 cannot be watched. The unprompted check covers them.
+    return roots | {folder for folder in (*folders, *settings) if folder and str(folder).isprintable()}

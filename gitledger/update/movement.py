@@ -1,0 +1,52 @@
+"""Moving a draft's history to the new refs, and telling what came and went."""
+
+from collections.abc import Sequence
+
+from attrs import evolve, frozen
+
+from gitledger import catalog
+from gitledger.git.sealed import SealedGit
+from gitledger.records import RefEvent, Update
+from gitledger.store.database import Database
+from gitledger.topics.derivation import Change
+from gitledger.topics.events.commits import CommitMoves, Standing, compare_standings, read_standing, walk_head
+from gitledger.topics.history.arrivals import CommitGraph
+from gitledger.topics.history.derived.history import find_ref_moves, follow_refs
+from gitledger.topics.history.graph import Node
+from gitledger.update.agenda import Agenda
+
+
+@frozen
+class Movement:
+    """What an update did to the refs and the history."""
+
+    refs: Sequence[RefEvent]
+    commits: CommitMoves
+    change: Change
+    """The same as the derived tables see it. If the history is made anew, every commit arrives there."""
+
+    def as_update(self) -> Update:
+        return Update(len(self.commits.added), len(self.commits.dropped), len(self.refs), ref_events=tuple(self.refs))
+
+
+def move_history(
+    agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], before: Standing | None
+) -> Movement:
+    """Follow the refs. If the history is made anew, `before` has the commits that it had."""
+    recorded, new_refs = agenda.recorded, agenda.wanted.refs
+    start = {} if catalog.HISTORY in agenda.stale_derivations else recorded.refs
+    if agenda.is_first:  # Any refs that it has are those of the ledger that it started from.
+        draft.run("store/position.clear_refs")
+    graph = CommitGraph(draft, arrivals)
+    moves = find_ref_moves(draft, graph, {} if agenda.is_first else recorded.refs, new_refs, agenda.wanted.ref_patterns)
+    is_ordinary = before is None and not agenda.is_first
+    on_head = walk_head(graph, start.get("HEAD"), new_refs.get("HEAD")) if is_ordinary else CommitMoves()
+    change = follow_refs(draft, git, graph, start, new_refs)
+    moves.save(draft)
+    if before is not None:
+        commits = compare_standings(before, read_standing(draft))
+    elif agenda.is_first:
+        commits = CommitMoves(added=list(read_standing(draft)) if start else change.arrived)
+    else:
+        commits = evolve(on_head, added=change.arrived[::-1], dropped=change.departed)
+    return Movement(moves.events, commits, change)

@@ -1,0 +1,104 @@
+"""Starting a ledger from another one. Facts are the same for everyone, so only the difference has to be read."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import duckdb
+
+from gitledger import catalog
+from gitledger.errors import GitledgerError, MissingExtraError, StoreError, describe_failure
+from gitledger.git.repository import Repository
+from gitledger.records import Update
+from gitledger.store.database import Database, open_for_writing
+from gitledger.store.drafts import Start, write_draft
+from gitledger.store.facts import delete_facts
+from gitledger.store.opening import open_for_reading
+from gitledger.store.position import Position, read_position, save_layers
+from gitledger.topics.extraction import import_layer
+from gitledger.update.agenda import Agenda, require_known_layers
+from gitledger.update.places import default_ledger_path, sibling_ledgers
+
+_log = logging.getLogger(__name__)
+
+
+class Seeder:
+    """Writes the first draft of a ledger from the one that was named, or else from that of another work tree."""
+
+    def __init__(self, repository: Repository, path: Path, agenda: Agenda) -> None:
+        self._repository = repository
+        self._agenda = agenda
+        self._named = agenda.request.seed
+        is_own_ledger = path == default_ledger_path(repository.git_dir).resolve()
+        self._sources = [self._named] if self._named else sibling_ledgers(repository) if is_own_ledger else []
+        self._used: Path | None = None
+
+    def offer_to(self, publish: Callable[[Start | None], Update]) -> Update:
+        """Make the first update from a source. If that has a fault which shows only later, make it from git alone."""
+        try:
+            return publish(self._write)
+        except (duckdb.ProgrammingError, duckdb.DataError) as error:
+            if not self._used:
+                raise
+            self._give_up(self._used, error)
+        return publish(None)
+
+    def _write(self, target: Path) -> bool:
+        """Try each source in turn, and tell whether one has served."""
+        for source in self._sources:
+            try:
+                self._copy(source, target)
+            except duckdb.InterruptException:
+                raise
+            except (GitledgerError, OSError, duckdb.Error) as error:
+                self._give_up(source, error)
+                for file in target.parent.glob(f"{target.name}*"):
+                    file.unlink()
+            else:
+                _log.info("starting from %s", source)
+                self._used = source
+                return True
+        return False
+
+    def _give_up(self, source: Path, error: Exception) -> None:
+        """Say why a source does not serve. Nobody asked for a sibling, so that is no warning."""
+        level = logging.WARNING if self._named else logging.INFO
+        _log.log(level, "cannot start from %s, so git is read instead: %s", source, describe_failure(error))
+
+    def _copy(self, source: Path, target: Path) -> None:
+        if not source.exists():
+            raise _unfit("there is no such ledger")
+        if self._repository.is_partial() and not source.is_relative_to(self._repository.common_dir):
+            raise _unfit("this is a partial clone, whose ledger has only what its own objects tell")
+        generation = source.resolve()  # The link may move on meanwhile.
+        with open_for_reading(generation) as connection:
+            position = read_position(Database(connection))
+        write_draft(generation, position, target)
+        with open_for_writing(target) as database:
+            position = read_position(database)
+            self._require_fit(database, position)
+            database.run("update/seeding.drop_its_past")
+            _drop_layers_that_need_a_missing_extra(database, position)
+
+    def _require_fit(self, database: Database, position: Position) -> None:
+        require_known_layers(position)
+        boundary = self._agenda.wanted.derivations[catalog.HISTORY.name]["shallow"]
+        if position.derivations.get(catalog.HISTORY.name, {}).get("shallow", boundary) != boundary:
+            raise _unfit("one of the two histories is shallow, and the other is not cut off at the same commits")
+        if not self._repository.present(database.column("store/position.landmarks")):
+            raise _unfit("it is the ledger of an unrelated repository")
+
+
+def _drop_layers_that_need_a_missing_extra(database: Database, position: Position) -> None:
+    layers = dict(position.layers)
+    for layer in (layer for layer in catalog.LAYERS if layer.extra and layer.name in layers):
+        try:
+            import_layer(layer)
+        except MissingExtraError:
+            delete_facts(database, layer, None)
+            del layers[layer.name]
+            save_layers(database, layers)
+
+
+def _unfit(cause: str) -> StoreError:
+    return StoreError(cause, "Name another ledger.")

@@ -1,0 +1,54 @@
+-- name: now
+select now()
+
+-- name: commits
+select hash, hash in (select hash from derived.landings) from derived.commits order by rank, hash
+
+-- name: parents
+select hash, parents from raw.commits where hash in (select unnest($hashes::varchar[]))
+
+-- name: subjects
+select hash, subject from raw.commits where hash in (select unnest($hashes::varchar[]))
+
+-- name: fixes
+select hash, is_security from staging.verdicts where category = 'fix' and hash in (select unnest($hashes::varchar[]))
+
+-- name: releases
+select 'refs/tags/' || name, name
+from derived.releases
+where 'refs/tags/' || name in (select unnest($refs::varchar[]))
+
+-- name: stored_states
+from raw.entity_states
+
+-- name: clear_states
+delete from raw.entity_states
+
+-- name: store_states
+insert into raw.entity_states
+select entity_key, entity_id, entity_type, state, paths
+from staging.entity_states
+join (select entity_key, list(path) as paths from derived.entity_steps where is_latest group by entity_key)
+    using (entity_key)
+where state is not null
+returning *
+
+-- name: has_entities
+select exists (from derived.entities where is_at_head)
+
+-- name: paths_of_entities
+select distinct unnest([path, old_path]) from raw.entity_versions where hash in (select unnest($hashes::varchar[]))
+
+-- name: state_setters
+-- Of some commits, the last that set each entity's status. If none did, the last that did more than edit its text.
+select
+    entity_key,
+    arg_max(hash, (
+        kind in ('created', 'deleted') or list_contains([change.field for change in attribute_changes], 'status'),
+        kind in ('criteria', 'renamed'),
+        rank
+    ))
+from staging.entity_events
+join derived.commits using (hash)
+where hash in (select unnest($hashes::varchar[]))
+group by entity_key

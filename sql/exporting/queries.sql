@@ -1,0 +1,112 @@
+-- A key is stored as a struct of texts, because Parquet does not give every type back as it was. Keys are compared as
+-- one text, in which NULL equals NULL.
+
+-- name: evaluate
+create or replace temporary table exported_query as {query}
+
+-- name: describe
+select column_name, column_type from (describe {source})
+
+-- name: remember_nothing
+create or replace temporary table recent as select null::{stored_key} as key, 0::ubigint as digest, false as is_gone limit 0;
+create or replace temporary view sent as select key, digest from recent;
+
+-- name: remember
+create or replace temporary table recent as from read_parquet({recent});
+
+create or replace temporary view sent as
+select key, digest from read_parquet({base}) where digest not in (select digest from recent where is_gone)
+union all
+select key, digest from recent where not is_gone;
+
+-- name: scan
+-- The digest of each row of now, and more only of those that have not been sent as they are.
+create or replace temporary table scanned as
+select digest, case when is_new then {{'key': key, 'row': {row}}} end as new
+from (
+    select each_row, {key} as key, {digest} as digest, digest not in (select digest from sent) as is_new
+    from {source} as each_row
+)
+
+-- name: counts
+select count(*), count(new) from scanned
+
+-- name: repeated_key
+select key::varchar from ({keys}) group by key having count(*) > 1 limit 1
+
+-- name: new_keys
+select new.key as key from scanned where new is not null
+
+-- name: all_keys
+select {key} as key from {source} as each_row
+
+-- name: find_outdated
+-- What has been sent, and is no longer so. Keys are the bulk of the state, and are read only if there is any such row.
+create or replace temporary table outdated as
+from sent where {is_any} and digest not in (select digest from scanned);
+
+create or replace temporary table in_doubt as select key::{key_type} as key from {in_doubt};
+
+-- name: no_keys
+(select key from recent limit 0)
+
+-- name: note_doubt
+copy (
+    select new.key::{stored_key} as key from scanned where new is not null
+    union all
+    select key from outdated
+) to {path} (format parquet, use_tmp_file false)
+
+-- name: changes
+-- A key is in doubt if an export that did not finish may have sent it. Its row is sent again, or else its deletion.
+with known as materialized (select key::{key_type} as key from outdated),
+
+new_keys as materialized (select new.key::varchar as text from scanned where new is not null),
+
+doubted_rows as materialized ({doubted_rows})
+
+select case when {key}::varchar in (select key::varchar from known) then 'update' else 'insert' end as _change, each_row.*
+from ({new_rows}) as each_row
+union all
+select 'update', * from doubted_rows
+union all by name
+select 'delete' as _change, unnest(key)
+from (from known union from in_doubt)
+where key::varchar not in (from new_keys union all select {key}::varchar from doubted_rows as each_row)
+
+-- name: kept_rows
+select unnest(new.row) from scanned where new is not null
+
+-- name: doubted_rows
+from {source} as each_row
+where {key}::varchar in (select key::varchar from in_doubt except from new_keys)
+
+-- name: no_rows
+select {nulls} limit 0
+
+-- name: write_base
+copy (
+    select key, digest from sent anti join outdated using (digest)
+    union all
+    select new.key::{stored_key}, digest from scanned where new is not null
+) to {base} (format parquet, use_tmp_file false);
+
+copy (from recent limit 0) to {recent} (format parquet, use_tmp_file false);
+
+-- name: write_recent
+copy (
+    from recent where is_gone or digest not in (select digest from outdated)
+    union all
+    select null, digest, true from outdated
+    union all
+    select new.key::{stored_key}, digest, false from scanned where new is not null
+) to {recent} (format parquet, use_tmp_file false)
+
+-- name: origin_of_a_ledger
+-- A copy in memory may be under other settings, so it has no stamp. The first update tells a ledger from any other, and
+-- a root commit is shared with its clones.
+select
+    case when current_database() != 'memory' then max((update_id, epoch_us(observed_at)))::varchar end,
+    [concat(arg_max(git_dir, update_id), ' ', epoch_us(arg_min(observed_at, update_id)))]
+        || (select coalesce(list(hash order by hash), []) from derived.commits where len(parents) = 0)
+from raw.updates
