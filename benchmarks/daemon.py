@@ -1,6 +1,7 @@
 """The daemon: how soon a commit can be read, what idling costs, and the long trials."""
 
 import statistics
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -19,9 +20,9 @@ _IDLE_SECONDS = 35
 def latency(repo: Path, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         tenth = scratch_copy(repo, Path(folder, "tenth"), share=0.1)
-        with trials.watching(repo) as daemon, trials.watching(tenth):
+        with trials.watching(repo) as daemon, trials.watching(tenth) as other:
             samples = [
-                (until_readable(repo, number), until_readable(tenth, number), importing_at_rest())
+                (until_readable(daemon, repo, number), until_readable(other, tenth, number), importing_at_rest())
                 for number in range(10 * rounds)
             ]
             whole, part, importing = map(statistics.median, zip(*samples, strict=True))
@@ -60,7 +61,9 @@ def endurance(_repo: Path, _rounds: int) -> None:
             report(f"growth over 2,000 updates: {what}", ratio)
 
 
-def until_readable(repo: Path, number: int, name: str = "probe.c", before: bytes = b"") -> float:
+def until_readable(
+    daemon: subprocess.Popen[str], repo: Path, number: int, name: str = "probe.c", before: bytes = b""
+) -> float:
     path = Ledger(repo).path
     published = path.readlink()
     trials.commit_file(repo, name, f"Mend probe {number}", before)
@@ -70,7 +73,9 @@ def until_readable(repo: Path, number: int, name: str = "probe.c", before: bytes
     with duckdb.connect(path, read_only=True) as connection:
         verdict = "select subject, category from commits join classifications using (hash) where hash = ?"
         assert connection.execute(verdict, [commit]).fetchall()
-    return time.perf_counter() - started
+    waited = time.perf_counter() - started
+    trials.next_update(daemon)  # Unread, its lines would fill their pipe.
+    return waited
 
 
 def importing_at_rest() -> float:

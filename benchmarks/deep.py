@@ -77,11 +77,11 @@ def lines_latency(repo: Path, rounds: int) -> None:
         with ledger.connect() as connection:
             query = "select current_path from file_history where current_path in (select path from blame) "
             paths = [path for (path,) in connection.sql(query + "group by 1 order by count(*), 1").fetchall()]
-        with trials.watching(copy):
+        with trials.watching(copy) as daemon:
             for kind, path in (("new", None), ("median", paths[len(paths) // 2]), ("busiest", paths[-1])):
                 content = git(copy, "show", f"HEAD:{path}").encode(errors="surrogateescape") if path else b""
                 (copy / (path or "probe.c")).parent.mkdir(parents=True, exist_ok=True)
-                commit = partial(until_readable, copy, name=path or "probe.c", before=content)
+                commit = partial(until_readable, daemon, copy, name=path or "probe.c", before=content)
                 samples = [(commit(number), importing_at_rest()) for number in range(10 * rounds)]
                 ratio = map(statistics.median, zip(*samples, strict=True))
                 report_ratio(f"commit to a {kind} file, with lines / import duckdb", *ratio)

@@ -17,7 +17,8 @@ from gitledger import Ledger
 
 def delivery(repo: Path, rounds: int) -> None:
     """Time from the end of `git commit` until the command of `--exec` has begun, which it shows by opening a pipe."""
-    Ledger(repo).update()
+    (ledger := Ledger(repo)).update()
+    (ledger.store.folder / "delivered.json").unlink(missing_ok=True)  # Else the events of other parts would come first.
     with tempfile.TemporaryDirectory() as folder:
         mkfifo(pipe := Path(folder, "pipe"))
 
@@ -27,9 +28,10 @@ def delivery(repo: Path, rounds: int) -> None:
             with pipe.open() as events:
                 waited = time.perf_counter() - started
                 assert git(repo, "rev-parse", "HEAD").strip() in events.read()
+            trials.next_update(daemon)  # Unread, its lines would fill their pipe.
             return waited
 
-        with trials.watching(repo, "--exec", f"cat > {shlex.quote(str(pipe))}", "--kind", "commit_landed"):
+        with trials.watching(repo, "--exec", f"cat > {shlex.quote(str(pipe))}", "--kind", "commit_landed") as daemon:
             samples = [(importing_at_rest(), until_started()) for _ in range(20 * rounds)]
     importing, waited = map(statistics.median, zip(*samples, strict=True))
     report_ratio("commit to the start of --exec / import duckdb", waited, importing)

@@ -17,7 +17,7 @@ from gitledger.errors import NotARepositoryError, VanishedCommitError
 from gitledger.records import Check, Event, Forgotten, Listener, Progress, Status, Update, short_ref_name
 from gitledger.store import Store
 from gitledger.store.database import Database
-from gitledger.store.position import Position, read_position
+from gitledger.store.position import Position
 from gitledger.store.reader import Access, LayerBuilder, Reader
 from gitledger.store.schema import stored_format
 from gitledger.topics.entities.questions import EntityQuestions
@@ -233,8 +233,7 @@ class Ledger(
     @contextmanager
     def _connected(self) -> Iterator[Database]:
         """Open the published ledger, or a copy of it that is derived again under this release's rules."""
-        with self.store.reading() as database:
-            position = read_position(database)
+        with self.store.reading_with_position() as (database, position):
             settings = self._settings_to_apply(position)
             if position.has_current_definitions and not settings:
                 yield database

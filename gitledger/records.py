@@ -110,8 +110,10 @@ class Origin(NamedTuple):
 
     stamp: str | None
     """A value that stays the same only while every view does. None if there is no such value."""
-    marks: list[str]
-    """What the source is known by. Two sources that share none are different."""
+    identity: str
+    """What tells this source from any other."""
+    kinship: Callable[[], list[str]]
+    """Returns what it shares with another that has the same history, such as its root commits."""
 
 
 @frozen

@@ -1,6 +1,9 @@
 import os
 import shutil
+import tempfile
 from collections import deque
+from contextlib import ExitStack
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -8,7 +11,8 @@ from hypothesis import HealthCheck, settings
 
 from gitledger.store.generations import is_generation
 from gitledger.store.opening import open_for_reading
-from tests.support import Repo
+from tests.daemon import Daemon
+from tests.support import Repo, wait_until
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -94,3 +98,19 @@ def deep_repo(unindexed_repo, deep_ledger_folder):
 def shared_repo(tmp_path_factory):
     """One repository for a module whose tests only read it."""
     return Repo.create(tmp_path_factory.mktemp("shared") / "repo")
+
+
+@pytest.fixture
+def watch(tmp_path):
+    """Start the daemon, or another command that goes on. By default, wait for its first line."""
+    with ExitStack() as stack:
+
+        def start(repo, *options, command="watch", wait=True, env=None):
+            daemon = Daemon(repo, Path(tempfile.mkdtemp(dir=tmp_path)), [command, *options], env)
+            stack.enter_context(daemon.process)
+            stack.callback(daemon.process.kill)
+            if wait:
+                wait_until(daemon.lines)
+            return daemon
+
+        yield start

@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
+import psutil
 import pytest
 
 from benchmarks.agreement import disagreements
@@ -221,7 +222,8 @@ def assert_equals_fresh_index(repo):
     built = repo.column("select name from raw.layers")
     with tempfile.TemporaryDirectory() as folder:
         fresh = Ledger(repo.path, db=Path(folder, "fresh.duckdb"))
-        fresh.update(layers=[layer.name for layer in LAYERS if layer.is_deep and layer.name in built])
+        deep = [layer.name for layer in LAYERS if layer.is_deep and layer.name in built]
+        fresh.update(layers=deep, trunk=repo.ledger.trunk)
         assert all_views(repo.ledger) == all_views(fresh)
 
 
@@ -252,3 +254,9 @@ def edited(text, **replacements):
         f"{name} = {replacements[name]}\n" if (name := line.partition(" ")[0]) in replacements else line
         for line in text.splitlines(keepends=True)
     )
+
+
+def have_ended(process_ids):
+    """Tell whether some processes are over. One whose parent has died may not have been reaped yet."""
+    statuses = (each.info["status"] for each in psutil.process_iter(["status"]) if each.pid in process_ids)
+    return all(status in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD) for status in statuses)

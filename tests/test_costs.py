@@ -58,5 +58,5 @@ def test_a_trivial_query_and_an_update_of_one_commit(repo):
     assert query["libraries"] & {*SLOW_TO_IMPORT, "re2"} == set()
     repo.commit("fix: a crash")
     update = costs_of(repo, "index")
-    assert above(update, {"git": 9, "statements": 55, "own modules": 195}) == {}
+    assert above(update, {"git": 9, "statements": 62, "own modules": 205}) == {}
     assert update["libraries"] & SLOW_TO_IMPORT <= {"yaml"}

@@ -17,11 +17,6 @@ from tests.view_reference import view_reference
 
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
 RECIPES = dict(re.findall(r"^### (.*?)\n(?:(?!^###).)*?^```sql\n(.*?)^```", COOKBOOK, re.MULTILINE | re.DOTALL))
-GRAINS = {
-    path.stem: grain
-    for path in ROOT.glob("sql/*/views/*.sql")
-    for grain in re.findall(r"(?m)^-- grain: (.+)", path.read_text())
-}
 
 BUILT, MERGED = "feat(auth): log in for WORK-134", "Merge pull request #1 from a/topic"
 CASES = [f"fix(auth): case {number}" for number in range(1, 6)]
@@ -128,16 +123,15 @@ def test_no_recipe_is_missed():
 
 
 def test_each_view_has_its_grain(story):
-    assert {view["view"] for view in story.json("schema")} == set(GRAINS)
-    for view, key in GRAINS.items():
+    for view, key in ((each["view"], ", ".join(each["key"])) for each in story.json("schema")):
         assert story.value(f"select max(n) from (select count(*) as n from {view} group by {key})") == 1, view
 
 
 def test_each_view_reads_its_own_ledger_when_attached(story):
     with duckdb.connect() as connection:
         connection.execute(f"attach '{story.ledger.path}' as other (read_only)").fetchall()
-        for view in GRAINS:
-            assert connection.execute(f"describe other.{view}").fetchall()
+        for each in story.ledger.schema():
+            assert connection.execute(f"describe other.{each.view}").fetchall()
         assert connection.sql("select count(*) from other.fixes").fetchall() == [(6,)]
 
 
@@ -181,6 +175,14 @@ def test_the_workspace_example_runs(story, tmp_path, monkeypatch):
     names = {}
     exec(example, names)
     assert names["counts"] == [("api", 10)]
+
+
+def test_the_systemd_unit_runs_a_real_command(story, tmp_path, watch):
+    [unit] = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/following.md").read_text(), re.DOTALL)
+    story.git("clone", "--mirror", ".", tmp_path / "shop.git")
+    [start] = re.findall(r"(?m)^ExecStart=\S+/gitledger watch (.*)", unit)
+    daemon = watch(story, *start.replace("/srv/mirrors/%i", f"{tmp_path}/shop").split())
+    assert "10 commits added" in daemon.lines()[0]
 
 
 def test_ci_runs_the_readmes_test_command():

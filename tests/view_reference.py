@@ -32,7 +32,7 @@ TOPICS = (
 def view_reference(ledger):
     parts = [INTRODUCTION]
     with ledger.open() as opened:
-        views = {each.view: each.description for each in opened.schema()}
+        views = {each.view: f"{each.description} Key: {', '.join(each.key)}." for each in opened.schema()}
         for topic in TOPICS:
             parts.append(f"## {topic.title()}\n")
             for name in sorted(path.stem for path in (ROOT / "sql" / topic / "views").iterdir() if path.stem in views):

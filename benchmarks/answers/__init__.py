@@ -15,6 +15,7 @@ LAWS: list[Law] = [
     copies.copies_are_mutual,
     copies.a_cherry_pick_is_a_copy,
     counts.counts_equal_lists_and_views,
+    counts.keys_tell_rows_apart,
     counts.commits_are_those_of_git,
     releases.releases_bring_gits_range,
     releases.changed_source_has_notes,

@@ -44,6 +44,15 @@ def counts_equal_lists_and_views(sample: Sample) -> Iterator[Comparison]:
                 yield f"the commits of {name}", {"show": found.facts["commit_count"], "notes": in_notes}
 
 
+def keys_tell_rows_apart(sample: Sample) -> Iterator[Comparison]:
+    """No two rows of a view have the same key, or an export of changes could not say which it means."""
+    unbuilt = sample.ledger.unbuilt_views()
+    for each in (each for each in sample.ledger.schema() if each.view not in unbuilt):
+        key = ", ".join(f'"{name}"' for name in each.key)
+        [(rows, keys)] = sample.rows(f"select count(*), count(distinct row({key})) from {each.view}")
+        yield each.view, {"rows": rows, "keys": keys}
+
+
 def commits_are_those_of_git(sample: Sample) -> Iterator[Comparison]:
     """The notes of a range and `show` of a commit name what git does."""
     pairs = """select earlier.hash || '..' || own.hash from releases as own

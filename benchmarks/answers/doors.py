@@ -52,6 +52,7 @@ def _questions(sample: Sample) -> Iterator[Question]:
     yield Question("fixes", {"limit": _ROWS, "confidence": 0.5}, ledger.fixes(confidence=0.5, limit=_ROWS))
     yield Question("features", {"max_commits": 200}, features := ledger.features(max_commits=200))
     yield Question("history", {"limit": _ROWS}, ledger.history(limit=_ROWS)[::-1])
+    yield Question("events", {"limit": _ROWS}, ledger.events(limit=_ROWS))
     yield Question("board", {}, board := ledger.board())
     things = []
     for fix in (fix for fix in ledger.fixes(head_only=True, limit=1) if fix.parent_hash):

@@ -42,7 +42,7 @@ class Comparison:
         self._database = database
         self._table = table
         self._sent = sent
-        self._base, self._recent = folder / "base.parquet", folder / "recent.parquet"
+        self._base, self._recent = (folder / f"{table.source}-{part}.parquet" for part in ("base", "recent"))
         # If all rows are to be sent, they are read again as a stream rather than held.
         self._keeps_rows = bool(sent and sent.row_count and sent.columns == table.columns)
         types = {each[0]: each[1] for each in table.columns}
@@ -51,20 +51,18 @@ class Comparison:
             "key": "struct_pack(" + ", ".join(f"each_row.{_quoted(name)}" for name in table.key) + ")",
             "key_type": "struct(" + ", ".join(f"{_quoted(name)} {types[name]}" for name in table.key) + ")",
             "stored_key": "struct(" + ", ".join(f"{_quoted(name)} varchar" for name in table.key) + ")",
-            "base": as_literal(str(self._base)),
-            "recent": as_literal(str(self._recent)),
         }
         self._row_count = self._new_count = self._outdated_count = 0
 
     def compare(self, files_of_doubt: Sequence[Path]) -> str:
         """Return the query that gives the changes. The files have the keys that unfinished exports may have sent."""
         self._scan()
-        names = ", ".join(as_literal(glob.escape(str(file))) for file in files_of_doubt)
+        names = ", ".join(map(_pattern, files_of_doubt))
         in_doubt = f"read_parquet([{names}])" if names else _statement("no_keys")
         self._run("find_outdated", is_any=str(self._outdated_count > 0), in_doubt=in_doubt)
         return self._text(
             "changes",
-            new_rows=_statement("kept_rows") if self._keeps_rows else f"from {self._table.source}",
+            rows_to_send=_statement("kept_rows") if self._keeps_rows else f"from {self._table.source}",
             doubted_rows=self._text("doubted_rows")
             if names
             else _statement("no_rows", nulls=_nulls(self._table.columns)),
@@ -83,20 +81,18 @@ class Comparison:
         sent = self._sent
         recent_count = (sent.recent_count if sent else 0) + self._new_count + self._outdated_count
         if sent and self._keeps_rows and recent_count <= _SHARE_OF_RECENT_ROWS * sent.row_count:
-            self._run("write_recent")
-            recent = self._recent.read_bytes()
-            return evolve(sent, row_count=self._row_count, stamp=stamp, recent=recent, recent_count=recent_count)
-        self._run("write_base", base=as_literal(str(base := self._base.with_name("next.parquet"))))
-        parts = base.read_bytes(), self._recent.read_bytes()
-        return SentRows(self._table.key, self._table.columns, self._row_count, stamp, *parts, recent_count=0)
+            self._run("write_recent", recent=as_literal(str(self._recent)))
+            return evolve(sent, row_count=self._row_count, stamp=stamp, recent=self._recent, recent_count=recent_count)
+        self._run("write_base", base=as_literal(str(self._base)), recent=as_literal(str(self._recent)))
+        return SentRows(self._table.key, self._table.columns, self._row_count, stamp, self._base, self._recent, 0)
 
     def _scan(self) -> None:
         if self._sent:
-            self._base.write_bytes(self._sent.base)
-            self._recent.write_bytes(self._sent.recent)
-        self._run("remember" if self._sent else "remember_nothing")
+            self._run("remember", base=_pattern(self._sent.base), recent=_pattern(self._sent.recent))
+        else:
+            self._run("remember_nothing")
         self._run("scan", row="each_row" if self._keeps_rows else "null", digest=_digest(self._table.columns))
-        [(self._row_count, self._new_count)] = self._run("counts")
+        [(self._row_count, self._new_count)] = self._run("pick_new_rows")
         self._outdated_count = (self._sent.row_count if self._sent else 0) - (self._row_count - self._new_count)
         keys = self._text("new_keys" if self._table.is_key_sure else "all_keys")
         for (key,) in self._run("repeated_key", keys=keys):
@@ -127,6 +123,10 @@ def _digest(columns: list[list[str]]) -> str:
 
 def _statement(name: str, **blanks: str) -> str:
     return sqlfiles.query(f"exporting.{name}").format_map(blanks)
+
+
+def _pattern(file: Path) -> str:
+    return as_literal(glob.escape(str(file)))
 
 
 def _nulls(columns: list[list[str]]) -> str:

@@ -42,11 +42,8 @@ class Sending:
     def changes_of_query(self, query: str, key: Sequence[str]) -> str:
         """Run a query once, since it may give other rows each time, and return the query that gives its changes."""
         *preparations, last = self._database.connection.extract_statements(self._database.require_statement(query))
-        for statement in (
-            *(each.query for each in preparations),
-            sqlfiles.query("exporting.evaluate").format(query=last.query),
-        ):
-            list(self._database.ask(statement).rows)
+        evaluation = sqlfiles.query("exporting.evaluate").format(query=last.query)
+        list(self._database.ask("\n;\n".join([*(each.query for each in preparations), evaluation])).rows)
         columns = self._columns_of(_QUERY)
         names = {name.lower(): name for name, _ in columns}
         if "_change" in names:
@@ -93,18 +90,19 @@ def sending(database: Database, origin: Origin, path: Path, subject: str) -> Ite
     would show it. So the keys are noted beside the state before they are sent, and stay in doubt until it has moved.
     """
     with _holding(path) as doubts, tempfile.TemporaryDirectory(prefix="gitledger-") as scratch:
-        stored = read_state(path)
-        before = stored or State(subject, origin.marks)
+        stored = read_state(path, Path(scratch))
+        marks = stored.marks if stored and origin.identity in stored.marks else [origin.identity, *origin.kinship()]
+        before = stored or State(subject, marks)
         if before.subject != subject:
             cause = f"the state {path} belongs to {before.subject}, and not to {subject}"
             raise StateError(cause, f"Give each export a state of its own. {START_ANEW}")
-        if set(before.marks).isdisjoint(origin.marks):
+        if set(before.marks).isdisjoint(marks):
             cause = f"the state {path} belongs to another repository or workspace"
             raise StateError(cause, f"Give each a state of its own. {START_ANEW}")
         export = Sending(database, path, before, origin.stamp, _Folders(Path(scratch), doubts))
         yield export
-        if not stored or any(sent is not stored.sent.get(name) for name, sent in export.sent.items()):
-            write_state(path, State(subject, origin.marks, export.sent))
+        if (after := State(subject, marks, export.sent)) != stored:
+            write_state(path, after)
         for file in export.settled_doubts:
             file.unlink()
 

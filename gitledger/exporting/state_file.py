@@ -4,18 +4,22 @@ It has a line that names its format, a line of JSON, some Parquet files one afte
 """
 
 import json
-import zlib
+import os
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from attrs import Factory, asdict, frozen
 
 from gitledger.errors import StateError
 from gitledger.render.files import whole_file
+from gitledger.store.integrity import checksum, chunks_of
 
 _NAME = b"gitledger export state, format "
 _FORMAT = b"1\n"
-_CHECKSUM_BYTES = 4
+_CHECKSUM_BYTES = 8
+_PARTS = ("base", "recent")
 START_ANEW = "To start anew, delete it and empty the table that it feeds. The next export then has every row."
 
 
@@ -29,9 +33,9 @@ class SentRows:
     row_count: int
     stamp: str | None
     """That of the source then. While it stays the same, so do the rows."""
-    base: bytes | memoryview
+    base: Path
     """The key and the digest of each row at some time, as Parquet."""
-    recent: bytes | memoryview
+    recent: Path
     """Those that have come and gone since, so that a small change need not write all again."""
     recent_count: int
 
@@ -47,40 +51,45 @@ class State:
     sent: Mapping[str, SentRows] = Factory(dict)
 
 
-def read_state(path: Path) -> State | None:
-    """Return what a file remembers, or None if there is no such file yet."""
+def read_state(path: Path, folder: Path) -> State | None:
+    """Return what a file remembers, with its Parquet files unpacked into a folder. None if it is not there yet."""
     try:
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            _require_intact(path, file)
+            header = json.loads(file.readline())
+            for number, sent in enumerate(header["sent"].values()):
+                for part in _PARTS:
+                    size, sent[part] = sent[part], folder / f"sent-{number}-{part}.parquet"
+                    with sent[part].open("wb") as unpacked:
+                        unpacked.writelines(chunks_of(file, size))
     except FileNotFoundError:
         return None
     except OSError as error:
         raise StateError(f"cannot read the state {path}: {error.strerror}", "Check the path and its mode.") from error
-    if not content.startswith(_NAME):
-        raise StateError(f"{path} is damaged, or is no state of an export", f"Name another file. {START_ANEW}")
-    body = memoryview(content)[:-_CHECKSUM_BYTES]
-    if content[-_CHECKSUM_BYTES:] != zlib.crc32(body).to_bytes(_CHECKSUM_BYTES):
-        raise StateError(f"the state {path} is damaged", f"Restore it from a backup. {START_ANEW}")
-    if not content.startswith(_NAME + _FORMAT):
-        raise StateError(f"the state {path} was written by a newer version of gitledger", "Upgrade gitledger.")
-    start = len(_NAME + _FORMAT)
-    end = content.index(b"\n", start) + 1
-    header = json.loads(content[start:end])
-    for sent in header["sent"].values():
-        for part in ("base", "recent"):
-            start, end = end, end + sent[part]
-            sent[part] = body[start:end]
     return State(header["subject"], header["marks"], {name: SentRows(**sent) for name, sent in header["sent"].items()})
 
 
 def write_state(path: Path, state: State) -> None:
     """Replace the file in one step."""
-    header = asdict(
-        state, value_serializer=lambda _, __, value: len(value) if isinstance(value, bytes | memoryview) else value
-    )
-    parts = (part for sent in state.sent.values() for part in (sent.base, sent.recent))
-    checksum = 0
-    with whole_file(path) as draft, draft.open("wb") as file:
-        for piece in (_NAME, _FORMAT, f"{json.dumps(header)}\n".encode(), *parts):
-            file.write(piece)
-            checksum = zlib.crc32(piece, checksum)
-        file.write(checksum.to_bytes(_CHECKSUM_BYTES))
+    header = json.dumps(asdict(state), default=lambda part: part.stat().st_size)
+    with whole_file(path) as draft:
+        with draft.open("wb") as file:
+            file.write(_NAME + _FORMAT + f"{header}\n".encode())
+            for part in (getattr(sent, part) for sent in state.sent.values() for part in _PARTS):
+                with part.open("rb") as unpacked:
+                    shutil.copyfileobj(unpacked, file)
+        ending = checksum(draft).encode()
+        with draft.open("ab") as file:
+            file.write(ending)
+
+
+def _require_intact(path: Path, file: BinaryIO) -> None:
+    """Check all of a file, and leave it after its first line."""
+    if file.read(len(_NAME)) != _NAME:
+        raise StateError(f"{path} is damaged, or is no state of an export", f"Name another file. {START_ANEW}")
+    size = file.seek(-_CHECKSUM_BYTES, os.SEEK_END)
+    if file.read() != checksum(path, size).encode():
+        raise StateError(f"the state {path} is damaged", f"Restore it from a backup. {START_ANEW}")
+    file.seek(len(_NAME))
+    if file.readline() != _FORMAT:
+        raise StateError(f"the state {path} was written by a newer version of gitledger", "Upgrade gitledger.")

@@ -59,11 +59,10 @@ class Store:
         """Return how far the published generation has come. A generation never changes, so it is read once."""
         if not self.exists():
             return Position()
-        current = self.path.resolve()
-        if self._seen is None or self._seen[0] != current or not current.exists():
-            with self.reading() as database:
-                self._seen = (current, read_position(database))
-        return self._seen[1]
+        if (seen := self._seen) and seen[0] == self.path.resolve() and seen[0].exists():
+            return seen[1]
+        with self.reading_with_position() as (_, position):
+            return position
 
     def note_published(self, generation: Path, position: Position) -> None:
         """Take a new generation's position from its writer, which spares opening it."""
@@ -93,6 +92,18 @@ class Store:
     def watcher(self) -> str | None:
         """Return the id of the process that watches this ledger, if one does."""
         return locks.holder(self.folder / "watcher.lock")
+
+    @contextmanager
+    def reading_with_position(self) -> Iterator[tuple[Database, Position]]:
+        """Connect, and offer the position of the very generation that was opened."""
+        generation = self.path.resolve()
+        with self.reading() as database:
+            is_surely_that = generation == self.path.resolve()
+            seen = self._seen if is_surely_that else None
+            if not seen or seen[0] != generation:
+                seen = (generation, read_position(database))
+                self._seen = seen if is_surely_that else None
+            yield database, seen[1]
 
     def has_salvage(self) -> bool:
         """Tell whether a damaged file or a journal may have something that the published generation lacks."""

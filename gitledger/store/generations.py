@@ -101,9 +101,11 @@ class Generations:
         """Return all that has been set aside."""
         return sorted(self._aside.glob("*"))
 
-    def delete_what_is_set_aside(self) -> None:
-        if self._aside.exists():
-            shutil.rmtree(self._aside)
+    def delete_leftovers(self) -> None:
+        """Delete what has been set aside, and what DuckDB spilled for a reader that was killed."""
+        for folder in (self._aside, *self.folder.glob("*.duckdb.tmp"), self._link.with_name(f"{self._link.name}.tmp")):
+            if folder.is_dir():
+                shutil.rmtree(folder)
 
     def _put_in_place(self, draft: Path, generation: Path) -> None:
         with suppress(PermissionError):  # Another user began the draft.

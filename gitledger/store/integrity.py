@@ -1,6 +1,9 @@
 """Telling whether a ledger's file is still as it was written."""
 
+import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import duckdb
 
@@ -10,15 +13,22 @@ from gitledger.store.database import Database, attached_as_other
 _CHUNK_BYTES = 1 << 20
 
 
-def checksum(file: Path) -> str:
-    """Return the CRC-32 of a file."""
+def checksum(file: Path, size: int = sys.maxsize) -> str:
+    """Return the CRC-32 of a file, or of its first bytes."""
     from zlib_ng import zlib_ng  # Four times as fast as `zlib`. Only a writer needs it.
 
     value = 0
     with file.open("rb", buffering=0) as stream:
-        while chunk := stream.read(_CHUNK_BYTES):
+        for chunk in chunks_of(stream, size):
             value = zlib_ng.crc32(chunk, value)
     return f"{value:08x}"
+
+
+def chunks_of(stream: BinaryIO, size: int) -> Iterator[bytes]:
+    """Read up to so many bytes, without holding them all."""
+    while chunk := stream.read(min(size, _CHUNK_BYTES)):
+        yield chunk
+        size -= len(chunk)
 
 
 def checksum_file(file: Path) -> Path:

@@ -34,7 +34,7 @@ def open_for_reading(path: Path) -> duckdb.DuckDBPyConnection:
 
 
 def _connect(path: Path) -> duckdb.DuckDBPyConnection:
-    is_ours = is_generation(path.resolve())
+    is_ours = is_generation(target := path.resolve())
     if not is_ours and not path.exists():
         cause = f"{path} links to {path.readlink()}, which is gone"
         raise StoreError(cause, "Restore that file, or delete the link to start afresh.")
@@ -43,6 +43,8 @@ def _connect(path: Path) -> duckdb.DuckDBPyConnection:
         # The prefix keeps it from reading some CSV or SQLite file as if it were a database.
         return duckdb.connect(f"{'' if is_ours else 'duckdb:'}{path}", read_only=True)
     except duckdb.Error as error:
+        if is_ours and path.resolve() != target:  # A writer has retired that generation just now.
+            return _connect(path)
         if "Conflicting lock" in str(error) or "different configuration" in str(error):
             cause = f"another program or connection holds {path} read-write, or with other settings: {error}"
             raise StoreError(cause, "Close it there, and open it read-only: `duckdb -readonly`.") from error

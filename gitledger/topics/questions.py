@@ -132,10 +132,9 @@ class Questions(Source):
     def unbuilt_views(self) -> dict[str, str]:
         return unbuilt_views(read_position(self.database).layers)
 
-    @question
     def origin(self) -> Origin:
-        [(stamp, marks)] = self.database.rows("exporting.origin_of_a_ledger")
-        return Origin(stamp, marks)
+        [(stamp, identity)] = self.database.rows("exporting.origin_of_a_ledger")
+        return Origin(stamp, identity, lambda: self.database.column("exporting.root_commits"))
 
     def _in_window(self, window: Window) -> dict[str, object]:
         return self.resolve(self.database, window).parameters()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 from gitledger.errors import QueryError, suggest
 from gitledger.records import Column, Origin, Result, View
 from gitledger.store.database import Database
-from gitledger.store.views import key_of
+from gitledger.store.views import key_of, unbuilt_views
 
 if TYPE_CHECKING:
     from gitledger.render.output import Output
@@ -51,7 +51,7 @@ class Source(ABC):
 
     @abstractmethod
     def origin(self) -> Origin:
-        """Return what the state of an export knows this source by."""
+        """Return what the state of an export knows this open source by."""
 
     def opened(self) -> AbstractContextManager[Self]:
         """Offer this object if it is open, and else open it."""
@@ -128,6 +128,8 @@ class Source(ABC):
         if (view is not None) + (query is not None) + bool(views) != 1 or bool(key) != (query is not None):
             raise QueryError("changes are those of a view, or of a query with its key", "Give one of the two.")
         names = [self.view(view).view] if view is not None else views
+        if view is not None and names[0] in unbuilt_views(built_layers=()) and names[0] in self.unbuilt_views():
+            self.sql(f"from {names[0]} limit 1")  # This builds its layer, and so must come before any temporary table.
         subject = f"the query {' '.join(query.split())}" if query else "all views" if views else f"the view {names[0]}"
         with sending(self.database, self.origin(), state, subject) as export:
             if query is None:

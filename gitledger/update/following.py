@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from gitledger.errors import GitledgerError
 from gitledger.records import Event, Update
 from gitledger.store.feed import Bookmark, Feed
+from gitledger.update.hints import Pace
 from gitledger.update.upkeep import Outcome, keep_current
 
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
 
-_TICK_SECONDS = 0.05
+_PACE = Pace(tick_milliseconds=50)  # It looks at each tick for what another process has published.
 _log = logging.getLogger(__name__)
 
 
@@ -26,7 +27,7 @@ def follow(
         return None if ledger.store.watcher() else ledger.update()
 
     feed = Feed(ledger.store, Bookmark(after))
-    for outcome in keep_current(ledger, stop, update, _TICK_SECONDS) if may_update else _idle_ticks(stop):
+    for outcome in keep_current(ledger, stop, update, _PACE) if may_update else _idle_ticks(stop):
         if isinstance(outcome, GitledgerError):
             _log.warning("%s\nhint: %s Following goes on, and will try again.", outcome.cause, outcome.hint)
         while events := feed.read():
@@ -36,4 +37,4 @@ def follow(
 def _idle_ticks(stop: threading.Event) -> Iterator[Outcome]:
     while not stop.is_set():
         yield None
-        stop.wait(_TICK_SECONDS)
+        stop.wait(_PACE.tick_milliseconds / 1000)

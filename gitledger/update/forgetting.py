@@ -26,5 +26,5 @@ def forget(store: Store, timeout: float | None) -> Forgotten:
             reached = evolve(position, update_id=position.update_id + 1)
             append_update(draft.database, reached, Update(), has_erased_text=True)
             stamp_macros(draft.database)
-        store.generations.delete_what_is_set_aside()
+        store.generations.delete_leftovers()
     return evolve(forgotten, removed_files=tuple(sorted(str(file.relative_to(store.folder)) for file in earlier)))

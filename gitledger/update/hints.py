@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import watchfiles
 from watchfiles._rust_notify import WatchfilesRustInternalError
@@ -14,13 +14,20 @@ from gitledger.config import SETTINGS_FILES
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
 
-_QUIET_MILLISECONDS = 10
 _LONGEST_GATHERING_MILLISECONDS = 1000
 _POLL_SECONDS = 1
 _TELLING_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", "config", ".mailmap", *SETTINGS_FILES}
 
 
-def ticks(ledger: "Ledger", stop: Event, tick_seconds: float) -> Iterator[bool]:
+class Pace(NamedTuple):
+    """How closely a repository is watched. Shorter times cost more while nothing happens."""
+
+    quiet_milliseconds: int = 20
+    """Git is taken to be done once it has written nothing for this long."""
+    tick_milliseconds: int = 250
+
+
+def ticks(ledger: "Ledger", stop: Event, pace: Pace) -> Iterator[bool]:
     """Yield True when something may have moved, and False at each tick in which nothing did."""
     names = _TELLING_NAMES | ({ledger.config_file.name} if ledger.config_file else set())
     ref_roots = tuple(str(root / "refs") for root in (ledger.repository.git_dir, ledger.repository.common_dir))
@@ -35,9 +42,9 @@ def ticks(ledger: "Ledger", stop: Event, tick_seconds: float) -> Iterator[bool]:
             *folders,
             watch_filter=is_telling,
             recursive=False,
-            step=_QUIET_MILLISECONDS,
+            step=pace.quiet_milliseconds,
             debounce=_LONGEST_GATHERING_MILLISECONDS,
-            rust_timeout=round(1000 * tick_seconds),
+            rust_timeout=pace.tick_milliseconds,
             yield_on_timeout=True,
             stop_event=stop,
         )

@@ -89,7 +89,10 @@ class Indexer:
             outcomes = [recovery.salvage(database, file) for file in damaged]
             if self.store.has_salvage():
                 outcomes += recovery.salvage_journals(database, self.store)
-            agenda = self.agenda_for(database, agenda.request, agenda)
+            if draft.is_resumed or outcomes or not agenda.recorded.has_current_definitions:
+                agenda = self.agenda_for(database, agenda.request, agenda)
+            else:  # The draft is a plain copy of what the agenda was made for.
+                require_same_repository(self.repository, self.store.path, database, self.store.position())
             update = self.carry_out(agenda, database, self.store.scratch, is_resumed=draft.is_resumed)
         for file in damaged:
             self.store.generations.mark_salvaged(file)

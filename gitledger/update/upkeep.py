@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gitledger.errors import GitledgerError, IncompatibleLedgerError, NotARepositoryError
 from gitledger.records import Update
-from gitledger.update.hints import ticks
+from gitledger.update.hints import Pace, ticks
 
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
@@ -19,16 +19,14 @@ _BURST_PAUSES = (0, 0, 0.5, 1, 2)
 Outcome = Update | GitledgerError | None
 
 
-def keep_current(
-    ledger: "Ledger", stop: Event, update: Callable[[], Update | None], tick_seconds: float
-) -> Iterator[Outcome]:
+def keep_current(ledger: "Ledger", stop: Event, update: Callable[[], Update | None], pace: Pace) -> Iterator[Outcome]:
     """Yield each update, each passing fault once, and None at any other tick.
 
     `update` may return None to leave the work to another process for now. It is then asked again at the next tick.
     """
     reported_fault = None
     due, retry_seconds, burst = 0.0, 1, 0
-    for is_hint in ticks(ledger, stop, tick_seconds):
+    for is_hint in ticks(ledger, stop, pace):
         if not is_hint and time.monotonic() < due:
             _require_repository(ledger)
             burst = 0

@@ -13,13 +13,14 @@ from attrs import frozen
 from gitledger.errors import GitledgerError
 from gitledger.records import Progress, Update
 from gitledger.update.delivery import Delivery
+from gitledger.update.hints import Pace
 from gitledger.update.mirroring import keep_fetching
 from gitledger.update.upkeep import keep_current
 
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
 
-_TICK_SECONDS = 0.25
+_PACE_WITH_A_COMMAND = Pace(quiet_milliseconds=5)
 PREPARE_ABOVE_BYTES = 16 << 20
 """Above this size a copy of the ledger takes long enough to be worth making before a commit waits for it."""
 
@@ -53,7 +54,7 @@ def watch(
             trunk, bar = (duties.trunk, progress) if is_first else (None, None)
             return ledger.update(trunk=trunk, progress=bar, listener=delivery.hear if delivery else None)
 
-        for outcome in keep_current(ledger, stop, update, _TICK_SECONDS):
+        for outcome in keep_current(ledger, stop, update, _PACE_WITH_A_COMMAND if delivery else Pace()):
             for job in filter(Future.done, jobs):
                 job.result()  # A job ends early only by an error, which must not pass in silence.
             if isinstance(outcome, GitledgerError):

@@ -207,7 +207,7 @@ class Workspace(Source):
 
     def origin(self) -> Origin:
         """It is known by its path and by that of its data set, so either may move."""
-        return Origin(None, [f"workspace {path}" for path in (self.path, self.folder)])
+        return Origin(None, f"workspace {self.path}", lambda: [f"data set {self.folder}"])
 
     def _find_folders(self) -> dict[str, Path]:
         known = [Path(entry.folder) for entry in self._data_set.entries().values()]

@@ -20,22 +20,24 @@ union all
 select key, digest from recent where not is_gone;
 
 -- name: scan
--- The digest of each row of now, and more only of those that have not been sent as they are.
+-- The digest of each row of now, and more only of those that have not been sent as they are. A list that is NULL
+-- takes far less room than a struct.
 create or replace temporary table scanned as
-select digest, case when is_new then {{'key': key, 'row': {row}}} end as new
+select digest, case when is_new then [{{'key': key, 'row': {row}}}] end as new
 from (
     select each_row, {key} as key, {digest} as digest, digest not in (select digest from sent) as is_new
     from {source} as each_row
 )
 
--- name: counts
-select count(*), count(new) from scanned
+-- name: pick_new_rows
+create or replace temporary table new_rows as select digest, unnest(new[1]) from scanned where new is not null;
+select (select count(*) from scanned), (select count(*) from new_rows);
 
 -- name: repeated_key
 select key::varchar from ({keys}) group by key having count(*) > 1 limit 1
 
 -- name: new_keys
-select new.key as key from scanned where new is not null
+select key from new_rows
 
 -- name: all_keys
 select {key} as key from {source} as each_row
@@ -52,7 +54,7 @@ create or replace temporary table in_doubt as select key::{key_type} as key from
 
 -- name: note_doubt
 copy (
-    select new.key::{stored_key} as key from scanned where new is not null
+    select key::{stored_key} as key from new_rows
     union all
     select key from outdated
 ) to {path} (format parquet, use_tmp_file false)
@@ -61,12 +63,12 @@ copy (
 -- A key is in doubt if an export that did not finish may have sent it. Its row is sent again, or else its deletion.
 with known as materialized (select key::{key_type} as key from outdated),
 
-new_keys as materialized (select new.key::varchar as text from scanned where new is not null),
+new_keys as materialized (select key::varchar as text from new_rows),
 
 doubted_rows as materialized ({doubted_rows})
 
 select case when {key}::varchar in (select key::varchar from known) then 'update' else 'insert' end as _change, each_row.*
-from ({new_rows}) as each_row
+from ({rows_to_send}) as each_row
 union all
 select 'update', * from doubted_rows
 union all by name
@@ -75,7 +77,7 @@ from (from known union from in_doubt)
 where key::varchar not in (from new_keys union all select {key}::varchar from doubted_rows as each_row)
 
 -- name: kept_rows
-select unnest(new.row) from scanned where new is not null
+select unnest(row) from new_rows
 
 -- name: doubted_rows
 from {source} as each_row
@@ -88,7 +90,7 @@ select {nulls} limit 0
 copy (
     select key, digest from sent anti join outdated using (digest)
     union all
-    select new.key::{stored_key}, digest from scanned where new is not null
+    select key::{stored_key}, digest from new_rows
 ) to {base} (format parquet, use_tmp_file false);
 
 copy (from recent limit 0) to {recent} (format parquet, use_tmp_file false);
@@ -99,14 +101,15 @@ copy (
     union all
     select null, digest, true from outdated
     union all
-    select new.key::{stored_key}, digest, false from scanned where new is not null
+    select key::{stored_key}, digest, false from new_rows
 ) to {recent} (format parquet, use_tmp_file false)
 
 -- name: origin_of_a_ledger
--- A copy in memory may be under other settings, so it has no stamp. The first update tells a ledger from any other, and
--- a root commit is shared with its clones.
+-- A copy in memory may be under other settings, so it has no stamp. The first update tells a ledger from any other.
 select
     case when current_database() != 'memory' then max((update_id, epoch_us(observed_at)))::varchar end,
-    [concat(arg_max(git_dir, update_id), ' ', epoch_us(arg_min(observed_at, update_id)))]
-        || (select coalesce(list(hash order by hash), []) from derived.commits where len(parents) = 0)
+    concat(arg_max(git_dir, update_id), ' ', epoch_us(arg_min(observed_at, update_id)))
 from raw.updates
+
+-- name: root_commits
+select hash from derived.commits where len(parents) = 0 order by hash

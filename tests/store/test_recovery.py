@@ -87,8 +87,19 @@ def test_damage_is_named_and_repaired_from_the_generation_before(repo, damage):
 
     assert "going on from" in repo.run("check", "--repair").stdout
     assert (current.parent / "set-aside" / current.name).exists() == (damage != "deleted")
-    assert repo.column(HISTORY) == EARLIER
+    assert repo.column(HISTORY) == [*ALL, "brief2 deleted"]
     assert repo.ledger.check().faults == ()
+
+
+@pytest.mark.parametrize(
+    "garbage", ["", "[]", '{"updates": [{"update_id": 3, "colour": 1}], "ref_events": [], "events": []}']
+)
+def test_if_its_journal_is_damaged_too_only_what_one_update_saw_is_lost(repo, garbage):
+    repo.ledger.path.resolve().unlink()
+    repo.ledger.store.generations.journals_after(0)[-1].write_text(garbage)
+    assert "could not read its events" in repo.run("check", "--repair").stdout
+    assert repo.column(HISTORY) == EARLIER
+    assert not repo.ledger.update().is_published
 
 
 def test_a_repair_saves_what_the_damaged_generation_still_gives(repo):
@@ -186,8 +197,8 @@ def test_with_no_intact_generation_a_repair_starts_afresh_and_deletes_nothing(re
     assert_equals_fresh_index(repo)
 
 
-@pytest.mark.parametrize(("is_newest_damaged", "history"), [(False, [*ALL, "brief2 deleted"]), (True, EARLIER)])
-def test_a_lost_link_is_restored(repo, is_newest_damaged, history):
+@pytest.mark.parametrize("is_newest_damaged", [False, True])
+def test_a_lost_link_is_restored(repo, is_newest_damaged):
     newest = repo.ledger.path.resolve()
     repo.ledger.path.unlink()
     if is_newest_damaged:
@@ -195,7 +206,7 @@ def test_a_lost_link_is_restored(repo, is_newest_damaged, history):
     repo.commit()
     assert "going on from the newest intact generation" in repo.run("index").stderr
     repo.commit()
-    assert repo.column(HISTORY) == history
+    assert repo.column(HISTORY) == [*ALL, "brief2 deleted"]
     assert (newest.parent / "set-aside" / newest.name).exists() == is_newest_damaged
 
 

@@ -1,4 +1,4 @@
-"""The two invariants, held against real git by a state machine. `just soak` runs it at random, and for longer."""
+"""The three invariants, held against real git by a state machine. `just soak` runs it at random, and for longer."""
 
 import os
 import re
@@ -17,7 +17,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from benchmarks.blame import git_blame, our_blame
 from benchmarks.functions import compare_with_ast
-from gitledger import EntitiesConfig, catalog, python_files, sqlfiles
+from benchmarks.replay import Picture
+from benchmarks.trials import all_views
+from gitledger import EntitiesConfig, Ledger, catalog, python_files, sqlfiles
 from gitledger.python_files import read_source
 from gitledger.topics.entities.model import Snapshot, Unreadable
 from gitledger.topics.entities.parsing.parse import parse_file
@@ -25,6 +27,7 @@ from gitledger.topics.features import hints
 from gitledger.topics.fixes.judging import verdict
 from gitledger.topics.messages import subjects
 from tests.support import HOUR, Repo, assert_agrees_with_git, assert_equals_fresh_index, lines, task
+from tests.warehouses import Warehouses
 
 SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
 KINDS = {
@@ -33,6 +36,8 @@ KINDS = {
     *("verdict changed by a rule", "verdict changed by a setting"),
     *("entity of several files", "entity that is a record"),
     *("layer built later", "layer dropped", "ignored revision", "blame of several commits", "modified function"),
+    *("trunk", "forgotten commit", "seeded ledger"),
+    *("commit_added", "commit_dropped", "commit_landed", "commit_left", "fix_landed", "state_changed", "released"),
 }
 
 BRANCHES = st.sampled_from(["main", "one", "two"])
@@ -81,6 +86,8 @@ PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
 LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
 ENTITY_TABLES = ["entity_versions", "entity_events", "problems"]
 DEEP_TABLES = {"lines": "line_edits", "functions": "function_changes", "words": "changed_words"}
+SOURCE_TABLES = ["function_changes", "changed_words"]
+SOURCE_COLUMNS = ["hunk_headers", "added_notes"]
 IGNORE_FILE = ".git-blame-ignore-revs"
 
 
@@ -118,6 +125,7 @@ def step(**strategies):
                 self.update()
             if sequel == "compare":
                 assert_equals_fresh_index(self.repo)
+                self.warehouses.assert_sqlite_follows("commits", "entities", "problems", "events")
 
         run.__name__ = change.__name__
         return rule(sequel=st.sampled_from(["update", "compare", "nothing"]), **strategies)(run)
@@ -126,7 +134,10 @@ def step(**strategies):
 
 
 class History(RuleBasedStateMachine):
-    """Any sequence of updates gives the views of one fresh index, and facts are only ever appended."""
+    """Any sequence of updates gives the views of one fresh index, facts are only ever appended, and events tell it all.
+
+    Meanwhile two other databases get only the changes, and must equal the views.
+    """
 
     def __init__(self, reached):
         super().__init__()
@@ -137,6 +148,8 @@ class History(RuleBasedStateMachine):
         self.facts = {}
         self.rereads_entities = False
         self.layers = set()
+        self.warehouses = Warehouses(self.repo, self.folder)
+        self.picture, self.last_event_id, self.last_refs = None, 0, None
 
     @initialize(layers=st.sets(st.sampled_from(list(DEEP_TABLES))))
     def start(self, layers):
@@ -150,9 +163,12 @@ class History(RuleBasedStateMachine):
     def teardown(self):
         self.update()
         assert_equals_fresh_index(self.repo)
-        self.change_file("gitledger.toml", "")
+        self.warehouses.assert_duckdb_follows_all_views()
+        self.follow(sequel="update", name="HEAD")
+        self.change_settings(sequel="nothing", text="")
         self.layers = set(DEEP_TABLES)
         self.update()
+        self.warehouses.assert_duckdb_follows_all_views()
         assert_agrees_with_git(self.repo)
         self.check_deep_layers()
         shutil.rmtree(self.folder)
@@ -229,11 +245,43 @@ class History(RuleBasedStateMachine):
 
     @step(name=BRANCHES)
     def delete_branch(self, name):
-        self.repo.git("branch", "-D", name, check=False)
+        if self.repo.ledger.trunk != f"refs/heads/{name}":
+            self.repo.git("branch", "-D", name, check=False)
+
+    @step(name=BRANCHES | st.just("HEAD"))
+    def follow(self, name):
+        if self.repo.git("rev-parse", "-q", "--verify", name, check=False):
+            self.repo.ledger.update(trunk=name)
+            self.reached["trunk"] += name != "HEAD"
+            self.last_refs = None
+
+    @step()
+    def forget(self):
+        self.update()
+        self.reached["forgotten commit"] += bool(self.repo.ledger.forget().hashes)
+        self.facts.clear()
+
+    @step()
+    def export(self):
+        self.update()
+        self.warehouses.assert_duckdb_follows_all_views()
+
+    @step()
+    def seed_another_ledger(self):
+        """The source is as far behind as the last steps have left it."""
+        with tempfile.TemporaryDirectory() as folder:
+            seeded = Ledger(self.repo.path, db=Path(folder, "seeded.duckdb"))
+            others = DEEP_TABLES.keys() - self.layers
+            seeded.update(seed=self.repo.ledger.path, trunk=self.repo.ledger.trunk, layers=self.layers, without=others)
+            self.update()
+            assert all_views(seeded) == all_views(self.repo.ledger)
+        self.reached["seeded ledger"] += 1
 
     @step(text=SETTINGS)
     def change_settings(self, text):
-        self.reached["settings"] += self.change_file("gitledger.toml", text)
+        if self.change_file("gitledger.toml", text):
+            self.reached["settings"] += 1
+            self.picture = None
         self.rereads_entities |= "entities" in text
 
     @precondition(lambda self: python_files.read_source is read_source)
@@ -241,6 +289,7 @@ class History(RuleBasedStateMachine):
     def change_a_rule(self, edit):
         """Once in a run at most, because all views are then defined anew."""
         self.reached["verdict changed by a rule"] += self.judges_anew(lambda: use_rules(edit))
+        self.picture = None
 
     @step(text=MAILMAPS)
     def change_mailmap(self, text):
@@ -299,14 +348,31 @@ class History(RuleBasedStateMachine):
 
     def update(self):
         self.repo.ledger.update(layers=self.layers, without=DEEP_TABLES.keys() - self.layers)
+        now = Picture.of(self.repo.ledger)
         lasting = [*LASTING_TABLES, *map(DEEP_TABLES.get, self.layers)]
         with self.repo.ledger.connect() as connection:
             for table in lasting if self.rereads_entities else lasting + ENTITY_TABLES:
-                rows = Counter(map(repr, connection.sql(f"from raw.{table}").fetchall()))
-                assert self.facts.get(table, Counter()) <= rows
+                facts = f"select columns(lambda name: name not in {SOURCE_COLUMNS}) from raw.{table}"
+                rows = Counter((row[0], repr(row)) for row in connection.sql(facts).fetchall())
+                lost = self.facts.get(table, Counter()) - rows
+                assert [row for commit, row in lost if table not in SOURCE_TABLES or commit in now.commits] == []
                 self.facts[table] = rows
-        if not self.repo.ledger.config.roles and self.repo.ledger.config.entities == EntitiesConfig():
+        self.check_events(now)
+        settings = self.repo.ledger.config
+        if not settings.roles and settings.entities == EntitiesConfig() and not self.repo.ledger.trunk:
             self.check_head()
+
+    def check_events(self, now):
+        """A change of rules or settings is no event, so after one a follower has to read the views again."""
+        events = self.repo.ledger.events(self.last_event_id)
+        refs = self.repo.git("show-ref", "--head")
+        if self.picture:
+            self.picture.replay(events)
+            assert self.picture == now
+            self.reached.update(event.kind for event in events)
+        elif refs == self.last_refs:
+            assert events == []
+        self.picture, self.last_event_id, self.last_refs = now, self.last_event_id + len(events), refs
 
     def check_deep_layers(self):
         """Git matches the lines of an ignored commit by their text, so then it is no judge."""
@@ -362,7 +428,10 @@ def reached_by_the_rarest_steps():
     reached["verdict changed by a setting"] += history.judges_anew(keyword)
     history.change_a_rule(sequel="compare", edit=RULES[0])
     history.rewrite(sequel="update", how="amend", prunes=True)
-    history.switch(sequel="update", name="one", is_detached=False)
+    history.follow(sequel="update", name="main")
+    history.switch(sequel="nothing", name="one", is_detached=False)
+    history.seed_another_ledger(sequel="nothing")
+    history.forget(sequel="update")
     history.teardown()
     return reached
 

@@ -3,54 +3,16 @@
 import os
 import shutil
 import signal
-import subprocess
 import sys
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from benchmarks import trials
 from gitledger.update import watch as watching
-from tests.support import GIT_VERSION, GITLEDGER, Repo, assert_agrees_with_git, assert_equals_fresh_index, wait_until
-
-
-class Daemon:
-    def __init__(self, repo, folder):
-        self.repo, self.out, self.err = repo, folder / "out", folder / "err"
-        with self.out.open("w") as out, self.err.open("w") as err:
-            self.process = subprocess.Popen([*GITLEDGER, "watch"], cwd=repo.path, stdout=out, stderr=err)
-
-    def lines(self):
-        return self.out.read_text().splitlines()
-
-    def shows(self, query, expected):
-        """Wait for an answer, well short of the time after which the daemon looks unprompted."""
-
-        def is_there():
-            with self.repo.ledger.connect() as connection:
-                return [row[0] for row in connection.sql(query).fetchall()] == expected
-
-        return wait_until(is_there, seconds=15)
-
-    def shows_head(self):
-        return self.shows("select hash from refs where kind = 'head'", [self.repo.head()])
-
-
-@pytest.fixture
-def watch(tmp_path):
-    with ExitStack() as stack:
-
-        def start(repo, wait=True):
-            daemon = Daemon(repo, tmp_path)
-            stack.enter_context(daemon.process)
-            stack.callback(daemon.process.kill)
-            if wait:
-                wait_until(daemon.lines)
-            return daemon
-
-        yield start
+from tests.support import GIT_VERSION, Repo, assert_agrees_with_git, assert_equals_fresh_index, wait_until
 
 
 @pytest.mark.parametrize("layout", ["plain", "linked", "reftable"])
