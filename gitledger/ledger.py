@@ -13,7 +13,7 @@ import duckdb
 from attrs import evolve
 
 from gitledger.config import Config, load_config
-from gitledger.errors import NotARepositoryError, VanishedCommitError
+from gitledger.errors import NotARepositoryError, TrunkError, VanishedCommitError
 from gitledger.records import Check, Event, Forgotten, Listener, Progress, Status, Update, short_ref_name
 from gitledger.store import Store
 from gitledger.store.database import Database
@@ -38,7 +38,7 @@ from gitledger.update.agenda import (
     read_settings,
     require_same_repository,
 )
-from gitledger.update.places import default_ledger_path
+from gitledger.update.places import default_ledger_path, ledger_at
 
 _RETRIES = 2
 _log = logging.getLogger(__name__)
@@ -111,7 +111,7 @@ class Ledger(
         started = time.monotonic()
         if seed and self.store.exists():
             _log.warning("%s exists already, so it goes on by itself and takes nothing from %s", self.path, seed)
-        request = Request.of(rebuild, layers, without, trunk, Path(seed).absolute() if seed else None)
+        request = Request.of(rebuild, layers, without, trunk, ledger_at(Path(seed).absolute()) if seed else None)
         how = {"jobs": jobs, "progress": progress, "may_start_processes": processes, "listener": listener}
         attempt = partial(self._update, request, timeout, **how)
         for _ in range(_RETRIES):
@@ -191,8 +191,13 @@ class Ledger(
     def status(self) -> Status:
         """Return where the ledger is, what it holds, and whether it is current and watched. It indexes nothing."""
         is_up_to_date, watcher = None, self.store.watcher()
-        with suppress(NotARepositoryError):
+        try:
             is_up_to_date = self.is_current()
+        except NotARepositoryError:
+            pass
+        except TrunkError as error:
+            _log.warning("%s\nhint: %s", error.cause, error.hint)
+            is_up_to_date = False
         found = Status(str(self.path), is_up_to_date, bool(watcher), watcher)
         if not self.store.exists() and not self.store.generations.newest_first():
             return found
@@ -216,7 +221,7 @@ class Ledger(
 
     def _update(self, request: Request, timeout: float | None, **how: Any) -> Update:
         agenda = self._agenda(config := self._settings_for(request), request)
-        if agenda.is_empty and not self.store.has_salvage():
+        if agenda.is_empty and not self.store.needs_mending(request.purpose(self.repository)):
             _log.info("%s is up to date", self.path)
             return Update()
         from gitledger.update.indexer import Indexer  # Slow to import, and most commands find nothing to do.

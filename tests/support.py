@@ -232,6 +232,12 @@ def assert_agrees_with_git(repo):
     assert disagreements(repo.ledger) == []
 
 
+def stop_an_update(repo, function):
+    """Interrupt an update when it calls one of the product's functions."""
+    with mock.patch(f"gitledger.{function}", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        repo.ledger.update()
+
+
 def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -1,7 +1,6 @@
 """Setting the rows of one view or query against those that have been sent."""
 
 import glob
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,8 +12,7 @@ from gitledger.exporting.state_file import SentRows
 from gitledger.records import Row
 from gitledger.store.database import Database, as_literal
 
-_IS_NESTED = re.compile(r"(STRUCT|MAP|UNION|VARIANT|JSON|TUPLE).*|.*\]", re.DOTALL)
-_IS_TEXT = re.compile(r"VARCHAR.*|BLOB|BIT|BIGNUM|GEOMETRY.*")
+_TYPES_OF_ONE_WORD = {"BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE"}
 _SHARE_OF_RECENT_ROWS = 1 / 8
 
 
@@ -44,7 +42,7 @@ class Comparison:
         self._sent = sent
         self._base, self._recent = (folder / f"{table.source}-{part}.parquet" for part in ("base", "recent"))
         # If all rows are to be sent, they are read again as a stream rather than held.
-        self._keeps_rows = bool(sent and sent.row_count and sent.columns == table.columns)
+        self._sends_all = not (sent and sent.row_count and sent.columns == table.columns)
         types = {each[0]: each[1] for each in table.columns}
         self._blanks = {
             "source": table.source,
@@ -62,7 +60,7 @@ class Comparison:
         self._run("find_outdated", is_any=str(self._outdated_count > 0), in_doubt=in_doubt)
         return self._text(
             "changes",
-            rows_to_send=_statement("kept_rows") if self._keeps_rows else f"from {self._table.source}",
+            rows_to_send=f"from {self._table.source}" if self._sends_all else _statement("kept_rows"),
             doubted_rows=self._text("doubted_rows")
             if names
             else _statement("no_rows", nulls=_nulls(self._table.columns)),
@@ -80,7 +78,7 @@ class Comparison:
         """Return what the state is to remember once the changes are out."""
         sent = self._sent
         recent_count = (sent.recent_count if sent else 0) + self._new_count + self._outdated_count
-        if sent and self._keeps_rows and recent_count <= _SHARE_OF_RECENT_ROWS * sent.row_count:
+        if sent and not self._sends_all and recent_count <= _SHARE_OF_RECENT_ROWS * sent.row_count:
             self._run("write_recent", recent=as_literal(str(self._recent)))
             return evolve(sent, row_count=self._row_count, stamp=stamp, recent=self._recent, recent_count=recent_count)
         self._run("write_base", base=as_literal(str(self._base)), recent=as_literal(str(self._recent)))
@@ -91,7 +89,7 @@ class Comparison:
             self._run("remember", base=_pattern(self._sent.base), recent=_pattern(self._sent.recent))
         else:
             self._run("remember_nothing")
-        self._run("scan", row="each_row" if self._keeps_rows else "null", digest=_digest(self._table.columns))
+        self._run("scan", row="null" if self._sends_all else "each_row", digest=_digest(self._table.columns))
         [(self._row_count, self._new_count)] = self._run("pick_new_rows")
         self._outdated_count = (self._sent.row_count if self._sent else 0) - (self._row_count - self._new_count)
         keys = self._text("new_keys" if self._table.is_key_sure else "all_keys")
@@ -109,15 +107,14 @@ class Comparison:
 def _digest(columns: list[list[str]]) -> str:
     """Return the expression that changes with any value of a row, and with the names and types of the columns.
 
-    DuckDB's `hash` is ten times as fast as MD5, but needs help in two places. It takes an empty list for NULL, so what
-    is nested is hashed as text. And it reads text in words of eight bytes, whose last bytes reach only a few of its
-    bits. So text is hashed a second time, shifted by half a word.
+    DuckDB's `hash` is several times as fast as MD5, but is sure only for what fits a machine word. It takes an empty
+    list for NULL, and a HUGEINT's 0 for -1, so all else is hashed as text. It reads text in words of eight bytes, whose
+    last bytes reach only a few of its bits. So text is hashed a second time, shifted by half a word.
     """
     parts = [as_literal(sqlfiles.digest(repr(columns)))]
     for name, kind in columns:
         value = f"each_row.{_quoted(name)}"
-        is_text = _IS_NESTED.fullmatch(kind) or _IS_TEXT.fullmatch(kind)
-        parts += [f"{value}::varchar", f"'half' || {value}::varchar"] if is_text else [value]
+        parts += [value] if kind in _TYPES_OF_ONE_WORD else [f"{value}::varchar", f"'half' || {value}::varchar"]
     return f"hash({', '.join(parts)})"
 
 

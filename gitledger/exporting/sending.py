@@ -21,7 +21,7 @@ _QUERY = "exported_query"
 
 
 class Sending:
-    """An export that is under way. Each query that it gives must be read before the next is asked for."""
+    """An export that is under way. Its queries share temporary tables, so read each before asking for the next."""
 
     def __init__(self, database: Database, path: Path, before: State, stamp: str | None, folders: "_Folders") -> None:
         self._database = database
@@ -35,7 +35,7 @@ class Sending:
     def changes_of_view(self, view: str, key: Sequence[str]) -> str:
         """Return the query that gives a view's changes."""
         sent = self.sent.get(view)
-        if sent and self._stamp and sent.stamp == self._stamp and not self._doubts(view):
+        if sent and self._stamp and sent.stamp == self._stamp and not self._doubts(view, key):
             return Table(view, sent.columns, sent.key, is_key_sure=True).no_changes
         return self._changes(Table(view, self._columns_of(view), list(key), is_key_sure=True), self._stamp)
 
@@ -59,19 +59,21 @@ class Sending:
             cause = f"the state {self._path} has the key {', '.join(sent.key)}, and not {', '.join(table.key)}"
             raise StateError(cause, f"Name another file. {START_ANEW}")
         comparison = Comparison(self._database, table, sent, self._folders.scratch)
-        query = comparison.compare(self._doubts(table.source))
+        query = comparison.compare(self._doubts(table.source, table.key))
         if comparison.has_changes:
-            with whole_file(self._folders.doubts / f"{self._stem(table.source)}-{secrets.token_hex(4)}") as draft:
+            with whole_file(
+                self._folders.doubts / f"{self._stem(table.source, table.key)}-{secrets.token_hex(4)}"
+            ) as draft:
                 comparison.note_doubt(draft)
         self.sent[table.source] = comparison.after_sending(stamp)
-        self.settled_doubts += self._doubts(table.source)
+        self.settled_doubts += self._doubts(table.source, table.key)
         return query
 
-    def _doubts(self, source: str) -> list[Path]:
-        return sorted(self._folders.doubts.glob(f"{self._stem(source)}-*"))
+    def _doubts(self, source: str, key: Sequence[str]) -> list[Path]:
+        return sorted(self._folders.doubts.glob(f"{self._stem(source, key)}-*"))
 
-    def _stem(self, source: str) -> str:
-        return sqlfiles.digest(self._subject, source)
+    def _stem(self, source: str, key: Sequence[str]) -> str:
+        return sqlfiles.digest(self._subject, source, *key)
 
     def _columns_of(self, source: str) -> list[list[str]]:
         return list(map(list, self._database.ask(sqlfiles.query("exporting.describe").format(source=source)).rows))

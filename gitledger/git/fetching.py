@@ -23,6 +23,9 @@ class FetchTimeoutError(GitError):
 
 def fetch(repository: Repository, most_seconds: float, stop: Event) -> None:
     """Fetch and prune. Setting `stop` ends it, and is no error."""
+    if not repository.has_refs_to_fetch():
+        hint = "Add a remote, or make a mirror with `git clone --mirror` rather than `--bare`."
+        raise GitError("git fetch would move no ref, because no remote names any to fetch", hint)
     environment = {name: value for name, value in os.environ.items() if name not in _LOCATING_VARIABLES} | _ASK_NOBODY
     folder = repository.work_tree or repository.git_dir  # A remote's path may be relative to it.
     command = ["git", "-C", str(folder), f"--git-dir={repository.git_dir}", "fetch", "--prune"]

@@ -139,6 +139,10 @@ class Repository:
         """Tell whether it is a partial clone, which may lack objects that a remote has."""
         return any(key.endswith(".promisor") and value == "true" for key, value in self._list_config())
 
+    def has_refs_to_fetch(self) -> bool:
+        """Tell whether any remote says which refs a fetch is to move."""
+        return any(key.startswith("remote.") and key.endswith(".fetch") for key, _ in self._list_config())
+
     def origin_url(self) -> str:
         """Return the address of the remote `origin`, or an empty string."""
         return decode_text(os.fsencode(self._read_config().get("remote.origin.url", "")))

@@ -4,20 +4,19 @@ import re
 from collections.abc import Collection
 
 from gitledger.errors import TrunkError
-from gitledger.records import short_ref_name
 
-_PLACES_OF_A_REF = ("{}", "refs/{}", "refs/tags/{}", "refs/heads/{}", "refs/remotes/{}", "refs/remotes/{}/HEAD")
+_PLACES_OF_A_REF = ("{}", "refs/{}", "refs/heads/{}", "refs/remotes/{}", "refs/remotes/{}/HEAD", "refs/tags/{}")
 _HEAD_AT_THE_START = re.compile(r"^(HEAD|@)(?=$|[~^]|@\{)")
 
 
 def find_trunk(name: str, refs: Collection[str]) -> str:
-    """Return the full name of the ref that git would take a name for."""
+    """Return the full name of the ref that a name means. Unlike in git, a branch comes before a tag."""
     for place in _PLACES_OF_A_REF:
         if place.format(name) in refs:
             return place.format(name)
     raise TrunkError(
-        f"the trunk {short_ref_name(name)} is no branch or tag of the repository",
-        "The ledger is as it was, and --no-update reads it so. Bring that ref back, choose another with "
+        f"the repository has no ref {name} to follow as the trunk",
+        "The ledger is as it was, and --no-update reads it so. Fetch or make that ref, choose another with "
         "`gitledger index --trunk REF`, or follow the checkout with `--trunk HEAD`.",
     )
 

@@ -64,6 +64,23 @@ class Store:
         with self.reading_with_position() as (_, position):
             return position
 
+    def needs_mending(self, purpose: str) -> bool:
+        """Tell whether an update has work although the repository has not changed.
+
+        Besides salvage, that is what a writer left when it was cut short: its files may hold text that must go.
+        """
+        if self.has_salvage():
+            return True
+        if not os.access(self.folder, os.W_OK):
+            return False
+        if self.generations.is_unfinished():
+            return True
+        if not self.scratch.is_dir():
+            return False
+        from gitledger.store.publishing import has_abandoned_draft  # Most commands need not load this.
+
+        return has_abandoned_draft(self, purpose)
+
     def note_published(self, generation: Path, position: Position) -> None:
         """Take a new generation's position from its writer, which spares opening it."""
         self._seen = (generation, position)

@@ -19,7 +19,7 @@ from gitledger.rows import Rows
 _Answer = TypeVar("_Answer")
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
-_BYTES_FOR_ONE_THREAD = 16 << 20
+_BYTES_FOR_ONE_THREAD = 40 << 20  # Up to here, more threads make a small update no faster, and cost a tenth more CPU.
 _idle_engine = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 

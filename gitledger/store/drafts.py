@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -51,7 +51,7 @@ class Drafts:
     def open(self, purpose: str, start: Start | None, chores: ExitStack) -> Iterator[Draft]:
         """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
         file = self._find_or_make(purpose, start)
-        is_resumed = file.stat().st_mtime != _UNWRITTEN or _log_of(file).exists()
+        is_resumed = _is_written(file)
         with self._clearing_on_failure(), ExitStack() as stack:
             try:
                 database = stack.enter_context(open_for_writing(file, chores))
@@ -61,6 +61,12 @@ class Drafts:
                 self.clear()
                 database = stack.enter_context(open_for_writing(self._find_or_make(purpose, start)))
             yield Draft(file, database, is_resumed)
+
+    def is_begun(self, purpose: str) -> bool:
+        """Tell whether the draft for a purpose has been written to. This alone needs no lock."""
+        with suppress(FileNotFoundError):
+            return _is_written(self._folder / self._name(purpose))
+        return False
 
     def prepare(self, purpose: str) -> None:
         """Make the draft for a purpose ahead of time."""
@@ -108,6 +114,10 @@ def _can_be_taken_up(draft: Path) -> bool:
     if (log := _log_of(draft)).exists() and not os.access(log, os.R_OK | os.W_OK):
         return False
     return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
+
+
+def _is_written(draft: Path) -> bool:
+    return draft.stat().st_mtime != _UNWRITTEN or _log_of(draft).exists()
 
 
 def _log_of(draft: Path) -> Path:

@@ -1,27 +1,34 @@
 """Reading a ledger's events in order, as they are published by whichever process."""
 
+import logging
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
-from attrs import evolve, frozen
+from attrs import asdict, frozen
 
 from gitledger.records import Event
 from gitledger.store import Store
 from gitledger.store.database import Database
-from gitledger.store.journal import events_after
 from gitledger.store.schema import stored_format
 
 _FIRST_FORMAT_WITH_EVENTS = 3
 _PAGE = 10_000
+_log = logging.getLogger(__name__)
 
 
 @frozen
 class Bookmark:
-    """How far somebody has read."""
+    """The last event that somebody has read."""
 
     event_id: int = 0
-    first_event_time: int | None = None
-    """It tells one ledger from the next at the same path, whose ids start at 1 again. In microseconds."""
+    observed_at: datetime | None = None
+    """A ledger that is made anew or restored from a backup uses ids again, and this shows that."""
+
+    @classmethod
+    def of(cls, event: Event) -> Self:
+        return cls(event.event_id, event.observed_at)
 
 
 class Feed:
@@ -29,42 +36,48 @@ class Feed:
 
     def __init__(self, store: Store, bookmark: Bookmark) -> None:
         self._store = store
-        self.bookmark = bookmark
+        self._bookmark = bookmark
         self._exhausted: Path | None = None
 
     def read(self, just_published: Sequence[Event] = ()) -> Sequence[Event]:
         """Return the next events. The ledger is opened only if it has changed, and those at hand are not the next."""
         events = just_published
-        if not (events and events[0].event_id == self.bookmark.event_id + 1 and self.bookmark.first_event_time):
+        if not (events and events[0].event_id == self._bookmark.event_id + 1):
             events = self._read_page()
         if events:
-            self.bookmark = evolve(self.bookmark, event_id=events[-1].event_id)
+            self._bookmark = Bookmark.of(events[-1])
         return events
 
     def _read_page(self) -> list[Event]:
         generation = self._store.path.resolve()
         if generation == self._exhausted or not self._store.exists():
             return []
-        page = []
         with self._store.reading() as database:
-            if (end := _end_in(database)).event_id:
-                is_same_ledger = self.bookmark.first_event_time in (None, end.first_event_time)
-                self.bookmark = evolve(end, event_id=self.bookmark.event_id if is_same_ledger else 0)
-                page = events_after(database, self.bookmark.event_id, _PAGE)
+            place = _place_of(self._bookmark, database)
+            page = [] if place is None else events_after(database, place, _PAGE)
+        if page and (first := page[0].event_id) <= self._bookmark.event_id:
+            _log.warning("%s was made anew or restored, so its events go on from %d", self._store.path, first)
         self._exhausted = generation if len(page) < _PAGE else None
         return page
 
 
+def events_after(database: Database, event_id: int, limit: int | None = None) -> list[Event]:
+    """Return the events after one. It needs no view, so it serves for a draft and under any rules."""
+    return [Event(*row) for row in database.rows("store/feed.events_after", after=event_id, limit=limit)]
+
+
 def end_of_events(store: Store) -> Bookmark:
-    """Return the bookmark of somebody who has read all that is published."""
-    if not store.exists():
-        return Bookmark()
+    """Return the bookmark of somebody who has read all that has been published."""
+    if not store.exists():  # If only the link is lost, the next update brings back earlier events.
+        return Bookmark(0, datetime.now(UTC) if store.generations.newest_first() else None)
     with store.reading() as database:
-        return _end_in(database)
+        last = database.rows("store/feed.last_event") if _has_events(database) else []
+    return Bookmark(*last[0]) if last else Bookmark()
 
 
-def _end_in(database: Database) -> Bookmark:
-    if stored_format(database) < _FIRST_FORMAT_WITH_EVENTS:
-        return Bookmark()
-    [end] = database.rows("store/journal.end_of_events")
-    return Bookmark(*end)
+def _place_of(bookmark: Bookmark, database: Database) -> int | None:
+    return database.value("store/feed.place_of_bookmark", **asdict(bookmark)) if _has_events(database) else None
+
+
+def _has_events(database: Database) -> bool:
+    return stored_format(database) >= _FIRST_FORMAT_WITH_EVENTS

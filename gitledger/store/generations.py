@@ -37,29 +37,31 @@ class Generations:
     def publishing(self, draft: Path, *, keep_base: bool) -> Iterator[Path]:
         """Make a draft, which began as a verified copy of the current generation, the next one.
 
-        The block runs as soon as readers can see it, and the earlier generations are retired after that. The base
-        usually stays, for recovery and for readers that have just followed the link to it. If it has text that must
-        go, a second copy of the new generation takes its place.
+        The block runs as soon as readers can see it. The base usually stays, for recovery and for readers that have
+        just followed the link to it. If it has text that must go, a second copy of the new generation takes its place.
+        The checksum comes last, and so shows that all of this was done.
         """
         earlier, base = self.newest_first(), self._link.resolve()
-        spare = self._name_after(earlier)
-        if keep_base and self._link.is_file() and not self._link.is_symlink():  # A backup, which becomes the base.
-            self._share(shutil.copyfile(self._link, spare))
-        generation = self._name_after(self.newest_first() if keep_base else [spare])
+        next_name = self._name_after(earlier)
+        is_backup = self._link.is_file() and not self._link.is_symlink()
+        if is_backup and keep_base:
+            self._share(shutil.copyfile(self._link, next_name))
+        generation = self._name_after([next_name]) if is_backup or not keep_base else next_name
         self._put_in_place(draft, generation)
         self.link_to(generation)
         yield generation
-        self._share(record_checksum(generation))
+        for file in (file for file in earlier if file != base or not keep_base):
+            self._retire(file, base if base in earlier else None)
+        (unfinished := self.folder / "copy").unlink(missing_ok=True)
         if not keep_base:
-            self._share(shutil.copyfile(generation, draft))
-            self._put_in_place(draft, spare)
-            self._share(record_checksum(spare))
-        for file in earlier:
-            if base in earlier and (file < base or (file == base and not keep_base)):
-                checksum_file(file).unlink(missing_ok=True)
-                file.unlink()
-            elif file != base:  # The base does not descend from it, so it may hold ref history of its own.
-                self.set_aside(file)
+            self._share(shutil.copyfile(generation, unfinished))
+            self._put_in_place(unfinished, next_name)
+            self._share(record_checksum(next_name))
+        self._share(record_checksum(generation))
+
+    def is_unfinished(self) -> bool:
+        """Tell whether a writer is publishing, or was cut short at that and may have left files that must go."""
+        return any(not checksum_file(newest).exists() for newest in self.newest_first()[:1])
 
     def link_to(self, generation: Path) -> None:
         """Swap the link in one step."""
@@ -106,6 +108,14 @@ class Generations:
         for folder in (self._aside, *self.folder.glob("*.duckdb.tmp"), self._link.with_name(f"{self._link.name}.tmp")):
             if folder.is_dir():
                 shutil.rmtree(folder)
+
+    def _retire(self, file: Path, base: Path | None) -> None:
+        """Delete a generation that the base descends from, or that was never published. Any other may have events."""
+        if base and (file <= base or not checksum_file(file).exists()):
+            checksum_file(file).unlink(missing_ok=True)
+            file.unlink()
+        else:
+            self.set_aside(file)
 
     def _put_in_place(self, draft: Path, generation: Path) -> None:
         with suppress(PermissionError):  # Another user began the draft.

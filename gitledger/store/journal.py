@@ -25,13 +25,9 @@ def read_journal(database: Database, after_update: int) -> Journal:
 
 
 def events_in(journal: Journal) -> tuple[Event, ...]:
-    """Return a journal's events as the view has them."""
-    return tuple(Event(**{name: row[name] for name in row if name != "update_id"}) for row in journal["events"])
-
-
-def events_after(database: Database, event_id: int, limit: int | None = None) -> list[Event]:
-    """Return the events after one. It needs no view, so it serves for a draft and under any rules."""
-    return [Event(*row) for row in database.rows("store/journal.events_after", after=event_id, limit=limit)]
+    """Return the events of a journal's own updates."""
+    own = (row for row in journal["events"] if row["update_id"] >= journal["updates"][0]["update_id"])
+    return tuple(Event(**{name: row[name] for name in row if name != "update_id"}) for row in own)
 
 
 def write_journal(store: Store, journal: Journal, *, keep_base: bool) -> None:

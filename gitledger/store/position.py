@@ -36,6 +36,7 @@ class Position:
     git_dir: str = field(default="", eq=False)
     objects_stamp: str = field(default="", eq=False)
     missing_objects: Sequence[str] = field(default=(), eq=False)
+    # These say where the next update's numbers go on, so it must have them from the very ledger that it writes.
     update_id: int = field(default=0, eq=False)
     last_event_id: int | None = field(default=None, eq=False)
     """The last event whose effect the tables have. None if the ledger has yet to get its first."""

@@ -32,16 +32,21 @@ def next_generation(
         keep_base = not (has_erased_text and store.exists())
         with store.generations.publishing(file, keep_base=keep_base) as generation:
             store.note_published(generation, position)
+            write_journal(store, journal, keep_base=keep_base)
             if hear:
                 hear(events_in(journal))
-            write_journal(store, journal, keep_base=keep_base)
-    drafts.clear()
+            drafts.clear()
 
 
 def prepare_next_generation(store: Store, purpose: str) -> None:
     """Make the next draft ahead of time, so that an update need not wait for the copy."""
     with store.writer_lock(timeout=0):
         _drafts_of(store).prepare(purpose)
+
+
+def has_abandoned_draft(store: Store, purpose: str) -> bool:
+    """Tell whether an update with this purpose has written to a draft, and has not published it."""
+    return _drafts_of(store).is_begun(purpose)
 
 
 def _drafts_of(store: Store) -> Drafts:

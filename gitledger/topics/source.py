@@ -128,7 +128,8 @@ class Source(ABC):
         if (view is not None) + (query is not None) + bool(views) != 1 or bool(key) != (query is not None):
             raise QueryError("changes are those of a view, or of a query with its key", "Give one of the two.")
         names = [self.view(view).view] if view is not None else views
-        if view is not None and names[0] in unbuilt_views(built_layers=()) and names[0] in self.unbuilt_views():
+        is_deep = view is not None and names[0] in unbuilt_views(built_layers=())
+        if is_deep and names[0] in self.unbuilt_views():
             self.sql(f"from {names[0]} limit 1")  # This builds its layer, and so must come before any temporary table.
         subject = f"the query {' '.join(query.split())}" if query else "all views" if views else f"the view {names[0]}"
         with sending(self.database, self.origin(), state, subject) as export:

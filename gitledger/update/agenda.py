@@ -72,8 +72,18 @@ class Agenda:
 
     @property
     def is_first(self) -> bool:
-        """Whether the ledger has had no update. It may have facts all the same, which it took from another."""
+        """Whether the ledger has had no update."""
         return not self.recorded.update_id
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether this is the first update of a ledger that started from another, and so has that one's refs."""
+        return self.is_first and bool(self.recorded.refs)
+
+    @property
+    def remakes_history(self) -> bool:
+        """Whether the ledger has shown a history, which must now be made anew rather than moved on."""
+        return not self.is_first and catalog.HISTORY in self.stale_derivations
 
     @property
     def changes_rules_for_entities(self) -> bool:
@@ -81,7 +91,8 @@ class Agenda:
 
         def rules(position: Position) -> object:
             layer = position.layers.get("entities")
-            parsing = layer and (layer.version, layer.inputs.get("entity_globs"))
+            # A resumed draft has the new version and globs already, but is not whole under them.
+            parsing = layer and (layer.version, layer.inputs.get("entity_globs"), layer.is_whole)
             return parsing, position.has_current_definitions, position.derivations.get(catalog.SETTINGS.name)
 
         return rules(self.recorded) != rules(self.wanted)

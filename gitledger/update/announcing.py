@@ -6,13 +6,12 @@ from typing import Any
 
 from attrs import evolve, fields_dict
 
-from gitledger import catalog
 from gitledger.git.repository import is_indexed
-from gitledger.records import Event, RefEvent, Row
+from gitledger.records import Event, RefEvent
 from gitledger.store.database import Database
-from gitledger.store.journal import events_after
+from gitledger.store.feed import events_after
 from gitledger.topics.events.commits import Standing, reached_among, read_standing, replay_commits
-from gitledger.topics.events.states import StateChange, as_states, compare_states, replay_states
+from gitledger.topics.events.states import StateChange, States, as_states, compare_states, replay_states
 from gitledger.update.agenda import Agenda
 from gitledger.update.movement import Movement
 
@@ -30,7 +29,7 @@ class Announcer:
         # After a repair, the ledger has events whose effect its tables lack. Followers may have seen those.
         self._salvaged: list[Event] = []
         self._last_id = agenda.recorded.last_event_id or 0
-        if catalog.HISTORY in agenda.stale_derivations:
+        if agenda.remakes_history:
             self._salvaged = events_after(database, self._last_id)
         is_unbroken = all(
             event.event_id == expected and event.kind != "indexed"
@@ -48,7 +47,7 @@ class Announcer:
         if self._can_go_on:
             found = list(self._events_of(self._less_what_settings_did(movement)))
         else:
-            self._store_states()
+            self._renew_states(movement)
             found = [{"kind": "indexed", "hash": self._agenda.wanted.refs.get("HEAD")}]
         last_id = self._salvaged[-1].event_id if self._salvaged else self._last_id
         if found:
@@ -64,7 +63,7 @@ class Announcer:
         return last_id + len(found)
 
     def _less_what_settings_did(self, movement: Movement) -> Movement:
-        """If the setting `refs` has changed, keep to the refs that are indexed under both its values."""
+        """If the setting `refs` has changed, keep to the refs that are known to have moved, and to their commits."""
         old_patterns, commits = self._agenda.recorded.ref_patterns, movement.commits
         if old_patterns == self._agenda.wanted.ref_patterns:
             return movement
@@ -72,7 +71,8 @@ class Announcer:
         parents = dict[str, list[str]](self._database.rows(f"{_SQL}.parents", hashes=commits.added + commits.dropped))
         added = reached_among(commits.added[::-1], parents, (each.new_hash for each in refs))[::-1]
         dropped = reached_among(commits.dropped, parents, (each.old_hash for each in refs))
-        return Movement(refs, evolve(commits, added=added, dropped=dropped), movement.change)
+        seen_before = [each for each in movement.refs if each.old_hash or is_indexed(each.full_name, old_patterns)]
+        return Movement(seen_before, evolve(commits, added=added, dropped=dropped), movement.change)
 
     def _events_of(self, movement: Movement) -> Iterator[_Fields]:
         """Yield what goes before what comes, and commits before the states and refs that rest on them."""
@@ -97,33 +97,33 @@ class Announcer:
     def _ref_moves(self, moves: Sequence[RefEvent]) -> Iterator[_Fields]:
         tags = [each.full_name for each in moves if each.new_hash and each.full_name.startswith("refs/tags/")]
         releases = dict[str, str](self._database.rows(f"{_SQL}.releases", refs=tags) if tags else ())
-        for each in moves:
-            move = {
-                "hash": each.new_hash,
-                "ref": each.full_name,
-                "old_value": each.old_hash,
-                "new_value": each.new_hash,
-            }
-            yield {"kind": "ref_moved", **move}
-            if each.full_name in releases:
-                yield {"kind": "released", "release": releases[each.full_name], **move}
+        fields = {each.full_name: _fields_of_a_move(each) for each in moves}
+        yield from ({"kind": "ref_moved", **move} for move in fields.values())
+        yield from ({"kind": "released", "release": releases[tag], **fields[tag]} for tag in tags if tag in releases)
 
     def _state_changes(self, movement: Movement) -> list[StateChange]:
         """Under new rules or settings, only the entities count whose files the movement touched."""
-        database, agenda, change = self._database, self._agenda, movement.change
-        touched = {"hashes": change.moved, "head_paths": change.head_paths}
-        is_made_anew = agenda.stale_derivations or agenda.changed_view_inputs
-        if not is_made_anew and not database.value("entities/derived/entity_identity.is_touched", **touched):
-            return []
-        before = as_states(database.rows(f"{_SQL}.stored_states"))
+        before, after = self._renew_states(movement)
         replay_states(before, self._salvaged)
         paths = None
-        if agenda.changes_rules_for_entities and not self._salvaged:
+        if (before or after) and self._agenda.changes_rules_for_entities and not self._salvaged:
             moved = movement.commits.landed + movement.commits.left
-            paths = set(database.column(f"{_SQL}.paths_of_entities", hashes=moved))
-        return list(compare_states(before, as_states(self._store_states()), paths))
+            paths = set(self._database.column(f"{_SQL}.paths_of_entities", hashes=moved))
+        return list(compare_states(before, after, paths))
 
-    def _store_states(self) -> list[Row]:
-        self._database.run(f"{_SQL}.clear_states")
-        has_entities = self._database.value(f"{_SQL}.has_entities")  # The other statement takes long to plan.
-        return self._database.rows(f"{_SQL}.store_states") if has_entities else []
+    def _renew_states(self, movement: Movement) -> tuple[States, States]:
+        """Bring the stored states up to date. Return those that may have changed, before and after."""
+        database, agenda = self._database, self._agenda
+        touched = {"hashes": movement.change.moved, "head_paths": movement.change.head_paths}
+        is_made_anew = agenda.is_first or agenda.stale_derivations or agenda.changed_view_inputs
+        if not database.value(f"{_SQL}.has_entities") or not (
+            is_made_anew or database.value("entities/derived/entity_identity.is_touched", **touched)
+        ):
+            return {}, {}
+        database.run(f"{_SQL}.find_states", others=[each.entity_key for each in self._salvaged if each.entity_key])
+        before = as_states(database.rows(f"{_SQL}.take_old_states"))
+        return before, as_states(database.rows(f"{_SQL}.store_new_states"))
+
+
+def _fields_of_a_move(move: RefEvent) -> _Fields:
+    return {"hash": move.new_hash, "ref": move.full_name, "old_value": move.old_hash, "new_value": move.new_hash}

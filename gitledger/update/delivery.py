@@ -7,9 +7,10 @@ import tempfile
 import threading
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from datetime import datetime
 
 import duckdb
-from attrs import asdict, evolve
+from attrs import asdict
 
 from gitledger.errors import GitledgerError, StateError, describe_failure
 from gitledger.records import Event
@@ -43,7 +44,9 @@ class Delivery:
         self._reported: str | None = None
         if not self._file.exists():
             self._save(end_of_events(store))
-        self._feed = Feed(store, self._load())
+        self._delivered = self._load()
+        self._feed = Feed(store, self._delivered)
+        self._pause = FIRST_PAUSE_SECONDS
 
     def hear(self, events: Sequence[Event]) -> None:
         """Take the events of an update in this process, which then need not wait until they are found."""
@@ -54,14 +57,13 @@ class Delivery:
         events: Sequence[Event] = ()
         while not stop.is_set():
             events = self._next_events(seconds_to_wait=0 if events else _POLL_SECONDS)
-            for event in events:
-                is_wanted = self._kinds is None or event.kind in self._kinds
-                if is_wanted and not self._deliver(event, stop):
-                    return
-                if is_wanted or event is events[-1]:
-                    self._note_delivered(event)
+            if not self._deliver(events, stop):
+                self._feed = Feed(self._store, self._delivered)
 
     def _next_events(self, seconds_to_wait: float) -> Sequence[Event]:
+        while not self._just_published.empty():  # What came while a command ran is read from the ledger.
+            self._just_published.get()
+            seconds_to_wait = 0
         heard: Sequence[Event] = ()
         with suppress(queue.Empty):
             heard = self._just_published.get(timeout=seconds_to_wait)
@@ -71,17 +73,29 @@ class Delivery:
             self._report_once(f"cannot read the events for --exec, and will try again: {describe_failure(error)}")
             return ()
 
-    def _deliver(self, event: Event, stop: threading.Event) -> bool:
-        """Run the command until it succeeds, and tell whether it did so before the stop."""
-        pause = FIRST_PAUSE_SECONDS
-        while not stop.is_set():
-            if not (fault := self._run_once(event, stop)):
-                return True
-            if not stop.is_set():
-                _log.warning("the command %s on event %d; trying again in %g s", fault, event.event_id, pause)
-            stop.wait(pause)
-            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
-        return False
+    def _deliver(self, events: Sequence[Event], stop: threading.Event) -> bool:
+        """Run the command for some events, and tell whether it got through them all.
+
+        It stops at a failure, after a pause. It also stops if the ledger has changed, since `forget` may have erased
+        the text of those that are left.
+        """
+        generation = self._store.path.resolve()
+        for event in events:
+            is_wanted = self._kinds is None or event.kind in self._kinds
+            if is_wanted and (stop.is_set() or self._store.path.resolve() != generation):
+                return False
+            if is_wanted and (fault := self._run_once(event, stop)):
+                self._pause_after(fault, event, stop)
+                return False
+            if is_wanted or event is events[-1]:
+                self._note_delivered(event)
+        return True
+
+    def _pause_after(self, fault: str, event: Event, stop: threading.Event) -> None:
+        if not stop.is_set():
+            _log.warning("the command %s on event %d; trying again in %g s", fault, event.event_id, self._pause)
+        stop.wait(self._pause)
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE_SECONDS)
 
     def _run_once(self, event: Event, stop: threading.Event) -> str | None:
         """Return what went wrong, if anything. The event is only ever input, so no shell sees a repository's text."""
@@ -101,8 +115,9 @@ class Delivery:
         return f"failed with status {status}" if status else None
 
     def _note_delivered(self, event: Event) -> None:
+        self._delivered, self._pause = Bookmark.of(event), FIRST_PAUSE_SECONDS
         try:
-            self._save(evolve(self._feed.bookmark, event_id=event.event_id))
+            self._save(self._delivered)
         except GitledgerError as error:
             self._report_once(f"{error.cause}, so events may be delivered again after a restart")
 
@@ -113,13 +128,13 @@ class Delivery:
 
     def _save(self, bookmark: Bookmark) -> None:
         with whole_file(self._file) as draft:
-            draft.write_text(json.dumps(asdict(bookmark)))
+            draft.write_text(to_json(asdict(bookmark)))
             self._store.share(draft)
 
     def _load(self) -> Bookmark:
         try:
             stored = json.loads(self._file.read_bytes())
-            return Bookmark(int(stored["event_id"]), stored["first_event_time"])
+            return Bookmark(int(stored["event_id"]), (time := stored["observed_at"]) and datetime.fromisoformat(time))
         except (ValueError, LookupError, TypeError):
             cause = f"{self._file} is damaged, so it is unknown which events have been delivered"
             hint = "Delete it to go on with new events. `gitledger events --after ID` lists those in between."

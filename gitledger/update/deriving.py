@@ -79,6 +79,7 @@ def pass_over_commits(
 ) -> Iterator[Rows]:
     """Give some commits, or with None all, to some functions. Yield the rows that they make of each batch."""
     if len(batches := _cut_into_batches(database, hashes)) > _BATCHES_IN_THE_CACHE:
+        database.use_all_cores()
         database.drop_cache()
     tasks = ((functions, *facts) for facts in _read_batches(database, batches))
     return workers.map(derive_rows, tasks, most_processes=len(batches), chores=chores)

@@ -19,11 +19,11 @@ def erase_what_must_go(database: Database, agenda: Agenda, movement: Movement, *
 
     A resumed draft may have facts of commits that were gone before any update showed them.
     """
-    if agenda.is_first and agenda.recorded.refs:  # It started from another ledger.
-        return bool(erase_everything(database).hashes)
-    is_made_anew = catalog.HISTORY in agenda.stale_derivations and not agenda.is_first
-    may_have_orphans = movement.change.departed or is_resumed or is_made_anew
-    is_text_gone = bool(may_have_orphans) and _erase_source(database, movement.commits.added)
+    is_text_gone = False
+    if agenda.is_seeded:
+        is_text_gone = bool(erase_everything(database).hashes)
+    elif movement.change.departed or agenda.remakes_history or is_resumed:
+        is_text_gone = _erase_source(database, movement.commits.added)
     dropped = (layer for layer in catalog.LAYERS if layer.is_source and layer.name in agenda.request.drop_layers)
     return is_text_gone or any(is_resumed or layer.name in agenda.recorded.layers for layer in dropped)
 

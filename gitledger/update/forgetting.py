@@ -19,7 +19,7 @@ def forget(store: Store, timeout: float | None) -> Forgotten:
     """
     with store.writer_lock(timeout):
         earlier = {*store.generations.newest_first(), *store.generations.files_set_aside()}
-        # No later run takes up this draft, because it could not say what this one had erased.
+        # A later run must not resume this draft: it would find nothing left to erase, and report that.
         with next_generation(store, f"forget {secrets.token_hex()}") as draft, draft.database.transaction():
             position = read_position(draft.database)
             forgotten = erase_everything(draft.database)

@@ -21,7 +21,7 @@ from gitledger.store import Store, recovery
 from gitledger.store.database import Database
 from gitledger.store.drafts import Start
 from gitledger.store.facts import FactWriter
-from gitledger.store.position import append_update, read_position, save_derivations, save_layers
+from gitledger.store.position import Position, append_update, read_position, save_derivations, save_layers
 from gitledger.store.publishing import next_generation
 from gitledger.store.schema import empty_derived_tables
 from gitledger.store.views import install_views, reinstall_deep_views, stamp_macros
@@ -62,20 +62,18 @@ class Indexer:
         """
         with self.store.writer_lock(timeout), ThreadPoolExecutor() as meanwhile:
             recovery.restore_link(self.store)
-            if (published := self.store.position()) != agenda.recorded:  # Another writer came first.
-                agenda = make_agenda(self.repository, self.config, published, agenda.request)
-            if agenda.is_empty and not self.store.has_salvage():
+            agenda = self._fit(agenda, published := self.store.position())  # Another writer may have come first.
+            if agenda.is_empty and not self.store.needs_mending(agenda.request.purpose(self.repository)):
                 return Update()
             meanwhile.submit(_import_code, agenda)  # Python is idle while the file is copied and DuckDB starts.
             if self.store.exists() or self.store.has_salvage() or agenda.request.rebuild:
-                update = self._publish_draft(agenda, tell)
+                update = self._publish_draft(tell, agenda)
             else:
-                seeder = Seeder(self.repository, self.store.path, agenda)
-                update = seeder.offer_to(partial(self._publish_draft, agenda, tell))
+                update = Seeder(self.repository, self.store.path, agenda).offer_to(partial(self._publish_draft, tell))
             missing = set(self.store.position().missing_objects).difference(published.missing_objects)
         return evolve(update, is_published=True, objects_missing=len(missing))
 
-    def _publish_draft(self, agenda: Agenda, tell: Callable[[str], None], start: Start | None = None) -> Update:
+    def _publish_draft(self, tell: Callable[[str], None], agenda: Agenda, start: Start | None = None) -> Update:
         events: list[Event] = []
 
         def hear(published: Sequence[Event]) -> None:
@@ -104,9 +102,13 @@ class Indexer:
         """Return the agenda for a draft, which differs from the published ledger's if it was migrated or is resumed."""
         position = read_position(draft)
         require_same_repository(self.repository, self.store.path, draft, position)
-        if earlier and earlier.recorded == position:
-            return earlier
-        return make_agenda(self.repository, self.config, position, request)
+        return self._fit(earlier, position) if earlier else make_agenda(self.repository, self.config, position, request)
+
+    def _fit(self, agenda: Agenda, position: Position) -> Agenda:
+        """Return the agenda for a ledger's position. The repository is read again only if that differs."""
+        if position == agenda.recorded:
+            return evolve(agenda, recorded=position)
+        return make_agenda(self.repository, self.config, position, agenda.request)
 
     def carry_out(self, agenda: Agenda, draft: Database, scratch: Path, *, is_resumed: bool = False) -> Update:
         """Bring a draft to the agenda's position.
@@ -162,7 +164,7 @@ class Indexer:
         """Move the history to the new refs, let the other derived tables follow, and record what has happened."""
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
         announcer = Announcer(draft, agenda)
-        before = announcer.standing_as_announced() if catalog.HISTORY in stale and not agenda.is_first else None
+        before = announcer.standing_as_announced() if agenda.remakes_history else None
         _renew_definitions(draft, agenda)
         if catalog.SETTINGS in stale:
             store_settings(draft, self.config)

@@ -35,18 +35,18 @@ def move_history(
     """Follow the refs. If the history is made anew, `before` has the commits that it had."""
     recorded, new_refs = agenda.recorded, agenda.wanted.refs
     start = {} if catalog.HISTORY in agenda.stale_derivations else recorded.refs
-    if agenda.is_first:  # Any refs that it has are those of the ledger that it started from.
+    if agenda.is_seeded:
         draft.run("store/position.clear_refs")
     graph = CommitGraph(draft, arrivals)
     moves = find_ref_moves(draft, graph, {} if agenda.is_first else recorded.refs, new_refs, agenda.wanted.ref_patterns)
-    is_ordinary = before is None and not agenda.is_first
+    is_ordinary = not (agenda.is_first or agenda.remakes_history)
     on_head = walk_head(graph, start.get("HEAD"), new_refs.get("HEAD")) if is_ordinary else CommitMoves()
     change = follow_refs(draft, git, graph, start, new_refs)
     moves.save(draft)
     if before is not None:
         commits = compare_standings(before, read_standing(draft))
     elif agenda.is_first:
-        commits = CommitMoves(added=list(read_standing(draft)) if start else change.arrived)
+        commits = CommitMoves(added=list(read_standing(draft)) if agenda.is_seeded else change.arrived)
     else:
         commits = evolve(on_head, added=change.arrived[::-1], dropped=change.departed)
     return Movement(moves.events, commits, change)

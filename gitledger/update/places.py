@@ -11,6 +11,12 @@ def default_ledger_path(git_dir: Path) -> Path:
     return git_dir / "gitledger" / "ledger.duckdb"
 
 
+def ledger_at(path: Path) -> Path:
+    """Return the ledger that a path means: itself, or the one in that folder or repository."""
+    inside = (default_ledger_path(git_dir) for git_dir in (path / ".git", path, path.parent))
+    return next((each for each in inside if each.is_relative_to(path) and each.exists()), path)
+
+
 def sibling_ledgers(repository: Repository) -> list[Path]:
     """Return the ledgers of the repository's other work trees, the most recently updated first."""
     git_dirs = {repository.common_dir, *repository.common_dir.glob("worktrees/*")} - {repository.git_dir}

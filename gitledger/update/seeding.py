@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
+from attrs import evolve
 
 from gitledger import catalog
 from gitledger.errors import GitledgerError, MissingExtraError, StoreError, describe_failure
@@ -12,11 +13,10 @@ from gitledger.git.repository import Repository
 from gitledger.records import Update
 from gitledger.store.database import Database, open_for_writing
 from gitledger.store.drafts import Start, write_draft
-from gitledger.store.facts import delete_facts
 from gitledger.store.opening import open_for_reading
-from gitledger.store.position import Position, read_position, save_layers
+from gitledger.store.position import Position, read_position
 from gitledger.topics.extraction import import_layer
-from gitledger.update.agenda import Agenda, require_known_layers
+from gitledger.update.agenda import Agenda, Request, require_known_layers
 from gitledger.update.places import default_ledger_path, sibling_ledgers
 
 _log = logging.getLogger(__name__)
@@ -33,15 +33,17 @@ class Seeder:
         self._sources = [self._named] if self._named else sibling_ledgers(repository) if is_own_ledger else []
         self._used: Path | None = None
 
-    def offer_to(self, publish: Callable[[Start | None], Update]) -> Update:
+    def offer_to(self, publish: Callable[[Agenda, Start | None], Update]) -> Update:
         """Make the first update from a source. If that has a fault which shows only later, make it from git alone."""
+        if not self._sources:
+            return publish(self._agenda, None)
         try:
-            return publish(self._write)
+            return publish(evolve(self._agenda, request=_without_missing_extras(self._agenda.request)), self._write)
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
             if not self._used:
                 raise
             self._give_up(self._used, error)
-        return publish(None)
+        return publish(self._agenda, None)
 
     def _write(self, target: Path) -> bool:
         """Try each source in turn, and tell whether one has served."""
@@ -75,10 +77,8 @@ class Seeder:
             position = read_position(Database(connection))
         write_draft(generation, position, target)
         with open_for_writing(target) as database:
-            position = read_position(database)
-            self._require_fit(database, position)
+            self._require_fit(database, read_position(database))
             database.run("update/seeding.drop_its_past")
-            _drop_layers_that_need_a_missing_extra(database, position)
 
     def _require_fit(self, database: Database, position: Position) -> None:
         require_known_layers(position)
@@ -89,15 +89,15 @@ class Seeder:
             raise _unfit("it is the ledger of an unrelated repository")
 
 
-def _drop_layers_that_need_a_missing_extra(database: Database, position: Position) -> None:
-    layers = dict(position.layers)
-    for layer in (layer for layer in catalog.LAYERS if layer.extra and layer.name in layers):
+def _without_missing_extras(request: Request) -> Request:
+    """Add to a request that it drops the layers which a source may have, and which could not be kept up here."""
+    dropped = set(request.drop_layers)
+    for layer in (layer for layer in catalog.LAYERS if layer.extra and layer.name not in request.add_layers):
         try:
             import_layer(layer)
         except MissingExtraError:
-            delete_facts(database, layer, None)
-            del layers[layer.name]
-            save_layers(database, layers)
+            dropped.add(layer.name)
+    return evolve(request, drop_layers=tuple(sorted(dropped)))
 
 
 def _unfit(cause: str) -> StoreError:

@@ -18,23 +18,32 @@ select 'refs/tags/' || name, name
 from derived.releases
 where 'refs/tags/' || name in (select unnest($refs::varchar[]))
 
--- name: stored_states
-from raw.entity_states
-
--- name: clear_states
-delete from raw.entity_states
-
--- name: store_states
-insert into raw.entity_states
-select entity_key, entity_id, entity_type, state, paths
-from staging.entity_states
-join (select entity_key, list(path) as paths from derived.entity_steps where is_latest group by entity_key)
-    using (entity_key)
-where state is not null
-returning *
-
 -- name: has_entities
-select exists (from derived.entities where is_at_head)
+select exists (from derived.entities) or exists (from raw.entity_states)
+
+-- name: find_states
+-- The entities whose rows in raw.entity_states are out of date, and some others, each with its row of now if it has one.
+create or replace temporary table renewed_states as
+with present as (
+    select entity_key, entity_id, entity_type, state, paths
+    from staging.entity_states
+    join (select entity_key, list_sort(list(path)) as paths from derived.entity_steps where is_latest group by all)
+        using (entity_key)
+    where state is not null
+)
+
+select entity_key, present.entity_id, present.entity_type, present.state, present.paths
+from present
+full join raw.entity_states as stored using (entity_key)
+where (present.entity_id, present.entity_type, present.state, present.paths)
+        is distinct from (stored.entity_id, stored.entity_type, stored.state, stored.paths)
+    or entity_key in (select unnest($others::varchar[]))
+
+-- name: take_old_states
+delete from raw.entity_states where entity_key in (select entity_key from renewed_states) returning *
+
+-- name: store_new_states
+insert into raw.entity_states from renewed_states where state is not null returning *
 
 -- name: paths_of_entities
 select distinct unnest([path, old_path]) from raw.entity_versions where hash in (select unnest($hashes::varchar[]))

@@ -6,10 +6,5 @@ select * exclude (git_dir, last_event_id) from raw.updates where update_id > $af
 from raw.ref_events where update_id > $after order by update_id, full_name
 
 -- name: events
-from raw.events where update_id > $after order by event_id
-
--- name: events_after
-select * exclude (update_id) from raw.events where event_id > $after order by event_id limit $limit
-
--- name: end_of_events
-select coalesce(max(event_id), 0), epoch_us(arg_min(observed_at, event_id)) from raw.events
+-- The last event is always there, so that ids go on behind it even if nothing else is left.
+from raw.events where update_id > $after or event_id = (select max(event_id) from raw.events) order by event_id

@@ -57,14 +57,11 @@ with unknown_ids as (
     select distinct entity_id
     from raw.events
     anti join derived.entities using (entity_id)
+    anti join raw.entity_versions on declared_id = entity_id
     where entity_id is not null
 ),
 
-lost_ids as (
-    from unknown_ids
-    anti join (select distinct declared_id, path from raw.entity_versions)
-        on declared_id = entity_id or contains(path, entity_id)
-),
+lost_ids as (from unknown_ids anti join (select distinct path from raw.entity_versions) on contains(path, entity_id)),
 
 erased as (
     select

@@ -95,6 +95,8 @@ def test_small_changes_add_up_and_a_row_may_come_back(repo, state, tmp_path):
         ("null::int[]", "[]::int[]"),
         ("[[1], [2]]", "[[1, 2]]"),
         ("null::varchar", "''"),
+        ("0::hugeint", "-1::hugeint"),
+        ("interval 1 day", "interval 1 month"),
         ("{'a': null::varchar}", "{'a': 'NULL'}"),
         ("'aaaaaaa0bbbbbbb0'", None),
     ],
@@ -162,6 +164,13 @@ def test_a_first_export_that_is_cut_short_leaves_no_state(repo, state):
     assert changes(repo, state) == [("insert", "One")]
 
 
+def test_an_export_that_failed_may_be_tried_with_another_key(repo, state):
+    options = ("--query", "from commits", "--key")
+    repo.run("export", *options, "subject", "--state", state, "-o", "nowhere/out.csv", status=1)
+    assert changes(repo, state, *options, "hash") == [("insert", "One")]
+    assert "has the key hash, and not date" in repo.run("export", *options, "date", "--state", state, status=1).stderr
+
+
 def test_new_columns_make_every_row_an_update(repo, state, tmp_path):
     changes(repo, state)
     later = LaterRelease(tmp_path / "later")
@@ -202,7 +211,7 @@ def test_damage_anywhere_in_a_state_is_an_error(repo, state):
 def test_wrong_use_is_named_and_writes_nothing(repo, state):
     repo.commit("Two")
     for status, arguments, cause in [
-        (2, ["--query", "from commits"], "--key goes with"),
+        (2, ["--query", "from commits"], "give --key"),
         (2, ["commits", "--key", "hash"], "--key goes with"),
         (2, ["commits", "-o", state], "a file of its own"),
         (1, ["--query", "from commits", "--key", "hsah"], "Did you mean hash"),
@@ -212,6 +221,9 @@ def test_wrong_use_is_named_and_writes_nothing(repo, state):
         assert cause in repo.run("export", *arguments, "--state", state, status=status).stderr
     assert "part of the ledger" in repo.run("export", "commits", "--state", repo.ledger.path, status=1).stderr
     assert "cannot write the state" in repo.run("export", "commits", "--state", "nowhere/state", status=1).stderr
+    assert (
+        "is closed" in repo.run("export", "commits", "--state", state, status=2, preexec_fn=lambda: os.close(1)).stderr
+    )
     assert list(state.parent.iterdir()) == []
     with repo.ledger.changes("commits", state=state) as found:
         assert "another export is using" in repo.run("export", "commits", "--state", state, status=1, timeout=60).stderr

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from gitledger.store.feed import Bookmark, Feed
+from gitledger.store.feed import Bookmark, Feed, end_of_events
 from gitledger.update import delivery
 from tests.support import have_ended, wait_until
 
@@ -100,6 +100,17 @@ def test_a_command_that_fails_is_tried_again_with_growing_pauses(repo, inbox, mo
     assert [each.split()[-2] for each in caplog.messages] == ["0.01", "0.02", "0.04"]
 
 
+def test_what_waits_to_be_delivered_is_forgotten_too(repo, inbox, tmp_path):
+    with delivering(repo, f"{inbox.command}; until test -e {tmp_path}/go; do sleep 0.02; done"):
+        repo.commit("Under way"), repo.commit("Secret")
+        repo.ledger.update()
+        assert inbox.gets("Under way")
+        repo.git("reset", "--hard", "HEAD~1")
+        repo.ledger.forget()
+        (tmp_path / "go").touch()
+        assert inbox.gets("Under way", None)
+
+
 def test_a_command_that_takes_long_is_reported(repo, monkeypatch, caplog):
     monkeypatch.setattr(delivery, "SECONDS_UNTIL_REPORTED", 0.01)
     with delivering(repo, "sleep 0.5"):
@@ -129,6 +140,30 @@ def test_a_feed_starts_again_with_a_ledger_that_was_made_anew(repo):
     shutil.rmtree(repo.ledger.path.parent)
     assert not feed.read()
     assert [each.kind for each in feed.read(repo.ledger.update().events)] == ["indexed"]
+
+
+def test_a_feed_goes_back_with_a_ledger_that_was_restored(repo, tmp_path, caplog):
+    folder = repo.ledger.path.parent
+    shutil.copytree(folder, tmp_path / "backup", symlinks=True)
+    feed = Feed(repo.ledger.store, end_of_events(repo.ledger.store))
+    repo.commit("One")
+    repo.ledger.update()
+    assert len(feed.read()) == 4
+    shutil.rmtree(folder)
+    (tmp_path / "backup").rename(folder)
+    assert not feed.read()
+    repo.commit("Two")
+    events = repo.ledger.update().events
+    assert feed.read() == list(events)
+    assert "made anew or restored" in caplog.text
+
+
+def test_a_first_start_after_the_link_was_lost_gets_no_earlier_event(repo):
+    repo.ledger.path.unlink()
+    feed = Feed(repo.ledger.store, end_of_events(repo.ledger.store))
+    repo.commit("New")
+    repo.ledger.update()
+    assert {each.subject for each in feed.read()} == {"New"}
 
 
 def test_following_updates_by_itself_only_while_no_daemon_does(repo, watch):

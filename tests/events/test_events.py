@@ -11,7 +11,7 @@ from gitledger.errors import QueryError
 from gitledger.store.integrity import checksum_file
 from tests.later_release import LaterRelease
 from tests.released import make_history, unpack_ledger
-from tests.support import assert_equals_fresh_index, run, task
+from tests.support import assert_equals_fresh_index, run, stop_an_update, task
 
 COMMITS_AND_STATES = "commit_added,commit_dropped,commit_landed,commit_left,state_changed"
 
@@ -232,14 +232,45 @@ def test_where_events_are_lost_for_good_the_ids_go_on_and_followers_are_told_to_
     assert_equals_fresh_index(repo)
 
 
-def test_an_update_that_is_stopped_before_it_is_published_has_its_events_once(repo, monkeypatch):
-    def stop(*_, **__):
-        raise KeyboardInterrupt
+def test_ids_go_on_even_if_only_the_journal_of_an_update_without_events_is_left(repo):
+    last = repo.ledger.last_event_id()
+    repo.ledger.forget()
+    for generation in repo.ledger.store.generations.newest_first():
+        generation.unlink()
+    assert Ledger(repo.path).check(repair=True).is_sound
+    assert [(each.event_id, each.kind) for each in repo.ledger.events(last)] == [(last + 1, "indexed")]
 
+
+def test_a_writer_that_had_to_wait_numbers_its_events_behind_the_others(repo):
+    """The other writers leave the refs as they were."""
+
+    def let_others_come_first(timeout):
+        other = Ledger(repo.path)
+        for _ in range(2):
+            repo.git("reset", "--hard", "HEAD~1" if repo.head() == head else head)
+            other.update()
+        repo.git("reset", "--hard", "HEAD~1")
+        other.update(), other.forget()
+        repo.git("reset", "--hard", head)
+        return other.store.writer_lock(timeout)
+
+    head = repo.commit("New")
+    repo.ledger.store.writer_lock = let_others_come_first
+    assert news(repo, "commit_landed") == ["commit_landed New"]
+    ids = [each.event_id for each in repo.ledger.events()]
+    assert ids == list(range(1, len(ids) + 1))
+
+
+def test_a_change_of_settings_is_no_event_in_a_resumed_update_either(repo):
+    repo.write({"gitledger.toml": 'entities.exclude = ["a.md"]'})
+    stop_an_update(repo, "topics.people.derived.people.keep_up")
+    assert news(repo) == []
+    assert repo.rows("from entities") == []
+
+
+def test_an_update_that_is_stopped_before_it_is_published_has_its_events_once(repo):
     repo.commit("One")
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr("gitledger.store.generations.Generations.publishing", stop)
-        repo.ledger.update()
+    stop_an_update(repo, "store.generations.Generations.publishing")
     assert "commit_landed One" not in told(repo.ledger.events())
     repo.commit("Two")
     assert news(repo, "commit_landed") == ["commit_landed One", "commit_landed Two"]

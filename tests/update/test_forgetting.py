@@ -3,7 +3,7 @@
 import pytest
 
 from tests.released import make_history, unpack_ledger
-from tests.support import assert_equals_fresh_index, lines, task
+from tests.support import assert_equals_fresh_index, lines, stop_an_update, task
 from tests.traces import traces
 
 KEY = "hunter2Xq7Zk9"
@@ -65,22 +65,35 @@ def test_a_layer_of_source_that_is_dropped_leaves_nothing(repo):
     assert traces(repo.ledger, KEY) == set()
 
 
-@pytest.mark.parametrize("stopped_in", ["topics.people.derived.people.keep_up", "store.publishing.write_compact_copy"])
-def test_an_update_that_was_stopped_leaves_no_source_either(repo, monkeypatch, stopped_in):
-    def stop(*_):
-        raise KeyboardInterrupt
-
+@pytest.mark.parametrize(
+    ("is_indexed_first", "stopped_in"),
+    [
+        (False, "topics.people.derived.people.keep_up"),
+        (False, "store.generations.Generations.link_to"),
+        (True, "store.publishing.write_compact_copy"),
+        (True, "store.publishing.write_journal"),
+    ],
+)
+def test_an_update_that_was_stopped_leaves_no_source_either(repo, is_indexed_first, stopped_in):
     start = repo.commit()
+    repo.ledger.update()
     leak(repo)
-    if "compact" in stopped_in:
+    if is_indexed_first:
         repo.ledger.update()
         repo.git("reset", "--hard", start)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(f"gitledger.{stopped_in}", stop)
-        repo.ledger.update()
+    stop_an_update(repo, stopped_in)
     repo.git("reset", "--hard", start)
+    assert traces(repo.ledger, KEY)
     repo.ledger.update()
     assert traces(repo.ledger, KEY) == set()
+    assert not repo.ledger.update().is_published
+
+
+def test_a_layer_of_source_that_a_new_ledger_does_not_take_over_leaves_nothing(repo):
+    repo.commit(files={"a.txt": f"{KEY}\n"})
+    repo.ledger.update(layers=["words"])
+    (clone := repo.clone("clone")).ledger.update(seed=repo.ledger.path, without=["words"])
+    assert traces(clone.ledger, KEY) == set()
 
 
 def test_an_upgrade_erases_the_source_of_commits_that_were_gone_before(tmp_path):

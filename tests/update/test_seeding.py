@@ -76,7 +76,7 @@ def test_a_clone_takes_nothing_of_what_it_does_not_reach(repo):
     repo.commit("New")
     clone = repo.clone("clone", "--single-branch")
     clone.write({"gitledger.toml": "roles.test = ['a.py']", ".mailmap": "Ada L <ada@example.com>"})
-    assert commits_read(clone.run("index", "-v", "--from", repo.ledger.path, "--without", "lines")) == 1
+    assert commits_read(clone.run("index", "-v", "--from", repo.path, "--without", "lines")) == 1
     assert traces(clone.ledger, PRIVATE) == set()
     assert "lines" not in clone.ledger.status().layers
     assert_is_like_a_first_index(clone)

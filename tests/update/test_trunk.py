@@ -75,11 +75,11 @@ def test_head_means_the_trunk_in_answers_but_not_in_a_review(repo):
 
 def test_a_trunk_that_disappears_is_an_error_that_loses_nothing(repo):
     head, generation = repo.head(), repo.ledger.path.resolve()
-    assert "the trunk nope is no branch" in repo.run("index", "--trunk", "nope", status=1).stderr
+    assert "no ref nope to follow" in repo.run("index", "--trunk", "nope", status=1).stderr
     repo.switch("old")
     repo.git("branch", "-D", "main")
     for command in ("index", "fixes", "status", "forget", "watch"):
-        assert "the trunk main is no branch" in repo.run(command, status=1).stderr
+        assert "no ref refs/heads/main to follow" in repo.run(command, status=int(command != "status")).stderr
     assert repo.ledger.path.resolve() == generation
     assert len(repo.json("fixes", "--no-update")) == 1
     repo.git("branch", "main", head)
@@ -94,6 +94,12 @@ def test_it_may_be_a_remote_or_a_ref_that_the_settings_leave_out(repo):
     clone.git("fetch")
     assert "1 commit landed" in clone.run("index", "--config", "settings.toml").stdout
     assert clone.ledger.status().trunk == "origin/HEAD"
+
+
+def test_a_branch_comes_before_a_tag_of_its_name(repo):
+    repo.git("tag", "old")
+    repo.ledger.update(trunk="old")
+    assert repo.ledger.trunk == "refs/heads/old"
 
 
 def test_a_workspace_follows_each_ledgers_trunk(repo):
@@ -116,7 +122,7 @@ def test_a_mirror_keeps_itself_current_through_faults(repo, watch):
     assert daemon.complains("git fetch failed")
     away.rename(repo.path)
     repo.git("branch", "-m", "main", "renamed")
-    assert daemon.complains("the trunk main is no branch")
+    assert daemon.complains("no ref refs/heads/main to follow")
     repo.git("branch", "-m", "renamed", "main")
     head = repo.commit("New")
     assert daemon.shows("select hash from refs where kind = 'head'", [head])
@@ -141,6 +147,11 @@ def keep_fetching_until(repo, condition):
     finally:
         stop.set()
         thread.join()
+
+
+def test_a_fetch_that_can_move_no_ref_is_reported(repo, caplog):
+    keep_fetching_until(repo.clone("bare", "--bare"), lambda: caplog.messages)
+    assert "git clone --mirror" in caplog.text
 
 
 def test_a_fetch_that_hangs_is_ended_and_the_next_gets_longer(repo, monkeypatch, caplog, tmp_path):

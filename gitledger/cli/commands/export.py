@@ -41,10 +41,10 @@ def export(
         raise BadParameter("give one of a view, --query and --all")
     if every_view and not target:
         raise BadParameter("--all needs a folder, given with -o")
-    if bool(key) != bool(state and query is not None):
-        raise BadParameter("--key goes with --query and --state, and those two need it; a view has its own key")
-    if state and (state == STANDARD_STREAM or state.is_dir() or (target and state.resolve() == target.resolve())):
-        raise BadParameter("--state needs a file of its own")
+    if key and not (state and query is not None):
+        raise BadParameter("--key goes with --query and --state; a view has its own")
+    if state:
+        _check_state(state, target, lacks_key=query is not None and not key)
     format = format or _format_for(target)
     if format == "parquet" and not target and sys.stdout.isatty():
         raise BadParameter("Parquet is not for terminals; give a file with -o")
@@ -62,6 +62,15 @@ def export(
                 guarded += _export(source, text, path, format, verbatim)
             sys.stdout.flush()  # The state may move only once this has succeeded.
         console.output().note_guarded_cells(guarded)
+
+
+def _check_state(state: Path, target: Path | None, *, lacks_key: bool) -> None:
+    if lacks_key:
+        raise BadParameter("give --key, with the columns that tell the query's rows apart")
+    if state == STANDARD_STREAM or state.is_dir() or (target and state.resolve() == target.resolve()):
+        raise BadParameter("--state needs a file of its own")
+    if not target and sys.__stdout__ is None:
+        raise BadParameter("standard output is closed, so the changes would be lost; give a file with -o")
 
 
 def _queries(
