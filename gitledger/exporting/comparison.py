@@ -90,8 +90,8 @@ class Comparison:
         else:
             self._run("remember_nothing")
         self._run("scan", row="null" if self._sends_all else "each_row", digest=_digest(self._table.columns))
-        [(self._row_count, self._new_count)] = self._run("pick_new_rows")
-        self._outdated_count = (self._sent.row_count if self._sent else 0) - (self._row_count - self._new_count)
+        [(self._new_count, self._outdated_count)] = self._run("count_differences")
+        self._row_count = (self._sent.row_count if self._sent else 0) + self._new_count - self._outdated_count
         keys = self._text("new_keys" if self._table.is_key_sure else "all_keys")
         for (key,) in self._run("repeated_key", keys=keys):
             hint = "Nothing was exported. Give a key that tells all rows apart, with --query and --key."

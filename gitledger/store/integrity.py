@@ -10,7 +10,7 @@ import duckdb
 from gitledger.errors import DamagedLedgerError
 from gitledger.store.database import Database, attached_as_other
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 
 
 def checksum(file: Path, size: int = sys.maxsize) -> str:

@@ -20,18 +20,17 @@ union all
 select key, digest from recent where not is_gone;
 
 -- name: scan
--- The digest of each row of now, and more only of those that have not been sent as they are. A list that is NULL
--- takes far less room than a struct.
-create or replace temporary table scanned as
-select digest, case when is_new then [{{'key': key, 'row': {row}}}] end as new
-from (
-    select each_row, {key} as key, {digest} as digest, digest not in (select digest from sent) as is_new
-    from {source} as each_row
-)
+-- The rows of now that have not been sent as they are, and the digests of those that were sent and are no longer so.
+-- DuckDB holds that side of a join in memory which it expects to be smaller. The list makes it choose the digests.
+create or replace temporary table differences as
+select present.digest, key, {row} as row, remembered.digest as outdated_digest
+from (select each_row, {key} as key, {digest} as digest from {source} as each_row) as present
+full join (select unnest(list(digest)) as digest from sent) as remembered on remembered.digest = present.digest
+where present.digest is null or remembered.digest is null
 
--- name: pick_new_rows
-create or replace temporary table new_rows as select digest, unnest(new[1]) from scanned where new is not null;
-select (select count(*) from scanned), (select count(*) from new_rows);
+-- name: count_differences
+create or replace temporary view new_rows as select digest, key, row from differences where digest is not null;
+select count(digest), count(outdated_digest) from differences;
 
 -- name: repeated_key
 select key::varchar from ({keys}) group by key having count(*) > 1 limit 1
@@ -43,9 +42,9 @@ select key from new_rows
 select {key} as key from {source} as each_row
 
 -- name: find_outdated
--- What has been sent, and is no longer so. Keys are the bulk of the state, and are read only if there is any such row.
+-- Keys are the bulk of the state, so they are read only if some row is outdated.
 create or replace temporary table outdated as
-from sent where {is_any} and digest not in (select digest from scanned);
+from sent where {is_any} and digest in (select outdated_digest from differences);
 
 create or replace temporary table in_doubt as select key::{key_type} as key from {in_doubt};
 
@@ -77,7 +76,7 @@ from (from known union from in_doubt)
 where key::varchar not in (from new_keys union all select {key}::varchar from doubted_rows as each_row)
 
 -- name: kept_rows
-select unnest(row) from new_rows
+select unnest(row) from new_rows order by key
 
 -- name: doubted_rows
 from {source} as each_row
