@@ -12,6 +12,8 @@ from gitledger.git.repository import Repository
 LEAST_PATIENCE_SECONDS = 10
 _MOST_PATIENCE_AT_FIRST_SECONDS = 600
 _LONGEST_PAUSE_AFTER_A_FAULT_SECONDS = 60
+_SECONDS_FOR_A_STOP_TO_ARRIVE = 0.2
+"""A service manager signals git as well as the daemon, and git may fail of that first."""
 _log = logging.getLogger(__name__)
 
 
@@ -23,6 +25,8 @@ def keep_fetching(repository: Repository, pause_seconds: float, stop: Event) -> 
         try:
             fetch(repository, patience, stop)
         except (GitError, OSError) as error:
+            if stop.wait(_SECONDS_FOR_A_STOP_TO_ARRIVE):
+                return
             if (cause := describe_failure(error)) != reported:
                 hint = error.hint if isinstance(error, GitError) else "Is git on PATH?"
                 _log.warning("%s\nhint: %s Watching goes on, and will fetch again.", cause, hint)
