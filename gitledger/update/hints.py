@@ -22,7 +22,7 @@ _TELLING_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", "config", ".m
 class Pace(NamedTuple):
     """How closely a repository is watched. Shorter times cost more while nothing happens."""
 
-    quiet_milliseconds: int = 20
+    quiet_milliseconds: int = 10
     """Git is taken to be done once it has written nothing for this long."""
     tick_milliseconds: int = 250
 
