@@ -55,16 +55,14 @@ class Comparison:
     def compare(self, files_of_doubt: Sequence[Path]) -> str:
         """Return the query that gives the changes. The files have the keys that unfinished exports may have sent."""
         self._scan()
-        names = ", ".join(map(_pattern, files_of_doubt))
-        in_doubt = f"read_parquet([{names}])" if names else _statement("no_keys")
+        if files_of_doubt:
+            in_doubt = f"read_parquet([{', '.join(map(_pattern, files_of_doubt))}])"
+            doubted_rows = self._text("doubted_rows")
+        else:  # The view is then not read a second time.
+            in_doubt, doubted_rows = _statement("no_keys"), _statement("no_rows", nulls=_nulls(self._table.columns))
         self._run("find_outdated", is_any=str(self._outdated_count > 0), in_doubt=in_doubt)
-        return self._text(
-            "changes",
-            rows_to_send=f"from {self._table.source}" if self._sends_all else _statement("kept_rows"),
-            doubted_rows=self._text("doubted_rows")
-            if names
-            else _statement("no_rows", nulls=_nulls(self._table.columns)),
-        )
+        rows_to_send = f"from {self._table.source}" if self._sends_all else _statement("kept_rows")
+        return self._text("changes", rows_to_send=rows_to_send, doubted_rows=doubted_rows)
 
     @property
     def has_changes(self) -> bool:

@@ -20,10 +20,15 @@ from gitledger.store.database import Database
 _QUERY = "exported_query"
 
 
+class _Folders(NamedTuple):
+    scratch: Path
+    doubts: Path
+
+
 class Sending:
     """An export that is under way. Its queries share temporary tables, so read each before asking for the next."""
 
-    def __init__(self, database: Database, path: Path, before: State, stamp: str | None, folders: "_Folders") -> None:
+    def __init__(self, database: Database, path: Path, before: State, stamp: str | None, folders: _Folders) -> None:
         self._database = database
         self._path = path
         self._stamp = stamp
@@ -61,9 +66,8 @@ class Sending:
         comparison = Comparison(self._database, table, sent, self._folders.scratch)
         query = comparison.compare(self._doubts(table.source, table.key))
         if comparison.has_changes:
-            with whole_file(
-                self._folders.doubts / f"{self._stem(table.source, table.key)}-{secrets.token_hex(4)}"
-            ) as draft:
+            name = f"{self._stem(table.source, table.key)}-{secrets.token_hex(4)}"
+            with whole_file(self._folders.doubts / name) as draft:
                 comparison.note_doubt(draft)
         self.sent[table.source] = comparison.after_sending(stamp)
         self.settled_doubts += self._doubts(table.source, table.key)
@@ -77,11 +81,6 @@ class Sending:
 
     def _columns_of(self, source: str) -> list[list[str]]:
         return list(map(list, self._database.ask(sqlfiles.query("exporting.describe").format(source=source)).rows))
-
-
-class _Folders(NamedTuple):
-    scratch: Path
-    doubts: Path
 
 
 @contextmanager
