@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import duckdb
 from attrs import evolve
@@ -63,9 +62,9 @@ def salvage(database: Database, damaged: Path) -> str:
     events = commits = None
     with _passing_over_damage(), attached_as_other(database, damaged):
         with _passing_over_damage():
-            events = _adopt(database, {table: _salvage_rows(database, table) for table in ("updates", "ref_events")})
+            events = _adopt(database, _read_damaged(database, "updates", "ref_events"))
         with _passing_over_damage():
-            _adopt(database, {"events": _salvage_rows(database, "events")})
+            _adopt(database, _read_damaged(database, "events"))
         with _passing_over_damage():
             commits = _salvage_commits(database)
     outcomes = (
@@ -89,8 +88,8 @@ def salvage_journals(database: Database, store: Store) -> list[str]:
     return outcomes
 
 
-def _salvage_rows(database: Database, table: str) -> list[dict[str, Any]]:
-    return database.records(f"store/salvage.{table}")
+def _read_damaged(database: Database, *tables: str) -> Journal:
+    return {table: database.records(f"store/salvage.{table}") for table in tables}
 
 
 def _adopt(database: Database, journal: Journal) -> int:

@@ -43,7 +43,7 @@ class Announcer:
         return standing
 
     def announce(self, movement: Movement, update_id: int) -> int:
-        """Append the events, and return the last id. If the earlier events leave no sure state, there is just one."""
+        """Append the events, and return the last id. If earlier events are missing, the only one is `indexed`."""
         if self._can_go_on:
             found = list(self._events_of(self._less_what_settings_did(movement)))
         else:

@@ -23,7 +23,7 @@ class Movement:
     refs: Sequence[RefEvent]
     commits: CommitMoves
     change: Change
-    """The same as the derived tables see it. If the history is made anew, every commit arrives there."""
+    """What the derived tables must apply. If the history is made anew, this has every commit as arriving."""
 
     def as_update(self) -> Update:
         return Update(len(self.commits.added), len(self.commits.dropped), len(self.refs), ref_events=tuple(self.refs))

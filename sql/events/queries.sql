@@ -3,6 +3,3 @@ from events
 where event_id > $after and staging.is_among(kind, $kinds)
 order by event_id
 limit $limit
-
--- name: last
-select coalesce(max(event_id), 0) from raw.events

@@ -27,6 +27,7 @@ def events(
     """List what the updates saw happen, oldest first."""
     session, output, kinds = options.session(), printing.output, kinds_among(kind)
     with session.open_ledger() as ledger:
+        # With --follow this reads no event, but still warns of an id that the ledger does not have.
         found = ledger.events(after, kind=kinds, limit=0 if follow else limit)
     if not follow:
         write_events(output, found)

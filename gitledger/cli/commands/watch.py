@@ -53,9 +53,11 @@ def watch(
         duties = daemon.Duties(trunk, shell_command, kinds_among(kind), fetch)
         session = options.session(console.output(format))
         ledger = session.ledger()
-        # Whoever starts this is there to hear of wrong settings, so they end it. A fetch may yet bring the trunk.
-        with suppress(*[TrunkError] * bool(fetch)):
-            ledger.is_current(trunk=trunk)
+        try:
+            ledger.is_current(trunk=trunk)  # Whoever starts this is there to hear of wrong settings, so they end it.
+        except TrunkError:
+            if not fetch:  # A fetch may yet bring the trunk.
+                raise
         warnings: list[str] = []
         with console.progress_bar() as bar, closing(daemon.watch(ledger, interrupted, bar, duties)) as outcomes:
             for outcome in outcomes:

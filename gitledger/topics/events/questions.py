@@ -30,7 +30,7 @@ class EventQuestions(Questions):
     @question
     def last_event_id(self) -> int:
         """Return the id of the newest event, or 0 if there is none."""
-        return int(self.database.value("events.last"))
+        return int(self.database.value("store/feed.last_event") or 0)
 
 
 def kinds_among(names: Kinds) -> list[str] | None:

@@ -21,7 +21,7 @@ States = dict[str, EntityState]
 
 
 class StateChange(NamedTuple):
-    """These are fields of its event."""
+    """An entity whose state changed. Its fields are named as in the event `state_changed`."""
 
     entity_key: str
     entity_id: str | None
@@ -36,7 +36,7 @@ def as_states(rows: Iterable[Row]) -> States:
 
 
 def compare_states(before: States, after: States, paths: Collection[str] | None) -> Iterator[StateChange]:
-    """Yield the changes of the entities that have one of some paths, or with None of all.
+    """Yield each entity whose state differs. If `paths` is given, only entities with a file among them count.
 
     Those that go come first, so that whoever follows entities by their ids ends with the one that is there.
     """

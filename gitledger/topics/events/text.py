@@ -12,7 +12,7 @@ _REFS_NAMED = 3
 
 
 def write_events(output: Output, events: Iterable[Event]) -> None:
-    """Write events with all their fields, or for people a line each. None waits for the next."""
+    """Write events with all their fields, or for people a line each. Each is written as soon as it comes."""
     if output.is_for_people:
         output.lines(map(_line, events))
     else:

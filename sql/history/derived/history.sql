@@ -9,9 +9,6 @@ create or replace table derived.landings (hash varchar, landed_by varchar, merge
 
 create or replace table derived.head_files (path varchar, blob varchar);
 
--- name: hashes
-select hash from derived.commits
-
 -- name: ranks
 select hash, rank from derived.commits where hash in (select unnest($hashes))
 
