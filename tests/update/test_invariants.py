@@ -86,8 +86,9 @@ PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
 LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
 ENTITY_TABLES = ["entity_versions", "entity_events", "problems"]
 DEEP_TABLES = {"lines": "line_edits", "functions": "function_changes", "words": "changed_words"}
-SOURCE_TABLES = ["function_changes", "changed_words"]
-SOURCE_COLUMNS = ["hunk_headers", "added_notes"]
+# These hold text of files, so a row may go or change once no ref reaches its commit.
+SOURCE_TABLES = ["file_changes", "function_changes", "changed_words"]
+CHANGES_WITHOUT_SOURCE = "select * exclude (hunk_headers, added_notes) from raw.file_changes"
 IGNORE_FILE = ".git-blame-ignore-revs"
 
 
@@ -350,9 +351,11 @@ class History(RuleBasedStateMachine):
         self.repo.ledger.update(layers=self.layers, without=DEEP_TABLES.keys() - self.layers)
         now = Picture.of(self.repo.ledger)
         lasting = [*LASTING_TABLES, *map(DEEP_TABLES.get, self.layers)]
+        queries = {
+            table: f"from raw.{table}" for table in (lasting if self.rereads_entities else lasting + ENTITY_TABLES)
+        }
         with self.repo.ledger.connect() as connection:
-            for table in lasting if self.rereads_entities else lasting + ENTITY_TABLES:
-                facts = f"select columns(lambda name: name not in {SOURCE_COLUMNS}) from raw.{table}"
+            for table, facts in (queries | {"changes without source": CHANGES_WITHOUT_SOURCE}).items():
                 rows = Counter((row[0], repr(row)) for row in connection.sql(facts).fetchall())
                 lost = self.facts.get(table, Counter()) - rows
                 assert [row for commit, row in lost if table not in SOURCE_TABLES or commit in now.commits] == []
@@ -430,6 +433,10 @@ def reached_by_the_rarest_steps():
     history.build_or_drop_a_layer(sequel="nothing", layer="words")
     history.rewrite(sequel="update", how="amend", prunes=True)
     history.build_or_drop_a_layer(sequel="nothing", layer="words")
+    history.commit(sequel="update", files={"plan/b.md": task("done", "T-2")}, subject="Finish", author="Bo", skew=0)
+    history.export(sequel="nothing")
+    history.rewrite(sequel="update", how="HEAD~1", prunes=False)
+    history.rewrite(sequel="compare", how="rebase", prunes=False)
     history.follow(sequel="update", name="main")
     history.switch(sequel="nothing", name="one", is_detached=False)
     history.seed_another_ledger(sequel="nothing")
