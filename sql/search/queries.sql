@@ -1,6 +1,11 @@
 -- name: history
--- The best commits, and what history says of each file at HEAD.
-with scope as materialized (from staging.searched_commits($since, $until, $hashes, $author, $path, $is_glob)),
+-- The best commits, what history says of each file at HEAD, and the commits between two releases that the text names.
+-- Those count even if they are on a maintenance branch.
+with suspects as materialized (from staging.searched_commits($since, $until, $between, $author, $path, $is_glob)),
+
+scope as materialized (
+    from staging.searched_commits($since, $until, $hashes, $author, $path, $is_glob) union from suspects
+),
 
 matches as materialized (from staging.ranked_commits('scope', $text)),
 
@@ -42,9 +47,28 @@ busy as (
 )
 
 select
-    (select list({'hash': hash, 'score': score} order by score desc, rank desc, hash)
+    (select list({'hash': hash, 'score': score, 'is_named': exactness = 2} order by score desc, rank desc, hash)
         from (from matches order by score desc, rank desc, hash limit $count)),
-    (select list(files) from (from busy left join alike using (path) where path is not null) as files)
+    (select list(files) from (from busy left join alike using (path) where path is not null) as files),
+    (select list({'hash': hash, 'score': coalesce(score, 0), 'paths': coalesce(paths, [])} order by suspects.rank desc, hash)
+        from suspects
+        left join matches using (hash)
+        left join (select hash, list(current_path) as paths from staging.lineage('suspects') group by hash) using (hash))
+
+-- name: all_releases
+select height, name, hash, series, version, is_prerelease
+from derived.releases
+join derived.tags using (name)
+where not is_floating
+
+-- name: own_packages
+-- Those of some names that a series, a folder or a file of the project has. Any other is a dependency's.
+select name
+from (select unnest($names::varchar[]) as name)
+where replace(name, '-', '_') in (
+    select unnest(regexp_split_to_array(replace(lower(text), '-', '_'), '[/.@]'))
+    from (select path as text from derived.head_files union all select series from derived.series)
+)
 
 -- name: files
 -- A tree that is mostly documents is searched by their words too. The files that changed last come first.

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gitledger.render.values import counted
+from gitledger.topics.search.frames import named_files
 from gitledger.topics.search.records import FoundFile
 
 WEIGHTS = {
@@ -32,7 +33,6 @@ _DEFINITION = re.compile(
     | (?:export[ ])?const[ ](\w++)[ ]=[ ](?:async[ ])?\( )""",
     re.VERBOSE | re.MULTILINE,
 )
-_MENTIONED_PATH = re.compile(r"[\w.-]++(?:[/\\][\w.-]++)*+")
 
 
 class Match(NamedTuple):
@@ -78,11 +78,11 @@ class Weighed(NamedTuple):
         return sum(weights[name] * value for name, value in self.signs.items())
 
 
-def best_files(candidates: Sequence[Candidate], text: str) -> list[FoundFile]:
+def best_files(files: Sequence[Weighed], text: str) -> list[FoundFile]:
     """Return the files that have any evidence, the best first. An exact phrase puts one ahead, and tests come last."""
     is_short = "\n" not in text.strip()
     ranked = sorted(
-        weigh(candidates, text),
+        files,
         key=lambda each: (
             each.candidate.path != text.strip(),
             not (is_short and each.candidate.by_content.phrase),
@@ -106,7 +106,7 @@ def weigh(candidates: Sequence[Candidate], text: str) -> list[Weighed]:
     matching = [
         each for each in candidates if each.by_content.relevance or each.by_path.relevance or each.history.example
     ]
-    named = _named_files(text, [each.path for each in matching])
+    named = named_files(text, [each.path for each in matching])
     most_similar = max((each.history.similarity or 0 for each in matching), default=0) or 1
     most_active = max((each.history.activity for each in matching), default=0) or 1
     weighed = [
@@ -139,19 +139,6 @@ def _add_definitions(files: Sequence[Weighed], text: str) -> None:
     for each, own, total in zip(files, defined, totals, strict=True):
         each.signs["defines"] = total and total / max(totals)
         each.defined.extend(sorted(own, key=lambda name: (-worth[name], name)))
-
-
-def _named_files(text: str, paths: Sequence[str]) -> dict[str, float]:
-    """Return the files that the text names. Those of a traceback, and those that one name fits, share their worth."""
-    by_name = defaultdict[str, list[str]](list)
-    for path in paths:
-        by_name[path.rpartition("/")[2]].append(path)
-    named: dict[str, float] = {}
-    for mention in {each.replace("\\", "/").rstrip(".") for each in _MENTIONED_PATH.findall(text) if "." in each}:
-        namesakes = by_name.get(mention.rpartition("/")[2], [])
-        fitting = [path for path in namesakes if f"/{mention}".endswith(f"/{path}") or path.endswith(f"/{mention}")]
-        named |= {path: max(named.get(path, 0), 1 / len(fitting)) for path in fitting}
-    return {path: share / math.sqrt(max(sum(named.values()), 1)) for path, share in named.items()}
 
 
 def _reasons(file: Weighed, text: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """One search for a text, top to bottom."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from gitledger.errors import NotARepositoryError
 from gitledger.git.blobs import read_blobs
@@ -9,45 +9,102 @@ from gitledger.git.text import decode_text
 from gitledger.render.values import counted
 from gitledger.store.database import Database
 from gitledger.topics.questions import Questions
-from gitledger.topics.search.files import Candidate, History, Match, best_files, best_tests
+from gitledger.topics.search.files import Candidate, History, Match, Weighed, best_files, best_tests, weigh
 from gitledger.topics.search.records import FoundCommit, FoundEntity, Search
+from gitledger.topics.search.regressions import Regression, Release, find_regression
+from gitledger.topics.search.versions import claims_in
 
 _SIMILAR_COMMITS = 60
 _MOST_BYTES_OF_A_FILE = 1 << 19
 _MOST_BYTES_READ = 1 << 25
 
 
+class FromHistory(NamedTuple):
+    """The commits that a search has found, each with its `hash` and `score`."""
+
+    matches: list[dict[str, Any]]
+    suspects: list[dict[str, Any]]
+    """All of those between a release that works and one that does not, each with its `paths` too."""
+
+
 def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -> Search:
     """Search an open ledger, and the files of its HEAD."""
     database, is_filtered = ledger.database, any(value is not None for value in filters.values() if value is not False)
-    matches, candidates, remarks = find_candidates(ledger, text, filters, limit)
-    scores = {each["hash"]: each["score"] for each in matches}
+    regression = _regression_in(database, text)
+    between = _commits_between(ledger, regression, filters["hashes"]) if regression else []
+    history, candidates, remarks = find_candidates(ledger, text, filters, limit, between)
+    files, scores = weigh(candidates, text), {each["hash"]: each["score"] for each in history.matches}
+    span = None
+    if regression and history.suspects:
+        scores = dict(list(_suspects_first(history, files).items())[:limit])
+        good, bad = regression.good.name, regression.bad.name
+        span, count = f"{good}..{bad}", counted(len(history.suspects), "commit")
+        remarks.insert(
+            0, f"By the text, the fault came between {good} and {bad}. That range has {count}, listed first."
+        )
     rows = {row["hash"]: row for row in database.records("search.commits", hashes=list(scores))}
     entities = []
     if database.value("entities.exist"):
         entities = database.records("search.entities", text=text, is_filtered=is_filtered, limit=limit, **filters)
     return Search(
         commits=[FoundCommit(**rows[commit], score=score) for commit, score in scores.items()],
-        files=best_files(candidates, text)[:limit],
+        files=best_files(files, text)[:limit],
         tests=best_tests(candidates)[:limit],
         entities=[FoundEntity(**row) for row in entities],
         remarks=remarks,
+        range=span,
     )
 
 
+def _regression_in(database: Database, text: str) -> Regression | None:
+    if not (claims := claims_in(text)):
+        return None
+    if packages := sorted({each.package for each in claims if each.package}):
+        ours = database.column("search.own_packages", names=packages)
+        claims = [each for each in claims if each.package in (None, *ours)]
+    return find_regression(claims, [Release(*row) for row in database.rows("search.all_releases")], text)
+
+
+def _commits_between(ledger: Questions, regression: Regression, within: list[str] | None) -> list[str]:
+    hashes = ledger.commits_between(regression.good.hash, regression.bad.hash)
+    return hashes if within is None else sorted(set(hashes).intersection(within))
+
+
+def _suspects_first(history: FromHistory, files: Sequence[Weighed]) -> dict[str, float]:
+    """Return the commits in their order, with their scores. Only one whose hash the text gives beats a suspect.
+
+    A commit seldom speaks of the fault that it brings, so a suspect's best file counts as much as its message.
+    """
+    file_scores = {each.candidate.path: max(each.score(), 0) for each in files}
+    best_file = max(file_scores.values(), default=0) or 1
+    best_message = max(each["score"] for each in history.suspects) or 1
+    floor = max((each["score"] for each in history.matches), default=0)
+    scores = {each["hash"]: each["score"] for each in history.matches}
+    for each in history.suspects:
+        own_file = max((file_scores.get(path, 0) for path in each["paths"]), default=0)
+        scores[each["hash"]] = round(floor + 1 + each["score"] / best_message + own_file / best_file, 6)
+    scores |= {each["hash"]: each["score"] + floor + 3 for each in history.matches if each["is_named"]}
+    return dict(sorted(scores.items(), key=lambda each: -each[1]))
+
+
 def find_candidates(
-    ledger: Questions, text: str, filters: Mapping[str, Any], commit_count: int
-) -> tuple[list[dict[str, Any]], list[Candidate], list[str]]:
+    ledger: Questions, text: str, filters: Mapping[str, Any], commit_count: int, between: Sequence[str] = ()
+) -> tuple[FromHistory, list[Candidate], list[str]]:
     """Return the best commits, the files at HEAD with all that is known of them, and remarks on what is not."""
     database = ledger.database
     with database.alongside(
-        "search.history", text=text, count=commit_count, similar_count=_SIMILAR_COMMITS, **filters
+        "search.history",
+        text=text,
+        count=commit_count,
+        similar_count=_SIMILAR_COMMITS,
+        between=list(between),
+        **filters,
     ) as from_history:
         files = database.rows("search.files", path=filters["path"], is_glob=filters["is_glob"])
         contents, remarks = _read_contents(ledger, {path: blob for path, _, blob in files if blob})
         by_content = _match(database, text, contents)
         by_path = _match(database, text, {path: path for path, _, _ in files})
-    [(matches, evidence)] = from_history.result()
+    [(matches, evidence, suspects)] = from_history.result()
     histories = {each.pop("path"): History(**each) for each in evidence or ()}
     has_window = any(filters[name] is not None for name in ("since", "until", "hashes", "author"))
     candidates = [
@@ -61,7 +118,7 @@ def find_candidates(
         for path, role, _ in files
         if path in histories or not has_window
     ]
-    return matches or [], candidates, remarks
+    return FromHistory(matches or [], suspects or []), candidates, remarks
 
 
 def _match(database: Database, text: str, documents: Mapping[str, str]) -> dict[str, Match]:

@@ -79,3 +79,5 @@ class Search:
     """The tests that the similar commits changed."""
     entities: list[FoundEntity] = Factory(list)
     remarks: list[str] = Factory(list)
+    range: str | None = None
+    """`A..B`, if the text says that the release A works and B does not. Its commits then come first."""
