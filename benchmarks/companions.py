@@ -15,9 +15,9 @@ from attrs import evolve
 
 from benchmarks.measure import git
 from gitledger import Ledger
-from gitledger.topics.review.change import find_change
 from gitledger.topics.review.company import chance, find_candidates, signs
-from gitledger.topics.review.reviewing import read_change
+from gitledger.topics.review.gaps import Gap, Gaps
+from gitledger.topics.review.reviewing import find_change, read_change
 
 _COMMITS = 500
 _MOST_FILES = 15
@@ -39,13 +39,14 @@ def run_trials(repo: Path) -> Iterator[Trial]:
     titles = git(repo, "log", "--first-parent", "--min-parents=1", f"-{_COMMITS}", "--format=%H %aN %s").splitlines()
     with ledger.open() as opened, opened.sealed_git() as sealed:
         for commit in (title.split()[0] for title in titles if "[bot]" not in title and "revert" not in title.lower()):
-            whole = find_change(opened.repository, sealed, f"{commit}~..{commit}", is_staged=False)
+            whole = find_change(opened, sealed, Gaps(), f"{commit}~..{commit}", is_staged=False)
             if not whole.base or not 1 <= len(whole.entries) <= _MOST_FILES:
                 continue
             edited = [each.path for each in whole.entries if each.change == "modified" and len(whole.entries) > 1]
             for lost in (None, *dice.sample(edited, min(len(edited), 1))):
                 change = evolve(whole, entries=[each for each in whole.entries if each.path != lost])
-                _, patches, _ = read_change(opened, sealed, change)
+                _, read = read_change(opened, sealed, change, Gaps())
+                patches = {path: patch for path, patch in read.items() if not isinstance(patch, Gap)}
                 candidates = find_candidates(opened.database, sealed, whole.base, patches)
                 yield Trial(lost, {each.path: signs(each, patches) for each in candidates})
 

@@ -73,7 +73,7 @@ TOPICS = (
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
-    Layer("changes", "files", 6, Detail.PATCHES),
+    Layer("changes", "files", 7, Detail.PATCHES),
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
     Layer(

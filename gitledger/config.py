@@ -133,18 +133,21 @@ _HINT = "Correct the file. docs/commands.md lists the keys; none is required."
 
 
 def load_config(
-    work_tree: Path | None, explicit: Path | None = None, of_trunk: Mapping[str, bytes | None] = {}
+    work_tree: Path | None,
+    explicit: Path | None = None,
+    of_a_commit: Mapping[str, bytes | None] = {},
+    whose: str = "the trunk's",
 ) -> Config:
     """Read the given file, else the work tree's `gitledger.toml`, else its `pyproject.toml`.
 
-    `of_trunk` has those of the two that take the place of the work tree's, with None for one that the trunk lacks.
+    `of_a_commit` has those of the two that take the place of the work tree's, with None for one that it lacks.
     """
     if explicit:
         return _parse(_read_file(explicit), explicit.name, str(explicit))
     for name in SETTINGS_FILES:
-        if (content := of_trunk.get(name)) is not None:
-            return _parse(content, name, f"the trunk's {name}")
-        if name not in of_trunk and work_tree and (work_tree / name).is_file():
+        if (content := of_a_commit.get(name)) is not None:
+            return _parse(content, name, f"{whose} {name}")
+        if name not in of_a_commit and work_tree and (work_tree / name).is_file():
             return load_config(None, work_tree / name)
     return Config()
 

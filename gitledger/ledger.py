@@ -1,10 +1,12 @@
 """The front door. The commands, the server, the report and workspaces all ask a `Ledger`."""
 
 import logging
+import tempfile
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -17,7 +19,7 @@ from gitledger.errors import NotARepositoryError, TrunkError, VanishedCommitErro
 from gitledger.records import Check, Event, Forgotten, Listener, Progress, Status, Update, short_ref_name
 from gitledger.store import Store
 from gitledger.store.database import Database
-from gitledger.store.position import Position
+from gitledger.store.position import Position, read_position
 from gitledger.store.reader import Access, LayerBuilder, Reader
 from gitledger.store.schema import stored_format
 from gitledger.topics.entities.questions import EntityQuestions
@@ -37,6 +39,7 @@ from gitledger.update.agenda import (
     make_agenda,
     read_settings,
     require_same_repository,
+    was_made_under,
 )
 from gitledger.update.places import default_ledger_path, ledger_at
 
@@ -187,6 +190,26 @@ class Ledger(
         """Offer a database to query. If a query needs a deep layer, `build_layer` is called with its name."""
         with self.open(Access(build_layer)) as opened:
             yield opened.database
+
+    @contextmanager
+    def under_settings(self, read_settings: Callable[[], Config]) -> Iterator[Self]:
+        """Offer this open ledger, or if it was made under other settings, a temporary one that starts from it."""
+        if self._config is not None or was_made_under(
+            position := read_position(self.database), other := read_settings()
+        ):
+            yield self
+            return
+        _log.info("%s has other settings, so a temporary copy is brought in line", self.path)
+        with tempfile.TemporaryDirectory(prefix="gitledger-") as folder:
+            copied = copy(self)
+            copied._config, copied._database, copied.store = (
+                other,
+                None,
+                Store(Path(folder, self.path.name), self._share),
+            )
+            copied.update(seed=None if self.repository.is_partial() else self.path, trunk=position.trunk)
+            with copied.open(evolve(self.access, build_layer=None)) as opened:
+                yield opened
 
     def status(self) -> Status:
         """Return where the ledger is, what it holds, and whether it is current and watched. It indexes nothing."""

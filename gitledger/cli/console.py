@@ -5,7 +5,8 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NoReturn
 
 from gitledger.interrupts import interrupted
 from gitledger.records import Progress
@@ -38,13 +39,22 @@ def reporting_errors() -> Iterator[None]:
     except BrokenPipeError:
         _drop_unwritable_output()
     except BaseException as error:
-        if interrupted.is_set():
-            raise SystemExit(130) from None
-        if not isinstance(error, USER_ERRORS):
+        if not isinstance(error, USER_ERRORS) and not interrupted.is_set():
             raise
-        _drop_unwritable_output()
-        output().explain(error)
-        raise SystemExit(1) from None
+        fail(error, 1)
+
+
+def fail(error: BaseException, status: int) -> NoReturn:
+    """Explain an error, and end with a status even if nobody reads the explanation any more."""
+    if interrupted.is_set():
+        raise SystemExit(130) from None
+    _drop_unwritable_output()
+    with suppress(OSError):
+        if isinstance(error, USER_ERRORS):
+            output().explain(error)
+        else:
+            sys.excepthook(type(error), error, error.__traceback__)
+    raise SystemExit(status) from None
 
 
 @contextmanager

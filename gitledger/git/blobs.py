@@ -51,6 +51,16 @@ def read_blobs(git: SealedGit, blobs: Sequence[str], limit: int, total: int) -> 
     return found
 
 
+def read_file_of(git: SealedGit, commit: str, path: str, limit: int) -> bytes:
+    """Return at most `limit` bytes of a file in a commit, through any links within it."""
+    header, _, rest = git.run(
+        "cat-file", "--batch", "--follow-symlinks", stdin=as_lines([f"{commit}:{path}"])
+    ).partition(b"\n")
+    if header.split()[1] != b"blob":
+        raise GitError(f"git cannot read {path} in {commit}", "`git fsck` tells what is damaged.")
+    return rest[:-1][:limit]
+
+
 class _EnoughError(Exception):
     """Ends git before it has said all."""
 
@@ -74,11 +84,16 @@ class BlobDiff(NamedTuple):
     hunks: list[tuple[int, int, int]]
     """For each hunk: how many old lines come before it, how many it removes, and how many it adds."""
     text: bytes = b""
-    """The hunks themselves, in which a newline comes before every line. Empty unless asked for, or if over 2 MiB."""
+    """The hunks themselves, in which a newline comes before every line. Empty unless asked for, or if too long."""
 
 
 def diff_blobs(
-    git: SealedGit, pairs: Sequence[BlobPair], *, with_text: bool = False, with_context: bool = False
+    git: SealedGit,
+    pairs: Sequence[BlobPair],
+    *,
+    with_text: bool = False,
+    with_context: bool = False,
+    most_bytes: int = _MAX_TEXT_BYTES,
 ) -> Iterator[tuple[BlobPair, BlobDiff]]:
     """Yield the diff of each pair in which neither side is binary. No blob may be missing."""
     yield from ((pair, BlobDiff([])) for pair in pairs if pair[0] == pair[1])
@@ -93,7 +108,7 @@ def diff_blobs(
     with diff_tree(git, [" ".join(trees.decode().split())], "-p", context, "--full-index") as scanner:
         scanner.field(b"\n")
         for pair in pairs:
-            if diff := _read_diff(scanner, _MAX_TEXT_BYTES * with_text):
+            if diff := _read_diff(scanner, most_bytes * with_text):
                 yield pair, diff
         scanner.field(END)
 

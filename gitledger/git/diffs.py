@@ -76,7 +76,7 @@ def _read_header_and_entries(scanner: Scanner) -> tuple[Header, list[Entry]]:
 def _read_ordinary_commit(scanner: Scanner, missing: set[str], read_one: _PatchReader) -> Commit:
     header, entries = _read_header_and_entries(scanner)
     scanner.skip(b"\0")
-    changes, problems = [], _unsought_renames(entries)
+    changes, problems = [], unsought_renames(entries)
     for entry in entries:
         absent = [blob for blob in (entry.old_blob, entry.blob) if blob and blob in missing]
         patch = _read_patches(scanner, entry, read_one) if not absent or _has_patch(scanner, entry) else None
@@ -87,7 +87,7 @@ def _read_ordinary_commit(scanner: Scanner, missing: set[str], read_one: _PatchR
     return Commit(header, changes, [], problems)
 
 
-def _unsought_renames(entries: list[Entry]) -> list[Problem]:
+def unsought_renames(entries: list[Entry]) -> list[Problem]:
     """Report a commit in which git gave up the search for files that were both moved and edited."""
     if len(entries) <= 2 * RENAME_LIMIT:
         return []

@@ -16,8 +16,6 @@ from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_path, decode_text, encode_path, encode_person
 
 Person = tuple[str, str]
-RENAMES_OF_A_CHANGE = ("-M", "-l1000")
-"""Somebody waits for a review, so among many added and deleted files only exact renames are sought."""
 _FILE_EDIT = re.compile(r"^(\w+) (\w*).*\n\n:(\d+) \d+ (\w+) ", re.MULTILINE)
 
 
@@ -69,18 +67,18 @@ def compare_trees(git: SealedGit, old: str | None, new: str, renames: Sequence[s
     return read_entries(Scanner([output + b"\0"]))
 
 
-def compare_trees_leniently(git: SealedGit, old: str | None, new: str, renames: Sequence[str] = ("-M",)) -> list[Entry]:
-    """List the files that differ, with renames, and make do where objects are missing."""
+def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[Entry] | None:
+    """List the files that differ, with renames, and make do where blobs are missing. None means that a tree is."""
     try:
-        return compare_trees(git, old, new, renames)
+        return compare_trees(git, old, new, ("-M",))
     except GitError:
         if not (missing := git.find_missing(filter(None, (old, new)))):
             raise
     git.stand_in_for(missing)
     try:
-        return compare_trees(git, old, new, renames)
-    except GitError:  # What is missing is a tree.
-        return []
+        return compare_trees(git, old, new, ("-M",))
+    except GitError:
+        return None
 
 
 def find_blobs(git: SealedGit, commit: str, paths: Collection[str]) -> dict[str, str]:

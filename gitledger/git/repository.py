@@ -143,6 +143,14 @@ class Repository:
         """Tell whether any remote says which refs a fetch is to move."""
         return any(key.startswith("remote.") and key.endswith(".fetch") for key, _ in self._list_config())
 
+    def has_sparse_index(self) -> bool:
+        """Tell whether the index may have folders in the place of the files that are not checked out."""
+        return self._read_config().get("index.sparse") == "true"
+
+    def filters(self) -> set[str]:
+        """Return the sections of git's configuration that define a filter, such as `filter.lfs`."""
+        return {key.rpartition(".")[0] for key, _ in self._list_config() if key.startswith("filter.")}
+
     def origin_url(self) -> str:
         """Return the address of the remote `origin`, or an empty string."""
         return decode_text(os.fsencode(self._read_config().get("remote.origin.url", "")))

@@ -76,6 +76,12 @@ class SealedGit(Git):
         with (self.folder / "objects/info/alternates").open("ab") as alternates:
             alternates.write(b"\n" + bytes(objects))
 
+    def keep_blob(self, content: bytes) -> str:
+        """Store a blob in this git's own folder, and return its id. Git itself would touch the repository's copy."""
+        blob = self.run("hash-object", "--stdin", stdin=content).decode().strip()
+        self._write(f"objects/{blob[:2]}/{blob[2:]}", zlib.compress(b"blob %d\0%s" % (len(content), content)))
+        return blob
+
     def find_missing(self, hashes: Iterable[str]) -> set[str]:
         """Return the trees and blobs that the commits or their parents need and the repository lacks."""
         answer = self.run(

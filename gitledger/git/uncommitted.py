@@ -1,6 +1,7 @@
 """Reading what is staged or only in the work tree. All that git has to write for that goes to a sealed git's folder."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from gitledger.errors import GitError
 from gitledger.git.discovery import git_in
 from gitledger.git.formats import read_entries
-from gitledger.git.lookups import RENAMES_OF_A_CHANGE, empty_tree
+from gitledger.git.lookups import empty_tree
 from gitledger.git.process import Git
 from gitledger.git.records import Entry
 from gitledger.git.repository import Repository
@@ -18,7 +19,12 @@ from gitledger.git.text import decode_path, decode_text
 
 LARGEST_FILE_BYTES = 1 << 25
 # The user's configuration could have git start programs, or keep a part of our index in the git directory.
-_NO_SIDE_EFFECTS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", "-c", "core.splitIndex=false")
+_NO_SIDE_EFFECTS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "core.splitIndex=false")
+# Unlike `diff-index`, `diff` leaves a sparse index as it is. These options undo what settings could do to its output.
+_STAGED = (
+    *("diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color"),
+    *("--ita-invisible-in-index", "--ignore-submodules=none", f"-O{os.devnull}"),
+)
 
 
 class Uncommitted(NamedTuple):
@@ -34,27 +40,27 @@ class Uncommitted(NamedTuple):
 def read_uncommitted(repository: Repository, git: SealedGit, base: str | None, *, is_staged: bool) -> Uncommitted:
     """Compare the index, or the work tree with its new files, to a commit. The sealed git then has all their blobs."""
     assert repository.work_tree
-    own, base = _git_in_work_tree(repository, _index_of_a_hook(repository)), base or empty_tree(git)
-    staged = _split(own.run("diff-index", "--cached", "--ita-invisible-in-index", "--no-renames", "-z", base))
+    own, base = _git_in_work_tree(repository, git, _named_index(repository)), base or empty_tree(git)
+    staged = _split(own.run(*_STAGED, base, "--"))
     conflicts = {path for record, path in zip(staged[::2], staged[1::2], strict=True) if record.endswith(b"U")}
     states = {path: b" ".join(record.split()[1::2]) for record, path in zip(staged[::2], staged[1::2], strict=True)}
     too_large = []
     if not is_staged:
-        listed = _split(own.run("ls-files", "-z", "--modified", "--others", "--exclude-standard"))
-        sizes = {path: _size(repository.work_tree, path) for path in listed if not path.endswith(b"/")}
-        too_large = [path for path, size in sizes.items() if size > LARGEST_FILE_BYTES]
-        states |= _hash_files(repository, git, sizes.keys() - too_large, absent=b"0 " + b"0" * len(base))
+        listing = ("ls-files", "-z", *["--sparse"] * repository.has_sparse_index())  # Or else git would expand it.
+        edited = _split(own.run(*listing, "--modified", "--eol"))
+        endings = {path: record.split()[0] for record, path in (each.split(b"\t", 1) for each in edited)}
+        new = {path for path in _split(own.run(*listing, "--others", "--exclude-standard")) if path[-1:] != b"/"}
+        too_large = [path for path in (*endings, *new) if _size(repository.work_tree, path) > LARGEST_FILE_BYTES]
+        tracked, new = endings.keys() - too_large, new.difference(too_large)
+        states |= dict.fromkeys(tracked, b"0 " + b"0" * len(base))
+        with_crlf = [path for path in tracked if endings[path] in (b"i/crlf", b"i/mixed")]
+        states |= _hash_files(repository, git, tracked, new, with_crlf)
     git.run("read-tree", base)
     request = b"".join(b"%s\t%s\0" % (state, path) for path, state in states.items() if path not in conflicts)
     git.run("update-index", "-z", "--index-info", stdin=request)
-    entries = read_entries(Scanner([git.run("diff-index", "--cached", "-z", *RENAMES_OF_A_CHANGE, base) + b"\0"]))
-    return Uncommitted(entries, sorted(map(decode_path, conflicts)), sorted(map(decode_path, too_large)))
-
-
-def merging_commits(repository: Repository) -> list[str]:
-    """Return the commits that are being merged into HEAD."""
-    file = repository.git_dir / "MERGE_HEAD"
-    return file.read_text().split() if file.is_file() else []
+    return Uncommitted(
+        _compare_index(git, base), sorted(map(decode_path, conflicts)), sorted(map(decode_path, too_large))
+    )
 
 
 def current_branch(repository: Repository) -> str:
@@ -71,38 +77,94 @@ def committing_person(repository: Repository) -> list[tuple[str, str]]:
     return []
 
 
-def _hash_files(repository: Repository, git: SealedGit, paths: set[bytes], absent: bytes) -> dict[bytes, bytes]:
-    """Return the mode and blob that `git add` would give each path, line endings and filters considered."""
-    if not paths:
+def is_ignored(repository: Repository, path: str) -> bool:
+    """Tell whether git neither tracks a file of the work tree nor offers to."""
+    assert repository.work_tree
+    with suppress(GitError):
+        return bool(git_in(repository.work_tree, *_as_options(_NO_SIDE_EFFECTS)).run("check-ignore", "--", path))
+    return False
+
+
+def goes_forward(repository: Repository, submodule: Entry) -> bool:
+    """Tell whether a submodule is checked out, and shows that its new commit descends from its old one."""
+    folder = repository.work_tree and repository.work_tree / submodule.path
+    if not (folder and (folder / ".git").exists() and submodule.old_blob and submodule.blob):
+        return False
+    with suppress(GitError):
+        git_in(folder).run("merge-base", "--is-ancestor", submodule.old_blob, submodule.blob)
+        return True
+    return False
+
+
+def _compare_index(git: SealedGit, base: str) -> list[Entry]:
+    command = ("diff-index", "--cached", "-z", "-M", base)
+    try:
+        output = git.run(*command)
+    except GitError:  # To find renames, git reads blobs, and a partial clone may lack those of the base.
+        git.stand_in_for(git.find_missing([base]))
+        output = git.run(*command)
+    return read_entries(Scanner([output + b"\0"]))
+
+
+def _hash_files(
+    repository: Repository, git: SealedGit, tracked: set[bytes], new: set[bytes], with_crlf: Collection[bytes]
+) -> dict[bytes, bytes]:
+    """Return the mode and blob that `git add` would give each path that is there, line endings considered."""
+    if not tracked and not new:
         return {}
+    assert repository.work_tree
     # Git would touch its own copy of a blob in place of writing one, so here it sees none of the repository's.
     (objects := git.folder / "uncommitted").mkdir()
     places = {"GIT_INDEX_FILE": str(git.folder / "uncommitted.index"), "GIT_OBJECT_DIRECTORY": str(objects)}
-    apart = _git_in_work_tree(repository, places, "-c", "core.safecrlf=false", "-c", "core.compression=0")
-    assert repository.work_tree
-    files = [path for path in paths if not _is_folder(repository.work_tree / os.fsdecode(path))]
-    apart.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=b"\0".join([*files, b""]))
+    apart = _git_in_work_tree(repository, git, places, "core.safecrlf=false", "core.compression=0")
+    files = {path for path in tracked | new if _can_be_added(repository.work_tree, path)}
+    if with_crlf := files.intersection(with_crlf):
+        # Git leaves the line endings of a file alone if its version in the index has CRLF. Any such version will do.
+        blob = apart.run("hash-object", "-w", "--stdin", stdin=b"\r\n").strip()
+        entries = b"".join(b"100644 %s\t%s\0" % (blob, path) for path in with_crlf)
+        apart.run("update-index", "-z", "--index-info", stdin=entries)
+    _add(apart, files - new)
+    if new:  # As in `git status`, no filter is run on these. That of LFS, for one, would keep a copy of each.
+        off = [
+            f"{name}.{setting}" for name in repository.filters() for setting in ("clean=", "process=", "required=no")
+        ]
+        _add(_git_in_work_tree(repository, git, places, "core.safecrlf=false", "core.compression=0", *off), files & new)
     git.borrow(objects)
     records = (each.split(b"\t", 1) for each in _split(apart.run("ls-files", "-z", "--stage")))
-    # A submodule's commit counts once it is staged.
-    submodules = {path for path in paths if (repository.work_tree / os.fsdecode(path) / ".git").exists()}
-    return dict.fromkeys(paths - submodules, absent) | {path: record.rpartition(b" ")[0] for record, path in records}
+    return {path: record.rpartition(b" ")[0] for record, path in records}
 
 
-def _git_in_work_tree(repository: Repository, variables: dict[str, str], *options: str) -> Git:
+def _add(git: Git, paths: Collection[bytes]) -> None:
+    if paths:
+        git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
+
+
+def _git_in_work_tree(repository: Repository, git: SealedGit, variables: dict[str, str], *settings: str) -> Git:
     assert repository.work_tree
     places = (f"--git-dir={repository.git_dir}", "--work-tree=.")
-    return git_in(repository.work_tree, *places, *_NO_SIDE_EFFECTS, *options, variables=variables)
+    options = _as_options((*_NO_SIDE_EFFECTS, f"lfs.storage={git.folder / 'lfs'}", *settings))
+    return git_in(repository.work_tree, *places, *options, variables=variables)
 
 
-def _index_of_a_hook(repository: Repository) -> dict[str, str]:
-    """Under `git commit -a`, a hook is told of a temporary index. That of another repository is none of ours."""
-    index = Path(os.environ.get("GIT_INDEX_FILE", "/")).resolve()
-    return {"GIT_INDEX_FILE": str(index)} if index.parent == repository.git_dir.resolve() else {}
+def _as_options(settings: Collection[str]) -> list[str]:
+    return [word for setting in settings for word in ("-c", setting)]
 
 
-def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
+def _named_index(repository: Repository) -> dict[str, str]:
+    """A hook may be told of a temporary index, as under `git commit -a`. That of another repository is none of ours."""
+    if not (name := os.environ.get("GIT_INDEX_FILE")):
+        return {}
+    index = Path(name).resolve()
+    is_anothers = (index.parent / "HEAD").is_file() and index.parent != repository.git_dir.resolve()
+    return {"GIT_INDEX_FILE": str(index)} if index.is_file() and not is_anothers else {}
+
+
+def _can_be_added(work_tree: Path, path: bytes) -> bool:
+    """Tell whether a path is a file, a link or a submodule, and does not lie beyond a link."""
+    file = work_tree / os.fsdecode(path)
+    if os.path.realpath(file.parent) != str(file.parent):
+        return False
+    return file.is_symlink() or file.is_file() or (file / ".git").exists()
 
 
 def _size(work_tree: Path, path: bytes) -> int:

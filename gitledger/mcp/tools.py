@@ -204,7 +204,7 @@ class Review(Tool):
     narrowing = "Give a shorter range as `target`, or `staged`."
     target: str | None = None
     """A base such as `main`, for all work since the fork from it, or `A..B` for B's commits alone. By default, all
-    that is not yet on the main branch."""
+    that is not yet on the main branch, or on the maintenance branch that it follows."""
     staged: bool = False
     """Only what is staged."""
 

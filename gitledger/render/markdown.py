@@ -2,18 +2,27 @@
 
 import re
 
-# A code span shows its text as it is, so it may stay. A name goes into one, so that no forge notifies its bearer.
-_SPAN_OR_MARK = re.compile(
-    r"(?<!`)(`[^`]+`)(?!`)|(?<![\w`])(@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
-    r"|([\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_]))"
-)
+_SPAN = r"(?<!`)(?P<span>`[^`]+`)(?!`)"
+_NAME = r"(?<![\w`])(?P<name>@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
+_MARK = r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])"
+_ADDRESS = r"(?P<address>\bhttps?://(?:[^\s<>`\\|\"()\[\]]|\([\w%-]*+\)|\[\w*+\])+(?<![.,;:!?'*~]))"
+_MARKUP = re.compile("|".join([_SPAN, _ADDRESS, _NAME, _MARK]))
+_NAME_OR_MARK = re.compile(f"{_NAME}|{_MARK}")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
 
 
 def as_text(text: str) -> str:
     """Escape what Markdown would take for markup."""
-    escaped = _SPAN_OR_MARK.sub(lambda found: found[1] or (f"`{found[2]}`" if found[2] else f"\\{found[3]}"), text)
+    escaped = _MARKUP.sub(_escape, text)
     return _OPENS_A_BLOCK.sub(r"\1\\\2", escaped) if not re.match(r"\d+\.\d|#\d", escaped) else escaped
+
+
+def _escape(found: re.Match[str]) -> str:
+    if found["address"]:  # A forge links an address by itself, and a backslash in it would break that link.
+        return f"<{found[0]}>" if _NAME_OR_MARK.search(found[0]) else found[0]
+    if found["name"]:  # In a code span, no forge notifies its bearer.
+        return f"`{found[0]}`"
+    return found["span"] or f"\\{found[0]}"
 
 
 def as_code(text: str) -> str:

@@ -2,10 +2,11 @@
 
 import posixpath
 from abc import abstractmethod
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from gitledger.config import Config
 from gitledger.errors import GitledgerError, NotARepositoryError, UnindexedCommitError
@@ -50,6 +51,10 @@ class Questions(Source):
     @abstractmethod
     def trunk(self) -> str | None:
         """The full name of the ref that stands for HEAD, or None if the ledger follows the checkout."""
+
+    @abstractmethod
+    def under_settings(self, read_settings: Callable[[], Config]) -> AbstractContextManager[Self]:
+        """Offer this open ledger as it would be under other settings. Those that the user has named stay."""
 
     def ask_git(self, revision: str) -> str:
         """Return the commit of a revision that only git understands, such as `HEAD~3`."""

@@ -16,6 +16,8 @@ from gitledger.git.repository import Repository
 from gitledger.store.database import Database
 from gitledger.store.position import BuiltLayer, Inputs, Position
 
+_INPUTS_FROM_SETTINGS = {*catalog.SETTINGS.inputs, "package_settings", "entity_globs"}
+
 
 @frozen
 class Request:
@@ -178,6 +180,14 @@ def has_settings(recorded: Position, config: Config) -> bool:
     """Tell whether a ledger was derived under these settings, as far as they bear on a ledger with no repository."""
     wanted, stored = outside_inputs(RepositoryState(), config), recorded.derivations.get(catalog.SETTINGS.name, {})
     return all(stored.get(name) == wanted[name] for name in catalog.SETTINGS.inputs)
+
+
+def was_made_under(recorded: Position, config: Config) -> bool:
+    """Tell whether a ledger has all of these settings, also those that only an update can apply."""
+    wanted = outside_inputs(RepositoryState(), config)
+    stored = [*recorded.derivations.values(), *(layer.inputs for layer in recorded.layers.values())]
+    differs = any(inputs[name] != wanted[name] for inputs in stored for name in inputs.keys() & _INPUTS_FROM_SETTINGS)
+    return not differs and tuple(recorded.ref_patterns) == config.refs
 
 
 def require_known_layers(recorded: Position) -> None:

@@ -84,6 +84,8 @@ code as materialized (
 scored as (
     select
         path, partner, together_count, last_count, activity,
+        -- Once among many changes is chance.
+        (together_count > 1 or together_count = 1 and last_count <= 4) is true as is_habit,
         coalesce(strength, 0) as strength,
         coalesce(joint_strength, 0) as joint_strength,
         len(list_intersect(tests.stem, code.stem)) / greatest(len(list_distinct(tests.stem || code.stem)), 1)
@@ -93,7 +95,7 @@ scored as (
     from tests
     cross join code
     left join pairs using (path, partner)
-    where together_count > 0 or likeness > 0 or nearness >= 0.5
+    where is_habit or likeness > 0 or nearness >= 0.5
 ),
 
 best as (
@@ -114,7 +116,7 @@ from (
     (
         select
             path,
-            case when together_count > 0 and (together_count > 1 or likeness < 1)
+            case when is_habit and (together_count > 1 or likeness < 1)
                 then format('changed with {} in {} of its last {} changes', partner, together_count, last_count)
                 else 'it is named like ' || partner end,
             false,

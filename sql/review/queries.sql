@@ -1,4 +1,4 @@
--- The first three statements make the tables that all others of a review read.
+-- The first four statements make the tables that all others of a review read.
 
 -- name: hold
 -- The history of the base, with each commit's age then.
@@ -7,6 +7,14 @@ select hash, rank, person, is_routine, date, (max(rank) over () - rank) / 86400e
 from staging.commits
 semi join staging.ancestors(coalesce($base::varchar, (select min(hash) from derived.commits))) using (hash)
 where $base is not null
+
+-- name: hold_too
+-- The history of a commit that is being merged.
+insert into held
+select hash, rank, person, is_routine, date, greatest((select max(rank) from held) - rank, 0) / 86400e6
+from staging.commits
+semi join staging.ancestors($merged::varchar) using (hash)
+anti join held using (hash)
 
 -- name: trace
 -- Each change to a file in that history. `base_path` is NULL for a file that has been deleted.
@@ -68,6 +76,9 @@ select
     role = 'source' and rules.is_fragile(recent_fix_count, recent_commit_count) as is_fragile
 from counts
 order by is_fragile desc, role != 'source', recent_fix_count desc, fix_count desc, commit_count desc, path
+
+-- name: has_a_release
+select exists (from releases where hash in (select unnest($hashes::varchar[])) and not is_prerelease)
 
 -- name: may_concern_entities
 select exists (from derived.entities) or exists (from touched where change = 'added' and role != 'source')

@@ -1,61 +1,156 @@
+-- name: files_with_history
+select path from touched where old_path in (select path from past)
+
 -- name: candidates
 -- The implementation of the fixes and reverts that the change may take back. Only their text can tell.
-with prints as materialized (
-    select unnest($prints::struct(path varchar, written uinteger[], removed uinteger[])[], recursive := true)
+with changed as materialized (
+    select unnest(
+        $prints::struct(path varchar, removed integer[], written integer[], long integer[], checks integer[])[],
+        recursive := true
+    )
+),
+
+own_prints as materialized (
+    select home, print, is_removed, long.print is not null as is_long, checks.print is not null as is_a_check
+    from (
+        select path as home, unnest(removed) as print, true as is_removed from changed
+        union all
+        select path, unnest(written), false from changed
+    )
+    left join (select path as home, unnest(long) as print from changed) as long using (home, print)
+    left join (select path as home, unnest(checks) as print from changed) as checks using (home, print)
+),
+
+-- Each file of the change, and any that had its path before.
+lives as materialized (
+    select distinct past.file_key, touched.path as home from touched join past on past.path = touched.old_path
+),
+
+births as materialized (
+    select hash as birth, home from lives join past using (file_key) where change = 'added'
 ),
 
 -- A file's code may have been split off from any that lost lines when it came.
-homes as materialized (
-    select file_key, path as home, true as is_own from touched
-    union
-    select source.file_key, touched.path, false
-    from touched
-    join past as birth on birth.file_key = touched.file_key and birth.change = 'added'
-    join past as source on source.hash = birth.hash and source.deletions > 0
+sources as materialized (
+    select hash as birth, file_key from past where deletions > 0 and hash in (select birth from births)
+),
+
+fixes as materialized (
+    select hash, category = 'fix' as is_fix, confidence >= 0.8 as is_sure, is_security
+    from staging.verdicts
+    where category in ('fix', 'revert')
 ),
 
 earlier as materialized (
-    select hash, rank, file_key, path, old_blob, blob, written_prints, removed_prints
+    select hash, rank, file_key, path, old_path, old_blob, blob, written_prints, removed_prints,
+        len(written_prints) + len(removed_prints) as print_count, is_security
     from past
-    semi join homes using (file_key)
-    semi join (from staging.verdicts where category in ('fix', 'revert')) using (hash)
+    semi join (select file_key from lives union all select file_key from sources) using (file_key)
+    join fixes using (hash)
     join raw.file_changes using (hash, path)
 ),
 
--- Prints miss a short line whose neighbour has changed, and long patches have none. So the latest are tried anyway.
-signs as materialized (
-    select
-        hash, rank, earlier.path, home, is_own,
-        is_own and (earlier.old_blob, earlier.blob) is not distinct from (touched.blob, touched.old_blob)
-            as is_put_back,
-        (list_has_any(written_prints, removed) or list_has_any(removed_prints, written)) is true as shares_lines,
-        is_own and row_number() over (partition by home, is_own, written_prints is null order by rank desc, hash) <= 6
-            as is_latest
-    from earlier
-    join homes using (file_key)
-    join touched on touched.path = home
-    left join prints on prints.path = home
+earlier_prints as (
+    select hash, path, file_key, print_count, (unnest(prints) >> $neighbour_bits)::integer as print, is_written
+    from (
+        select *, written_prints as prints, true as is_written from earlier
+        union all
+        select *, removed_prints, false from earlier
+    )
 ),
 
-chosen as materialized (
-    select hash
-    from signs
-    where is_put_back or shares_lines or is_latest
-    group by hash, rank
-    order by bool_or(is_put_back) desc, bool_or(shares_lines) desc, rank desc, hash
-    limit 200
+-- The change removes lines that it wrote, or writes lines that it removed: a long one, or a good part. A short
+-- check such as `if (result)` counts only within its own file.
+sharing as materialized (
+    select hash, path, file_key, home,
+        bool_or(is_long) or count(*) >= 0.25 * any_value(print_count) as is_known_anywhere
+    from earlier_prints
+    join own_prints on own_prints.print = earlier_prints.print and is_removed = is_written
+    group by hash, path, file_key, home
+    having is_known_anywhere or bool_or(is_a_check)
+),
+
+in_own_file as (
+    select
+        hash, earlier.path, home, sharing.hash is not null as shares_lines,
+        (earlier.old_blob, earlier.blob) is not distinct from (touched.blob, touched.old_blob)
+            and (earlier.blob is distinct from earlier.old_blob or home = coalesce(earlier.old_path, touched.old_path))
+            as is_put_back,
+        -- Prints say nothing if a patch is long or only moves lines, or if the change's own lines were not read.
+        coalesce(print_count, 0) = 0 or home not in (select path from changed) as is_unprinted,
+        -- A line may have been edited again since its fix. So the latest are tried anyway, and where a check goes,
+        -- all that are about security.
+        row_number() over (partition by home order by rank desc, hash) <= 6
+            or is_security and home in (select path from changed where checks != []) as is_worth_a_try
+    from earlier
+    join lives using (file_key)
+    left join sharing using (hash, path, home)
+    join touched on touched.path = home
+    qualify is_put_back or shares_lines or touched.blob is not null and (is_unprinted or is_worth_a_try)
+),
+
+homes as materialized (
+    select hash, path, home, true as is_own, is_put_back, is_put_back or shares_lines as is_likely from in_own_file
+    union all
+    select distinct hash, path, home, false, false, true
+    from sharing
+    join births using (home)
+    semi join sources using (birth, file_key)
+    anti join lives using (file_key, home)
+    where is_known_anywhere
+    union all
+    select distinct hash, path, home, true, false, false
+    from raw.merge_changes
+    semi join fixes using (hash)
+    semi join held using (hash)
+    join (select distinct path, file_key from past semi join lives using (file_key)) using (path)
+    join lives using (file_key)
+),
+
+chosen as materialized (select distinct hash from homes),
+
+-- A fix that has neither code nor settings lies in whatever else it has but tests.
+parts as (
+    select hash, path
+    from staging.parts_of_commits('chosen')
+    qualify is_implementation
+        or not bool_or(is_implementation) over (partition by hash)
+            and (role != 'test' or bool_and(role = 'test') over (partition by hash))
 )
 
 select
     hash, path, old_blob, blob,
-    coalesce(list(home order by not is_own, home) filter (is_own or shares_lines), []),
-    bool_or(is_put_back) is true
-from (select hash, path from staging.parts_of_commits('chosen') where is_implementation)
-join raw.file_changes using (hash, path)
-left join signs using (hash, path)
-group by hash, path, old_blob, blob
-qualify count(*) over (partition by hash) <= rules.most_files_changed_together()
-order by bool_or(bool_or(is_put_back or shares_lines)) over (partition by hash) desc, hash, path
+    coalesce(list(home order by not is_own, home) filter (home is not null), []) as own_homes,
+    bool_or(is_put_back) is true,
+    is_fix,
+    is_sure,
+    is_security,
+    is_submodule is null as is_of_a_merge
+from parts
+join (
+    select hash, path, old_blob, blob, is_submodule from raw.file_changes
+    union all by name
+    select hash, path, blob from raw.merge_changes
+) using (hash, path)
+join fixes using (hash)
+left join homes using (hash, path)
+where is_submodule is not true
+group by hash, path, old_blob, blob, is_fix, is_sure, is_security, is_submodule
+qualify bool_or(own_homes != []) over (partition by hash)
+order by bool_or(bool_or(is_likely)) over (partition by hash) desc, hash, path
+
+-- name: unknown_history
+-- What keeps the ledger from knowing all fixes to the change's files.
+select
+    (select max(version) from raw.layers where name = 'changes') is distinct from $version,
+    list(distinct hash[:7])
+from raw.problems
+semi join held using (hash)
+where layer = 'changes' and kind != 'shallow_boundary' and (
+    hash not in (select hash from raw.file_changes)
+    or hash in (select hash from past semi join touched using (file_key)
+        where additions is null and problems.kind = 'missing_object' or change = 'added')
+)
 
 -- name: describe
 with undone as materialized (select unnest($hashes::varchar[]) as hash),
@@ -76,7 +171,7 @@ issues as (
 )
 
 select
-    hash, subject, category, date, person, body, confidence, is_security,
+    hash, subject, category, date, person, body, confidence, is_security, advisories,
     coalesce(issues, []) as issues, coalesce(tests, []) as tests
 from undone
 join staging.commits using (hash)

@@ -127,3 +127,13 @@ def test_the_tasks_that_it_builds_and_the_decisions_behind_the_code(shop):
     ]
     assert {each.entity_key for each in found} < set(shop.column("select entity_key from entities"))
     assert "  T-3 Task 3 (ready): the change ticks its criteria\n    open: two\n" in shop.run("review").stdout
+
+
+def test_a_fragment_a_shipped_helper_and_a_chance_companion_are_no_tests_to_run(repo):
+    for n in range(20):
+        others = {"changes/12.feature": f"{n}\n", "lib/plug/test.ex": f"{n}\n"} | (
+            {"test/mail_test.exs": "a\n"} if n == 9 else {}
+        )
+        repo.commit("Go on", {"lib/plug/conn.ex": f"n = {n}\n"} | others)
+    repo.write({"lib/plug/conn.ex": "n = 99\n", "changes/13.feature": "New\n", "lib/plug/test.ex": "99\n"})
+    assert review(repo).tests == []

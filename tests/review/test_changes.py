@@ -31,8 +31,8 @@ def test_each_form_has_its_own_files(shop):
     assert paths(shop, "middle") == loose
     assert paths(shop, "main..middle") == paths(shop, "main...middle") == [".gitignore", "first.py"]
     assert paths(shop, staged=True) == ["staged.py"]
-    assert "not both" in shop.run("review", "main", "--staged", status=1).stderr
-    assert "unknown revision 'nope'" in shop.run("review", "nope", status=1).stderr
+    assert "not both" in shop.run("review", "main", "--staged", status=4).stderr
+    assert "unknown revision 'nope'" in shop.run("review", "nope", status=4).stderr
 
 
 def test_the_main_branch_is_that_of_the_origin(shop, fix):
@@ -112,21 +112,18 @@ def test_a_shallow_clone_never_hears_that_all_is_well(shop):
     assert said.splitlines()[0].endswith("1 file. The review is incomplete.")
     assert "git fetch --unshallow" in said
     assert clone.json("review")["is_complete"] is False
-    assert "git fetch --unshallow" in clone.run("review", "main..origin/topic", status=1).stderr
+    assert "git fetch --unshallow" in clone.run("review", "main..origin/topic", status=4).stderr
 
 
 def test_a_huge_change_is_read_in_part_and_says_so(shop, fix, monkeypatch):
-    monkeypatch.setattr("gitledger.topics.review.reviewing.MOST_FILES_READ", 3)
+    monkeypatch.setattr("gitledger.topics.review.reading.MOST_BYTES_OF_PATCHES", 1 << 20)
     monkeypatch.setattr("gitledger.git.uncommitted.LARGEST_FILE_BYTES", 1 << 22)
     shop.write({f"a/{n}.py": f"n = {n}\n" for n in range(5)} | {CART: FAULTY, "dump.bin": bytes(5 << 20)})
     shop.write({"a/0.py": "n = 0\n" * 400_000})
     found = review(shop)
     assert ([each.hash for each in found.undone], len(found.files), found.is_complete) == ([fix], 6, False)
-    assert found.remarks == [
-        "Left out 1 file of over 4 MiB: dump.bin.",
-        "Only the 3 most fragile files were read. Left out: the lines of 3 more, in which a fix may be undone too.",
-        "Left out the lines of 1 file, too long or missing: a/0.py.",
-    ]
+    assert found.remarks == ["Left out the lines of files that are too large: a/0.py, dump.bin."]
+    assert shop.run("review").stdout.splitlines()[0].endswith("It undoes 1 earlier commit. The review is incomplete.")
 
 
 def test_a_fix_whose_content_git_lacks_is_not_passed_over_in_silence(shop, fix):
@@ -137,3 +134,54 @@ def test_a_fix_whose_content_git_lacks_is_not_passed_over_in_silence(shop, fix):
     found = shop.ledger.review()
     assert (found.undone, found.is_complete) == ([], False)
     assert fix[:7] in found.remarks[0]
+
+
+def files_of_git(repo):
+    return {path: path.lstat().st_mtime_ns for path in (repo.path / ".git").rglob("*") if "gitledger" not in path.parts}
+
+
+def test_no_filter_keeps_a_copy_of_a_new_file_and_an_edited_one_is_still_filtered(shop, fix):
+    shop.git("config", "filter.keep.clean", "tee .git/kept")
+    shop.git("config", "filter.keep.required", "true")
+    shop.git("config", "filter.plain.clean", "sed s/TOTAL/sum/")
+    shop.commit("Filter", {".gitattributes": "*.bin filter=keep\n*.py filter=plain\n"})
+    shop.write({"new.bin": "large\n", CART: FAULTY.replace("sum", "TOTAL")})
+    before = files_of_git(shop)
+    assert [(each.hash, each.line) for each in review(shop).undone] == [(fix, 3)]
+    assert (paths(shop), files_of_git(shop)) == (["new.bin", CART], before)
+
+
+@pytest.mark.parametrize("staged", [True, False])
+def test_a_sparse_index_is_not_expanded_into_the_object_store(shop, fix, staged):
+    shop.git("sparse-checkout", "set", "--cone", "--sparse-index", "shop")
+    shop.write({CART: FAULTY})
+    shop.git("add", CART)
+    before = files_of_git(shop)
+    assert (undone(shop, staged=staged), paths(shop, staged=staged)) == ([fix], [CART])
+    assert files_of_git(shop) == before
+
+
+def test_a_folder_may_be_moved_and_leave_a_link_in_its_place(shop, fix):
+    (shop.path / "shop").rename(shop.path / "store")
+    (shop.path / "shop").symlink_to("store")
+    shop.write({"store/cart.py": FAULTY})
+    assert (paths(shop), undone(shop)) == (["shop", "store/cart.py"], [fix])
+
+
+@pytest.mark.parametrize("setting", [{}, {".gitattributes": "* text=auto\n"}])
+def test_a_file_that_was_committed_with_crlf_keeps_it(shop, fix, setting):
+    shop.commit("Use CRLF", {CART: FIXED.replace("\n", "\r\n")})
+    shop.git("config", "core.autocrlf", "false" if setting else "input")
+    shop.write(setting | {CART: FAULTY.replace("\n", "\r\n")})
+    assert [(each.hash, each.line) for each in review(shop).undone] == [(fix, 3)]
+
+
+def test_a_hook_may_be_given_an_index_anywhere_but_in_another_repository(shop, fix, tmp_path, monkeypatch):
+    other = shop.copy(tmp_path / "other")
+    shop.write({CART: FAULTY})
+    monkeypatch.setenv("GIT_INDEX_FILE", str(tmp_path / "index"))
+    shop.git("add", "-A")
+    assert undone(shop, staged=True) == [fix]
+    (tmp_path / "index").replace(shop.path / ".git/index")
+    monkeypatch.setenv("GIT_INDEX_FILE", str(shop.path / ".git/index"))
+    assert undone(other, staged=True) == []

@@ -1,5 +1,6 @@
 """Review where people work: in a hook, in a pull request, in CI and as a command of git."""
 
+import html
 import os
 import re
 import shutil
@@ -63,7 +64,7 @@ def test_in_a_comment_the_repositorys_text_stays_text(shop):
 
 
 def test_a_ledger_from_the_cache_of_the_documented_job_is_taken_up(shop, fix, tmp_path):
-    [folder] = re.findall(r"path: (\S+)", (ROOT / "docs/review.md").read_text())
+    [folder] = set(re.findall(r"path: (\S+)", (ROOT / "docs/review.md").read_text()))
     subprocess.run(["tar", "-cf", tmp_path / "cache.tar", folder], cwd=shop.path, check=True)
     shop.branch("topic")
     shop.commit("Tidy", {CART: FAULTY})
@@ -74,3 +75,17 @@ def test_a_ledger_from_the_cache_of_the_documented_job_is_taken_up(shop, fix, tm
     assert clone.ledger.update().commits_added == 1
     assert clone.ledger.status().layers == ["changes", "commits", "entities", "lines"]
     assert [each["hash"] for each in clone.json("review", "origin/main..origin/topic")["undone"]] == [fix]
+
+
+@pytest.mark.parametrize(
+    "address", ["https://shop.test/bugs?id=7&view=all", "https://shop.test/@shop/cart", "https://shop.test/_a_/b_(c)"]
+)
+def test_an_address_stays_whole_in_a_comment(shop, address):
+    mended = shop.commit(
+        f"fix: the limit\n\nSee {address}. {'Word ' * 35}{address}", {CART: FIXED.replace("> 20", ">= 20")}
+    )
+    shop.write({CART: FIXED})
+    page = MarkdownIt().render(shop.run("review", "--format", "markdown").stdout)
+    assert mended[:7] in page
+    assert set(re.findall(r'href="(.*?)"', page)) == {html.escape(address)}
+    assert page.count("https") == page.count(html.escape(address))

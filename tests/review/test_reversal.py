@@ -2,10 +2,12 @@
 
 import pytest
 
+from gitledger.topics.review.base_files import BaseFiles
+from gitledger.topics.review.lost_checks import CheckFinder
 from gitledger.topics.review.patches import Patch
-from gitledger.topics.review.undoing import Undoer
+from gitledger.topics.review.undoing import Undoer, effects_of
 
-CHECKS = [f"    check_{number}(cart_{number}, limit_{number})" for number in range(10)]
+STEPS = [f"    step_{number}(cart_{number}, limit_{number})" for number in range(10)]
 
 
 def patch(*lines):
@@ -15,6 +17,8 @@ def patch(*lines):
 
 @pytest.mark.parametrize(("dropped_count", "is_undone"), [(10, True), (8, True), (5, False), (1, False)])
 def test_most_of_an_edit_must_go(dropped_count, is_undone):
-    [fix] = patch(*(f"+{line}" for line in CHECKS)).edits
-    change = patch(*(("-" if number < dropped_count else " ") + line for number, line in enumerate(CHECKS)))
-    assert any(Undoer([change]).places(fix, change)) == is_undone
+    [fix] = effects_of([patch(*(f"+{line}" for line in STEPS))])
+    change = patch(*(("-" if number < dropped_count else " ") + line for number, line in enumerate(STEPS)))
+    files = BaseFiles([change], read=lambda _: b"")
+    answer = Undoer(files, CheckFinder(files)).answer(fix, change)
+    assert bool(answer and answer.takes_back) == is_undone

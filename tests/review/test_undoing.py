@@ -3,6 +3,7 @@
 import pytest
 
 from tests.review.shop import AVERAGE, CART, FAULTY, FIXED, GUARD, OTHERS, TEST, review, undone
+from tests.support import lines
 
 
 def test_a_refactoring_that_drops_a_fix_is_named_with_its_message_issue_and_test(shop, fix):
@@ -23,6 +24,12 @@ def test_a_refactoring_that_drops_a_fix_is_named_with_its_message_issue_and_test
         "is_security": False,
         "date": None,
         "confidence": None,
+        "advisories": [],
+        "share": 1,
+        "checks": [
+            {"kind": "condition", "change": "removed", "path": CART, "line": 3, "code": "if not items:"},
+            {"kind": "early exit", "change": "removed", "path": CART, "line": 4, "code": "return 0"},
+        ],
     }
     assert answer["tests"] == [{"path": TEST, "reason": f"it came with {fix[:7]}, which this undoes"}]
     failed = shop.run("review", "--fail-on", "undone", status=1)
@@ -142,3 +149,83 @@ def test_only_what_the_base_holds_is_evidence(shop, fix):
     assert (now.undone, now.companions, now.tests, now.files, now.reviewers) == (
         *(then.undone, then.companions, then.tests, then.files, then.reviewers),
     )
+
+
+def test_a_fix_of_many_files_is_found(shop):
+    shop.commit("Add the parts", {f"parts/p{n}.py": f"size_{n} = limit\n" for n in range(40)})
+    mended = shop.commit("fix: off by one", {f"parts/p{n}.py": f"size_{n} = limit - 1\n" for n in range(40)})
+    shop.git("revert", "-n", "HEAD")
+    assert [(each.hash, each.is_whole) for each in review(shop).undone] == [(mended, True)]
+
+
+@pytest.mark.parametrize("line", ["    return size > most\n", "    if a > b: skip()\n"])
+def test_a_short_line_is_found_after_its_neighbour_changed_and_many_later_fixes(shop, line):
+    def text(sign, above="prepare()", count=0):
+        return f"def fits(size):\n    {above}\n{line.replace('>', sign)}" + "\n" * 8 + lines(count)
+
+    shop.commit("Add", {"fits.py": text(">")})
+    mended = shop.commit("fix: off by one", {"fits.py": text(">=")})
+    shop.commit("Rename", {"fits.py": text(">=", "set_up()")})
+    for count in range(1, 8):
+        shop.commit(f"fix: crash {count}", {"fits.py": text(">=", "set_up()", count)})
+    shop.write({"fits.py": text(">", "set_up()", 7)})
+    assert undone(shop) == [mended]
+
+
+@pytest.mark.parametrize("gap", ["", "\n\n"], ids=["in one edit", "apart"])
+def test_hundreds_of_undone_fixes_are_all_named_and_fit_a_comment(repo, gap):
+    def text(count):
+        return "".join(f"size_{n} = limit_{n}{' - 1' * (n < count)}\n{gap}" for n in range(250)).encode()
+
+    body = "A long story. " * 30
+    repo.import_commits(
+        [("Start", {"a.py": text(0)})] + [(f"fix: size {n}\n\n{body}", {"a.py": text(n)}) for n in range(1, 251)]
+    )
+    repo.git("reset", "-q", "--hard")
+    repo.write({"a.py": text(0)})
+    found = review(repo)
+    assert (len(found.undone), found.is_complete) == (250, True)
+    comment = repo.run("review", "--format", "markdown").stdout
+    assert 60_000 < len(comment) < 65_536
+    assert all(each.hash[:7] in comment for each in found.undone)
+
+
+def test_a_fix_that_only_swaps_two_statements_is_found(shop):
+    first, second = "        args = context.protected + context.args\n", "        context = inner\n"
+    start, end = "def walk(context):\n    with enter(context) as inner:\n", "    return args\n" + "\n" * 8
+    shop.commit("Add", {"walk.py": start + first + second + end})
+    mended = shop.commit("fix: nested groups", {"walk.py": start + second + first + end})
+    for count in range(1, 8):
+        shop.commit(f"fix: crash {count}", {"walk.py": start + second + first + end + lines(count)})
+    shop.write({"walk.py": start + first + second + end + lines(7)})
+    assert undone(shop) == [mended]
+
+
+def test_a_file_that_a_fix_deleted_comes_back(shop):
+    shop.commit("Add", {"shop/shadow.py": lines(5)})
+    mended = shop.commit("fix: crash from a module that shadows another", {"shop/shadow.py": None})
+    shop.write({"shop/shadow.py": lines(5)})
+    assert undone(shop) == [mended]
+
+
+def test_what_a_merge_fixed_by_itself_is_found(shop):
+    shop.branch("side")
+    shop.commit("Aside", {"side.py": "a = 1\n"})
+    shop.switch("main")
+    mended = shop.merge("side", {CART: FIXED.replace("> 20", ">= 20")}, "fix: crash on a cart of twenty")
+    shop.write({CART: FIXED})
+    assert undone(shop) == [mended]
+
+
+def test_a_rewrite_to_the_same_effect_that_drops_a_fixs_scaffolding_undoes_nothing(shop):
+    def text(opening, guard, closing):
+        body = "    name, rest = part.split(';', 2)\n    name.strip!\n    weight = weigh(rest)\n    [name, weight]\n"
+        return {"accept.rb": f"def parse(header)\n  {opening} do |part|\n{guard}{body}  end\n{closing}end\n"}
+
+    guard = "    part.strip!\n    next if part.empty?\n\n"
+    shop.commit("Add", text("header.to_s.split(',').map", "", ""))
+    shop.commit(
+        "fix: empty parts", text("parts = header.to_s.split(',')\n\n  parts.map!", guard, "  parts.compact!\n  parts\n")
+    )
+    shop.write(text("header.to_s.split(',').filter_map", guard, ""))
+    assert undone(shop) == []

@@ -1,32 +1,70 @@
 """`gitledger review`."""
 
-from typing import Annotated, Literal
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from gitledger.cli import console
 from gitledger.cli.options import ReadingOptions, command
 from gitledger.errors import GitledgerError
+from gitledger.render.values import some_of
+
+if TYPE_CHECKING:
+    from gitledger.topics.review.records import Review
 
 ReviewFormat = Literal["text", "markdown", "json"]
+_UNDONE, _INCOMPLETE, _ERROR = 1, 3, 4
 
 
 @command
 def review(
     options: ReadingOptions,
-    target: Annotated[str | None, Argument(metavar="[BASE or A..B]", help="By default, the main branch.")] = None,
+    target: Annotated[
+        str | None, Argument(metavar="[BASE or A..B]", help="By default, the nearest main or maintenance branch.")
+    ] = None,
     staged: Annotated[bool, Option("--staged", help="Only what is staged.")] = False,
     format: Annotated[ReviewFormat, Option(case_sensitive=False, help="Text, a comment, or one JSON object.")] = "text",
-    fail_on: Annotated[Literal["undone"] | None, Option(help="Exit with 1 if a fix is undone.")] = None,
+    fail_on: Annotated[
+        list[str] | None,
+        Option(metavar="undone,incomplete", help="Exit with 1 if a fix is undone, or with 3 if not all was read."),
+    ] = None,
 ) -> None:
-    """Say what history knows about the change in hand."""
-    from gitledger.topics.review.text import write_review  # Slow to import.
+    """Say what history knows about the change in hand. An error has the status 4."""
+    reasons = {word.strip().lower() for words in fail_on or () for word in words.split(",")}
+    if unknown := reasons - {"undone", "incomplete"}:
+        raise BadParameter(f"--fail-on takes undone and incomplete, not {min(unknown)!r}")
+    if staged and not target and (pushed := _range_of_pre_commit()):
+        target, staged = pushed, False
+    found = _write_review(options, target, staged, format)
+    if "undone" in reasons and found.undone:
+        cause = f"the change undoes {some_of([each.hash[:7] for each in found.undone], 10)}"
+        console.fail(GitledgerError(cause, "Put that code back, or if it is meant, go on without --fail-on."), _UNDONE)
+    if "incomplete" in reasons and not found.is_complete:
+        console.fail(GitledgerError("the review is incomplete", " ".join(found.remarks)), _INCOMPLETE)
 
-    with options.session().open_ledger(is_about_history=False) as ledger:  # A review says itself what it lacks.
-        found = ledger.review(target, staged=staged)
-        write_review(console.output(format), ledger, found)
-    if fail_on and found.undone:
-        hashes = ", ".join(each.hash[:7] for each in found.undone)
-        raise GitledgerError(
-            f"the change undoes {hashes}", "Put that code back, or if it is meant, go on without --fail-on."
-        )
+
+def _write_review(options: ReadingOptions, target: str | None, staged: bool, format: str) -> "Review":
+    """Write the review and return it, or else end with the status of an error."""
+    from gitledger.topics.review.text import write_failure, write_review  # Slow to import.
+
+    output, found = console.output(format), None
+    try:
+        with options.session().open_ledger(is_about_history=False) as ledger:  # A review says itself what it lacks.
+            write_review(output, ledger, found := ledger.review(target, staged=staged))
+        output.stream.flush()
+    except Exception as error:
+        if found and isinstance(error, BrokenPipeError):  # A reader such as `head` has left. The verdict stands.
+            return found
+        if format == "markdown" and not found:
+            with suppress(OSError):
+                write_failure(output, error)
+        console.fail(error, _ERROR)
+    return found
+
+
+def _range_of_pre_commit() -> str | None:
+    """Under `pre-commit run --from-ref A --to-ref B`, and before a push, nothing is staged. Those commits are meant."""
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    return f"{start}..{end}" if start and end else None

@@ -39,7 +39,7 @@ class EntityReader:
         else:
             entries = commit.entries
             if header.hash in self._git.shallow:  # Its changes are unknown, but its files must count.
-                entries = compare_trees_leniently(self._git, None, header.hash)
+                entries = compare_trees_leniently(self._git, None, header.hash) or []
             changes = self.compare(entries, header.parents[0] if header.parents else None)
         return changes, list(self._problems.values())
 
@@ -85,7 +85,7 @@ class EntityReader:
         sides = [(change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths]
         if all(change.blob and old_blob for change, old_blob in sides):
             return [Entry("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides]
-        entries = compare_trees_leniently(self._git, merge.header.parents[index], merge.header.hash)
+        entries = compare_trees_leniently(self._git, merge.header.parents[index], merge.header.hash) or []
         return [entry for entry in entries if entry.change != "modified" or entry.path in paths]
 
     def _merged(self, parents: list[Part], new: Part) -> PartChange:

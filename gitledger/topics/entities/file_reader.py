@@ -92,7 +92,7 @@ class EntityFiles:
                 if edit.old_blob.strip("0"):
                     yield edit.parent, path, edit.old_mode, edit.old_blob
                     continue
-                entries = compare_trees_leniently(self._git, edit.parent, edit.hash) if edit.parent else []
+                entries = (edit.parent and compare_trees_leniently(self._git, edit.parent, edit.hash)) or []
                 if moved := next((each for each in entries if each.path == path and each.old_blob), None):
                     yield edit.parent, moved.old_path, moved.old_mode, moved.old_blob or ""
                     start = edit.parent, moved.old_path

@@ -48,6 +48,13 @@ def changes_only_comments(language: Language, hunks: bytes, first_code: int, add
     return all(_keeps_code(hunk, comment) for hunk in hunks.split(b"\n@@ ")[1:])
 
 
+def without_comments(language: Language, text: bytes) -> bytes:
+    """Return a whole file without its comments and docstrings. Each line keeps its number."""
+    if language.comments is None:
+        return text
+    return _COMMENTS[language.comments].sub(lambda found: found[1] or b"\n" * found[0].count(b"\n"), text)
+
+
 def _may_differ_in_comment(line: bytes, added: bytes, removed: bytes) -> bool:
     """Tell whether a line's code is on both sides, and has a comment on one. That settles most patches fast."""
     code = line.partition(b"//")[0].partition(b"/*")[0].partition(b" # ")[0].rstrip()

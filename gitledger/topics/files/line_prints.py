@@ -1,13 +1,19 @@
-"""Prints of the lines of code that a patch writes and removes. They show when one commit mends another's own lines."""
+"""Prints of the lines of code that a patch writes and removes. They show when one commit mends another's own lines.
 
+A print is a checksum of a line without its layout. A short line may stand in several places of a file, so the low bits
+of its print also take in the line before it. The high bits always depend on the line alone, and so find it again after
+its neighbour has changed.
+"""
+
+from collections.abc import Iterable
 from zlib import crc32
 
 from gitledger.topics.files.code_lines import LOGIC
 from gitledger.topics.files.layout import ink
 
-# A shorter line may stand in several places of a file, so its print takes in the line before it.
-_LEAST_INK_ALONE = 25
-_NO_INK = [crc32(b"")]
+NEIGHBOUR_BITS = 10
+_NEIGHBOUR_MASK = (1 << NEIGHBOUR_BITS) - 1
+LEAST_INK_ALONE = 25
 
 
 def print_lines(hunks: bytes) -> tuple[list[int], list[int]]:
@@ -16,16 +22,23 @@ def print_lines(hunks: bytes) -> tuple[list[int], list[int]]:
         return [], []
     # This runs for every line of history, so it calls nothing that it can do for all lines at once.
     marks, lines = zip(*found, strict=True)
-    written, removed = list[bytes](), list[bytes]()
+    written, removed = set[int](), set[int]()
     old = new = b""
     for mark, code in zip(marks, ink(b"\n".join(lines)).split(b"\n"), strict=True):
         if mark == b" ":
             old = new = code
-        elif mark == b"+":
-            written.append(new + code if 0 < len(code) < _LEAST_INK_ALONE else code)
-            new = code
+            continue
+        if mark == b"+":
+            prints, neighbour, new = written, new, code
         else:
-            removed.append(old + code if 0 < len(code) < _LEAST_INK_ALONE else code)
-            old = code
-    ours, theirs = set(map(crc32, written)), set(map(crc32, removed))
-    return sorted(ours.difference(theirs, _NO_INK)), sorted(theirs.difference(ours, _NO_INK))
+            prints, neighbour, old = removed, old, code
+        if len(code) >= LEAST_INK_ALONE:
+            prints.add(crc32(code))
+        elif code:
+            prints.add(crc32(code) ^ (crc32(neighbour) & _NEIGHBOUR_MASK))
+    return sorted(written - removed), sorted(removed - written)
+
+
+def high_bits_of_prints(lines: Iterable[bytes]) -> set[int]:
+    """Return the part of each line's print that does not depend on its neighbour."""
+    return {crc32(code) >> NEIGHBOUR_BITS for code in ink(b"\n".join(lines)).split(b"\n") if code}

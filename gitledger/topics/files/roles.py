@@ -59,7 +59,10 @@ _PLAN_TO_ADD_TESTS = _RULES.add(
 _NAMED_AS_A_TEST = _RULES.add(
     r"(^|/)(specs?/|(test[-_][^/]*|tests?|conftest)\.[a-z]+$)|[-_.](tests?|spec|unittest|test-d)\.[a-z]+$"
 )
-_SHIPPED_TEST_MODULE = _RULES.add(r"(^|/)src/[^/]+/test\.py$")
+# A library may ship helpers for the tests of its users.
+_SHIPPED_TEST_MODULE = _RULES.add(r"(^|/)(src|lib)/[^/]+/test\.(py|rb|ex)$")
+# Towncrier names a fragment for its issue and its type, as in `12.feature`. That is no scenario of Cucumber's.
+_NEWS_FRAGMENT = _RULES.add(r"(^|/)((changes|changelog(\.d)?|news|newsfragments)/[^/]+|\d+)\.feature$")
 
 # These are for the path as it is written.
 _TEST_CLASS = Pattern(r"([a-z0-9](Tests?|TestCase|IT)\.[a-z]+|[a-z0-9]Spec\.(scala|groovy|kt|hs))$")
@@ -88,6 +91,7 @@ def role_of(path: str) -> str:
         ("vendored", _VENDORED in found),
         ("ci", _CI in found),
         ("dependency", _DEPENDENCY in found),
+        ("doc", _NEWS_FRAGMENT in found),
         ("test", _is_test(path, language, found)),
         ("generated", _GENERATED in found),
         ("doc", is_prose and _CMAKE_LISTS not in found),

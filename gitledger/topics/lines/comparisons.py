@@ -39,7 +39,7 @@ def compare_commits(git: SealedGit, commits: Sequence[Commit]) -> Iterator[Compa
     others = [(each, compare_entries(each.entries)) for each in commits if not each.is_merge or each.changes is None]
     for commit, comparisons in (*others, *_compare_merges(git, merges)):
         if commit.changes is None and commit.header.tree not in git.missing:
-            yield commit, compare_entries(compare_trees_leniently(git, None, commit.header.hash))
+            yield commit, compare_entries(compare_trees_leniently(git, None, commit.header.hash) or [])
         else:
             yield commit, comparisons
 

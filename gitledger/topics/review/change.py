@@ -1,27 +1,22 @@
 """Which change is meant: where it starts, its commits and its files."""
 
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from attrs import frozen
+from attrs import Factory, evolve, frozen
 
-from gitledger.errors import QueryError
+from gitledger.errors import GitError, QueryError
 from gitledger.git import uncommitted
-from gitledger.git.lookups import (
-    RENAMES_OF_A_CHANGE,
-    Person,
-    compare_trees_leniently,
-    find_fork,
-    list_commits,
-    read_headers,
-)
+from gitledger.git.branches import list_branches
+from gitledger.git.diffs import unsought_renames
+from gitledger.git.lookups import Person, compare_trees_leniently, find_fork, list_commits, read_headers
+from gitledger.git.merging import merging_commits, without_other_side
 from gitledger.git.records import Entry, Header
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
-from gitledger.render.values import counted, some_of
+from gitledger.topics.review.bases import choose_base
+from gitledger.topics.review.gaps import UNSHALLOW, Gap, Gaps
 from gitledger.topics.window import split_range
-
-UNSHALLOW = "`git fetch --unshallow` gets it; in GitHub Actions, check out with `fetch-depth: 0`."
-_MAIN_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/master")
 
 
 @frozen
@@ -34,78 +29,115 @@ class Change:
     commits: list[Header]
     branch: str
     authors: list[Person]
-    gaps: list[str]
-    """What is missing from it, in sentences."""
+    merged: list[str] = Factory(list)
+    """The commits that are being merged in. The old side of each entry has their work already."""
 
 
-def find_change(repository: Repository, git: SealedGit, target: str | None, *, is_staged: bool) -> Change:
-    """Return the change that `A..B`, a base, or nothing stands for."""
-    if target and is_staged:
-        raise QueryError("what is staged is always compared with HEAD", "Give a base or --staged, not both.")
-    if target and ".." in target:
+@frozen
+class ChangeFinder:
+    """Finds the change that `A..B`, a base, or nothing stands for."""
+
+    repository: Repository
+    git: SealedGit
+    gaps: Gaps
+    has_a_release: Callable[[Collection[str]], bool]
+    """Tells whether one of some commits is a release."""
+
+    def find(self, target: str | None, *, is_staged: bool) -> Change:
+        if target and is_staged:
+            raise QueryError("what is staged is always compared with HEAD", "Give a base or --staged, not both.")
+        change = self._range(target) if target and ".." in target else self._work_in_hand(target, is_staged)
+        if unsought_renames(change.entries):
+            self.gaps.add(Gap.RENAMES)
+        for each in change.entries:
+            is_moved = each.is_submodule and each.old_blob and each.blob and each.old_blob != each.blob
+            if is_moved and not uncommitted.goes_forward(self.repository, each):
+                self.gaps.add(Gap.SUBMODULE, each.path)
+        return change
+
+    def _range(self, target: str) -> Change:
         # As in `git diff`, three dots mean the fork too.
         start, end = split_range(target.replace("...", "..", 1))
-        tip = repository.resolve(end)
-        return _committed(git, target, _fork(git, start, repository.resolve(start), [tip]), tip, end)
-    head, gaps = _try_to_resolve(repository, "HEAD"), list[str]()
-    if is_staged or not head:
-        return _uncommitted(repository, git, head, head, "what is staged" if is_staged else "", gaps, is_staged)
-    tips = [head, *uncommitted.merging_commits(repository)]
-    if name := target or next((name for name in _MAIN_BRANCHES if _try_to_resolve(repository, name)), None):
-        base, scope = _fork(git, name, repository.resolve(name), tips), f"the work since the fork from {name}"
-    else:
-        base, scope = head, ""
-        gaps.append("There is no main branch to compare with, so commits are left out. Name a base to have them too.")
-    if not repository.work_tree:
-        return _committed(git, scope, base, head, "")
-    return _uncommitted(repository, git, base, head, scope, gaps, is_staged=False)
+        tip = self._resolve(end)
+        return self._committed(target, self._fork(start, self._resolve(start), [tip]), tip, end)
 
+    def _work_in_hand(self, target: str | None, is_staged: bool) -> Change:
+        head = None
+        with suppress(QueryError):
+            head = self.repository.resolve("HEAD")
+        if is_staged or not head:
+            return self._uncommitted(head, head, "what is staged" if is_staged else "the work tree", is_staged)
+        tips, base, scope = [head, *merging_commits(self.repository)], head, "the work tree"
+        if target:
+            base, scope = self._fork(target, self._resolve(target), tips), f"the work since the fork from {target}"
+        elif branch := choose_base(self.git, list_branches(self.repository), [head], self.has_a_release):
+            base = self._fork(branch.short_name, branch.hash, tips)
+            scope = f"the work since the fork from {branch.short_name}"
+        else:
+            self.gaps.add(Gap.NO_BASE)
+        if not self.repository.work_tree:
+            return self._committed(scope, base, head, "")
+        return self._uncommitted(base, head, scope, is_staged=False)
 
-def _committed(git: SealedGit, scope: str, base: str, tip: str, branch: str) -> Change:
-    commits = _commits_between(git, base, tip)
-    entries = compare_trees_leniently(git, base, tip, RENAMES_OF_A_CHANGE)
-    return Change(scope, base, entries, commits, branch, _authors(commits), [])
+    def _committed(self, scope: str, base: str, tip: str, branch: str) -> Change:
+        commits = self._commits_between(base, tip)
+        if (entries := compare_trees_leniently(self.git, base, tip)) is None:
+            self.gaps.add(Gap.TREES)
+        return Change(scope, base, entries or [], commits, branch, _authors(commits))
 
+    def _uncommitted(self, base: str | None, head: str | None, scope: str, is_staged: bool) -> Change:
+        if not self.repository.work_tree:
+            raise QueryError(
+                "a bare repository has nothing staged or uncommitted", "Give a range, such as main..topic."
+            )
+        try:
+            found = uncommitted.read_uncommitted(self.repository, self.git, base, is_staged=is_staged)
+        except GitError:
+            if not head or base == head or compare_trees_leniently(self.git, None, base or head) is not None:
+                raise
+            self.gaps.add(Gap.TREES)
+            return self._uncommitted(head, head, scope, is_staged)
+        for gap, paths in ((Gap.CONFLICT, found.conflicts), (Gap.TOO_LARGE, found.too_large)):
+            for path in paths:
+                self.gaps.add(gap, path)
+        commits = self._commits_between(base, head) if base and head else []
+        authors = _authors(commits) + uncommitted.committing_person(self.repository)
+        change = Change(scope, base, found.entries, commits, uncommitted.current_branch(self.repository), authors)
+        for other in merging_commits(self.repository) if head else ():
+            change = self._without_side(change, head or other, other, {*found.conflicts, *found.too_large})
+        return change
 
-def _uncommitted(
-    repository: Repository,
-    git: SealedGit,
-    base: str | None,
-    head: str | None,
-    scope: str,
-    gaps: list[str],
-    is_staged: bool,
-) -> Change:
-    if not repository.work_tree:
-        raise QueryError("a bare repository has nothing staged or uncommitted", "Give a range, such as main..topic.")
-    found = uncommitted.read_uncommitted(repository, git, base, is_staged=is_staged)
-    if found.conflicts:
-        gaps.append(f"Left out for conflicts that are not resolved yet: {some_of(found.conflicts)}.")
-    if found.too_large:
-        size = f"{uncommitted.LARGEST_FILE_BYTES >> 20} MiB"
-        gaps.append(f"Left out {counted(len(found.too_large), 'file')} of over {size}: {some_of(found.too_large)}.")
-    commits = _commits_between(git, base, head) if base and head else []
-    authors = _authors(commits) + uncommitted.committing_person(repository)
-    branch = uncommitted.current_branch(repository)
-    return Change(scope or "the work tree", base, found.entries, commits, branch, authors, gaps)
+    def _without_side(self, change: Change, head: str, other: str, left_out: set[str]) -> Change:
+        """Take out of a change what comes in by a merge, unless the base has that already."""
+        assert change.base
+        if find_fork(self.git, other, change.base) == other:
+            return change
+        fork = find_fork(self.git, other, head, change.base)
+        if (entries := without_other_side(self.git, change.entries, change.base, fork, other)) is None:
+            self.gaps.add(Gap.MERGED_TREES)
+            return change
+        return evolve(
+            change, entries=[each for each in entries if each.path not in left_out], merged=[*change.merged, other]
+        )
 
+    def _resolve(self, revision: str) -> str:
+        try:
+            return self.repository.resolve(revision)
+        except QueryError as error:
+            if self.git.shallow:
+                raise QueryError(f"{error.cause} in this shallow clone", UNSHALLOW) from error
+            raise
 
-def _fork(git: SealedGit, name: str, start: str, tips: list[str]) -> str:
-    if fork := find_fork(git, start, *tips):
-        return fork
-    if git.shallow:
-        raise QueryError(f"this shallow clone lacks the history in which the change forks from {name}", UNSHALLOW)
-    raise QueryError(f"the change has no history in common with {name}", "Name another base.")
+    def _fork(self, name: str, start: str, tips: list[str]) -> str:
+        if fork := find_fork(self.git, start, *tips):
+            return fork
+        if self.git.shallow:
+            raise QueryError(f"this shallow clone lacks the history in which the change forks from {name}", UNSHALLOW)
+        raise QueryError(f"the change has no history in common with {name}", "Name another base.")
 
-
-def _try_to_resolve(repository: Repository, revision: str) -> str | None:
-    with suppress(QueryError):
-        return repository.resolve(revision)
-    return None
-
-
-def _commits_between(git: SealedGit, base: str, tip: str) -> list[Header]:
-    return read_headers(git, [each.hash for each in list_commits(git, [tip], [base])]) if base != tip else []
+    def _commits_between(self, base: str, tip: str) -> list[Header]:
+        hashes = [each.hash for each in list_commits(self.git, [tip], [base])] if base != tip else []
+        return read_headers(self.git, hashes)
 
 
 def _authors(commits: list[Header]) -> list[Person]:

@@ -72,8 +72,8 @@ def find_candidates(database: Database, git: SealedGit, base: str, patches: Mapp
 
 def signs(candidate: Candidate, patches: Mapping[str, Patch]) -> dict[str, float]:
     """Return what speaks for or against a file's having been forgotten."""
-    edits = patches[candidate.partner].edits if candidate.partner in patches else []
-    growth = sum(len(edit.added_tokens) - len(edit.removed_tokens) for edit in edits)
+    edits = patches[candidate.partner].edits_beyond_layout if candidate.partner in patches else []
+    growth = sum(edit.added_tokens.total() - edit.removed_tokens.total() for edit in edits)
     is_test, is_doc = candidate.role == "test", candidate.role == "doc"
     return {
         "always": 1,
@@ -123,7 +123,7 @@ def _reason(candidate: Candidate) -> str:
 
 def _dropped(patches: Mapping[str, Patch]) -> tuple[set[bytes], set[bytes]]:
     """Return the names and versions, and the lines, that the change removes and writes nowhere else."""
-    edits = [edit for patch in patches.values() for edit in patch.edits]
+    edits = [edit for patch in patches.values() for edit in patch.edits_beyond_layout]
     removed = {line.strip() for edit in edits for line in edit.removed}
     kept = {line.strip() for edit in edits for line in edit.above + edit.added + edit.below}
     words = set(_words(b"\n".join(removed))).difference(_words(b"\n".join(kept)))

@@ -2,16 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from attrs import frozen
 
-from gitledger.git.blobs import BlobPair, diff_blobs, find_missing_blobs
-from gitledger.git.sealed import SealedGit
-from gitledger.topics.files.code_lines import LOGIC
+from gitledger.topics.files.code_lines import LOGIC, is_statement
 from gitledger.topics.files.languages import language_of
 from gitledger.topics.files.layout import compare_layout, ink, split_tokens
 
@@ -21,6 +19,7 @@ Phrase = tuple[bytes, ...]
 _PHRASE_LENGTH = 4
 _LEAST_INK_OF_A_LANDMARK = 4
 _HUNK = re.compile(rb"\n@@ -(\d+).*((?:\n[^@].*|\n(?=\n))*)")
+_NAME = re.compile(rb"[A-Za-z_]\w*")
 _NO_NEWLINE_NOTE = re.compile(rb"\n\\.*")
 
 
@@ -44,8 +43,12 @@ class Shift(NamedTuple):
             lost.update(each.lost)
         return cls(gained - lost, lost - gained)
 
+    def within(self, whole: "Shift") -> "Shift":
+        """Return the part of this shift that does not cancel out in a total that it belongs to."""
+        return Shift(self.gained & whole.gained, self.lost & whole.lost)
 
-@frozen
+
+@frozen(eq=False)
 class Edit:
     """Changed lines in a row, with the lines that stay around them."""
 
@@ -57,17 +60,59 @@ class Edit:
     added: list[bytes]
     below: list[bytes]
 
-    @cached_property
-    def removed_tokens(self) -> list[bytes]:
-        return _code_tokens(self.path, self.removed)
+    @property
+    def end(self) -> int:
+        """The line after its last in the old file."""
+        return self.line + len(self.removed)
 
     @cached_property
-    def added_tokens(self) -> list[bytes]:
-        return _code_tokens(self.path, self.added)
+    def removed_tokens(self) -> Counter[bytes]:
+        return Counter(code_tokens(self.path, self.removed))
+
+    @cached_property
+    def added_tokens(self) -> Counter[bytes]:
+        return Counter(code_tokens(self.path, self.added))
+
+    @cached_property
+    def brought_tokens(self) -> Counter[bytes]:
+        """Those that only its new side has."""
+        return self.added_tokens - self.removed_tokens
+
+    @cached_property
+    def brought_count(self) -> int:
+        return self.brought_tokens.total()
+
+    @cached_property
+    def distance(self) -> int:
+        """How many tokens only one of its sides has."""
+        return (self.removed_tokens - self.added_tokens).total() + self.brought_count
+
+    @cached_property
+    def removed_names(self) -> set[bytes]:
+        """The words of its old code. They are far cheaper than tokens, and rule out most comparisons."""
+        return _names_of_code(self.removed)
+
+    @cached_property
+    def added_names(self) -> set[bytes]:
+        return _names_of_code(self.added)
+
+    @cached_property
+    def removed_lines(self) -> set[bytes]:
+        """The ink of the statements that it removes."""
+        return set(map(ink, filter(is_statement, self.removed)))
+
+    @cached_property
+    def added_lines(self) -> set[bytes]:
+        return set(map(ink, filter(is_statement, self.added)))
+
+    def is_mirror_of(self, earlier: "Edit") -> bool:
+        """Tell whether it puts back the lines that an earlier edit replaced, whatever else it does."""
+        written, dropped = earlier.added_lines - earlier.removed_lines, earlier.removed_lines - earlier.added_lines
+        return bool(written and dropped) and written <= self.removed_lines and dropped <= self.added_lines
 
     @cached_property
     def shift_of_code(self) -> Shift:
-        old, new = (_code_tokens(self.path, self.above + own + self.below) for own in (self.removed, self.added))
+        old, new = (code_tokens(self.path, self.above + own + self.below) for own in (self.removed, self.added))
         return Shift.between(_phrases(old, _PHRASE_LENGTH), _phrases(new, _PHRASE_LENGTH))
 
     @cached_property
@@ -87,7 +132,7 @@ class Edit:
         return self.landmarks.intersection(map(ink, self.above + self.below))
 
 
-@frozen
+@frozen(eq=False)
 class Patch:
     """How one file changes."""
 
@@ -97,11 +142,33 @@ class Patch:
 
     @cached_property
     def edits(self) -> list[Edit]:
-        """The edits, unless all that changes is the layout."""
+        """All its edits, from the top."""
         text = _NO_NEWLINE_NOTE.sub(b"", self.text)
-        if compare_layout(self.path, text) == "layout":
-            return []
         return [edit for start, lines in _HUNK.findall(text) for edit in self._split(int(start), lines)]
+
+    @cached_property
+    def edits_beyond_layout(self) -> list[Edit]:
+        """The edits, unless all that changes is the layout."""
+        old = ink(b"".join(line for edit in self.edits for line in edit.removed))
+        new = ink(b"".join(line for edit in self.edits for line in edit.added))
+        is_layout = old == new and compare_layout(self.path, _NO_NEWLINE_NOTE.sub(b"", self.text)) == "layout"
+        return [] if is_layout else self.edits
+
+    def may_take_back(self, earlier: Edit) -> bool:
+        """Tell cheaply whether it has, on the right sides, at least half of the words that an earlier edit changed."""
+        (old, new), added, removed = self._names, earlier.added_names, earlier.removed_names
+        sides = [(added - removed, old), (removed - added, new)] if added != removed else [(added, old)]
+        return all(2 * len(names & own) >= len(names) for names, own in sides)
+
+    @cached_property
+    def _names(self) -> tuple[set[bytes], set[bytes]]:
+        """The words of its old and of its new side, context included."""
+        around = [line for edit in self.edits for line in edit.above + edit.below]
+        old, new = (
+            [*around, *(line for edit in self.edits for line in edit.removed)],
+            [*around, *(line for edit in self.edits for line in edit.added)],
+        )
+        return _names_of_code(old), _names_of_code(new)
 
     def _split(self, line: int, hunk: bytes) -> Iterator[Edit]:
         runs = [(stays, list(run)) for stays, run in groupby(hunk.split(b"\n")[1:], lambda each: each[:1] in b" ")]
@@ -115,24 +182,26 @@ class Patch:
             line += len(removed)
 
 
-def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]], most_bytes: int) -> dict[int, Patch | None]:
-    """Return the patches of the text files by their place in the list. One that is missing or too long is None."""
-    missing = find_missing_blobs(git, {blob for _, pair in files for blob in pair if blob})
-    texts: dict[BlobPair, bytes | None] = {pair: None for _, pair in files if not missing.isdisjoint(pair)}
-    pairs = list(dict.fromkeys(pair for _, pair in files if pair not in texts))
-    for pair, diff in diff_blobs(git, pairs, with_text=True, with_context=True):
-        texts[pair] = diff.text if len(diff.text) <= most_bytes and (diff.text or not diff.hunks) else None
-        most_bytes -= len(texts[pair] or b"")
-    found = ((at, path, texts[pair]) for at, (path, pair) in enumerate(files) if pair in texts)
-    return {at: None if text is None else Patch(path, text) for at, path, text in found}
+def names_in(text: bytes) -> list[bytes]:
+    """Return the words of some code, without looking at its strings and comments any differently."""
+    return _NAME.findall(text)
+
+
+def _names_of_code(lines: list[bytes]) -> set[bytes]:
+    return set(names_in(b" ".join(_logic(lines))))
+
+
+def _logic(lines: list[bytes]) -> list[bytes]:
+    return [line for _, line in LOGIC.findall(b"\n ".join([b"", *lines]))]
 
 
 def _marked(lines: list[bytes], marks: bytes) -> list[bytes]:
     return [line[1:].rstrip() for line in lines if line[:1] in marks]
 
 
-def _code_tokens(path: str, lines: list[bytes]) -> list[bytes]:
-    logic = [line for _, line in LOGIC.findall(b"\n ".join([b"", *lines]))]
+def code_tokens(path: str, lines: list[bytes]) -> list[bytes]:
+    """Return the tokens of some lines, without those of imports and of lines that are comments."""
+    logic = _logic(lines)
     if language_of(path).comments in ("hash", "python"):
         logic = [line for line in logic if not line.startswith(b"# ")]
     return [token for token in split_tokens(path, logic) if token != b"\n"]

@@ -2,7 +2,22 @@
 
 from datetime import datetime
 
-from attrs import frozen
+from attrs import field, frozen
+
+
+@frozen
+class LostCheck:
+    """A check that a fix added, and that the change removes or loosens."""
+
+    kind: str
+    """`condition`, `bound`, `lock`, `escape`, `error` or `early exit`."""
+    change: str
+    """`removed` or `loosened`."""
+    path: str
+    line: int
+    """Where, in the base's version of that file."""
+    code: str
+    """The statement that has it."""
 
 
 @frozen
@@ -27,6 +42,10 @@ class Undone:
     issues: list[str]
     tests: list[str]
     """The tests that came with it, by their paths in the base."""
+    advisories: list[str]
+    share: float
+    """About how much of it is undone, from 0.01 to 1."""
+    checks: list[LostCheck]
 
 
 @frozen
@@ -109,6 +128,11 @@ class Review:
     functions: list[FixedFunction]
     reviewers: list[Reviewer]
     entities: list[TiedEntity]
-    is_complete: bool
-    """False if history or a part of the change could not be read. The remarks then say what."""
     remarks: list[str]
+    """What of history or of the change could not be read."""
+    is_complete: bool = field(init=False)
+    """Whether there are no remarks."""
+
+    @is_complete.default
+    def _has_no_remarks(self) -> bool:
+        return not self.remarks

@@ -18,7 +18,7 @@ def find_reviewers(
     origins = true_origins(database, change.base, list(old_paths.values())) if has_lines and change.base else None
     counts = Counter[int]()
     for path, old_path in old_paths.items():
-        for edit in patches[path].edits:
+        for edit in patches[path].edits_beyond_layout:
             # Lines that are only inserted go by the two that they come between.
             start, length = (edit.line - 1, len(edit.removed)) if edit.removed else (max(edit.line - 2, 0), 2)
             counts.update((origins or {}).get(old_path, [])[start : start + length])

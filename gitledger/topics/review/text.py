@@ -4,16 +4,20 @@ from collections.abc import Iterator
 
 from attrs import asdict, frozen
 
+from gitledger.errors import GitledgerError, describe_failure
 from gitledger.render import markdown
 from gitledger.render.forge import Forge
 from gitledger.render.output import Output
-from gitledger.render.values import counted, printable, to_json
+from gitledger.render.values import counted, printable, some_of, to_json
 from gitledger.topics.questions import Questions
 from gitledger.topics.review.records import Review, Undone
 
 _FEW = 3
 _LONGEST_EXCERPT = 240
+_LONGEST_TEXT = 400
 _SURE = 0.8
+MOST_BYTES_OF_A_COMMENT = 65_000
+"""GitHub takes 65,536 characters, and a job may add a line of its own."""
 
 
 class _Plain:
@@ -40,10 +44,10 @@ class _Markdown(_Plain):
     forge: Forge | None
 
     def text(self, text: str) -> str:
-        return markdown.as_text(printable(" ".join(text.split())))
+        return markdown.as_text(_shortened(printable(" ".join(text.split())), _LONGEST_TEXT))
 
     def code(self, text: str) -> str:
-        return markdown.as_code(printable(text))
+        return markdown.as_code(_shortened(printable(text), _LONGEST_TEXT))
 
     def commit(self, commit: str) -> str:
         return markdown.link(commit[:7], self.forge.commit(commit) if self.forge else None)
@@ -61,25 +65,52 @@ def write_review(output: Output, ledger: Questions, review: Review) -> None:
         print(to_json(asdict(review)), file=output.stream)
         return
     style = _Markdown(ledger.forge()) if output.format == "markdown" else _Plain()
-    output.lines([f"Review of {style.text(review.scope)}: {_verdict(review)}"])
-    for heading, items in _sections(review, style):
-        if items:
-            output.lines(style.section(heading, items))
-    output.lines(line for remark in review.remarks for line in ("", style.text(remark)))
+    opening = [f"Review of {style.text(review.scope)}: {_verdict(review)}"]
+    rest = [line for heading, items in _advice(review, style) if items for line in style.section(heading, items)]
+    rest += [line for remark in review.remarks for line in ("", style.text(remark))]
+    undone = [list(_undone(each, style)) for each in review.undone]
+    if output.format == "markdown":
+        undone = _fitted(undone, MOST_BYTES_OF_A_COMMENT - _size([*opening, *rest, *style.section("Undoes", [])]))
+    output.lines([*opening, *(style.section("Undoes", undone) if undone else ()), *rest])
+
+
+def write_failure(output: Output, error: Exception) -> None:
+    """Write the comment for a review that could not be made, so that none of an earlier push is left standing."""
+    style, hint = _Markdown(None), error.hint if isinstance(error, GitledgerError) else ""
+    output.lines([f"The review failed, so nothing was checked: {style.text(describe_failure(error))}."])
+    output.lines(["", style.text(hint)] if hint else [])
 
 
 def _verdict(review: Review) -> str:
-    files = counted(len(review.files), "file")
-    if review.undone:
-        return f"{files}. It undoes {counted(len(review.undone), 'earlier commit')}."
+    findings = [f"It undoes {counted(len(review.undone), 'earlier commit')}."] if review.undone else []
     if not review.is_complete:
-        return f"{files}. The review is incomplete."
-    return f"{files}. No undone fix was found." if review.files else "nothing has changed."
+        findings.append("The review is incomplete.")
+    if not findings and not review.files:
+        return "nothing has changed."
+    return " ".join([f"{counted(len(review.files), 'file')}.", *(findings or ["No undone fix was found."])])
 
 
-def _sections(review: Review, style: _Plain) -> Iterator[tuple[str, list[list[str]]]]:
+def _fitted(items: list[list[str]], room: int) -> list[list[str]]:
+    """Make a list fit some bytes. The later items lose their details first, and then the last ones are only counted."""
+    room -= _size([ending := "and {:,} more, which `gitledger review` lists"]) + len(str(len(items)))
+    fitted: list[list[str]] = []
+    for item in items:
+        if (room := room - _size(item[:1])) < 0:
+            return [*fitted, [ending.format(len(items) - len(fitted))]]
+        fitted.append(item[:1])
+    for at, item in enumerate(items):
+        if (room := room - _size(item[1:])) < 0:
+            break
+        fitted[at] = item
+    return fitted
+
+
+def _size(lines: list[str]) -> int:
+    return sum(len(f"  - {line}\n".encode()) for line in lines)
+
+
+def _advice(review: Review, style: _Plain) -> Iterator[tuple[str, list[list[str]]]]:
     text, code = style.text, style.code
-    yield "Undoes", [list(_undone(each, style)) for each in review.undone]
     yield (
         "Often changed with these, and missing",
         [[f"{code(each.path)}: {text(each.reason)}"] for each in review.companions],
@@ -117,14 +148,23 @@ def _undone(undone: Undone, style: _Plain) -> Iterator[str]:
     action = "brings back what was taken out by" if undone.category == "revert" else "takes back"
     place = undone.path + f":{undone.line}" * bool(undone.line)
     yield f"{style.commit(undone.hash)} {style.text(undone.subject)}"
-    origin = style.text(f"of {undone.date.date()} by {undone.person or 'an unknown author'}")
-    yield f"{style.code(place)} {'wholly' if undone.is_whole else 'partly'} {action} {kind} {origin}"
+    origin = f"of {undone.date.date()} by {undone.person or 'an unknown author'}"
+    origin += f" for {some_of(undone.advisories)}" * bool(undone.advisories)
+    origin += f": about {undone.share:.0%} of it" * (not undone.is_whole)
+    yield f"{style.code(place)} {'wholly' if undone.is_whole else 'partly'} {action} {kind} {style.text(origin)}"
+    if not undone.is_whole:
+        yield from _few([f"{each.change} {each.kind}: {style.code(each.code)}" for each in undone.checks], _FEW)
     if excerpt := " ".join(undone.body.split()):
-        yield style.text(f'"{excerpt[:_LONGEST_EXCERPT]}{"…" * (len(excerpt) > _LONGEST_EXCERPT)}"')
+        yield style.text(f'"{_shortened(excerpt, _LONGEST_EXCERPT)}"')
     if undone.issues:
         yield f"issue: {style.text(', '.join(undone.issues))}"
     if undone.tests:
         yield f"test: {', '.join(_few(list(map(style.code, undone.tests)), _FEW))}"
+
+
+def _shortened(text: str, most: int) -> str:
+    """Cut a text between two words, so that no address is left in half."""
+    return text if len(text) <= most else f"{text[: most + 1].rpartition(' ')[0] or text[:most]} …"
 
 
 def _few(lines: list[str], most: int) -> list[str]:

@@ -1,70 +1,66 @@
-"""Finding the fixes and reverts that a change takes back."""
+"""Finding the fixes and reverts that a change takes back.
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+The ledger names every fix that may be undone. Each of those is then either read and judged, or goes to the gaps.
+"""
 
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from gitledger.git.blobs import BlobReader
+from gitledger.git.records import Entry
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.files.line_prints import print_lines
-from gitledger.topics.review.patches import Patch, read_patches
+from gitledger.topics.review.base_files import BaseFiles
+from gitledger.topics.review.candidates import Part, find_parts
+from gitledger.topics.review.findings import Extent, Finding, Judge
+from gitledger.topics.review.gaps import Gap, Gaps
+from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.reading import read_patches
 from gitledger.topics.review.records import Undone
-from gitledger.topics.review.undoing import Undoer, telling_edits, weight
 
-_ESSENTIAL_SHARE = 0.3
-_MOST_BYTES_OF_PATCHES = 1 << 22
-
-
-class _Part(NamedTuple):
-    """A file of an earlier commit's implementation."""
-
-    hash: str
-    path: str
-    old_blob: str | None
-    blob: str | None
-    homes: list[str]
-    """The files of the change that may have its code now."""
-    is_put_back: bool
-    """Whether the change turns this very content into the one before."""
+_Read = dict[str, dict[Part, Patch | None]]
+"""Some files of each of some commits, with their patches if those could be read."""
 
 
-class _Finding(NamedTuple):
-    share: float
-    path: str
-    line: int | None
+def find_undone(
+    database: Database, git: SealedGit, entries: Sequence[Entry], patches: Mapping[str, Patch | Gap], gaps: Gaps
+) -> list[Undone]:
+    """Return the commits that the change takes back in an essential part, or of which it loses a check."""
+    readable = {path: patch for path, patch in patches.items() if isinstance(patch, Patch)}
+    parts, old_blobs = find_parts(database, git, readable), {each.path: each.old_blob for each in entries}
+    earlier = _read(git, [part for part in parts if part.homes])
+    with BlobReader(git) as blobs:
+
+        def read_old(path: str) -> bytes:
+            return ((blob := old_blobs[path]) and blobs.read(blob, sys.maxsize)) or b""
+
+        judge = Judge(BaseFiles(list(readable.values()), read_old))
+        findings = {commit: finding for commit, own in earlier.items() if (finding := judge.finding(own))}
+    extents = _weigh(git, parts, findings)
+    for part, patch in (each for commit, own in earlier.items() if commit not in extents for each in own.items()):
+        if patches.get(part.homes[0]) is Gap.BINARY:
+            gaps.add(Gap.BINARY, part.homes[0])
+        elif not patch:
+            gaps.add(Gap.UNREAD_FIXES, part.hash[:7])
+    rows = database.records("review/undone.describe", hashes=list(extents)) if extents else ()
+    return [Undone(**row, **extents[row["hash"]]._asdict()) for row in rows]
 
 
-def find_undone(database: Database, git: SealedGit, patches: Mapping[str, Patch]) -> tuple[list[Undone], list[str]]:
-    """Return the commits that the change takes back, wholly or in an essential part, and those that cannot be read."""
-    prints = {path: print_lines(patch.text) for path, patch in patches.items()}
-    rows = [{"path": path, "written": written, "removed": removed} for path, (written, removed) in prints.items()]
-    parts = list(map(_Part._make, database.rows("review/undone.candidates", prints=rows)))
-    earlier = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in parts], _MOST_BYTES_OF_PATCHES)
-    by_commit = defaultdict[str, list[tuple[_Part, Patch | None]]](list)
-    for at, part in enumerate(parts):
-        by_commit[part.hash].append((part, earlier.get(at)))
-    undoer = Undoer(list(patches.values()))
-    found = {commit: finding for commit, own in by_commit.items() for finding in _judge(undoer, patches, own)}
-    undone = [
-        Undone(**row, path=(its := found[row["hash"]]).path, line=its.line, is_whole=its.share > 0.99)
-        for row in (database.records("review/undone.describe", hashes=list(found)) if found else ())
-    ]
-    return undone, sorted({parts[at].hash for at, patch in earlier.items() if not patch and parts[at].homes} - {*found})
+def _weigh(git: SealedGit, parts: Sequence[Part], findings: Mapping[str, Finding]) -> dict[str, Extent]:
+    """A commit's other files only tell how much of it is undone, so they are not read until anything is."""
+    others = _read(git, [part for part in parts if not part.homes and part.hash in findings])
+    counts = Counter(part.hash for part in parts)
+    return {
+        commit: extent
+        for commit, finding in findings.items()
+        if (extent := finding.extent(list(filter(None, others.get(commit, {}).values())), counts[commit]))
+    }
 
 
-def _judge(undoer: Undoer, patches: Mapping[str, Patch], parts: list[tuple[_Part, Patch | None]]) -> Iterator[_Finding]:
-    """Yield how much of one commit is undone and where, if that is enough to speak of."""
-    by_path = {part.path: part for part, _ in parts}
-    edits, findings = telling_edits([patch for _, patch in parts if patch]), []
-    for patch, edit in edits:
-        part = by_path[patch.path]
-        homes = (patches[home] for home in part.homes if home in patches)
-        if own := next((own for home in homes for own in undoer.places(edit, home)), None):
-            findings.append(_Finding(weight(edit), own.path, own.line))
-        elif part.is_put_back:
-            findings.append(_Finding(weight(edit), part.homes[0], None))
-    total = sum(weight(edit) for _, edit in edits)
-    if not edits:  # It changed only binary files, say.
-        findings, total = [_Finding(1, part.homes[0], None) for part, _ in parts if part.is_put_back], len(parts)
-    if (share := sum(each.share for each in findings) / total) >= _ESSENTIAL_SHARE:
-        yield max(findings, key=lambda each: each.share)._replace(share=share)
+def _read(git: SealedGit, parts: Sequence[Part]) -> _Read:
+    grouped: _Read = defaultdict(dict)
+    patches = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in parts])
+    for part, patch in zip(parts, patches, strict=True):
+        grouped[part.hash][part] = patch if isinstance(patch, Patch) else None
+    return dict(grouped)

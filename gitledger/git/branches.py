@@ -1,0 +1,51 @@
+"""A repository's branches, and how far HEAD is from each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gitledger.git.discovery import git_in
+from gitledger.git.process import as_lines
+from gitledger.git.repository import Repository
+from gitledger.git.sealed import SealedGit
+from gitledger.git.text import decode_path
+
+_FORMAT = "%(HEAD)%00%(refname)%00%(objectname)%00%(committerdate:unix)%00%(upstream)"
+
+
+class Branch(NamedTuple):
+    """A local branch, or one of a remote."""
+
+    ref: str
+    hash: str
+    commit_time: int
+    upstream: str
+    """The full name of the ref that it follows, or an empty string."""
+    is_checked_out: bool
+
+    @property
+    def short_name(self) -> str:
+        """Such as `main` or `origin/main`."""
+        return self.ref.split("/", 2)[2]
+
+    @property
+    def remote(self) -> str | None:
+        return self.ref.split("/")[2] if self.ref.startswith("refs/remotes/") else None
+
+    @property
+    def name(self) -> str:
+        """The name without that of the remote."""
+        return self.short_name.partition("/")[2] if self.remote else self.short_name
+
+
+def list_branches(repository: Repository) -> list[Branch]:
+    """Return the local branches and those of all remotes."""
+    git = git_in(repository.git_dir, "--git-dir=.")
+    listing = decode_path(git.run("for-each-ref", f"--format={_FORMAT}", "refs/heads", "refs/remotes"))
+    rows = (line.split("\0") for line in listing.split("\n")[:-1])
+    return [Branch(ref, tip, int(time or 0), upstream, mark == "*") for mark, ref, tip, time, upstream in rows]
+
+
+def commits_beyond(git: SealedGit, tips: Sequence[str], known: str) -> dict[str, int]:
+    """Return the commits that the tips reach and a known one does not, each with its time."""
+    listing = git.run("rev-list", "--timestamp", "--stdin", stdin=as_lines([*tips, f"^{known}"])).decode().split()
+    return dict(zip(listing[1::2], map(int, listing[::2]), strict=True))

@@ -1,0 +1,85 @@
+"""The files of a change as the base has them, for what a patch's few lines of context cannot tell."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from itertools import accumulate
+
+from attrs import frozen
+
+from gitledger.topics.files.code_lines import is_statement
+from gitledger.topics.files.comments import without_comments
+from gitledger.topics.files.languages import language_of
+from gitledger.topics.files.layout import ink
+from gitledger.topics.review.patches import Edit, Patch, names_in
+from gitledger.topics.review.statements import Outline, split_statements
+
+_LINES_NEARBY = 40
+
+
+@frozen(eq=False)
+class BaseFile:
+    """One file before the change."""
+
+    patch: Patch
+    text: bytes
+    change: "BaseFiles"
+
+    @cached_property
+    def line_counts(self) -> Counter[bytes]:
+        """How many lines have each ink."""
+        return Counter(ink(self.text).split(b"\n"))
+
+    @cached_property
+    def outline(self) -> Outline:
+        code = without_comments(language_of(self.patch.path), self.text)
+        return Outline(split_statements(code.split(b"\n")))
+
+    def edits_around(self, edit: Edit) -> list[Edit]:
+        """Return the edits near one that are in the same function, itself included."""
+        lines, edits = self.outline.function_at(edit.line), self.patch.edits
+        first, last = max(edit.line - _LINES_NEARBY, lines.start), min(edit.end + _LINES_NEARBY, lines.stop)
+        start = bisect_right(edits, min(first, edit.end - 1), key=lambda each: each.end)
+        return edits[start : bisect_left(edits, max(last, edit.line + 1), key=lambda each: each.line)]
+
+    def survivors(self, *places: range) -> tuple[int, int]:
+        """Return how many of the statements in some ranges outlive the change, and how many there are.
+
+        A statement does if it stays, moves, or is edited and keeps most of its names. A lone `}` is not counted.
+        """
+        alive, counted = self._running_counts
+        return (
+            sum(alive[each.stop] - alive[each.start] for each in places),
+            sum(counted[each.stop] - counted[each.start] for each in places),
+        )
+
+    @cached_property
+    def _running_counts(self) -> tuple[Sequence[int], Sequence[int]]:
+        statements, gone = self.outline.statements, self._lines_that_go()
+        counts = [bool(is_statement(each.text)) for each in statements]
+        lives = [count and each.start not in gone for count, each in zip(counts, statements, strict=True)]
+        return list(accumulate(lives, initial=0)), list(accumulate(counts, initial=0))
+
+    def _lines_that_go(self) -> set[int]:
+        gone, written = set[int](), self.change.written_lines
+        for edit in self.patch.edits:
+            kept_names = set(names_in(b"\n".join(edit.added)))
+            for at, line in enumerate(edit.removed, edit.line - 1):
+                names = names_in(line)
+                if ink(line) not in written and 2 * sum(name in kept_names for name in names) <= len(names):
+                    gone.add(at)
+        return gone
+
+
+class BaseFiles:
+    """Reads each file when it is first needed, which is seldom. `read` gives the old content of a patch's path."""
+
+    def __init__(self, patches: Sequence[Patch], read: Callable[[str], bytes]) -> None:
+        self.patches = patches
+        self.of = cache(lambda patch: BaseFile(patch, read(patch.path), self))
+
+    @cached_property
+    def written_lines(self) -> set[bytes]:
+        """The ink of all lines that the change adds, to any file."""
+        return {ink(line) for patch in self.patches for edit in patch.edits for line in edit.added}

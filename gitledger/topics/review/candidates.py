@@ -1,0 +1,60 @@
+"""Asking the ledger which earlier fixes a change may take back, so that only those need be read."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gitledger.git.lookups import find_blobs
+from gitledger.git.sealed import SealedGit
+from gitledger.store.database import Database
+from gitledger.topics.files.layout import ink
+from gitledger.topics.files.line_prints import LEAST_INK_ALONE, NEIGHBOUR_BITS, high_bits_of_prints
+from gitledger.topics.review.checks import checks_in
+from gitledger.topics.review.patches import Patch
+
+
+class Part(NamedTuple):
+    """A file of an earlier commit's implementation."""
+
+    hash: str
+    path: str
+    old_blob: str | None
+    blob: str | None
+    homes: tuple[str, ...]
+    """The files of the change that may take it back. That which it has become comes first."""
+    is_put_back: bool
+    """Whether the change turns this very content into the one before."""
+    is_fix: bool
+    """Otherwise the commit is a revert."""
+    is_sure: bool
+    """Whether there is little doubt of that."""
+    is_security: bool
+
+
+def find_parts(database: Database, git: SealedGit, patches: Mapping[str, Patch]) -> list[Part]:
+    """Return the implementation of each fix and revert that the change may take back, the likeliest first."""
+    with_history = database.column("review/undone.files_with_history")
+    prints = [_prints_of(patches[path]) for path in with_history if path in patches]
+    rows = database.rows("review/undone.candidates", prints=prints, neighbour_bits=NEIGHBOUR_BITS)
+    # The ledger has no old side for what a merge wrote itself, so that is taken from its first parent.
+    old_sides = {row[:2]: find_blobs(git, f"{row[0]}^", [row[1]]).get(row[1]) for row in rows if row[-1]}
+    return [
+        Part(commit, path, old_sides.get((commit, path), old_blob), blob, tuple(homes), *signs)
+        for commit, path, old_blob, blob, homes, *signs, _ in rows
+    ]
+
+
+def _prints_of(patch: Patch) -> dict[str, object]:
+    """Return the prints of a patch's lines. The long ones, and those of checks that go, are telling by themselves."""
+    removed, written = (
+        {line for edit in patch.edits for line in edit.removed},
+        {line for edit in patch.edits for line in edit.added},
+    )
+    sides = {"removed": high_bits_of_prints(removed), "written": high_bits_of_prints(written)}
+    if not sides["removed"].isdisjoint(sides["written"]):
+        # Where two lines trade places, git may show either as the one that moves.
+        around = high_bits_of_prints(line for edit in patch.edits for line in edit.above + edit.below)
+        sides = {name: prints | around for name, prints in sides.items()}
+    long = {line for line in removed | written if len(ink(line)) >= LEAST_INK_ALONE}
+    checks = (line for line in removed - written if checks_in(patch.path, line.strip()))
+    sides |= {"long": high_bits_of_prints(long), "checks": high_bits_of_prints(checks)}
+    return {"path": patch.path} | {name: sorted(prints) for name, prints in sides.items()}

@@ -1,0 +1,216 @@
+"""The checks in a statement: its conditions, bounds, locks, escapes and errors, by the words that languages share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import dropwhile, groupby, pairwise, takewhile
+from typing import Literal, NamedTuple
+
+from gitledger.topics.files.comments import without_comments
+from gitledger.topics.files.languages import language_of
+from gitledger.topics.files.layout import split_tokens
+
+Kind = Literal["condition", "bound", "lock", "escape", "error", "early exit"]
+Tokens = tuple[bytes, ...]
+
+
+class Check(NamedTuple):
+    """One thing that guards other code. `if a or b: raise E` has three."""
+
+    kind: Kind
+    tokens: Tokens
+    """Without round brackets. A condition is also without its negation, so that it is known again when inverted."""
+    head: Tokens = ()
+    """What stays when it is only reworded. An error may get another message, and a call other arguments."""
+
+    @property
+    def is_exit(self) -> bool:
+        return self.kind in ("error", "early exit")
+
+
+def word_set(text: bytes) -> frozenset[bytes]:
+    return frozenset(text.split())
+
+
+NO_LIMIT = word_set(b"None nil null NULL Infinity undefined")
+DEMANDS = word_set(b"unless guard assert debug_assert")
+"""After these comes what must hold, where `if` names what is wrong."""
+NEGATIONS = word_set(b"! not")
+_ASKS = DEMANDS | word_set(b"if elif elsif while until")
+_JOINS = word_set(b"and or")
+_FAILS = word_set(b"raise throw panic bail die die_errno abort BUG BUG_ON fail reject")
+_LEAVES = word_set(b"return goto break continue next exit")
+_BEFORE_AN_EXIT = word_set(b") { : then or and else =>")
+_ENDS_A_CONDITION = _FAILS | _LEAVES | word_set(b"{ : then do else for")
+_GOES_ON_AFTER_A_BRACKET = _JOINS | word_set(b"is in not as instanceof")
+_IDLE = word_set(b"( ) ,) ;")
+_CONSTANT = word_set(b"true false True False")
+_BEFORE_A_CALL = _ASKS | _JOINS | _LEAVES | word_set(b"await defer else in new not then with yield")
+"""After any other word, a name with brackets is being declared."""
+_HOLDS_A_LOCK = word_set(b"with synchronized")
+_WORDS_IN_CALLS: dict[Kind, frozenset[bytes]] = {
+    "lock": word_set(b"lock rlock mutex semaphore synchronize synchronized acquire"),
+    "escape": word_set(b"escape sanitize sanitise quote quoteattr htmlspecialchars urlencode encodeuri safe"),
+    "bound": word_set(b"clamp limit truncate saturating checked snprintf strncpy strlcpy"),
+    "condition": word_set(b"check validate verify ensure assert authorize authenticate"),
+}
+_WORDS_IN_LIMITS = word_set(b"max maximum maxsize maxlen limit timeout")
+_MOST_TOKENS_OF_A_LIMIT = 12
+_MOST_TOKENS_OF_A_STATEMENT = 400
+_WORD_OF_A_NAME = re.compile(rb"encodeURI|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# In Rust, `||` also opens a closure. The group keeps that.
+_OR = re.compile(rb"((?:[(,=]|move) ?\|\|)|\|\|")
+_DIRECTIVE = re.compile(rb"# *(?:if|elif)")
+_CHOICE = b" ? "
+
+
+def is_name(token: bytes) -> bool:
+    """Tell a name or a keyword from a number, a string or a mark."""
+    return token[:1].isalpha() or token[:1] == b"_"
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: bytes) -> frozenset[bytes]:
+    """Return the words of `readLock` or `read_lock`, in lower case."""
+    return frozenset(word.lower() for word in _WORD_OF_A_NAME.findall(name)) if is_name(name) else frozenset()
+
+
+@lru_cache(maxsize=4096)
+def tokens_of(path: str, statement: bytes) -> Tokens:
+    """Return a statement's tokens, with `and` and `or` for the marks that mean them."""
+    code = without_comments(language_of(path), statement).replace(b"&&", b" and ")
+    code = _OR.sub(lambda found: found[1] or b" or ", code)
+    return tuple(token for token in split_tokens(path, [code]) if token != b"\n")
+
+
+def checks_in(path: str, statement: bytes) -> list[Check]:
+    """Return the checks of a statement. A directive such as `#if` has none, and nor has minified code.
+
+    >>> [(each.kind, b" ".join(each.tokens)) for each in checks_in("a.rb", b"raise Full if !free || n > MAX")]
+    [('condition', b'free'), ('condition', b'n > MAX'), ('error', b'raise Full')]
+    """
+    if len(tokens := tokens_of(path, statement)) > _MOST_TOKENS_OF_A_STATEMENT or _DIRECTIVE.match(statement):
+        return []
+    asked = [_condition_after(tokens, at) for at, token in enumerate(tokens) if token in _ASKS]
+    if not asked and (_JOINS.intersection(tokens) or _CHOICE in statement):
+        asked = [_value(tokens)]
+    conditions = [clause for each in asked for clause in _clauses(each)]
+    return [*conditions, *_safe_accesses(tokens), *filter(None, [exit_in(tokens)]), *_calls(tokens), *_limits(tokens)]
+
+
+def value_as_conditions(path: str, statement: bytes) -> list[Check]:
+    """Return what a statement assigns or returns. That is a condition too, as soon as other code asks for it."""
+    tokens = tokens_of(path, statement)
+    return [] if asks(tokens) else list(_clauses(_value(tokens)))
+
+
+def asks(tokens: Tokens) -> bool:
+    """Tell whether a statement has `if` or a word like it."""
+    return not _ASKS.isdisjoint(tokens)
+
+
+def stands_alone(check: Check, tokens: Tokens) -> bool:
+    """Tell whether a statement is only a call that checks, as are `lock.acquire()` and `name = escape(name)`."""
+    rest = Counter(filter(is_name, tokens)) - Counter(check.tokens)
+    is_call = check.head != check.tokens or len(check.tokens) == 1
+    is_plain = b"=" not in tokens and b"(" in tokens and tokens[tokens.index(b"(") - 1] in (*check.head, b"!")
+    is_kept = check.kind == "lock" or rest.keys() <= {*check.tokens}
+    return is_call and not exit_in(tokens) and (is_plain or is_kept)
+
+
+def exit_in(tokens: Tokens) -> Check | None:
+    """Return the error or the early exit of a statement, if it has one."""
+    for at, token in enumerate(tokens):
+        is_exit = (token in _FAILS or token in _LEAVES) and tokens[at + 1 : at + 2] not in ((b"=",), (b".",), (b":",))
+        if is_exit and (not at or tokens[at - 1] in _BEFORE_AN_EXIT):
+            own = _without_idle(takewhile(lambda each: each not in (b"if", b"unless", b"}"), tokens[at:]))
+            makes_one = b"(" in tokens[at:] and any(
+                words_of(each) & {b"err", b"error", b"errors", b"errorf"} for each in own
+            )
+            return Check("error" if token in _FAILS or makes_one else "early exit", own)
+    return None
+
+
+def _condition_after(tokens: Tokens, keyword: int) -> Tokens:
+    start, depth = keyword + 1, 0
+    for at in range(start, len(tokens)):
+        before, token, after = tokens[at - 1], tokens[at], tokens[at + 1 : at + 2]
+        depth += (token in (b"(", b"[")) - (token in (b")", b",)", b"]"))
+        if before == b"." or (token == b":" and b":" in (before, *after)):
+            continue  # It is part of a name such as `node.next` or `io::Error`.
+        # In C and its kin, the body may follow the bracket on the same line.
+        is_body = before == b")" and is_name(token) and token not in _GOES_ON_AFTER_A_BRACKET
+        is_end = token in _ENDS_A_CONDITION and before not in _JOINS and at > start
+        if depth < 0 or token in _ASKS or (not depth and (is_body or is_end)):
+            return tokens[start:at]
+    return tokens[start:]
+
+
+def _value(tokens: Tokens) -> Tokens:
+    start = next((at + 1 for at, token in enumerate(tokens) if token in (b"=", b"return", b"=>")), 0)
+    is_choice = b"?" in tokens[start:] and b":" in tokens[start:]
+    return tuple(takewhile(lambda token: not (is_choice and token == b"?"), tokens[start:]))
+
+
+def _clauses(condition: Tokens) -> Iterator[Check]:
+    for is_join, run in groupby(condition, _JOINS.__contains__):
+        clause = tuple(dropwhile(NEGATIONS.__contains__, _without_idle(run)))
+        if not is_join and any(is_name(token) and token not in _CONSTANT for token in clause):
+            yield Check("condition", clause, clause)
+
+
+def _safe_accesses(tokens: Tokens) -> Iterator[Check]:
+    """Yield each `a?.b`, or in Ruby `a&.b`, which asks whether `a` is there."""
+    for at in range(1, len(tokens) - 2):
+        if tokens[at] in (b"?", b"&") and tokens[at + 1] == b".":
+            yield Check("condition", access := tokens[at - 1 : at + 3], access)
+
+
+def _calls(tokens: Tokens) -> Iterator[Check]:
+    """Yield each call whose name says that it locks, escapes, bounds or validates."""
+    holds_a_lock = not _HOLDS_A_LOCK.isdisjoint(tokens[:2])
+    for at, (name, following) in enumerate(pairwise((*tokens, b""))):
+        before = tokens[at - 1] if at else b""
+        is_called = following in (b"(", b"do") or (
+            following == b"!" and name != b"quote"
+        )  # Rust's `quote!` makes code.
+        is_called &= name not in _ASKS and (not is_name(before) or before in _BEFORE_A_CALL)
+        is_taken = holds_a_lock or (before == b"." and following in (b"", b"{"))
+        if (is_called or is_taken) and (kind := _kind_of_call(name)) and (is_called or kind == "lock"):
+            receiver = tokens[max(at - 2, 0) : at] if before == b"." else ()
+            yield Check(kind, _without_idle((*receiver, name, *_arguments(tokens[at + 1 :]))), (name,))
+
+
+def _kind_of_call(name: bytes) -> Kind | None:
+    if name.lower() in (b"min", b"max"):
+        return "bound"
+    return next((kind for kind, words in _WORDS_IN_CALLS.items() if not words.isdisjoint(words_of(name))), None)
+
+
+def _arguments(tokens: Tokens) -> Iterator[bytes]:
+    depth = 0
+    for token in dropwhile(b"!".__eq__, tokens):
+        depth += (token == b"(") - (token in (b")", b",)"))
+        if depth <= 0:
+            return
+        yield token
+
+
+def _limits(tokens: Tokens) -> Iterator[Check]:
+    """Yield each name such as `MAX_PARTS` that is given a number, or no limit at all. Its tokens are `name = value`."""
+    for at, name in enumerate(tokens):
+        if _WORDS_IN_LIMITS.isdisjoint(words_of(name)):
+            continue
+        following = tokens[at + 1 : at + _MOST_TOKENS_OF_A_LIMIT]
+        rest = list(takewhile(lambda each: each not in (b",", b")", b",)", b";", b"}"), following))
+        if rest[:1] in ([b"="], [b":"]):  # A type may stand between the colon and the value.
+            rest = rest[rest.index(b"=") + 1 :] if b"=" in rest else rest[1:]
+        elif tokens[at - 1] != b"define":
+            continue
+        if (value := _without_idle(rest)) and (value[0][:1].isdigit() or value[0] in NO_LIMIT):
+            yield Check("bound", limit := (name, b"=", *value), limit)
+
+
+def _without_idle(tokens: Iterable[bytes]) -> Tokens:
+    return tuple(token for token in tokens if token not in _IDLE)

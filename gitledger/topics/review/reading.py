@@ -1,0 +1,23 @@
+"""Reading patches and files from git, within the limits of a review."""
+
+from collections.abc import Sequence
+
+from gitledger.git.blobs import BlobPair, diff_blobs, find_missing_blobs
+from gitledger.git.sealed import SealedGit
+from gitledger.topics.review.gaps import Gap
+from gitledger.topics.review.patches import Patch
+
+MOST_BYTES_OF_PATCHES = 1 << 26
+
+
+def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[Patch | Gap]:
+    """Return for each file its patch, or why there is none. Those that come first get the room."""
+    missing = find_missing_blobs(git, {blob for _, pair in files for blob in pair if blob})
+    texts: dict[BlobPair, bytes | Gap] = {pair: Gap.MISSING for _, pair in files if not missing.isdisjoint(pair)}
+    pairs, room = list(dict.fromkeys(pair for _, pair in files if pair not in texts)), MOST_BYTES_OF_PATCHES
+    for pair, diff in diff_blobs(git, pairs, with_text=True, with_context=True, most_bytes=room):
+        fits = len(diff.text) <= room and bool(diff.text or not diff.hunks)
+        texts[pair] = diff.text if fits else Gap.TOO_LARGE
+        room -= len(diff.text) * fits
+    found = ((path, texts.get(pair, Gap.BINARY)) for path, pair in files)
+    return [text if isinstance(text, Gap) else Patch(path, text) for path, text in found]

@@ -1,0 +1,145 @@
+"""Code as statements, and the blocks that their indentation makes. No language is parsed."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from attrs import frozen
+
+from gitledger.topics.files.code_lines import LOGIC, is_statement
+from gitledger.topics.files.layout import ink
+
+Mark = bytes | int | None
+"""The ink of a statement nearby, or the width of the indent. None is a mark that every statement has."""
+
+_MOST_LINES_OF_A_STATEMENT = 16
+_NEIGHBOURS = 3
+_STRING = re.compile(rb""" "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' """, re.VERBOSE)
+_HOLDS_FUNCTIONS = re.compile(rb"(?:\w+ )*(?:class|module|mod|impl|trait|interface|namespace|object)\b|\w+! ?\{")
+_OPENS_A_BLOCK = (b"{", b":", b";", b" do")
+_ENDS_IN_AN_OPERATOR = (b"&&", b"||", b" and", b" or", b"\\", b" =")
+_STARTS_WITH_AN_OPERATOR = (b"&&", b"||", b"and ", b"or ", b"? ", b": ", b".")
+# A brace on a line of its own, a directive and a label stand to the left of the block that they are in.
+_STANDS_OUT = re.compile(rb"\{$|#|(?!else|try|finally|except|default)\w+:$")
+
+
+class Statement(NamedTuple):
+    """One line of code, or several that belong together."""
+
+    start: int
+    """The place of its first line among the lines that were split, from 0."""
+    end: int
+    """The place after its last line."""
+    indent: int
+    text: bytes
+    """Its lines, joined by spaces."""
+
+
+def split_statements(lines: Sequence[bytes]) -> list[Statement]:
+    """Join the lines that an open bracket or an operator continues, and drop comments, imports and blank lines.
+
+    >>> [each.text for each in split_statements([b"if (a &&", b"    b) {", b"  // Give up.", b"  return;", b"}"])]
+    [b'if (a && b) {', b'return;', b'}']
+    """
+    statements: list[Statement] = []
+    depth, is_open = 0, False
+    for at, line in enumerate(lines):
+        if not LOGIC.match(b"\n " + line):
+            continue
+        text, last = line.strip(), statements[-1] if statements else None
+        if last and (is_open or text.startswith(_STARTS_WITH_AN_OPERATOR)) and _has_room(last, at):
+            statements[-1] = Statement(last.start, at + 1, last.indent, b"%s %s" % (last.text, text))
+        else:
+            statements.append(Statement(at, at + 1, len(line.expandtabs()) - len(line.expandtabs().lstrip()), text))
+            depth = 0
+        code = _STRING.sub(b"", text)
+        depth += code.count(b"(") + code.count(b"[") - code.count(b")") - code.count(b"]")
+        is_open = (depth > 0 and not code.endswith(_OPENS_A_BLOCK)) or code.endswith(_ENDS_IN_AN_OPERATOR)
+    return statements
+
+
+def _has_room(statement: Statement, line: int) -> bool:
+    return line - statement.start < _MOST_LINES_OF_A_STATEMENT
+
+
+def marks(statements: Sequence[Statement], at: int) -> list[Mark]:
+    """Return what may tell a statement from others that read the same."""
+    around = (*statements[max(at - _NEIGHBOURS, 0) : at], *statements[at + 1 : at + 1 + _NEIGHBOURS])
+    return [None, *dict.fromkeys(ink(each.text) for each in around if is_statement(each.text)), statements[at].indent]
+
+
+@frozen
+class Outline:
+    """A whole file's statements. Each is known by its place in the list."""
+
+    statements: list[Statement]
+
+    def at_line(self, line: int) -> int | None:
+        """Return the statement that has a line, which counts from 1. A comment is in none."""
+        at = bisect_right(self.statements, line - 1, key=lambda each: each.start) - 1
+        return at if at >= 0 and line <= self.statements[at].end else None
+
+    def function_at(self, line: int) -> range:
+        """Return the lines of the outermost block around a line that is no class or module. They count from 1."""
+        at = bisect_right(self.statements, line - 1, key=lambda each: each.start) - 1
+        heads = (
+            [each for each in (at, *self.ancestors(at)) if not _HOLDS_FUNCTIONS.match(self.statements[each].text)]
+            if at >= 0
+            else []
+        )
+        if not heads:
+            return range(line, line)
+        block = self.block(heads[-1])
+        return range(self.statements[block[0]].start + 1, self.statements[block[-1]].end + 1)
+
+    def ancestors(self, at: int) -> Iterator[int]:
+        """Yield the statements that one is indented under, from the nearest."""
+        while (parent := self.parent(at)) is not None:
+            yield (at := parent)
+
+    def block(self, at: int | None) -> range:
+        """Return a statement with all that is indented under it. None stands for the whole file."""
+        return range(len(self.statements)) if at is None else range(at, self._nesting[1][at])
+
+    def parent(self, at: int) -> int | None:
+        """Return the statement that one is indented under."""
+        return self._nesting[0][at]
+
+    def marks(self, at: int) -> list[Mark]:
+        return marks(self.statements, at)
+
+    def count(self, text: bytes, mark: Mark) -> int:
+        """Return how many statements read like this and have a mark."""
+        if (key := ink(text)) not in self._mark_counts:
+            self._mark_counts[key] = Counter(each for at in self._places.get(key, ()) for each in self.marks(at))
+        return self._mark_counts[key][mark]
+
+    @cached_property
+    def _places(self) -> dict[bytes, list[int]]:
+        places: dict[bytes, list[int]] = {}
+        for at, statement in enumerate(self.statements):
+            places.setdefault(ink(statement.text), []).append(at)
+        return places
+
+    @cached_property
+    def _mark_counts(self) -> dict[bytes, Counter[Mark]]:
+        return {}
+
+    @cached_property
+    def _nesting(self) -> tuple[list[int | None], list[int]]:
+        """Each statement's parent, and where its block ends."""
+        parents: list[int | None] = []
+        ends, enclosing = [len(self.statements)] * len(self.statements), list[int]()
+        for at, statement in enumerate(self.statements):
+            stands_out = _STANDS_OUT.match(statement.text)
+            while enclosing and not stands_out and self.statements[enclosing[-1]].indent >= statement.indent:
+                ends[enclosing.pop()] = at
+            parents.append(enclosing[-1] if enclosing else None)
+            if stands_out:
+                ends[at] = at + 1
+            else:
+                enclosing.append(at)
+        return parents, ends
