@@ -20,6 +20,7 @@ from benchmarks import (
     plans,
     reading,
     releases,
+    review_growth,
     workspaces,
 )
 from benchmarks.repositories import commit_count, copy_with_all_refs, generate, scratch_copy
@@ -30,7 +31,7 @@ _USUAL = [
     *(reading.startup, reading.questions, reading.views, reading.export, hunting.review, hunting.search),
     *(daemon.update, daemon.latency, following.delivery, following.changes, following.work_tree),
     *(deep.blame, deep.lines, deep.lines_latency, deep.affected, deep.suspects, deep.patches, deep.functions_ast),
-    *(page.report, growth.growth, growth.new_tag, answers.answers),
+    *(page.report, growth.growth, growth.new_tag, review_growth.review_growth, answers.answers),
 ]
 _ONLY_WHEN_NAMED = [daemon.endurance, extremes.million, deep.functions, workspaces.workspace, changelogs.changelogs]
 PARTS = {part.__name__: part for part in _USUAL + _ONLY_WHEN_NAMED}

@@ -163,7 +163,7 @@ class History:
                 self.files[f"src/g{self.count}.py"] = self.files.pop(path)
                 self.word()
             else:
-                # Git itself could not take back lines that are gone, or have traded places, once those beside them change.
+                # Lines that are gone, or have traded places, are known only by those beside them.
                 places = (
                     range(5)
                     if self.fixed and sorted(map(str.strip, self.fixed)) != sorted(map(str.strip, self.faulty))
