@@ -10,17 +10,6 @@ with changed as materialized (
     )
 ),
 
-own_prints as materialized (
-    select home, print, is_removed, long.print is not null as is_long, checks.print is not null as is_a_check
-    from (
-        select path as home, unnest(removed) as print, true as is_removed from changed
-        union all
-        select path, unnest(written), false from changed
-    )
-    left join (select path as home, unnest(long) as print from changed) as long using (home, print)
-    left join (select path as home, unnest(checks) as print from changed) as checks using (home, print)
-),
-
 -- Each file of the change, and any that had its path before.
 lives as materialized (
     select distinct past.file_key, touched.path as home from touched join past on past.path = touched.old_path
@@ -32,7 +21,24 @@ births as materialized (
 
 -- A file's code may have been split off from any that lost lines when it came.
 sources as materialized (
-    select hash as birth, file_key from past where deletions > 0 and hash in (select birth from births)
+    select distinct hash as birth, file_key from past where deletions > 0 and hash in (select birth from births)
+),
+
+-- Lines are compared only where both sides have the same link: one file's key, or the commit that split a file off.
+own_links as (select file_key as link, home from lives union select birth, home from births),
+
+earlier_links as (select file_key as link, file_key from lives union select birth, file_key from sources),
+
+own_prints as materialized (
+    select link, home, print, is_removed, long.print is not null as is_long, checks.print is not null as is_a_check
+    from (
+        select path as home, unnest(removed) as print, true as is_removed from changed
+        union all
+        select path, unnest(written), false from changed
+    )
+    left join (select path as home, unnest(long) as print from changed) as long using (home, print)
+    left join (select path as home, unnest(checks) as print from changed) as checks using (home, print)
+    join own_links using (home)
 ),
 
 fixes as materialized (
@@ -45,29 +51,30 @@ earlier as materialized (
     select hash, rank, file_key, path, old_path, old_blob, blob, written_prints, removed_prints,
         len(written_prints) + len(removed_prints) as print_count, is_security
     from past
-    semi join (select file_key from lives union all select file_key from sources) using (file_key)
+    semi join earlier_links using (file_key)
     join fixes using (hash)
     join raw.file_changes using (hash, path)
 ),
 
-earlier_prints as (
-    select hash, path, file_key, print_count, (unnest(prints) >> $neighbour_bits)::integer as print, is_written
+-- `is_removed` says what the change must do with a line to take it back.
+earlier_prints as materialized (
+    select link, hash, path, file_key, print_count, (unnest(prints) >> $neighbour_bits)::integer as print, is_removed
     from (
-        select *, written_prints as prints, true as is_written from earlier
+        select *, written_prints as prints, true as is_removed from earlier
         union all
         select *, removed_prints, false from earlier
     )
+    join earlier_links using (file_key)
 ),
 
 -- The change removes lines that it wrote, or writes lines that it removed: a long one, or a good part. A short
 -- check such as `if (result)` counts only within its own file.
 sharing as materialized (
-    select hash, path, file_key, home,
-        bool_or(is_long) or count(*) >= 0.25 * any_value(print_count) as is_known_anywhere
+    select distinct hash, path, file_key, home
     from earlier_prints
-    join own_prints on own_prints.print = earlier_prints.print and is_removed = is_written
-    group by hash, path, file_key, home
-    having is_known_anywhere or bool_or(is_a_check)
+    join own_prints using (link, print, is_removed)
+    group by hash, path, file_key, home, link
+    having bool_or(is_long) or count(*) >= 0.25 * any_value(print_count) or link = file_key and bool_or(is_a_check)
 ),
 
 in_own_file as (
@@ -92,12 +99,9 @@ in_own_file as (
 homes as materialized (
     select hash, path, home, true as is_own, is_put_back, is_put_back or shares_lines as is_likely from in_own_file
     union all
-    select distinct hash, path, home, false, false, true
+    select hash, path, home, false, false, true
     from sharing
-    join births using (home)
-    semi join sources using (birth, file_key)
     anti join lives using (file_key, home)
-    where is_known_anywhere
     union all
     select distinct hash, path, home, true, false, false
     from raw.merge_changes
