@@ -1,10 +1,8 @@
 """A repository's branches, and how far HEAD is from each."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from gitledger.git.discovery import git_in
-from gitledger.git.process import as_lines
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_path
@@ -45,7 +43,7 @@ def list_branches(repository: Repository) -> list[Branch]:
     return [Branch(ref, tip, int(time or 0), upstream, mark == "*") for mark, ref, tip, time, upstream in rows]
 
 
-def commits_beyond(git: SealedGit, tips: Sequence[str], known: str) -> dict[str, int]:
-    """Return the commits that the tips reach and a known one does not, each with its time."""
-    listing = git.run("rev-list", "--timestamp", "--stdin", stdin=as_lines([*tips, f"^{known}"])).decode().split()
+def commits_beyond(git: SealedGit, tip: str, known: str) -> dict[str, int]:
+    """Return the commits that one reaches and a known one does not, each with its time."""
+    listing = git.run("rev-list", "--timestamp", tip, f"^{known}", "--").decode().split()
     return dict(zip(listing[1::2], map(int, listing[::2]), strict=True))

@@ -61,10 +61,27 @@ def _merged(git: SealedGit, their: Entry, ours: str | None, final: str | None) -
         return ours or (their.blob if final else None)
     with suppress(GitError):  # Git does not merge submodules or binary files, and a blob may be missing.
         for name, blob in (("ours", ours), ("old", their.old_blob), ("theirs", their.blob)):
-            (git.folder / name).write_bytes(git.run("cat-file", "blob", blob) if blob else b"")
-        by_ours, by_theirs, by_both = (
-            git.keep_blob(git.run("merge-file", "-p", choice, "ours", "old", "theirs"))
-            for choice in ("--ours", "--theirs", "--union")
+            (git.folder / name).write_bytes(_content(git, blob))
+        sides = (git.run("merge-file", "-p", choice, "ours", "old", "theirs") for choice in ("--ours", "--theirs"))
+        by_ours, by_theirs = (text.splitlines(keepends=True) for text in sides)
+        return git.keep_blob(
+            b"".join(_not_chosen(by_ours, by_theirs, set(_content(git, final).splitlines(keepends=True))))
         )
-        return by_theirs if final == by_ours else by_ours if final == by_theirs else by_both
     return their.blob if final == ours else ours
+
+
+def _not_chosen(ours: list[bytes], theirs: list[bytes], final: set[bytes]) -> Iterator[bytes]:
+    """Yield the lines that two results share, and at each conflict the side that the final text lacks, or else both."""
+    from rapidfuzz.distance import Indel  # Slow to import, and few merges need it.
+
+    our_end = their_end = 0
+    for our_start, their_start, size in Indel.editops(ours, theirs).as_matching_blocks():
+        one, other = ours[our_end:our_start], theirs[their_end:their_start]
+        lacking = [line for side in (one, other) if not final.issuperset(side) for line in side]
+        yield from lacking or (one + other if one and other else [])  # An empty side lacks if the other's lines stay.
+        our_end, their_end = our_start + size, their_start + size
+        yield from ours[our_start:our_end]
+
+
+def _content(git: SealedGit, blob: str | None) -> bytes:
+    return git.run("cat-file", "blob", blob) if blob else b""

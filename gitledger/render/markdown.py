@@ -5,9 +5,12 @@ import re
 _SPAN = r"(?<!`)(?P<span>`[^`]+`)(?!`)"
 _NAME = r"(?<![\w`])(?P<name>@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
 _MARK = r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])"
-_ADDRESS = r"(?P<address>\bhttps?://(?:[^\s<>`\\|\"()\[\]]|\([\w%-]*+\)|\[\w*+\])+(?<![.,;:!?'*~]))"
+_ADDRESS = (
+    r"(?P<address>(?i:(?<![a-z])(?:https?|ftp)://|\bwww\.)"
+    r"(?:[^\s<>`\\|\"()\[\]]|\([\w%-]*+\)|\[\w*+\])+(?<![.,;:!?'*~]))"
+)
 _MARKUP = re.compile("|".join([_SPAN, _ADDRESS, _NAME, _MARK]))
-_NAME_OR_MARK = re.compile(f"{_NAME}|{_MARK}")
+_MARK_IN_THE_WORD = re.compile(rf"\S*?(?:{_NAME}|{_MARK})")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
 
 
@@ -18,8 +21,11 @@ def as_text(text: str) -> str:
 
 
 def _escape(found: re.Match[str]) -> str:
-    if found["address"]:  # A forge links an address by itself, and a backslash in it would break that link.
-        return f"<{found[0]}>" if _NAME_OR_MARK.search(found[0]) else found[0]
+    if address := found["address"]:
+        # A forge links an address by itself, up to the next space, and would take our backslashes into that link.
+        if not _MARK_IN_THE_WORD.match(found.string, found.start()):
+            return address
+        return f"`{address}`" if address[:4].lower() == "www." else f"<{address}>"
     if found["name"]:  # In a code span, no forge notifies its bearer.
         return f"`{found[0]}`"
     return found["span"] or f"\\{found[0]}"

@@ -1,6 +1,9 @@
 -- name: files_with_history
 select path from touched where old_path in (select path from past)
 
+-- name: roles
+select path, role from touched
+
 -- name: candidates
 -- The implementation of the fixes and reverts that the change may take back. Only their text can tell.
 with changed as materialized (
@@ -42,7 +45,7 @@ own_prints as materialized (
 ),
 
 fixes as materialized (
-    select hash, category = 'fix' as is_fix, confidence >= 0.8 as is_sure, is_security
+    select hash, category = 'fix' as is_fix, confidence >= $sure as is_sure, is_security
     from staging.verdicts
     where category in ('fix', 'revert')
 ),
@@ -182,4 +185,4 @@ join staging.commits using (hash)
 join staging.verdicts using (hash)
 left join tests using (hash)
 left join issues using (hash)
-order by is_security desc, confidence >= 0.8 desc, rank desc, hash
+order by is_security desc, confidence >= $sure desc, rank desc, hash

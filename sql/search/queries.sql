@@ -61,14 +61,11 @@ from derived.releases
 join derived.tags using (name)
 where not is_floating
 
--- name: own_packages
--- Those of some names that a series, a folder or a file of the project has. Any other is a dependency's.
-select name
-from (select unnest($names::varchar[]) as name)
-where replace(name, '-', '_') in (
-    select unnest(regexp_split_to_array(replace(lower(text), '-', '_'), '[/.@]'))
-    from (select path as text from derived.head_files union all select series from derived.series)
-)
+-- name: project_names
+select series from derived.series union select package from derived.tagged_manifests where package is not null
+
+-- name: paths
+select path from derived.head_files
 
 -- name: files
 -- A tree that is mostly documents is searched by their words too. The files that changed last come first.

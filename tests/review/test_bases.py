@@ -16,7 +16,9 @@ def paths(repo, *arguments, **options):
     [
         ("3-2-stable", "3-2-stable", False),
         ("3-2-stable", "topic", False),
-        ("legacy", "topic", False),
+        ("legacy", "topic", True),
+        ("shop-3.x", "topic", False),
+        ("develop", "topic", False),
         ("legacy", "legacy", True),
     ],
 )
@@ -41,6 +43,17 @@ def test_a_topic_is_reviewed_whole_after_it_is_pushed(shop, fix):
     clone = shop.clone("clone")
     clone.switch("topic")
     assert (paths(clone), undone(clone)) == ([CART], [fix])
+
+
+@pytest.mark.parametrize(
+    ("local", "remote"), [("fix/3.x", "fix/3.x"), ("v2", "v2"), ("123-456", "123-456"), ("a", "b")]
+)
+def test_no_topic_becomes_its_own_base_by_its_name_or_its_upstream(shop, fix, local, remote):
+    clone = shop.clone("clone")
+    clone.branch(local)
+    clone.commit("Tidy", {CART: FAULTY})
+    clone.git("push", "-q", "-u", "origin", f"{local}:{remote}")
+    assert undone(clone) == [fix]
 
 
 def test_a_stale_head_of_the_origin_is_no_base(shop):
@@ -131,3 +144,20 @@ def test_a_conflict_that_is_resolved_against_a_fix_of_either_side_undoes_it(shop
     shop.write({CART: FIXED.replace("> 20", ">= 20").replace("> 500", ">= 500")})
     shop.git("add", CART)
     assert undone(shop, staged=True) == []
+
+
+def test_each_conflict_of_a_file_is_judged_by_what_was_not_chosen_there(shop):
+    def text(one, two):
+        return {"calls.py": f"one({one})\n" + lines(9) + f"two({two})\n"}
+
+    shop.commit("Add", text("n", "n"))
+    shop.branch("topic")
+    shop.commit("Speed up", text("n, fast", "n, fast"))
+    shop.switch("main")
+    mended = shop.commit("fix: the offset", text("n - offset", "n"))
+    shop.commit("Add colour", text("n - offset", "n, colour"))
+    shop.switch("topic")
+    shop.git("merge", "main", check=False)
+    shop.write(text("n, fast", "n, fast, colour"))
+    shop.git("add", "-A")
+    assert undone(shop, staged=True) == [mended]

@@ -73,6 +73,9 @@ LOST = {
     "the clamp goes": ("min(size, 4096)", "size", {("bound", "removed")}),
     "the lock goes": ("with self._lock:\n            self", "self", {("lock", "removed")}),
     "the escape goes": ("html.escape(name)", "name", {("escape", "removed")}),
+    "the clamp rises": ("4096", "2**30", {("bound", "loosened")}),
+    "it can never hold": ("if size >=", "if False and size >=", {("condition", "loosened")}),
+    "both clauses must hold": (" or user", " and user", {("condition", "loosened")}),
     "the call goes": ("        validate_owner(record, user)\n", "", {("condition", "removed")}),
 }
 INLINE = "        self.admit(size, user)\n"
@@ -106,6 +109,44 @@ def test_a_check_is_lost(way):
 def test_a_check_lives_on_or_is_not_needed(way):
     assert KEPT[way] != AFTER
     assert losses("upload.py", BEFORE, AFTER, KEPT[way]) == set()
+
+
+SHORT = {
+    "a clamp": ("a.py", "size = n", "size = min(n, MAX)", "size = n"),
+    "an escape in a format": ("a.py", 'run(f"ls {p}")', 'run(f"ls {shlex.quote(p)}")', 'run(f"ls {p}")'),
+    "an escape in a template": ("a.js", "s = `<b>${a}`", "s = `<b>${escapeHtml(a)}`", "s = `<i>${a}`"),
+    "a loop's bound": (
+        "a.c",
+        "for(i = 0; i <= n; i++) f(i);",
+        "for(i = 0; i < n; i++) f(i);",
+        "for(i = 0; i <= n; i++) g(i);",
+    ),
+    "a bounded copy": ("a.c", "strcpy(to, from);", "strlcpy(to, from, room);", "strcpy(to, from);"),
+    "room for the end": ("a.c", "", "if(n > room - 1) return -EINVAL;", "if(n > room) return -EINVAL;"),
+    "a timeout": ("a.go", "", "timeout = 5 * time.Second", "timeout = 500 * time.Second"),
+    "half of a range": ("a.py", "", "assert 0 <= i < len(a)", "assert i < len(a)"),
+    "an allowed list": ("a.py", "", 'if s not in ("a", "b"): raise No', 'if s not in ("a", "b", "c"): raise No'),
+    "a refused list": ("a.py", "", 'if s in ("..", "."): raise No', 'if s in (".",): raise No'),
+    "a negation": ("a.py", "", "if not user.is_admin: raise No", "if user.is_admin: raise No"),
+    "an error made success": ("a.go", "", "if n > most { return ErrLong }", "if n > most { return nil }"),
+    "a safe access": ("a.ts", "use(a.b)", "use(a?.b)", "use(a.b)"),
+    "a call with a bang": ("a.rb", "", "validate_path! path", ""),
+    "what is accepted": ("a.py", "", "if len(word) >= 8: return True", "if len(word) >= 4: return True"),
+}
+
+
+@pytest.mark.parametrize("way", SHORT)
+def test_a_check_of_one_line_is_lost_and_putting_it_in_loses_nothing(way):
+    path, *own = SHORT[way]
+    faulty, fixed, changed = (f"work(a) {{\n  begin_work(a)\n  {line}\n  end_work(a)\n}}\n" for line in own)
+    assert losses(path, faulty, fixed, changed)
+    assert way == "a negation" or not losses(path, faulty, changed, fixed)
+
+
+def test_other_work_in_its_function_makes_up_for_no_error():
+    for work in ("metrics.record(size)", "if size == 0: self.flush()"):
+        changed = AFTER.replace(LIMIT, "").replace("        record.title", f"        {work}\n        record.title")
+        assert losses("upload.py", BEFORE, AFTER, changed.replace("def save", "def store"))
 
 
 GUARDS = {

@@ -208,3 +208,13 @@ def test_an_exact_reversal_is_named_or_declared_unread_whatever_is_taken_away(re
     )
     found = review(clone, "main~..main")
     assert fix in {each.hash for each in found.undone} or not found.is_complete
+
+
+def test_a_fix_of_nothing_but_line_endings_is_declared_unread(shop):
+    shop.commit("Add", {"run.sh": "set -e\r\n" + "\n" * 8})
+    mended = shop.commit("Use LF", {"run.sh": "set -e\n" + "\n" * 8})
+    shop.commit(
+        "Go on", {"run.sh": "set -e\n" + "\n" * 8 + "make\n", "gitledger.toml": f'fixes.confirmed = ["{mended}"]'}
+    )
+    shop.write({"run.sh": "set -e\r\n" + "\n" * 8 + "make\n"})
+    assert review(shop).remarks[0].endswith(f"only of line endings: {mended[:7]}.")

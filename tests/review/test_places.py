@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from gitledger.render.markdown import as_text
 from tests.review.shop import CART, FAULTY, FIXED
 from tests.support import Repo
 
@@ -47,3 +48,17 @@ def test_an_address_stays_whole_in_a_comment(shop, address):
     assert mended[:7] in page
     assert set(re.findall(r'href="(.*?)"', page)) == {html.escape(address)}
     assert page.count("https") == page.count(html.escape(address))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("https://a.test/x.", "https://a.test/x."),
+        ("see <https://a.test/x>", "see \\<<https://a.test/x>\\>"),
+        ("https://a.test/`<img src=x>`", "<https://a.test/>`<img src=x>`"),
+        ("HTTP://a.test/x<details>", "<HTTP://a.test/x>\\<details\\>"),
+        ("www.a.test/<h1>", "`www.a.test/`\\<h1\\>"),
+    ],
+)
+def test_a_forges_own_link_cannot_swallow_what_escapes_the_text_after_it(text, expected):
+    assert as_text(text) == expected

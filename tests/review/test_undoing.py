@@ -229,3 +229,29 @@ def test_a_rewrite_to_the_same_effect_that_drops_a_fixs_scaffolding_undoes_nothi
     )
     shop.write(text("header.to_s.split(',').filter_map", guard, ""))
     assert undone(shop) == []
+
+
+@pytest.mark.parametrize("path", ["CHANGES.md", "tests/test_guard.py"])
+def test_a_changelog_or_a_test_that_quotes_the_lines_is_no_new_home_for_them(shop, fix, path):
+    shop.commit("Go on", {CART: FIXED + "LIMIT = 5\n"})
+    shop.write({CART: FAULTY + "LIMIT = 5\n", path: AVERAGE})
+    assert undone(shop) == [fix]
+
+
+def test_a_line_goes_back_to_what_it_was_two_fixes_ago(shop):
+    first, _ = (
+        shop.commit("fix: the limit", {CART: FIXED.replace("20 and", new)}) for new in ("20 + 1 and", "20 + 1 or")
+    )
+    shop.write({CART: FIXED})
+    assert first in undone(shop)
+
+
+def test_a_line_about_a_function_is_rewritten_with_its_signature(shop):
+    plain = "class Builder\n  def use(app, *args)\n    app.new(*args)\n  end\n{}\n  def run(app)\n  end\nend\n"
+    flagged = plain.format("  ruby2_keywords(:use) if respond_to?(:ruby2_keywords, true)\n")
+    shop.commit("Add", {"builder.rb": plain.format("")})
+    mended = shop.commit("fix: keyword arguments", {"builder.rb": flagged})
+    shop.write({"builder.rb": plain.format("").replace("*args", "...")})
+    assert undone(shop) == []
+    shop.write({"builder.rb": plain.format("")})
+    assert undone(shop) == [mended]

@@ -25,6 +25,18 @@ RELEASES = [Release(n, f"v{each}", "", "", each, "rc" in each) for n, each in en
         ("It broke between 3.10.0 and 3.10.2", "3.10.0 3.10.2"),
         ("Regression in 3.10.3", "3.10.2 3.10.3"),
         ("This worked before 3.10", "3.9.5 3.10.0"),
+        ("It has worked since 3.10.1 but crashes in 3.10.4", "3.10.1 3.10.4"),
+        ("Parser fails with 3.10.3 (3.10.1 is fine)", "3.10.1 3.10.3"),
+        ("3.10.1 works / 3.10.3 fails", "3.10.1 3.10.3"),
+        ("The bug is not present in 3.10.1 but is present in 3.10.3", "3.10.1 3.10.3"),
+        ("The parser broke in 3.10.3", "3.10.2 3.10.3"),
+        ("Worked until 3.10.3", "3.10.2 3.10.3"),
+        ("After upgrading to 3.10.3 it does not work", "3.10.2 3.10.3"),
+        ("It doesnt work on 3.10.3. Downgrading to 3.10.2 did not help. 3.10.1 is ok", "3.10.1 3.10.2"),
+        ("I upgraded from 3.10.2 and now the parser crashes", None),
+        ("Upgrading to 3.10.3 fixed the parser", None),
+        ("The bug occurs in 3.10.1 to 3.10.3", None),
+        ("It crashes on Python 3.11 and 3.10 but works on 3.9", None),
         ("It crashes with 3.10.3", None),
         ("Fixed in 3.10.3, works with 3.10.2", None),
         ("Works on Python 3.10.2, crashes on Python 3.11.9", None),
@@ -59,12 +71,16 @@ def test_of_several_series_the_one_that_the_text_names_is_meant():
         ("at com.shop.cart.Total.add(Total.java:12)", "src/main/java/com/shop/cart/Total.java"),
         ('File "/venv/lib/python3.11/site-packages/other/app.py", line 3', None),
         ("at run (/app/node_modules/other/lib/util.js:12:3)", None),
+        ("at run (/app/node_modules/other/index.js:12:3)", None),
+        ("at run (/app/node_modules/@acme/till/index.js:12:3)", "index.js"),
+        ("\t/usr/local/go/src/net/http/context.go:174", None),
+        ("at java.base/java.cart.Total.add(Total.java:12)", None),
     ],
 )
 def test_a_frame_names_its_file_wherever_that_was_installed(frame, expected):
     paths = ["src/shop/app.py", "tests/app.py", "shop/src/runtime/task.rs", "context.go", "packages/shop/lib/util.js"]
     paths += [f"src/main/java/com/shop/{package}/Total.java" for package in ("cart", "tax")]
-    assert list(named_files(frame, paths)) == [expected] * bool(expected)
+    assert list(named_files(frame, [*paths, "index.js"], ["@acme/till"])) == [expected] * bool(expected)
 
 
 def test_the_commits_between_the_reporters_versions_come_first_even_on_a_maintenance_branch(repo):
@@ -80,5 +96,6 @@ def test_the_commits_between_the_reporters_versions_come_first_even_on_a_mainten
     assert ([each["hash"] for each in found["commits"]], found["range"]) == ([culprit, other, old], "v1.0.0..v1.0.1")
     assert "between v1.0.0 and v1.0.1. That range has 2 commits" in repo.run("search", text.format("")).stdout
     assert repo.ledger.search(text.format("yarl==")).range is None
+    assert repo.ledger.search("It crashes after upgrading yarl from 1.0.0 to 1.0.1").range is None
     assert repo.ledger.search(text.format(""), Window(range="v1.0.0~0..main")).commits == []
     assert repo.ledger.search(f"{text.format('')} {old[:8]}").commits[0].hash == old

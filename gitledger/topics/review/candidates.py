@@ -10,6 +10,7 @@ from gitledger.topics.files.layout import ink
 from gitledger.topics.files.line_prints import LEAST_INK_ALONE, NEIGHBOUR_BITS, high_bits_of_prints
 from gitledger.topics.review.checks import checks_in
 from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.records import SURE
 
 
 class Part(NamedTuple):
@@ -34,7 +35,7 @@ def find_parts(database: Database, git: SealedGit, patches: Mapping[str, Patch])
     """Return the implementation of each fix and revert that the change may take back, the likeliest first."""
     with_history = database.column("review/undone.files_with_history")
     prints = [_prints_of(patches[path]) for path in with_history if path in patches]
-    rows = database.rows("review/undone.candidates", prints=prints, neighbour_bits=NEIGHBOUR_BITS)
+    rows = database.rows("review/undone.candidates", prints=prints, neighbour_bits=NEIGHBOUR_BITS, sure=SURE)
     # The ledger has no old side for what a merge wrote itself, so that is taken from its first parent.
     old_sides = {row[:2]: find_blobs(git, f"{row[0]}^", [row[1]]).get(row[1]) for row in rows if row[-1]}
     return [

@@ -65,12 +65,14 @@ class ChangeFinder:
         head = None
         with suppress(QueryError):
             head = self.repository.resolve("HEAD")
+        if target and not head:
+            raise QueryError(f"there is no commit yet that could fork from {target}", "Give no base.")
         if is_staged or not head:
             return self._uncommitted(head, head, "what is staged" if is_staged else "the work tree", is_staged)
         tips, base, scope = [head, *merging_commits(self.repository)], head, "the work tree"
         if target:
             base, scope = self._fork(target, self._resolve(target), tips), f"the work since the fork from {target}"
-        elif branch := choose_base(self.git, list_branches(self.repository), [head], self.has_a_release):
+        elif branch := choose_base(self.git, list_branches(self.repository), head, self.has_a_release):
             base = self._fork(branch.short_name, branch.hash, tips)
             scope = f"the work since the fork from {branch.short_name}"
         else:

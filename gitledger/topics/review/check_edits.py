@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gitledger.topics.review.checks import Check, checks_in, value_as_conditions
-from gitledger.topics.review.patches import Edit, names_in
+from gitledger.topics.review.patches import Edit
 from gitledger.topics.review.statements import Mark, Statement, marks, split_statements
 
 _LONGEST_BODY = 4
@@ -32,7 +32,9 @@ class CheckEdit(NamedTuple):
     kept: list[PlacedCheck]
     """Those of the old side that are still there, in a statement that changes."""
     mended: list[PlacedCheck]
-    """Conditions of the new side that were there before, and now do something more, such as tidying up."""
+    """Conditions of the new side that were there before, and now do something else, or also tidy up."""
+    written: list[PlacedCheck]
+    """All those of the statements that are new."""
     values: set[Check]
     """What the new statements assign or return."""
 
@@ -48,17 +50,22 @@ def compare_checks(edit: Edit) -> CheckEdit:
     )
     lost, kept = _part(before, after, new_values)
     gained, known = _part(after, before, old_values)
-    old_names, by_text = set(names_in(b" ".join(edit.removed + edit.below))), {new[at].text: at for at in new_places}
+    old_texts, by_text = {each.text for each in old}, {new[at].text: at for at in new_places}
+    old_statements = {each.check: each.statement for each in kept}
     mended = [
-        each for each in known if each.check.kind == "condition" and _does_more(new, by_text[each.statement], old_names)
+        each
+        for each in known
+        if each.check.kind == "condition"
+        and _has_a_new_body(new, by_text[each.statement], old_texts, old_statements.get(each.check, b""))
     ]
-    return CheckEdit(lost, gained, kept, mended, set(new_values - old_values))
+    return CheckEdit(lost, gained, kept, mended, after, set(new_values - old_values))
 
 
-def _does_more(side: Sequence[Statement], at: int, old_names: set[bytes]) -> bool:
-    """Tell whether a short body under a statement has a name that the old side lacks."""
+def _has_a_new_body(side: Sequence[Statement], at: int, old_texts: set[bytes], old_statement: bytes) -> bool:
+    """Tell whether a short body under a statement has anything that neither stood by itself before, nor within it."""
     body = list(takewhile(lambda each: each.indent > side[at].indent, side[at + 1 : at + 1 + _LONGEST_BODY + 1]))
-    return len(body) <= _LONGEST_BODY and any(not old_names.issuperset(names_in(each.text)) for each in body)
+    is_new = (each.text not in old_texts and each.text not in old_statement for each in body)
+    return len(body) <= _LONGEST_BODY and any(is_new)
 
 
 def _changed(edit: Edit, side: Sequence[Statement], other: Sequence[Statement], length: int) -> list[int]:

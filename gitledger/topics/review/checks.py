@@ -1,7 +1,6 @@
 """The checks in a statement: its conditions, bounds, locks, escapes and errors, by the words that languages share."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import dropwhile, groupby, pairwise, takewhile
@@ -33,14 +32,16 @@ def word_set(text: bytes) -> frozenset[bytes]:
     return frozenset(text.split())
 
 
+COMPARISONS = word_set(b"< <= > >=")
 NO_LIMIT = word_set(b"None nil null NULL Infinity undefined")
 DEMANDS = word_set(b"unless guard assert debug_assert")
 """After these comes what must hold, where `if` names what is wrong."""
 NEGATIONS = word_set(b"! not")
-_ASKS = DEMANDS | word_set(b"if elif elsif while until")
+_ASKS = DEMANDS | word_set(b"if elif elsif while until case when except rescue catch")
 _JOINS = word_set(b"and or")
 _FAILS = word_set(b"raise throw panic bail die die_errno abort BUG BUG_ON fail reject")
 _LEAVES = word_set(b"return goto break continue next exit")
+_AFTER_A_VARIABLE = word_set(b"= . : , )")
 _BEFORE_AN_EXIT = word_set(b") { : then or and else =>")
 _ENDS_A_CONDITION = _FAILS | _LEAVES | word_set(b"{ : then do else for")
 _GOES_ON_AFTER_A_BRACKET = _JOINS | word_set(b"is in not as instanceof")
@@ -50,10 +51,10 @@ _BEFORE_A_CALL = _ASKS | _JOINS | _LEAVES | word_set(b"await defer else in new n
 """After any other word, a name with brackets is being declared."""
 _HOLDS_A_LOCK = word_set(b"with synchronized")
 _WORDS_IN_CALLS: dict[Kind, frozenset[bytes]] = {
-    "lock": word_set(b"lock rlock mutex semaphore synchronize synchronized acquire"),
+    "lock": word_set(b"lock unlock rlock mutex semaphore synchronize synchronized acquire"),
     "escape": word_set(b"escape sanitize sanitise quote quoteattr htmlspecialchars urlencode encodeuri safe"),
     "bound": word_set(b"clamp limit truncate saturating checked snprintf strncpy strlcpy"),
-    "condition": word_set(b"check validate verify ensure assert authorize authenticate"),
+    "condition": word_set(b"check validate verify ensure assert required authorize authenticate"),
 }
 _WORDS_IN_LIMITS = word_set(b"max maximum maxsize maxlen limit timeout")
 _MOST_TOKENS_OF_A_LIMIT = 12
@@ -62,6 +63,11 @@ _WORD_OF_A_NAME = re.compile(rb"encodeURI|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # In Rust, `||` also opens a closure. The group keeps that.
 _OR = re.compile(rb"((?:[(,=]|move) ?\|\|)|\|\|")
 _DIRECTIVE = re.compile(rb"# *(?:if|elif)")
+_INTERPOLATION = re.compile(rb"[$#]\{([^{}]{1,200})\}")
+_FIELD = re.compile(rb"\{([^{}]{1,200})\}")
+_FORMAT_STRING = re.compile(rb"\bf[\"']")
+_LOOP = re.compile(rb"for ?\(?[^;]*;([^;]*);")
+_ERROR_CODE = re.compile(rb"-E[A-Z]{3,}|[\w.]*\bErr[A-Z]\w*")
 _CHOICE = b" ? "
 
 
@@ -92,11 +98,15 @@ def checks_in(path: str, statement: bytes) -> list[Check]:
     """
     if len(tokens := tokens_of(path, statement)) > _MOST_TOKENS_OF_A_STATEMENT or _DIRECTIVE.match(statement):
         return []
-    asked = [_condition_after(tokens, at) for at, token in enumerate(tokens) if token in _ASKS]
-    if not asked and (_JOINS.intersection(tokens) or _CHOICE in statement):
+    asked = [_condition_after(tokens, at) for at in range(len(tokens)) if _is_asking(tokens, at)]
+    if loop := _LOOP.match(statement):
+        asked = [tokens_of(path, loop[1])]
+    elif not asked and (_JOINS.intersection(tokens) or _CHOICE in statement):
         asked = [_value(tokens)]
     conditions = [clause for each in asked for clause in _clauses(each)]
-    return [*conditions, *_safe_accesses(tokens), *filter(None, [exit_in(tokens)]), *_calls(tokens), *_limits(tokens)]
+    in_strings = (_FIELD if _FORMAT_STRING.search(statement) else _INTERPOLATION).findall(statement)
+    calls = [call for code in (tokens, *(tokens_of(path, each) for each in in_strings)) for call in _calls(code)]
+    return [*conditions, *_short_forms(tokens), *filter(None, [exit_in(tokens)]), *calls, *_limits(tokens)]
 
 
 def value_as_conditions(path: str, statement: bytes) -> list[Check]:
@@ -107,28 +117,36 @@ def value_as_conditions(path: str, statement: bytes) -> list[Check]:
 
 def asks(tokens: Tokens) -> bool:
     """Tell whether a statement has `if` or a word like it."""
-    return not _ASKS.isdisjoint(tokens)
+    return any(_is_asking(tokens, at) for at in range(len(tokens)))
+
+
+def _is_asking(tokens: Tokens, at: int) -> bool:
+    return tokens[at] in _ASKS and (not at or tokens[at - 1] != b".")
 
 
 def stands_alone(check: Check, tokens: Tokens) -> bool:
     """Tell whether a statement is only a call that checks, as are `lock.acquire()` and `name = escape(name)`."""
-    rest = Counter(filter(is_name, tokens)) - Counter(check.tokens)
-    is_call = check.head != check.tokens or len(check.tokens) == 1
-    is_plain = b"=" not in tokens and b"(" in tokens and tokens[tokens.index(b"(") - 1] in (*check.head, b"!")
-    is_kept = check.kind == "lock" or rest.keys() <= {*check.tokens}
-    return is_call and not exit_in(tokens) and (is_plain or is_kept)
+    if check.head == check.tokens != check.head[:1] or exit_in(tokens):
+        return False
+    before = tuple(takewhile(lambda token: token not in check.head, tokens))
+    if b"=" in before:
+        return check.kind == "lock" or before[before.index(b"=") - 1] in check.tokens
+    return len(before) < len(tokens) and b"(" not in before
 
 
 def exit_in(tokens: Tokens) -> Check | None:
     """Return the error or the early exit of a statement, if it has one."""
     for at, token in enumerate(tokens):
-        is_exit = (token in _FAILS or token in _LEAVES) and tokens[at + 1 : at + 2] not in ((b"=",), (b".",), (b":",))
+        is_exit = (token in _FAILS or token in _LEAVES) and _AFTER_A_VARIABLE.isdisjoint(tokens[at + 1 : at + 2])
         if is_exit and (not at or tokens[at - 1] in _BEFORE_AN_EXIT):
             own = _without_idle(takewhile(lambda each: each not in (b"if", b"unless", b"}"), tokens[at:]))
             makes_one = b"(" in tokens[at:] and any(
                 words_of(each) & {b"err", b"error", b"errors", b"errorf"} for each in own
             )
-            return Check("error" if token in _FAILS or makes_one else "early exit", own)
+            return Check(
+                "error" if token in _FAILS or makes_one or _ERROR_CODE.fullmatch(b"".join(own[1:])) else "early exit",
+                own,
+            )
     return None
 
 
@@ -157,14 +175,23 @@ def _clauses(condition: Tokens) -> Iterator[Check]:
     for is_join, run in groupby(condition, _JOINS.__contains__):
         clause = tuple(dropwhile(NEGATIONS.__contains__, _without_idle(run)))
         if not is_join and any(is_name(token) and token not in _CONSTANT for token in clause):
-            yield Check("condition", clause, clause)
+            yield from (Check("condition", each, each) for each in _unchained(clause))
 
 
-def _safe_accesses(tokens: Tokens) -> Iterator[Check]:
-    """Yield each `a?.b`, or in Ruby `a&.b`, which asks whether `a` is there."""
-    for at in range(1, len(tokens) - 2):
-        if tokens[at] in (b"?", b"&") and tokens[at + 1] == b".":
-            yield Check("condition", access := tokens[at - 1 : at + 3], access)
+def _unchained(clause: Tokens) -> list[Tokens]:
+    """Return `0 <= i` and `i < n` for `0 <= i < n`."""
+    match [at for at, token in enumerate(clause) if token in COMPARISONS]:
+        case [first, second] if clause[first][:1] == clause[second][:1] and second > first + 1 > 1:
+            return [clause[:second], clause[first + 1 :]]
+    return [clause]
+
+
+def _short_forms(tokens: Tokens) -> Iterator[Check]:
+    """Yield each mark that asks whether a value is there: `a?.b`, `a ?? b`, Ruby's `a&.b` and Rust's `a()?;`."""
+    for at in range(1, len(tokens) - 1):
+        if tokens[at : at + 2] in ((b"?", b"."), (b"?", b"?"), (b"?", b";"), (b"&", b".")):
+            subject = (*filter(is_name, tokens[max(at - 6, 0) : at]),)[-1:]
+            yield Check("condition", form := (*subject, *tokens[at : at + 2]), form)
 
 
 def _calls(tokens: Tokens) -> Iterator[Check]:
@@ -175,6 +202,7 @@ def _calls(tokens: Tokens) -> Iterator[Check]:
         is_called = following in (b"(", b"do") or (
             following == b"!" and name != b"quote"
         )  # Rust's `quote!` makes code.
+        is_called |= before == b"@"
         is_called &= name not in _ASKS and (not is_name(before) or before in _BEFORE_A_CALL)
         is_taken = holds_a_lock or (before == b"." and following in (b"", b"{"))
         if (is_called or is_taken) and (kind := _kind_of_call(name)) and (is_called or kind == "lock"):
@@ -185,6 +213,8 @@ def _calls(tokens: Tokens) -> Iterator[Check]:
 def _kind_of_call(name: bytes) -> Kind | None:
     if name.lower() in (b"min", b"max"):
         return "bound"
+    if name == b"requireNonNull":
+        return "condition"
     return next((kind for kind, words in _WORDS_IN_CALLS.items() if not words.isdisjoint(words_of(name))), None)
 
 

@@ -100,12 +100,15 @@ class Judge:
         )
         is_near = put_back or losses or any(home.may_take_back(edit) for patch, home in pairs for edit in patch.edits)
         effects = effects_of([patch for _, patch in read.values()]) if is_near else []
-        is_exact = bool(effects) and self._undoer.is_exact_reversal(effects)
+        is_exact = bool(effects) and self._undoer.is_exact_reversal([patch for _, patch in read.values()])
         taken_back, rewritten, own_edits = dict[Edit, Place](), set[Edit](), dict[Edit, Patch]()
+        declared = {name for effect in effects for name in effect.edit.declared}
         for effect in effects:
-            part, _ = read[effect.edit.path]
-            answers = [self._undoer.answer(effect, home, is_exact=is_exact) for home in self._homes(part)]
-            if own := next((each.edit for each in answers if each and each.takes_back), None):
+            part, patch = read[effect.edit.path]
+            answers = [self._undoer.answer(effect, home, patch if is_exact else None) for home in self._homes(part)]
+            # Lines about a function whose signature changes are rewritten with it.
+            is_outdated = any(effect.edit.added_names & (home.redeclared - declared) for home in self._homes(part))
+            if own := next((each.edit for each in answers if each and each.takes_back and not is_outdated), None):
                 taken_back[effect.edit], own_edits[own] = Place(own.path, own.line), self._patches[own.path]
             elif part.is_put_back:
                 taken_back[effect.edit] = Place(part.homes[0], None)
@@ -120,9 +123,10 @@ class Judge:
 
 def _is_worth_a_warning(loss: Loss, fix: Part) -> bool:
     """The less it is clear that a check guards against a bug, the clearer it must be that nothing replaces it."""
-    if fix.is_security or (loss.exit and loss.exit.kind == "error" and fix.is_sure):
+    is_grave = loss.placed.check.kind in ("lock", "escape") or (loss.exit and loss.exit.kind == "error")
+    if fix.is_security or (is_grave and fix.is_sure):
         return True
-    return loss.is_plain and (fix.is_sure or loss.exit is not None)
+    return loss.is_plain and (fix.is_sure or bool(is_grave))
 
 
 def _part_of_its_edit(loss: Loss) -> float:

@@ -25,7 +25,7 @@ class Gap(Enum):
     BINARY = "Left out files that were fixed before, and that git takes for binary, as it does UTF-16: {}."
     SUBMODULE = "Left out submodules that go back, or that are not checked out to show where they go: {}."
     UNKNOWN_COMMITS = f"Left out earlier commits whose changes are not fully known: {{}}. {_UNFILTER}"
-    UNREAD_FIXES = "Left out earlier fixes to these files whose patches are too long, missing or binary: {}."
+    UNREAD_FIXES = "Left out earlier fixes whose patches are too long, missing, binary or only of line endings: {}."
 
 
 class Gaps:

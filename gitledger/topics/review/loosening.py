@@ -2,12 +2,15 @@
 
 import math
 import re
+from itertools import pairwise
 
-from gitledger.topics.review.checks import NO_LIMIT, Check, Tokens
+from gitledger.topics.review.checks import COMPARISONS, NO_LIMIT, Check, Tokens
 
 # Where each comparison turns, if its right side is 0, and whether it holds above that.
 _TURNS = {b">": (0.5, True), b">=": (-0.5, True), b"<": (-0.5, False), b"<=": (0.5, False)}
-_NUMBER = re.compile(rb"0x[0-9a-fA-F_]{1,20}|\d[\d_]{0,24}")
+_NUMBER = re.compile(rb"(?i)0x(?P<hex>[\da-f_]{1,20})[ul]*|(?P<decimal>\d[\d_]{0,24}(?:\.\d{1,9})?)(?:[a-z]+\d*)?")
+_POWER = re.compile(rb"(\d{1,9})(\*\*|<<)(\d{1,2})\b")
+_OFFSET = re.compile(rb"(.*[^-+*])([-+]\d{1,9})")
 
 
 def is_limit(check: Check) -> bool:
@@ -16,7 +19,7 @@ def is_limit(check: Check) -> bool:
 
 
 def subject_of(check: Check) -> Tokens | None:
-    """Return what a comparison or a limit is about, which is its left side."""
+    """Return what a check is about, if another on the same subject could be looser: all before its limit or list."""
     at = _operator(check)
     return None if at is None else check.tokens[:at]
 
@@ -24,49 +27,73 @@ def subject_of(check: Check) -> Tokens | None:
 def loosens(old: Check, new: Check, *, refuses: bool | None) -> bool:
     """Tell whether the second of two checks on the same subject lets more through.
 
-    `refuses` says whether the code gives up when the condition holds, or when it does not. If it does neither, the
-    right side is taken for an upper limit.
+    `refuses` says whether the code gives up when the condition holds, or when it does not. If that is not known,
+    only `n < limit` can be judged, whose body runs for more values as the limit rises.
 
     >>> old, new = (Check("condition", (b"size", mark, b"MAX")) for mark in (b">=", b">"))
     >>> loosens(old, new, refuses=True), loosens(old, new, refuses=False)
     (True, False)
     """
-    if (at := _operator(old)) is None or subject_of(old) != subject_of(new) or is_limit(old) != is_limit(new):
+    if (at := _operator(old)) is None or subject_of(old) != subject_of(new) or old.kind != new.kind:
         return False
-    rise = _rise(old.tokens[at + 1 :], new.tokens[at + 1 :])
-    if is_limit(old) or rise is None:
-        return bool(rise and rise > 0)
-    (turn, holds_above), (new_turn, new_holds_above) = _TURNS[old.tokens[at]], _TURNS[new.tokens[at]]
-    rise += new_turn - turn
-    is_upper_limit = refuses is None or refuses == holds_above
+    (operator, *before), (new_operator, *after) = old.tokens[at:], new.tokens[at:]
+    if operator == b"in" == new_operator:
+        return _loosens_a_list(set(before), set(after), refuses, is_negated=old.tokens[at - 1] == b"not")
+    if (rise := _rise(b"".join(before), b"".join(after))) is None:
+        return False
+    if old.kind == "bound":
+        return rise < 0 if old.head[0].lower() == b"max" and not is_limit(old) else rise > 0
+    if operator not in _TURNS or new_operator not in _TURNS:
+        return False
+    (turn, holds_above), (new_turn, new_holds_above) = _TURNS[operator], _TURNS[new_operator]
+    rise = rise if operator == new_operator else rise + new_turn - turn
+    if refuses is None and holds_above:
+        return False
+    is_upper_limit = bool(refuses) == holds_above
     return holds_above == new_holds_above and (rise > 0 if is_upper_limit else rise < 0)
 
 
+def _loosens_a_list(old: set[bytes], new: set[bytes], refuses: bool | None, *, is_negated: bool) -> bool:
+    """A list of what is refused gets shorter, or one of what is allowed gets longer."""
+    if refuses is None:
+        return False
+    old, new = old - {b","}, new - {b","}
+    return new < old if refuses != is_negated else new > old
+
+
 def _operator(check: Check) -> int | None:
+    """Return the place of the mark before the limit: `=`, a comparison, `in`, or the last comma of `min(n, 100)`."""
     if is_limit(check):
         return 1
-    places = [at for at, token in enumerate(check.tokens) if token in _TURNS and check.tokens[at - 1] != b"-"]
-    return places[0] if places and check.kind == "condition" else None
+    marks = {b","} if check.kind == "bound" else {b"in", *COMPARISONS} if check.kind == "condition" else set()
+    places = [at for at, (before, token) in enumerate(pairwise(check.tokens), 1) if token in marks and before != b"-"]
+    return (places[-1] if check.kind == "bound" else places[0]) if places else None
 
 
-def _rise(old: Tokens, new: Tokens) -> float | None:
-    """Return by how much a value grows, or None if the two cannot be compared."""
-    if old == new:
-        return 0
-    if new and new[0] in NO_LIMIT:
+def _rise(old: bytes, new: bytes) -> float | None:
+    """Return a number that is above 0 if a value grows, or None if the two cannot be compared."""
+    if new in NO_LIMIT and old not in NO_LIMIT:
         return math.inf
-    if new[: len(old)] == old and new[len(old)] in (b"*", b"+"):
-        return math.inf
-    before, after = _amount(old), _amount(new)
-    return None if before is None or after is None else after - before
+    (old_factor, old_names, old_offset), (factor, names, offset) = _parts(old), _parts(new)
+    if names != old_names:
+        return math.inf if new.startswith((old + b"*", old + b"+")) else None
+    if names and factor != old_factor:
+        return math.copysign(math.inf, factor - old_factor)
+    return factor + offset - old_factor - old_offset
 
 
-def _amount(tokens: Tokens) -> float | None:
-    """Return the value of `100`, `64 * 1024` or `1 << 20`."""
-    amount = 1.0
-    for factor in b"".join(tokens).split(b"*"):
-        number, _, shift = factor.partition(b"<<")
-        if not _NUMBER.fullmatch(number) or (shift and not (shift.isdigit() and len(shift) <= 2)):
-            return None
-        amount *= int(number.replace(b"_", b""), 16 if number.startswith(b"0x") else 10) << int(shift or 0)
-    return amount
+def _parts(value: bytes) -> tuple[float, list[bytes], int]:
+    """Take `2*64*KB-1` apart into the product of its numbers, its other factors, and what is added."""
+    value, offset = found.groups() if (found := _OFFSET.fullmatch(value)) else (value, b"0")
+    product, names = 1.0, []
+    for factor in _POWER.sub(_worked_out, value).split(b"*"):
+        if number := _NUMBER.fullmatch(factor.replace(b"_", b"")):
+            product *= int(number["hex"], 16) if number["hex"] else float(number["decimal"])
+        else:
+            names.append(factor)
+    return product, names, int(offset)
+
+
+def _worked_out(power: re.Match[bytes]) -> bytes:
+    base, exponent = int(power[1]), int(power[3])
+    return b"%d" % (base**exponent if power[2] == b"**" else base << exponent)

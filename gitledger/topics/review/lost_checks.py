@@ -21,7 +21,7 @@ from gitledger.topics.files.languages import language_of
 from gitledger.topics.files.layout import ink
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.check_edits import CheckEdit, PlacedCheck
-from gitledger.topics.review.checks import DEMANDS, Check, Tokens
+from gitledger.topics.review.checks import COMPARISONS, Check, Tokens
 from gitledger.topics.review.guards import Guard
 from gitledger.topics.review.loosening import is_limit, loosens, subject_of
 from gitledger.topics.review.patches import Edit, Patch, names_in
@@ -43,7 +43,7 @@ class Loss(NamedTuple):
     exit: Check | None
     """The error or early exit that it is, or leads to."""
     is_plain: bool
-    """Whether the change writes no new name in its place, or elsewhere in its function."""
+    """Whether it is plain that nothing makes up for it: there is no new code in its place, or in its function."""
 
 
 class _Added(NamedTuple):
@@ -53,6 +53,13 @@ class _Added(NamedTuple):
     edit: Edit
     replaced: set[Check]
     """What stood there before the fix."""
+
+    def is_turned_back_by(self, replacement: Replacement) -> bool:
+        """Tell whether an edit brings back the check, or the single line, that stood there before the fix."""
+        if len(self.edit.added_lines) == 1 and not self.edit.removed_lines.isdisjoint(replacement.edit.added_lines):
+            return True
+        back = (each for each in self.replaced if each in replacement.new_checks or each in replacement.checks.values)
+        return any(not each.is_exit for each in back)
 
 
 class CheckFinder:
@@ -120,11 +127,11 @@ class CheckFinder:
         return {check for check, count in growth.items() if count <= 0}
 
     def _checks_at_risk(self, patch: Patch) -> dict[Check, list[tuple[PlacedCheck, Edit]]]:
-        """Return the checks that a patch removes, and those whose statement gains another. None is just moved."""
+        """Return the checks of the statements that a patch removes or edits, and does not just move."""
         found = defaultdict[Check, list[tuple[PlacedCheck, Edit]]](list)
         for edit in patch.edits_beyond_layout if _may_be_code(patch) else ():
             changed = self._compared(edit)
-            for each in changed.lost + changed.kept * bool(changed.gained):
+            for each in changed.lost + changed.kept:
                 if ink(each.statement) not in self._files.written_lines:
                     found[each.check].append((each, edit))
         return dict(found)
@@ -142,13 +149,10 @@ class CheckFinder:
                     by_mark[mark].append(each)
         for mark, origins in by_mark.items():
             for placed, edit, at in self._losses_among(own, check).get(mark, ())[: len(origins)]:
-                if file.outline.count(file.outline.statements[at].text, mark) <= len(origins):
-                    guard = Guard.around(check, file, at)
-                    if fate := self._fate(placed, edit, guard, origins[0].replaced):
-                        is_replaced = fate == "removed" and self._replacement(edit).has_new_names
-                        is_plain = not (is_replaced or self.is_amid_new_code(edit, own))
-                        yield Loss(placed, fate, own.path, origins[0].edit, guard.exit, is_plain)
-                        return
+                is_the_fixs = file.outline.count(file.outline.statements[at].text, mark) <= len(origins)
+                if is_the_fixs and (loss := self._loss(placed, edit, Guard.around(check, file, at), origins[0])):
+                    yield loss
+                    return
 
     def _find_losses_among(self, own: Patch, check: Check) -> dict[Mark, list[tuple[PlacedCheck, Edit, int]]]:
         """Return where a patch puts a check at risk, by each mark of the place. Comments do not count."""
@@ -162,30 +166,43 @@ class CheckFinder:
                     found[mark].append((placed, edit, at))
         return found
 
-    def _fate(self, placed: PlacedCheck, edit: Edit, guard: Guard, replaced: set[Check]) -> Fate | None:
+    def _loss(self, placed: PlacedCheck, edit: Edit, guard: Guard, origin: _Added) -> Loss | None:
         """Say what becomes of a check. None means that it is still there, is not needed, or may be met otherwise."""
-        check, replacement = placed.check, self._replacement(edit)
-        if not placed.is_unmatched:
-            return "loosened" if _has_a_way_around(guard, replacement) else None
+        check, replacement, own = placed.check, self._replacement(edit), guard.file.patch
+
+        def loss(fate: Fate, *, is_plain: bool) -> Loss:
+            return Loss(
+                placed, fate, own.path, origin.edit, guard.exit, is_plain and not self.is_amid_new_code(edit, own)
+            )
+
         rivals = replacement.comparisons.get(subject_of(check) or (), ())
         if any(loosens(check, new, refuses=guard.refuses) for new in rivals):
-            return "loosened"
-        if _unqualified(check) in self._written or (is_limit(check) and b"(" not in guard.opening):
-            return None  # A constant goes with its last use, and that is judged.
-        is_back = any(
-            each.head and (each in replacement.new_checks or each in replacement.checks.values) for each in replaced
-        )
-        return "removed" if guard.is_still_needed and (is_back or not self._is_rewritten(edit, guard)) else None
+            return loss("loosened", is_plain=True)
+        if not placed.is_unmatched:
+            # One more condition on an early exit is how most of them are refined.
+            is_refined = guard.exit and guard.exit.kind == "early exit" and replacement.new_checks
+            return loss("loosened", is_plain=not is_refined) if guard.refuses_less_after(replacement) else None
+        if self._is_moved(check, guard) or not guard.is_needed_after(edit):
+            return None
+        if origin.is_turned_back_by(replacement):
+            return loss("removed", is_plain=True)
+        return None if self._is_rewritten(edit, guard) else loss("removed", is_plain=not replacement.has_new_names)
+
+    def _is_moved(self, check: Check, guard: Guard) -> bool:
+        """Tell whether a check is written elsewhere, or is the name of a constant or function that is judged apart."""
+        is_a_constant = is_limit(check) and b"(" not in guard.opening
+        is_inlined = not guard.file.patch.declared.isdisjoint(check.head[:1]) and check.head != check.tokens
+        return is_a_constant or is_inlined or _unqualified(check) in self._written
 
     def _is_rewritten(self, edit: Edit, guard: Guard) -> bool:
-        """Tell whether there is new code in a check's place, new code about its names nearby, or its like elsewhere."""
-        changed, names = self._compared(edit), telling_names(guard.tokens)
+        """Tell whether a check has new code in its place, a new check of its names nearby, or its like elsewhere."""
+        names, replacement = telling_names(guard.opening), self._replacement(edit)
+        around = map(self._replacement, guard.file.edits_around(edit))
         return (
-            len(changed.gained) >= len(changed.lost)
-            or self._replacement(edit).has_more_calls
-            or any(
-                not names.isdisjoint(self._replacement(each).names_at_work) for each in guard.file.edits_around(edit)
-            )
+            replacement.replaces_each_check
+            or replacement.has_more_calls
+            or not names.isdisjoint(replacement.checked_names)
+            or any(len(names & each.checked_names) >= min(len(names), 2) > 0 for each in around)
             or not self._rare_tokens_written.isdisjoint(guard.tokens)
         )
 
@@ -199,7 +216,9 @@ class CheckFinder:
 
     @cached_property
     def _rare_tokens_written(self) -> set[bytes]:
-        return {token for tokens in self._written for token in tokens if _CONSTANT_OR_MESSAGE.fullmatch(token)}
+        """The messages of the checks that the change writes, and the constants that they compare with."""
+        telling = (each for each in self._written if not COMPARISONS.isdisjoint(each) or each[-1].startswith(b'"'))
+        return {token for tokens in telling for token in tokens if _CONSTANT_OR_MESSAGE.fullmatch(token)}
 
 
 def _may_be_code(patch: Patch) -> bool:
@@ -213,11 +232,4 @@ def _longest_name(check: Check) -> bytes:
 def _unqualified(check: Check) -> Tokens:
     """Return a check's tokens with `size` for `self.size`. Code that moves may reach a thing in another way."""
     start = 2 if check.tokens[1:2] == (b".",) else 3 if check.tokens[1:3] == (b"-", b">") else 0
-    return check.tokens[start:]
-
-
-def _has_a_way_around(guard: Guard, replacement: Replacement) -> bool:
-    """Tell whether one more condition can now keep an error from being raised, as in `if strict and size > MAX`."""
-    join = b"or" if DEMANDS.intersection(guard.opening) else b"and"
-    fails = b"assert" in guard.opening or (guard.exit is not None and guard.exit.kind == "error")
-    return fails and replacement.extended.get(guard.check, ()).count(join) > guard.opening.count(join)
+    return check.tokens[start:] or check.tokens

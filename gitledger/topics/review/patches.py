@@ -19,6 +19,7 @@ Phrase = tuple[bytes, ...]
 _PHRASE_LENGTH = 4
 _LEAST_INK_OF_A_LANDMARK = 4
 _HUNK = re.compile(rb"\n@@ -(\d+).*((?:\n[^@].*|\n(?=\n))*)")
+_DECLARATION = re.compile(rb"\b(?:def|fn|func|function) (\w+)")
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 _NO_NEWLINE_NOTE = re.compile(rb"\n\\.*")
 
@@ -105,10 +106,10 @@ class Edit:
     def added_lines(self) -> set[bytes]:
         return set(map(ink, filter(is_statement, self.added)))
 
-    def is_mirror_of(self, earlier: "Edit") -> bool:
-        """Tell whether it puts back the lines that an earlier edit replaced, whatever else it does."""
-        written, dropped = earlier.added_lines - earlier.removed_lines, earlier.removed_lines - earlier.added_lines
-        return bool(written and dropped) and written <= self.removed_lines and dropped <= self.added_lines
+    @cached_property
+    def declared(self) -> set[bytes]:
+        """The functions whose first line it removes or edits."""
+        return set(_DECLARATION.findall(b"\n".join(self.removed)))
 
     @cached_property
     def shift_of_code(self) -> Shift:
@@ -153,6 +154,25 @@ class Patch:
         new = ink(b"".join(line for edit in self.edits for line in edit.added))
         is_layout = old == new and compare_layout(self.path, _NO_NEWLINE_NOTE.sub(b"", self.text)) == "layout"
         return [] if is_layout else self.edits
+
+    @cached_property
+    def declared(self) -> set[bytes]:
+        """The functions whose first line it removes or edits."""
+        return {name for edit in self.edits_beyond_layout for name in edit.declared}
+
+    @cached_property
+    def redeclared(self) -> set[bytes]:
+        """The functions that stay, and get another signature."""
+        return {name for edit in self.edits_beyond_layout for name in edit.declared & edit.added_names if edit.distance}
+
+    @cached_property
+    def changes_line_ends(self) -> bool:
+        """Whether an edit changes nothing else, which no comparison of edits sees."""
+        return any(edit.removed == edit.added for edit in self.edits)
+
+    def has_all_words_of(self, other: Edit) -> bool:
+        old, new = self._names
+        return all(name in old or name in new for names in (other.removed_names, other.added_names) for name in names)
 
     def may_take_back(self, earlier: Edit) -> bool:
         """Tell cheaply whether it has, on the right sides, at least half of the words that an earlier edit changed."""

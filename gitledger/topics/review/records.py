@@ -4,6 +4,9 @@ from datetime import datetime
 
 from attrs import field, frozen
 
+SURE = 0.8
+"""From this confidence on, a commit is called a fix, and below it a probable one."""
+
 
 @frozen
 class LostCheck:

@@ -8,18 +8,18 @@ from functools import cached_property
 from attrs import frozen
 
 from gitledger.topics.review.check_edits import CheckEdit, compare_checks
-from gitledger.topics.review.checks import Check, Tokens, checks_in, is_name, tokens_of, word_set, words_of
+from gitledger.topics.review.checks import Check, Tokens, is_name, tokens_of, word_set, words_of
 from gitledger.topics.review.loosening import subject_of
 from gitledger.topics.review.patches import Edit, names_in
 from gitledger.topics.review.statements import split_statements
 
-_CALL = re.compile(rb"(\w+)!?\(")
+_CALL = re.compile(rb"(?<!def )(?<!fn )(?<!func )(?<!function )\b(\w++)!?\(")
 _ONLY_REPORTS = word_set(b"log logger logging warn warning warnings print println eprintln console debug info trace")
 _NAMES_THAT_OPEN_A_CALL = 3
-_MOST_CALLS_OF_A_STATEMENT = 8
+_MOST_OF_ONE_KIND = 8
 _IN_ANY_CODE = word_set(
     b"if elif elsif else end unless while until and or not is in return raise throw new self this let const var mut "
-    b"pass None null nil NULL undefined true false True False len length"
+    b"_ f pass None null nil NULL undefined true false True False len length"
 )
 
 
@@ -48,18 +48,17 @@ class Replacement:
 
     @cached_property
     def comparisons(self) -> dict[Tokens, list[Check]]:
-        """The new comparisons and limits, by what they are about."""
+        """The comparisons and limits of its new statements, by what they are about."""
         by_subject = defaultdict[Tokens, list[Check]](list)
-        for check in self.new_checks:
+        for check in {each.check for each in self.checks.written} - {each.check for each in self.checks.kept}:
             if subject := subject_of(check):
                 by_subject[subject].append(check)
-        return dict(by_subject)
+        return {subject: sorted(own)[:_MOST_OF_ONE_KIND] for subject, own in by_subject.items()}
 
     @cached_property
-    def extended(self) -> dict[Check, Tokens]:
-        """For each check in a statement that gains a condition, that statement."""
-        path, asking = self.edit.path, {each.statement for each in self.checks.gained if each.check.kind == "condition"}
-        return {check: tokens_of(path, each) for each in sorted(asking) for check in checks_in(path, each)}
+    def statement_of(self) -> dict[Check, Tokens]:
+        """For each check of its new statements, that statement."""
+        return {each.check: tokens_of(self.edit.path, each.statement) for each in self.checks.written}
 
     @cached_property
     def new_calls(self) -> dict[bytes, set[bytes]]:
@@ -68,17 +67,25 @@ class Replacement:
         for statement in self._working:
             if calls := [each for each in _CALL.findall(statement) if each not in old_calls]:
                 for name in names_in(statement):
-                    found[name].update(calls[:_MOST_CALLS_OF_A_STATEMENT])
+                    found[name].update(calls[:_MOST_OF_ONE_KIND])
         return dict(found)
 
     @cached_property
-    def names_at_work(self) -> set[bytes]:
-        """The names in its new checks and beside its new calls."""
-        return {token for check in self.new_checks for token in check.tokens}.union(self.new_calls)
+    def checked_names(self) -> set[bytes]:
+        """The names in its new checks."""
+        return telling_names(token for check in self.new_checks for token in check.tokens)
+
+    @cached_property
+    def replaces_each_check(self) -> bool:
+        """Whether it gains as many checks as it loses. Leaving quietly is no match for an error."""
+        loses_an_error = any(each.check.kind == "error" for each in self.checks.lost)
+        gained = [each for each in self.checks.gained if not (loses_an_error and each.check.kind == "early exit")]
+        return len(gained) >= len(self.checks.lost)
 
     @cached_property
     def has_new_names(self) -> bool:
-        return not telling_names(names_in(b" ".join(self._working))) <= set(names_in(b" ".join(self._old)))
+        new = telling_names(token for each in self._working for token in tokens_of(self.edit.path, each))
+        return not new <= self.edit.removed_names
 
     @cached_property
     def has_more_calls(self) -> bool:

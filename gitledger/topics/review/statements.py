@@ -17,7 +17,7 @@ Mark = bytes | int | None
 
 _MOST_LINES_OF_A_STATEMENT = 16
 _NEIGHBOURS = 3
-_STRING = re.compile(rb""" "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' """, re.VERBOSE)
+_STRING = re.compile(rb"""(?<!\\) (?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' )""", re.VERBOSE)
 _HOLDS_FUNCTIONS = re.compile(rb"(?:\w+ )*(?:class|module|mod|impl|trait|interface|namespace|object)\b|\w+! ?\{")
 _OPENS_A_BLOCK = (b"{", b":", b";", b" do")
 _ENDS_IN_AN_OPERATOR = (b"&&", b"||", b" and", b" or", b"\\", b" =")

@@ -10,12 +10,11 @@ from gitledger.render.forge import Forge
 from gitledger.render.output import Output
 from gitledger.render.values import counted, printable, some_of, to_json
 from gitledger.topics.questions import Questions
-from gitledger.topics.review.records import Review, Undone
+from gitledger.topics.review.records import SURE, Review, Undone
 
 _FEW = 3
 _LONGEST_EXCERPT = 240
 _LONGEST_TEXT = 400
-_SURE = 0.8
 MOST_BYTES_OF_A_COMMENT = 65_000
 """GitHub takes 65,536 characters, and a job may add a line of its own."""
 
@@ -144,7 +143,7 @@ def _advice(review: Review, style: _Plain) -> Iterator[tuple[str, list[list[str]
 
 def _undone(undone: Undone, style: _Plain) -> Iterator[str]:
     kind = "security fix" if undone.is_security else undone.category
-    kind = f"a {kind}" if undone.confidence >= _SURE else f"a probable {kind} ({undone.confidence:.0%})"
+    kind = f"a {kind}" if undone.confidence >= SURE else f"a probable {kind} ({undone.confidence:.0%})"
     action = "brings back what was taken out by" if undone.category == "revert" else "takes back"
     place = undone.path + f":{undone.line}" * bool(undone.line)
     yield f"{style.commit(undone.hash)} {style.text(undone.subject)}"

@@ -17,6 +17,7 @@ from gitledger.topics.review.patches import Edit, Patch, Phrase, Shift
 _Counted = TypeVar("_Counted", Phrase, bytes)
 Grain = Literal["code", "lines"]
 """What edits are compared by: the tokens of their code, or if that does not change, their whole lines."""
+_GRAINS: tuple[Grain, ...] = ("code", "lines")
 _MOST = 0.7
 _LEAST_TOKENS_TO_CUT_OUT = 4
 _MOST_PLACES_TRIED = 12
@@ -45,8 +46,7 @@ class Answer(NamedTuple):
 
 def effects_of(patches: Sequence[Patch]) -> list[Effect]:
     """Return the edits that a commit's effect lies in: those of code, or if there are none, all."""
-    grains: tuple[Grain, ...] = ("code", "lines")
-    for grain in grains:
+    for grain in _GRAINS:
         edits = [edit for patch in patches for edit in _edits(patch, grain)]
         total = Shift.total(_shift(edit, grain) for edit in edits)
         if any(total):
@@ -63,13 +63,19 @@ class Undoer:
         self._index = cache(lambda patch, grain: _Index(_edits(patch, grain), grain))
         self._total = cache(lambda grain: Shift.total(_shift(each, grain) for each in self._all_edits(grain)))
 
-    def is_exact_reversal(self, effects: Sequence[Effect]) -> bool:
-        """Tell whether the change loses every phrase that some edits gained, and gains all that they lost."""
-        total, own = Shift.total(each.shift for each in effects), self._total(effects[0].grain)
-        return _holds(own.lost, total.gained, 1) and _holds(own.gained, total.lost, 1)
+    def is_exact_reversal(self, patches: Sequence[Patch]) -> bool:
+        """Tell whether the change loses all that some patches gained, and gains all that they lost, by either grain."""
+        for grain in _GRAINS:
+            earlier = Shift.total(_shift(edit, grain) for patch in patches for edit in _edits(patch, grain))
+            if any(earlier) and _reverses(self._total(grain), earlier, 1):
+                return True
+        return False
 
-    def answer(self, earlier: Effect, patch: Patch, *, is_exact: bool = False) -> Answer | None:
-        """Return the edit in one of the change's patches that takes back an earlier one, or else rewrites it."""
+    def answer(self, earlier: Effect, patch: Patch, exactly_reversed: Patch | None = None) -> Answer | None:
+        """Return the edit in one of the change's patches that takes back an earlier one, or else rewrites it.
+
+        If the earlier one's whole patch is known to be reversed, any edit in its place will do that has only its words.
+        """
         index = self._index(patch, earlier.grain)
         if not (holders := index.losing(earlier.shift)):
             return None
@@ -81,16 +87,30 @@ class Undoer:
         if not in_place and len(tried) >= _MOST_PLACES_TRIED:
             in_place = tried  # Lines repeat so often that no place stands out.
         for own in in_place:
-            if is_exact or self._takes_back(own, earlier, is_reversed):
+            is_exact = exactly_reversed and exactly_reversed.has_all_words_of(own)
+            if is_exact or self._takes_back(own, earlier, patch, is_reversed):
                 return Answer(own, takes_back=True)
         return next((Answer(own, takes_back=False) for own in in_place if _new_tokens(own, earlier.edit)), None)
 
-    def _takes_back(self, own: Edit, earlier: Effect, is_reversed: bool) -> bool:
-        if own.is_mirror_of(earlier.edit):
+    def _takes_back(self, own: Edit, earlier: Effect, patch: Patch, is_reversed: bool) -> bool:
+        if self._puts_back(own, earlier.edit, patch):
             return not self._writes_again(earlier)
         is_plain = _new_tokens(own, earlier.edit) <= earlier.edit.distance
         is_gone = (is_reversed and is_plain) or self._cuts_out(own, earlier)
         return is_gone and not self._writes_again(earlier) and not self._checks.does_the_work_of(earlier.edit, own)
+
+    def _puts_back(self, own: Edit, earlier: Edit, patch: Patch) -> bool:
+        """Tell whether an edit writes the lines again that an earlier one replaced, whatever else it does.
+
+        It removes those that took their place, or if they have been edited since, what they have become.
+        """
+        written, dropped = earlier.added_lines - earlier.removed_lines, earlier.removed_lines - earlier.added_lines
+        if not (written and dropped and dropped <= own.added_lines and dropped.isdisjoint(own.removed_lines)):
+            return False
+        is_gone = bool(own.removed_lines) and not earlier.surroundings.isdisjoint(own.surroundings)
+        return written <= own.removed_lines or (
+            is_gone and not any(map(self._files.of(patch).line_counts.get, written))
+        )
 
     def _is_same_place(self, own: Edit, earlier: Edit, patch: Patch) -> bool:
         """Tell whether two edits have a neighbour in common, or else a line that the file has only once."""
@@ -140,8 +160,8 @@ class _Index:
 
     def losing(self, shift: Shift) -> list[Edit]:
         """Return a few edits that take back a phrase of a shift, starting with the rarest phrase."""
-        holders, phrases = (self._losers, shift.gained) if shift.gained else (self._gainers, shift.lost)
-        return _first_few(holders[phrase] for phrase in phrases if phrase in holders)
+        sides = ((self._losers, shift.gained), (self._gainers, shift.lost))
+        return _first_few(holders[phrase] for holders, phrases in sides for phrase in phrases if phrase in holders)
 
     def likeliest(self, earlier: Effect, holders: list[Edit]) -> list[Edit]:
         """Put those edits before the holders of a phrase that also stand among an earlier edit's surroundings."""
@@ -173,8 +193,8 @@ def _new_tokens(own: Edit, earlier: Edit) -> int:
     return own.brought_count - sum(min(count, brought[token]) for token, count in earlier.removed_tokens.items())
 
 
-def _reverses(change: Shift, earlier: Shift) -> bool:
-    return _holds(change.lost, earlier.gained) and _holds(change.gained, earlier.lost)
+def _reverses(change: Shift, earlier: Shift, share: float = _MOST) -> bool:
+    return _holds(change.lost, earlier.gained, share) and _holds(change.gained, earlier.lost, share)
 
 
 def _holds(whole: Counter[_Counted], part: Counter[_Counted], share: float = _MOST) -> bool:

@@ -6,6 +6,7 @@ The ledger names every fix that may be undone. Each of those is then either read
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Entry
@@ -17,7 +18,8 @@ from gitledger.topics.review.findings import Extent, Finding, Judge
 from gitledger.topics.review.gaps import Gap, Gaps
 from gitledger.topics.review.patches import Patch
 from gitledger.topics.review.reading import read_patches
-from gitledger.topics.review.records import Undone
+from gitledger.topics.review.records import SURE, Undone
+from gitledger.topics.review.undoing import effects_of
 
 _Read = dict[str, dict[Part, Patch | None]]
 """Some files of each of some commits, with their patches if those could be read."""
@@ -29,21 +31,33 @@ def find_undone(
     """Return the commits that the change takes back in an essential part, or of which it loses a check."""
     readable = {path: patch for path, patch in patches.items() if isinstance(patch, Patch)}
     parts, old_blobs = find_parts(database, git, readable), {each.path: each.old_blob for each in entries}
-    earlier = _read(git, [part for part in parts if part.homes])
+    earlier, roles = (
+        _read(git, [part for part in parts if part.homes]),
+        dict[str, str](database.rows("review/undone.roles")),
+    )
     with BlobReader(git) as blobs:
 
         def read_old(path: str) -> bytes:
             return ((blob := old_blobs[path]) and blobs.read(blob, sys.maxsize)) or b""
 
-        judge = Judge(BaseFiles(list(readable.values()), read_old))
-        findings = {commit: finding for commit, own in earlier.items() if (finding := judge.finding(own))}
+        @cache
+        def judge_of(own_roles: frozenset[str]) -> Judge:
+            """Code lives on only in files of its own role. A changelog or a test that quotes it is no new home."""
+            return Judge(BaseFiles([patch for path, patch in readable.items() if roles[path] in own_roles], read_old))
+
+        judged = (
+            (commit, judge_of(frozenset(roles[part.homes[0]] for part in own)), own) for commit, own in earlier.items()
+        )
+        findings = {commit: finding for commit, judge, own in judged if (finding := judge.finding(own))}
     extents = _weigh(git, parts, findings)
     for part, patch in (each for commit, own in earlier.items() if commit not in extents for each in own.items()):
-        if patches.get(part.homes[0]) is Gap.BINARY:
+        if (own := patches.get(part.homes[0])) is Gap.BINARY:
             gaps.add(Gap.BINARY, part.homes[0])
-        elif not patch:
+        elif not patch or (
+            isinstance(own, Patch) and patch.changes_line_ends and own.changes_line_ends and not effects_of([patch])
+        ):
             gaps.add(Gap.UNREAD_FIXES, part.hash[:7])
-    rows = database.records("review/undone.describe", hashes=list(extents)) if extents else ()
+    rows = database.records("review/undone.describe", hashes=list(extents), sure=SURE) if extents else ()
     return [Undone(**row, **extents[row["hash"]]._asdict()) for row in rows]
 
 

@@ -101,12 +101,15 @@ def best_tests(candidates: Sequence[Candidate]) -> list[FoundFile]:
     return [FoundFile(each.path, _changed_by(each.history)) for each in tests]
 
 
-def weigh(candidates: Sequence[Candidate], text: str) -> list[Weighed]:
-    """Return the signs of the files that have any evidence. Only the best are read for what they define."""
+def weigh(candidates: Sequence[Candidate], text: str, project: Sequence[str] = ()) -> list[Weighed]:
+    """Return the signs of the files that have any evidence. Only the best are read for what they define.
+
+    `project` has the names that the project may be installed under.
+    """
     matching = [
         each for each in candidates if each.by_content.relevance or each.by_path.relevance or each.history.example
     ]
-    named = named_files(text, [each.path for each in matching])
+    named = named_files(text, [each.path for each in matching], project)
     most_similar = max((each.history.similarity or 0 for each in matching), default=0) or 1
     most_active = max((each.history.activity for each in matching), default=0) or 1
     weighed = [

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 _PATH = re.compile(r"[\w.@+-]++(?:[/\\][\w.@+-]++)*+")
@@ -11,12 +11,16 @@ _PATH = re.compile(r"[\w.@+-]++(?:[/\\][\w.@+-]++)*+")
 _JVM_FRAME = re.compile(r"(?<![\w.])((?:[a-z]\w*+\.)++)[\w$.<>]++\((\w++\.\w++):\d+\)")
 # A package is unpacked in a folder such as `tokio-1.38.0` or `gin@v1.9.1`.
 _VERSION_OF_A_FOLDER = re.compile(r"[-@]v?\d+\.\d.*")
-_FOLDERS_OF_PACKAGES = {"site-packages", "dist-packages", "node_modules"}
-_STANDARD_LIBRARY = re.compile(r"(?i)python\d[\d.]*")
+_INSTALLED = re.compile(
+    r"(?:site-packages|dist-packages|node_modules(?:/@[^/]+)?|/gems|registry/src/[^/]+)/(?=([^/.]+))"
+)
+_STANDARD_LIBRARY = re.compile(r"(?i)(?:^|/)(?:python\d[\d.]*|go/src/(?![^/]*\.)\w+|java\.base|rustc)/")
 
 
-def named_files(text: str, paths: Sequence[str]) -> dict[str, float]:
+def named_files(text: str, paths: Sequence[str], project: Sequence[str] = ()) -> dict[str, float]:
     """Return the files that a text names. Those of a traceback, and those that one name fits, share their worth.
+
+    `project` has more names that the project may be installed under, besides those in its paths.
 
     >>> named_files('File "/venv/site-packages/shop/app.py", line 3', ["src/shop/app.py", "tests/app.py"])
     {'src/shop/app.py': 1.0}
@@ -25,12 +29,19 @@ def named_files(text: str, paths: Sequence[str]) -> dict[str, float]:
     for path in paths:
         by_name[path.rpartition("/")[2]].append(path)
     named: dict[str, float] = {}
+    own_names = words_of_names([*paths, *project])
     for mention in set(_mentions(text)):
-        fits = {path: _fit(mention, path.split("/")) for path in by_name.get(mention[-1], ())}
-        fitting = [path for path, fit in fits.items() if fit and fit == max(fits.values())]
+        fits = {path: _fit(mention, path.split("/"), own_names) for path in by_name.get(mention[-1], ())}
+        best = max(fits.values(), default=0)
+        fitting = [path for path, fit in fits.items() if fit == best > 0]
         named |= {path: max(named.get(path, 0), 1 / len(fitting)) for path in fitting}
     worth = math.sqrt(max(sum(named.values()), 1))
     return {path: share / worth for path, share in named.items()}
+
+
+def words_of_names(names: Iterable[str]) -> set[str]:
+    """Return what a package may be called that has these paths and names, with `_` for `-`."""
+    return {word for name in names for word in re.split(r"[/.@]", name.lower().replace("-", "_")) if word}
 
 
 def _mentions(text: str) -> Iterator[tuple[str, ...]]:
@@ -41,17 +52,23 @@ def _mentions(text: str) -> Iterator[tuple[str, ...]]:
         yield *(_VERSION_OF_A_FOLDER.sub("", folder) for folder in folders), name
 
 
-def _fit(mention: Sequence[str], path: Sequence[str]) -> int:
-    """Return how many of their last parts a mention and a path share, or 0 if they seem to be different files."""
+def _fit(mention: Sequence[str], path: Sequence[str], own_names: Container[str]) -> int:
+    """Return how many of their last parts a mention and a path share, or 0 if they seem to be different files.
+
+    Another package has files such as `index.js` and `lib/utils.js` too, but not in a folder with a name of ours.
+    """
     shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(mention[::-1], path[::-1], strict=False))))
-    if shared in (len(mention), len(path)):
+    if shared == len(mention):
         return shared
-    # Another package has files such as `lib/utils.js` too, but not below a folder with the name of ours.
-    is_installed = mention[-shared - 1] in _FOLDERS_OF_PACKAGES or mention[-shared - 1] in path[:-shared]
-    return (
-        shared
-        if shared > 1
-        and (is_installed or mention[-shared] not in ("src", "lib"))
-        and not _STANDARD_LIBRARY.fullmatch(mention[-shared - 1])
-        else 0
-    )
+    package = _package_of(mention)
+    if package is not None and package not in own_names:
+        return 0
+    is_telling = shared > 1 and (package is not None or mention[-shared] not in ("src", "lib"))
+    return shared if shared == len(path) or is_telling else 0
+
+
+def _package_of(mention: Sequence[str]) -> str | None:
+    """Return the installed package that a path lies in, if it says so. The standard library's is an empty string."""
+    if found := _INSTALLED.findall("/".join(mention)):
+        return str(found[-1]).lower().replace("-", "_")
+    return "" if _STANDARD_LIBRARY.search("/".join(mention)) else None

@@ -10,6 +10,7 @@ from gitledger.render.values import counted
 from gitledger.store.database import Database
 from gitledger.topics.questions import Questions
 from gitledger.topics.search.files import Candidate, History, Match, Weighed, best_files, best_tests, weigh
+from gitledger.topics.search.frames import words_of_names
 from gitledger.topics.search.records import FoundCommit, FoundEntity, Search
 from gitledger.topics.search.regressions import Regression, Release, find_regression
 from gitledger.topics.search.versions import claims_in
@@ -30,10 +31,11 @@ class FromHistory(NamedTuple):
 def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -> Search:
     """Search an open ledger, and the files of its HEAD."""
     database, is_filtered = ledger.database, any(value is not None for value in filters.values() if value is not False)
-    regression = _regression_in(database, text)
+    project = database.column("search.project_names")
+    regression = _regression_in(database, text, project)
     between = _commits_between(ledger, regression, filters["hashes"]) if regression else []
     history, candidates, remarks = find_candidates(ledger, text, filters, limit, between)
-    files, scores = weigh(candidates, text), {each["hash"]: each["score"] for each in history.matches}
+    files, scores = weigh(candidates, text, project), {each["hash"]: each["score"] for each in history.matches}
     span = None
     if regression and history.suspects:
         scores = dict(list(_suspects_first(history, files).items())[:limit])
@@ -56,12 +58,12 @@ def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -
     )
 
 
-def _regression_in(database: Database, text: str) -> Regression | None:
+def _regression_in(database: Database, text: str, project: Sequence[str]) -> Regression | None:
     if not (claims := claims_in(text)):
         return None
-    if packages := sorted({each.package for each in claims if each.package}):
-        ours = database.column("search.own_packages", names=packages)
-        claims = [each for each in claims if each.package in (None, *ours)]
+    if any(each.package for each in claims):  # Any other name than the project's is a dependency's.
+        ours = words_of_names([*project, *database.column("search.paths")])
+        claims = [each for each in claims if not each.package or words_of_names([each.package]) <= ours]
     return find_regression(claims, [Release(*row) for row in database.rows("search.all_releases")], text)
 
 

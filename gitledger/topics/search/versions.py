@@ -13,21 +13,26 @@ _MENTION = re.compile(
     (?P<version> \d{1,9} (?:\.\d{1,9}){1,3} (?:[-.]?(?:a|b|rc|alpha|beta)\.?\d+)? ) (?:\.x)? (?![\w/]|\.\d)""",
     re.VERBOSE,
 )
+_NOT = r"(?:not|n['’]t|(?:does|did|do|wo|is|ca)nt|\bnever|\bno(?:\ longer)?|\bwithout|\bstop(?:s|ped)?)\b"
 _CUE = re.compile(
-    r"""(?P<negated> (?:\bnot|n['’]t|\bnever|\bno(?:\ longer)?|\bwithout|\bstop(?:s|ped)?)\ (?:\w++\ ){0,2}? )? \b(?:
-        (?P<works> work(?:s|ed|ing)? | fine | ok(?:ay)? | good | pass(?:es|ed|ing) | succeed(?:s|ed)
-            | downgrad\w+ | pinn\w+ | (?:roll|go)\w*\ back | revert\w*\ to )
-        | (?P<fails> crash\w* | fail\w* | broken? | breaks? | errors? | bugs? | bad | hangs? | panic\w* | segfault\w*
-            | leaks? | throws? | raises? | happens? | occurs? | reproduc\w+ | problems? | issues? )
-        | (?P<began> regress\w+ | introduced | since | start(?:ed|ing) | as\ of | up(?:grad|dat)\w+ )
-        | (?P<mended> fixed | resolved )
+    rf"""(?P<negated> {_NOT} \  (?:\w++\ ){{0,2}}? )? \b(?:
+        (?P<works> work(?:s|ed|ing)? | fine | ok(?:ay)? | good | pass(?:es|ed|ing)? | succeed(?:s|ed) | help(?:s|ed)? )
+        | (?P<back> downgrad\w+ | pinn\w+ | (?:roll|go)\w*\ back | revert\w*\ to )
+        | (?P<began> regress\w+ | introduced | broke | up(?:grad|dat)\w+ | since | start(?:ed|ing) | as\ of )
+        | (?P<fails> crash\w* | fail\w* | broken | breaks? | errors? | bugs? | bad | hangs? | panic\w* | segfault\w*
+            | leaks? | throws? | raises? | happens? | occurs? | present | reproduc\w+ | problems? | issues? )
+        | (?P<mended> fix(?:e[ds])? | resolve[ds] | solve[ds] )
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NEGATION = re.compile(r"\bnot\b|n['’]t\b")
 _SENTENCE_END = re.compile(r"\n|[.!?;](?=\s)")
-_CLAUSE_END = re.compile(r",|\b(?:but|while|whereas|however)\b|\band\b(?! v?\d)", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,()]| / |\b(?:but|while|whereas|however)\b|\band\b(?! v?\d)", re.IGNORECASE)
+_OF_A_PACKAGE = re.compile(
+    r"(?i)\b(?:up(?:grad|dat)|downgrad|bump)\w* (?!of |it |version |the )([a-z][\w-]*) (?:from|to) "
+)
 _STEP = re.compile(r"\W{0,2}(?:to|-+>|=>|→)\W{0,2}v?", re.IGNORECASE)
-_BEFORE = re.compile(r"(?:before|prior to|below|<)\W{0,2}v?$", re.IGNORECASE)
+_BEFORE = re.compile(r"(?:before|prior to|below|until|<)\W{0,2}v?$", re.IGNORECASE)
 _PLATFORMS = frozenset(
     """python cpython pypy node nodejs node.js deno bun npm pnpm pip ruby jruby go rust rustc cargo java jdk php perl
     gcc clang ubuntu debian alpine fedora macos windows ios android chrome firefox safari""".split()
@@ -52,45 +57,66 @@ def claims_in(text: str) -> list[Claim]:
     """
     claims = []
     for sentence in (each[:_LONGEST_SENTENCE] for each in _SENTENCE_END.split(text)):
-        mentions = [each for each in _MENTION.finditer(sentence) if (each["word"] or "").lower() not in _PLATFORMS]
-        if mentions and _CUE.search(sentence):
+        if (mentions := _own_mentions(sentence)) and _CUE.search(sentence):
             verdicts = dict(_by_cues(sentence, mentions)) | dict(_by_steps(sentence, mentions))
             claims += [Claim(each["version"], verdict, _package(each)) for each, verdict in verdicts.items()]
     return claims
 
 
+def _own_mentions(sentence: str) -> list[re.Match[str]]:
+    """Return a sentence's versions but those of a platform. In "Python 3.10 and 3.11", the second is Python's too."""
+    mentions, is_a_platforms = [], False
+    for each in _MENTION.finditer(sentence):
+        word = (each["word"] or "").lower()
+        is_a_platforms = word in _PLATFORMS or (is_a_platforms and each["version"].count(".") == 1)
+        mentions += [each] * (not is_a_platforms)
+    return mentions
+
+
 def _package(mention: re.Match[str]) -> str | None:
-    return mention["word"].lower() if mention["joint"] in ("==", "@") else None
+    if mention["joint"] in ("==", "@"):
+        return mention["word"].lower()
+    return found[1].lower() if (found := _OF_A_PACKAGE.search(mention.string)) else None
 
 
 def _by_steps(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple[re.Match[str], Verdict]]:
     """In "from A to B" and "between A and B", the lower one works, whether that is an upgrade or the way back."""
     for one, other in pairwise(mentions):
         link = sentence[one.end() : other.start("version")]
-        if _STEP.fullmatch(link) or (link in (" and ", " and v") and (one["word"] or "").lower() == "between"):
+        word = (one["word"] or "").lower()
+        is_step = _STEP.fullmatch(link) and (word == "from" or "to" not in link)
+        if is_step or (link in (" and ", " and v") and word == "between"):
             older, newer = sorted((one, other), key=lambda each: [*map(int, re.findall(r"\d+", each["version"]))])
             yield older, "works"
             yield newer, "fails"
 
 
 def _by_cues(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple[re.Match[str], Verdict]]:
-    """A version goes by the last cue before it in its clause, else by the first after it, else by the clause before."""
-    verdict = None
+    """A version goes by the cues in its clause, or else by those of the clause before."""
+    verdict: Verdict | None = None
     for start, end in pairwise([0, *(each.end() for each in _CLAUSE_END.finditer(sentence)), len(sentence)]):
         cues = list(_CUE.finditer(sentence, start, end))
         for mention in (each for each in mentions if start <= each.start("version") < end):
             at = mention.start("version")
             if cues:
-                verdict = _meaning(next((each for each in reversed(cues) if each.end() <= at), cues[0]))
-            elif verdict and re.search(r"\bnot\b|n['’]t\b", sentence[start:end]):  # As in "but not in 2.0".
+                verdict = _meaning(cues, at)
+            elif verdict and _NEGATION.search(sentence, start, end):  # As in "but not in 2.0".
                 verdict = "fails" if verdict == "works" else "works"
-            if verdict:
+            if verdict == "began" and (mention["word"] or "").lower() == "from":
+                yield mention, "works"
+            elif verdict:
                 yield mention, "began" if verdict == "works" and _BEFORE.search(sentence, start, at) else verdict
 
 
-def _meaning(cue: re.Match[str]) -> Verdict | None:
+def _meaning(cues: Sequence[re.Match[str]], at: int) -> Verdict | None:
+    """Read the last cue before a place, or else the first after it. One that tells how it went may overrule that."""
+    cue = next((each for each in reversed(cues) if each.end() <= at), cues[0])
+    if cue["began"] or cue["back"]:  # As in "has worked since 2.0", "upgrading fixed it", "pinning did not help".
+        cue = next(
+            (each for each in cues if each["mended"] or (each["works"] and not (cue["began"] and each["negated"]))), cue
+        )
     if cue["mended"]:
-        return None
+        return "fails" if cue["negated"] else "works"
     if cue["began"]:
         return "began"
-    return "works" if bool(cue["works"]) != bool(cue["negated"]) else "fails"
+    return "works" if bool(cue["works"] or cue["back"]) != bool(cue["negated"]) else "fails"
