@@ -16,8 +16,10 @@ from attrs import evolve
 from benchmarks.measure import git
 from gitledger import Ledger
 from gitledger.topics.review.company import chance, find_candidates, signs
-from gitledger.topics.review.gaps import Gap, Gaps
-from gitledger.topics.review.reviewing import find_change, read_change
+from gitledger.topics.review.gaps import Gaps
+from gitledger.topics.review.history import hold_history
+from gitledger.topics.review.reading import read_change
+from gitledger.topics.review.reviewing import find_change
 
 _COMMITS = 500
 _MOST_FILES = 15
@@ -45,8 +47,9 @@ def run_trials(repo: Path) -> Iterator[Trial]:
             edited = [each.path for each in whole.entries if each.change == "modified" and len(whole.entries) > 1]
             for lost in (None, *dice.sample(edited, min(len(edited), 1))):
                 change = evolve(whole, entries=[each for each in whole.entries if each.path != lost])
-                _, read = read_change(opened, sealed, change, Gaps())
-                patches = {path: patch for path, patch in read.items() if not isinstance(patch, Gap)}
+                hold_history(opened, sealed, change, Gaps())
+                opened.database.run("review/company.pair")
+                patches, _ = read_change(sealed, change.entries, Gaps())
                 candidates = find_candidates(opened.database, sealed, whole.base, patches)
                 yield Trial(lost, {each.path: signs(each, patches) for each in candidates})
 

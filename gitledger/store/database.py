@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -94,14 +95,20 @@ class Database:
     @contextmanager
     def apart(self, ask: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
         """Ask on another core while the block goes on, with other temporary tables. A failed block cancels that."""
-        with self.connection.cursor() as cursor, ThreadPoolExecutor() as thread:
-            answer = thread.submit(ask, Database(cursor))
+        with self.connection.cursor() as cursor, Database(cursor).meanwhile(partial(ask, Database(cursor))) as answer:
+            yield answer
+
+    @contextmanager
+    def meanwhile(self, ask: Callable[[], _Answer]) -> Iterator[Future[_Answer]]:
+        """Leave this connection to another thread while the block goes on. A failed block cancels what that asks."""
+        with ThreadPoolExecutor() as thread:
+            answer = thread.submit(ask)
             try:
                 yield answer
                 answer.result()
             finally:
                 while not answer.done():  # Until the statement has started, a cancellation is lost.
-                    cursor.interrupt()
+                    self.connection.interrupt()
                     wait([answer], timeout=0.01)
 
     def run_template(self, name: str, blanks: Mapping[str, str], /, **parameters: Any) -> None:

@@ -1,9 +1,6 @@
 -- name: files_with_history
 select path from touched where old_path in (select path from past)
 
--- name: roles
-select path, role from touched
-
 -- name: candidates
 -- The implementation of the fixes and reverts that the change may take back. Only their text can tell.
 with changed as materialized (

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from gitledger.git.blobs import BlobReader
@@ -105,14 +106,21 @@ def choose_companions(candidates: Sequence[Candidate], patches: Mapping[str, Pat
     return sorted(chosen, key=lambda each: -each.confidence)[:_MOST_COMPANIONS]
 
 
-def find_tests(database: Database, git: SealedGit, base: str | None, undone: Sequence[Undone]) -> list[TestToRun]:
-    """Return the tests of what is undone, those that the change edits, and those that go with its files."""
+def find_tests(database: Database, git: SealedGit, base: str | None) -> list[TestToRun]:
+    """Return the tests that the change edits, and those that go with its files."""
     rows = database.rows("review/company.tests")
     present = find_blobs(git, base, [path for path, _, is_changed in rows if not is_changed]) if base else {}
-    reasons = {path: f"it came with {each.hash[:7]}, which this undoes" for each in undone[::-1] for path in each.tests}
-    reasons |= {path: reason for path, reason, is_changed in rows if is_changed and path not in reasons}
-    others = [(path, reason) for path, reason, _ in rows if path in present and path not in reasons]
-    return [TestToRun(*each) for each in (*reasons.items(), *others[:_MOST_TESTS])]
+    edited = [TestToRun(path, reason) for path, reason, is_changed in rows if is_changed]
+    return edited + [TestToRun(path, reason) for path, reason, _ in rows if path in present][:_MOST_TESTS]
+
+
+def with_tests_of(undone: Sequence[Undone], others: Sequence[TestToRun]) -> list[TestToRun]:
+    """Put the tests that came with what is undone before some others."""
+    reasons = dict[str, str]()
+    for each in undone:
+        for path in each.tests:
+            reasons.setdefault(path, f"it came with {each.hash[:7]}, which this undoes")
+    return [*starmap(TestToRun, reasons.items()), *(each for each in others if each.path not in reasons)]
 
 
 def _reason(candidate: Candidate) -> str:

@@ -1,10 +1,12 @@
-"""Reading patches and files from git, within the limits of a review."""
+"""Reading patches from git, within the limits of a review."""
 
 from collections.abc import Sequence
 
 from gitledger.git.blobs import BlobPair, diff_blobs, find_missing_blobs
+from gitledger.git.records import Entry
 from gitledger.git.sealed import SealedGit
-from gitledger.topics.review.gaps import Gap
+from gitledger.topics.files.languages import is_code
+from gitledger.topics.review.gaps import Gap, Gaps
 from gitledger.topics.review.patches import Patch
 
 MOST_BYTES_OF_PATCHES = 1 << 26
@@ -21,3 +23,18 @@ def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[
         room -= len(diff.text) * fits
     found = ((path, texts.get(pair, Gap.BINARY)) for path, pair in files)
     return [text if isinstance(text, Gap) else Patch(path, text) for path, text in found]
+
+
+def read_change(git: SealedGit, entries: Sequence[Entry], gaps: Gaps) -> tuple[dict[str, Patch], set[str]]:
+    """Return the patches of a change by their paths, and its binary files. Those are gaps only if they were fixed."""
+    files = sorted((each for each in entries if not each.is_submodule), key=lambda each: not is_code(each.path))
+    read = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in files])
+    patches, binary_files = {}, set()
+    for each, patch in zip(files, read, strict=True):
+        if isinstance(patch, Patch):
+            patches[each.path] = patch
+        elif patch is Gap.BINARY:
+            binary_files.add(each.path)
+        else:
+            gaps.add(patch, each.path)
+    return patches, binary_files

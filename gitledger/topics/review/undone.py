@@ -7,13 +7,14 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from gitledger.git.blobs import BlobReader
 from gitledger.git.records import Entry
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.review.base_files import BaseFiles
-from gitledger.topics.review.candidates import Part, find_parts
+from gitledger.topics.review.candidates import Part
 from gitledger.topics.review.findings import Extent, Finding, Judge
 from gitledger.topics.review.gaps import Gap, Gaps
 from gitledger.topics.review.patches import Patch
@@ -25,40 +26,54 @@ _Read = dict[str, dict[Part, Patch | None]]
 """Some files of each of some commits, with their patches if those could be read."""
 
 
-def find_undone(
-    database: Database, git: SealedGit, entries: Sequence[Entry], patches: Mapping[str, Patch | Gap], gaps: Gaps
-) -> list[Undone]:
+class ReadChange(NamedTuple):
+    """A change with what could be read of it."""
+
+    entries: Sequence[Entry]
+    patches: Mapping[str, Patch]
+    binary_files: set[str]
+    roles: Mapping[str, str]
+
+
+def judge_parts(git: SealedGit, parts: Sequence[Part], change: ReadChange, gaps: Gaps) -> dict[str, Extent]:
     """Return the commits that the change takes back in an essential part, or of which it loses a check."""
-    readable = {path: patch for path, patch in patches.items() if isinstance(patch, Patch)}
-    parts, old_blobs = find_parts(database, git, readable), {each.path: each.old_blob for each in entries}
-    earlier, roles = (
-        _read(git, [part for part in parts if part.homes]),
-        dict[str, str](database.rows("review/undone.roles")),
-    )
+    earlier = _read(git, [part for part in parts if part.homes])
+    extents = _weigh(git, parts, _find(git, earlier, change))
+    for part, patch in (each for commit, own in earlier.items() if commit not in extents for each in own.items()):
+        if (home := part.homes[0]) in change.binary_files:
+            gaps.add(Gap.BINARY, home)
+        elif not patch or _only_line_ends_could_tell(patch, change.patches.get(home)):
+            gaps.add(Gap.UNREAD_FIXES, part.hash[:7])
+    return extents
+
+
+def describe(database: Database, extents: Mapping[str, Extent]) -> list[Undone]:
+    """Add what the ledger knows of each commit. Security fixes come first."""
+    rows = database.records("review/undone.describe", hashes=list(extents), sure=SURE) if extents else ()
+    return [Undone(**row, **extents[row["hash"]]._asdict()) for row in rows]
+
+
+def _find(git: SealedGit, earlier: _Read, change: ReadChange) -> dict[str, Finding]:
+    old_blobs, findings = {each.path: each.old_blob for each in change.entries}, {}
     with BlobReader(git) as blobs:
 
         def read_old(path: str) -> bytes:
             return ((blob := old_blobs[path]) and blobs.read(blob, sys.maxsize)) or b""
 
         @cache
-        def judge_of(own_roles: frozenset[str]) -> Judge:
+        def judge_for(roles: frozenset[str]) -> Judge:
             """Code lives on only in files of its own role. A changelog or a test that quotes it is no new home."""
-            return Judge(BaseFiles([patch for path, patch in readable.items() if roles[path] in own_roles], read_old))
+            patches = [patch for path, patch in change.patches.items() if change.roles[path] in roles]
+            return Judge(BaseFiles(patches, read_old))
 
-        judged = (
-            (commit, judge_of(frozenset(roles[part.homes[0]] for part in own)), own) for commit, own in earlier.items()
-        )
-        findings = {commit: finding for commit, judge, own in judged if (finding := judge.finding(own))}
-    extents = _weigh(git, parts, findings)
-    for part, patch in (each for commit, own in earlier.items() if commit not in extents for each in own.items()):
-        if (own := patches.get(part.homes[0])) is Gap.BINARY:
-            gaps.add(Gap.BINARY, part.homes[0])
-        elif not patch or (
-            isinstance(own, Patch) and patch.changes_line_ends and own.changes_line_ends and not effects_of([patch])
-        ):
-            gaps.add(Gap.UNREAD_FIXES, part.hash[:7])
-    rows = database.records("review/undone.describe", hashes=list(extents), sure=SURE) if extents else ()
-    return [Undone(**row, **extents[row["hash"]]._asdict()) for row in rows]
+        for commit, own in earlier.items():
+            if finding := judge_for(frozenset(change.roles[part.homes[0]] for part in own)).finding(own):
+                findings[commit] = finding
+    return findings
+
+
+def _only_line_ends_could_tell(earlier: Patch, own: Patch | None) -> bool:
+    return bool(own and own.changes_line_ends and earlier.changes_line_ends and not effects_of([earlier]))
 
 
 def _weigh(git: SealedGit, parts: Sequence[Part], findings: Mapping[str, Finding]) -> dict[str, Extent]:
