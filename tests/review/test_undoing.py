@@ -255,3 +255,12 @@ def test_a_line_about_a_function_is_rewritten_with_its_signature(shop):
     assert undone(shop) == []
     shop.write({"builder.rb": plain.format("")})
     assert undone(shop) == [mended]
+
+
+def test_code_that_a_fix_deleted_is_known_again_among_new_neighbours(shop):
+    harmful = "cart.owner.sessions.clear_all(force=True)\n"
+    shop.commit("Add", {"close.py": lines(4, "old") + harmful + lines(4, "older")})
+    mended = shop.commit("fix: lost sessions", {"close.py": lines(4, "old") + lines(4, "older")})
+    shop.commit("Rework", {"close.py": lines(4, "new") + lines(4, "newer")})
+    shop.write({"close.py": lines(4, "new") + harmful + lines(4, "newer")})
+    assert undone(shop) == [mended]

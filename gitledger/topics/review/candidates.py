@@ -46,10 +46,8 @@ def find_parts(database: Database, git: SealedGit, patches: Mapping[str, Patch])
 
 def _prints_of(patch: Patch) -> dict[str, object]:
     """Return the prints of a patch's lines. The long ones, and those of checks that go, are telling by themselves."""
-    removed, written = (
-        {line for edit in patch.edits for line in edit.removed},
-        {line for edit in patch.edits for line in edit.added},
-    )
+    removed = {line for edit in patch.edits for line in edit.removed}
+    written = {line for edit in patch.edits for line in edit.added}
     sides = {"removed": high_bits_of_prints(removed), "written": high_bits_of_prints(written)}
     if not sides["removed"].isdisjoint(sides["written"]):
         # Where two lines trade places, git may show either as the one that moves.

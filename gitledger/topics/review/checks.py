@@ -29,6 +29,7 @@ class Check(NamedTuple):
 
 
 def word_set(text: bytes) -> frozenset[bytes]:
+    """Return the words of a list that is written with spaces."""
     return frozenset(text.split())
 
 
@@ -56,6 +57,7 @@ _WORDS_IN_CALLS: dict[Kind, frozenset[bytes]] = {
     "bound": word_set(b"clamp limit truncate saturating checked snprintf strncpy strlcpy"),
     "condition": word_set(b"check validate verify ensure assert required authorize authenticate"),
 }
+_WORDS_IN_ERRORS = word_set(b"err error errors errorf")
 _WORDS_IN_LIMITS = word_set(b"max maximum maxsize maxlen limit timeout")
 _MOST_TOKENS_OF_A_LIMIT = 12
 _MOST_TOKENS_OF_A_STATEMENT = 400
@@ -126,7 +128,8 @@ def _is_asking(tokens: Tokens, at: int) -> bool:
 
 def stands_alone(check: Check, tokens: Tokens) -> bool:
     """Tell whether a statement is only a call that checks, as are `lock.acquire()` and `name = escape(name)`."""
-    if check.head == check.tokens != check.head[:1] or exit_in(tokens):
+    is_a_call = len(check.head) == 1
+    if not is_a_call or exit_in(tokens):
         return False
     before = tuple(takewhile(lambda token: token not in check.head, tokens))
     if b"=" in before:
@@ -140,17 +143,20 @@ def exit_in(tokens: Tokens) -> Check | None:
         is_exit = (token in _FAILS or token in _LEAVES) and _AFTER_A_VARIABLE.isdisjoint(tokens[at + 1 : at + 2])
         if is_exit and (not at or tokens[at - 1] in _BEFORE_AN_EXIT):
             own = _without_idle(takewhile(lambda each: each not in (b"if", b"unless", b"}"), tokens[at:]))
-            makes_one = b"(" in tokens[at:] and any(
-                words_of(each) & {b"err", b"error", b"errors", b"errorf"} for each in own
-            )
-            return Check(
-                "error" if token in _FAILS or makes_one or _ERROR_CODE.fullmatch(b"".join(own[1:])) else "early exit",
-                own,
-            )
+            is_an_error = token in _FAILS or _is_an_error(own[1:], is_a_call=b"(" in tokens[at:])
+            return Check("error" if is_an_error else "early exit", own)
     return None
 
 
+def _is_an_error(result: Tokens, *, is_a_call: bool) -> bool:
+    """Tell whether what is returned is a new error, as `Err(Full)` and `-EINVAL` are. `err` only passes one on."""
+    if is_a_call:
+        return any(words_of(each) & _WORDS_IN_ERRORS for each in result)
+    return bool(_ERROR_CODE.fullmatch(b"".join(result)))
+
+
 def _condition_after(tokens: Tokens, keyword: int) -> Tokens:
+    """Return the tokens from after a word such as `if` to where its body begins."""
     start, depth = keyword + 1, 0
     for at in range(start, len(tokens)):
         before, token, after = tokens[at - 1], tokens[at], tokens[at + 1 : at + 2]
@@ -166,12 +172,14 @@ def _condition_after(tokens: Tokens, keyword: int) -> Tokens:
 
 
 def _value(tokens: Tokens) -> Tokens:
+    """Return what is assigned or returned, or of `a ? b : c` the condition."""
     start = next((at + 1 for at, token in enumerate(tokens) if token in (b"=", b"return", b"=>")), 0)
     is_choice = b"?" in tokens[start:] and b":" in tokens[start:]
     return tuple(takewhile(lambda token: not (is_choice and token == b"?"), tokens[start:]))
 
 
 def _clauses(condition: Tokens) -> Iterator[Check]:
+    """Yield each part between `and` and `or`."""
     for is_join, run in groupby(condition, _JOINS.__contains__):
         clause = tuple(dropwhile(NEGATIONS.__contains__, _without_idle(run)))
         if not is_join and any(is_name(token) and token not in _CONSTANT for token in clause):
@@ -199,17 +207,18 @@ def _calls(tokens: Tokens) -> Iterator[Check]:
     holds_a_lock = not _HOLDS_A_LOCK.isdisjoint(tokens[:2])
     for at, (name, following) in enumerate(pairwise((*tokens, b""))):
         before = tokens[at - 1] if at else b""
-        is_called = following in (b"(", b"do") or (
-            following == b"!" and name != b"quote"
-        )  # Rust's `quote!` makes code.
-        is_called |= before == b"@"
-        is_called &= name not in _ASKS and (not is_name(before) or before in _BEFORE_A_CALL)
+        is_a_macro = following == b"!" and name != b"quote"  # Rust's `quote!` makes code, and escapes nothing.
+        is_declared = is_name(before) and before not in _BEFORE_A_CALL
+        is_called = (
+            (following in (b"(", b"do") or is_a_macro or before == b"@") and not is_declared and name not in _ASKS
+        )
         is_taken = holds_a_lock or (before == b"." and following in (b"", b"{"))
-        if (is_called or is_taken) and (kind := _kind_of_call(name)) and (is_called or kind == "lock"):
+        if (kind := _kind_of_call(name)) and (is_called or (is_taken and kind == "lock")):
             receiver = tokens[max(at - 2, 0) : at] if before == b"." else ()
             yield Check(kind, _without_idle((*receiver, name, *_arguments(tokens[at + 1 :]))), (name,))
 
 
+@lru_cache(maxsize=4096)
 def _kind_of_call(name: bytes) -> Kind | None:
     if name.lower() in (b"min", b"max"):
         return "bound"

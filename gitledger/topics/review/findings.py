@@ -12,7 +12,7 @@ from gitledger.topics.review.candidates import Part
 from gitledger.topics.review.lost_checks import CheckFinder, Loss
 from gitledger.topics.review.patches import Edit, Patch
 from gitledger.topics.review.records import LostCheck
-from gitledger.topics.review.undoing import Effect, Undoer, effects_of
+from gitledger.topics.review.undoing import Answer, Effect, Undoer, effects_of
 
 _ESSENTIAL_SHARE = 0.3
 _LONGEST_CODE = 200
@@ -57,24 +57,25 @@ class Finding:
         total, back = sum(weights.values()), {edit: weights[edit] for edit in self.taken_back if edit in weights}
         is_whole = len(self.put_back) == file_count or 0 < len(back) == len(weights)
         # With no edits to weigh, as in binary files, each file counts the same.
-        share = 1 if is_whole else sum(back.values()) / total if total else len(self.put_back) / file_count
-        is_reworked = (self.is_amid_new_code and not is_whole) or sum(
-            weights.get(edit, 0) for edit in self.rewritten
-        ) > sum(back.values())
+        share = sum(back.values()) / total if total else len(self.put_back) / file_count
         losses = sorted(self.losses, key=lambda each: (each.path, each.placed.line, each.placed.check))
-        if share >= _ESSENTIAL_SHARE and not is_reworked:
+        if is_whole or (share >= _ESSENTIAL_SHARE and not self._is_reworked(weights)):
             place = self.taken_back[max(back, key=back.__getitem__)] if back else self.put_back[0]
         elif losses:
             place = Place(losses[0].path, losses[0].placed.line)
         else:
             return None
-        share += sum(
-            _part_of_its_edit(each) * weights.get(each.earlier, 0) / (total or 1)
-            for each in losses
-            if each.earlier not in back
-        )
-        checks = {(each.path, each.placed.line): _as_record(each) for each in losses}
-        return Extent(*place, is_whole, 1.0 if is_whole else min(max(round(share, 2), 0.01), 0.99), [*checks.values()])
+        checks = list({(each.path, each.placed.line): _as_record(each) for each in losses}.values())
+        if is_whole:
+            return Extent(*place, is_whole=True, share=1.0, checks=checks)
+        apart = (each for each in losses if each.earlier not in back)
+        share += sum(_part_of_its_edit(each) * weights.get(each.earlier, 0) for each in apart) / (total or 1)
+        return Extent(*place, is_whole=False, share=min(max(round(share, 2), 0.01), 0.99), checks=checks)
+
+    def _is_reworked(self, weights: Mapping[Edit, float]) -> bool:
+        """Tell whether the part that goes back belongs to a rewrite: there is new code beside it, or for most else."""
+        rewritten, back = (sum(weights.get(edit, 0) for edit in own) for own in (self.rewritten, self.taken_back))
+        return self.is_amid_new_code or rewritten > back
 
     def _weights(self, others: list[Effect]) -> dict[Edit, float]:
         """Weigh the edits of the whole commit. If any changes code, only those count."""
@@ -95,27 +96,36 @@ class Judge:
         read, commit = {patch.path: (part, patch) for part, patch in parts.items() if patch}, next(iter(parts))
         pairs = [(patch, home) for part, patch in read.values() for home in self._homes(part)]
         put_back = [Place(part.homes[0], None) for part in parts if part.is_put_back]
-        losses = (
-            [each for each in self._checks.losses(pairs) if _is_worth_a_warning(each, commit)] if commit.is_fix else []
-        )
-        is_near = put_back or losses or any(home.may_take_back(edit) for patch, home in pairs for edit in patch.edits)
-        effects = effects_of([patch for _, patch in read.values()]) if is_near else []
-        is_exact = bool(effects) and self._undoer.is_exact_reversal([patch for _, patch in read.values()])
+        lost = self._checks.losses(pairs) if commit.is_fix else ()
+        losses = [each for each in lost if _is_worth_a_warning(each, commit)]
+        may_be_undone = any(home.may_take_back(edit) for patch, home in pairs for edit in patch.edits)
+        effects = effects_of([patch for _, patch in read.values()]) if may_be_undone or put_back or losses else []
         taken_back, rewritten, own_edits = dict[Edit, Place](), set[Edit](), dict[Edit, Patch]()
+        for edit, part, answer in self._answers(effects, read):
+            if answer and answer.takes_back:
+                own = answer.edit
+                taken_back[edit], own_edits[own] = Place(own.path, own.line), self._patches[own.path]
+            elif part.is_put_back:
+                taken_back[edit] = Place(part.homes[0], None)
+            elif answer:
+                rewritten.add(edit)
+        is_amid_new_code = not commit.is_security and any(starmap(self._checks.is_amid_new_code, own_edits.items()))
+        return Finding(effects, taken_back, rewritten, put_back, losses, is_amid_new_code)
+
+    def _answers(
+        self, effects: Sequence[Effect], read: Mapping[str, tuple[Part, Patch]]
+    ) -> Iterator[tuple[Edit, Part, Answer | None]]:
+        """Yield each edit of a commit with its file, and with what the change does in its place."""
+        is_exact = bool(effects) and self._undoer.is_exact_reversal([patch for _, patch in read.values()])
         declared = {name for effect in effects for name in effect.edit.declared}
         for effect in effects:
             part, patch = read[effect.edit.path]
-            answers = [self._undoer.answer(effect, home, patch if is_exact else None) for home in self._homes(part)]
-            # Lines about a function whose signature changes are rewritten with it.
-            is_outdated = any(effect.edit.added_names & (home.redeclared - declared) for home in self._homes(part))
-            if own := next((each.edit for each in answers if each and each.takes_back and not is_outdated), None):
-                taken_back[effect.edit], own_edits[own] = Place(own.path, own.line), self._patches[own.path]
-            elif part.is_put_back:
-                taken_back[effect.edit] = Place(part.homes[0], None)
-            elif any(answers):
-                rewritten.add(effect.edit)
-        is_amid_new_code = not commit.is_security and any(starmap(self._checks.is_amid_new_code, own_edits.items()))
-        return Finding(effects, taken_back, rewritten, put_back, losses, is_amid_new_code)
+            answers = (self._undoer.answer(effect, home, patch if is_exact else None) for home in self._homes(part))
+            answer = max(filter(None, answers), key=lambda each: each.takes_back, default=None)
+            # Lines about a function are rewritten with its signature, unless the commit itself had changed that.
+            if answer and (effect.edit.added_names & self._patches[answer.edit.path].redeclared) - declared:
+                answer = answer._replace(takes_back=False)
+            yield effect.edit, part, answer
 
     def _homes(self, part: Part) -> Iterator[Patch]:
         return (self._patches[home] for home in part.homes if home in self._patches)

@@ -116,8 +116,8 @@ class Guard(NamedTuple):
         own = set(names_in(b" ".join(self.check.tokens)))
         statement = self.file.outline.statements[self.places.start]
         rest = set(names_in(statement.text)) - own
-        is_cut = statement.start < edit.line - 1 or statement.end >= edit.end
-        kept = edit.added_names | set(names_in(b" ".join(edit.above + edit.below)) * is_cut)
+        goes_beyond_the_edit = statement.start < edit.line - 1 or statement.end >= edit.end
+        kept = edit.added_names | set(names_in(b" ".join(edit.above + edit.below)) * goes_beyond_the_edit)
         keeps_its_subject = self.check.kind == "condition" or not own.isdisjoint(edit.added_names)
         return bool(kept) and keeps_its_subject and 2 * len(rest & kept) >= len(rest)
 
@@ -150,6 +150,5 @@ def _negates_a_group(statement: Tokens) -> bool:
 
 
 def _only_negations_differ(old: Tokens, new: Tokens) -> bool:
-    return old != new and [each for each in old if each not in NEGATIONS] == [
-        each for each in new if each not in NEGATIONS
-    ]
+    before, after = ([token for token in side if token not in NEGATIONS] for side in (old, new))
+    return old != new and before == after

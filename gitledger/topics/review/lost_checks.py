@@ -29,6 +29,8 @@ from gitledger.topics.review.replacements import Replacement, telling_names
 from gitledger.topics.review.statements import Mark
 
 Fate = Literal["removed", "loosened"]
+_AtRisk = tuple[PlacedCheck, Edit, int]
+"""A check, the edit that changes it, and its statement in the outline of the file."""
 _CONSTANT_OR_MESSAGE = re.compile(rb'[A-Z][A-Z\d]*_[A-Z\d_]+|".{8,}"')
 
 
@@ -71,7 +73,7 @@ class CheckFinder:
         self._replacement = cache(Replacement)
         self._at_risk = cache(self._checks_at_risk)
         self._names_at_risk = cache(lambda patch: set(map(_longest_name, self._at_risk(patch))))
-        self._losses_among = cache(self._find_losses_among)
+        self._places_at_risk = cache(self._find_places_at_risk)
 
     def losses(self, fix: Sequence[tuple[Patch, Patch]]) -> Iterator[Loss]:
         """Yield what the change loses of a fix. Each of the fix's patches comes with a patch of the change."""
@@ -148,18 +150,15 @@ class CheckFinder:
                 if check.kind != "early exit" or isinstance(mark, bytes):  # A `return` is nobody's without a neighbour.
                     by_mark[mark].append(each)
         for mark, origins in by_mark.items():
-            for placed, edit, at in self._losses_among(own, check).get(mark, ())[: len(origins)]:
+            for placed, edit, at in self._places_at_risk(own, check).get(mark, ())[: len(origins)]:
                 is_the_fixs = file.outline.count(file.outline.statements[at].text, mark) <= len(origins)
                 if is_the_fixs and (loss := self._loss(placed, edit, Guard.around(check, file, at), origins[0])):
                     yield loss
                     return
 
-    def _find_losses_among(self, own: Patch, check: Check) -> dict[Mark, list[tuple[PlacedCheck, Edit, int]]]:
+    def _find_places_at_risk(self, own: Patch, check: Check) -> dict[Mark, list[_AtRisk]]:
         """Return where a patch puts a check at risk, by each mark of the place. Comments do not count."""
-        found, outline = (
-            defaultdict[Mark, list[tuple[PlacedCheck, Edit, int]]](list),
-            self._files.of(own).outline,
-        )
+        found, outline = defaultdict[Mark, list[_AtRisk]](list), self._files.of(own).outline
         for placed, edit in self._at_risk(own)[check]:
             if (at := outline.at_line(placed.line)) is not None:
                 for mark in outline.marks(at):

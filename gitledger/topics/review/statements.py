@@ -85,11 +85,8 @@ class Outline:
     def function_at(self, line: int) -> range:
         """Return the lines of the outermost block around a line that is no class or module. They count from 1."""
         at = bisect_right(self.statements, line - 1, key=lambda each: each.start) - 1
-        heads = (
-            [each for each in (at, *self.ancestors(at)) if not _HOLDS_FUNCTIONS.match(self.statements[each].text)]
-            if at >= 0
-            else []
-        )
+        around = (at, *self.ancestors(at)) if at >= 0 else ()
+        heads = [each for each in around if not _HOLDS_FUNCTIONS.match(self.statements[each].text)]
         if not heads:
             return range(line, line)
         block = self.block(heads[-1])

@@ -1,4 +1,4 @@
-"""Telling whether a change takes back the edits of an earlier commit. Nothing here reads git or the ledger.
+"""Telling whether a change takes back the edits of an earlier commit.
 
 An edit is taken back if the change loses the phrases that it brought, and brings back those that it removed. That
 holds at its edges too, so deleting a whole function, or rewriting it, undoes none of the fixes in it.
@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
+from gitledger.topics.files.line_prints import LEAST_INK_ALONE
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.lost_checks import CheckFinder
 from gitledger.topics.review.patches import Edit, Patch, Phrase, Shift
@@ -77,6 +78,8 @@ class Undoer:
         If the earlier one's whole patch is known to be reversed, any edit in its place will do that has only its words.
         """
         index = self._index(patch, earlier.grain)
+        if restoring := self._restoring(earlier.edit, index, patch):
+            return Answer(restoring, takes_back=True)
         if not (holders := index.losing(earlier.shift)):
             return None
         is_reversed = _reverses(self._total(earlier.grain), earlier.shift)
@@ -93,6 +96,7 @@ class Undoer:
         return next((Answer(own, takes_back=False) for own in in_place if _new_tokens(own, earlier.edit)), None)
 
     def _takes_back(self, own: Edit, earlier: Effect, patch: Patch, is_reversed: bool) -> bool:
+        """Tell whether an edit undoes an earlier one in its place, and the change has no new home for that code."""
         if self._puts_back(own, earlier.edit, patch):
             return not self._writes_again(earlier)
         is_plain = _new_tokens(own, earlier.edit) <= earlier.edit.distance
@@ -111,6 +115,14 @@ class Undoer:
         return written <= own.removed_lines or (
             is_gone and not any(map(self._files.of(patch).line_counts.get, written))
         )
+
+    def _restoring(self, earlier: Edit, index: "_Index", patch: Patch) -> Edit | None:
+        """Return an edit that only adds what an earlier one only deleted, if that is too long to be chance."""
+        lines = earlier.removed_lines
+        if earlier.added_lines or sum(map(len, lines)) < LEAST_INK_ALONE:
+            return None
+        own = index.insertions.get(frozenset(lines))
+        return own if own and not all(map(self._files.of(patch).line_counts.get, lines)) else None
 
     def _is_same_place(self, own: Edit, earlier: Edit, patch: Patch) -> bool:
         """Tell whether two edits have a neighbour in common, or else a line that the file has only once."""
@@ -150,7 +162,10 @@ class _Index:
     def __init__(self, edits: Iterable[Edit], grain: Grain) -> None:
         self._losers, self._gainers = defaultdict[Phrase, list[Edit]](list), defaultdict[Phrase, list[Edit]](list)
         self._near = defaultdict[bytes, list[Edit]](list)
+        self.insertions = dict[frozenset[bytes], Edit]()
         for edit in edits:
+            if not edit.removed_lines:
+                self.insertions.setdefault(frozenset(edit.added_lines), edit)
             gained, lost = _shift(edit, grain)
             for holders, keys in ((self._losers, lost), (self._gainers, gained)):
                 for key in keys:
