@@ -214,3 +214,11 @@ def test_where_a_function_is_reworked_an_early_exit_counts_only_for_security(sho
     assert undone(shop) == [mended]
     shop.write({"shop/upload.py": without.replace("self.count += 1", "self.totals.bump(user)")})
     assert undone(shop) == [mended] * is_named
+
+
+def test_a_call_that_checks_may_be_replaced_by_its_functions_body():
+    helper = "def check_size(size):\n    assert size < MAX\n\n\n"
+    faulty = "def read(size):\n    begin()\n    return take(size)\n"
+    fixed = helper + faulty.replace("    begin", "    check_size(size)\n    begin")
+    assert losses("a.py", faulty, fixed, faulty.replace("    return", "    assert size < MAX\n    return")) == set()
+    assert losses("a.py", faulty, fixed, faulty)

@@ -264,3 +264,16 @@ def test_code_that_a_fix_deleted_is_known_again_among_new_neighbours(shop):
     shop.commit("Rework", {"close.py": lines(4, "new") + lines(4, "newer")})
     shop.write({"close.py": lines(4, "new") + harmful + lines(4, "newer")})
     assert undone(shop) == [mended]
+
+
+@pytest.mark.parametrize(("message", "is_named"), [("fix: off by one", True), ("Prevent a wrong size", False)])
+def test_of_a_commit_that_is_only_probably_a_fix_most_must_go(shop, message, is_named):
+    def sizes(count):
+        return {"sizes.py": "".join(f"size_{n} = most_{n}{' - 1' * (n < count)}\n" + "\n" * 7 for n in range(4))}
+
+    shop.commit("Add", sizes(0))
+    mended = shop.commit(message, sizes(4))
+    shop.write(sizes(2))
+    assert undone(shop) == [mended] * is_named
+    shop.write(sizes(1))
+    assert undone(shop) == [mended]

@@ -54,7 +54,6 @@ _HOLDS_A_LOCK = word_set(b"with synchronized")
 _WORDS_IN_CALLS: dict[Kind, frozenset[bytes]] = {
     "lock": word_set(b"lock unlock rlock mutex semaphore synchronize synchronized acquire"),
     "escape": word_set(b"escape sanitize sanitise quote quoteattr htmlspecialchars urlencode encodeuri safe"),
-    "bound": word_set(b"clamp limit truncate saturating checked snprintf strncpy strlcpy"),
     "condition": word_set(b"check validate verify ensure assert required authorize authenticate"),
 }
 _WORDS_IN_ERRORS = word_set(b"err error errors errorf")
@@ -64,6 +63,7 @@ _MOST_TOKENS_OF_A_STATEMENT = 400
 _WORD_OF_A_NAME = re.compile(rb"encodeURI|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # In Rust, `||` also opens a closure. The group keeps that.
 _OR = re.compile(rb"((?:[(,=]|move) ?\|\|)|\|\|")
+_BOUNDING = re.compile(rb"(?i)(?:min|max)$|clamp|limit|truncate|saturating_|checked_|snprintf|str[nl]cpy")
 _DIRECTIVE = re.compile(rb"# *(?:if|elif)")
 _INTERPOLATION = re.compile(rb"[$#]\{([^{}]{1,200})\}")
 _FIELD = re.compile(rb"\{([^{}]{1,200})\}")
@@ -208,9 +208,10 @@ def _calls(tokens: Tokens) -> Iterator[Check]:
     for at, (name, following) in enumerate(pairwise((*tokens, b""))):
         before = tokens[at - 1] if at else b""
         is_a_macro = following == b"!" and name != b"quote"  # Rust's `quote!` makes code, and escapes nothing.
+        is_a_decorator = (at, before, following) == (1, b"@", b"")
         is_declared = is_name(before) and before not in _BEFORE_A_CALL
         is_called = (
-            (following in (b"(", b"do") or is_a_macro or before == b"@") and not is_declared and name not in _ASKS
+            (following in (b"(", b"do") or is_a_macro or is_a_decorator) and not is_declared and name not in _ASKS
         )
         is_taken = holds_a_lock or (before == b"." and following in (b"", b"{"))
         if (kind := _kind_of_call(name)) and (is_called or (is_taken and kind == "lock")):
@@ -220,7 +221,7 @@ def _calls(tokens: Tokens) -> Iterator[Check]:
 
 @lru_cache(maxsize=4096)
 def _kind_of_call(name: bytes) -> Kind | None:
-    if name.lower() in (b"min", b"max"):
+    if _BOUNDING.match(name):
         return "bound"
     if name == b"requireNonNull":
         return "condition"

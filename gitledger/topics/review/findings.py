@@ -15,6 +15,7 @@ from gitledger.topics.review.records import LostCheck
 from gitledger.topics.review.undoing import Answer, Effect, Undoer, effects_of
 
 _ESSENTIAL_SHARE = 0.3
+_ESSENTIAL_SHARE_OF_A_PROBABLE_FIX = 0.7
 _LONGEST_CODE = 200
 
 
@@ -47,6 +48,7 @@ class Finding:
     losses: list[Loss]
     is_amid_new_code: bool
     """Whether a function in which an edit is taken back also gets new code."""
+    essential_share: float
 
     def __bool__(self) -> bool:
         return bool(self.taken_back or self.put_back or self.losses)
@@ -59,7 +61,7 @@ class Finding:
         # With no edits to weigh, as in binary files, each file counts the same.
         share = sum(back.values()) / total if total else len(self.put_back) / file_count
         losses = sorted(self.losses, key=lambda each: (each.path, each.placed.line, each.placed.check))
-        if is_whole or (share >= _ESSENTIAL_SHARE and not self._is_reworked(weights)):
+        if is_whole or (share >= self.essential_share and not self._is_reworked(weights)):
             place = self.taken_back[max(back, key=back.__getitem__)] if back else self.put_back[0]
         elif losses:
             place = Place(losses[0].path, losses[0].placed.line)
@@ -110,7 +112,8 @@ class Judge:
             elif answer:
                 rewritten.add(edit)
         is_amid_new_code = not commit.is_security and any(starmap(self._checks.is_amid_new_code, own_edits.items()))
-        return Finding(effects, taken_back, rewritten, put_back, losses, is_amid_new_code)
+        essential = _ESSENTIAL_SHARE if commit.is_sure or commit.is_security else _ESSENTIAL_SHARE_OF_A_PROBABLE_FIX
+        return Finding(effects, taken_back, rewritten, put_back, losses, is_amid_new_code, essential)
 
     def _answers(
         self, effects: Sequence[Effect], read: Mapping[str, tuple[Part, Patch]]

@@ -188,9 +188,9 @@ class CheckFinder:
         return None if self._is_rewritten(edit, guard) else loss("removed", is_plain=not replacement.has_new_names)
 
     def _is_moved(self, check: Check, guard: Guard) -> bool:
-        """Tell whether a check is written elsewhere, or is the name of a constant or function that is judged apart."""
+        """Tell whether a check is written elsewhere, or names a constant, or a function that is written out anew."""
         is_a_constant = is_limit(check) and b"(" not in guard.opening
-        is_inlined = not guard.file.patch.declared.isdisjoint(check.head[:1]) and check.head != check.tokens
+        is_inlined = bool(self._written) and not guard.file.patch.dropped_functions.isdisjoint(check.tokens)
         return is_a_constant or is_inlined or _unqualified(check) in self._written
 
     def _is_rewritten(self, edit: Edit, guard: Guard) -> bool:

@@ -156,9 +156,9 @@ class Patch:
         return [] if is_layout else self.edits
 
     @cached_property
-    def declared(self) -> set[bytes]:
-        """The functions whose first line it removes or edits."""
-        return {name for edit in self.edits_beyond_layout for name in edit.declared}
+    def dropped_functions(self) -> set[bytes]:
+        """Those that it deletes or renames."""
+        return {name for edit in self.edits_beyond_layout for name in edit.declared} - self.redeclared
 
     @cached_property
     def redeclared(self) -> set[bytes]:
