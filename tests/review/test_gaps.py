@@ -173,7 +173,17 @@ class History:
             self.commit(self.dice.choice(["fix: a crash", "fix: a leak", "Go on"]))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("REVERSALS", 16))))
+def unpack_trees_and_blobs(clone):
+    """Give each object a file of its own, and return those that are no commits."""
+    [pack] = clone.path.glob(".git/objects/pack/*.pack")
+    content = pack.read_bytes()
+    for file in pack.parent.iterdir():
+        file.unlink()
+    clone.git("unpack-objects", "-q", stdin=content)
+    return [line.split()[0] for line in clone.git("rev-list", "--objects", "main").splitlines() if " " in line]
+
+
+@pytest.mark.parametrize("seed", range(25))
 def test_an_exact_reversal_is_named_or_declared_unread_whatever_is_taken_away(repo, monkeypatch, seed):
     history = History(dice := random.Random(seed))
     history.commit("Start")
@@ -188,24 +198,22 @@ def test_an_exact_reversal_is_named_or_declared_unread_whatever_is_taken_away(re
     whole = review(repo, "main~..main")
     assert (fix in {each.hash for each in whole.undone}, whole.is_complete) == (True, True)
 
-    depth = dice.choice([[], [], [f"--depth={dice.randrange(2, 12)}"]])
-    clone = repo.clone(
-        "clone", "--no-checkout", *depth, *dice.choice([[], [], [], ["--filter=blob:none"], ["--filter=tree:1"]])
-    )
-    if not clone.ledger.repository.is_partial():
-        [pack] = clone.path.glob(".git/objects/pack/*.pack")
-        content = pack.read_bytes()
-        for file in pack.parent.iterdir():
-            file.unlink()
-        clone.git("unpack-objects", "-q", stdin=content)
-        if dice.random() < 0.5:
+    # Mostly one thing is taken, so that no gap hides the lack of another.
+    ways = ["depth", "a filter", "room", "any objects", "the fix's objects"]
+    taken = {ways[seed % len(ways)], *dice.sample(ways, dice.choice([0, 0, 1]))}
+    options = [f"--depth={dice.randrange(2, 12)}"] * ("depth" in taken)
+    options += [dice.choice(["--filter=blob:none", "--filter=tree:1"])] * ("a filter" in taken)
+    clone = repo.clone("clone", "--no-checkout", *options)
+    if taken & {"any objects", "the fix's objects"} and "a filter" not in taken:
+        objects = unpack_trees_and_blobs(clone)
+        if dice.random() < 0.7:
             clone.ledger.update()
-        objects = [line.split()[0] for line in clone.git("rev-list", "--objects", "main").splitlines() if " " in line]
-        for name in dice.sample(objects, dice.choice([0, 1, 1, 2, len(objects) // 3])):
+        if "the fix's objects" in taken:
+            objects = sorted(set(objects).intersection(repo.git("diff-tree", "-r", fix).split())) or objects
+        for name in dice.sample(objects, dice.choice([1, len(objects) // 3 + 1, len(objects)])):
             clone.lose(name)
-    monkeypatch.setattr(
-        "gitledger.topics.review.reading.MOST_BYTES_OF_PATCHES", dice.choice([100, 400, 3000, *[1 << 26] * 3])
-    )
+    if "room" in taken:
+        monkeypatch.setattr("gitledger.topics.review.reading.MOST_BYTES_OF_PATCHES", dice.choice([100, 400, 3000]))
     found = review(clone, "main~..main")
     assert fix in {each.hash for each in found.undone} or not found.is_complete
 
