@@ -196,3 +196,17 @@ def test_the_manuals_job_is_green_with_a_token_that_cannot_write_and_red_if_it_i
     forge.propose({"tool.cs": FAULTY.encode("utf-16")})
     status, summary = forge.run("pull_request", is_fork=True)
     assert (status, "The review is incomplete" in summary) == (3, True)
+
+
+def test_a_ledger_from_the_cache_of_the_documented_job_is_taken_up(shop, fix, tmp_path):
+    [folder] = set(re.findall(r"path: (\S+)", WORKFLOW))
+    subprocess.run(["tar", "-cf", tmp_path / "cache.tar", folder], cwd=shop.path, check=True)
+    shop.branch("topic")
+    shop.commit("Tidy", {CART: FAULTY})
+    shop.switch("main")
+    clone = shop.clone("clone")
+    shutil.rmtree(shop.path)
+    subprocess.run(["tar", "-xf", tmp_path / "cache.tar"], cwd=clone.path, check=True)
+    assert clone.ledger.update().commits_added == 1
+    assert clone.ledger.status().layers == ["changes", "commits", "entities", "lines"]
+    assert [each["hash"] for each in clone.json("review", "origin/main..origin/topic")["undone"]] == [fix]
