@@ -46,7 +46,17 @@ if TYPE_CHECKING:
         TiedEntity,
         Undone,
     )
-    from gitledger.topics.search.records import FoundCommit, FoundEntity, FoundFile, Search, StringChange, StringCommit
+    from gitledger.topics.search.records import (
+        ChangedLine,
+        FoundCommit,
+        FoundEntity,
+        FoundFile,
+        MatchingCommit,
+        MatchingFile,
+        Search,
+        StringChange,
+        StringCommit,
+    )
     from gitledger.topics.show.questions import Explanation
     from gitledger.topics.window import Window
     from gitledger.workspace import Workspace
@@ -56,6 +66,7 @@ __all__ = [
     "AttributeChange",
     "BoardItem",
     "ChangedFile",
+    "ChangedLine",
     "Check",
     "Column",
     "Companion",
@@ -83,6 +94,8 @@ __all__ = [
     "ItemKind",
     "Ledger",
     "LostCheck",
+    "MatchingCommit",
+    "MatchingFile",
     "MinerContext",
     "MinerErrorKind",
     "MinerResult",

@@ -67,7 +67,7 @@ class Derivation:
 
 TOPICS = (
     *("settings", "history", "people", "files", "messages", "entities", "releases", "fixes", "features"),
-    *("notes", "lines", "functions", "words", "events", "overview", "search", "review", "show"),
+    *("notes", "lines", "functions", "words", "diffs", "events", "overview", "search", "review", "show"),
 )
 """Each topic uses only those before it, in SQL as in Python."""
 
@@ -77,9 +77,10 @@ LAYERS = [
     Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
     Layer(
-        "functions", "functions", 2, Detail.FILES, is_deep=True, takes_batches=True, extra="functions", is_source=True
+        "functions", "functions", 3, Detail.FILES, is_deep=True, takes_batches=True, extra="functions", is_source=True
     ),
-    Layer("words", "words", 1, Detail.WORDS, is_deep=True, is_source=True),
+    Layer("words", "words", 2, Detail.TEXT, is_deep=True, is_source=True),
+    Layer("diffs", "diffs", 1, Detail.TEXT, is_deep=True, is_source=True),
 ]
 
 # The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
@@ -113,6 +114,7 @@ DERIVATIONS = [
     Derivation("releases", "releases", ("history", "commits", "release_globs", "packages")),
     Derivation("changelog_claims", "fixes", ("verdicts", "copy_groups", "releases")),
     Derivation("file_identity", "files", ("history",)),
+    Derivation("line_counts", "files", ("history",), needs_repository=True),
     Derivation("blame", "lines", ("history", "lines", "ignore_files"), needs_repository=True),
     Derivation("head_functions", "functions", ("history", "functions", "paths"), needs_repository=True),
 ]

@@ -6,6 +6,8 @@ from typing import Self
 
 from gitledger.catalog import Layer
 
+_BYTES_OF_A_ROW = 200
+
 
 class Rows:
     """A batch of new rows for any tables."""
@@ -20,6 +22,10 @@ class Rows:
         """Add a row by the names of its columns. All rows of a table must name the same ones, in the same order."""
         self.tables[table].append(row)
         self.size += 1
+
+    def count_text(self, size: int) -> None:
+        """Let so many bytes of long text count towards the batch's size, which is measured in ordinary rows."""
+        self.size += size // _BYTES_OF_A_ROW
 
     def pack(self) -> Self:
         """Get ready to leave a worker. DuckDB loads JSON in a third of the time that it needs for Python's objects."""

@@ -1,6 +1,7 @@
 """Reading file contents, and comparing many pairs of them as `git blame` does: without context, which shifts hunks."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
@@ -51,6 +52,21 @@ def read_blobs(git: SealedGit, blobs: Sequence[str], limit: int, total: int) -> 
     return found
 
 
+def count_lines(git: SealedGit, blobs: Sequence[str]) -> dict[str, int]:
+    """Return the number of lines of each blob that is there. A last line counts without its newline."""
+    counts: dict[str, int] = {}
+    if not (blobs := [blob for blob in blobs if blob not in git.missing]):
+        return counts
+    with git.stream("cat-file", "--batch", "--buffer", stdin=as_lines(blobs)) as answers:
+        for blob in blobs:
+            if (size := _read_size(answers)) is not None:
+                newlines, chunk = 0, b"\n"
+                for chunk in _read_rest(answers, blob, size):
+                    newlines += chunk.count(b"\n")
+                counts[blob] = newlines + (not chunk.endswith(b"\n"))
+    return counts
+
+
 def read_file_of(git: SealedGit, commit: str, path: str, limit: int) -> bytes:
     """Return at most `limit` bytes of a file in a commit, through any links within it."""
     header, _, rest = git.run(
@@ -66,16 +82,25 @@ class _EnoughError(Exception):
 
 
 def _read_answer(answers: IO[bytes], blob: str, limit: int) -> bytes | None:
-    header = answers.readline().split()
-    if header[-1:] == [b"missing"]:
+    if (size := _read_size(answers)) is None:
         return None
-    size = int(header[-1]) if header else 0
     content = answers.read(min(size, limit))
-    for offset in range(len(content), size, _CHUNK_BYTES):
-        answers.read(min(_CHUNK_BYTES, size - offset))
+    deque(_read_rest(answers, blob, size - len(content)), maxlen=0)
+    return content
+
+
+def _read_size(answers: IO[bytes]) -> int | None:
+    """Read the line that opens an answer of `git cat-file`. A missing object has no size."""
+    header = answers.readline().split()
+    return None if header[-1:] == [b"missing"] else int(header[-1]) if header else 0
+
+
+def _read_rest(answers: IO[bytes], blob: str, size: int) -> Iterator[bytes]:
+    """Yield the last bytes of a blob in chunks, and step over the end of its answer."""
+    for offset in range(0, size, _CHUNK_BYTES):
+        yield answers.read(min(_CHUNK_BYTES, size - offset))
     if answers.read(1) != b"\n":
         raise GitError(f"git cat-file could not read {blob}", "`git fsck` tells what is damaged.")
-    return content
 
 
 class BlobDiff(NamedTuple):

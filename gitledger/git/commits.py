@@ -23,7 +23,7 @@ def read_commits(
         return
     yield from _read_boundary(git, cut_off := [commit for commit in ordinary if is_cut_off(git, commit)])
     with_patches = detail >= Detail.PATCHES
-    closely = partial(read_ordinary_commits, describe=describe, with_words=detail == Detail.WORDS)
+    closely = partial(read_ordinary_commits, describe=describe, with_text=detail == Detail.TEXT)
     reader: Reader = closely if with_patches else read_file_lists
     yield from _read(git, reader, [commit for commit in ordinary if commit not in cut_off])
     yield from _read(git, partial(read_merges, with_patches=with_patches), merges)
@@ -34,9 +34,9 @@ def read_merge_sides(git: SealedGit, parents: Mapping[str, str], *, moves: bool)
     return _read(git, partial(read_sides, parents=parents, moves=moves), list(parents))
 
 
-def read_with_string(git: SealedGit, hashes: Sequence[str], string: bytes) -> Iterator[Commit]:
-    """Yield non-merge commits, each with the files in which it changes how often a string occurs."""
-    return _read(git, partial(read_file_lists, string=string), hashes)
+def read_with_pickaxe(git: SealedGit, hashes: Sequence[str], pickaxe: bytes) -> Iterator[Commit]:
+    """Yield non-merge commits, each with the files that an option such as `-Sname` or `-Gregex` finds in it."""
+    return _read(git, partial(read_file_lists, pickaxe=pickaxe), hashes)
 
 
 def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:

@@ -1,27 +1,35 @@
 """Streaming commits with their changes from `git diff-tree`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from attrs import evolve
 
 from gitledger.git.formats import HEADER_OPTIONS, PATCH_START, read_counts, read_entries, read_header, read_patch
 from gitledger.git.process import Argument
-from gitledger.git.records import Commit, Describer, Entry, FileChange, Header, Patch, Problem
+from gitledger.git.records import (
+    MOST_TEXT_OF_A_COMMIT,
+    MOST_TEXT_OF_A_PATCH,
+    Commit,
+    Describer,
+    Entry,
+    FileChange,
+    Header,
+    Patch,
+    Problem,
+)
 from gitledger.git.scanner import Scanner, read_chunks
 from gitledger.git.sealed import RENAME_LIMIT, SealedGit
 
 # Git echoes an input line that is no hash. This one closes each commit and ends its last patch.
 END = PATCH_START + b"end\n"
 _MAX_HELD_FILES = 10_000
-_PatchReader = Callable[[Scanner, str], Patch]
 
 
-def read_file_lists(git: SealedGit, hashes: Sequence[str], *, string: bytes | None = None) -> Iterator[Commit]:
-    """Yield commits of at most one parent, with no patches: all their files, or where a string's count changes."""
-    return _list_files(git, hashes, "-M", *([b"-S" + string] if string else []))
+def read_file_lists(git: SealedGit, hashes: Sequence[str], *, pickaxe: bytes | None = None) -> Iterator[Commit]:
+    """Yield commits of at most one parent, with no patches: all their files, or those that a `-S` or `-G` finds."""
+    return _list_files(git, hashes, "-M", *([pickaxe] if pickaxe else []))
 
 
 def read_sides(git: SealedGit, hashes: Sequence[str], *, parents: Mapping[str, str], moves: bool) -> Iterator[Commit]:
@@ -31,23 +39,23 @@ def read_sides(git: SealedGit, hashes: Sequence[str], *, parents: Mapping[str, s
 
 
 def read_ordinary_commits(
-    git: SealedGit, hashes: Sequence[str], *, describe: Describer | None, with_words: bool
+    git: SealedGit, hashes: Sequence[str], *, describe: Describer | None, with_text: bool
 ) -> Iterator[Commit]:
     """Yield commits of at most one parent, with their patches, in no fixed order."""
     held: list[Commit] = []
-    held_files = 0
-    read_one = partial(read_patch, describe=describe, with_words=with_words)
+    held_files = held_text = 0
     with diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-M", "--raw", "-p", "--full-index") as scanner:
         for _ in hashes:
-            commit = _read_ordinary_commit(scanner, git.missing, read_one)
+            commit = _read_ordinary_commit(scanner, git.missing, describe, MOST_TEXT_OF_A_COMMIT * with_text)
             if not any(map(_needs_recount, commit.changes or ())):
                 yield commit
                 continue
             held.append(commit)
             held_files += len(commit.changes or ())
-            if held_files > _MAX_HELD_FILES:
+            held_text += commit.text_size
+            if held_files > _MAX_HELD_FILES or held_text > MOST_TEXT_OF_A_PATCH:
                 yield from _recount(git, held)
-                held, held_files = [], 0
+                held, held_files, held_text = [], 0, 0
     yield from _recount(git, held)
 
 
@@ -73,13 +81,16 @@ def _read_header_and_entries(scanner: Scanner) -> tuple[Header, list[Entry]]:
     return header, read_entries(scanner)
 
 
-def _read_ordinary_commit(scanner: Scanner, missing: set[str], read_one: _PatchReader) -> Commit:
+def _read_ordinary_commit(scanner: Scanner, missing: set[str], describe: Describer | None, room: int) -> Commit:
+    """Read a commit, and keep the text of its patches for as long as it fits into `room` bytes."""
     header, entries = _read_header_and_entries(scanner)
     scanner.skip(b"\0")
     changes, problems = [], unsought_renames(entries)
     for entry in entries:
         absent = [blob for blob in (entry.old_blob, entry.blob) if blob and blob in missing]
-        patch = _read_patches(scanner, entry, read_one) if not absent or _has_patch(scanner, entry) else None
+        has_patch = not absent or _has_patch(scanner, entry)
+        patch = _read_patches(scanner, entry, describe, min(room, MOST_TEXT_OF_A_PATCH)) if has_patch else None
+        room -= len(patch.text) if patch and patch.text else 0
         changes.append(FileChange(entry, None if absent else patch))
         if absent:
             problems.append(Problem.of_missing_blobs(entry.path, absent))
@@ -108,11 +119,13 @@ def _has_patch(scanner: Scanner, entry: Entry) -> bool:
     return not scanner.at(END) and scanner.peek_until(b"..").endswith(f"\nindex {entry.old_blob}".encode())
 
 
-def _read_patches(scanner: Scanner, entry: Entry, read_one: _PatchReader) -> Patch:
-    patch = read_one(scanner, entry.path)
-    if entry.change == "type_changed":  # Printed as a deletion and then a creation.
-        return Patch(None, None, patch.hunk_headers + read_patch(scanner, entry.path).hunk_headers)
-    return patch
+def _read_patches(scanner: Scanner, entry: Entry, describe: Describer | None, most_text: int) -> Patch:
+    patch = read_patch(scanner, entry.path, describe, most_text=most_text)
+    if entry.change != "type_changed":
+        return patch
+    creation = read_patch(scanner, entry.path, most_text=most_text)  # Git prints a deletion first, and then this.
+    text = None if patch.text is None or creation.text is None else patch.text + creation.text
+    return Patch(None, None, patch.hunk_headers + creation.hunk_headers, text=text)
 
 
 def _needs_recount(change: FileChange) -> bool:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from gitledger.git.records import ChangeKind, Describer, Entry, Header, MergeChange, Patch
 from gitledger.git.scanner import Scanner
 from gitledger.git.text import decode_path, decode_person, decode_text
-from gitledger.git.words import add_changed_words
 
 # Git drops newlines from names and ends a message at a NUL, so these separators are safe.
 HEADER_OPTIONS = (
@@ -106,24 +105,25 @@ _HUNK_HEADER = re.compile(rb"\n@@.*")
 
 
 def read_patch(
-    scanner: Scanner, path: str, describe: Describer | None = None, parent_count: int = 1, *, with_words: bool = False
+    scanner: Scanner, path: str, describe: Describer | None = None, parent_count: int = 1, *, most_text: int = 0
 ) -> Patch:
     """Read the patch of one file, however large. For a merge, count the lines that differ from every parent.
 
-    Only hunks that the scanner gives in one piece are described.
+    Only hunks that the scanner gives in one piece are described. Text of over `most_text` bytes is not kept.
     """
     text, is_whole = scanner.lines_before(PATCH_START)
     start = text.find(b"\n@@")
     if start < 0:
-        return Patch(None, None, "") if b"\nBinary files " in text else Patch(0, 0, "", words=set())
+        return Patch(None, None, "") if b"\nBinary files " in text else Patch(0, 0, "", text=b"")
     text = text[start:]
     description = describe(path, text) if describe and is_whole else None
-    additions, deletions, headers, words = 0, 0, "", set[bytes]() if with_words else None
+    additions, deletions, headers, pieces = 0, 0, "", []
     while True:
-        words = None if words is None else add_changed_words(words, text)
+        if (most_text := most_text - len(text)) >= 0:
+            pieces.append(text)
         additions += text.count(b"\n" + b"+" * parent_count)
         deletions += text.count(b"\n" + b"-" * parent_count)
         headers += decode_text(b"".join(_HUNK_HEADER.findall(text)))
         if is_whole:
-            return Patch(additions, deletions, headers, description, words)
+            return Patch(additions, deletions, headers, description, b"".join(pieces) if most_text >= 0 else None)
         text, is_whole = scanner.lines_before(PATCH_START)

@@ -54,6 +54,17 @@ def empty_tree(git: SealedGit) -> str:
     return git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
+def fault_in_regex(git: SealedGit, regex: bytes) -> str | None:
+    """Return why git refuses a regular expression, if it does."""
+    try:
+        git.run("diff-tree", b"-G" + regex, tree := empty_tree(git), tree)
+    except GitError as error:
+        if not (fault := error.cause.partition("invalid regex: ")[2]):
+            raise
+        return fault
+    return None
+
+
 def find_fork(git: SealedGit, one: str, *others: str) -> str | None:
     """Return the last commit that one has in common with the others together, if history shows any."""
     with suppress(GitError):

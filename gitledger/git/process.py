@@ -34,6 +34,10 @@ class Git:
         self._guard = threading.Lock()
         self._is_stopped = False
 
+    def match_characters(self) -> None:
+        """Let git's regular expressions take text for UTF-8, as they do in a user's terminal, and not for bytes."""
+        self._environment |= {"LC_ALL": "C.UTF-8", "LANGUAGE": ""}
+
     def run(self, *arguments: Argument, stdin: bytes = b"") -> bytes:
         """Return all that a command prints."""
         return self.run_with_warnings(*arguments, stdin=stdin)[0]

@@ -8,6 +8,9 @@ from attrs import Factory, frozen
 
 ChangeKind = Literal["added", "modified", "deleted", "renamed", "type_changed"]
 SUBMODULE_MODE = "160000"
+MOST_TEXT_OF_A_PATCH = 8 << 20
+MOST_TEXT_OF_A_COMMIT = 32 << 20
+"""In bytes. A commit is held in memory whole, and several times over on its way to the ledger."""
 
 Description = tuple[object, ...]
 Describer = Callable[[str, bytes], Description | None]
@@ -20,7 +23,7 @@ class Detail(IntEnum):
     HEADER = 1
     FILES = 2
     PATCHES = 3
-    WORDS = 4
+    TEXT = 4
 
 
 @frozen
@@ -54,8 +57,8 @@ class Patch:
     hunk_headers: str
     """The `@@` lines, each after a newline. DuckDB takes them apart far faster than Python would."""
     description: Description | None = None
-    words: set[bytes] | None = None
-    """Those of its changed lines, if they were asked for and git shows those lines."""
+    text: bytes | None = None
+    """The hunks, in which a newline comes before every line. None unless asked for, if binary, or past a limit."""
 
     @property
     def hunk_count(self) -> int:
@@ -144,6 +147,11 @@ class Commit:
     @property
     def is_merge(self) -> bool:
         return len(self.header.parents) > 1
+
+    @property
+    def text_size(self) -> int:
+        """The bytes of text that its patches hold."""
+        return sum(len(change.patch.text or b"") for change in self.changes or () if change.patch)
 
     @property
     def entries(self) -> list[Entry]:

@@ -13,6 +13,11 @@ def decode_path(raw: bytes) -> str:
     return raw.decode(errors="backslashreplace")
 
 
+def decode_lines(raw: bytes) -> str:
+    """Decode lines of a file. Stray bytes are spelled as in a path, so a change to one of them shows."""
+    return decode_path(raw)
+
+
 def encode_path(path: str) -> bytes:
     """Undo `decode_path`."""
     return re.sub(rb"\\x([89a-f][0-9a-f])", _spelled_byte, path.encode())

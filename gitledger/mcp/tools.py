@@ -98,7 +98,7 @@ class _WindowTool(Tool):
 class Schema(Tool):
     """List the views that `sql` can query, or one view's columns with their types and meanings. Call it before `sql`.
 
-    The views cover commits, changed files, fixes, features, releases, people, blame, functions and planning files.
+    The views cover commits, files, changed lines, fixes, releases, pull requests, people, blame, functions and plans.
     """
 
     narrowing = "Name one `view`."
@@ -117,8 +117,8 @@ class Sql(Tool):
     For example: `select path, count(*) from file_changes join fixes using (hash) group by 1 order by 2 desc limit 10`.
     `hash` is a full commit id, `date` is the author date, and plural columns are lists. `commits` covers all branches:
     `where on_head` keeps to the current one. `commits_between('v1.0', 'HEAD')`, `entities_at('2026-01-31')` and
-    `matching_commits('some words')` are table functions. The first query of blame or of functions indexes those, which
-    can take minutes. It cannot reach files, change anything, or keep anything for the next call.
+    `matching_commits('some words')` are table functions. The first query of blame, functions or diff_lines indexes
+    those, which can take minutes. It cannot reach files, change anything, or keep anything for the next call.
     """
 
     narrowing = "Aggregate, add WHERE, page with ORDER BY, LIMIT and OFFSET, or shorten long text with left(text, 200)."
@@ -146,6 +146,7 @@ class Search(_WindowTool):
 
     It ranks the files to look at, each with a reason, the similar commits and fixes, their tests, and matching tasks.
     With `string` instead, it lists the commits that added or removed an exact name or message, as `git log -S` does.
+    With `regex`, it lists those whose changed lines match, with the lines, as `git log -G` does.
     """
 
     narrowing = "Give `limit`, `path`, `since`, `until` or `range`."
@@ -153,18 +154,20 @@ class Search(_WindowTool):
     """Some words, or a whole issue with its traceback. An id, a hash or a "quoted phrase" comes first."""
     string: str | None = None
     """An exact string to follow through history, in place of `text`. The first call indexes all changed words."""
+    regex: str | None = None
+    """A POSIX extended regular expression, in place of `text`. The first call indexes all changed lines."""
     author: Author = None
     path: str | None = None
     """Only this file, folder or glob, followed through renames."""
     limit: int | None = Field(None, ge=0, le=_MOST)
-    """At most this many in each list. By default 8, or with `string`, all."""
+    """At most this many in each list. By default 8, or with `string` or `regex`, all."""
 
     def answer(self, session: Session) -> None:
-        if (self.text is None) == (self.string is None):
-            raise QueryError("a search needs either `text` or `string`", "Give one of the two.")
+        if len(wanted := [each for each in (self.text, self.string, self.regex) if each]) != 1:
+            raise QueryError("a search needs one of `text`, `string` and `regex`", "Give one of the three.")
         with session.open_ledger() as ledger:
-            ask = ledger.search if self.string is None else ledger.search_string
-            found = ask(self.string or self.text or "", self.window(self.author), path=self.path, limit=self.limit)
+            ask = ledger.search if self.text else ledger.search_string if self.string else ledger.search_regex
+            found = ask(wanted[0], self.window(self.author), path=self.path, limit=self.limit)
             write_search(session.output, found)
 
 

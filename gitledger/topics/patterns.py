@@ -88,6 +88,17 @@ class Pattern:
         return self.replace(text, "")
 
 
+def can_compile(source: str) -> bool:
+    """Tell whether RE2 takes a pattern. It refuses one that repeats something over a thousand times, or is huge."""
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        re2.compile(source.encode(), options)
+    except re2.error:
+        return False
+    return True
+
+
 class PatternSet:
     """Patterns that are asked about the same texts. They answer as any other pattern does, but much sooner.
 

@@ -27,6 +27,8 @@ texts as (
     union all
     select is_own, unnest(string_split(words, ' ')) from raw.changed_words join commits using (hash)
     union all
+    select is_own, unnest(string_split(lines, chr(10))) from raw.changed_lines join commits using (hash)
+    union all
     select is_own, name from raw.function_changes join commits using (hash)
 )
 

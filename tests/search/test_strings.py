@@ -95,7 +95,7 @@ def test_git_is_asked_only_about_the_commits_that_have_the_words(story, monkeypa
     assert story.json("search", "-S", "ecv_man", "--no-update")["commits"][1]["hash"] == story.added
     assert "words" not in story.ledger.status().layers
     asked = []
-    monkeypatch.setattr("gitledger.topics.search.pickaxe.read_with_string", lambda _, own, __: asked.extend(own) or [])
+    monkeypatch.setattr("gitledger.topics.search.strings.read_with_pickaxe", lambda _, own, __: asked.extend(own) or [])
     assert (found(story, "ecv_man"), len(asked)) == ([], 3)
 
 

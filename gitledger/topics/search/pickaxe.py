@@ -1,47 +1,53 @@
-"""Asking git which commits change how often a string occurs, and counting it on both sides."""
+"""What `search -S` and `search -G` share: asking git about many commits at once, and telling of those that it finds."""
 
-import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
-from itertools import chain
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any, TypeVar
 
-from gitledger.git.blobs import BlobReader
-from gitledger.git.commits import read_with_string
-from gitledger.git.records import SUBMODULE_MODE
 from gitledger.git.sealed import SealedGit
 from gitledger.machine import core_count
-from gitledger.topics.search.records import StringChange
+from gitledger.store.database import Database
+from gitledger.topics.search.records import MatchingFile, StringChange
 
+LACKS_FILES = "The repository lacks some files, which count as empty. So commits may be missing here, or be too many."
 _FEWEST_AT_ONCE = 25
 _MOST_AT_ONCE = 2000
 
-Finding = tuple[str, list[StringChange]]
+_Answer = TypeVar("_Answer")
+_File = TypeVar("_File", StringChange, MatchingFile)
 
 
-def find_string(git: SealedGit, string: bytes, hashes: Sequence[str]) -> Generator[Finding, None, None]:
-    """Yield those of the commits that `git log -M -S` finds, in their order. Closing it stops git."""
+def ask_in_shares(
+    git: SealedGit, hashes: Sequence[str], ask: Callable[[Sequence[str]], list[_Answer]]
+) -> Generator[_Answer, None, None]:
+    """Yield the answers about some commits in their order, from all cores. Closing it stops git."""
     size = min(max(len(hashes) // (2 * core_count()), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
     shares = [hashes[start : start + size] for start in range(0, len(hashes), size)]
     with ThreadPoolExecutor(core_count()) as threads:
         try:
-            yield from chain.from_iterable(threads.map(partial(_find_in, git, string), shares))
+            yield from chain.from_iterable(threads.map(ask, shares))
         finally:
             git.stop()
 
 
-def _find_in(git: SealedGit, string: bytes, hashes: Sequence[str]) -> list[Finding]:
-    found = {commit.header.hash: commit.entries for commit in read_with_string(git, hashes, string)}
-    with BlobReader(git) as blobs:
-
-        @cache
-        def count(blob: str | None, mode: str) -> int:
-            if mode == SUBMODULE_MODE:  # This is the text that git searches in a submodule's place.
-                return f"Subproject commit {blob}\n".encode().count(string)
-            return (blobs.read(blob, sys.maxsize) or b"").count(string) if blob else 0
-
-        return [
-            (commit, [StringChange.of(e.path, count(e.old_blob, e.old_mode), count(e.blob, e.mode)) for e in entries])
-            for commit in hashes
-            if (entries := found.get(commit))
-        ]
+def take_findings(
+    database: Database,
+    findings: Generator[tuple[str, list[_File]], None, None],
+    filters: Mapping[str, Any],
+    limit: int | None,
+) -> Iterator[tuple[dict[str, Any], list[_File]]]:
+    """Yield the first commits that have a file at the wanted path: the fields of their record, and those files."""
+    wanted = None
+    if filters["path"] is not None:
+        wanted = set(database.rows("search/pickaxe.changes_at", path=filters["path"], is_glob=filters["is_glob"]))
+    with closing(findings):
+        at_path = (
+            (commit, [each for each in files if wanted is None or (commit, each.path) in wanted])
+            for commit, files in findings
+        )
+        found = dict(islice(((commit, files) for commit, files in at_path if files), limit))
+    rows = {row["hash"]: row for row in database.records("search.commits", hashes=list(found))}
+    releases = dict[str, str](database.rows("search.releases", hashes=list(found)))
+    yield from (({**rows[commit], "release": releases.get(commit)}, files) for commit, files in found.items())

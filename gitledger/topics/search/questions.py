@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 class SearchQuestions(Questions):
-    """The questions of `search`. In both, `path` is a file, folder or glob, and without a range they cover HEAD."""
+    """The questions of `search`. In each, `path` is a file, folder or glob, and without a range they cover HEAD."""
 
     @question
     def search(
@@ -38,10 +38,18 @@ class SearchQuestions(Questions):
         """Return the commits that `git log -M -S` finds, newest first. This builds the layer `words` if it may."""
         from gitledger.topics.search.strings import search_string
 
-        _require_size(string, limit)
-        if "\0" in string:
-            raise QueryError("git cannot search for a NUL character", "Search for the text before or after it.")
+        _require_argument_for_git(string, limit)
         return search_string(self, string.encode(errors="surrogateescape"), self.search_filters(window, path), limit)
+
+    @question
+    def search_regex(
+        self, regex: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
+    ) -> "Search":
+        """Return the commits that `git log -M -G` finds, newest first. This builds the layer `diffs` if it may."""
+        from gitledger.topics.search.regexes import search_regex
+
+        _require_argument_for_git(regex, limit)
+        return search_regex(self, regex, self.search_filters(window, path), limit)
 
     def search_filters(self, window: Window, path: str | None) -> dict[str, object]:
         """Return the arguments of `staging.searched_commits`."""
@@ -49,6 +57,12 @@ class SearchQuestions(Questions):
             _log.warning("history has no path %r", path)
         found, is_glob = place or (path or None, False)
         return {**self._in_window(window), "path": found, "is_glob": is_glob}
+
+
+def _require_argument_for_git(text: str, limit: int | None) -> None:
+    _require_size(text, limit)
+    if "\0" in text:
+        raise QueryError("git cannot search for a NUL character", "Search for the text before or after it.")
 
 
 def _require_size(text: str, limit: int | None) -> None:

@@ -34,9 +34,27 @@ class FoundCommit:
 
 
 @frozen
-class StringCommit:
-    """A commit that changed how often a string occurs."""
+class ChangedLine:
+    """A row of `diff_lines`."""
 
+    side: Literal["added", "removed"]
+    line_number: int
+    text: str
+
+
+@frozen
+class MatchingFile:
+    """A file in which a commit adds or removes lines that match a regular expression."""
+
+    path: str
+    lines: list[ChangedLine]
+    """The first few. There are none if only git could tell that the file matches."""
+    match_count: int | None
+    """How many lines match. None if only git could tell that of some."""
+
+
+@frozen
+class _ReleasedCommit:
     hash: str
     date: datetime | None
     person: str | None
@@ -45,6 +63,19 @@ class StringCommit:
     pull_request: str | None
     release: str | None
     """The first that brings it."""
+
+
+@frozen
+class MatchingCommit(_ReleasedCommit):
+    """A commit whose changed lines match a regular expression."""
+
+    files: list[MatchingFile]
+
+
+@frozen
+class StringCommit(_ReleasedCommit):
+    """A commit that changed how often a string occurs."""
+
     change: Literal["added", "removed", "moved"]
     """What its files amount to."""
     files: list[StringChange]
@@ -71,9 +102,9 @@ class FoundEntity:
 
 @frozen
 class Search:
-    """What a search found. Each list has the best first, or for a string, the newest."""
+    """What a search found. Each list has the best first, or for a string or a regular expression, the newest."""
 
-    commits: list[FoundCommit] | list[StringCommit] = Factory(list)
+    commits: list[FoundCommit] | list[StringCommit] | list[MatchingCommit] = Factory(list)
     files: list[FoundFile] = Factory(list)
     tests: list[FoundFile] = Factory(list)
     """The tests that the similar commits changed."""

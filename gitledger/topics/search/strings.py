@@ -1,16 +1,18 @@
 """One search for a string: the layer `words` picks the commits that may have it, and git decides."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import closing
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
-from gitledger.git.words import cut_words
-from gitledger.store.database import Database
+from gitledger.git.blobs import BlobReader
+from gitledger.git.commits import read_with_pickaxe
+from gitledger.git.records import SUBMODULE_MODE
+from gitledger.git.sealed import SealedGit
 from gitledger.topics.questions import Questions
-from gitledger.topics.search.pickaxe import Finding, find_string
+from gitledger.topics.search.pickaxe import LACKS_FILES, ask_in_shares, take_findings
 from gitledger.topics.search.records import Search, StringChange, StringCommit
+from gitledger.topics.words.cutting import cut_words
 
 
 def search_string(ledger: Questions, string: bytes, filters: Mapping[str, Any], limit: int | None) -> Search:
@@ -20,36 +22,31 @@ def search_string(ledger: Questions, string: bytes, filters: Mapping[str, Any], 
     with ledger.sealed_git() as git:
         can_narrow = words and ledger.has_layer("words", sys.maxsize)
         database = ledger.database
-        hashes = database.column("search/strings.commits", **filters)
+        hashes = database.column("search/pickaxe.commits", **filters)
         if can_narrow:
-            likely = set(database.column("search/strings.candidates", words=words, longest=max(words, key=len)))
+            likely = set(database.column("search/pickaxe.with_words", words=words, longest=max(words, key=len)))
             hashes = [commit for commit in hashes if commit in likely]
-        with closing(find_string(git, string, hashes)) as findings:
-            found = dict(islice(_at_path(database, findings, hashes, filters), limit))
-    rows = {row["hash"]: row for row in database.records("search.commits", hashes=list(found))}
-    releases = dict[str, str](database.rows("search.releases", hashes=list(found)))
-    commits = [
-        StringCommit(**rows[commit], release=releases.get(commit), change=_in_all(files), files=files)
-        for commit, files in found.items()
-    ]
-    return Search(commits, remarks=[_LACKS_FILES] if git.missing else [])
+        findings = take_findings(database, ask_in_shares(git, hashes, partial(_count_in, git, string)), filters, limit)
+        commits = [StringCommit(**fields, change=_in_all(files), files=files) for fields, files in findings]
+    return Search(commits, remarks=[LACKS_FILES] if git.missing else [])
 
 
-_LACKS_FILES = "The repository lacks some files, which count as empty. So commits may be missing here, or be too many."
+def _count_in(git: SealedGit, string: bytes, hashes: Sequence[str]) -> list[tuple[str, list[StringChange]]]:
+    """Return the commits that `git log -M -S` finds, and count the string on both sides of their files."""
+    found = {commit.header.hash: commit.entries for commit in read_with_pickaxe(git, hashes, b"-S" + string)}
+    with BlobReader(git) as blobs:
 
+        @cache
+        def count(blob: str | None, mode: str) -> int:
+            if mode == SUBMODULE_MODE:  # This is the text that git searches in a submodule's place.
+                return f"Subproject commit {blob}\n".encode().count(string)
+            return (blobs.read(blob, sys.maxsize) or b"").count(string) if blob else 0
 
-def _at_path(
-    database: Database, findings: Iterator[Finding], hashes: list[str], filters: Mapping[str, Any]
-) -> Iterator[Finding]:
-    if filters["path"] is None:
-        yield from findings
-        return
-    wanted = set(
-        database.rows("search/strings.changes_at", hashes=hashes, path=filters["path"], is_glob=filters["is_glob"])
-    )
-    for commit, files in findings:
-        if own := [each for each in files if (commit, each.path) in wanted]:
-            yield commit, own
+        return [
+            (commit, [StringChange.of(e.path, count(e.old_blob, e.old_mode), count(e.blob, e.mode)) for e in entries])
+            for commit in hashes
+            if (entries := found.get(commit))
+        ]
 
 
 def _in_all(files: list[StringChange]) -> Any:

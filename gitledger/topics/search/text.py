@@ -6,9 +6,17 @@ from attrs import asdict
 
 from gitledger.render.output import Output
 from gitledger.render.values import to_json
-from gitledger.topics.search.records import FoundCommit, Search, StringCommit
+from gitledger.topics.search.records import (
+    FoundCommit,
+    MatchingCommit,
+    MatchingFile,
+    Search,
+    StringChange,
+    StringCommit,
+)
 
 _FEW = 3
+_LONGEST_LINE = 160
 
 
 def write_search(output: Output, found: Search) -> None:
@@ -29,7 +37,7 @@ def write_search(output: Output, found: Search) -> None:
     output.lines(["Nothing was found."] * (not any(sections.values())) + found.remarks)
 
 
-def _commit_lines(commit: FoundCommit | StringCommit) -> Iterator[str]:
+def _commit_lines(commit: FoundCommit | StringCommit | MatchingCommit) -> Iterator[str]:
     opening = f"{commit.hash[:7]} {commit.date.date() if commit.date else 'undated'}"
     if isinstance(commit, FoundCommit):
         yield f"{opening} {'[fix] ' * (commit.category == 'fix')}{commit.subject}"
@@ -37,4 +45,18 @@ def _commit_lines(commit: FoundCommit | StringCommit) -> Iterator[str]:
     request = commit.pull_request if commit.pull_request and commit.pull_request not in commit.subject else None
     where = ", ".join(filter(None, (request, commit.release and f"released in {commit.release}")))
     yield f"{opening} {commit.subject}{f' ({where})' * bool(where)}"
-    yield from (f"  {each.change} in {each.path}: {each.old_count} → {each.new_count}" for each in commit.files)
+    yield from (f"  {line}" for each in commit.files for line in _file_lines(each))
+
+
+def _file_lines(file: StringChange | MatchingFile) -> Iterator[str]:
+    if isinstance(file, StringChange):
+        yield f"{file.change} in {file.path}: {file.old_count} → {file.new_count}"
+        return
+    for line in file.lines:
+        text = line.text.strip()
+        cut = text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
+        yield f"{'+' if line.side == 'added' else '-'} {file.path}:{line.line_number}: {cut}"
+    if file.match_count is None:
+        yield f"and perhaps more in {file.path}" if file.lines else f"in {file.path}"
+    elif more := file.match_count - len(file.lines):
+        yield f"and {more:,} more in {file.path}"

@@ -5,8 +5,24 @@
 -- hunk_count: Its rows in hunks. NULL if a blob is missing.
 -- is_binary: Whether git takes either side for binary by its content. NULL if a blob is missing.
 -- is_submodule: Whether either side is a submodule.
+-- old_blob: The id of the file's content before. NULL if it is added. That of a submodule is its commit.
+-- blob: The id of its content after. NULL if it is deleted.
+-- old_line_count: Its lines before. A last line counts without its newline. NULL if it is added, if is_binary or
+--     is_submodule is true, or if a blob is missing.
+-- line_count: Its lines after, likewise. NULL if it is deleted.
 create view file_changes as
-select hash, path, old_path, change, additions, deletions, hunk_count, is_binary, is_submodule, role
-from raw.file_changes
+-- The grouping tells DuckDB that a blob has one row, so a query that wants no counts does without the join.
+with counts as (select blob, any_value(line_count) as lines_before from derived.line_counts group by blob)
+
+select
+    hash, path, old_path, change, additions, deletions, hunk_count, is_binary, is_submodule, role,
+    old_blob,
+    own.blob,
+    case when additions is not null and not is_submodule then lines_before end as old_line_count,
+    case when own.blob is not null and not is_submodule
+        then case when old_blob is null then 0 else lines_before end + additions - deletions
+    end as line_count
+from raw.file_changes as own
 semi join derived.commits using (hash)
-join derived.paths using (path);
+join derived.paths using (path)
+left join counts on counts.blob = old_blob;

@@ -12,7 +12,6 @@ def cut_words(text: bytes) -> set[bytes]:
     return set(text.translate(_OTHERS_AS_SPACES).split())
 
 
-def add_changed_words(words: set[bytes], hunks: bytes) -> set[bytes] | None:
-    """Add those of the added and removed lines. A piece that starts within a line leaves them unknown, and None."""
-    words |= cut_words(b"".join(_CHANGED_RUN.findall(hunks)))
-    return words if hunks[:1] in b"\n" else None
+def changed_words(hunks: bytes) -> set[bytes]:
+    """Return the words of the lines that some hunks add or remove."""
+    return cut_words(b"".join(_CHANGED_RUN.findall(hunks)))

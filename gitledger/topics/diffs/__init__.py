@@ -1,0 +1,1 @@
+"""Every line that a commit adds or removes."""
