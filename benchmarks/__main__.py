@@ -33,7 +33,14 @@ _USUAL = [
     *(deep.blame, deep.lines, deep.lines_latency, deep.affected, deep.suspects, deep.patches, deep.functions_ast),
     *(page.report, growth.growth, growth.new_tag, review_growth.review_growth, answers.answers),
 ]
-_ONLY_WHEN_NAMED = [daemon.endurance, extremes.million, deep.functions, workspaces.workspace, changelogs.changelogs]
+_ONLY_WHEN_NAMED = [
+    daemon.endurance,
+    extremes.million,
+    deep.functions,
+    deep.complexity,
+    workspaces.workspace,
+    changelogs.changelogs,
+]
 PARTS = {part.__name__: part for part in _USUAL + _ONLY_WHEN_NAMED}
 
 

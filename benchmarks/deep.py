@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks import trials
 from benchmarks.blame import git_blame, our_blame
 from benchmarks.daemon import importing_at_rest, until_readable
-from benchmarks.functions import compare_with_ast
+from benchmarks.functions import compare_with_ast, compare_with_lizard
 from benchmarks.measure import first_index, git, medians, peak_megabytes, report, report_ratio, seconds, usage
 from benchmarks.patches import try_patches
 from benchmarks.repositories import scratch_copy
@@ -143,6 +143,19 @@ def functions_ast(repo: Path, _rounds: int) -> None:
     if total:
         report(
             "percent of added and deleted functions that ast confirms", 100 * same / total, f"({same:,} of {total:,})"
+        )
+
+
+def complexity(repo: Path, _rounds: int) -> None:
+    with _ledger_with(repo, "functions") as ledger:
+        by_language = compare_with_lizard(ledger)
+    for language, pairs in by_language.items():
+        differing = [f"{place} {ours} for {theirs}" for place, ours, theirs in pairs if ours != theirs]
+        detail = f"(of {len(pairs):,}) {'; '.join(differing[:: len(differing) // 5 + 1])}"
+        report(
+            f"percent of .{language} functions as complex as for lizard",
+            100 - 100 * len(differing) / len(pairs),
+            detail,
         )
 
 

@@ -1,13 +1,15 @@
-"""Does `function_changes` add and delete the functions that Python's own parser sees come and go?"""
+"""Holding `functions` to others: to Python's own parser for what comes and goes, and to lizard for complexity."""
 
 import ast
 import subprocess
 import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 from gitledger import Ledger
 
+_COMPARED_WITH_LIZARD = (".py", ".java", ".c", ".go")
 _PYTHON_CHANGES = """
 select hash, path, old_blob, blob
 from raw.file_changes
@@ -49,3 +51,24 @@ def _function_names(node: ast.AST, prefix: str = "") -> Iterator[str]:
             yield prefix + child.name
         is_scope = is_function or isinstance(child, ast.ClassDef)
         yield from _function_names(child, f"{prefix}{child.name}." if is_scope else prefix)
+
+
+def compare_with_lizard(ledger: Ledger) -> dict[str, list[tuple[str, int, int]]]:
+    """Return, by language, each function at HEAD that both find: its place, our complexity and that of lizard."""
+    import lizard  # Only this comparison needs it.
+
+    ours = defaultdict[str, dict[int, int]](dict)
+    for path, last_line, complexity in ledger.sql("select path, end_line, complexity from functions").rows:
+        ours[path][last_line] = complexity
+    pairs = defaultdict[str, list[tuple[str, int, int]]](list)
+    for path in (path for path in ours if path.endswith(_COMPARED_WITH_LIZARD)):
+        source = subprocess.check_output(["git", "-C", ledger.repository.git_dir, "cat-file", "blob", f"HEAD:{path}"])
+        found = lizard.analyze_file.analyze_source_code(path, source.decode(errors="replace")).function_list
+        # An inner function may end on the same line as the outer one, and then neither is compared.
+        ends = Counter(each.end_line for each in found)
+        pairs[path.rpartition(".")[2]] += [
+            (f"{path}:{each.start_line}", ours[path][each.end_line], each.cyclomatic_complexity)
+            for each in found
+            if each.name and ends[each.end_line] == 1 and each.end_line in ours[path]
+        ]
+    return {language: own for language, own in pairs.items() if own}

@@ -73,8 +73,8 @@ TOPICS = (
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
-    Layer("changes", "files", 7, Detail.PATCHES),
-    Layer("entities", "entities", 4, Detail.FILES, inputs=("replacements", "entity_globs")),
+    Layer("changes", "files", 8, Detail.PATCHES),
+    Layer("entities", "entities", 5, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
     Layer(
         "functions", "functions", 3, Detail.FILES, is_deep=True, takes_batches=True, extra="functions", is_source=True

@@ -14,6 +14,7 @@ from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 
 _CHUNK_BYTES = 1 << 20
+_SNIFFED_BYTES = 8000  # As far as git looks for a NUL.
 _MAX_TEXT_BYTES = 1 << 21
 BlobPair = tuple[str | None, str | None]
 """The old and the new content of a file. A side on which it is absent has no blob."""
@@ -50,6 +51,11 @@ def read_blobs(git: SealedGit, blobs: Sequence[str], limit: int, total: int) -> 
                 if (total := total - len(content)) <= 0:
                     raise _EnoughError
     return found
+
+
+def is_binary(content: bytes) -> bool:
+    """Tell whether git takes some content for binary."""
+    return b"\0" in content[:_SNIFFED_BYTES]
 
 
 def count_lines(git: SealedGit, blobs: Sequence[str]) -> dict[str, int]:

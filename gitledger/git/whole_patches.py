@@ -17,7 +17,6 @@ from gitledger.git.process import GitKilledError
 from gitledger.git.records import Entry
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
-from gitledger.git.text import decode_text
 
 FilePatches = list[tuple[Entry, bytes]]
 
@@ -45,26 +44,19 @@ def read_whole_patches(
             yield None
 
 
-def read_diff(git: SealedGit, commit: str, parent: str | None) -> str | None:
-    """Return a commit's diff for people to read, or None if an object is missing."""
-    try:
-        return decode_text(
-            git.run("diff-tree", "-p", "-M", "--root", "--no-commit-id", *filter(None, (parent, commit)))
-        )
-    except GitKilledError:
-        raise
-    except GitError:
-        return None
-
-
 def as_text(patch: bytes, blobs: BlobReader) -> str:
     """Decode a file's patch. One that is not UTF-8 becomes a binary patch, which is plain ASCII."""
     try:
         return patch.decode()
     except UnicodeDecodeError:
-        index = next(_INDEX_LINE.finditer(patch))
-        content = blobs.read(index[1].decode(), sys.maxsize) or b""
-        return f"{patch[: index.end()].decode()}GIT binary patch\nliteral {len(content)}\n{_encode_binary(content)}\n"
+        return as_binary(patch, blobs)
+
+
+def as_binary(patch: bytes, blobs: BlobReader) -> str:
+    """Return a patch that does the same to a file, by giving all of its new content in base 85."""
+    index = next(_INDEX_LINE.finditer(patch))
+    content = blobs.read(index[1].decode(), sys.maxsize) or b""
+    return f"{patch[: index.end()].decode()}GIT binary patch\nliteral {len(content)}\n{_encode_binary(content)}\n"
 
 
 def _read_commit(scanner: Scanner) -> FilePatches:

@@ -71,6 +71,11 @@ class Tool(BaseModel, extra="forbid", use_attribute_docstrings=True):
         """Whether the answer is worked out while it is printed, so that stopping early saves work."""
         return False
 
+    @property
+    def ends_in_a_patch(self) -> bool:
+        """Whether the answer must keep its last newline, without which a patch does not apply."""
+        return False
+
     @abstractmethod
     def answer(self, session: Session) -> None:
         """Ask the ledger, and hand what it says to the renderer."""
@@ -176,6 +181,7 @@ class Show(Tool):
 
     A file or folder: its latest commits, fixes, people and owners, what changes with it, and the tasks behind it.
     `PATH:12` or `PATH:12-30`: why those lines are there, through moves and reformatting, and their earlier fixes.
+    `v1.2:PATH:12` or `v1.2:PATH`: the same as it was in a release or commit, and what changed since. For tracebacks.
     A commit: its message, whether it is a fix and why, its files, pull request, first releases, copies and reverts.
     For a fix or an advisory, the versions that have the bug.
     An entity (a task, spec or decision in a planning file): its state, criteria, links and the code that built it.
@@ -191,6 +197,10 @@ class Show(Tool):
     """At most this many rows in each part."""
     patch: bool = False
     """Add a commit's diff."""
+
+    @property
+    def ends_in_a_patch(self) -> bool:
+        return self.patch
 
     def answer(self, session: Session) -> None:
         with session.open_ledger() as ledger:
@@ -222,7 +232,7 @@ class History(_WindowTool):
     An entity is a task, spec or decision in the repository's planning files. For a source file's history use `show`.
     """
 
-    narrowing = "Name an `entity`, or give `limit`, `since`, `until`, `range`, `type` or `status`."
+    narrowing = "Name an `entity`, or give `limit`, `since`, `until`, `range`, `type`, `status` or `state`."
     entity: str | None = None
     """An id such as `TASK-12`, or the path of its file. By default, the feed of all, newest first."""
     author: Author = None
@@ -230,6 +240,8 @@ class History(_WindowTool):
     type: Types = None
     status: str | None = None
     """Only events in which the status became this."""
+    state: str | None = None
+    """Only events in which the state became this, also by boxes or a folder: open, active, blocked, done or dropped."""
     all: bool = False
     """Fold nothing, and let the feed have edits of content and renames too."""
 
@@ -237,7 +249,13 @@ class History(_WindowTool):
         with session.open_ledger() as ledger:
             window = self.window(self.author)
             events = ledger.history(
-                self.entity, window, type=self.type, status=self.status, limit=self.limit, everything=self.all
+                self.entity,
+                window,
+                type=self.type,
+                status=self.status,
+                state=self.state,
+                limit=self.limit,
+                everything=self.all,
             )
             write_history(session.output, ledger, self.entity, events, unfolded=self.all, limit=self.limit)
 
@@ -289,6 +307,8 @@ class Fixes(_WindowTool):
     that it mends is there. Those that apply come first."""
     patch: bool = False
     """Add each fix's patches, of the implementation and of the tests. They are long, so give a small `limit`."""
+    all: bool = False
+    """The widest net: also what only may be a fix, small changes with a test, and reverts. Most of those are none."""
 
     @property
     def is_streamed(self) -> bool:
@@ -304,6 +324,7 @@ class Fixes(_WindowTool):
                 self.missing_from,
                 self.limit,
                 self.security,
+                self.all,
             )
             with session.open_workspace() as many:
                 across = many.fixes(window, filters)
@@ -319,6 +340,7 @@ class Fixes(_WindowTool):
                 security=self.security,
                 missing_from=self.missing_from,
                 limit=self.limit,
+                everything=self.all,
             )
             write_fixes(session.output, found, ledger.patches(found) if self.patch else None)
 

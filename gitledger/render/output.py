@@ -1,6 +1,7 @@
 """Where an answer goes. The commands give it their two standard streams, and the server two pages."""
 
 import logging
+import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,10 +14,11 @@ from attrs import frozen
 from gitledger.errors import GitledgerError
 from gitledger.records import Result
 from gitledger.render.formats import write_result
-from gitledger.render.values import counted, printable
+from gitledger.render.values import counted, printable, printable_in_a_file
 
 USER_ERRORS = (GitledgerError, duckdb.Error, OSError, UnicodeError, OverflowError, MemoryError)
 """What a user can cause, and so gets a cause and a hint in place of a traceback."""
+_ENCODED_CONTENT = re.compile(r"(?m)^GIT binary patch\n(?:(?:literal|delta) \d+\n(?:.+\n)*\n)+")
 _Record = TypeVar("_Record", bound=attrs.AttrsInstance)
 
 
@@ -41,6 +43,14 @@ class Output:
     def lines(self, lines: Iterable[str]) -> None:
         """Write lines for people."""
         self.stream.writelines(printable(line) + "\n" for line in lines)
+
+    def patch(self, text: str) -> None:
+        """Write a patch as it applies. A terminal gets it to read, with spaces for tabs and no encoded content."""
+        if self.stream.isatty():
+            readable = _ENCODED_CONTENT.sub("(binary content)\n", text).replace("\r\n", "\n")
+            self.lines(readable.expandtabs(4).removesuffix("\n").split("\n"))
+        else:
+            self.stream.write(printable_in_a_file(text))
 
     def rows(self, result: Result) -> None:
         """Write rows in the format that is wanted."""

@@ -9,6 +9,7 @@ from typing import Any
 
 # Controls, line separators, and the marks that reorder text on screen.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE_IN_A_FILE = re.compile(f"(?![\t\n\f]|\r\n){_UNPRINTABLE.pattern}")
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 _PLAIN_TYPES = (str, int, bool, type(None))
 
@@ -16,6 +17,11 @@ _PLAIN_TYPES = (str, int, bool, type(None))
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would act on."""
     return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def printable_in_a_file(text: str) -> str:
+    """The same for several lines, which keep their tabs, page breaks and ends."""
+    return _UNPRINTABLE_IN_A_FILE.sub(lambda found: printable(found[0]), text)
 
 
 def to_json(value: Any) -> str:

@@ -22,8 +22,8 @@ _log = logging.getLogger(__name__)
 def find_fixes(
     database: Database, entries: Mapping[str, Entry], window: Window, filters: FixFilters, executor: Executor
 ) -> list[RepoFix]:
-    """Return the fixes, newest first. Only the ledgers can follow a graph of commits or a rename."""
-    if window.range or filters.paths or filters.missing_from:
+    """Return the fixes, newest first. Only the ledgers can follow a graph or a rename, or cast the widest net."""
+    if window.range or filters.paths or filters.missing_from or filters.everything:
         return _ask_each_ledger(entries, window, filters, executor)
     period = {"since": window.since, "until": window.until, "author": window.author}
     wanted = {"confidence": filters.confidence, "head_only": filters.head_only, "security": filters.security}
@@ -64,4 +64,5 @@ def _ask(folder: str, file: str, window: Window, filters: FixFilters) -> list[Fi
             head_only=filters.head_only,
             missing_from=filters.missing_from,
             security=filters.security,
+            everything=filters.everything,
         )

@@ -63,8 +63,18 @@ where staging.is_among(entity_key, $keys)
     and ($status::varchar is null or lower($status::varchar) in [
         lower(change.to_value) for change in attribute_changes if change.field = 'status'
     ])
+    and ($positions::varchar[] is null or entity_key || ':' || position in (select unnest($positions::varchar[])))
 order by rank desc, hash desc, entity_id desc, entity_key, position desc
 limit $limit
+
+-- name: entering_state
+-- The events by which entities came into a state, as their keys and positions. Of a commit's events, the weightiest.
+select entity_key || ':' || arg_max(position, (
+    kind = 'created' or 'status' in [change.field for change in attribute_changes], archives, kind = 'criteria', -position
+))
+from staging.entity_timeline
+semi join (from staging.state_stays where state = $state) using (entity_key, hash)
+group by entity_key, hash
 
 -- name: naming_commits
 select hash, date, author, subject

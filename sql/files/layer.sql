@@ -15,6 +15,7 @@ create table raw.file_changes (
     edit varchar,             -- What changed: layout, indentation (nesting too), comments, or code.
     adds_test boolean,        -- It has more test declarations than before.
     test_lines integer,       -- Changed lines among tests that stand inside the file.
+    test_growth integer,      -- The added ones among those, less the removed ones.
     adds_api boolean,         -- It has more public declarations than before.
     digest bigint,            -- Of the changed lines, without white space or inline tests.
     written_prints uinteger[],  -- Of the lines of code that it writes and removes, if the patch is at most 16 KiB.

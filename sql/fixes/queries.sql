@@ -51,10 +51,13 @@ withdrawn as (
         over (partition by coalesce(first_copy, hash))
 ),
 
-settled as materialized (from carried union all from withdrawn)
+settled as materialized (from carried union all from withdrawn),
 
-select fixes.*
-from fixes
+netted as materialized (from staging.netted($everything::boolean))
+
+select fixes.*, is_fix, fix_chance, netted.reverts
+from staging.as_fixes('netted') as fixes
+join (select hash, is_fix, fix_chance, reverts from netted) as netted using (hash)
 join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
 where confidence >= $confidence
     and (on_head or not $head_only)

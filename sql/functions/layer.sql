@@ -5,5 +5,8 @@ create table raw.function_changes (
     name varchar,
     change varchar,
     additions integer,
-    deletions integer
+    deletions integer,
+    start_line integer,
+    line_count integer,
+    complexity integer
 );

@@ -140,8 +140,7 @@ changes as (
         sum(additions + deletions) filter (role = 'source') as code_lines,
         bool_or(role = 'source') as touches_source,
         bool_or(nature = 'code') as edits_code,
-        bool_or(role = 'doc' or adds_test or (role = 'test' and additions > deletions)
-            or (nature = 'code' and adds_api)) as shows_outside,
+        bool_or(role = 'doc' or adds_to_tests or (nature = 'code' and adds_api)) as shows_outside,
         list({'path': path, 'blob': blob, 'added': added_notes} order by path) filter (added_notes is not null)
             as changelogs
     from staging.change_natures

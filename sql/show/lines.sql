@@ -1,21 +1,17 @@
--- Some lines of a file at HEAD.
+-- Some lines of a file, at HEAD or as they once were.
 
 -- name: file
-select blob, (select coalesce(sum(line_count), 0) from derived.line_runs where path = $path)
-from derived.head_files
-where path = $path
+select blob from derived.head_files where path = $path
+
+-- name: runs
+select true_origin, line_count from derived.line_runs where path = $path order by true_start_line, start_line
 
 -- name: writers
 -- The commits that wrote them, the one that wrote most first. A line whose origin is unknown has none.
-with runs as (
-    select true_origin as number, greatest(true_start_line, $first) as first_line,
-        least(true_start_line + line_count - 1, $last) - first_line + 1 as line_count
-    from derived.line_runs
-    where path = $path and true_start_line <= $last and true_start_line + line_count > $first
-),
-
-written as (
-    select number, min(first_line) as start_line, sum(line_count)::bigint as line_count from runs group by number
+with written as (
+    select number, min(line) as start_line, count(*) as line_count
+    from (select unnest($origins::integer[]) as number, unnest(range($first, $first + len($origins)))::integer as line)
+    group by number
 )
 
 select hash, date, person, category, subject, start_line, line_count
@@ -31,3 +27,6 @@ from (from derived.replayed_commits where number in (select unnest($numbers::int
 join staging.commits using (hash)
 join staging.verdicts using (hash)
 order by rank desc, hash
+
+-- name: among_ancestors
+select hash from staging.ancestors($commit::varchar) where hash in (select unnest($hashes::varchar[]))

@@ -30,6 +30,9 @@ def fixes(
     confidence: Annotated[float, Option(min=0, max=1, help="At least this confidence; 0.8 is high.")] = 0,
     head: Annotated[bool, Option("--head", help="Only fixes that HEAD reaches.")] = False,
     security: Annotated[bool, Option("--security", help="Only security fixes.")] = False,
+    everything: Annotated[
+        bool, Option("--all", help="The widest net: also what may be a fix, small changes with a test, and reverts.")
+    ] = False,
     missing_from: Annotated[
         str | None, Option(metavar="REF", help="Only fixes that this ref lacks, first those whose code it has.")
     ] = None,
@@ -46,7 +49,7 @@ def fixes(
         raise BadParameter("--progress needs a file, because a later run reads it back")
     if workspace:
         with session.open_workspace() as many:
-            filters = FixFilters([path] if path else (), confidence, head, missing_from, limit, security)
+            filters = FixFilters([path] if path else (), confidence, head, missing_from, limit, security, everything)
             across = many.fixes(window, filters)
             patched = many.patches(across) if patch else None
             write_fixes(session.output, [fix for _, fix in across], patched, [repo for repo, _ in across])
@@ -65,6 +68,7 @@ def fixes(
             missing_from=missing_from,
             limit=limit,
             security=security,
+            everything=everything,
         )
         if log:
             log.report(ledger.scanned_commits(window, head_only=head), found)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
-from gitledger.config import EntitiesConfig
+from gitledger.config import EntitiesConfig, State
 from gitledger.errors import GitledgerError, QueryError, suggest
 from gitledger.records import Row
 from gitledger.store.database import Database
@@ -31,22 +31,25 @@ class EntityQuestions(Questions):
         *,
         type: str | Iterable[str] | None = None,
         status: str | None = None,
+        state: str | None = None,
         limit: int | None = None,
         everything: bool = False,
     ) -> list[HistoryEvent]:
         """Return the events of the entity with this id or path, present or former, or the feed of all. Oldest first.
 
-        `type` names one or more types of entity, `status` is what the status became, and `limit` keeps the newest
-        events. The feed has edits of content and renames only with `everything`, and archiving always.
+        `type` names one or more types of entity, `status` and `state` are what those became, and `limit` keeps the
+        newest events. The feed has edits of content and renames only with `everything`, and archiving always.
         """
         require_limit(limit)
         keys = None if entity is None else self._require_entities(str(entity))
+        _require_known("state", filter(None, [state]), list(get_args(State)))
         rows = self.database.records(
             "entities.events",
             keys=keys,
             types=_type_names(type or ()) or None,
             status=status or None,
-            without=[] if keys or everything else _MINOR_KINDS,
+            positions=self.database.column("entities.entering_state", state=state.lower()) if state else None,
+            without=[] if keys or everything or state else _MINOR_KINDS,
             limit=limit,
             **self._in_window(window),
         )

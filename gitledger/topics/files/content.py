@@ -9,7 +9,11 @@ from gitledger.topics.files.changelog_entries import lines_of_added_entries
 from gitledger.topics.files.changelog_names import holds_release_notes, is_fragment
 from gitledger.topics.files.code_lines import CHANGED_CODE
 from gitledger.topics.files.comments import changes_only_comments
-from gitledger.topics.files.inline_tests import count_inline_test_lines, without_inline_tests
+from gitledger.topics.files.inline_tests import (
+    count_inline_test_lines,
+    measure_inline_test_growth,
+    without_inline_tests,
+)
 from gitledger.topics.files.languages import LANGUAGES, language_of
 from gitledger.topics.files.layout import compare_layout, ink
 from gitledger.topics.files.line_prints import print_lines
@@ -60,6 +64,7 @@ class Content(NamedTuple):
     edit: Edit | None = None
     adds_test: bool | None = None
     test_lines: int | None = None
+    test_growth: int | None = None
     adds_api: bool | None = None
     digest: int | None = None
     written_prints: list[int] | None = None
@@ -99,6 +104,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
         edit=edit,
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
         test_lines=test_lines,
+        test_growth=test_lines and measure_inline_test_growth(hunks),
         adds_api=new.count(b"") > old.count(b""),
         digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
         written_prints=written_prints,

@@ -26,6 +26,12 @@ def count_inline_test_lines(hunks: bytes) -> int:
     return sum(map(_count_in_hunk, hunks.split(b"\n@@ "))) if _MARKER.search(hunks) else 0
 
 
+def measure_inline_test_growth(hunks: bytes) -> int:
+    """Return by how many lines the tests grow."""
+    tests = b"".join(test for hunk in hunks.split(b"\n@@ ") for _, test in _split_hunk(hunk))
+    return tests.count(b"\n+") - tests.count(b"\n-")
+
+
 def without_inline_tests(hunks: bytes) -> bytes:
     """Return the text of some hunks that lies outside tests."""
     return b"".join(code for hunk in hunks.split(b"\n@@ ") for code, _ in _split_hunk(hunk))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from attrs import evolve, field, frozen
+from attrs import Factory, evolve, field, frozen
 
 from gitledger.errors import NotARepositoryError
 from gitledger.topics.questions import Questions, require_limit
@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 
 @frozen
 class FixCandidate:
-    """A row of `fixes`."""
+    """A row of `fixes`, or in the widest net, any commit that may mend a bug."""
 
     hash: str
     parent_hash: str | None
@@ -38,6 +38,10 @@ class FixCandidate:
     fix_key: str | None = field(default=None, kw_only=True)
     is_security: bool = field(default=False, kw_only=True)
     advisories: list[str] = field(factory=list, kw_only=True)
+    is_fix: bool = field(default=True, kw_only=True)
+    fix_chance: float = field(default=Factory(lambda fix: fix.confidence, takes_self=True), kw_only=True)
+    reverts: str | None = field(default=None, kw_only=True)
+    """The commit that a revert takes back, which had the bug."""
 
 
 @frozen
@@ -79,6 +83,7 @@ class FixFilters:
     missing_from: str | None = None
     limit: int | None = field(default=None, validator=lambda _filters, _field, limit: require_limit(limit))
     security: bool = False
+    everything: bool = False
 
 
 class FixQuestions(Questions):
@@ -95,11 +100,14 @@ class FixQuestions(Questions):
         missing_from: str | None = None,
         limit: int | None = None,
         security: bool = False,
+        everything: bool = False,
     ) -> list[FixCandidate]:
         """Return the bug-fix candidates, newest first. `path` is a file, folder or glob.
 
         With `missing_from`, each is a `MissingFix`, and those that apply come first. Those that the setting
         `backports.skipped` keeps from that branch are left out, and a warning counts them.
+
+        `everything` adds what only may be a fix, each small change to code with a test, and each revert.
         """
         require_limit(limit)
         within = self._in_window(window)
@@ -109,7 +117,13 @@ class FixQuestions(Questions):
         ref = self.commit_of(missing_from) if missing_from else None
         wanted = {"confidence": confidence, "head_only": head_only, "security": security, "missing_from": ref}
         rows = self.database.records(
-            "fixes.candidates", path=place[0], is_glob=place[1], limit=None if ref else limit, **wanted, **within
+            "fixes.candidates",
+            path=place[0],
+            is_glob=place[1],
+            limit=None if ref else limit,
+            everything=everything,
+            **wanted,
+            **within,
         )
         if ref and missing_from:
             missing = self._less_skipped(missing_from, self._backports(ref, [MissingFix(**row) for row in rows]))

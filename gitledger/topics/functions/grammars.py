@@ -3,7 +3,8 @@
 A query marks each `@function`, and each `@scope` that lends its `@name` to those inside. An `@owner` stands before
 a name. A `@lead_in` is a decorator or the like that the grammar puts before its function, and not inside it. `@items`
 is the body of a macro, which is parsed again. A `@value` is a function, and a `@holder` a scope, only outside all
-functions: inside one, it is a closure or its data. A declaration without a body is no function.
+functions: inside one, it is a closure or its data. A declaration without a body is no function. Each `@branch` adds
+one to the complexity of the function around it. A `@choice` must take one of its arms, so one of those adds nothing.
 """
 
 import re
@@ -49,6 +50,7 @@ _PYTHON = """
 (function_definition name: (_) @name) @function
 (class_definition name: (_) @name) @scope
 (decorator) @lead_in
+["if" "elif" "for" "while" "except" "finally" "case" "and" "or"] @branch
 """
 _LITERALS = "(arrow_function) @function (function_expression) @function (generator_function) @function"
 _IN_A_CALL = f"(arguments . [{_LITERALS} (call_expression arguments: (arguments . [{_LITERALS}]))])"
@@ -83,6 +85,8 @@ _ECMASCRIPT = f"""
 (variable_declarator name: (identifier) @name value: [(object) (class)] @scope)
 (assignment_expression left: [(identifier) (member_expression)] @name right: [(object) (class)] @scope)
 (pair key: (_) @name value: (object) @scope)
+["if" "for" "while" "case" "catch" "&&" "||" "??" "&&=" "||=" "??="] @branch
+(ternary_expression "?" @branch)
 """
 _JAVASCRIPT = f"""{_ECMASCRIPT}
 (field_definition property: (_) @name value: [(arrow_function) (function_expression)]) @function
@@ -110,6 +114,14 @@ _RUST = """
 (source_file (macro_invocation (token_tree) @items))
 (source_file (expression_statement (macro_invocation (token_tree) @items)))
 (declaration_list (macro_invocation (token_tree) @items))
+["if" "while"] @branch
+(for_expression "for" @branch)
+(try_expression "?" @branch)
+(binary_expression operator: ["&&" "||"] @branch)
+(let_chain "&&" @branch)
+(let_declaration "else" @branch)
+(match_arm "=>" @branch)
+(match_expression "match" @choice)
 """
 _GO = """
 (function_declaration name: (_) @name body: (_)) @function
@@ -122,6 +134,7 @@ _GO = """
     (literal_value) @holder
     (unary_expression) @holder
 ]))
+["if" "for" "case" "&&" "||"] @branch
 """
 _JAVA = """
 (field_declaration (variable_declarator name: (_) @name value: [
@@ -137,9 +150,12 @@ _JAVA = """
 (enum_declaration name: (_) @name) @scope
 (enum_constant name: (_) @name) @scope
 (record_declaration name: (_) @name) @scope
+["if" "for" "while" "case" "catch" "&&" "||"] @branch
+(ternary_expression "?" @branch)
 """
 _C = """
 (function_definition declarator: [(function_declarator) (pointer_declarator) (attributed_declarator)] @name) @function
+["if" "for" "while" "case" "&&" "||" "?" "#if" "#ifdef" "#elif"] @branch
 """
 # A macro that opens a function, as `TEST(Cart, Adds)` or `TEST_CASE("adds")` does, is named with its arguments.
 _CPP = """
@@ -164,6 +180,8 @@ _CPP = """
 (union_specifier name: (_) @name body: (_)) @scope
 (namespace_definition name: (_) @name) @scope
 [(template_parameter_list) (requires_clause)] @lead_in
+["if" "for" "while" "case" "catch" "||" "and" "or" "?" "#if" "#ifdef" "#elif"] @branch
+(binary_expression operator: "&&" @branch)
 """
 # The macro in `class SHOP_API Cart {`, and the words that Qt adds to a class.
 _CPP_NOISE = re.compile(
@@ -188,6 +206,10 @@ _C_SHARP = """
 (struct_declaration name: (_) @name) @scope
 (interface_declaration name: (_) @name) @scope
 (record_declaration name: (_) @name) @scope
+["if" "for" "foreach" "while" "case" "catch" "&&" "||" "??" "??="] @branch
+(conditional_expression "?" @branch)
+(switch_expression_arm "=>" @branch)
+(switch_expression "switch" @choice)
 """
 _RUBY = """
 (method name: (_) @name) @function
@@ -201,6 +223,9 @@ _RUBY = """
 (assignment left: (constant) @name right: (call !receiver method: (_) @callee block: (_)) @value
     (#match? @callee "^(lambda|proc)$"))
 (assignment left: (constant) @name right: (call receiver: (constant) block: (_)) @holder)
+["if" "elsif" "unless" "for" "while" "until" "when" "rescue" "&&" "||" "and" "or" "&&=" "||="] @branch
+(conditional "?" @branch)
+(in_clause "in" @branch)
 """
 _PHP = """
 (function_definition name: (_) @name) @function
@@ -211,6 +236,9 @@ _PHP = """
 (property_declaration (property_element name: (_ (name) @name)) (property_hook_list)) @scope
 (trait_declaration name: (_) @name) @scope
 (enum_declaration name: (_) @name) @scope
+["if" "elseif" "for" "foreach" "while" "case" "catch" "&&" "||" "and" "or" "??"] @branch
+(conditional_expression "?" @branch)
+(match_conditional_expression "=>" @branch)
 """
 
 _GRAMMARS = {

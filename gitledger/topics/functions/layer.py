@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from gitledger.git.blobs import BlobReader, diff_blobs
+from gitledger.git.blobs import BlobReader, diff_blobs, is_binary
 from gitledger.git.records import Commit, Problem
 from gitledger.rows import FactRows
 from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
+from gitledger.topics.functions.changes import compare_functions
 from gitledger.topics.functions.grammars import Grammar, grammar_of
 from gitledger.topics.functions.outline import (
     MAX_SOURCE_BYTES,
     Function,
-    compare_functions,
     find_functions,
     is_generated,
 )
@@ -55,9 +55,6 @@ def _problems(comparison: Comparison, outlines: Sequence[object]) -> Iterator[Pr
         yield Problem(comparison.path, "unparsed_source", f"the file {faults[-1]}, so its functions are unknown")
 
 
-_SNIFFED_BYTES = 8000  # As far as git looks for a NUL.
-
-
 class Unread(NamedTuple):
     """Why a blob's functions are unknown. A generated file has no fault: it is left out on purpose."""
 
@@ -75,6 +72,6 @@ def read_outline(blobs: BlobReader, grammar: Grammar | None, blob: str | None) -
         return Unread()
     if len(source) > MAX_SOURCE_BYTES:
         return Unread(fault=f"is larger than {MAX_SOURCE_BYTES >> 20} MiB")
-    if b"\0" in source[:_SNIFFED_BYTES]:
+    if is_binary(source):
         return Unread(fault="is binary or UTF-16")
     return find_functions(grammar, source)

@@ -1,9 +1,9 @@
-"""Finding the named functions of a source file, despite syntax errors, and which of them a change touches."""
+"""Finding the named functions of a source file, despite syntax errors, and how complex each is."""
 
 import re
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tree_sitter import Node, Parser, QueryCursor, Range
 
@@ -30,6 +30,8 @@ _DOTTED_NAMES = {
 }
 _SILENT_NAMES = {"this", "prototype"}
 _KINDS = ("function", "scope", "value", "holder")
+_Match = dict[str, list[Node]]
+"""The nodes that one pattern of a query captures, by the names of the captures."""
 
 
 class Function(NamedTuple):
@@ -38,6 +40,12 @@ class Function(NamedTuple):
     name: str
     start_line: int
     end_line: int
+    complexity: int
+    """Cyclomatic: one, and one more for each branch that is not in a named function inside it."""
+
+    @property
+    def line_count(self) -> int:
+        return self.end_line - self.start_line + 1
 
 
 class _Definition(NamedTuple):
@@ -58,9 +66,10 @@ def find_functions(grammar: Grammar, source: bytes) -> list[Function]:
         source = grammar.noise.sub(_blank_out, source)
     # In `a = function b() {}` one node has two names. The first is the one that callers use, and the longer says more.
     by_node: dict[tuple[int, int], _Definition] = {}
-    for each in sorted(_definitions(grammar, source), key=_name_order):
+    matches = list(_match(grammar, source))
+    for each in sorted(_definitions(matches), key=_name_order):
         by_node.setdefault((each.node.start_byte, -each.node.end_byte), each)
-    functions, enclosing, function_end = [], list[tuple[int, str]](), 0
+    places, spans, enclosing, function_end = [], [], list[tuple[int, str]](), 0
     for _, (node, name_nodes, kind, first_row) in sorted(by_node.items()):
         while enclosing and enclosing[-1][0] <= node.start_byte:
             enclosing.pop()
@@ -73,8 +82,32 @@ def find_functions(grammar: Grammar, source: bytes) -> list[Function]:
         if kind in ("function", "value"):
             function_end = max(function_end, node.end_byte)
             last_row, last_column = node.end_point
-            functions.append(Function(name, first_row + 1, last_row + bool(last_column)))
-    return functions
+            places.append((name, first_row + 1, last_row + bool(last_column)))
+            spans.append(node.byte_range)
+    branches, choices = (_count_within(spans, _starts(matches, capture)) for capture in ("branch", "choice"))
+    return [Function(*place, 1 + own - spare) for place, own, spare in zip(places, branches, choices, strict=True)]
+
+
+def _starts(matches: Sequence[_Match], capture: str) -> list[int]:
+    return sorted({found[capture][0].start_byte for found in matches if capture in found})
+
+
+def _count_within(spans: Sequence[tuple[int, int]], positions: Sequence[int]) -> list[int]:
+    """Count the positions in each span that are in no span inside it. Both are in order.
+
+    >>> _count_within([(0, 10), (2, 5), (20, 30)], [1, 3, 4, 7, 15])
+    [2, 2, 0]
+    """
+    counts, around = list[int](), list[int]()
+    for start, end in spans:
+        while around and spans[around[-1]][1] <= start:
+            around.pop()
+        count = bisect_left(positions, end) - bisect_left(positions, start)
+        if around:
+            counts[around[-1]] -= count
+        around.append(len(counts))
+        counts.append(count)
+    return counts
 
 
 def _blank_out(noise: re.Match[bytes]) -> bytes:
@@ -86,11 +119,20 @@ def _name_order(definition: _Definition) -> tuple[int, int]:
     return definition.name_nodes[0].start_byte, -len(definition.name_nodes)
 
 
-def _definitions(grammar: Grammar, source: bytes, part: Range | None = None, depth: int = 0) -> Iterator[_Definition]:
+def _match(grammar: Grammar, source: bytes, part: Range | None = None, depth: int = 0) -> Iterator[_Match]:
+    """Yield what the grammar's query finds in a file, and in the bodies of its macros."""
     cursor = QueryCursor(grammar.query)
     cursor.set_max_start_depth(_DEEPEST_NODE)
     tree = Parser(grammar.language, included_ranges=part and [part]).parse(source)
-    matches = [found for _, found in cursor.matches(tree.root_node)]
+    yield from (matches := [found for _, found in cursor.matches(tree.root_node)])
+    for body in (found["items"][0] for found in matches if "items" in found and depth < _DEEPEST_MACRO):
+        if source.find(b"fn ", *body.byte_range) >= 0:
+            opening, closing = body.children[0], body.children[-1]
+            inside = Range(opening.end_point, closing.start_point, opening.end_byte, closing.start_byte)
+            yield from _match(grammar, source, inside, depth + 1)
+
+
+def _definitions(matches: Sequence[_Match]) -> Iterator[_Definition]:
     first_rows = _first_rows([found["lead_in"][0] for found in matches if "lead_in" in found])
     for found in matches:
         if "name" in found:
@@ -98,11 +140,6 @@ def _definitions(grammar: Grammar, source: bytes, part: Range | None = None, dep
             [node], names = found[kind], found.get("owner", []) + found["name"]
             first_row = min(first_rows.get(node.id, node.start_point[0]), names[0].start_point[0])
             yield _Definition(node, names, kind, first_row)
-    for body in (found["items"][0] for found in matches if "items" in found and depth < _DEEPEST_MACRO):
-        if source.find(b"fn ", *body.byte_range) >= 0:
-            opening, closing = body.children[0], body.children[-1]
-            inside = Range(opening.end_point, closing.start_point, opening.end_byte, closing.start_byte)
-            yield from _definitions(grammar, source, inside, depth + 1)
 
 
 def _name_parts(node: Node) -> Iterator[str]:
@@ -133,40 +170,3 @@ def _first_rows(lead_ins: list[Node]) -> dict[int, int]:
         if node:
             rows[node.id] = rows.get(lead_in.id, lead_in.start_point[0])
     return rows
-
-
-class FunctionChange(NamedTuple):
-    """What a commit did to the functions of one name in one file."""
-
-    name: str
-    change: Literal["added", "modified", "deleted"]
-    additions: int
-    deletions: int
-
-
-def compare_functions(
-    old: Sequence[Function], new: Sequence[Function], hunks: Sequence[tuple[int, int, int]]
-) -> Iterator[FunctionChange]:
-    """Yield the functions that come, go or have changed lines. A hunk is (old lines before it, removed, added)."""
-    old_owners, new_owners = _owners(old), _owners(new)
-    additions, deletions, shift = Counter[str | None](), Counter[str | None](), 0
-    for start, removed, added in hunks:
-        deletions.update(old_owners[start : start + removed])
-        additions.update(new_owners[start + shift : start + shift + added])
-        shift += added - removed
-    before, after = {function.name for function in old}, {function.name for function in new}
-    for name in before | after:
-        if name not in before:
-            yield FunctionChange(name, "added", additions[name], 0)
-        elif name not in after:
-            yield FunctionChange(name, "deleted", 0, deletions[name])
-        elif name in additions or name in deletions:
-            yield FunctionChange(name, "modified", additions[name], deletions[name])
-
-
-def _owners(functions: Sequence[Function]) -> list[str | None]:
-    """Return the name of the function that each line belongs to. Inner ones come later, and so overwrite."""
-    owners: list[str | None] = [None] * max((function.end_line for function in functions), default=0)
-    for name, start_line, end_line in functions:
-        owners[start_line - 1 : end_line] = [name] * (end_line - start_line + 1)
-    return owners

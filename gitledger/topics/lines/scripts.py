@@ -92,3 +92,18 @@ def lines_added_in(new: Lines, hunks: list[Hunk]) -> list[Origins]:
 def padded(lines: Lines, length: int) -> Lines:
     """Return at least so many lines. A missing tree can hide how long a file was."""
     return [*lines, *[UNKNOWN_LINE] * (length - len(lines))] if len(lines) < length else lines
+
+
+def follow_lines(hunks: Sequence[Hunk], lines: range) -> tuple[range, bool]:
+    """Return the new lines that stand in the place of some old ones, and whether any hunk lies among those.
+
+    >>> follow_lines([(0, 0, 2), (5, 1, 3)], range(3, 4)), follow_lines([(0, 0, 2), (5, 1, 3)], range(5, 6))
+    ((range(5, 6), False), (range(7, 10), True))
+    """
+    among = [
+        (start, start + removed) for start, removed, _ in hunks if lines.start < start + removed and start < lines.stop
+    ]
+    first, end = min([lines.start, *(start for start, _ in among)]), max([lines.stop, *(end for _, end in among)])
+    shift = sum(added - removed for start, removed, added in hunks if start + removed <= lines.start)
+    growth = sum(added - removed for start, removed, added in hunks if start < lines.stop)
+    return range(first + shift, end + growth), bool(among)

@@ -1,4 +1,4 @@
-"""Following some lines of HEAD back through the commits that changed what stood in their place."""
+"""Following some lines back through the commits that changed what stood in their place."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -15,8 +15,8 @@ _Source = tuple[int, str | None, Iterable[int]]
 """A parent, a path there, and some lines of that file."""
 
 
-def trace_lines(database: Database, path: str, lines: Iterable[int]) -> list[int]:
-    """Return the numbers of the commits that changed what the lines say. Lines count from 0."""
+def trace_lines(database: Database, commit_hash: str, path: str, lines: Iterable[int]) -> list[int]:
+    """Return the numbers of the commits that changed what some lines of a commit say. Lines count from 0."""
     tree, passed_over = read_tree(database), read_traits(database).passed_over
 
     @cache
@@ -27,7 +27,8 @@ def trace_lines(database: Database, path: str, lines: Iterable[int]) -> list[int
         return PathVersions(tree, by_commit), by_commit
 
     waiting, changers = defaultdict[Version, set[int]](set), list[int]()
-    sources: list[_Source] = [(database.value("lines/derived/blame.head"), path, lines)]
+    [(_, start)] = database.rows("lines/derived/blame.numbers", hashes=[commit_hash])
+    sources: list[_Source] = [(start, path, lines)]
     while True:
         for commit, file, own in sources:
             if file and own and (changed_by := history_of(file)[0].last_change(commit)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gitledger.topics.patterns import IN_MESSAGES, Pattern, lower, trim
+from gitledger.topics.patterns import IN_MESSAGES, LETTER, Pattern, lower, trim
 
 _BY_FIRST_WORD = {
     "aider": "Aider",
@@ -57,6 +57,11 @@ _NO_HUMANS_NAME = Pattern(
     r".*\[bot\]|(github )?copilot|cursor ?agent|claude (code|opus|sonnet|haiku)\b.*|(openai )?codex( cli)?"
     r"|aider( \(.*)?|devin ai|gemini[- ]cli|mistral vibe|opencode( \(.*)?|openhands|qwen[- ]coder?|replit agent"
 )
+_ONLY_WORDS = Pattern(rf"(?:{LETTER}|[ .'’-])+\r?")
+_PRODUCT_WORDS = {
+    *"agent ai app assist assistant auto bot chat cli cloud code coder coding composer desktop developer".split(),
+    *"editor flash haiku ide mode opus pro q sdk sonnet studio terminal web workspace".split(),
+}
 _FORGE_ACCOUNT = Pattern(r"^(?:\d+\+)?(claude|copilot|.*\[bot\])@users\.noreply\.")
 _ADDRESS = Pattern("<([^<>]*)>")
 
@@ -78,7 +83,14 @@ def agent_of(name: str, email: str) -> str | None:
 
     >>> agent_of("Claude", "noreply@anthropic.com"), agent_of("Claude", "claude@example.com")
     ('Claude', None)
+
+    A human's credit has an address, or at least a surname.
+
+    >>> agent_of("Jules", ""), agent_of("Jules Berg", "")
+    ('Jules', None)
     """
+    if not email:
+        return None if _has_a_surname(name) else _agent_called(lower(name))
     name, email = lower(name), lower(email)
     by_name = _agent_called(name) if _NO_HUMANS_NAME.is_all_of(name) else None
     return by_name or _BY_ADDRESS.get(email) or _agent_called(_FORGE_ACCOUNT.first(email, 1) or "")
@@ -97,12 +109,21 @@ def _credits(subject: str, body: str) -> Iterator[str | None]:
         for person in _AUTHOR_LINE.every(body, 1):
             yield agent_of(trim(person.partition("<")[0]), _ADDRESS.first(person, 1) or "")
         for name in _CREDIT_LINE.every(body, 1):
-            if "@" not in name or agent_of("", _ADDRESS.first(name, 1) or ""):
+            if "@" not in name:
+                yield agent_of(trim(name), "")
+            elif agent_of("", _ADDRESS.first(name, 1) or ""):
                 yield _agent_called(lower(name))
         yield from (agent for line, agent in _BY_OWN_LINE.items() if line in found)
     for opening, agent in _BY_SUBJECT.items():
         if subject.startswith(opening):
             yield agent
+
+
+def _has_a_surname(name: str) -> bool:
+    """Tell "Claude van der Berg" from "Claude Code", "Claude Opus 4" and "Cursor and love"."""
+    words = name.rstrip(".").split()[1:]
+    is_a_name = _ONLY_WORDS.is_all_of(name) and _PRODUCT_WORDS.union(_BY_FIRST_WORD).isdisjoint(map(lower, words))
+    return bool(words and is_a_name and words[-1][0].isupper())
 
 
 def _agent_called(text: str) -> str | None:

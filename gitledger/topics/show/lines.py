@@ -1,47 +1,76 @@
-"""Why some lines of HEAD are as they are."""
+"""Why some lines are as they are at HEAD, or were as they were in some commit."""
 
 import sys
 from contextlib import suppress
 
 from gitledger.errors import NotARepositoryError, QueryError
-from gitledger.git.blobs import BlobReader
-from gitledger.git.text import decode_text
+from gitledger.git.blobs import BlobReader, diff_blobs, find_missing_blobs
 from gitledger.render.values import counted
+from gitledger.topics.lines.scripts import follow_lines
+from gitledger.topics.lines.stored import true_origins
 from gitledger.topics.lines.tracing import trace_lines
 from gitledger.topics.questions import Questions
 from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
-from gitledger.topics.show.things import split_lines
+from gitledger.topics.show.past_files import as_excerpt
+from gitledger.topics.show.things import Past, Thing, split_lines
 
-_LONGEST_TEXT = 4000
 
-
-def explain_lines(ledger: Questions, key: str) -> tuple[Facts, Parts, list[str]]:
-    """Return the facts of the commit that wrote most of them, all that wrote any, and what came before."""
+def explain_lines(ledger: Questions, thing: Thing) -> tuple[Facts, Parts, list[str]]:
+    """Return the facts of the commit that wrote most of them, all that wrote any, and what came before and after."""
     ledger.require_layer("lines")
-    database, (path, first, last) = ledger.database, split_lines(key)
-    [(blob, line_count)] = database.rows("show/lines.file", path=path)
-    if not 1 <= first <= min(last, line_count):
-        cause = f"{path} has {counted(line_count, 'line')} of text at HEAD, and so no {key.rpartition(':')[2]}"
-        raise QueryError(cause, "Lines count from 1, as they are in HEAD's commit.")
-    last = min(last, line_count)
-    facts: Facts = {"path": path, "start_line": first, "end_line": last, "text": _text(ledger, blob, first, last)}
-    writers = database.records("show/lines.writers", path=path, first=first, last=last)
+    database, (path, first, last) = ledger.database, split_lines(thing.key)
+    commit, blob = thing.then or (ledger.commit_of("HEAD"), database.value("show/lines.file", path=path))
+    origins = _origins(ledger, path, thing.then)
+    if not 1 <= first <= min(last, len(origins)):
+        revision, wanted = thing.name.partition(":")[0] if thing.then else "HEAD", thing.key.rpartition(":")[2]
+        cause = f"{path} has {counted(len(origins), 'line')} of text at {revision}, and so no {wanted}"
+        raise QueryError(cause, f"Lines count from 1, as they are in {revision}'s commit.")
+    lines = range(first - 1, min(last, len(origins)))
+    facts: Facts = {"path": path, "start_line": first, "end_line": lines.stop, "text": _text(ledger, blob, lines)}
+    since, later = _since(ledger, path, lines, thing.then) if thing.then else ({}, {})
+    writers = database.records("show/lines.writers", origins=origins[lines.start : lines.stop], first=first)
     remarks = []
-    if unknown := last - first + 1 - sum(each["line_count"] for each in writers):
+    if unknown := len(lines) - sum(each["line_count"] for each in writers):
         remarks.append(f"History does not show who wrote {counted(unknown, 'line')} of these.")
     if not writers:
-        return facts | {"hash": None}, {"commits": [], "earlier_changes": []}, remarks
+        return facts | since | {"hash": None}, {"commits": [], "earlier_changes": [], **later}, remarks
     of_commit, parts = ask_about(database, LAYOUTS["lines"], writers[0]["hash"], has_lines=True)
     del of_commit["feature"], of_commit["on_head"]
-    changes = database.records("show/lines.changes", numbers=trace_lines(database, path, range(first - 1, last)))
+    changes = database.records("show/lines.changes", numbers=trace_lines(database, commit, path, lines))
     earlier = [each for each in changes if each["hash"] not in {writer["hash"] for writer in writers}]
     if len(writers) > 1:
         remarks.append(f"The facts are of {writers[0]['hash'][:7]}, which wrote more of these lines than any other.")
-    return facts | of_commit, {"commits": writers, **parts, "earlier_changes": earlier}, remarks
+    return facts | since | of_commit, {"commits": writers, **parts, "earlier_changes": earlier, **later}, remarks
 
 
-def _text(ledger: Questions, blob: str, first: int, last: int) -> str | None:
+def _origins(ledger: Questions, path: str, then: Past | None) -> list[int]:
+    """Return the number of the commit that wrote each line of a file. HEAD's are stored, and the others replayed."""
+    if then:
+        return (true_origins(ledger.database, then.commit, [path]) or {}).get(path, [])
+    return [origin for origin, count in ledger.database.rows("show/lines.runs", path=path) for _ in range(count)]
+
+
+def _text(ledger: Questions, blob: str, lines: range) -> str | None:
     with suppress(NotARepositoryError), ledger.sealed_git() as git, BlobReader(git) as blobs:
-        text = decode_text(b"\n".join((blobs.read(blob, sys.maxsize) or b"").split(b"\n")[first - 1 : last]))
-        return text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)
+        return as_excerpt(b"\n".join((blobs.read(blob, sys.maxsize) or b"").split(b"\n")[lines.start : lines.stop]))
     return None
+
+
+def _since(ledger: Questions, path: str, lines: range, then: Past) -> tuple[Facts, Parts]:
+    """Tell what has become of some lines at HEAD, and which commits wrote what now stands in their place."""
+    database, unknown = ledger.database, {"as_of": then.commit, "at_head": None}
+    if not (found := database.rows("show/past_file.at_head", commit=then.commit, key=path)):
+        return unknown | {"at_head": "the file is gone"}, {"later_changes": []}
+    [(path_now, blob_now)] = found
+    with ledger.sealed_git() as git:
+        pair = then.blob, blob_now
+        diff = None if find_missing_blobs(git, pair) else dict(diff_blobs(git, [pair])).get(pair)
+    if not diff:
+        return unknown, {"later_changes": []}
+    now, is_changed = follow_lines(diff.hunks, lines)
+    place = f"{path_now}:{now.start + 1}" + f"-{now.stop}" * (len(now) > 1)
+    fate = "removed or moved away" if not now else f"{'changed' if is_changed else 'the same'}, at {place}"
+    numbers = trace_lines(database, ledger.commit_of("HEAD"), path_now, now) if is_changed else []
+    changes = database.records("show/lines.changes", numbers=numbers)
+    held = database.column("show/lines.among_ancestors", commit=then.commit, hashes=[each["hash"] for each in changes])
+    return unknown | {"at_head": fate}, {"later_changes": [each for each in changes if each["hash"] not in held]}

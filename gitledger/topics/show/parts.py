@@ -27,6 +27,7 @@ class Layout(NamedTuple):
 
 _PATH_PARTS = ("commits", "fixes", "bot_commits", "people", "changes_with", "tasks")
 _PATH = Layout("show/path", _PATH_PARTS, ("owners",), ("find_touches", "choose"))
+PAST_FILE = Layout("show/past_file", ("commits", "fixes", "people", "later_fixes"))
 _COMMIT_PARTS = ("files", "merged", "tasks", "releases", "copies", "links")
 _ENTITY_PARTS = ("parts", "criteria", "links", "commits", "files", "later_fixes", "releases", "mentions")
 LAYOUTS: dict[ThingKind, Layout] = {

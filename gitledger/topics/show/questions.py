@@ -50,7 +50,9 @@ class ShowQuestions(Questions):
             raise QueryError(f"only a commit has a patch, and this is the {found.kind} {found.name}", "Name a commit.")
         facts, parts, remarks = self._explain(found)
         if patch:
-            facts["patch"] = self._patch_of(found.key)
+            from gitledger.topics.show.patches import patch_of  # Slow to import.
+
+            facts["patch"] = patch_of(self, found.key)
             remarks += ["The repository lacks what its patch needs."] * (facts["patch"] is None)
         if copy_count := sum(bool(row.get("copy_of")) for row in parts.get("commits", ())):
             are_copies = "is a copy of another" if copy_count == 1 else "are copies of others"
@@ -73,8 +75,12 @@ class ShowQuestions(Questions):
         if thing.kind == "lines":
             from gitledger.topics.show.lines import explain_lines  # Slow to import.
 
-            facts, parts, remarks = explain_lines(self, thing.key)
+            facts, parts, remarks = explain_lines(self, thing)
             return facts, parts, remarks + (self._tell_of_releases(parts) if facts["hash"] else [])
+        if thing.then:
+            from gitledger.topics.show.past_files import explain_past_file  # Slow to import.
+
+            return explain_past_file(self, thing.key, thing.then)
         layout = LAYOUTS[thing.kind]
         wants_lines = bool(layout.parts_from_lines) or thing.kind in ("person", "advisory")
         has_lines = wants_lines and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
@@ -139,14 +145,6 @@ class ShowQuestions(Questions):
 
     def _how_to_see(self, what: str) -> str:
         return f"To see {what}, {self.access.how_to_build('lines')}."
-
-    def _patch_of(self, commit: str) -> str | None:
-        """Return a commit's diff from its first parent."""
-        from gitledger.git.whole_patches import read_diff  # Slow to import.
-
-        [(parent, is_unknown)] = self.database.rows("show/commit.first_parent", key=commit)
-        with self.sealed_git() as git:
-            return None if is_unknown else read_diff(git, commit, parent)
 
 
 def _other_matches(name: str, thing: Thing, others: list[Thing]) -> str:

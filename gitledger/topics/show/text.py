@@ -21,6 +21,7 @@ _HEADINGS = {
     "changes_with": "Changes with",
     "commits": "Latest commits",
     "earlier_changes": "Earlier changes in their place",
+    "later_changes": "Changes in their place since then, on HEAD",
     "later_fixes": "Later fixes to those files",
     "mentions": "Other commits that name it",
     "places": "Files that it has been in",
@@ -35,6 +36,7 @@ _OWN_HEADINGS = {
         "files": "Files that they changed",
         "parts": "Parts, what is left first",
     },
+    "file": {"later_fixes": "Fixes to it since then, on HEAD"},
     "lines": {"commits": "Commits that wrote them"},
     "person": {"folders": "Areas"},
 }
@@ -55,6 +57,9 @@ def write_explanation(output: Output, found: Explanation) -> None:
     """Write text, or one JSON object with the facts and the parts side by side."""
     if output.is_for_people:
         output.lines(text_lines(found, output.width))
+        if patch := found.facts.get("patch"):
+            output.lines([""])
+            output.patch(patch)
         return
     whole = {"kind": found.kind, "name": found.name, **found.facts, **found.parts}
     rest = {"totals": found.totals, "other_matches": found.other_matches, "remarks": found.remarks}
@@ -64,8 +69,6 @@ def write_explanation(output: Output, found: Explanation) -> None:
 def text_lines(found: Explanation, width: int | None) -> Iterator[str]:
     """Describe a thing. With a width, longer lines are cut."""
     yield from (_cut(line, width) for line in _lines(found, width))
-    if patch := found.facts.get("patch"):
-        yield from ("", *_as_lines(patch.removesuffix("\n")))
     yield from [""] * bool(found.remarks) + found.remarks
 
 
@@ -135,7 +138,7 @@ def _cell(name: str, value: Any) -> str:
     match name, value:
         case _, None:
             return _WHEN_UNKNOWN.get(name, "")
-        case "hash" | "origin" | "start_hash" | "end_hash" | "copy_of" | "copy" | "blocked_in", _:
+        case "hash" | "origin" | "start_hash" | "end_hash" | "copy_of" | "copy" | "blocked_in" | "as_of", _:
             return _LEAD_INS.get(name, "") + str(value[:7])
         case "share" | "confidence", _:
             return f"{value:.0%}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from gitledger.errors import NotARepositoryError, QueryError, UnindexedCommitError, suggest
 from gitledger.topics.entities.questions import find_by_short_name
@@ -13,14 +13,25 @@ from gitledger.topics.window import split_range
 ThingKind = Literal[
     "commit", "file", "folder", "entity", "feature", "release", "lines", "function", "person", "range", "advisory"
 ]
-KINDS_IN_WORDS = "a commit, file, folder, PATH:LINE, function, person, entity, feature, release, A..B or advisory"
+KINDS_IN_WORDS = (
+    "a commit, file, folder, PATH:LINE, REV:PATH, function, person, entity, feature, release, A..B or advisory"
+)
 
 _HASH = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 _PULL_REQUEST = re.compile(r"[#!]\d+")
 _NUMBERED_ID = re.compile(r"\w+-\d[\d.]*|v\d+\.[\d.]+")
-_NO_FEATURES_NAME = re.compile(r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*|.*:\d+(?:-\d+)?|.*\w\.\.\w.*|(?i:CVE|GHSA)-.*")
+_NO_FEATURES_NAME = re.compile(
+    r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*|.*:\d+(?:-\d+)?|.*:.*[./].*|.*\w\.\.\w.*|(?i:CVE|GHSA)-.*"
+)
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?", re.DOTALL)
 _FUNCTION = re.compile(r"(?:(.+[./]\w+)::?)?([\w$~]+(?:(?:\.|::|#)[\w$~]+)*)(?:\(\))?")
+
+
+class Past(NamedTuple):
+    """The commit that a file is asked about in, and the file's content there."""
+
+    commit: str
+    blob: str
 
 
 class Thing(NamedTuple):
@@ -31,6 +42,8 @@ class Thing(NamedTuple):
     name: str
     long_name: str | None = None
     """What tells it from others of its kind and name, if that is not its key."""
+    then: Past | None = None
+    """Set for a file or some lines that are meant as they once were."""
 
 
 def find_things(ledger: Questions, name: str) -> list[Thing]:
@@ -81,7 +94,7 @@ def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
         yield Thing("commit", commit, commit)
 
 
-_Readings = Iterable[tuple[str, ...]]
+_Readings = Iterable[tuple[Any, ...]]
 """Each thing that a name may stand for, without its kind."""
 
 
@@ -93,7 +106,24 @@ def _lines(ledger: Questions, name: str) -> _Readings:
     paths = [path for path in ledger.paths_for(written[1]) if ledger.database.value("show.is_at_head", path=path)]
     if not paths and ledger.find_path(written[1]):
         raise QueryError(f"HEAD has no file {written[1]!r}", "Show that path alone to see what became of it.")
-    return [(f"{path}:{numbers}",) * 2 for path in paths[:1]]
+    if paths:
+        return [(f"{paths[0]}:{numbers}",) * 2]
+    return [
+        (f"{path}:{numbers}", f"{shown}:{numbers}", *rest) for path, shown, *rest in _past_files(ledger, written[1])
+    ]
+
+
+def _past_files(ledger: Questions, name: str) -> _Readings:
+    """Read `REV:PATH`. The revision may be a release's bare version, and the path one that a traceback has."""
+    revision, _, path = name.partition(":")
+    release = revision and path and ledger.database.value("notes.find", name=revision)
+    found = _commits(ledger, f"refs/tags/{release}" if release else revision) if revision and path else []
+    for commit, _ in found:
+        from gitledger.topics.show.past_files import find_past_file  # Slow to import.
+
+        path, blob = find_past_file(ledger, commit, revision, path)
+        return [(path, f"{release or revision}:{path}", None, Past(commit, blob))]
+    return []
 
 
 def _entities(ledger: Questions, name: str) -> _Readings:
@@ -152,6 +182,7 @@ def _is_function_at_head(ledger: Questions, name: str) -> bool:
 
 _LATER_READINGS: dict[ThingKind, Callable[[Questions, str], _Readings]] = {
     "lines": _lines,
+    "file": _past_files,
     "entity": _entities,
     "advisory": _advisories,
     "range": _ranges,

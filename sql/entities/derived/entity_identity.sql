@@ -48,6 +48,9 @@ create or replace table derived.folder_events (
     criteria_changes struct(text varchar, action varchar, is_checked boolean)[]
 );
 
+-- The versions of the parts that such an entity has after each of its steps, whether that step changes them or not.
+create or replace table derived.folder_parts (entity_key varchar, step varchar, hash varchar, path varchar, place varchar);
+
 -- name: is_touched
 -- A merge that keeps one side's file has no version of its own, and changes what HEAD holds all the same.
 select
@@ -125,6 +128,7 @@ select distinct entity_key from derived.entity_steps semi join family using (has
 delete from derived.entities where entity_key in (from family_keys);
 delete from derived.entity_steps where entity_key in (from family_keys);
 delete from derived.folder_events where entity_key in (from family_keys);
+delete from derived.folder_parts where entity_key in (from family_keys);
 delete from derived.entity_names where entity_key in (from family_keys);
 delete from derived.link_targets where entity_key in (from family_keys);
 

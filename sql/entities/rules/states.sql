@@ -36,12 +36,24 @@ create macro rules.is_archived(path) as
 
 create macro rules.is_put_away(path) as rules.is_archived(path) or regexp_matches(lower(path), '(^|/)(done|completed)/');
 
-create macro rules.state_without_status(path, criteria_count, checked_count) as case
-    when rules.is_put_away(path) then 'done'
+-- The file of a folder that lists the work. Boxes in its other files may only be the author's checks of the text.
+create macro rules.is_task_list(path) as regexp_matches(lower(path), '/(tasks|todo)\.\w+$');
+
+create macro rules.state_of_boxes(criteria_count, checked_count) as case
     when criteria_count = 0 then null
     when checked_count = criteria_count then 'done'
     when checked_count > 0 then 'active'
     else 'open'
+end;
+
+-- The state of an entity. Its status decides, unless that says "not begun" and its boxes say otherwise: many a spec stays
+-- a "Draft" while it is built. Then only a task list can finish it. With no status, its folder decides, or its boxes.
+create macro rules.state(status, state_of_status, path, criteria_count, checked_count, has_task_list) as case
+    when status is null and rules.is_put_away(path) then 'done'
+    when status is null then rules.state_of_boxes(criteria_count, checked_count)
+    when state_of_status is distinct from 'open' or checked_count = 0 then state_of_status
+    when has_task_list then rules.state_of_boxes(criteria_count, checked_count)
+    else 'active'
 end;
 
 -- A status that ends the deciding, and so comes before the work.

@@ -15,6 +15,7 @@ select
     nullif(attribute_values[list_position(attribute_names, 'status')], '') as status,
     case when is_aside then [] else criteria_texts end as criteria_texts,
     case when is_aside then [] else criteria_checked end as criteria_checked,
+    folder is not null and not is_aside and criteria_checked != [] and rules.is_task_list(path) as is_task_list,
     resolution,
     case when is_aside then [] else links end as links
 from derived.entity_steps as steps
@@ -28,7 +29,8 @@ select
     entity_key,
     arg_min(title, precedence) as any_title,
     sum(len(criteria_checked))::bigint as criteria_count,
-    sum(staging.count_ticks(criteria_checked))::bigint as checked_count
+    sum(staging.count_ticks(criteria_checked))::bigint as checked_count,
+    bool_or(is_task_list) as has_task_list
 from staging.entity_parts
 where is_latest
 group by entity_key;
@@ -60,9 +62,28 @@ with statuses as materialized (
 
 from staging.states_of('statuses');
 
--- The state of an entity, given the state of its status.
-create macro staging.state(status, state, path, criteria_count, checked_count) as
-    case when status is null then rules.state_without_status(path, criteria_count, checked_count) else state end;
+-- What entities amounted to on some occasions. `parts` names a table like staging.entity_parts with an occasion.
+create macro staging.wholes(parts) as table
+with summed as (
+    select
+        entity_key,
+        occasion,
+        arg_min(title, precedence) as title,
+        unnest(arg_min({'status': status, 'path': path, 'attributes': attributes}, precedence)),
+        sum(len(criteria_checked))::bigint as criteria_count,
+        sum(staging.count_ticks(criteria_checked))::bigint as checked_count,
+        bool_or(is_task_list) as has_task_list
+    from query_table(parts)
+    group by entity_key, occasion
+)
+
+select
+    entity_key, entity_id, entity_type, title, status,
+    rules.state(status, state, path, criteria_count, checked_count, has_task_list) as state,
+    path, attributes, criteria_count, checked_count, occasion
+from summed
+join (select entity_key, entity_id, entity_type from staging.entities) using (entity_key)
+left join staging.states using (status, entity_type);
 
 -- Every entity that HEAD's history has had, with what its main part last said.
 create view staging.entities as

@@ -55,42 +55,21 @@ with parts as materialized (
 ),
 
 moments as (
-    select entity_key, home, rank, lead(rank) over (partition by entity_key, home order by rank) as next_rank
-    from (select distinct entity_key, home, unnest([since, until]) as rank from parts)
+    select entity_key, rank, lead(rank) over (partition by entity_key order by rank) as next_rank
+    from (select distinct entity_key, unnest([since, until]) as rank from parts)
     where rank is not null
 ),
 
-wholes as (
-    select
-        entity_key,
-        rank as since,
-        next_rank as until,
-        arg_min(title, precedence) as title,
-        unnest(arg_min({'status': status, 'path': path, 'attributes': attributes}, precedence)),
-        sum(len(criteria_checked))::bigint as criteria_count,
-        sum(staging.count_ticks(criteria_checked))::bigint as checked_count
+-- A move can leave files behind, and two branches can move an entity to two places. It is where its main part is.
+present as (
+    select parts.*, {'since': rank, 'until': next_rank} as occasion
     from moments
-    join parts using (entity_key, home)
+    join parts using (entity_key)
     where since <= rank and (rank < until or until is null)
-    group by entity_key, home, rank, next_rank
+    qualify home = arg_min(home, (precedence.precedence, -since, path)) over (partition by entity_key, rank)
 )
 
-select
-    entity_key,
-    entity_id,
-    entity_type,
-    title,
-    status,
-    staging.state(status, state, path, criteria_count, checked_count) as state,
-    path,
-    attributes,
-    criteria_count,
-    checked_count,
-    since,
-    until
-from wholes
-join (select entity_key, entity_id, entity_type from staging.entities) using (entity_key)
-left join staging.states using (status, entity_type);
+select * exclude (occasion), occasion.since, occasion.until from staging.wholes('present');
 
 create macro staging.entities_at_rank(line_rank) as table
 select * exclude (since, until)

@@ -2,13 +2,13 @@
 -- `parts` is the name of a table with rows of staging.entity_parts.
 create macro staging.links_of(parts) as table
 with written as (
-    select entity_key, path, place != '' as is_record, attributes, unnest(links, recursive := true)
+    select entity_key, path, folder, place != '' as is_record, attributes, unnest(links, recursive := true)
     from query_table(parts)
 ),
 
 links as materialized (
     select distinct
-        entity_key, entity_id, entity_type, written.path, relation, field,
+        entity_key, entity_id, entity_type, written.path, folder, relation, field,
         map_contains(written.attributes, field) as is_attribute, target, readings, is_surely_an_id
     from (select * rename (target as written) from written) as written
     join derived.link_targets using (entity_key, is_record, written)
@@ -49,5 +49,10 @@ where target_key is distinct from entity_key and (
     target_key is not null
     or is_surely_an_id
     or (is_attribute and relation != 'mentions' and (relation = 'depends_on' or regexp_matches(target, '\d')))
+)
+-- A file that a folder's document names is one of that folder, such as its own plan.md, unless only another entity has it.
+and not (
+    folder is not null and regexp_matches(target, '\.[A-Za-z]+$|/$')
+    and (target_key is null or folder || '/' || target in (select path from derived.paths))
 )
 group by all;

@@ -3,7 +3,7 @@ create view staging.entity_states as
 select
     entity_key, entity_id, entity_type, any_title as title, status, path, attributes, criteria_count, checked_count,
     nullif(resolution, '') as resolution,
-    staging.state(status, state, path, criteria_count, checked_count) as state,
+    rules.state(status, state, path, criteria_count, checked_count, has_task_list) as state,
     rules.is_archived(path) as is_archived
 from staging.entities
 join staging.entity_boxes using (entity_key)

@@ -9,12 +9,14 @@
 -- resolution: The text of its Resolution or Final Summary section. NULL if it has none.
 -- created_at: The author date of its first event.
 -- updated_at: The latest author date among its events.
--- state: What the status amounts to: open, active, blocked, done or dropped. NULL for a word that is not known.
---     With no status, an archive folder means done, and else the boxes decide.
+-- state: What its status, boxes and folder amount to: open, active, blocked, done or dropped. NULL for a status that is
+--     not known, or if nothing tells.
 -- is_archived: Whether it lies below a folder called archive.
 -- status_since: When its stay in the status began. NULL if it has no status.
 -- part_count: The entities that are part of it or implement it, dropped ones aside.
 -- done_part_count: Those of them that are done.
+-- started_at: When it first became active. NULL if it never was.
+-- done_at: When it last became done. NULL unless it is done now.
 create view entities as
 with states as materialized (from staging.entity_states),
 
@@ -23,6 +25,15 @@ links as (from entity_links),
 lives as (
     select entity_key, arg_min(date, position) as created_at, max(date) as updated_at
     from staging.entity_timeline
+    group by entity_key
+),
+
+work as (
+    select
+        entity_key,
+        min(entered_at) filter (state = 'active') as started_at,
+        max(entered_at) filter (state = 'done' and left_at is null) as done_at
+    from staging.state_stays
     group by entity_key
 )
 
@@ -34,8 +45,11 @@ select
     is_archived,
     status_since,
     coalesce(part_count, 0) as part_count,
-    coalesce(done_part_count, 0) as done_part_count
+    coalesce(done_part_count, 0) as done_part_count,
+    started_at,
+    done_at
 from states
+left join work using (entity_key)
 left join lives using (entity_key)
 left join staging.current_stays using (entity_key, status)
 left join staging.progress('links', 'states') using (entity_key);

@@ -16,6 +16,15 @@ left join derived.late_edits as late on late.hash = changes.hash and late.path =
 
 create view staging.file_lineage as from staging.lineage('derived.landings');
 
+-- The file that stood at a path in a commit. One of another branch is taken for the nearest in time that HEAD's history has.
+create macro staging.file_in(commit_hash, place) as table
+select file_key, current_path
+from derived.file_stays
+join derived.commits on hash = commit_hash
+where path = place
+order by greatest(first_rank - rank, rank - last_rank, 0), first_rank desc
+limit 1;
+
 create macro staging.is_below(path, place) as place = '' or starts_with(path || '/', place || '/');
 create macro staging.matches(path, place, is_glob) as
     case when is_glob then path glob place else staging.is_below(path, place) end;

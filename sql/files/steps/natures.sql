@@ -15,7 +15,11 @@ select
         when is_hidden then 'tooling'
         else 'settings'
     end as nature,
-    role = 'vendored' and edit = 'code' and is_code as is_vendored_code
+    role = 'vendored' and edit = 'code' and is_code as is_vendored_code,
+    case role
+        when 'test' then adds_test or additions > deletions
+        when 'source' then adds_test or test_growth > 0
+    end is true as adds_to_tests
 from raw.file_changes as changes
 join (from derived.paths join derived.path_kinds using (path)) using (path);
 

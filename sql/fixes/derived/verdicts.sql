@@ -7,7 +7,8 @@ create or replace table derived.verdicts (
     reason varchar,
     is_about_security boolean,  -- If it is a fix, it is a security fix.
     advisories varchar[],
-    changes_implementation boolean
+    changes_implementation boolean,
+    is_small_and_tested boolean
 );
 
 -- What the project wrote on nearly every commit of a year.

@@ -5,7 +5,7 @@ with changes as (
     select
         hash, path, role, hunk_count, additions, deletions,
         case when is_vendored_code then 'code' else nature end as nature,
-        (adds_test and role in ('source', 'test') or role = 'test' and additions > deletions) is true as adds_test
+        adds_to_tests as adds_test
     from staging.change_natures
     semi join query_table(commits) using (hash)
 

@@ -1,5 +1,7 @@
 -- name: tables
-create or replace table derived.head_functions (path varchar, name varchar, start_line integer, end_line integer);
+create or replace table derived.head_functions (
+    path varchar, name varchar, start_line integer, end_line integer, complexity integer
+);
 
 -- name: files
 select path, blob

@@ -9,12 +9,14 @@
 -- fix_count: The fixes among them, with copies counted once.
 -- author_count: The people who wrote them.
 -- last_date: The latest author date among them. NULL if history shows none.
+-- line_count: Its lines, from start_line to end_line.
+-- complexity: Its cyclomatic complexity, as in function_changes.
 create view functions as
 with changes as materialized (from staging.function_lineage),
 
 -- One that only a merge wrote has no change.
 present as (
-    select path, name, start_line, end_line,
+    select path, name, start_line, end_line, complexity,
         coalesce(function_key, staging.function_key(file_key, name, 0)) as function_key
     from derived.head_functions
     semi join (from derived.paths where rules.has_own_functions(role)) using (path)
@@ -45,6 +47,8 @@ select
     coalesce(fix_count, 0) as fix_count,
     coalesce(author_count, 0) as author_count,
     last_date,
-    function_key
+    function_key,
+    end_line - start_line + 1 as line_count,
+    complexity
 from present
 left join histories using (function_key);

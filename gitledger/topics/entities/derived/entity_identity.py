@@ -23,6 +23,7 @@ _STEP_COLUMNS = [
 _NAME_COLUMNS = ["entity_key", "name", "remoteness", "last_rank"]
 _TARGET_COLUMNS = ["entity_key", "is_record", "written", "target", "readings", "is_surely_an_id"]
 _EVENT_COLUMNS = ["entity_key", "hash", "path", "kind", "attribute_changes", "criteria_changes"]
+_PART_COLUMNS = ["entity_key", "step", "hash", "path", "place"]
 
 
 def keep_up(database: Database, change: Change | None) -> None:
@@ -42,6 +43,7 @@ def keep_up(database: Database, change: Change | None) -> None:
     database.append("derived.entity_steps", _STEP_COLUMNS, [row for each in entities.items() for row in _steps(*each)])
     if folders:
         database.append("derived.folder_events", _EVENT_COLUMNS, list(_folder_events(database, folders)))
+        database.append("derived.folder_parts", _PART_COLUMNS, list(_folder_parts(folders)))
     database.append("derived.entity_names", _NAME_COLUMNS, _names(database))
     database.append("derived.link_targets", _TARGET_COLUMNS, list(_link_targets(database)))
     database.run("entities/derived/entity_identity.drop_family")
@@ -94,6 +96,12 @@ def _folder_events(database: Database, folders: dict[str, Entity]) -> Iterator[R
             for edit in folder_edits(step, facts):
                 changes = (list(map(asdict, each)) for each in (edit.attribute_changes, edit.criteria_changes))
                 yield key, step.hash, step.main.label.path, edit.kind, *changes
+
+
+def _folder_parts(folders: dict[str, Entity]) -> Iterator[Row]:
+    for key, entity in folders.items():
+        for step in entity.steps:
+            yield from ((key, step.hash, part.hash, part.label.path, part.label.place) for part in step.after.values())
 
 
 def _read_facts(database: Database, versions: list[Version]) -> dict[Version, Facts]:

@@ -30,6 +30,7 @@ _GENERIC_COLUMNS = {"", "attribute", "field", "item", "key", "metadata", "proper
 _STRUCK_OUT = re.compile(r"~~.*?~~[\s→>,-]*|<(s|del|strike)>.*?</\1>[\s→>,-]*")
 _END_OF_STATUS = re.compile(r"<br ?/?>|<!--|\s\||[,;] [A-Z][\w ]{0,20}:")
 _BOX = re.compile(r"\[[ xX]\] ")
+_ITEM_WITH_A_BOX = re.compile(r"\s*(?:[-*+]|\d+[.)]) +\[.\]\W")
 _TICKED = re.compile(r"\[[xX]\] ([^[]*)")
 _SUPERSEDED = re.compile(r"\W*super[sc]eded by\b", re.IGNORECASE)
 _OTHER_FIELD = re.compile(r"\W*(?:authors?|date|deciders?|last \w+|owner)[*_]*:", re.IGNORECASE)
@@ -125,7 +126,7 @@ def _line_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
     """Yield the fields. An indented line goes on with a value."""
     fields: list[list[str]] = []
     is_in_field = False
-    for line in (line.replace("\xa0", " ") for line in lines):
+    for line in _without_details_of_boxes([line.replace("\xa0", " ") for line in lines]):
         is_indented = line.startswith((" ", "\t")) and not lines[0].startswith(" ")
         matches = [_FIELD.match(piece) for piece in _BEFORE_NEXT_FIELD.split(line.strip())] if ":" in line else []
         found = [[match["key"].strip(), match["value"]] for match in matches if match]
@@ -139,6 +140,18 @@ def _line_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
         else:
             is_in_field = False
     return ((key, value) for key, value in fields)
+
+
+def _without_details_of_boxes(lines: list[str]) -> Iterator[str]:
+    """Leave out what is indented below a box. `_Requirements: 4.1_` there is about that box, and not the document."""
+    box_indent = None
+    for line in lines:
+        own_indent = len(line.expandtabs()) - len(line.expandtabs().lstrip())
+        if line.strip() and box_indent is not None and own_indent > box_indent:
+            continue
+        if line.strip():
+            box_indent = own_indent if _ITEM_WITH_A_BOX.match(line) else None
+        yield line
 
 
 def _table_fields(lines: list[str], is_log: bool) -> Iterator[tuple[str, str]]:

@@ -25,7 +25,7 @@ class BlobEdit(NamedTuple):
     old_blob: str | None
     old_count: int | None
     blob: str | None
-    count: int | None
+    new_count: int | None
     growth: int
 
 
@@ -50,14 +50,16 @@ def count_new_blobs(edits: Sequence[BlobEdit], read: Callable[[list[str]], Mappi
     >>> count_new_blobs([*edits, BlobEdit("a.c", "merged", None, "a3", None, 1)], lambda blobs: {"merged": 20})
     {'merged': 20, 'a1': 10, 'a2': 7, 'a3': 21}
     """
-    stored = {blob: count for each in edits for blob, count in (each[1:3], each[3:5]) if count is not None}
+    stored = {each.old_blob: each.old_count for each in edits if each.old_count is not None}
+    stored |= {each.blob: each.new_count for each in edits if each.new_count is not None}
     reached, unreached = {None, *stored}, {}
     for each in edits:
         if each.old_blob and each.old_blob not in reached:
             unreached[each.old_blob] = each.path
         reached.add(each.blob)
     # Git unpacks the versions of one file fastest in a row.
-    counts: dict[str | None, int] = {None: 0, **stored, **read(sorted(unreached, key=unreached.__getitem__))}
+    counts = dict[str | None, int]({None: 0, **stored})
+    counts.update(read(sorted(unreached, key=unreached.__getitem__)).items())
     for each in edits:
         if each.old_blob in counts:
             counts.setdefault(each.blob, counts[each.old_blob] + each.growth)

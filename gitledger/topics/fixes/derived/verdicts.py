@@ -60,4 +60,8 @@ def _add_rows(habits: Habits, keywords: Sequence[str], commit: StoredCommit, row
     message = message_of(commit)
     shape = shape_of_commit(commit, message.title)
     verdict = judge(message, shape, habits.get(commit.year, ()), keywords)
-    rows.add("verdicts", hash=commit.hash, **verdict._asdict(), changes_implementation=shape.changes_implementation)
+    of_shape = {
+        "changes_implementation": shape.changes_implementation,
+        "is_small_and_tested": shape.is_small_and_tested,
+    }
+    rows.add("verdicts", hash=commit.hash, **verdict._asdict(), **of_shape)

@@ -11,6 +11,7 @@ from gitledger.topics.stored_commits import ChangedFile, StoredCommit
 
 _NATURES = "code settings moved layout test ci dependency vendored comments doc example generated tooling".split()
 """A commit takes the first of these that any of its files has."""
+_MOST_LINES_OF_A_SMALL_CHANGE = 50
 _MOST_LINES_OF_A_VENDOR_PATCH = 200
 _MOST_LINES_OF_A_TESTED_VENDOR_PATCH = 600
 _SECURITY_MODULE = Pattern(r"(?i)(^|/)security[./]")
@@ -56,6 +57,11 @@ class Shape:
     @property
     def changes_implementation(self) -> bool:
         return self.nature in ("code", "settings")
+
+    @property
+    def is_small_and_tested(self) -> bool:
+        """Whether it changes a little code and writes lines of a test, as a fix does whatever its message says."""
+        return self.changes_test and 0 < (self.code_lines or 0) <= _MOST_LINES_OF_A_SMALL_CHANGE
 
 
 def shape_of_commit(commit: StoredCommit, title: str) -> Shape:

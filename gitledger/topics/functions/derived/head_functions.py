@@ -7,6 +7,7 @@ from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
 from gitledger.topics.functions.grammars import grammar_of
 from gitledger.topics.functions.layer import Unread, read_outline
+from gitledger.topics.functions.outline import Function
 
 
 def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
@@ -20,4 +21,4 @@ def keep_up(database: Database, change: Change | None, git: SealedGit, _config: 
             if not isinstance(outline := read_outline(blobs, grammar_of(path), blob), Unread):
                 rows += [(path, *function) for function in dict.fromkeys(outline)]
     database.run("functions/derived/head_functions.clear", paths=paths)
-    database.append("derived.head_functions", ["path", "name", "start_line", "end_line"], rows)
+    database.append("derived.head_functions", ["path", *Function._fields], rows)

@@ -1,0 +1,56 @@
+"""A file as it was in a release or a commit."""
+
+import sys
+
+from gitledger.errors import QueryError, suggest
+from gitledger.git.blobs import BlobReader, count_lines, is_binary
+from gitledger.git.lookups import compare_trees
+from gitledger.git.text import decode_text
+from gitledger.topics.questions import Questions
+from gitledger.topics.search.frames import named_files
+from gitledger.topics.show.parts import PAST_FILE, Facts, Parts, ask_about
+from gitledger.topics.show.things import Past
+
+_LONGEST_TEXT = 4000
+_FILES_TO_CHOOSE_FROM = 5
+
+
+def find_past_file(ledger: Questions, commit: str, revision: str, written: str) -> tuple[str, str]:
+    """Return the path and the blob of a commit's file. It may be written as the path that it is installed at."""
+    with ledger.sealed_git() as git:
+        entries = compare_trees(git, None, commit)
+    blobs = {entry.path: entry.blob for entry in entries if entry.blob and not entry.is_submodule}
+    exact = [path for path in ledger.paths_for(written) if path in blobs]
+    paths = exact[:1] or sorted(named_files(written, list(blobs), ledger.database.column("search.project_names")))
+    if len(paths) > 1:
+        some = ", ".join(paths[:_FILES_TO_CHOOSE_FROM]) + ", …" * (len(paths) > _FILES_TO_CHOOSE_FROM)
+        raise QueryError(f"{written!r} may be several files of {revision}: {some}", "Give more of its path.")
+    if not paths:
+        hint = suggest(written, list(blobs)) or "Name a file that it has. A folder cannot be shown as it was."
+        raise QueryError(f"{revision} has no file {written!r}", hint)
+    return paths[0], blobs[paths[0]]
+
+
+def explain_past_file(ledger: Questions, path: str, then: Past) -> tuple[Facts, Parts, list[str]]:
+    """Return a file's text and its history up to a commit, and the fixes that HEAD has had to it since."""
+    place = {"key": path, "commit": then.commit}
+    ledger.database.run("show/past_file.find_touches", **place)
+    facts, parts = ask_about(ledger.database, PAST_FILE, path, has_lines=False)
+    with ledger.sealed_git() as git, BlobReader(git) as blobs:
+        content = blobs.read(then.blob, sys.maxsize)
+        is_text = content is not None and not is_binary(content)
+        line_count = count_lines(git, [then.blob])[then.blob] if is_text else None
+    text = as_excerpt(content.removesuffix(b"\n")) if content and is_text else None
+    remarks = ["The repository lacks its content."] * (content is None)
+    if text and len(text) > _LONGEST_TEXT:
+        remarks.append(f"This is only the start of its text. Add :LINE, or see all with `git show {then.blob[:12]}`.")
+    [(at_head, _)] = ledger.database.rows("show/past_file.at_head", **place) or [(None, None)]
+    own = {"as_of": then.commit, "blob": then.blob, "line_count": line_count, "path_at_head": at_head, "text": text}
+    own["is_absent_from_head"] = at_head is None
+    return facts | own, parts, remarks
+
+
+def as_excerpt(content: bytes) -> str:
+    """Return some text of a file, with an ellipsis in place of what is too long to show."""
+    text = decode_text(content)
+    return text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)

@@ -1,0 +1,30 @@
+"""A commit's diff, as text that is safe to print and still applies."""
+
+from contextlib import closing
+from textwrap import indent
+
+from gitledger.git.blobs import BlobReader
+from gitledger.git.text import decode_lines
+from gitledger.git.whole_patches import as_binary, read_whole_patches
+from gitledger.render.values import printable_in_a_file
+from gitledger.topics.questions import Questions
+
+
+def patch_of(ledger: Questions, commit: str) -> str | None:
+    """Return a commit's diff from its first parent, or None if the repository lacks what that needs."""
+    [(parent, is_unknown)] = ledger.database.rows("show/commit.first_parent", key=commit)
+    if is_unknown:
+        return None
+    with (
+        ledger.sealed_git() as git,
+        BlobReader(git) as blobs,
+        closing(read_whole_patches(git, [(commit, parent)])) as patches,
+    ):
+        files = next(patches)
+        return None if files is None else "".join(_as_safe_text(patch, blobs) for _, patch in files)
+
+
+def _as_safe_text(patch: bytes, blobs: BlobReader) -> str:
+    """A patch with stray bytes or controls comes twice: spelled out as a comment for people, and encoded for git."""
+    spelled = printable_in_a_file(decode_lines(patch))
+    return spelled if spelled.encode() == patch else indent(spelled, "# ") + as_binary(patch, blobs)
