@@ -1,14 +1,20 @@
 -- A file as it was in some commit.
 
 -- name: find_touches
--- On another branch, the file may have any of the names that it has had on HEAD.
+-- On another branch, the file may have any of the names that it has had on HEAD. A later file at its path
+-- may have some of its code.
 create or replace temporary table touches as
 with landed as materialized (from staging.file_lineage semi join staging.file_in($commit, $key) using (file_key))
 
 select hash, path, date, is_routine, hash in (from staging.ancestors($commit::varchar)) as is_before
 from (
     select hash, path from landed
-    union all
+    union
+    select hash, path
+    from raw.file_changes
+    join derived.commits using (hash)
+    where path = $key and rank > (select rank from derived.commits where hash = $commit)
+    union
     select hash, path
     from raw.file_changes
     anti join derived.landings using (hash)
@@ -42,4 +48,8 @@ qualify row_number() over (partition by fix_key order by rank, hash) = 1
 order by rank desc, hash
 
 -- name: at_head
-select path, blob from derived.head_files where path in (select current_path from staging.file_in($commit, $key))
+-- When a file is split, the part that git follows may get the new name, and a new file the old one. So both are its heirs.
+select path, blob
+from derived.head_files
+where path = $key or path in (select current_path from staging.file_in($commit, $key))
+order by path != $key

@@ -5,6 +5,7 @@ a name. A `@lead_in` is a decorator or the like that the grammar puts before its
 is the body of a macro, which is parsed again. A `@value` is a function, and a `@holder` a scope, only outside all
 functions: inside one, it is a closure or its data. A declaration without a body is no function. Each `@branch` adds
 one to the complexity of the function around it. A `@choice` must take one of its arms, so one of those adds nothing.
+Nor does a branch within a `@setting`, which is the condition of a preprocessor.
 """
 
 import re
@@ -156,6 +157,7 @@ _JAVA = """
 _C = """
 (function_definition declarator: [(function_declarator) (pointer_declarator) (attributed_declarator)] @name) @function
 ["if" "for" "while" "case" "&&" "||" "?" "#if" "#ifdef" "#elif"] @branch
+[(preproc_if condition: (_) @setting) (preproc_elif condition: (_) @setting)]
 """
 # A macro that opens a function, as `TEST(Cart, Adds)` or `TEST_CASE("adds")` does, is named with its arguments.
 _CPP = """
@@ -181,6 +183,7 @@ _CPP = """
 (namespace_definition name: (_) @name) @scope
 [(template_parameter_list) (requires_clause)] @lead_in
 ["if" "for" "while" "case" "catch" "||" "and" "or" "?" "#if" "#ifdef" "#elif"] @branch
+[(preproc_if condition: (_) @setting) (preproc_elif condition: (_) @setting)]
 (binary_expression operator: "&&" @branch)
 """
 # The macro in `class SHOP_API Cart {`, and the words that Qt adds to a class.

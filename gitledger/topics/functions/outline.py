@@ -84,12 +84,21 @@ def find_functions(grammar: Grammar, source: bytes) -> list[Function]:
             last_row, last_column = node.end_point
             places.append((name, first_row + 1, last_row + bool(last_column)))
             spans.append(node.byte_range)
-    branches, choices = (_count_within(spans, _starts(matches, capture)) for capture in ("branch", "choice"))
-    return [Function(*place, 1 + own - spare) for place, own, spare in zip(places, branches, choices, strict=True)]
+    return [
+        Function(*place, complexity) for place, complexity in zip(places, _complexities(spans, matches), strict=True)
+    ]
 
 
-def _starts(matches: Sequence[_Match], capture: str) -> list[int]:
-    return sorted({found[capture][0].start_byte for found in matches if capture in found})
+def _complexities(spans: Sequence[tuple[int, int]], matches: Sequence[_Match]) -> list[int]:
+    """Return the complexity of the function at each span of bytes."""
+
+    def captured(name: str) -> list[Node]:
+        return [found[name][0] for found in matches if name in found]
+
+    in_settings = {position for node in captured("setting") for position in range(*node.byte_range)}
+    branches = _count_within(spans, sorted({node.start_byte for node in captured("branch")} - in_settings))
+    choices = _count_within(spans, sorted(node.start_byte for node in captured("choice")))
+    return [1 + own - spare for own, spare in zip(branches, choices, strict=True)]
 
 
 def _count_within(spans: Sequence[tuple[int, int]], positions: Sequence[int]) -> list[int]:

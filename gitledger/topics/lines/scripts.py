@@ -94,16 +94,26 @@ def padded(lines: Lines, length: int) -> Lines:
     return [*lines, *[UNKNOWN_LINE] * (length - len(lines))] if len(lines) < length else lines
 
 
-def follow_lines(hunks: Sequence[Hunk], lines: range) -> tuple[range, bool]:
-    """Return the new lines that stand in the place of some old ones, and whether any hunk lies among those.
+class Fate(NamedTuple):
+    """What an edit script makes of some lines."""
 
-    >>> follow_lines([(0, 0, 2), (5, 1, 3)], range(3, 4)), follow_lines([(0, 0, 2), (5, 1, 3)], range(5, 6))
-    ((range(5, 6), False), (range(7, 10), True))
+    lines: range
+    """The new lines that stand in their place."""
+    disturbance: int
+    """How many lines are removed and added by the hunks that reach into them. 0 if they only shift."""
+
+
+def follow_lines(hunks: Sequence[Hunk], lines: range) -> Fate:
+    """Follow some old lines through a script. Here two lines come in at the top, and the sixth becomes three.
+
+    >>> follow_lines([(0, 0, 2), (5, 1, 3)], range(3, 4))
+    Fate(lines=range(5, 6), disturbance=0)
+    >>> follow_lines([(0, 0, 2), (5, 1, 3)], range(5, 6))
+    Fate(lines=range(7, 10), disturbance=4)
     """
-    among = [
-        (start, start + removed) for start, removed, _ in hunks if lines.start < start + removed and start < lines.stop
-    ]
-    first, end = min([lines.start, *(start for start, _ in among)]), max([lines.stop, *(end for _, end in among)])
-    shift = sum(added - removed for start, removed, added in hunks if start + removed <= lines.start)
-    growth = sum(added - removed for start, removed, added in hunks if start < lines.stop)
-    return range(first + shift, end + growth), bool(among)
+    above = [hunk for hunk in hunks if hunk[0] + hunk[1] <= lines.start]
+    among = [hunk for hunk in hunks[len(above) :] if hunk[0] < lines.stop]
+    first = min([lines.start, *(start for start, _, _ in among)])
+    end = max([lines.stop, *(start + removed for start, removed, _ in among)])
+    shift, growth = (sum(added - removed for _, removed, added in each) for each in (above, among))
+    return Fate(range(first + shift, end + shift + growth), sum(removed + added for _, removed, added in among))

@@ -58,19 +58,24 @@ def _text(ledger: Questions, blob: str, lines: range) -> str | None:
 
 def _since(ledger: Questions, path: str, lines: range, then: Past) -> tuple[Facts, Parts]:
     """Tell what has become of some lines at HEAD, and which commits wrote what now stands in their place."""
-    database, unknown = ledger.database, {"as_of": then.commit, "at_head": None}
-    if not (found := database.rows("show/past_file.at_head", commit=then.commit, key=path)):
-        return unknown | {"at_head": "the file is gone"}, {"later_changes": []}
-    [(path_now, blob_now)] = found
+    database, facts = ledger.database, dict[str, str | None](as_of=then.commit, at_head=None)
+    heirs = dict[str, str](database.rows("show/past_file.at_head", commit=then.commit, key=path))
     with ledger.sealed_git() as git:
-        pair = then.blob, blob_now
-        diff = None if find_missing_blobs(git, pair) else dict(diff_blobs(git, [pair])).get(pair)
-    if not diff:
-        return unknown, {"later_changes": []}
-    now, is_changed = follow_lines(diff.hunks, lines)
-    place = f"{path_now}:{now.start + 1}" + f"-{now.stop}" * (len(now) > 1)
-    fate = "removed or moved away" if not now else f"{'changed' if is_changed else 'the same'}, at {place}"
-    numbers = trace_lines(database, ledger.commit_of("HEAD"), path_now, now) if is_changed else []
+        missing = find_missing_blobs(git, {then.blob, *heirs.values()})
+        diffs = {} if missing else dict(diff_blobs(git, [(then.blob, blob) for blob in set(heirs.values())]))
+    fates = {
+        heir: follow_lines(diffs[then.blob, blob].hunks, lines)
+        for heir, blob in heirs.items()
+        if (then.blob, blob) in diffs
+    }
+    if not fates:
+        return facts | {"at_head": None if heirs else "the file is gone"}, {"later_changes": []}
+    heir = min(fates, key=lambda each: fates[each].disturbance)
+    now, disturbance = fates[heir]
+    place = f"{heir}:{now.start + 1}" + f"-{now.stop}" * (len(now) > 1)
+    changed = f"changed or moved; in their place is {place}" if now else "removed or moved"
+    numbers = trace_lines(database, ledger.commit_of("HEAD"), heir, now) if disturbance else []
     changes = database.records("show/lines.changes", numbers=numbers)
     held = database.column("show/lines.among_ancestors", commit=then.commit, hashes=[each["hash"] for each in changes])
-    return unknown | {"at_head": fate}, {"later_changes": [each for each in changes if each["hash"] not in held]}
+    later = [each for each in changes if each["hash"] not in held]
+    return facts | {"at_head": changed if disturbance else f"the same, at {place}"}, {"later_changes": later}

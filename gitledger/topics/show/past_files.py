@@ -44,10 +44,9 @@ def explain_past_file(ledger: Questions, path: str, then: Past) -> tuple[Facts, 
     remarks = ["The repository lacks its content."] * (content is None)
     if text and len(text) > _LONGEST_TEXT:
         remarks.append(f"This is only the start of its text. Add :LINE, or see all with `git show {then.blob[:12]}`.")
-    [(at_head, _)] = ledger.database.rows("show/past_file.at_head", **place) or [(None, None)]
-    own = {"as_of": then.commit, "blob": then.blob, "line_count": line_count, "path_at_head": at_head, "text": text}
-    own["is_absent_from_head"] = at_head is None
-    return facts | own, parts, remarks
+    heirs = ledger.database.column("show/past_file.at_head", **place)
+    own = {"as_of": then.commit, "blob": then.blob, "line_count": line_count, "text": text}
+    return facts | own | {"is_absent_from_head": not heirs, "paths_at_head": heirs}, parts, remarks
 
 
 def as_excerpt(content: bytes) -> str:
