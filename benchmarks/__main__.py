@@ -11,6 +11,7 @@ from benchmarks import (
     changelogs,
     daemon,
     deep,
+    diffs,
     extremes,
     following,
     growth,
@@ -31,6 +32,7 @@ _USUAL = [
     *(reading.startup, reading.questions, reading.views, reading.export, hunting.review, hunting.search),
     *(daemon.update, daemon.latency, following.delivery, following.changes, following.work_tree),
     *(deep.blame, deep.lines, deep.lines_latency, deep.affected, deep.suspects, deep.patches, deep.functions_ast),
+    *(diffs.line_counts, diffs.diffs),
     *(page.report, growth.growth, growth.new_tag, review_growth.review_growth, answers.answers),
 ]
 _ONLY_WHEN_NAMED = [
@@ -38,6 +40,8 @@ _ONLY_WHEN_NAMED = [
     extremes.million,
     deep.functions,
     deep.complexity,
+    diffs.changed_lines,
+    change_metrics.kamei,
     workspaces.workspace,
     changelogs.changelogs,
 ]

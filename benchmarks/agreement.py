@@ -1,29 +1,35 @@
 """Does the ledger say what git says? This reads git's output on its own, and shares no code with the indexer."""
 
+import io
 import os
 import re
 import subprocess
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from subprocess import PIPE
 
 from gitledger import Ledger
 
 _REFS = ("--branches", "--remotes", "--tags", "--ignore-missing", "HEAD")
 _COUNTS = re.compile(rb"(-|\d+)\t(-|\d+)\t(.*)", re.DOTALL)
+_RAW = re.compile(rb"^:(\d+) (\d+) (\w+) (\w+) ", re.MULTILINE)
+_BOTH_SIDES = "select distinct old_blob, blob, old_line_count, line_count from file_changes"
 
 
 def disagreements(ledger: Ledger) -> list[str]:
-    """Compare the commits with `git rev-list`, and their files with `git log --raw --numstat -M`."""
+    """Compare the commits with `git rev-list`, their files with `git log --raw --numstat -M`, and the blobs' lines."""
     git_dir = ledger.repository.git_dir
     questions = {
         "select hash, parents from commits": [
             (line.split()[0], line.split()[1:])
-            for line in _git(git_dir, "rev-list", "--parents", *_REFS).decode().splitlines()
+            for line in plain_git(git_dir, "rev-list", "--parents", *_REFS).decode().splitlines()
         ],
         "select hash from commits where on_head": [
-            (commit,) for commit in _git(git_dir, "rev-list", "--ignore-missing", "HEAD").decode().split()
+            (commit,) for commit in plain_git(git_dir, "rev-list", "--ignore-missing", "HEAD").decode().split()
         ],
         "select hash, path, old_path, additions, deletions from file_changes": list(_file_changes(git_dir)),
+        _BOTH_SIDES: list(_line_counts(git_dir)),
     }
     found = []
     with ledger.connect() as connection:
@@ -37,7 +43,7 @@ def disagreements(ledger: Ledger) -> list[str]:
 
 
 def _file_changes(git_dir: Path) -> Iterator[tuple[object, ...]]:
-    output = _git(git_dir, "log", "--raw", "--numstat", "-M", "-l7000", "-z", "--format=%H", *_REFS)
+    output = plain_git(git_dir, "log", "--raw", "--numstat", "-M", "-l7000", "-z", "--format=%H", *_REFS)
     fields = iter(output.split(b"\0"))
     commit = ""
     for field in fields:
@@ -51,11 +57,28 @@ def _file_changes(git_dir: Path) -> Iterator[tuple[object, ...]]:
             commit = field.decode().strip()
 
 
+def _line_counts(git_dir: Path) -> Iterator[tuple[object, ...]]:
+    changes = set(_RAW.findall(plain_git(git_dir, "log", "--raw", "--no-abbrev", "-M", "-l7000", "--format=", *_REFS)))
+    with subprocess.Popen(["git", "cat-file", "--batch"], cwd=git_dir, stdin=PIPE, stdout=PIPE) as git:
+
+        @cache
+        def count(blob: str) -> int | None:
+            git.stdin.write(f"{blob}\n".encode())
+            git.stdin.flush()
+            content = git.stdout.read(int(git.stdout.readline().split()[-1]) + 1)[:-1]
+            return None if b"\0" in content[:8000] else len(io.BytesIO(content).readlines())
+
+        for *modes, old, new in changes:
+            blobs = [blob.decode() if blob.strip(b"0") else None for blob in (old, new)]
+            is_text = b"160000" not in modes and None not in map(count, filter(None, blobs))
+            yield (*blobs, *(count(blob) if blob and is_text else None for blob in blobs))
+
+
 def _path(raw: bytes) -> str:
     return raw.decode(errors="backslashreplace")
 
 
-def _git(git_dir: Path, *arguments: str) -> bytes:
+def plain_git(git_dir: Path, *arguments: str) -> bytes:
     """Run as in a bare clone, where today's .gitattributes has no say."""
     environment = os.environ | {"GIT_INDEX_FILE": str(git_dir / "no-index")}
     return subprocess.check_output(["git", "--bare", *arguments], cwd=git_dir, env=environment)

@@ -17,8 +17,8 @@ _A_FIXED_NAME = """
     order by date desc limit 1"""
 _A_BUSY_LINE = "select path || ':' || (max(start_line) // 2 + 1) from blame where path = ? group by path"
 # The file need not grow, because it has free blocks. Each has a quarter of a MiB.
-_SIZE_OF_WORDS = """select count(distinct block) / 4
-    from (select unnest([block_id] || additional_block_ids) as block from pragma_storage_info('raw.changed_words'))"""
+_SIZE_OF_A_TABLE = """select count(distinct block) / 4
+    from (select unnest([block_id] || additional_block_ids) as block from pragma_storage_info('{}'))"""
 _MANY_FILES = 10_000
 
 
@@ -37,13 +37,12 @@ def review(repo: Path, rounds: int) -> None:
 def search(repo: Path, rounds: int) -> None:
     """Search for the subject of the newest fix that has a name in it, and for that name. Show a line of a busy file."""
     (ledger := Ledger(repo)).update(without=["words"])
-    [(sentence, name)] = list(ledger.sql(_A_FIXED_NAME).rows) or [("fix the crash", "line")]
+    sentence, name = fixed_name(ledger)
     _against_a_trivial_query(repo, rounds, "search of a sentence", "search", sentence)
     with_words = partial(first_index, repo, "--with", "words")
     report_ratio("first index with words / without", *medians(rounds, with_words, partial(first_index, repo)))
     ledger.update(layers=["words"])
-    [(megabytes,)] = ledger.sql(_SIZE_OF_WORDS).rows
-    report("MiB that words takes in the ledger", megabytes)
+    report("MiB that words takes in the ledger", size_in_the_ledger(ledger, "raw.changed_words"))
     commands = [*GITLEDGER, "search", "-C", repo, "-S", name], ["git", "-C", repo, "log", "-M", "-S", name]
     report_ratio(
         f"search -S {name[:20]} / git log -S", *medians(rounds, *(partial(seconds, each) for each in commands))
@@ -54,6 +53,17 @@ def search(repo: Path, rounds: int) -> None:
         [(line,)] = connection.execute(_A_BUSY_LINE, [path]).fetchall()
     _against_a_trivial_query(repo, rounds, f"show {line}", "show", line)
     ledger.update(without=["lines"])
+
+
+def fixed_name(ledger: Ledger) -> tuple[str, str]:
+    """Return the subject of the newest fix that has a name in it, and that name."""
+    return next(iter(ledger.sql(_A_FIXED_NAME).rows), ("fix the crash", "line"))
+
+
+def size_in_the_ledger(ledger: Ledger, table: str) -> float:
+    """Return a table's size in MiB."""
+    [(megabytes,)] = ledger.sql(_SIZE_OF_A_TABLE.format(table)).rows
+    return megabytes
 
 
 def _against_a_trivial_query(repo: Path, rounds: int, what: str, command: str, argument: str) -> None:

@@ -8,14 +8,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import psutil
-
 from benchmarks.agreement import disagreements
-from benchmarks.measure import IMPORT_DUCKDB, first_index, medians, peak_megabytes, report, report_ratio, seconds
+from benchmarks.measure import (
+    IMPORT_DUCKDB,
+    first_index,
+    medians,
+    output_and_memory,
+    peak_megabytes,
+    report,
+    report_ratio,
+    seconds,
+)
 from benchmarks.repositories import commit_count, generate, scratch_copy
 from benchmarks.trials import GITLEDGER
 from gitledger import Ledger
@@ -54,19 +60,13 @@ def steps(repo: Path, _rounds: int) -> None:
     log = seconds(["git", "-C", repo, "log", "--all", "--raw", "--numstat", "-M"])
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "benchmarks.steps", "index", "-C", repo, "--db", Path(folder, "ledger.duckdb")]
-        with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            peak = 0
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    family = [process, *process.children()]
-                    peak = max(peak, sum(each.memory_info().rss for each in family if each.name() != "git"))
-                time.sleep(0.05)
-            used = json.loads(process.stdout.read().splitlines()[-1])
+        output, megabytes = output_and_memory(command)
+    used = json.loads(output.splitlines()[-1])
     for step, cpu in used.items():
         report(f"CPU seconds: {step}", cpu)
     own = sum(cpu for step, cpu in used.items() if step not in ("git", "workers"))
     report_ratio("CPU of the command's own process / git log", own, log)
-    report("peak MB of all its processes together, git aside", peak / 2**20)
+    report("peak MB of all its processes together, git aside", megabytes)
 
 
 def small(_repo: Path, rounds: int) -> None:

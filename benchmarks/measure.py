@@ -8,8 +8,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from benchmarks.trials import GITLEDGER
 
@@ -70,6 +73,18 @@ def peak_megabytes(*arguments: str | Path) -> float:
     command = ["sh", "-c", '"$@"; exit $?', "sh", sys.executable, "-c", _WITH_PEAK_MEMORY, *arguments]
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return int(done.stderr.split()[-1]) / _PEAK_UNITS_IN_A_MEGABYTE
+
+
+def output_and_memory(command: Command) -> tuple[str, float]:
+    """Return what a command prints, and the most megabytes that it and its workers hold together, git aside."""
+    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        peak = 0
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children()]
+                peak = max(peak, sum(each.memory_info().rss for each in family if each.name() != "git"))
+            time.sleep(0.05)
+        return process.stdout.read(), peak / 2**20
 
 
 def first_index(repo: Path, *options: str | Path) -> float:

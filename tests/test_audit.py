@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.answers import LAWS, audit, bugs, copies, counts, doors, hunting, verdicts
+from benchmarks.answers import LAWS, audit, bugs, copies, counts, diffs, doors, hunting, plans, verdicts
 from gitledger import Ledger, sqlfiles
 from gitledger.topics.notes import entries
 from tests.support import Repo, edited, lines, task
@@ -91,9 +91,17 @@ def test_the_law_of_affected_releases_builds_the_layer_that_it_reads(repo):
         (counts.commits_are_those_of_git, "show/commit.files", "order by", "and false order by"),
         (verdicts.a_commit_has_one_verdict, "report/history.fixes", "order by", "where confidence < 0.9 order by"),
         (verdicts.security_fixes_are_fixes, "fixes/queries.candidates", "(is_security or", "(true or"),
-        (hunting.strings_are_found_as_by_git, "search/strings.candidates", "or contains(", "or not contains("),
+        (hunting.strings_are_found_as_by_git, "search/pickaxe.with_words", "or contains(", "or not contains("),
+        (hunting.regexes_are_found_as_by_git, "search/pickaxe.matching_files", "where is_doubtful or", "where not"),
+        (diffs.a_past_line_is_shown_as_it_was, "show/lines.writers", "unnest($origins::integer[])", "40"),
+        (
+            plans.the_lasting_period_is_the_state,
+            "entities/queries.board_now",
+            "(attributes)\n",
+            "(attributes) replace ('done' as state)\n",
+        ),
         (hunting.a_review_knows_only_its_base, "review/queries.files", "from counts", "from counts where false"),
-        (hunting.a_lines_history_starts_with_its_writer, "show/lines.writers", "true_origin as number", "1 as number"),
+        (hunting.a_lines_history_starts_with_its_writer, "show/lines.runs", "select true_origin", "select 1"),
     ],
 )
 def test_a_law_finds_a_wrong_statement(history, monkeypatch, law, statement, old, new):

@@ -12,7 +12,7 @@ from attrs import asdict
 
 from gitledger import Config, Workspace
 from gitledger.cli import load_commands
-from tests.support import HOUR, ROOT, START, lines, task
+from tests.support import HOUR, ROOT, START, Repo, lines, task
 from tests.view_reference import view_reference
 
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
@@ -34,6 +34,10 @@ ANSWERS = {
     "What did a force-push or a reset throw away?": [("now", name, "Oops", "Oops") for name in ("HEAD", "main")],
     "Which files break most often?": [(CODE, 5, 6, 0.83), (TEST, 5, 6, 0.83)],
     "Which functions do the fixes touch?": [(CODE, "login", 5, 6)],
+    "How large are pull requests, and how long do they take?": [(2023, 1, 13.0, 3.0, 1.0)],
+    "How did a file grow?": [
+        (f"hour {hour}", CODE, count) for hour, count in zip((3, 5, 6, 7, 8, 9), range(10, 16), strict=True)
+    ],
     "What changes together with what?": [(CODE, TEST, 6, 1.0), (TEST, CODE, 6, 1.0)],
     "Which fixes would make a repair benchmark?": [
         (fix, parent, [CODE], [TEST], fix) for parent, fix in pairwise([MERGED, *CASES])
@@ -48,10 +52,46 @@ ANSWERS = {
     "When did each task become done, who did it, and how long was it blocked?": [("WORK-134", "hour 4", "Ada", 0.1)],
     "How is a milestone burning down?": [("2023-11-14", 2, 0), ("2023-11-15", 1, 1)],
     "What is the cycle time, from the start of work to done?": [("task", 1, 0.13)],
-    "Which tasks have gone stale?": [("WORK-135", "Log out", "review", "hour 1", "hour 1")],
+    "Which tasks have gone stale?": [("WORK-135", "Log out", "active", "hour 1", "hour 1")],
     "Who works on several repositories?": [("Ada", ["api", "web"], 10)],
     "Which repositories have fixes that no release holds yet?": [("api", 5, "hour 5"), ("web", 5, "hour 5")],
 }
+FIRST, SECOND, MENDED = "Start", "feat: count twice", "fix: count once"
+# The same for the recipes that need the second history, in which a day passes with each commit.
+ANSWERS_ON_RELEASES = {
+    "What are the four DORA measures?": [(2023, 3, 0.0, 0.33, 1.0)],
+    "Which versions of a dependency did we use?": [
+        ("hour 24", "requirements.txt", "2.31.0", FIRST),
+        ("hour 48", "requirements.txt", "2.32", SECOND),
+    ],
+    "How did a function's complexity change?": [("hour 24", 1, 2, 1), ("hour 48", 1, 3, 3), ("hour 72", 1, 3, 2)],
+    "What are Kamei's fourteen change metrics?": [
+        # hash, date, ns, nd, nf, entropy, la, ld, lt, fix, ndev, age, nuc, exp, rexp, sexp, is_buggy
+        (FIRST, "hour 24", 2, 2, 2, 1.0, 4, 0, 0, False, 0, 0.0, 0, 0, 0.0, 0, False),
+        (SECOND, "hour 48", 2, 2, 2, pytest.approx(0.918, abs=0.001), 2, 1, 4, False, 1, 1.0, 1, 0, 0.0, 0, True),
+        (MENDED, "hour 72", 1, 1, 1, 0.0, 1, 1, 3, True, 2, 1.0, 1, 1, 1.0, 1, False),
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def releasing(tmp_path_factory):
+    """Three releases: the second has a bug and a newer dependency, and the third the fix."""
+    repo = Repo.create(tmp_path_factory.mktemp("releasing") / "repo")
+    steps = [
+        (FIRST, "Ada", "", "2.31.0"),
+        (SECOND, "Bo", "    total = count or count or 2\n", "2.32"),
+        (MENDED, "Ada", "    total = count or 2\n", "2.32"),
+    ]
+    for number, (subject, author, line, version) in enumerate(steps):
+        repo.clock += 23 * HOUR
+        requirements = f"requests=={version}\nrequests-mock==1.0\n"
+        repo.commit(
+            subject, {CODE: f"def login():\n{line}    return total\n", "requirements.txt": requirements}, author
+        )
+        repo.git("tag", f"v1.{number}.0")
+    repo.ledger.update(layers=["lines", "functions", "diffs"])
+    return repo
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +120,7 @@ def story(shared_repo):
     for number in range(1, 6):
         repo.commit(f"fix(auth): case {number}\n\nFixes: {built}", code(number))
     repo.commit("Oops")
-    repo.ledger.update(layers=["lines", "functions"])
+    repo.ledger.update(layers=["lines", "functions", "diffs"])
     repo.git("reset", "--hard", "HEAD~1")
     repo.branch("unmerged")
     repo.commit("fix: pending")
@@ -99,7 +139,8 @@ def workspace(story, tmp_path_factory):
 
 
 @pytest.mark.parametrize("question", RECIPES)
-def test_recipes_give_the_right_answers(story, workspace, question):
+def test_recipes_give_the_right_answers(story, releasing, workspace, question):
+    story = releasing if question in ANSWERS_ON_RELEASES else story
     subjects = dict(story.rows("select hash, subject from raw.commits"))
 
     def readable(value):
@@ -115,7 +156,14 @@ def test_recipes_give_the_right_answers(story, workspace, question):
     is_across_repositories = COOKBOOK.index(question) > COOKBOOK.index("## Several repositories")
     with (workspace if is_across_repositories else story.ledger).connect() as connection:
         rows = connection.execute(RECIPES[question]).fetchall()
-    assert sorted(tuple(map(readable, row)) for row in rows) == ANSWERS[question]
+    assert sorted(tuple(map(readable, row)) for row in rows) == (ANSWERS | ANSWERS_ON_RELEASES)[question]
+
+
+def test_the_change_metrics_are_written_as_one_file(releasing, tmp_path):
+    releasing.run(
+        "export", "--query", RECIPES["What are Kamei's fourteen change metrics?"], "-o", tmp_path / "k.parquet"
+    )
+    assert duckdb.read_parquet(str(tmp_path / "k.parquet")).shape == (3, 2 + 14 + 1)
 
 
 def test_no_recipe_is_missed():
@@ -133,6 +181,16 @@ def test_each_view_reads_its_own_ledger_when_attached(story):
         for each in story.ledger.schema():
             assert connection.execute(f"describe other.{each.view}").fetchall()
         assert connection.sql("select count(*) from other.fixes").fetchall() == [(6,)]
+
+
+@pytest.mark.parametrize("name", ["other", '"My ledger"'])
+@pytest.mark.parametrize("call", ["commits_between('v1.0', 'HEAD')", "entities_at(now())", "matching_commits('case')"])
+def test_each_macro_reads_its_own_ledger_when_attached(story, name, call):
+    assert (expected := story.rows(f"from main.{call} order by 1 -- as in wrong.{call}"))
+    with duckdb.connect() as connection:
+        connection.execute(f"attach '{story.ledger.path}' as {name} (read_only)").fetchall()
+        assert connection.execute(f"from {name}.{call} order by 1").fetchall() == expected
+        assert connection.sql(f"from {name}.main.{call.upper().replace('V1', 'v1')}").order("1").fetchall() == expected
 
 
 def test_the_view_reference_is_current(story):

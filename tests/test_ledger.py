@@ -67,7 +67,9 @@ def test_ranges(story):
 )
 def test_a_record_has_the_columns_of_its_view(story, view, record):
     assert view in [each.view for each in story.ledger.schema()]
-    assert [each.column for each in story.ledger.columns(view.upper())] == list(fields_dict(record))
+    of_the_widest_net = ["is_fix", "fix_chance", "reverts"] * (view == "fixes")
+    columns = [each.column for each in story.ledger.columns(view.upper())]
+    assert columns + of_the_widest_net == list(fields_dict(record))
 
 
 def test_status(story, unindexed_repo):

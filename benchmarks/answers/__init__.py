@@ -6,7 +6,7 @@ A law takes a `Sample`, and yields one `Comparison` for each thing that it looks
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.answers import bugs, copies, counts, doors, hunting, plans, releases, verdicts
+from benchmarks.answers import bugs, copies, counts, diffs, doors, hunting, plans, releases, verdicts
 from benchmarks.answers.sample import Law, Sample
 from gitledger import Ledger
 from gitledger.render.values import printable
@@ -17,6 +17,10 @@ LAWS: list[Law] = [
     counts.counts_equal_lists_and_views,
     counts.keys_tell_rows_apart,
     counts.commits_are_those_of_git,
+    diffs.changed_lines_add_up,
+    diffs.lines_are_those_of_the_blobs,
+    diffs.a_past_line_is_shown_as_it_was,
+    diffs.a_pull_request_has_what_its_merge_brought,
     releases.releases_bring_gits_range,
     releases.changed_source_has_notes,
     bugs.affected_releases_are_gits,
@@ -25,11 +29,14 @@ LAWS: list[Law] = [
     verdicts.a_commit_has_one_verdict,
     verdicts.security_fixes_are_fixes,
     verdicts.chances_agree_with_verdicts,
+    verdicts.the_widest_net_holds_the_fixes,
     hunting.suspects_come_before_their_fixes,
     hunting.a_review_knows_only_its_base,
     hunting.strings_are_found_as_by_git,
+    hunting.regexes_are_found_as_by_git,
     hunting.a_lines_history_starts_with_its_writer,
     plans.what_was_never_begun_is_not_built,
+    plans.the_lasting_period_is_the_state,
     plans.features_have_names,
     plans.a_renamed_file_splits_no_function,
     doors.every_door_says_the_same,

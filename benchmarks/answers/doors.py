@@ -50,6 +50,9 @@ def _questions(sample: Sample) -> Iterator[Question]:
     ledger = sample.ledger
     yield Question("schema", {"view": "fixes"}, ledger.columns("fixes"))
     yield Question("fixes", {"limit": _ROWS, "confidence": 0.5}, ledger.fixes(confidence=0.5, limit=_ROWS))
+    yield Question("fixes", {"limit": _ROWS, "all": True}, ledger.fixes(everything=True, limit=_ROWS))
+    yield Question("search", {"regex": "[0-9] =", "limit": 2}, [ledger.search_regex("[0-9] =", limit=2)])
+    yield Question("history", {"state": "done", "limit": _ROWS}, ledger.history(state="done", limit=_ROWS)[::-1])
     yield Question("features", {"max_commits": 200}, features := ledger.features(max_commits=200))
     yield Question("history", {"limit": _ROWS}, ledger.history(limit=_ROWS)[::-1])
     yield Question("events", {"limit": _ROWS}, ledger.events(limit=_ROWS))
@@ -61,7 +64,7 @@ def _questions(sample: Sample) -> Iterator[Question]:
         yield Question("search", {"text": (text := fix.subject.lstrip("-"))}, [ledger.search(text)])
     things += sample.column("select 'person:' || mode(person) from commits")
     for (path,) in sample.rows("select path from hotspots limit 1"):
-        things += [f"file:{path}", f"lines:{path}:1"]
+        things += [f"file:{path}", f"lines:{path}:1", f"HEAD:{path}", f"HEAD:{path}:1"]
         yield Question("fixes", {"path": path, "limit": _ROWS}, ledger.fixes(path=path, limit=_ROWS))
     for name in (each.feature for each in features[:1]):
         things.append(f"feature:{name}")

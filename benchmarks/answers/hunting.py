@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import cycle
 
+from benchmarks.agreement import plain_git
 from benchmarks.answers.sample import Comparison, Sample
 from gitledger import Window
 
 _NAME = re.compile(r"^\+.*?\b([a-zA-Z]+_\w{2,}|[a-z]+[A-Z]\w{2,})", re.MULTILINE)
 _LINE = re.compile(r"^\+ *(\w.{8,60})", re.MULTILINE)
+_SHAPES = (r"\<{}\>", r"^[[:space:]]*{}", r"{}\W|[0-9]{{9}}$", r"\w+\s+{}")
 _SEARCHED_COMMITS = 1500
 _SMALL_FIXES = """
     select hash from fixes
@@ -17,7 +20,24 @@ _SMALL_FIXES = """
 
 
 def strings_are_found_as_by_git(sample: Sample) -> Iterator[Comparison]:
-    """`search -S` gives the commits of `git log -M -S`. Git's pass is slow, so it covers the newest commits only."""
+    """`search -S` gives the commits of `git log -M -S`."""
+    for span, name in _things_to_search(sample):
+        ours = sample.ledger.search_string(name, Window(range=span)).commits
+        theirs = sample.git("log", "-M", f"-S{name}", "--format=%H", span).split()
+        yield f"-S {name}", {"search": {each.hash for each in ours}, "git": set(theirs)}
+
+
+def regexes_are_found_as_by_git(sample: Sample) -> Iterator[Comparison]:
+    """`search -G` gives the commits of `git log -M -G`. Today's `.gitattributes` has no say in either."""
+    for (span, text), shape in zip(_things_to_search(sample), cycle(_SHAPES), strict=False):
+        regex = shape.format(re.sub(r"\W", ".", text[:20]))
+        ours = sample.ledger.search_regex(regex, Window(range=span)).commits
+        theirs = plain_git(sample.ledger.repository.git_dir, "log", "-M", f"-G{regex}", "--format=%H", span)
+        yield f"-G {regex}", {"search": {each.hash for each in ours}, "git": set(theirs.decode().split())}
+
+
+def _things_to_search(sample: Sample) -> Iterator[tuple[str, str]]:
+    """Yield names and lines that fixes add, each with a range of the newest commits, because git's pass is slow."""
     if sample.column("from problems where kind = 'missing_object' limit 1"):
         return  # Git would give up.
     start = sample.git("rev-list", "--first-parent", f"-{_SEARCHED_COMMITS}", "HEAD").split()[-1]
@@ -25,10 +45,7 @@ def strings_are_found_as_by_git(sample: Sample) -> Iterator[Comparison]:
         start = sample.git("rev-list", "--first-parent", f"-{_SEARCHED_COMMITS // 4}", "HEAD").split()[-1]
     for (fix,) in sample.pick(_SMALL_FIXES):
         patch = sample.git("show", "--format=", fix)
-        for name in _NAME.findall(patch)[:1] + _LINE.findall(patch)[:1]:
-            ours = sample.ledger.search_string(name, Window(range=f"{start}..HEAD")).commits
-            theirs = sample.git("log", "-M", f"-S{name}", "--format=%H", f"{start}..HEAD").split()
-            yield f"-S {name}", {"search": {each.hash for each in ours}, "git": set(theirs)}
+        yield from ((f"{start}..HEAD", text) for text in _NAME.findall(patch)[:1] + _LINE.findall(patch)[:1])
 
 
 def a_lines_history_starts_with_its_writer(sample: Sample) -> Iterator[Comparison]:

@@ -1,6 +1,7 @@
 """The laws of tasks, features and functions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from benchmarks.answers.sample import Comparison, Sample
@@ -16,6 +17,12 @@ _KEYS_OF_ONE_FUNCTION = """
     join file_history using (hash, path)
     group by file_key, name
     having count(distinct path) > 1 and count(*) filter (own.change != 'modified') <= 1"""
+_STATES = {
+    "state_periods": "state_periods where left_at is null",
+    "entities": "entities where state is not null",
+    "entities_at": "entities_at('infinity') where state is not null",
+    "events": "raw.entity_states",
+}
 _MOST_COMMITS_TO_PARSE = 3000
 
 
@@ -24,6 +31,17 @@ def what_was_never_begun_is_not_built(sample: Sample) -> Iterator[Comparison]:
     built = set(sample.column("select entity_key from entity_commits where relation = 'built'"))
     found = {name for key, name in sample.rows(_NEVER_BEGUN) if key in built}
     yield "the tasks that were never begun and are built", {"entity_commits": found, "the timelines": set()}
+
+
+def the_lasting_period_is_the_state(sample: Sample) -> Iterator[Comparison]:
+    """An entity's lasting period is its state, wherever that is given. Events go by what the last update stored."""
+    states = {name: set(sample.rows(f"select entity_key, state from {source}")) for name, source in _STATES.items()}
+    board = {(each.entity_key, each.state) for each in sample.ledger.board() if each.state}
+    yield "the states", states | {"board": board}
+    last_day = "select state, sum(entity_count) from entity_flow where day = $day and state is not null group by all"
+    day = sample.column("select max(make_timestamp(epoch_us(since))::date) from staging.line")[0]
+    counts = Counter(state for _, state in board)
+    yield "how many have each state", {"entity_flow": set(sample.rows(last_day, day=day)), "board": set(counts.items())}
 
 
 def features_have_names(sample: Sample) -> Iterator[Comparison]:

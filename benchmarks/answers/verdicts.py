@@ -10,6 +10,9 @@ from gitledger.report.content import gather
 
 _CVE = re.compile(r"\bCVE-20\d\d-\d+\b")
 
+_LIKELY_OR_REVERTING = """
+    select hash from classifications where fix_chance >= 0.2 union select hash from fix_links where kind = 'reverts'"""
+
 
 def a_commit_has_one_verdict(sample: Sample) -> Iterator[Comparison]:
     """The view, `fixes`, `show`, `notes` and the report agree on which commits are fixes, and on how sure that is."""
@@ -77,3 +80,11 @@ def _verdicts_in(entry: NoteEntry, where: str, fixes: dict[str, float]) -> Itera
     yield f"the fixes of {where}", {"notes": entry.fixes, "fixes": own_fixes}
     if entry.section not in ("security", "breaking") and len(own_fixes) in (0, len(entry.hashes)):
         yield f"whether {where} is a fix", {"notes": entry.section == "fix", "fixes": bool(own_fixes)}
+
+
+def the_widest_net_holds_the_fixes(sample: Sample) -> Iterator[Comparison]:
+    """`fixes --all` has each fix as `fixes` has it, each commit with a chance from 0.2, and each revert."""
+    netted = sample.ledger.fixes(everything=True)
+    yield "the fixes", {"--all": [each for each in netted if each.is_fix], "fixes": sample.ledger.fixes()}
+    wanted = set(sample.column(_LIKELY_OR_REVERTING))
+    yield "the others", {"--all": wanted.intersection(each.hash for each in netted), "the views": wanted}

@@ -20,20 +20,20 @@ from gitledger.git.sealed import SealedGit
 
 FilePatches = list[tuple[Entry, bytes]]
 
-_OPTIONS = ("--no-commit-id", "-z", "-M", "--raw", "--binary", "--full-index")
-_INDEX_LINE = re.compile(rb"\nindex \w+\.\.(\w+).*\n")
+_OPTIONS = ("--no-commit-id", "-z", "-M", "--raw", "--binary")
+_INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)(.*)\n")
 _BYTES_PER_LINE = 52
 _log = logging.getLogger(__name__)
 
 
 def read_whole_patches(
-    git: SealedGit, commits: Sequence[tuple[str, str | None]]
+    git: SealedGit, commits: Sequence[tuple[str, str | None]], *, with_full_ids: bool = True
 ) -> Generator[FilePatches | None, None, None]:
     """Yield the patches of each commit against the parent given with it, or None if an object is missing."""
     unread = deque(" ".join(filter(None, commit)) for commit in commits)
     while unread:
         try:
-            with diff_tree(git, list(unread), *_OPTIONS) as scanner:
+            with diff_tree(git, list(unread), *_OPTIONS, *["--full-index"] * with_full_ids) as scanner:
                 while unread:
                     yield _read_commit(scanner)
                     unread.popleft()
@@ -44,19 +44,26 @@ def read_whole_patches(
             yield None
 
 
-def as_text(patch: bytes, blobs: BlobReader) -> str:
+def as_text(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
     """Decode a file's patch. One that is not UTF-8 becomes a binary patch, which is plain ASCII."""
     try:
         return patch.decode()
     except UnicodeDecodeError:
-        return as_binary(patch, blobs)
+        return as_binary(entry, patch, blobs)
 
 
-def as_binary(patch: bytes, blobs: BlobReader) -> str:
+def as_binary(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
     """Return a patch that does the same to a file, by giving all of its new content in base 85."""
     index = next(_INDEX_LINE.finditer(patch))
-    content = blobs.read(index[1].decode(), sys.maxsize) or b""
-    return f"{patch[: index.end()].decode()}GIT binary patch\nliteral {len(content)}\n{_encode_binary(content)}\n"
+    # It needs the ids in full. Each half of a change of type lacks one side, which the entry has.
+    zeros = "0" * len(entry.blob or entry.old_blob or "")
+    old, new = (
+        blob if blob and short.strip(b"0") else zeros
+        for blob, short in ((entry.old_blob, index[1]), (entry.blob, index[2]))
+    )
+    header = f"{patch[: index.start()].decode()}\nindex {old}..{new}{index[3].decode()}\n"
+    content = blobs.read(new, sys.maxsize) or b""
+    return f"{header}GIT binary patch\nliteral {len(content)}\n{_encode_binary(content)}\n"
 
 
 def _read_commit(scanner: Scanner) -> FilePatches:

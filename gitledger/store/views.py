@@ -27,8 +27,11 @@ def install_views(database: Database, built_layers: Collection[str]) -> None:
     drop_views(database)
     database.run("store/schema.create_schemas")
     needs = {file: sqlfiles.needs(file) for file in sqlfiles.files_of_kind("rules", "steps", "views")}
-    for file in TopologicalSorter(needs).static_order():
-        database.script(fill_in_constants(sqlfiles.read(file), lambda value: value.replace("'", "''")))
+    files = TopologicalSorter(needs).static_order()
+    scripts = [fill_in_constants(sqlfiles.read(file), lambda value: value.replace("'", "''")) for file in files]
+    for script in scripts:
+        database.script(script)
+    _redefine_public_macros(database, "".join(scripts))
     _finish(database, list(map(sqlfiles.read, sqlfiles.files_of_kind("views"))), built_layers)
 
 
@@ -41,13 +44,13 @@ def reinstall_deep_views(database: Database, built_layers: Collection[str]) -> N
 
 def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> None:
     """Tie the public macros to this ledger as it is now. The file of `commits_between` says why."""
-    [(stamp, entity_stamp)] = database.rows("store/schema.stamp")
+    [(stamp, entity_stamp, scripts)] = database.rows("store/schema.stamp")
     stamps = {"overview/views/commits_between": stamp, "search/views/matching_commits": stamp}
     if entity_stamp or may_have_lost_entities:  # Defining it takes a twentieth of a small update.
         stamps["entities/views/entities_at"] = entity_stamp
     for file, value in stamps.items():
-        script = sqlfiles.read(file).replace("/* stamp */ 0", str(value))
-        database.script(script + "".join(_comment_statements(script, {})))
+        script = scripts[file.rpartition("/")[2]].replace("/* stamp */ 0", str(value))
+        database.script(script + "".join(_comment_statements(sqlfiles.read(file), {})))
 
 
 def unbuilt_views(built_layers: Collection[str]) -> dict[str, str]:
@@ -70,6 +73,21 @@ def key_of(view: str) -> list[str]:
 def layer_missed_by(error: Exception) -> str | None:
     """Return the deep layer whose absence made a query fail, if that was the cause."""
     return next((layer for layer in catalog.DEEP_LAYERS if _NOT_BUILT.format(layer=layer) in str(error)), None)
+
+
+def _redefine_public_macros(database: Database, definitions: str) -> None:
+    """Let the public macros answer from an attached ledger too, and keep their statements for `stamp_macros`."""
+    from gitledger.store.attached_macros import define_for_attaching, read_macros  # Few updates need it.
+
+    macros, entries = read_macros(definitions), []
+    views = {name for kind, name in sqlfiles.DEFINITION.findall(definitions) if kind == "view"}
+    for name in (name for name in macros if "." not in name):
+        nulls = ", ".join(["null::varchar"] * len(macros[name].parameters))
+        described = database.ask(sqlfiles.query("store/attached_macros.columns").format(name=name, nulls=nulls))
+        script = define_for_attaching(name, macros, views, {column: kind for column, kind, *_ in described.rows})
+        database.script(script)
+        entries.append(f"{as_literal(name)}: {as_literal(script)}")
+    database.run_template("store/attached_macros.keep", {"scripts": ", ".join(entries)})
 
 
 def _deep_views() -> Iterator[tuple[str, str]]:

@@ -10,7 +10,7 @@ from gitledger.git.repository import is_indexed
 from gitledger.records import Event, RefEvent
 from gitledger.store.database import Database
 from gitledger.store.feed import events_after
-from gitledger.topics.events.commits import Standing, reached_among, read_standing, replay_commits
+from gitledger.topics.events.commits import CommitMoves, Standing, reached_among, read_standing, replay_commits
 from gitledger.topics.events.states import StateChange, States, as_states, compare_states, replay_states
 from gitledger.update.agenda import Agenda
 from gitledger.update.movement import Movement
@@ -82,10 +82,16 @@ class Announcer:
         yield from ({"kind": "commit_added", "hash": commit} for commit in commits.added)
         yield from self._landings(commits.landed)
         if changes := self._state_changes(movement):
-            setters = dict[str, str](self._database.rows(f"{_SQL}.state_setters", hashes=commits.landed))
+            setters = self._setters(changes, commits)
             for change in changes:
                 yield {"kind": "state_changed", "hash": setters.get(change.entity_key), **change._asdict()}
         yield from self._ref_moves(movement.refs)
+
+    def _setters(self, changes: Sequence[StateChange], commits: CommitMoves) -> dict[str, str]:
+        """Return the commit that changed each entity's state. Where only one has come, the slow question is spared."""
+        if len(commits.landed) == 1 and not commits.left:
+            return {change.entity_key: commits.landed[0] for change in changes}
+        return dict(self._database.rows(f"{_SQL}.state_setters", hashes=commits.landed) if commits.landed else ())
 
     def _landings(self, landed: list[str]) -> Iterator[_Fields]:
         is_security = dict[str, bool](self._database.rows(f"{_SQL}.fixes", hashes=landed) if landed else ())

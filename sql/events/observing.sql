@@ -49,15 +49,8 @@ insert into raw.entity_states from renewed_states where state is not null return
 select distinct unnest([path, old_path]) from raw.entity_versions where hash in (select unnest($hashes::varchar[]))
 
 -- name: state_setters
--- Of some commits, the last that set each entity's status. If none did, the last that did more than edit its text.
-select
-    entity_key,
-    arg_max(hash, (
-        kind in ('created', 'deleted') or list_contains([change.field for change in attribute_changes], 'status'),
-        kind in ('criteria', 'renamed'),
-        rank
-    ))
-from staging.entity_events
-join derived.commits using (hash)
+-- Of some commits, the last that changed each entity's state.
+select entity_key, arg_max(hash, (landing_rank, rank))
+from staging.state_entries
 where hash in (select unnest($hashes::varchar[]))
 group by entity_key

@@ -42,7 +42,7 @@ drop table {table}_reshaped
 create or replace view {view} as select {columns} where error('{message}')
 
 -- name: stamp
-select staging.stamp(), staging.entity_stamp()
+select staging.stamp(), staging.entity_stamp(), staging.public_macros()
 
 -- name: views
 select view_name as "view", comment as description

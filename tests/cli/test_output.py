@@ -93,6 +93,7 @@ def test_parquet_and_all(source, tmp_path):
         )
     source.run("export", "--all", "-o", tmp_path / "all", "--format", "parquet")
     deep = {"affected_releases", "blame", "ownership", "replaced_lines", "bug_origins", "function_changes", "functions"}
+    deep.add("diff_lines")
     assert {path.stem for path in (tmp_path / "all").iterdir()} == {
         each["view"] for each in source.json("schema")
     } - deep

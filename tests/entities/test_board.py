@@ -218,8 +218,9 @@ def test_entities_at_reads_only_its_own_ledger(plans, repo):
         connection.execute(
             f"attach '{plans.ledger.path}' as a (read_only); attach '{repo.ledger.path}' as b (read_only)"
         )
+        assert connection.execute("use a; from b.entities_at(now())").fetchall() == []
         with pytest.raises(duckdb.Error, match="first run USE"):
-            connection.execute("use a; from b.entities_at(now())").fetchall()
+            connection.execute("from a.entities_at(now()) union all from b.entities_at(now())").fetchall()
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,8 @@ def life(shared_repo):
 
 
 def test_views(life):
-    columns = "* exclude (entity_key, entity_id, created_at, updated_at, status_since), updated_at - created_at"
+    times = "created_at, updated_at, status_since, started_at, done_at"
+    columns = f"* exclude (entity_key, entity_id, {times}), updated_at - created_at"
     assert life.rows(f"select {columns} from entities where entity_id = 'T-1'") == [
         (
             "task",

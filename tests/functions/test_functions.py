@@ -125,7 +125,7 @@ def repo(deep_repo):
 
 
 def outline(path, source):
-    return ", ".join(" ".join(map(str, each)) for each in find_functions(grammar_of(path), source.encode()))
+    return ", ".join(" ".join(map(str, each[:3])) for each in find_functions(grammar_of(path), source.encode()))
 
 
 def function(name, size=4, value=0):

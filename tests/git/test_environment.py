@@ -131,8 +131,12 @@ def test_commits_between_never_answers_from_another_ledger(repo):
             connection.execute(f"attach '{each.ledger.path}' as {name} (read_only)")
         query = "select subject from b.commits_between('v1', 'HEAD') order by 1"
         assert connection.execute(f"use b; {query}").fetchall() == [("only in b",), ("shared",)]
+        assert connection.execute(f"use a; {query}").fetchall() == [("only in b",), ("shared",)]
+        with pytest.raises(duckdb.Error, match="cannot find its ledger"):
+            connection.execute("from a.commits_between('v1', 'HEAD'), b.commits_between('v1', 'HEAD')").fetchall()
+        connection.execute(f"create temporary view hidden as {query}")
         with pytest.raises(duckdb.Error, match="first run USE"):
-            connection.execute(f"use a; {query}").fetchall()
+            connection.execute("from hidden").fetchall()
 
 
 def test_leaving_refs_out_and_taking_them_in_again_moves_none(repo):

@@ -18,7 +18,7 @@ import psutil
 import pytest
 import typer
 from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters, stdio_client
+from mcp import Client, MCPError, StdioServerParameters, stdio_client
 
 from gitledger.cli import load_commands
 from gitledger.errors import QueryError
@@ -168,7 +168,6 @@ def test_calls_at_once_all_see_a_new_commit(agent, story):
         ("fixes", {"since": "soon"}, "since: give an age"),
         ("notes", {"subject": "a\0..b"}, "NUL"),
         ("board", {"where": [" =x"]}, "where: String should match"),
-        ("blame", {}, "there is no tool 'blame'"),
     ],
 )
 def test_an_error_has_a_cause_and_a_hint(agent, tool, arguments, cause):
@@ -176,6 +175,22 @@ def test_an_error_has_a_cause_and_a_hint(agent, tool, arguments, cause):
     assert text.startswith("error: ")
     assert cause in text
     assert "\nhint: " in text
+
+
+def test_a_patch_applies(repo):
+    repo.commit("Start", {"a.go": "\ta\r\n"})
+    repo.commit("Edit", {"a.go": "\ta\r\n\tb\n"})
+    with serving(repo.path) as agent:
+        answer = agent.ask("show", thing="HEAD", patch=True)
+    repo.git("apply", "--reverse", stdin=answer.encode())
+    assert (repo.path / "a.go").read_bytes() == b"\ta\r\n"
+
+
+def test_an_unknown_tool_is_an_error_of_the_protocol(agent):
+    with pytest.raises(MCPError, match="there is no tool 'blame'") as raised:
+        agent.ask("blame")
+    assert raised.value.code == -32602
+    assert agent.value("select 1") == 1
 
 
 def test_a_warning_reaches_the_answer(agent):

@@ -116,7 +116,7 @@ def test_filters_narrow_every_list(project):
 def test_bad_input_is_named(project):
     assert "nothing to search for" in project.run("search", "-", input=" \n", status=1).stderr
     assert "over 100,000 characters" in project.run("search", "-", input="a " * 10**6, status=1).stderr
-    assert "either TEXT or -S" in project.run("search", "a", "-S", "b", status=2).stderr
+    assert "one of TEXT, -S STRING and -G" in project.run("search", "a", "-S", "b", status=2).stderr
 
 
 def test_any_client_gets_the_commits_ranking(project):

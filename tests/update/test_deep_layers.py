@@ -102,7 +102,7 @@ def test_building_and_dropping_layers_leaves_the_views_as_a_rebuild_defines_them
 
 def test_an_unknown_layer_is_refused(later, repo):
     assert (
-        "The deep layers are lines, functions, words, lengths"
+        "The deep layers are lines, functions, words, diffs, lengths"
         in later.run(repo, "index", "--with", "commits", status=1).stderr
     )
     assert "both built and dropped" in later.run(repo, "index", "--with=lengths", "--without=lengths", status=1).stderr

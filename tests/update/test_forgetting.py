@@ -7,7 +7,7 @@ from tests.support import assert_equals_fresh_index, lines, stop_an_update, task
 from tests.traces import traces
 
 KEY = "hunter2Xq7Zk9"
-LAYERS = ["lines", "functions", "words"]
+LAYERS = ["lines", "functions", "words", "diffs"]
 BODY = lines(12, "    step")
 
 
@@ -28,7 +28,7 @@ def test_source_goes_as_soon_as_no_ref_reaches_it_and_is_read_again_if_it_comes_
     holders = {
         "raw.file_changes",
         "raw.changelog_entries",
-        *["raw.changed_words", "raw.function_changes"] * bool(layers),
+        *["raw.changed_words", "raw.function_changes", "raw.changed_lines"] * bool(layers),
     }
     assert traces(repo.ledger, KEY) >= holders
 
@@ -57,11 +57,25 @@ def test_a_rewrite_that_keeps_the_text_needs_no_copy_of_the_ledger_until_that_go
     assert traces(repo.ledger, KEY) == set()
 
 
-def test_a_layer_of_source_that_is_dropped_leaves_nothing(repo):
+def test_a_line_that_an_amend_takes_out_leaves_the_files(repo):
+    repo.commit()
+    repo.commit(files={"a.txt": f"one\nkey = {KEY}\n"})
+    repo.ledger.update(layers=["diffs"])
+    assert "raw.changed_lines" in traces(repo.ledger, KEY)
+    base = repo.ledger.path.resolve()
+    repo.write({"a.txt": "one\n"})
+    repo.git("commit", "--amend", "-am", "Without it")
+    repo.ledger.update()
+    assert traces(repo.ledger, KEY) == set()
+    assert not base.exists()
+
+
+@pytest.mark.parametrize("layer", ["words", "diffs"])
+def test_a_layer_of_source_that_is_dropped_leaves_nothing(repo, layer):
     repo.commit(files={"a.txt": f"{KEY}\n"})
-    repo.ledger.update(layers=["words"])
+    repo.ledger.update(layers=[layer])
     assert traces(repo.ledger, KEY)
-    repo.ledger.update(without=["words"])
+    repo.ledger.update(without=[layer])
     assert traces(repo.ledger, KEY) == set()
 
 

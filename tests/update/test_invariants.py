@@ -85,9 +85,14 @@ MAILMAPS = st.sampled_from(["Ada L <ada@example.com>", "Ada <ada@example.com> <b
 PART_OF_A_FOLDER = re.compile(r"/y/|(tasks|notes)\.md")
 LASTING_TABLES = ["commits", "trailers", "file_changes", "merge_changes", "ref_events", "updates"]
 ENTITY_TABLES = ["entity_versions", "entity_events", "problems"]
-DEEP_TABLES = {"lines": "line_edits", "functions": "function_changes", "words": "changed_words"}
+DEEP_TABLES = {
+    "lines": "line_edits",
+    "functions": "function_changes",
+    "words": "changed_words",
+    "diffs": "changed_lines",
+}
 # These hold text of files, so a row may go or change once no ref reaches its commit.
-SOURCE_TABLES = ["file_changes", "function_changes", "changed_words"]
+SOURCE_TABLES = ["file_changes", "function_changes", "changed_words", "changed_lines"]
 CHANGES_WITHOUT_SOURCE = "select * exclude (hunk_headers, added_notes) from raw.file_changes"
 IGNORE_FILE = ".git-blame-ignore-revs"
 

@@ -86,7 +86,9 @@ def test_a_clone_takes_nothing_of_what_it_does_not_reach(repo):
 def test_a_released_ledger_serves_too(tmp_path):
     history = make_history(tmp_path / "repo", format_version=2)
     source = unpack_ledger("format-2-by-54b3f83", tmp_path / "old.duckdb")
-    assert work_done(history.run("index", "-v", "--from", source))[0] == {"changes, lines": 9}
+    assert work_done(history.run("index", "-v", "--from", source))[0] == {
+        "changes, entities, lines, functions, words": 9
+    }
     assert_is_like_a_first_index(history)
 
 

@@ -162,8 +162,8 @@ def test_format_2_has_only_its_changed_layers_read_again_and_keeps_its_deep_laye
 def test_the_last_release_with_all_deep_layers_has_only_its_changed_layers_read_again(tmp_path):
     history = make_history(tmp_path / "repo", format_version=2)
     unpack_ledger("format-2-by-54b3f83", history.ledger.path)
-    assert work_done(history.run("index", "-v"))[0] == {"changes, lines": 9}
-    assert set(catalog.DEEP_LAYERS) <= set(history.ledger.status().layers)
+    assert work_done(history.run("index", "-v"))[0] == {"changes, entities, lines, functions, words": 9}
+    assert {"lines", "functions", "words"} <= set(history.ledger.status().layers)
 
 
 def test_the_last_releases_data_set_opens_whole(tmp_path):

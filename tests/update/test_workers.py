@@ -54,10 +54,10 @@ def test_processes_give_the_rows_of_threads_also_from_a_thread_and_with_a_missin
     def count(*_):
         counts.add(len(workers_of(psutil.Process())))
 
-    in_threads.update(jobs=2, layers=["lines", "words"], processes=False, progress=count)
+    in_threads.update(jobs=2, layers=["lines", "words", "diffs"], processes=False, progress=count)
     assert counts == {0}
     with ThreadPoolExecutor() as thread:
-        thread.submit(long_repo.ledger.update, jobs=2, layers=["lines", "words"], progress=count).result()
+        thread.submit(long_repo.ledger.update, jobs=2, layers=["lines", "words", "diffs"], progress=count).result()
     assert (counts, workers_of(psutil.Process())) == ({0, 2}, [])
     assert all_views(long_repo.ledger) == all_views(in_threads)
 

@@ -44,7 +44,9 @@ def read_patches(
 
 def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) -> tuple[str, str]:
     halves = [
-        ("", as_text(patch, blobs)) if is_test[entry.path] else _take_out_tests(entry, as_text(patch, blobs), blobs)
+        ("", as_text(entry, patch, blobs))
+        if is_test[entry.path]
+        else _take_out_tests(entry, as_text(entry, patch, blobs), blobs)
         for entry, patch in files
         if entry.path in is_test
     ]

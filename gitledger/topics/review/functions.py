@@ -5,9 +5,9 @@ from collections.abc import Container
 from gitledger.git.blobs import BlobReader, diff_blobs
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
+from gitledger.topics.functions.changes import compare_functions
 from gitledger.topics.functions.grammars import grammar_of
 from gitledger.topics.functions.layer import Unread, read_outline
-from gitledger.topics.functions.changes import compare_functions
 from gitledger.topics.review.change import Change
 from gitledger.topics.review.records import FixedFunction
 

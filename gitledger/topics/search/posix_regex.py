@@ -35,7 +35,7 @@ def translate(regex: str) -> LinePattern | None:
     r"""Translate a regular expression that git has accepted. None means that RE2 is of no help.
 
     >>> translate(r"\<v\d+?$").exact
-    '(?m)\\bv(?:(?:d)+)?$'
+    '(?m)(\\bv(?:(?:d)+)?$)'
     """
     if re.search(r"[\ud800-\udfff]|\[[.=].*[.=]\]", regex):  # A stray byte, or a name from the locale.
         return None
@@ -84,7 +84,8 @@ def _assemble(tokens: Sequence[str], spell: Callable[[str], str]) -> str:
             groups[-1][-1] = f"(?:{groups[-1][-1]}){token.replace('{,', '{0,')}"
         else:
             groups[-1].append(token if token == "|" else spell(token))
-    return "(?m)" + "".join(groups[0])
+    # The outer group keeps DuckDB from rewriting the pattern as a LIKE, which it gets wrong for empty parts.
+    return f"(?m)({''.join(groups[0])})"
 
 
 def _exactly(token: str) -> str:

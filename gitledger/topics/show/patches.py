@@ -4,6 +4,7 @@ from contextlib import closing
 from textwrap import indent
 
 from gitledger.git.blobs import BlobReader
+from gitledger.git.records import Entry
 from gitledger.git.text import decode_lines
 from gitledger.git.whole_patches import as_binary, read_whole_patches
 from gitledger.render.values import printable_in_a_file
@@ -18,13 +19,13 @@ def patch_of(ledger: Questions, commit: str) -> str | None:
     with (
         ledger.sealed_git() as git,
         BlobReader(git) as blobs,
-        closing(read_whole_patches(git, [(commit, parent)])) as patches,
+        closing(read_whole_patches(git, [(commit, parent)], with_full_ids=False)) as patches,
     ):
         files = next(patches)
-        return None if files is None else "".join(_as_safe_text(patch, blobs) for _, patch in files)
+        return None if files is None else "".join(_as_safe_text(*each, blobs) for each in files)
 
 
-def _as_safe_text(patch: bytes, blobs: BlobReader) -> str:
+def _as_safe_text(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
     """A patch with stray bytes or controls comes twice: spelled out as a comment for people, and encoded for git."""
     spelled = printable_in_a_file(decode_lines(patch))
-    return spelled if spelled.encode() == patch else indent(spelled, "# ") + as_binary(patch, blobs)
+    return spelled if spelled.encode() == patch else indent(spelled, "# ") + as_binary(entry, patch, blobs)

@@ -28,7 +28,8 @@ join derived.landings using (hash)
 join derived.commits as own using (hash)
 join derived.commits as landing on landing.hash = landed_by;
 
-create view staging.state_stays as
+-- Each commit by which an entity got another state, or none.
+create view staging.state_entries as
 with steps as materialized (from staging.state_steps),
 
 on_line as materialized (select entity_key, state, since as landing_rank, until from staging.line_entities),
@@ -76,24 +77,21 @@ moves as (
     from landings
     join derived.commits on rank = landing_rank
     semi join (from derived.landings where merged_by is null) using (hash)
-),
-
-entries as (
-    select entity_key, landing_rank, rank, hash, state, to_timestamp(coalesce(author_time, commit_time)) as date,
-        author, author_email
-    from moves
-    join raw.commits using (hash)
-    qualify state != lag(state, 1, '') over (partition by entity_key order by landing_rank, rank, hash)
 )
 
+from moves
+qualify state != lag(state, 1, '') over (partition by entity_key order by landing_rank, rank, hash);
+
+create view staging.state_stays as
 select
     entity_key,
     state,
     hash,
     nullif(people.name, '') as author,
-    date as entered_at,
-    case when lead(hash) over in_order is not null then greatest(date, lead(date) over in_order) end as left_at
-from entries
+    to_timestamp(coalesce(author_time, commit_time)) as entered_at,
+    case when lead(hash) over in_order is not null then greatest(entered_at, lead(entered_at) over in_order) end as left_at
+from staging.state_entries
+join raw.commits using (hash)
 join derived.people on written_name = author and written_email = author_email
 window in_order as (partition by entity_key order by landing_rank, rank, hash)
 qualify state != '';

@@ -6,5 +6,5 @@
 create or replace macro entities_at(moment) as table
 from staging.entities_at_rank(case
     when staging.entity_stamp() = /* stamp */ 0 then staging.rank_at(moment)
-    else error('entities_at reads the ledger that is in use: first run USE with the name of this one')
+    else error('entities_at cannot find its ledger: call it for one at a time, and first run USE with its name')
 end);

@@ -6,6 +6,6 @@ create or replace macro matching_commits(text) as table
 select hash, score
 from staging.ranked_commits('derived.landings', case
     when staging.stamp() = /* stamp */ 0 then text::varchar
-    else error('matching_commits reads the ledger that is in use: first run USE with the name of this one')
+    else error('matching_commits cannot find its ledger: call it for one at a time, and first run USE with its name')
 end)
 order by score desc, rank desc, hash;

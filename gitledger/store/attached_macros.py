@@ -1,0 +1,96 @@
+"""Making a public macro answer from a ledger that is attached, as in `from shop.commits_between('v1', 'v2')`.
+
+DuckDB looks up a view's tables in the view's own database, but a macro's tables and macros in whichever one is in use.
+So a public macro is stored with all other macros written out, and each table gets the name that the caller put before
+the macro's. `sql/store/attached_macros.sql` has that SQL.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from gitledger import sqlfiles
+
+_TOKEN = re.compile(r"'(?:[^']|'')*'|--.*|\w+(?:\.\w+)*|\s+|.")
+_OWN_TABLE = re.compile(r"'?(?:raw|derived|staging)\.\w+'?")
+_NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+
+
+class Macro(NamedTuple):
+    """A macro's definition, in tokens with no comments."""
+
+    parameters: list[str]
+    body: list[str]
+
+
+def read_macros(script: str) -> dict[str, Macro]:
+    """Return the macros that some SQL defines."""
+    tokens = [" " if each.isspace() else each for each in _TOKEN.findall(script) if not each.startswith("--")]
+    macros = {}
+    for statement in _split(iter(tokens), ";"):
+        if found := re.match(
+            r" *create (?:or replace )?macro ([\w.]+)\((.*?)\) as (?:table )?", text := "".join(statement)
+        ):
+            macros[found[1]] = Macro(re.findall(r"\w+", found[2]), _TOKEN.findall(text[found.end() :]))
+    return macros
+
+
+def define_for_attaching(
+    name: str, macros: Mapping[str, Macro], views: Collection[str], columns: Mapping[str, str]
+) -> str:
+    """Return the statement that defines a public table macro, given all macros and views, and its own columns."""
+    ledger = sqlfiles.query("store/attached_macros.ledger").format(name=name)
+    return sqlfiles.query("store/attached_macros.define").format(
+        name=name,
+        parameters=", ".join(macros[name].parameters),
+        body="".join(_in_the_ledger(write_out(macros[name].body, macros), views, ledger)),
+        columns=", ".join(f'null::{kind} as "{column}"' for column, kind in columns.items()),
+    )
+
+
+def write_out(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
+    """Replace each call of a macro by its body.
+
+    >>> macros = read_macros("create macro rules.twice(n) as n + n; create macro f(a) as rules.twice(max(a, 1));")
+    >>> "".join(write_out(macros["f"].body, macros))
+    '((max(a, 1)) + (max(a, 1)))'
+    """
+    written, unread = [], iter(tokens)
+    for token in unread:
+        if token not in macros:
+            written.append(token)
+            continue
+        next(unread)  # The opening bracket.
+        arguments = dict(zip(macros[token].parameters, list(_split(unread, ",")), strict=False))
+        body = [
+            part
+            for each in macros[token].body
+            for part in (["(", *arguments[each], ")"] if each in arguments else [each])
+        ]
+        written += ["(", *write_out(body, macros), ")"]
+    return written
+
+
+def _split(tokens: Iterator[str], separator: str) -> Iterator[list[str]]:
+    """Yield what stands between the separators outside brackets, up to a bracket that closes an outer one."""
+    part, depth = list[str](), 0
+    for token in tokens:
+        if (depth := depth + _NESTING.get(token, 0)) < 0:
+            break
+        if token == separator and not depth:
+            yield part
+            part = []
+        else:
+            part.append(token)
+    yield part
+
+
+def _in_the_ledger(tokens: list[str], views: Collection[str], ledger: str) -> Iterator[str]:
+    """Yield the tokens with `ledger`, an expression for the database and a dot, before the name of each table."""
+    for before, token, after in zip(["", "", *tokens], tokens, [*tokens[2:], "", ""], strict=False):
+        if _OWN_TABLE.fullmatch(token) and token.startswith("'"):
+            yield f"({ledger} || {token})"
+        elif _OWN_TABLE.fullmatch(token) or (token in views and before in ("from", "join")):
+            yield f"query_table({ledger} || '{token}')" + f" as {token.rpartition('.')[2]}" * (after != "as")
+        else:
+            yield token
