@@ -8,6 +8,7 @@ from pathlib import Path
 import gitledger
 from benchmarks import (
     answers,
+    change_metrics,
     changelogs,
     daemon,
     deep,

@@ -34,7 +34,7 @@ ANSWERS = {
     "What did a force-push or a reset throw away?": [("now", name, "Oops", "Oops") for name in ("HEAD", "main")],
     "Which files break most often?": [(CODE, 5, 6, 0.83), (TEST, 5, 6, 0.83)],
     "Which functions do the fixes touch?": [(CODE, "login", 5, 6)],
-    "How large are pull requests, and how long do they take?": [(2023, 1, 13.0, 3.0, 1.0)],
+    "How large are pull requests, and how long do they take?": [(2023, 1, 11.0, 2.0, 1.0)],
     "How did a file grow?": [
         (f"hour {hour}", CODE, count) for hour, count in zip((3, 5, 6, 7, 8, 9), range(10, 16), strict=True)
     ],

@@ -69,6 +69,7 @@ class Example:
     wording: list[str]
     circumstances: list[str]
     stems: list[str]
+    is_small_and_tested: bool = False
 
 
 def read_examples(labels: Path, clones: str, folder: Path) -> list[Example]:
@@ -130,12 +131,13 @@ def _examine(repo: Path, commits: Sequence[tuple[str, Label]]) -> list[Example]:
 def _look_at(habits: Habits, commit: StoredCommit, rows: Rows) -> None:
     """Note a commit's hash, and the fields of its `Example` that follow the label."""
     message = message_of(commit)
-    evidence = Evidence(message, shape_of_commit(commit, message.title), habits.get(commit.year, ()))
+    shape = shape_of_commit(commit, message.title)
+    evidence = Evidence(message, shape, habits.get(commit.year, ()))
     ruling, signs = ruling_on(evidence), find_signs(evidence)
     ruled = (ruling.category == "fix", ruling.confidence) if ruling else (None, None)
     wording = sorted({*(sign.name for sign in signs.words_for), *signs.words_against})
     weighed = wording, sorted(signs.circumstances), sorted(set(signs.stems))
-    rows.add("seen", hash=commit.hash, fields=(*ruled, most_chance(ruling, signs), *weighed))
+    rows.add("seen", hash=commit.hash, fields=(*ruled, most_chance(ruling, signs), *weighed, shape.is_small_and_tested))
 
 
 def _label(kind: Kind, row: Row) -> Label:

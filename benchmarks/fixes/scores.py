@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from benchmarks.fixes.labelled import Example, Kind, Label
 from benchmarks.fixes.model import Model, fit
+from gitledger.topics.fixes.judging.verdict import LEAST_CHANCE_IN_A_WIDE_NET
 
 _FOLDS = 5
 _HIGH_CONFIDENCE = 0.8
@@ -19,15 +20,16 @@ class Outcome(NamedTuple):
     label: Label
     is_listed: bool
     chance: float
+    is_small_and_tested: bool = False
 
 
 def judge(example: Example, model: Model, least_chance: float) -> Outcome:
     """Give the verdict that the view would, with this model."""
     if (confidence := example.ruled_confidence) is not None:
         chance = confidence if example.ruled_fix else round(1 - confidence, 2)
-        return Outcome(example.label, bool(example.ruled_fix), chance)
+        return Outcome(example.label, bool(example.ruled_fix), chance, example.is_small_and_tested)
     chance = model.chance(example)
-    return Outcome(example.label, example.ruled_fix or chance >= least_chance, chance)
+    return Outcome(example.label, example.ruled_fix or chance >= least_chance, chance, example.is_small_and_tested)
 
 
 def cross_validate(examples: Sequence[Example], least_chance: float, seed: int) -> Iterator[Outcome]:
@@ -58,7 +60,13 @@ def print_scores(outcomes: Sequence[Outcome]) -> None:
         for threshold in _THRESHOLDS:
             listed = [[each._replace(is_listed=each.chance >= threshold) for each in group] for group in groups]
             _print_line(f"chance from {threshold}", listed)
+        _print_line("fixes --all", [[each._replace(is_listed=_is_netted(each)) for each in group] for group in groups])
         _print_calibration(of_kind)
+
+
+def _is_netted(outcome: Outcome) -> bool:
+    """The labelled sets have no reverts, so the rest of the widest net decides."""
+    return outcome.is_listed or outcome.chance >= LEAST_CHANCE_IN_A_WIDE_NET or outcome.is_small_and_tested
 
 
 def _print_line(name: str, groups: Sequence[Sequence[Outcome]]) -> None:

@@ -2,8 +2,6 @@
 create macro rules.may_be_a_quiet_fix(category, changes_implementation) as
     changes_implementation and category in ('fix', 'feature', 'refactor', 'other');
 
-create macro rules.least_chance_in_a_wide_net() as 0.2;
-
 -- The limits on what counts as a copy.
 
 create macro rules.most_squashed_parts() as 20;

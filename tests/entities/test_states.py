@@ -123,13 +123,12 @@ def test_the_lasting_period_is_the_state_whatever_branches_do(repo, seed):
     def edit():
         folder = ARCHIVED if (repo.path / ARCHIVED).exists() else CHANGE
         marks = "".join(chance.choices("x ", k=2))
+        header = chance.choice(["", "Status: Draft", "Status: Blocked"])
         return chance.choice(
             [
                 {"plan/a.md": task(chance.choice(["ready", "doing", "done", "odd"]), body=boxes(marks))},
                 {f"{folder}/tasks.md": boxes(marks)},
-                {
-                    f"{folder}/proposal.md": f"# Add a list\n\n{chance.choice(['', 'Status: Draft', 'Status: Blocked'])}\n"
-                },
+                {f"{folder}/proposal.md": f"# Add a list\n\n{header}\n"},
                 dict.fromkeys(chance.choices(repo.git("ls-files").split())),
             ]
         )

@@ -70,7 +70,8 @@ def test_inline_tests_that_grow_count_as_a_test_file_does(repo, assertions, adds
     def source(value, count):
         checks = "".join(f"        assert_eq!(total({number}), 1);\n" for number in range(count))
         code = "".join(f"    let x{number} = 1;\n" for number in range(value))
-        return f"fn total() {{\n{code}}}\n\n#[cfg(test)]\nmod tests {{\n    #[test]\n    fn adds() {{\n{checks}    }}\n}}\n"
+        tests = f"#[cfg(test)]\nmod tests {{\n    #[test]\n    fn adds() {{\n{checks}    }}\n}}\n"
+        return f"fn total() {{\n{code}}}\n\n{tests}"
 
     repo.commit("Add", {"src/lib.rs": source(4 if adds_test else 1, 2)})
     repo.commit("fix: a wrong total", {"src/lib.rs": source(1 if adds_test else 4, assertions)})

@@ -61,8 +61,9 @@ def test_the_answer_is_gits(repo):
     repo.ledger.update(layers=["diffs"])
     telling = 0
     with repo.ledger.open() as opened:
-        for regex in ("".join(part() for _ in range(chance.randint(1, 3))) for _ in range(80)):
-            assert found(opened, regex) == (expected := gits(repo, regex)), regex
+        for regex in [r"\b\b", *("".join(part() for _ in range(chance.randint(1, 3))) for _ in range(80))]:
+            expected = gits(repo, regex)
+            assert found(opened, regex) == expected, regex
             telling += 0 < len(expected) < 80
     assert telling > 30
 

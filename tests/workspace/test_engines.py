@@ -41,7 +41,7 @@ def unindexed(tmp_path_factory):
         repo = Repo.create(folder / name)
         repo.commit("feat(auth): log in", {"plan/a.md": task(body="- [ ] one\n"), "src/a.py": "def a():\n  return 1\n"})
         repo.git("tag", "v1.0")
-        repo.commit("fix(auth): crash in T-1", {"src/a.py": "def a():\n  return 2\n", "b.py": lines(number + 1)})
+        repo.commit("fix(auth): crash in T-1 (#2)", {"src/a.py": "def a():\n  return 2\n", "b.py": lines(number + 1)})
         repo.commit("Finish", {"plan/a.md": task("done", body="- [x] one\n")})
     return folder
 
@@ -49,7 +49,7 @@ def unindexed(tmp_path_factory):
 @pytest.fixture(scope="module")
 def local(unindexed, tmp_path_factory):
     workspace = Workspace(shutil.copytree(unindexed, tmp_path_factory.mktemp("local") / "src"))
-    assert workspace.update(layers=["lines", "functions"]).failures == {}
+    assert workspace.update(layers=["lines", "functions", "diffs"]).failures == {}
     return workspace
 
 

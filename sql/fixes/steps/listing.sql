@@ -69,5 +69,6 @@ from staging.judged
 left join reverted using (hash)
 left join (select hash, is_small_and_tested from derived.verdicts where is_wide) using (hash)
 where is_fix or is_wide and hash not in (select hash from staging.corrections) and (
-    fix_chance >= rules.least_chance_in_a_wide_net() or is_small_and_tested or reverts is not null
+    fix_chance >= '{python: fixes.judging.verdict.LEAST_CHANCE_IN_A_WIDE_NET}'::double
+    or is_small_and_tested or reverts is not null
 );

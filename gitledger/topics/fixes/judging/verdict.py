@@ -15,6 +15,8 @@ from gitledger.topics.messages.message import Message
 
 LEAST_CHANCE = 0.45
 """Missing a fix is as bad as listing a false one, and F1 is best where the line is drawn below one half."""
+LEAST_CHANCE_IN_A_WIDE_NET = 0.2
+"""For those who want every bug, and filter later."""
 MOST_CHANCE_WITHOUT_WORDS = 0.44
 """With no word for it, a commit that only has the shape of a fix is one less than half of the time."""
 
