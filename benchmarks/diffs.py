@@ -11,11 +11,13 @@ from benchmarks.trials import GITLEDGER
 from gitledger import Ledger
 
 _WITHOUT_LINE_COUNTS = """
+import contextlib
 from gitledger.topics.files.derived import line_counts
-line_counts.keep_up = lambda *_: None
+line_counts.keep_up = lambda *_: contextlib.nullcontext()
 from gitledger.__main__ import main
 main()
 """
+_FORMATS = ("parquet", "csv")
 _PYDRILLER = """
 import sys, pydriller
 for commit in pydriller.Repository(sys.argv[1]).traverse_commits():
@@ -55,11 +57,13 @@ def diffs(repo: Path, rounds: int) -> None:
 def changed_lines(repo: Path, rounds: int) -> None:
     """Print every changed line, starting with no ledger."""
 
-    def ours() -> float:
+    def ours(shape: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
             return seconds(
-                [*GITLEDGER, "export", "diff_lines", "--format", "csv", "-C", repo, "--db", Path(folder, "db")]
+                [*GITLEDGER, "export", "diff_lines", "--format", shape, "-C", repo, "--db", Path(folder, "db")]
             )
 
-    theirs = partial(seconds, [sys.executable, "-c", _PYDRILLER, repo])
-    report_ratio("index and export diff_lines / PyDriller's diff_parsed", *medians(rounds, ours, theirs))
+    pydriller = partial(seconds, [sys.executable, "-c", _PYDRILLER, repo])
+    *own, theirs = medians(rounds, *(partial(ours, shape) for shape in _FORMATS), pydriller)
+    for shape, time in zip(_FORMATS, own, strict=True):
+        report_ratio(f"index and diff_lines as {shape} / PyDriller's diff_parsed", time, theirs)

@@ -55,6 +55,8 @@ class Derivation:
     """Its upkeep needs git or the settings file. Any other can be made anew from a ledger alone."""
     is_per_commit: bool = False
     """Its rows each follow from one commit. `topics/derivation.py` says how such a derivation is written."""
+    works_meanwhile: bool = False
+    """It mostly waits for git, while the others are kept up. It may stand only on the history, and none on it."""
 
     @property
     def sql(self) -> str:
@@ -114,7 +116,7 @@ DERIVATIONS = [
     Derivation("releases", "releases", ("history", "commits", "release_globs", "packages")),
     Derivation("changelog_claims", "fixes", ("verdicts", "copy_groups", "releases")),
     Derivation("file_identity", "files", ("history",)),
-    Derivation("line_counts", "files", ("history",), needs_repository=True),
+    Derivation("line_counts", "files", ("history",), needs_repository=True, works_meanwhile=True),
     Derivation("blame", "lines", ("history", "lines", "ignore_files"), needs_repository=True),
     Derivation("head_functions", "functions", ("history", "functions", "paths"), needs_repository=True),
 ]

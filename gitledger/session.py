@@ -15,6 +15,7 @@ from gitledger.records import Progress, Update
 from gitledger.render.output import Output
 from gitledger.render.values import counted
 from gitledger.store.reader import Access
+from gitledger.store.views import layers_read_by
 
 if TYPE_CHECKING:
     from gitledger.workspace import Workspace
@@ -47,25 +48,37 @@ class Session:
         assert self.workspace_path
         return Workspace(self.workspace_path, self.db, config=self.config)
 
-    def open(self, *, is_about_history: bool = True) -> "AbstractContextManager[Ledger | Workspace]":
+    def open(
+        self, *, is_about_history: bool = True, query: str | None = None
+    ) -> "AbstractContextManager[Ledger | Workspace]":
         """Open the workspace, or if none is named, the ledger."""
-        return self.open_workspace() if self.workspace_path else self.open_ledger(is_about_history=is_about_history)
+        return (
+            self.open_workspace()
+            if self.workspace_path
+            else self.open_ledger(is_about_history=is_about_history, query=query)
+        )
 
     @contextmanager
-    def open_ledger(self, *, is_about_history: bool = True) -> Iterator[Ledger]:
-        """Bring the ledger up to date, unless another writer takes too long, and open it."""
+    def open_ledger(self, *, is_about_history: bool = True, query: str | None = None) -> Iterator[Ledger]:
+        """Bring the ledger up to date, unless another writer takes too long, and open it.
+
+        A first index takes along the deep layers that `query` is going to need, which spares a second pass over git.
+        """
         ledger = self.ledger()
 
-        def build_layer(layer: str) -> None:
-            self.output.note(f"Building the layer {layer}. Every update will keep it up from now on.")
-            self.update(ledger, must_wait=True, layers=[layer])
+        def build_layers(*layers: str) -> None:
+            for layer in layers:
+                self.output.note(f"Building the layer {layer}. Every update will keep it up from now on.")
+            self.update(ledger, must_wait=True, layers=layers)
 
         with ExitStack() as stack:
             if (is_published := ledger.store.exists()) or self.no_update:
                 stack.enter_context(ledger.store.connect())  # This spares later connections loading the file.
-            if not self.no_update:
-                self.update(ledger, must_wait=not is_published)
-            access = evolve(self.access, build_layer=None if self.no_update else build_layer)
+            if not self.no_update and is_published:
+                self.update(ledger, must_wait=False)
+            elif not self.no_update:
+                build_layers(*layers_read_by(query) if query else ())
+            access = evolve(self.access, build_layer=None if self.no_update else build_layers)
             opened = stack.enter_context(ledger.open(access))
             if is_about_history and opened.is_shallow():
                 self.output.warn(

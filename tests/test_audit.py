@@ -93,7 +93,7 @@ def test_the_law_of_affected_releases_builds_the_layer_that_it_reads(repo):
         (verdicts.security_fixes_are_fixes, "fixes/queries.candidates", "(is_security or", "(true or"),
         (hunting.strings_are_found_as_by_git, "search/pickaxe.with_words", "or contains(", "or not contains("),
         (hunting.regexes_are_found_as_by_git, "search/pickaxe.matching_files", "where is_doubtful or", "where not"),
-        (diffs.a_past_line_is_shown_as_it_was, "show/lines.writers", "unnest($origins::integer[])", "40"),
+        (diffs.a_past_line_is_shown_as_it_was, "show/lines.writers", "unnest($origins::integer[])", "20"),
         (
             plans.the_lasting_period_is_the_state,
             "entities/queries.board_now",

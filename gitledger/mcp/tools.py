@@ -142,7 +142,7 @@ class Sql(Tool):
         return True
 
     def answer(self, session: Session) -> None:
-        with session.open() as source:
+        with session.open(query=self.query) as source:
             session.output.rows(source.stream(require_plain_query(source.database, self.query)))
 
 

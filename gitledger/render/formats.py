@@ -9,8 +9,7 @@ from gitledger.records import Result
 from gitledger.render.table import write_table
 from gitledger.render.values import printable, to_json, to_plain, to_text
 
-_FORMULA_START = re.compile(r"[\t\r]|\s*[-=+@]")
-_NEEDS_QUOTES = re.compile(r'[",\r\n]|^$')
+_FORMULA_START = re.compile(r"[\t\r]|\s*+[-=+@]")
 
 
 def write_result(result: Result, format_name: str, out: TextIO, *, verbatim: bool = False) -> int:
@@ -61,8 +60,17 @@ def _write_csv(result: Result, out: TextIO, verbatim: bool) -> int:
             guarded += 1
             value = f"'{value}"
         text: str = printable(value) if is_terminal else value
-        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+        needs_quotes = not text or "," in text or '"' in text or "\n" in text or "\r" in text
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
     out.write(",".join(map(cell, result.columns)) + "\n")
-    out.writelines(",".join(map(cell, row)) + "\n" for row in result.rows)
+    above: Sequence[Any] = [None] * len(result.columns)
+    cells = [""] * len(result.columns)
+    for row in result.rows:
+        # Text that needed no change in the row above needs none here, and rows often repeat a hash or a path.
+        cells = [
+            text if value == last == text else cell(value) for value, last, text in zip(row, above, cells, strict=True)
+        ]
+        out.write(",".join(cells) + "\n")
+        above = row
     return guarded

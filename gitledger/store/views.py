@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import TopologicalSorter
 
+import duckdb
+
 from gitledger import catalog, sqlfiles
 from gitledger.shared_constants import fill_in_constants
 from gitledger.store.database import Database, as_literal
@@ -68,6 +70,16 @@ def key_of(view: str) -> list[str]:
     """Return the columns that tell a view's rows apart, as the header of its file names them."""
     files = (file for file in sqlfiles.files_of_kind("views") if file.endswith(f"/{view}"))
     return [column for file in files for grain in _GRAIN.findall(sqlfiles.read(file)) for column in grain.split(", ")]
+
+
+def layers_read_by(query: str) -> list[str]:
+    """Return the deep layers whose views a query names, as far as that shows without a ledger."""
+    deep = unbuilt_views(built_layers=())
+    if not any(view in query.lower() for view in deep):
+        return []
+    with duckdb.connect() as empty:
+        names = Database(empty).column("store/schema.tables_in_a_query", query=query.encode(errors="replace").decode())
+    return sorted({deep[name] for name in names if name in deep})
 
 
 def layer_missed_by(error: Exception) -> str | None:

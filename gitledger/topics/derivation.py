@@ -3,7 +3,7 @@
 The derivation NAME is the module `derived/NAME.py` of its topic. That has one of two functions:
 
 - `keep_up(database, change)` brings its tables in line with the history. One that needs the repository also gets git
-  and the settings.
+  and the settings. For one that works meanwhile it is a context manager, whose block keeps up the others.
 - `plan(database, change)`, where each row follows from a single commit, returns a `CommitJob`. The jobs of all such
   derivations share one pass over the commits, which may run in worker processes. So their modules import no DuckDB.
 

@@ -3,9 +3,11 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from itertools import takewhile
+from typing import Any
 
 from gitledger import catalog, sqlfiles
 from gitledger.catalog import STORED_COMMITS, Derivation
@@ -33,23 +35,30 @@ def derive(
     While workers go through the commits, this process has little to do. So it keeps up what does not need their rows.
     """
 
+    def start(derivation: Derivation) -> Any:
+        from_the_repository = git_and_config if derivation.needs_repository else ()
+        return import_module(derivation.module).keep_up(database, changes[derivation], *from_the_repository)
+
     def keep_up(derivations: Iterable[Derivation]) -> Iterator[Derivation]:
         for each in derivations:
-            from_the_repository = git_and_config if each.needs_repository else ()
-            import_module(each.module).keep_up(database, changes[each], *from_the_repository)
+            start(each)
             yield each
 
-    before = list(takewhile(lambda each: not each.is_per_commit, changes))
+    in_turn = [each for each in changes if not each.works_meanwhile]
+    before = list(takewhile(lambda each: not each.is_per_commit, in_turn))
     per_commit = {each: change for each, change in changes.items() if each.is_per_commit}
-    rest = [each for each in changes if each not in before and each not in per_commit]
+    rest = [each for each in in_turn if each not in before and each not in per_commit]
     # The derivations of deep layers need much memory, so they too wait until the workers have ended.
     waiting = catalog.dependents([*(each.name for each in per_commit), *catalog.DEEP_LAYERS])
     chores = keep_up(each for each in rest if each.name not in waiting)
 
-    list(keep_up(before))
-    _derive_per_commit(database, per_commit, workers, chores)
-    workers.close()
-    list(chores)
+    with ExitStack() as meanwhile:
+        for each in (each for each in changes if each.works_meanwhile):
+            meanwhile.enter_context(start(each))
+        list(keep_up(before))
+        _derive_per_commit(database, per_commit, workers, chores)
+        workers.close()
+        list(chores)
     list(keep_up(each for each in rest if each.name in waiting))
 
 

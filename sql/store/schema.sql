@@ -58,3 +58,13 @@ select
 from duckdb_columns()
 where database_name = current_database() and schema_name = 'main' and table_name = $view
 order by column_index
+
+-- name: tables_in_a_query
+-- Those that it reads, less its own common table expressions. It is only parsed. A DESCRIBE reads nothing.
+with parsed as (select lower(json_serialize_sql($query::varchar)) as tree)
+
+select unnest(regexp_extract_all(tree, '"table_name":"(\w+)"', 1))
+from parsed
+where not contains(tree, '"show_type":"describe"')
+except
+select unnest(regexp_extract_all(tree, '"key":"(\w+)"', 1)) from parsed

@@ -125,7 +125,10 @@ def test_the_lines_of_a_missing_blob_come_when_it_does(repo):
 def test_the_first_query_builds_the_layer_and_the_report_has_none_of_it(unindexed_repo):
     repo = unindexed_repo
     repo.commit("fix: a crash", {"a.py": "key = 'hunter2'\n"})
-    assert repo.json("sql", "select text from diff_lines") == [{"text": "key = 'hunter2'"}]
+    query = "with blame as (select 1) select text as functions from DIFF_LINES join commits using (hash), blame"
+    assert repo.json("sql", query) == [{"functions": "key = 'hunter2'"}]
+    assert repo.value("select count(*) from raw.updates") == 1
+    assert set(repo.ledger.status().layers) == {"commits", "changes", "entities", "diffs"}
     with repo.ledger.open() as opened:
         data = repr(gather(opened))
     assert ("a crash" in data, "hunter2" in data) == (True, False)

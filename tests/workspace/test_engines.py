@@ -32,6 +32,7 @@ exec(sys.argv[2])
 print(json.dumps(sorted(row.repo for row in fixes.collect())))
 """
 NUMBERS = ["3.1", "3.10"]
+LAYERS = ["lines", "functions", "diffs"]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,7 @@ def unindexed(tmp_path_factory):
 @pytest.fixture(scope="module")
 def local(unindexed, tmp_path_factory):
     workspace = Workspace(shutil.copytree(unindexed, tmp_path_factory.mktemp("local") / "src"))
-    assert workspace.update(layers=["lines", "functions", "diffs"]).failures == {}
+    assert workspace.update(layers=LAYERS).failures == {}
     return workspace
 
 
@@ -87,7 +88,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_data(unindexed, local, tmp
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options, local_directory=tmp_path) as cluster, Client(cluster) as client:
         pids = client.run(os.getpid)
-        command = ["index", "-W", src, "--scheduler", cluster.scheduler_address, "--with=lines", "--with=functions"]
+        command = [
+            "index",
+            "-W",
+            src,
+            "--scheduler",
+            cluster.scheduler_address,
+            *(f"--with={layer}" for layer in LAYERS),
+        ]
         with subprocess.Popen([*GITLEDGER, *command], stderr=subprocess.PIPE, text=True) as process:
             generations = src / "api/.git/gitledger/ledger.duckdb.d"
             wait_until((generations / "scratch").exists, 120)

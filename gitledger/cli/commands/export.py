@@ -49,7 +49,7 @@ def export(
     if format == "parquet" and not target and sys.stdout.isatty():
         raise BadParameter("Parquet is not for terminals; give a file with -o")
 
-    with options.session(workspace=workspace).open() as source:
+    with options.session(workspace=workspace).open(query=f"from {view}" if view else query) as source:
         views = _built_views(source, "index -W PATH" if workspace else "index") if every_view else []
         for written in filter(None, (target, state)):
             check_destination(source, written)

@@ -26,7 +26,7 @@ def sql(
         query = file.read_bytes().decode("utf-8-sig")
     elif file or (query in (None, "-") and not sys.stdin.isatty()):
         query = sys.stdin.buffer.read().decode("utf-8-sig")
-    with options.session(workspace=workspace).open() as source:
+    with options.session(workspace=workspace).open(query=query) as source:
         if query is None:
             from gitledger.cli.prompt import converse  # It loads readline.
 

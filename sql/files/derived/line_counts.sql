@@ -7,15 +7,15 @@ select count(*) from derived.commits
 
 -- name: edits
 -- The changes to text files, parents first, with the counts that their sides have already.
--- Each path is in one of `parts` shares.
+-- Each path is in one of some shares.
 with edits as materialized (
-    select rank, path, old_blob, blob, additions - deletions as growth
+    select rank, old_blob, blob, additions - deletions as growth
     from raw.file_changes
     join derived.commits using (hash)
-    where staging.is_among(hash, $hashes) and hash(path) % $parts = $part and additions is not null and not is_submodule
+    where staging.is_among(hash, $hashes) and hash(path) % $shares = $share and additions is not null and not is_submodule
 )
 
-select path, old_blob, old.line_count, edits.blob, new.line_count, growth
+select old_blob, old.line_count, edits.blob, new.line_count, growth
 from edits
 left join derived.line_counts as old on old.blob = old_blob
 left join derived.line_counts as new on new.blob = edits.blob
