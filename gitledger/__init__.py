@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from gitledger.topics.entities.records import BoardItem, HistoryEvent, Progress
     from gitledger.topics.features.questions import Feature, FeatureCommit
     from gitledger.topics.fixes.questions import FixCandidate, FixFilters, MissingFix, PatchedFix
-    from gitledger.topics.notes.records import NoteEntry, Notes
+    from gitledger.topics.notes.records import NextVersion, NoteEntry, Notes
     from gitledger.topics.review.records import (
         ChangedFile,
         Companion,
@@ -100,6 +100,7 @@ __all__ = [
     "MinerErrorKind",
     "MinerResult",
     "MissingFix",
+    "NextVersion",
     "NoteEntry",
     "Notes",
     "PatchedFix",

@@ -86,6 +86,10 @@ class Session:
                     "`git fetch --unshallow` mends that"
                 )
             yield opened
+            if query and "diff_lines" in query.lower() and (count := opened.count_files_without_lines()):
+                self.output.warn(
+                    f"diff_lines lacks text of {counted(count, 'changed file')}; the view `problems` says why"
+                )
 
     @contextmanager
     def open_workspace(self) -> Iterator["Workspace"]:

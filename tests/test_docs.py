@@ -189,7 +189,7 @@ def test_each_macro_reads_its_own_ledger_when_attached(story, name, call):
     assert (expected := story.rows(f"from main.{call} order by 1 -- as in wrong.{call}"))
     with duckdb.connect() as connection:
         connection.execute(f"attach '{story.ledger.path}' as {name} (read_only)").fetchall()
-        assert connection.execute(f"from {name}.{call} order by 1").fetchall() == expected
+        assert connection.execute(f"/* it's */ from {name}.{call} order by 1").fetchall() == expected
         assert connection.sql(f"from {name}.main.{call.upper().replace('V1', 'v1')}").order("1").fetchall() == expected
 
 

@@ -11,7 +11,7 @@ INTRODUCTION = """# Views
 
 `gitledger schema [VIEW]` prints the same. *All refs* means the commits that an indexed ref reaches now,
 and *HEAD* those that HEAD reaches. Unknown is NULL. The schemas `raw`, `derived`, `rules` and `staging`
-are open to read, but only the names below are kept stable. The views under Lines and Functions need the
+are open to read, but only the names below are kept stable. The views under Lines, Functions and Diffs need the
 [deep layer](architecture.md#deep-layers) of that name.
 """
 TOPICS = (
@@ -26,6 +26,7 @@ TOPICS = (
     "people",
     "lines",
     "functions",
+    "diffs",
 )
 
 

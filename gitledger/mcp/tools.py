@@ -73,7 +73,7 @@ class Tool(BaseModel, extra="forbid", use_attribute_docstrings=True):
 
     @property
     def ends_in_a_patch(self) -> bool:
-        """Whether the answer must keep its last newline, without which a patch does not apply."""
+        """Whether the answer must end in a newline and a blank line, as a text patch and a binary one need."""
         return False
 
     @abstractmethod
@@ -372,7 +372,7 @@ class Notes(Tool):
     subject: str | None = None
     """A release such as `v1.2.0`, or a range `A..B`. By default, what each package has yet to release."""
     all: bool = False
-    """Also list upkeep: docs, tests, CI and the like."""
+    """Also list upkeep such as docs and tests, and among the unreleased, what an older line has shipped."""
 
     def answer(self, session: Session) -> None:
         with session.open_ledger() as ledger:

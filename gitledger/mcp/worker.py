@@ -106,7 +106,7 @@ def _answer(call: Call, send: Callable[[Limits | Step], None]) -> Answer:
         output.explain(call.too_much_memory() if isinstance(error, duckdb.OutOfMemoryException) else error)
         return Answer(_with_cut(remarks), is_error=True)
     parts = (_with_cut(page, f" This is only the start of the answer. {call.tool.narrowing}"), _with_cut(remarks))
-    return Answer(("\n\n".join(filter(None, parts)) or "No rows.") + "\n" * call.tool.ends_in_a_patch)
+    return Answer(("\n\n".join(filter(None, parts)) or "No rows.") + "\n\n" * call.tool.ends_in_a_patch)
 
 
 def _session(setup: Setup, output: Output, send: Callable[[Limits | Step], None]) -> Session:

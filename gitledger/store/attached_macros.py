@@ -7,11 +7,13 @@ the macro's. `sql/store/attached_macros.sql` has that SQL.
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from gitledger import sqlfiles
 
 _TOKEN = re.compile(r"'(?:[^']|'')*'|--.*|\w+(?:\.\w+)*|\s+|.")
+_DEFINITION = re.compile(r" *create (?:or replace )?macro ([\w.]+)\((.*?)\) as (?:table )?(.*)", re.DOTALL)
 _OWN_TABLE = re.compile(r"'?(?:raw|derived|staging)\.\w+'?")
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
@@ -26,13 +28,8 @@ class Macro(NamedTuple):
 def read_macros(script: str) -> dict[str, Macro]:
     """Return the macros that some SQL defines."""
     tokens = [" " if each.isspace() else each for each in _TOKEN.findall(script) if not each.startswith("--")]
-    macros = {}
-    for statement in _split(iter(tokens), ";"):
-        if found := re.match(
-            r" *create (?:or replace )?macro ([\w.]+)\((.*?)\) as (?:table )?", text := "".join(statement)
-        ):
-            macros[found[1]] = Macro(re.findall(r"\w+", found[2]), _TOKEN.findall(text[found.end() :]))
-    return macros
+    definitions = (_DEFINITION.fullmatch("".join(statement)) for statement in _split(iter(tokens), ";"))
+    return {found[1]: Macro(re.findall(r"\w+", found[2]), _TOKEN.findall(found[3])) for found in definitions if found}
 
 
 def define_for_attaching(
@@ -62,12 +59,8 @@ def write_out(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
             continue
         next(unread)  # The opening bracket.
         arguments = dict(zip(macros[token].parameters, list(_split(unread, ",")), strict=False))
-        body = [
-            part
-            for each in macros[token].body
-            for part in (["(", *arguments[each], ")"] if each in arguments else [each])
-        ]
-        written += ["(", *write_out(body, macros), ")"]
+        body = (["(", *arguments[each], ")"] if each in arguments else [each] for each in macros[token].body)
+        written += ["(", *write_out(list(chain.from_iterable(body)), macros), ")"]
     return written
 
 

@@ -70,7 +70,10 @@ limit $limit
 -- name: entering_state
 -- The events by which entities came into a state, as their keys and positions. Of a commit's events, the weightiest.
 select entity_key || ':' || arg_max(position, (
-    kind = 'created' or 'status' in [change.field for change in attribute_changes], archives, kind = 'criteria', -position
+    kind = 'created' or 'status' in [change.field for change in attribute_changes],
+    archives,
+    kind = 'criteria',
+    -position
 ))
 from staging.entity_timeline
 semi join (from staging.state_stays where state = $state) using (entity_key, hash)

@@ -76,6 +76,9 @@ left join (select series, list(hash) as hashes from own group by series) using (
 left join (select series, list(hash) as surroundings from staging.unshipped('later') group by series) using (series)
 order by folder nulls first, series
 
+-- name: releases_of_a_series
+select name, is_prerelease, hash in (select hash from derived.landings) from releases where series = $series::varchar
+
 -- name: relate
 -- Both statements below need these, and they take long enough to be worked out only once.
 create or replace temporary table reverts as from staging.reverts;

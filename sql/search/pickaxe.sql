@@ -43,3 +43,9 @@ group by hash, path
 
 -- name: with_unread_lines
 select distinct hash from raw.problems where layer = 'diffs' or kind in ('missing_object', 'shallow_boundary')
+
+-- name: unread_file_count
+select count(distinct (hash, path))
+from raw.problems
+semi join derived.commits using (hash)
+where layer = 'diffs' or layer = 'changes' and kind = 'missing_object'

@@ -3,6 +3,9 @@
 -- name: file
 select blob from derived.head_files where path = $path
 
+-- name: is_missing
+select exists (from raw.problems where list_contains(missing_objects, $blob))
+
 -- name: runs
 select true_origin, line_count from derived.line_runs where path = $path order by true_start_line, start_line
 

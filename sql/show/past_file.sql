@@ -48,7 +48,7 @@ qualify row_number() over (partition by fix_key order by rank, hash) = 1
 order by rank desc, hash
 
 -- name: at_head
--- When a file is split, the part that git follows may get the new name, and a new file the old one. So both are its heirs.
+-- When a file is split, the part that git follows may get the new name, and a new file the old one. So it is both.
 select path, blob
 from derived.head_files
 where path = $key or path in (select current_path from staging.file_in($commit, $key))

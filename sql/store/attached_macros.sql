@@ -3,7 +3,9 @@
 
 -- name: ledger
 (case when current_query_id() < 18446744073709551615 then regexp_extract(
-    regexp_replace(current_query(), '''[^'']*''|--.*|(?i)\bmain\.', '', 'g'), '(?i)((?:"[^"]+"|\w+)\.)"?{name}"?\s*\(', 1
+    regexp_replace(current_query(), '''[^'']*''|--.*|/\*(?s:.*?)\*/|(?i)\bmain\.', '', 'g'),
+    '(?i)((?:"[^"]+"|\w+)\.)"?{name}"?\s*\(',
+    1
 ) else '' end)
 
 -- name: define

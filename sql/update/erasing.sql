@@ -19,6 +19,9 @@ with commits as materialized (
     select unnest($others::varchar[]), false
 ),
 
+-- Many lines would take too much memory to compare, and are taken for gone.
+has_many_lines as (select coalesce(sum(strlen(lines)), 0) > 4e6 from raw.changed_lines semi join commits using (hash)),
+
 texts as (
     select is_own, unnest(regexp_extract_all(hunk_headers, ' @@(.+)', 1) || [added_notes]) as text
     from raw.file_changes join commits using (hash)
@@ -28,11 +31,12 @@ texts as (
     select is_own, unnest(string_split(words, ' ')) from raw.changed_words join commits using (hash)
     union all
     select is_own, unnest(string_split(lines, chr(10))) from raw.changed_lines join commits using (hash)
+    where not (from has_many_lines)
     union all
     select is_own, name from raw.function_changes join commits using (hash)
 )
 
-select exists (select text from texts where text != '' group by text having bool_and(is_own))
+select (from has_many_lines) or exists (select text from texts where text != '' group by text having bool_and(is_own))
 
 -- name: erase_source_of_changes
 update raw.file_changes

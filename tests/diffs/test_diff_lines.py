@@ -116,9 +116,11 @@ def test_the_lines_of_a_missing_blob_come_when_it_does(repo):
     repo.commit(files={"a.txt": "needle\n", "b.txt": "other\n"})
     bring_back = repo.lose("HEAD:a.txt")
     assert repo.column("select text from diff_lines") == ["other"]
+    assert "diff_lines lacks text of 1 changed file" in repo.run("export", "diff_lines").stderr
     assert "lacks some files" in repo.ledger.search_regex("needle").remarks[0]
     bring_back()
     assert repo.column("select text from diff_lines order by 1") == ["needle", "other"]
+    assert repo.run("sql", "from diff_lines").stderr == ""
     assert_equals_fresh_index(repo)
 
 

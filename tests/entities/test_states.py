@@ -165,7 +165,7 @@ def test_the_lasting_period_is_the_state_whatever_branches_do(repo, seed):
 
 
 def test_a_folders_own_files_are_no_blockers_and_a_boxs_details_no_attributes(repo):
-    needs = "**Prerequisites**: plan.md, spec.md, contracts/, specs/001-login/spec.md\n\n"
+    needs = "**Prerequisites**: plan.md, spec.md, contracts/, specs/001-login/spec.md, ../gone/spec.md\n\n"
     details = "- [ ] 1. Set up\n  - Create it\n  - _Requirements: 4.1, 4.5_\n\n- [x] 2. Test\n\t- Status: done\n"
     files = {
         "specs/001-login/spec.md": "# Log in\n\nStatus: Draft\n",
@@ -178,7 +178,7 @@ def test_a_folders_own_files_are_no_blockers_and_a_boxs_details_no_attributes(re
     repo.ledger.update()
     assert {each.entity_id: each.waits_for for each in repo.ledger.board()} == {
         "001-login": [],
-        "002-pay": ["001-login"],
+        "002-pay": ["../gone/spec.md", "001-login"],
         "cart": [],
     }
     assert repo.value("select attributes from entities where entity_id = 'cart'") == {"Owner": "Ada"}

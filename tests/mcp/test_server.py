@@ -179,9 +179,11 @@ def test_an_error_has_a_cause_and_a_hint(agent, tool, arguments, cause):
 
 def test_a_patch_applies(repo):
     repo.commit("Start", {"a.go": "\ta\r\n"})
-    repo.commit("Edit", {"a.go": "\ta\r\n\tb\n"})
+    repo.commit("Edit", {"a.go": "\ta\r\n\tb\n", "a.bin": "\0"})
+    repo.ledger.update(layers=["lines"])  # Else a remark would follow the patch.
     with serving(repo.path) as agent:
         answer = agent.ask("show", thing="HEAD", patch=True)
+    assert answer.index("diff --git a/a.go") < answer.index("diff --git a/a.bin")
     repo.git("apply", "--reverse", stdin=answer.encode())
     assert (repo.path / "a.go").read_bytes() == b"\ta\r\n"
 

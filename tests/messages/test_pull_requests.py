@@ -35,14 +35,14 @@ def test_a_merge_and_a_squash(repo):
 def test_a_number_that_forks_use_again_is_a_pull_request_each_time(repo):
     repo.commit("Start")
     request(repo, 1, "First", ("One", {"a": "a\n"}))
-    request(repo, 1, "Second", ("Two", {"b": "b\n"}), author="Cy")
+    request(repo, 1, "First", ("Two", {"b": "b\n"}), author="Cy")
     repo.branch("fork")
     request(repo, 1, "Third", ("Three", {"c": "c\n"}), author="Di", into="fork")
     request(repo, 1, "Fourth", ("Four", {"d": "d\n"}), author="Ed", into="fork")
     repo.switch("main")
     repo.merge("fork", message="Merge pull request #9 from di/fork\n\nBoth")
     assert [row[:4] for row in repo.rows(SIZES)] == [
-        *[("#1", "First", "Bo", 1), ("#1", "Second", "Cy", 1), ("#1", "Third", "Di", 1)],
+        *[("#1", "First", "Bo", 1), ("#1", "First", "Cy", 1), ("#1", "Third", "Di", 1)],
         *[("#9", "Both", "Di", 2), ("#1", "Fourth", "Ed", 1)],
     ]
 

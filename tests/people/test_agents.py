@@ -36,6 +36,7 @@ BY_BODY = {
     "Assisted-by: Claude:claude-opus-4 coccinelle": "Claude",
     "Assisted-by: GitHub Copilot": "Copilot",
     "Assisted-by: Jules\r": "Jules",
+    "Assisted-by: Cursor Bugbot": "Cursor",
     "Assisted-by: Jules Berg": None,
     "Assisted-by: Devin O'Neil\r": None,
     "* one\n\nCo-authored-by: Claude van der Berg\n\n* two": None,
@@ -86,9 +87,12 @@ def test_the_last_date_counts_co_authorship(history):
 
 
 def test_a_co_author_without_an_address_is_an_agent_unless_it_has_a_surname(repo):
-    repo.commit("Add\n\nCo-authored-by: Claude\nCo-authored-by: Jules Berg")
+    repo.commit("Add\n\nCo-authored-by: Claude\nCo-authored-by: Jules Berg\nCo-authored-by: Devin")
+    assert repo.value("select is_agent from people where person = 'Devin'")
+    repo.git("commit", "--allow-empty", "-m", "By a human with no address", "--author", "Devin <>")
     assert repo.rows("select person, is_agent from people order by 1") == [
         ("Ada", False),
         ("Claude", True),
+        ("Devin", False),
         ("Jules Berg", False),
     ]

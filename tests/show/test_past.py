@@ -44,6 +44,22 @@ def test_a_line_of_a_release_has_its_writer_and_what_became_of_it(project, name)
     assert (found["hash"], found["as_of"], found["person"]) == (project.written, project.written, "Bo")
     assert (hashes(found, "earlier_changes"), hashes(found, "later_changes")) == ([project.started], [project.mended])
     assert found["at_head"] == "changed or moved; in their place is src/shop/basket.py:13"
+    assert any("was taken for shop/cart.py" in remark for remark in found["remarks"]) == ("venv" in name)
+
+
+def test_a_file_that_the_repository_lacks_is_not_called_empty(repo):
+    old = repo.commit(files={"a.py": lines(3)})
+    repo.commit(files={"a.py": lines(4)})
+    repo.lose(f"{old}:a.py")
+    assert "lacks the content" in repo.run("show", f"{old}:a.py:2", status=1).stderr
+    assert repo.json("show", f"{old}:a.py")["remarks"] == ["The repository lacks its content."]
+    repo.lose(f"{old}^{{tree}}")
+    assert "lacks the files of" in repo.run("show", f"{old}:a.py", status=1).stderr
+
+
+def test_a_branch_does_not_hide_a_function_in_a_namespace_of_its_name(repo):
+    repo.commit(files={"a.cpp": "namespace main { int total() { return 1; } }\n"})
+    assert repo.json("show", "main::total")["kind"] == "function"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +97,8 @@ def test_a_file_has_its_text_and_no_later_commit(project):
     [
         ("v1.0.0:src/other.py", "v1.0.0 has no file 'src/other.py'"),
         ("v1.0.0:/x/site-packages/other/cart.py:1", "v1.0.0 has no file"),
+        ("v1.0.0:/go/pkg/mod/example.com/them/other@v1.9.0/gone.py:1", "v1.0.0 has no file"),
+        ("v1.0.0:shop/cart.py:total", "v1.0.0 has no file"),
         ("v1.0.0:cart.py:1", "may be several files of v1.0.0: shop/cart.py, tests/cart.py"),
         ("v1.0.0:shop/cart.py:31", "has 30 lines of text at v1.0.0"),
         ("v9:shop/cart.py:1", "history has no"),

@@ -14,7 +14,7 @@ NotesFormat = Literal["markdown", RowFormat]
 def notes(
     options: ReadingOptions,
     subject: Annotated[str | None, Argument(metavar="[RELEASE or A..B]", help="By default, unreleased.")] = None,
-    everything: Annotated[bool, Option("--all", help="Also list upkeep: docs, tests, CI and the like.")] = False,
+    everything: Annotated[bool, Option("--all", help="Also list upkeep, and what an older line has shipped.")] = False,
     format: Annotated[NotesFormat, Option(case_sensitive=False, help="Markdown, or a row per line.")] = "markdown",
     verbatim: Verbatim = False,
 ) -> None:

@@ -63,6 +63,7 @@ class ReleaseQuestions(Questions):
         living = [_Scope(**row) for row in self.database.records("notes.unreleased")] or [_Scope("", in_no_release)]
         scopes = [scope for scope in living if scope.hashes] or (living if len(living) == 1 else [_Scope("", [])])
         parts, covered = list(self._write_notes(scopes)), set[str]().union(*(scope.hashes for scope in scopes))
+        parts = [self._with_next_version(part, scope) for part, scope in zip(parts, scopes, strict=True)]
         left_out_count = len(set(in_no_release) - covered)
         if len(parts) == 1:
             return evolve(parts[0], left_out_count=left_out_count)
@@ -77,7 +78,14 @@ class ReleaseQuestions(Questions):
             is_cut_off=parts[0].is_cut_off,
             left_out_count=left_out_count,
             packages=parts,
+            is_unreleased=True,
         )
+
+    def _with_next_version(self, notes: Notes, scope: _Scope) -> Notes:
+        from gitledger.topics.notes.next_version import Tagged, find_next_version  # Slow to import.
+
+        releases = [Tagged(*row) for row in self.database.rows("notes.releases_of_a_series", series=scope.series)]
+        return evolve(notes, is_unreleased=True, next_version=find_next_version(notes.entries, releases))
 
     def _write_notes(self, scopes: Sequence[_Scope]) -> Iterator[Notes]:
         from gitledger.topics.notes.changes import gather_changes  # These are slow to import.

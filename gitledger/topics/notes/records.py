@@ -32,6 +32,14 @@ class NoteEntry:
 
 
 @frozen
+class NextVersion:
+    """The version that SemVer implies for what is unreleased, and the change that decides it."""
+
+    version: str
+    entry: NoteEntry
+
+
+@frozen
 class Notes:
     """The notes of a release or a range, with the entries in the order of their sections and features."""
 
@@ -49,3 +57,6 @@ class Notes:
     """How many more commits the range has, which change only other packages."""
     packages: list["Notes"] = Factory(list)
     """Where several packages have yet to release something, the notes of each. These notes are then their sum."""
+    is_unreleased: bool = False
+    next_version: NextVersion | None = None
+    """Only the unreleased notes of one package have one, if they have news and its versions are SemVer's."""

@@ -1,6 +1,7 @@
 """Release notes as they are printed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from urllib.parse import quote
@@ -9,7 +10,7 @@ from gitledger.render.forge import Forge
 from gitledger.render.markdown import as_text, link
 from gitledger.render.output import Output
 from gitledger.render.values import counted
-from gitledger.topics.notes.records import NoteEntry, Notes
+from gitledger.topics.notes.records import NextVersion, NoteEntry, Notes
 from gitledger.topics.questions import Questions
 
 _HEADINGS = {
@@ -34,14 +35,16 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
             output.lines([""] * bool(number) + [*_markdown_lines(part, _shown(part, with_upkeep), forge)])
     else:
         output.records(NoteEntry, shown)
+        for part in notes.packages or [notes]:
+            if part.next_version:
+                output.note(f"{part.title}: {_next_version(part.next_version)}")
     scope = counted(notes.commit_count, "commit") + (f", keeping to {notes.folder}/" if notes.folder else "")
     if notes.packages:
         scope += f" in {len(notes.packages):,} packages"
     if notes.left_out_count and not notes.folder:
         whose = "only other packages" if notes.date else "no package that has releases"
         scope += f", besides {counted(notes.left_out_count, 'commit')} to {whose}"
-    upkeep = counted(len(notes.entries) - len(shown), "change")
-    output.note(scope + (f": {upkeep} of upkeep left out; --all lists them." if shown != notes.entries else ""))
+    output.note(scope + (f": {_left_out(notes)} left out; --all lists them." if shown != notes.entries else ""))
     doubted = (entry for entry in shown if entry.section == "fix" and (entry.confidence or 0) < _LIKELY)
     if unsure := list(dict.fromkeys(entry.pull_request or entry.hashes[0][:7] for entry in doubted)):
         names = ", ".join(unsure[:_UNSURE_NAMED])
@@ -52,12 +55,29 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
 
 
 def _shown(notes: Notes, with_upkeep: bool) -> list[NoteEntry]:
-    return [entry for entry in notes.entries if with_upkeep or entry.section != "upkeep"]
+    return [entry for entry in notes.entries if with_upkeep or not _why_left_out(notes, entry)]
+
+
+def _why_left_out(notes: Notes, entry: NoteEntry) -> str | None:
+    if entry.section == "upkeep":
+        return "of upkeep"
+    return "that an older line has shipped" if notes.is_unreleased and entry.shipped_in else None
+
+
+def _left_out(notes: Notes) -> str:
+    reasons = Counter(filter(None, (_why_left_out(notes, entry) for entry in notes.entries)))
+    return " and ".join(f"{counted(count, 'change')} {reason}" for reason, count in reasons.items())
+
+
+def _next_version(found: NextVersion) -> str:
+    return f"The next version is {found.version}, because of {found.entry.pull_request or found.entry.hashes[0][:7]}."
 
 
 def _markdown_lines(notes: Notes, shown: list[NoteEntry], forge: Forge | None) -> Iterator[str]:
     """Yield the notes. Without a forge, only tasks are links."""
     yield f"## {as_text(notes.title)}" + (f" ({notes.date.date()})" if notes.date else "")
+    if notes.next_version:
+        yield from ("", _next_version(notes.next_version))
     if not shown:
         yield from ("", "Nothing changed for users." if notes.entries else "Nothing changed.")
     for section, entries in groupby(shown, lambda entry: entry.section):

@@ -58,10 +58,8 @@ _NO_HUMANS_NAME = Pattern(
     r"|aider( \(.*)?|devin ai|gemini[- ]cli|mistral vibe|opencode( \(.*)?|openhands|qwen[- ]coder?|replit agent"
 )
 _ONLY_WORDS = Pattern(rf"(?:{LETTER}|[ .'’-])+\r?")
-_PRODUCT_WORDS = {
-    *"agent ai app assist assistant auto bot chat cli cloud code coder coding composer desktop developer".split(),
-    *"editor flash haiku ide mode opus pro q sdk sonnet studio terminal web workspace".split(),
-}
+_ALSO_GIVEN_NAMES = ("Claude", "Cline", "Devin", "Jules", "Junie")
+_PRODUCT_WORDS = set("agent ai app assistant bot cli code desktop haiku opus sdk sonnet web".split())
 _FORGE_ACCOUNT = Pattern(r"^(?:\d+\+)?(claude|copilot|.*\[bot\])@users\.noreply\.")
 _ADDRESS = Pattern("<([^<>]*)>")
 
@@ -83,17 +81,22 @@ def agent_of(name: str, email: str) -> str | None:
 
     >>> agent_of("Claude", "noreply@anthropic.com"), agent_of("Claude", "claude@example.com")
     ('Claude', None)
-
-    A human's credit has an address, or at least a surname.
-
-    >>> agent_of("Jules", ""), agent_of("Jules Berg", "")
-    ('Jules', None)
     """
-    if not email:
-        return None if _has_a_surname(name) else _agent_called(lower(name))
     name, email = lower(name), lower(email)
     by_name = _agent_called(name) if _NO_HUMANS_NAME.is_all_of(name) else None
     return by_name or _BY_ADDRESS.get(email) or _agent_called(_FORGE_ACCOUNT.first(email, 1) or "")
+
+
+def agent_in_a_credit(name: str, email: str) -> str | None:
+    """Return the agent that a trailer or the like names. A human gets an address there, or at least a surname.
+
+    >>> agent_in_a_credit("Jules", ""), agent_in_a_credit("Jules Berg", "")
+    ('Jules', None)
+    """
+    if email:
+        return agent_of(name, email)
+    agent = _agent_called(lower(name))
+    return None if agent in _ALSO_GIVEN_NAMES and _has_a_surname(name) else agent
 
 
 def agent_behind(author: str, email: str, subject: str, body: str) -> str | None:
@@ -107,10 +110,10 @@ def _credits(subject: str, body: str) -> Iterator[str | None]:
     """Yield what each credit in a message stands for, which is None for a human."""
     if found := IN_MESSAGES.found_in(body):
         for person in _AUTHOR_LINE.every(body, 1):
-            yield agent_of(trim(person.partition("<")[0]), _ADDRESS.first(person, 1) or "")
+            yield agent_in_a_credit(trim(person.partition("<")[0]), _ADDRESS.first(person, 1) or "")
         for name in _CREDIT_LINE.every(body, 1):
             if "@" not in name:
-                yield agent_of(trim(name), "")
+                yield agent_in_a_credit(trim(name), "")
             elif agent_of("", _ADDRESS.first(name, 1) or ""):
                 yield _agent_called(lower(name))
         yield from (agent for line, agent in _BY_OWN_LINE.items() if line in found)
@@ -120,7 +123,7 @@ def _credits(subject: str, body: str) -> Iterator[str | None]:
 
 
 def _has_a_surname(name: str) -> bool:
-    """Tell "Claude van der Berg" from "Claude Code", "Claude Opus 4" and "Cursor and love"."""
+    """Tell "Claude van der Berg" from "Claude Code", "Claude Opus 4" and "Claude and love"."""
     words = name.rstrip(".").split()[1:]
     is_a_name = _ONLY_WORDS.is_all_of(name) and _PRODUCT_WORDS.union(_BY_FIRST_WORD).isdisjoint(map(lower, words))
     return bool(words and is_a_name and words[-1][0].isupper())

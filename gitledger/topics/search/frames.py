@@ -12,7 +12,8 @@ _JVM_FRAME = re.compile(r"(?<![\w.])((?:[a-z]\w*+\.)++)[\w$.<>]++\((\w++\.\w++):
 # A package is unpacked in a folder such as `tokio-1.38.0` or `gin@v1.9.1`.
 _VERSION_OF_A_FOLDER = re.compile(r"[-@]v?\d+\.\d.*")
 _INSTALLED = re.compile(
-    r"(?:site-packages|dist-packages|node_modules(?:/@[^/]+)?|/gems|registry/src/[^/]+)/(?=([^/.]+))"
+    r"(?:site-packages|dist-packages|node_modules(?:/@[^/]+)?|/gems|registry/src/[^/]+"
+    r"|(?:pkg/mod|vendor)/[^/]+\.\w+/[^/]+(?=/[^/]+/))/(?=([^/.]+))"
 )
 _STANDARD_LIBRARY = re.compile(r"(?i)(?:^|/)(?:python\d[\d.]*|go/src/(?![^/]*\.)\w+|java\.base|rustc)/")
 

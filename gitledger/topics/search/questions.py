@@ -51,6 +51,11 @@ class SearchQuestions(Questions):
         _require_argument_for_git(regex, limit)
         return search_regex(self, regex, self.search_filters(window, path), limit)
 
+    @question
+    def count_files_without_lines(self) -> int:
+        """Return for how many changed files `diff_lines` lacks some text, as they are too large or missing."""
+        return int(self.database.value("search/pickaxe.unread_file_count"))
+
     def search_filters(self, window: Window, path: str | None) -> dict[str, object]:
         """Return the arguments of `staging.searched_commits`."""
         if not (place := self.find_path(path) if path else None) and path:

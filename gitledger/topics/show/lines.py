@@ -19,8 +19,12 @@ def explain_lines(ledger: Questions, thing: Thing) -> tuple[Facts, Parts, list[s
     """Return the facts of the commit that wrote most of them, all that wrote any, and what came before and after."""
     ledger.require_layer("lines")
     database, (path, first, last) = ledger.database, split_lines(thing.key)
-    commit, blob = thing.then or (ledger.commit_of("HEAD"), database.value("show/lines.file", path=path))
-    origins = _origins(ledger, path, thing.then)
+    commit = thing.then.commit if thing.then else ledger.commit_of("HEAD")
+    blob = thing.then.blob if thing.then else database.value("show/lines.file", path=path)
+    if not (origins := _origins(ledger, path, thing.then)) and database.value("show/lines.is_missing", blob=blob):
+        raise QueryError(
+            f"the repository lacks the content of {thing.name}, as a partial clone does", "Fetch it first."
+        )
     if not 1 <= first <= min(last, len(origins)):
         revision, wanted = thing.name.partition(":")[0] if thing.then else "HEAD", thing.key.rpartition(":")[2]
         cause = f"{path} has {counted(len(origins), 'line')} of text at {revision}, and so no {wanted}"

@@ -2,7 +2,7 @@
 
 import sys
 
-from gitledger.errors import QueryError, suggest
+from gitledger.errors import GitError, QueryError, suggest
 from gitledger.git.blobs import BlobReader, count_lines, is_binary
 from gitledger.git.lookups import compare_trees
 from gitledger.git.text import decode_text
@@ -15,20 +15,27 @@ _LONGEST_TEXT = 4000
 _FILES_TO_CHOOSE_FROM = 5
 
 
-def find_past_file(ledger: Questions, commit: str, revision: str, written: str) -> tuple[str, str]:
-    """Return the path and the blob of a commit's file. It may be written as the path that it is installed at."""
+def find_past_file(ledger: Questions, commit: str, revision: str, written: str) -> tuple[str, Past]:
+    """Return the path of a commit's file, and its content there. `written` may be where the file is installed."""
     with ledger.sealed_git() as git:
-        entries = compare_trees(git, None, commit)
+        try:
+            entries = compare_trees(git, None, commit)
+        except GitError as error:
+            if git.find_missing([commit]):
+                cause = f"the repository lacks the files of {revision}, as a partial clone does"
+                raise QueryError(cause, "Fetch them first.") from error
+            raise
     blobs = {entry.path: entry.blob for entry in entries if entry.blob and not entry.is_submodule}
     exact = [path for path in ledger.paths_for(written) if path in blobs]
-    paths = exact[:1] or sorted(named_files(written, list(blobs), ledger.database.column("search.project_names")))
+    namesakes = named_files(written, list(blobs), ledger.database.column("search.project_names")) if not exact else ()
+    paths = exact[:1] or sorted(path for path in namesakes if written.endswith(path.rpartition("/")[2]))
     if len(paths) > 1:
         some = ", ".join(paths[:_FILES_TO_CHOOSE_FROM]) + ", …" * (len(paths) > _FILES_TO_CHOOSE_FROM)
         raise QueryError(f"{written!r} may be several files of {revision}: {some}", "Give more of its path.")
     if not paths:
-        hint = suggest(written, list(blobs)) or "Name a file that it has. A folder cannot be shown as it was."
+        hint = suggest(written, list(blobs)) or "Name a file that it has, with or without :LINE."
         raise QueryError(f"{revision} has no file {written!r}", hint)
-    return paths[0], blobs[paths[0]]
+    return paths[0], Past(commit, blobs[paths[0]], is_inferred=not exact)
 
 
 def explain_past_file(ledger: Questions, path: str, then: Past) -> tuple[Facts, Parts, list[str]]:

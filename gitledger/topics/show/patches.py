@@ -21,8 +21,11 @@ def patch_of(ledger: Questions, commit: str) -> str | None:
         BlobReader(git) as blobs,
         closing(read_whole_patches(git, [(commit, parent)], with_full_ids=False)) as patches,
     ):
-        files = next(patches)
-        return None if files is None else "".join(_as_safe_text(*each, blobs) for each in files)
+        if (files := next(patches)) is None:
+            return None
+        # Binary content comes last, so that what a reader cuts off is not the code.
+        binary = {entry for entry, patch in files if b"\nGIT binary patch\n" in patch}
+        return "".join(_as_safe_text(*each, blobs) for each in sorted(files, key=lambda each: each[0] in binary))
 
 
 def _as_safe_text(entry: Entry, patch: bytes, blobs: BlobReader) -> str:

@@ -57,6 +57,8 @@ class ShowQuestions(Questions):
         if copy_count := sum(bool(row.get("copy_of")) for row in parts.get("commits", ())):
             are_copies = "is a copy of another" if copy_count == 1 else "are copies of others"
             remarks.insert(0, f"Of all its commits, {copy_count:,} {are_copies}. A fix counts once with its copies.")
+        if found.then and found.then.is_inferred:
+            remarks.insert(0, f"Only the end of the path is this repository's, so it was taken for {facts['path']}.")
         if others:
             remarks.insert(0, _other_matches(str(thing), found, others))
         if self.is_shallow():

@@ -32,6 +32,8 @@ class Past(NamedTuple):
 
     commit: str
     blob: str
+    is_inferred: bool
+    """Whether only the end of the path that was written is the file's."""
 
 
 class Thing(NamedTuple):
@@ -115,15 +117,17 @@ def _lines(ledger: Questions, name: str) -> _Readings:
 
 def _past_files(ledger: Questions, name: str) -> _Readings:
     """Read `REV:PATH`. The revision may be a release's bare version, and the path one that a traceback has."""
-    revision, _, path = name.partition(":")
-    release = revision and path and ledger.database.value("notes.find", name=revision)
-    found = _commits(ledger, f"refs/tags/{release}" if release else revision) if revision and path else []
-    for commit, _ in found:
-        from gitledger.topics.show.past_files import find_past_file  # Slow to import.
+    revision, _, written = name.partition(":")
+    if not revision or not written or written.startswith(":"):  # `core::total` is a function.
+        return []
+    release = ledger.database.value("notes.find", name=revision)
+    if not (found := _commits(ledger, f"refs/tags/{release}" if release else revision)):
+        return []
+    from gitledger.topics.show.past_files import find_past_file  # Slow to import.
 
-        path, blob = find_past_file(ledger, commit, revision, path)
-        return [(path, f"{release or revision}:{path}", None, Past(commit, blob))]
-    return []
+    [(commit, _)] = found
+    path, then = find_past_file(ledger, commit, revision, written)
+    return [(path, f"{release or revision}:{path}", None, then)]
 
 
 def _entities(ledger: Questions, name: str) -> _Readings:

@@ -49,7 +49,9 @@ create or replace table derived.folder_events (
 );
 
 -- The versions of the parts that such an entity has after each of its steps, whether that step changes them or not.
-create or replace table derived.folder_parts (entity_key varchar, step varchar, hash varchar, path varchar, place varchar);
+create or replace table derived.folder_parts (
+    entity_key varchar, step varchar, hash varchar, path varchar, place varchar
+);
 
 -- name: is_touched
 -- A merge that keeps one side's file has no version of its own, and changes what HEAD holds all the same.

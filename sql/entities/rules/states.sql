@@ -46,8 +46,8 @@ create macro rules.state_of_boxes(criteria_count, checked_count) as case
     else 'open'
 end;
 
--- The state of an entity. Its status decides, unless that says "not begun" and its boxes say otherwise: many a spec stays
--- a "Draft" while it is built. Then only a task list can finish it. With no status, its folder decides, or its boxes.
+-- The state of an entity. Its status decides, unless that says "not begun" and its boxes say otherwise: many specs
+-- stay a "Draft" while they are built. Then only a task list can finish it. With no status, its folder or boxes decide.
 create macro rules.state(status, state_of_status, path, criteria_count, checked_count, has_task_list) as case
     when status is null and rules.is_put_away(path) then 'done'
     when status is null then rules.state_of_boxes(criteria_count, checked_count)

@@ -50,9 +50,9 @@ where target_key is distinct from entity_key and (
     or is_surely_an_id
     or (is_attribute and relation != 'mentions' and (relation = 'depends_on' or regexp_matches(target, '\d')))
 )
--- A file that a folder's document names is one of that folder, such as its own plan.md, unless only another entity has it.
-and not (
-    folder is not null and regexp_matches(target, '\.[A-Za-z]+$|/$')
-    and (target_key is null or folder || '/' || target in (select path from derived.paths))
-)
+-- A folder's document names the folder's own files, such as plan.md, and some that are yet to be written.
+and not (folder is not null and regexp_matches(target, '\.[A-Za-z]+$|/$') and (
+    folder || '/' || target in (select path from derived.paths)
+    or target_key is null and not regexp_matches(target, '\d|^\.\./')
+))
 group by all;

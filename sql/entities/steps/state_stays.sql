@@ -89,7 +89,8 @@ select
     hash,
     nullif(people.name, '') as author,
     to_timestamp(coalesce(author_time, commit_time)) as entered_at,
-    case when lead(hash) over in_order is not null then greatest(entered_at, lead(entered_at) over in_order) end as left_at
+    case when lead(hash) over in_order is not null then greatest(entered_at, lead(entered_at) over in_order) end
+        as left_at
 from staging.state_entries
 join raw.commits using (hash)
 join derived.people on written_name = author and written_email = author_email

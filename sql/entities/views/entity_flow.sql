@@ -2,6 +2,7 @@
 --     entities_at gives for the end of that day.
 -- grain: day, entity_type, state
 -- day: The day, in UTC.
+-- state: The state, as in entities.
 -- entity_count: How many entities of the type were in the state, archived ones included.
 create view entity_flow as
 with days as materialized (select rank, make_timestamp(epoch_us(since))::date as day from staging.line),

@@ -1,5 +1,6 @@
--- state_periods: One row per stay of an entity in a state, on HEAD, however it got there: by its status, its boxes or its
---     folder. The stay that lasts is its state in entities. There is none while it is deleted or its state is not known.
+-- state_periods: One row per stay of an entity in a state, on HEAD, however it got there: by its status, its boxes or
+--     its folder. The stay that lasts is its state in entities. There is none while it is deleted or its state is not
+--     known.
 -- grain: entity_key, hash
 -- state: open, active, blocked, done or dropped.
 -- hash: The commit that brought it into the state.

@@ -16,7 +16,7 @@ left join derived.late_edits as late on late.hash = changes.hash and late.path =
 
 create view staging.file_lineage as from staging.lineage('derived.landings');
 
--- The file that stood at a path in a commit. One of another branch is taken for the nearest in time that HEAD's history has.
+-- The file that stood at a path in a commit. For a commit off HEAD, the nearest in time that HEAD's history has.
 create macro staging.file_in(commit_hash, place) as table
 select file_key, current_path
 from derived.file_stays

@@ -4,8 +4,8 @@
 -- kind: shallow_boundary, missing_object, unreadable_entity, no_entity (a file that entities.include names has
 --     none), invalid_date, rename_limit (too many files were added and deleted to seek renames among them),
 --     unparsed_source (a file is too large or no text, so its functions are unknown), large_patch (diff_lines has
---     no rows for it), long_line (a line has no text there) or invalid_revision (a file of revisions for blame to ignore
---     is not there, or has a line that is no full hash).
+--     no rows for it), long_line (a line has no text there) or invalid_revision (a file of revisions for blame to
+--     ignore is not there, or has a line that is no full hash).
 -- detail: The cause, in words.
 create view problems as
 with found as (

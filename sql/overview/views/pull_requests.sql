@@ -1,7 +1,8 @@
 -- pull_requests: One row per pull request that a message on HEAD names. Its commits are those that name it and all that
 --     its merge brought, so they count for a pull request and for the one that it was merged into. Forks use a number
 --     again, and each use is a row. Git does not know when one was opened or reviewed, and a squash keeps only its last
---     date. The title and the counts are NULL for those that a bot merged in one batch.
+--     date. The title and the counts are NULL for those that a bot merged in one batch. So are the counts of a merge
+--     whose commits had all reached HEAD in another way.
 -- grain: pull_request, hash
 -- pull_request: Such as #12, or !12 for a GitLab merge request.
 -- title: Its title, without the forge's words and its number. For a merge that has none, the subject.
@@ -40,10 +41,10 @@ numbered as materialized (
     select *, count(*) filter (is_first) over (partition by target order by rank, hash) as turn from marked
 ),
 
--- A backport that is merged up repeats the number and the title of its original.
+-- A backport that is merged up repeats the number and the title of its original. Two merges are always two.
 requests as (
     from (from numbered qualify row_number() over (partition by target, turn order by rank desc, hash desc) = 1)
-    qualify turn = min(turn) over (partition by target, bare_title)
+    qualify len(parents) > 1 or turn = min(turn) over (partition by target, bare_title)
 ),
 
 brought(target, turn, hash) as (
@@ -68,6 +69,7 @@ work as (
     from members
     left join staging.fix_keys using (hash)
     group by target, turn
+    having commit_count > 0
 ),
 
 changes as (

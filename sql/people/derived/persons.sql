@@ -6,15 +6,17 @@ create or replace table derived.persons (
 );
 
 -- name: may_change
--- A commit under the name that its person goes by only confirms that name.
+-- A commit under the name that its person goes by only confirms that name. But a name with no address that
+-- was only ever credited may turn out to be a human author's.
 select exists (
     from staging.authorships($hashes)
     left join derived.persons using (name, email)
     where is_bot is null or name != split_part(person, ' <', 1) and not (is_bot and not is_routine)
+        or is_bot and email = '' and not is_co_author
 )
 
 -- name: identities
-select name, email, count(distinct hash)
+select name, email, count(distinct hash), bool_and(is_co_author)
 from staging.authorships(null)
 semi join derived.commits using (hash)
 group by name, email

@@ -2,7 +2,7 @@
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
-from gitledger.topics.people.agents import agent_of
+from gitledger.topics.people.agents import agent_in_a_credit, agent_of
 from gitledger.topics.people.bots import has_a_bots_name
 from gitledger.topics.people.joining import name_persons
 
@@ -12,8 +12,11 @@ def keep_up(database: Database, change: Change | None) -> None:
     arrived = change.arrived if change and not change.departed else None
     if arrived is not None and not database.value("people/derived/persons.may_change", hashes=arrived):
         return
-    commit_counts = {(name, email): count for name, email, count in database.rows("people/derived/persons.identities")}
-    agents = {identity: agent for identity in commit_counts if (agent := agent_of(*identity))}
+    commit_counts, agents = {}, {}
+    for name, email, count, is_only_credited in database.rows("people/derived/persons.identities"):
+        commit_counts[name, email] = count
+        if agent := agent_in_a_credit(name, email) if is_only_credited else agent_of(name, email):
+            agents[name, email] = agent
     rows = []
     for identity, person in name_persons(commit_counts, agents).items():
         is_routine = identity not in agents and has_a_bots_name(*identity)

@@ -1,0 +1,54 @@
+"""The version that Semantic Versioning implies for what is unreleased."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gitledger.topics.notes.records import NextVersion, NoteEntry
+from gitledger.topics.releases.tags import read_tag
+
+_MAJOR, _MINOR, _PATCH = range(3)
+_RAISES = {"breaking": _MAJOR, "feature": _MINOR}
+_FIRST_YEAR = 1900
+
+_Numbers = tuple[int, ...]
+
+
+class Tagged(NamedTuple):
+    """A release of a series."""
+
+    name: str
+    is_prerelease: bool
+    on_head: bool
+
+
+def find_next_version(entries: Sequence[NoteEntry], releases: Sequence[Tagged]) -> NextVersion | None:
+    """Raise the latest release that HEAD holds by the gravest change. There is none without news, or without SemVer."""
+    news = [entry for entry in entries if entry.section != "upkeep" and not entry.shipped_in]
+    finals = [_numbers(each.name) for each in releases if not each.is_prerelease]
+    held = [_numbers(each.name) for each in releases if not each.is_prerelease and each.on_head]
+    candidates = [_numbers(each.name) for each in releases if each.is_prerelease and each.on_head]
+    if not news or not any(held or finals or candidates):
+        return None
+    deciding = min(news, key=lambda entry: _RAISES.get(entry.section, _PATCH))
+    place = _RAISES.get(deciding.section, _PATCH)
+    implied = _raised(max(held or finals), place) if any(held or finals) else ()
+    if implied in finals:  # It was released from a branch that HEAD does not hold, so HEAD is the line after that.
+        implied = _raised(max(finals), min(place, _MINOR))
+    return NextVersion(".".join(map(str, max([implied, *candidates]))), deciding)
+
+
+def _numbers(tag: str) -> _Numbers:
+    """Return a tag's major, minor and patch, or nothing for a date or another scheme."""
+    version = read_tag(tag, ["*"])
+    numbers = version.numbers if version else ()
+    return (*numbers, 0, 0)[:3] if 0 < len(numbers) <= 3 and numbers[0] < _FIRST_YEAR else ()
+
+
+def _raised(numbers: _Numbers, place: int) -> _Numbers:
+    """Raise one number. Below 1.0, a breaking change raises the minor one.
+
+    >>> _raised((1, 4, 2), _MAJOR), _raised((0, 4, 2), _MAJOR), _raised((1, 4, 2), _PATCH)
+    ((2, 0, 0), (0, 5, 0), (1, 4, 3))
+    """
+    place = place if numbers[_MAJOR] else max(place, _MINOR)
+    return (*numbers[:place], numbers[place] + 1, 0, 0)[:3]
