@@ -36,6 +36,7 @@ class Repository:
     work_tree: Path | None
     object_format: str
     _commits_by_target: dict[str, str | None] = field(factory=dict, init=False, eq=False, repr=False)
+    _last_config: dict[str, str] = field(factory=dict, init=False, eq=False, repr=False)
 
     @classmethod
     def around(cls, path: Path, *, is_named: bool = True) -> Self:
@@ -80,6 +81,7 @@ class Repository:
         elif "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
             targets["HEAD"] = detached.decode().strip()
         refs, config, boundary = self._peel(targets), self._list_config(), self._read_shallow()
+        self._last_config.update(config)  # It spares an update asking git again, for the permissions.
         mailmap = self._read_mailmap(dict(config), refs.get("HEAD"), trunk)
         ignore_files = self._read_ignore_files(config, refs.get("HEAD"), trunk)
         return RepositoryState(refs, replacements, boundary, mailmap, ignore_files, trunk)
@@ -246,7 +248,7 @@ class Repository:
 
     @cached_property
     def _sharing(self) -> Sharing:
-        return Sharing.parse(self._read_config().get("core.sharedrepository", "umask"))
+        return Sharing.parse((self._last_config or self._read_config()).get("core.sharedrepository", "umask"))
 
     @property
     def _git(self) -> Git:

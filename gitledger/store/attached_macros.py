@@ -37,10 +37,13 @@ def define_for_attaching(
 ) -> str:
     """Return the statement that defines a public table macro, given all macros and views, and its own columns."""
     ledger = sqlfiles.query("store/attached_macros.ledger").format(name=name)
+    body, tables = _with_tables_renamed(write_out(macros[name].body, macros), views)
+    table = sqlfiles.query("store/attached_macros.table")
     return sqlfiles.query("store/attached_macros.define").format(
         name=name,
         parameters=", ".join(macros[name].parameters),
-        body="".join(_in_the_ledger(write_out(macros[name].body, macros), views, ledger)),
+        tables="".join(table.format(alias=alias, ledger=ledger, table=each) for each, alias in tables.items()),
+        body=body,
         columns=", ".join(f'null::{kind} as "{column}"' for column, kind in columns.items()),
     )
 
@@ -78,12 +81,14 @@ def _split(tokens: Iterator[str], separator: str) -> Iterator[list[str]]:
     yield part
 
 
-def _in_the_ledger(tokens: list[str], views: Collection[str], ledger: str) -> Iterator[str]:
-    """Yield the tokens with `ledger`, an expression for the database and a dot, before the name of each table."""
+def _with_tables_renamed(tokens: list[str], views: Collection[str]) -> tuple[str, dict[str, str]]:
+    """Return some SQL in which each table and view has an alias for its name, and those aliases."""
+    written, aliases = [], dict[str, str]()
     for before, token, after in zip(["", "", *tokens], tokens, [*tokens[2:], "", ""], strict=False):
-        if _OWN_TABLE.fullmatch(token) and token.startswith("'"):
-            yield f"({ledger} || {token})"
-        elif _OWN_TABLE.fullmatch(token) or (token in views and before in ("from", "join")):
-            yield f"query_table({ledger} || '{token}')" + f" as {token.rpartition('.')[2]}" * (after != "as")
-        else:
-            yield token
+        if _OWN_TABLE.fullmatch(token) or (token in views and before in ("from", "join")):
+            table = token.strip("'")
+            alias = aliases.setdefault(table, f"own_{table.replace('.', '_')}")
+            keeps_its_name = token == table and after != "as"
+            token = token.replace(table, alias) + f" as {table.rpartition('.')[2]}" * keeps_its_name
+        written.append(token)
+    return "".join(written), aliases

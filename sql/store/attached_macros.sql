@@ -8,17 +8,26 @@
     1
 ) else '' end)
 
+-- name: table
+{alias} as not materialized (from query_table({ledger} || '{table}')),
+
 -- name: define
 -- Python's `sql` asks for the columns first, and runs the statement later. With no ledger in use, it gets a stand-in.
+-- So does this definition itself, which every update repeats, and which would take three times as long with the answer.
 create or replace macro {name}({parameters}) as table
-with answer as not materialized ({body}),
+with {tables}
+
+answer as not materialized ({body}),
 
 stand_in as (
     select {columns} where error('a prepared {name} reads the ledger that is in use: first run USE with its name')
 )
 
 from query_table(case
-    when current_query_id() = 18446744073709551615 and current_database() = 'memory' then 'stand_in' else 'answer'
+    when current_query_id() = 18446744073709551615
+        then case current_database() when 'memory' then 'stand_in' else 'answer' end
+    when contains(current_query(), 'create or replace macro {name}(') then 'stand_in'
+    else 'answer'
 end);
 
 -- name: columns

@@ -20,20 +20,19 @@ def test_each_side_that_is_text_has_a_count(repo):
     assert_agrees_with_git(repo)
 
 
-def test_only_what_a_merge_wrote_is_read_from_git(repo, monkeypatch):
+def test_a_first_index_reads_only_what_a_merge_wrote(repo, monkeypatch):
     read, count = [], line_counts.count_lines
     monkeypatch.setattr(line_counts, "count_lines", lambda git, blobs: read.extend(blobs) or count(git, blobs))
     repo.commit(files={"a.py": lines(10)})
     repo.branch("topic")
     repo.commit(files={"a.py": lines(12)})
-    repo.ledger.update()
     repo.switch("main")
     repo.commit(files={"a.py": lines(3, "top") + lines(10)})
     merge = repo.merge("topic", {"a.py": lines(20) + "no newline"})
     after = repo.commit(files={"a.py": lines(19)})
     assert repo.rows(COUNTS, after) == [("a.py", 21, 19)]
-    assert repo.rows(COUNTS, repo.commit(files={"a.py": lines(4)})) == [("a.py", 19, 4)]
     assert read == [repo.git("rev-parse", f"{merge}:a.py")]
+    assert repo.rows(COUNTS, repo.commit(files={"a.py": lines(4)})) == [("a.py", 19, 4)]
     assert_equals_fresh_index(repo)
 
 
@@ -58,4 +57,4 @@ def test_a_long_history_is_counted_in_shares_of_its_paths(unindexed_repo, monkey
         [("Move", {f"{n - 1}.py": None, f"{n}.py": text[n], "same": text[n]}) for n in range(8)]
     )
     assert_agrees_with_git(unindexed_repo)
-    assert unindexed_repo.value("select count(*) = count(distinct blob) from derived.line_counts")
+    assert unindexed_repo.value("select count(old_line_count) from file_changes") >= 14

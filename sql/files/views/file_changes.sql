@@ -11,7 +11,7 @@
 --     is_submodule is true, or if a blob is missing.
 -- line_count: Its lines after, likewise. NULL if it is deleted.
 create view file_changes as
--- The grouping tells DuckDB that a blob has one row, so a query that wants no counts does without the join.
+-- With one row for each blob, DuckDB also spares the join in a query that wants no counts.
 with counts as (select blob, any_value(line_count) as lines_before from derived.line_counts group by blob)
 
 select
