@@ -52,17 +52,16 @@ class Session:
         self, *, is_about_history: bool = True, query: str | None = None
     ) -> "AbstractContextManager[Ledger | Workspace]":
         """Open the workspace, or if none is named, the ledger."""
-        return (
-            self.open_workspace()
-            if self.workspace_path
-            else self.open_ledger(is_about_history=is_about_history, query=query)
-        )
+        if self.workspace_path:
+            return self.open_workspace()
+        return self.open_ledger(is_about_history=is_about_history, query=query)
 
     @contextmanager
     def open_ledger(self, *, is_about_history: bool = True, query: str | None = None) -> Iterator[Ledger]:
         """Bring the ledger up to date, unless another writer takes too long, and open it.
 
         A first index takes along the deep layers that `query` is going to need, which spares a second pass over git.
+        If it reads changed lines, a warning follows its answer where some are left out.
         """
         ledger = self.ledger()
 

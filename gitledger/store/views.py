@@ -48,7 +48,7 @@ def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> 
     """Tie the public macros to this ledger as it is now. The file of `commits_between` says why."""
     [(stamp, entity_stamp, scripts)] = database.rows("store/schema.stamp")
     stamps = {"overview/views/commits_between": stamp, "search/views/matching_commits": stamp}
-    if entity_stamp or may_have_lost_entities:  # Defining it takes a twentieth of a small update.
+    if entity_stamp or may_have_lost_entities:  # Most ledgers have no entities, and are spared this.
         stamps["entities/views/entities_at"] = entity_stamp
     for file, value in stamps.items():
         script = scripts[file.rpartition("/")[2]].replace("/* stamp */ 0", str(value))

@@ -16,6 +16,7 @@ from gitledger.topics.extraction import Readers, load_extractors
 from gitledger.topics.files.content import describe_content
 
 _BATCH_ROWS = 12_000
+_TEXT_THAT_COUNTS_AS_A_FILE = 4096
 _BATCHES_IN_THE_REST = 8
 _FEWEST_COMMITS_IN_A_BATCH = 100
 
@@ -54,7 +55,7 @@ def read_shard(git: SealedGit, config: Config, shard: Shard) -> Generator[FactRo
             rows.hashes.append(commit.header.hash)
             if batch_extractors:
                 held.append(commit)
-                held_files += len(commit.changes or ())
+                held_files += len(commit.changes or ()) + commit.text_size // _TEXT_THAT_COUNTS_AS_A_FILE
             is_last = count == len(shard.ordinary) + len(shard.merges)
             if is_last or shard.is_full(rows, count) or held_files >= _BATCH_ROWS:
                 for extract_batch in batch_extractors:
