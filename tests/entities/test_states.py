@@ -98,6 +98,19 @@ def test_a_branch_has_its_own_dates_and_what_loses_in_a_merge_is_no_stay(repo):
     assert repo.value("select landed_by from state_periods where state = 'done'") == merge
 
 
+@pytest.mark.parametrize(
+    ("on_the_branch", "stays"), [(["blocked", "doing"], ["active", "blocked", "active"]), (["done"], ["active"])]
+)
+def test_a_merge_that_changes_no_state_keeps_only_a_round_trip(repo, on_the_branch, stays):
+    repo.commit("Begin", {"plan/a.md": task("doing")})
+    repo.branch("topic")
+    for status in on_the_branch:
+        repo.commit(status, {"plan/a.md": task(status)})
+    repo.switch("main")
+    repo.merge("topic", {"plan/a.md": task("doing")})
+    assert [state for state, *_ in repo.rows(PERIODS, "T-1")] == stays
+
+
 def test_the_tick_that_a_merge_brings_finishes_what_two_branches_shared(repo):
     def plan(marks):
         return {f"{CHANGE}/tasks.md": "\ntext\n\n".join(boxes(marks).splitlines(keepends=True))}
