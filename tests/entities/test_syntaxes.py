@@ -185,7 +185,7 @@ def test_what_is_no_plan(path, text):
 @pytest.mark.parametrize(
     ("body", "boxes"),
     [
-        ("- [/] a\n- [~] b\n- [-] c\n- [ ]* 1.2 d\n- [1] A footnote", ["a", "b", "c", "1.2 d"]),
+        ("- [/] a\n- [~] b\n- [-] c\n- [ ]* 1.2 d\n- [1] A footnote\n- [P] A label", ["a", "b", "c", "1.2 d"]),
         ("<!--\n- [ ] no\n-->\n- [ ] a <!-- id: 7 -->", ["a"]),
         ("Code:\n\n    - [ ] no\n\n- [ ] a\n    - [ ] b", ["a", "b"]),
         ("- [ ] a is\n  long and\nlazy\n<!-- end -->\n{% /task %}", ["a is long and lazy"]),

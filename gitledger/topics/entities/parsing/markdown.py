@@ -8,7 +8,8 @@ import re
 from gitledger.topics.entities.model import Criterion
 from gitledger.topics.entities.parsing.outline import Section
 
-_BOX = re.compile(r"\[([^\d\]])\]\*?[ \t\xa0]++(?:#\d+[ \t]++)?(\S.*)")
+# A digit is a footnote, and a capital other than X a label, as in spec-kit's legend "[P] tasks run in parallel".
+_BOX = re.compile(r"\[([^\dA-WYZ\]])\]\*?[ \t\xa0]++(?:#\d+[ \t]++)?(\S.*)")
 _TICKS = "xX✓✔☑✅"
 
 _QUOTE = re.compile(r"(?: *> ?)+")
