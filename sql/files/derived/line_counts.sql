@@ -8,7 +8,7 @@ select count(*) from derived.commits
 
 -- name: edits
 -- The changes to text files, parents first. The hashes come newest first. Each path is in one share.
-with commits as (
+with wanted as (
     select hash, rank from derived.commits where $hashes::varchar[] is null
     union all
     select unnest($hashes::varchar[]), -generate_subscripts($hashes::varchar[], 1)
@@ -16,7 +16,7 @@ with commits as (
 
 select old_blob, blob, additions - deletions
 from raw.file_changes
-join commits using (hash)
+join wanted using (hash)
 where hash(path) % $shares = $share and additions is not null and not is_submodule
 order by rank
 
