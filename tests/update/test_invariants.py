@@ -156,6 +156,7 @@ class History(RuleBasedStateMachine):
         self.layers = set()
         self.warehouses = Warehouses(self.repo, self.folder)
         self.picture, self.last_event_id, self.last_refs = None, 0, None
+        self.indexed_refs, self.last_seen = (), {}
 
     @initialize(layers=st.sets(st.sampled_from(list(DEEP_TABLES))))
     def start(self, layers):
@@ -379,8 +380,17 @@ class History(RuleBasedStateMachine):
             assert self.picture == now
             self.reached.update(event.kind for event in events)
         elif refs == self.last_refs:
-            assert events == []
+            assert [event for event in events if not self.moved_while_left_out(event)] == []
+        indexed = dict(self.repo.ledger.sql("select full_name, hash from refs").rows)
+        self.indexed_refs, self.last_seen = indexed.keys(), self.last_seen | indexed
         self.picture, self.last_event_id, self.last_refs = now, self.last_event_id + len(events), refs
+
+    def moved_while_left_out(self, event):
+        """A ref that the settings take in again is compared with where it was last seen."""
+        return (
+            event.ref not in self.indexed_refs
+            and self.last_seen.get(event.ref, "") == event.old_value != event.new_value
+        )
 
     def check_deep_layers(self):
         """Git matches the lines of an ignored commit by their text, so then it is no judge."""
