@@ -91,7 +91,7 @@ DEEP_TABLES = {
     "words": "changed_words",
     "diffs": "changed_lines",
 }
-# These hold text of files, so a row may go or change once no ref reaches its commit.
+# These hold text of files, so a row may go or change once no ref reaches its commit, and again when one does.
 SOURCE_TABLES = ["file_changes", "function_changes", "changed_words", "changed_lines"]
 CHANGES_WITHOUT_SOURCE = "select * exclude (hunk_headers, added_notes) from raw.file_changes"
 IGNORE_FILE = ".git-blame-ignore-revs"
@@ -157,6 +157,7 @@ class History(RuleBasedStateMachine):
         self.warehouses = Warehouses(self.repo, self.folder)
         self.picture, self.last_event_id, self.last_refs = None, 0, None
         self.indexed_refs, self.last_seen = (), {}
+        self.reachable = set()
 
     @initialize(layers=st.sets(st.sampled_from(list(DEEP_TABLES))))
     def start(self, layers):
@@ -356,6 +357,7 @@ class History(RuleBasedStateMachine):
     def update(self):
         self.repo.ledger.update(layers=self.layers, without=DEEP_TABLES.keys() - self.layers)
         now = Picture.of(self.repo.ledger)
+        stayed, self.reachable = self.reachable.intersection(now.commits), set(now.commits)
         lasting = [*LASTING_TABLES, *map(DEEP_TABLES.get, self.layers)]
         queries = {
             table: f"from raw.{table}" for table in (lasting if self.rereads_entities else lasting + ENTITY_TABLES)
@@ -364,7 +366,7 @@ class History(RuleBasedStateMachine):
             for table, facts in (queries | {"changes without source": CHANGES_WITHOUT_SOURCE}).items():
                 rows = Counter((row[0], repr(row)) for row in connection.sql(facts).fetchall())
                 lost = self.facts.get(table, Counter()) - rows
-                assert [row for commit, row in lost if table not in SOURCE_TABLES or commit in now.commits] == []
+                assert [row for commit, row in lost if table not in SOURCE_TABLES or commit in stayed] == []
                 self.facts[table] = rows
         self.check_events(now)
         settings = self.repo.ledger.config
