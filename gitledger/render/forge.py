@@ -75,4 +75,5 @@ def forge_of(origin: str) -> Forge | None:
         return None
     if kind in ("azure", "visualstudio") and project.startswith("v3/"):
         host, project = "dev.azure.com", "/_git/".join(project.removeprefix("v3/").rsplit("/", 1))
-    return Forge(f"https://{host}{address['port'] or '' if is_web else ''}", project, _PAGES[kind])
+    site = f"{address['scheme'].lower()}://{host}{address['port'] or ''}" if is_web else f"https://{host}"
+    return Forge(site, project, _PAGES[kind])

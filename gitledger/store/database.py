@@ -167,7 +167,7 @@ def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Da
     Ending DuckDB's threads takes a while, and is left to `chores` if somebody waits for the file.
     """
     with ExitStack() as stack:
-        engine = stack.enter_context(_writing_engine(Path(f"{path}.spill")))
+        engine = stack.enter_context(_writing_engine(spill_folder := Path(f"{path}.spill")))
         with engine.cursor() as connection:
             database = Database(connection, path.parent)
             database.run_template("store.attach", {"name": "ledger"}, path=str(path))
@@ -177,7 +177,7 @@ def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Da
             yield database
             database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
         Database(engine).run("store.detach")
-        if chores:
+        if chores and not spill_folder.exists():  # By then the folder is gone, and with it the sign that it was used.
             chores.push(stack.pop_all())
 
 

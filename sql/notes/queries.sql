@@ -7,7 +7,7 @@ order by name != $name, name
 limit 1
 
 -- name: scopes
--- The range of a package's release is needed whole only if it has a merge.
+-- The range of a package's release is needed whole only if it has a merge, or a changeset that may name the package.
 with brought as (
     select release as name, list(hash) as hashes
     from release_commits where staging.is_among(release, $names) group by all
@@ -17,7 +17,7 @@ spans as materialized (from derived.ranges where staging.is_among(release, $name
 
 sizes as (select release as name, sum(last_number - first_number + 1)::bigint as size from spans group by all),
 
-merges as (select number from derived.commit_numbers join derived.commits using (hash) where len(parents) > 1),
+merges as (select number from derived.commit_numbers semi join staging.commits_across_packages using (hash)),
 
 with_merges as (
     select name
@@ -40,8 +40,9 @@ surroundings as (
 
 select
     name, coalesce(hashes, []) as hashes, series, folder, date, coalesce(surroundings, []) as surroundings,
-    coalesce(size - coalesce(len(hashes), 0), 0) as left_out_count
+    coalesce(size - coalesce(len(hashes), 0), 0) as left_out_count, version
 from releases
+join (select name, version from derived.releases) using (name)
 left join brought using (name)
 left join sizes using (name)
 left join surroundings using (name)
@@ -58,16 +59,14 @@ changing as (from staging.changed_series('derived.landings') semi join living us
 
 own as materialized (from staging.unshipped('changing')),
 
-since as (select series, min(rank) as first_rank from own join derived.commits using (hash) group by series),
+-- Merges and changesets may concern a package that they do not change.
+across as (
+    select series, hash from living, staging.commits_across_packages semi join derived.landings using (hash)
+),
 
-landed as materialized (from derived.commits semi join derived.landings using (hash)),
+concerned as (select series from staging.unshipped('across')),
 
-later as (
-    select series, hash
-    from since
-    join landed on rank >= first_rank
-    where first_rank <= (select max(rank) from landed where len(parents) > 1) and exists (from derived.series_folders)
-)
+later as (select series, hash from derived.landings, (select distinct series from concerned))
 
 select
     '' as name, coalesce(hashes, []) as hashes, series, folder, coalesce(surroundings, []) as surroundings
@@ -84,11 +83,15 @@ select name, is_prerelease, hash in (select hash from derived.landings) from rel
 create or replace temporary table reverts as from staging.reverts;
 
 -- name: shipped_earlier
--- For some releases, the commits that a lower one brought before them, or a copy of which it did and did not revert.
+-- For some releases, the commits that a lower one brought before them, or a copy of which it did, and whether their
+-- own line had that. It does not count if it was reverted, or if that line's later release was made without it.
 -- Without a name, a release is HEAD's next. What 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
 with known as materialized (
-    select name, series, height, hash, date, is_prerelease or is_floating as is_passing
+    select
+        name, series, line, height, hash, date, is_prerelease or is_floating as is_passing,
+        case when predecessors_line = line then predecessor end as predecessor
     from derived.releases
+    left join (select name as predecessor, line as predecessors_line from derived.releases) using (predecessor)
     join (select name, hash, date from releases) using (name)
 ),
 
@@ -100,10 +103,12 @@ asked as materialized (
 ),
 
 own as (
-    select series, own_name, height as own_height, date as own_date from asked join known using (series)
+    select series, own_name, height as own_height, date as own_date, predecessor
+    from asked
+    join known using (series)
     where name = own_name
     union all
-    select series, '', max(height) + 1, null
+    select series, '', max(height) + 1, null, null
     from known
     where series in (select series from asked where own_name = '') and hash in (select hash from derived.landings)
     group by series
@@ -124,14 +129,48 @@ forms as (
     from chosen
     join staging.carriers on hash = own_hash
     anti join reverts on earlier_hash = carrier
+    union all
+    -- A release that uses up a fragment has printed it, however its change came to that branch.
+    select series, own_name, own_hash, used.hash, true
+    from chosen
+    join (select hash, path from raw.file_changes where change = 'added' and added_notes is not null) as fragments
+        on fragments.hash = own_hash
+    join (select hash, path from raw.file_changes where change = 'deleted') as used using (path)
+    join derived.commits as adding on adding.hash = own_hash
+    join derived.commits as using_up on using_up.hash = used.hash and using_up.rank > adding.rank
+    semi join (from derived.verdicts where category = 'release') as releasing on releasing.hash = used.hash
+),
+
+finals as materialized (select name as release, series, line, height, date from known where not is_passing),
+
+earlier as materialized (
+    select series, own_name, own_hash, number, release, line, height, date, predecessor, own_date
+    from forms
+    join release_commits using (series, hash)
+    join derived.commit_numbers using (hash)
+    join finals using (series, release)
+    left join own using (series, own_name)
+    where case
+        when own_name = '' then is_backport or height < own_height else height < own_height and date <= own_date
+    end
+),
+
+line_ends as (
+    select series, own_name, line, arg_max(release, height) as line_end
+    from (select distinct series, own_name, line, own_date from earlier)
+    join finals using (series, line)
+    where release != own_name and (date > own_date) is not true
+    group by all
 )
 
-select series, own_name, own_hash, arg_min(release, (date, height))
-from forms
-join release_commits using (series, hash)
-join (select name as release, height, date from known where not is_passing) using (release)
-left join own using (series, own_name)
-where case when own_name = '' then is_backport or height < own_height else height < own_height and date <= own_date end
+select series, own_name, own_hash, arg_min(release, (date, height)), bool_or(before.last_number >= number) is true
+from earlier
+join line_ends using (series, own_name, line)
+asof join (select release as line_end, first_number, last_number from derived.holdings) as kept
+    on kept.line_end = line_ends.line_end and number >= kept.first_number
+asof left join (select release as predecessor, first_number, last_number from derived.holdings) as before
+    on before.predecessor = earlier.predecessor and number >= before.first_number
+where kept.last_number >= number
 group by series, own_name, own_hash
 
 -- name: commits
@@ -143,9 +182,7 @@ changes as (
         sum(additions + deletions) filter (role = 'source') as code_lines,
         bool_or(role = 'source') as touches_source,
         bool_or(nature = 'code') as edits_code,
-        bool_or(role = 'doc' or adds_to_tests or (nature = 'code' and adds_api)) as shows_outside,
-        list({'path': path, 'blob': blob, 'added': added_notes} order by path) filter (added_notes is not null)
-            as changelogs
+        bool_or(role = 'doc' or adds_to_tests or (nature = 'code' and adds_api)) as shows_outside
     from staging.change_natures
     semi join chosen using (hash)
     group by hash
@@ -188,7 +225,6 @@ select
     coalesce(touches_source, false) as touches_source,
     coalesce(edits_code, false) as edits_code,
     coalesce(shows_outside, false) or (from tested) < rules.least_commits_of_a_habit() as may_show_to_users,
-    coalesce(changelogs, []) as changelogs,
     coalesce(issues.issues, []) as issues,
     coalesce(tasks, []) as tasks,
     coalesce(authors, []) as authors,
@@ -207,8 +243,28 @@ order by rank, hash
 
 -- name: package_names
 select series, list(distinct package) from derived.releases join derived.tagged_manifests using (name)
-where package != ''
+where package != '' and (folder is not null or not is_private)
 group by series
+
+-- name: known_files
+-- Those of some paths that history has, and the manifests that the root has had.
+select path
+from derived.paths
+where staging.is_among(path, $paths) or not contains(path, '/') and regexp_matches(path, $manifest_pattern)
+
+-- name: edits
+select hash, path, old_path, blob, old_blob, added_notes
+from raw.file_changes
+semi join (from derived.paths where regexp_matches(path, $pattern) and role not in ('vendored', 'example')) using (path)
+where staging.is_among(hash, $hashes) and not is_submodule
+order by path
+
+-- name: changelog_items
+select hash, path, text, heading, version, is_new
+from raw.changelog_entries
+semi join (from derived.paths where role not in ('vendored', 'test', 'example')) using (path)
+where staging.is_among(hash, $hashes)
+order by changelog_entries.rowid
 
 -- name: roles_in_folders
 select hash, folder, list(distinct role)

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.answers import audit, bugs, releases
 from benchmarks.releases import release_disagreements
 from gitledger import sqlfiles
-from gitledger.topics.notes import changes
+from gitledger.topics.notes import writing
 from gitledger.topics.releases import contents
 from tests.support import HOUR, Repo, assert_equals_fresh_index, edited, lines
 
@@ -152,5 +152,5 @@ def test_a_likely_release_that_is_not_listed_is_found(history, monkeypatch):
 
 
 def test_empty_notes_are_found(history, monkeypatch):
-    monkeypatch.setattr(changes, "gather_changes", lambda *_: [])
+    monkeypatch.setattr(writing, "gather_changes", lambda *_: [])
     assert differences(history, releases.changed_source_has_notes)

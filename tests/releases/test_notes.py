@@ -2,7 +2,6 @@
 
 import pytest
 
-from gitledger.topics.notes.changelogs import read_entries
 from tests.support import lines
 
 CHANGELOG = "# Changelog\n\n## Unreleased\n\n### Added\n\n{}- One\n- Two\n- Three\n- Four\n{}\n### Removed\n\n- Old\n"
@@ -64,9 +63,9 @@ def shop(shared_repo):
         ("merged fork", "security", "Escape the header"),
         ("advisory", "security", "Fix tohex"),
         ("entry", "feature", "Gift cards, which expire"),
-        ("changeset", "breaking", "Rework totals"),
+        ("changeset", "breaking", "Totals are cents"),
         ("fork with a changeset", "security", "Escape it"),
-        ("two entries", "breaking", "Rework taxes"),
+        ("two entries", "breaking", "Net"),
         ("release", "upkeep", "Bump version to 2.0.0"),
         ("formatter", "upkeep", "[pre-commit.ci] pre-commit autoupdate"),
         ("name", "change", "resetQueries skips `stale` ones"),
@@ -108,32 +107,6 @@ def test_a_release_that_changes_source_never_has_empty_notes(shop):
     assert sections == {"Explain the total": "change", "Explain more": "upkeep"}
 
 
-@pytest.mark.parametrize(
-    ("path", "added", "whole", "entries"),
-    [
-        (
-            "CHANGES.rst",
-            "-   Add x. :issue:`12`",
-            "Features\r\n--------\r\n-   Add x. :issue:`12`\r\n",
-            [("Add x.", "feature")],
-        ),
-        ("CHANGELOG.md", "### SECURITY\n* Escape it", "", [("Escape it", "security")]),
-        ("CHANGELOG.md", "- A", "## 1.0\n### Added\n- B\n## 1.1\n- A", [("A", None)]),
-        ("CHANGELOG.md", "- A\n- B\n- C\n- D", "", []),
-        ("changelog/12.feature.rst", "Added :func:`total`.", "", [("Added `total`.", "feature")]),
-        (
-            ".changeset/change-it.md",
-            '---\r\n"a": patch\r\n"b": minor\r\n---\r\nGift cards',
-            "",
-            [("Gift cards", None), ("Gift cards", "feature")],
-        ),
-        (".changeset/README.md", "# Changesets", "", []),
-    ],
-)
-def test_reading_an_entry(path, added, whole, entries):
-    assert [each[:2] for each in read_entries(path, added, whole)] == entries
-
-
 def test_where_features_come_with_tests_an_addition_without_is_none(repo):
     tested = [("Test", {f"tests/test_{number}.py": b"def test_it():\n    pass\n"}) for number in range(50)]
     beside = {"Add guards": {}, "Add globs": {"docs/globs.md": b"Text\n"}, "Add an option for colours": {}}
@@ -147,7 +120,9 @@ def test_each_package_has_its_own_view_of_a_commit(repo):
     def work(message, *paths, **bumps):
         files = {f"packages/{path}": f"{message!r}\n" for path in paths}
         changeset = "".join(f"'@shop/{name}': {bump}\n" for name, bump in bumps.items())
-        repo.commit(message, files | ({f".changeset/{repo.clock}.md": f"---\n{changeset}---\nText\n"} if bumps else {}))
+        repo.commit(
+            message, files | ({f".changeset/{repo.clock}.md": f"---\n{changeset}---\n{message}\n"} if bumps else {})
+        )
 
     def release(version):
         for name in ("cart", "tax"):

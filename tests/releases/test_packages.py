@@ -6,7 +6,8 @@ import pytest
 
 from gitledger import Config, Ledger
 from gitledger.report.content import gather
-from gitledger.topics.releases.manifests import Manifests, declared_name
+from gitledger.topics.releases.manifests import read_manifest
+from gitledger.topics.releases.members import Members
 from tests.support import assert_equals_fresh_index, lines, task
 
 
@@ -40,7 +41,7 @@ def titles(notes):
     ],
 )
 def test_what_a_manifest_declares(path, text, name):
-    assert declared_name(f"a/{path}", text.encode()) == name
+    assert (read_manifest(f"a/{path}", text.encode()).name or None) == name
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_what_a_manifest_declares(path, text, name):
     ],
 )
 def test_which_manifest_a_prefix_stands_for(prefix, declared, folder):
-    manifests = Manifests(lambda name: json.dumps({"name": name}).encode())
+    manifests = Members(lambda name: json.dumps({"name": name}).encode())
     for place, name in declared.items():
         manifests.put(f"{place}/package.json".removeprefix("./"), name)
     assert manifests.find(prefix) == (folder and f"{folder}/package.json".removeprefix("./"))

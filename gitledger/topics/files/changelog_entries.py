@@ -1,7 +1,7 @@
 """The entries of a changelog, each with the heading and the version that it stands under."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -10,18 +10,22 @@ Section = Literal["security", "breaking", "fix", "feature", "upkeep", "change"]
 # The first whose words a heading has counts.
 _SECTIONS: dict[Section, re.Pattern[str]] = {
     "security": re.compile(r"(?i)\bsecurity\b"),
-    "breaking": re.compile(r"(?i)(?<!non-)\bbreaking\b|\bincompatib|\bremov(?:ed|als?)\b|^major\b"),
+    "breaking": re.compile(r"(?i)(?<!non-)\bbreaking\b|\bincompatib|(?<!for )\bremov(?:ed|als?)\b|^major$"),
     "fix": re.compile(r"(?i)\b(?:bug ?)?fix(?:e[ds])?\b|\bbugs?\b"),
-    "feature": re.compile(r"(?i)\b(?:add(?:ed|itions)|feat(?:ures?)?|new)\b|^minor$"),
+    "feature": re.compile(r"(?i)(?<!deprecated )\b(?:add(?:ed|itions?)|feat(?:ures?)?|new)\b|^minor$"),
     "upkeep": re.compile(r"(?i)\b(?:doc(?:s|umentation)?|trivial|contrib|internal|misc|packaging|tests?)\b"),
-    "change": re.compile(r"(?i)^changed\b|\b(?:deprecat\w+|improve\w+|performance)\b"),
+    "change": re.compile(r"(?i)^changed\b|\b(?:deprecat\w+|enhancements?|improve\w+|performance)\b"),
 }
 BULLET = re.compile(r"\s{0,3}[-*+o][ \t\xa0]+(?=\S)")
 _HEADING = re.compile(r"(?:#+|=+) +(.+)|\*\*([^*]+)\*\*:?|(\w[\w ]{0,60}):")
 _UNDERLINE = re.compile(r"([-=~^+*])\1{2,}")
 _VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|pre|a|b)[.\d]*)?|(?i:unreleased)")
 _HUNK_OR_LINE = re.compile(rb"\n(?:@@ -\S+ \+(\d+)|(\+ {0,3}[-*+o](?:[ \t]|\xc2\xa0))|[ +])")
+COMMENT = r"(?s)<!--(?:(?!<!--|-->).)*+-->"
+"""A comment in Markdown. The template of a fragment has every heading in one."""
+_ASIDE = re.compile(r"\([^()]*\)")
 _LONGEST_HEADING = 200
+_MOST_WORDS_OF_A_LISTED_HEADING = 2
 _MOST_LINES_OF_AN_ENTRY = 12
 _LONGEST_ENTRY = 2000
 
@@ -32,6 +36,8 @@ class Entry(NamedTuple):
     text: str
     heading: str
     version: str | None
+    is_new: bool
+    """False if it only rewords or moves an item, or is a detail of the one above it."""
 
 
 def heading_of(line: str, below: str) -> str | None:
@@ -44,8 +50,18 @@ def heading_of(line: str, below: str) -> str | None:
 
 
 def section_of(heading: str) -> Section | None:
-    """Return what a heading stands for, if it is a known one."""
-    return next((section for section, words in _SECTIONS.items() if words.search(heading)), None)
+    """Return what a heading stands for, if it is a known one.
+
+    >>> section_of("Deprecations and Removals"), section_of("Deprecations (removal in the next major release)")
+    ('breaking', 'change')
+    """
+    readings = (_ASIDE.sub("", heading), heading)
+    return next((section for each in readings for section, words in _SECTIONS.items() if words.search(each)), None)
+
+
+def without_comments(text: str) -> str:
+    """Return a text without a byte order mark and Markdown's comments. Each line keeps its number."""
+    return re.sub(COMMENT, lambda comment: "\n" * comment[0].count("\n"), text.removeprefix("\ufeff"))
 
 
 def lines_of_added_entries(hunks: bytes) -> list[int]:
@@ -58,25 +74,36 @@ def lines_of_added_entries(hunks: bytes) -> list[int]:
     return lines
 
 
-def entries_at(text: str, starts: Collection[int]) -> Iterator[Entry]:
-    """Yield the entries that start at some lines of a changelog.
+def entries_at(text: str, starts: Collection[int], new_lines: Container[str]) -> Iterator[Entry]:
+    """Yield the entries that start at some lines of a changelog. `new_lines` are those that it did not have before.
 
-    >>> list(entries_at("## 1.2.0\\n### Fixed\\n- Round\\n  down (#8)", {2}))
-    [Entry(text='Round down (#8)', heading='Fixed', version='1.2.0')]
+    >>> list(entries_at("## 1.2.0\\n### Fixed\\n- Round\\n  down (#8)", {2}, {"- Round"}))
+    [Entry(text='Round down (#8)', heading='Fixed', version='1.2.0', is_new=True)]
     """
-    heading, version = "", None
-    lines = text.removeprefix("\ufeff").split("\n", max(starts) + _MOST_LINES_OF_AN_ENTRY)
+    heading, version, depth = "", None, None
+    lines = without_comments(text).split("\n", max(starts) + _MOST_LINES_OF_AN_ENTRY)
     for at, line in enumerate(lines[: max(starts) + 1]):
-        if bullet := BULLET.match(line):
+        if not (bullet := BULLET.match(line)):
+            if not line[:1].isspace() and (words := heading_of(line, "".join(lines[at + 1 : at + 2]))):
+                heading, depth = words, None
+                if found := _VERSION.search(words):
+                    version = found[0] if found[0][0].isdigit() else None
+        elif _heads_a_list(line[bullet.end() :], bullet.end(), "".join(lines[at + 1 : at + 2])):
+            heading, depth = line[bullet.end() :].strip(), None
+        else:
+            indent = len(line) - len(line.lstrip())
+            depth = indent if depth is None else min(depth, indent)
             if at in starts:
                 rest = takewhile(_continues_an_entry, lines[at + 1 : at + _MOST_LINES_OF_AN_ENTRY])
-                yield Entry(
-                    " ".join(" ".join([line[bullet.end() :], *rest]).split())[:_LONGEST_ENTRY], heading, version
-                )
-        elif not line[:1].isspace() and (words := heading_of(line, "".join(lines[at + 1 : at + 2]))):
-            heading = words
-            if found := _VERSION.search(words):
-                version = found[0] if found[0][0].isdigit() else None
+                words = " ".join(" ".join([line[bullet.end() :], *rest]).split())[:_LONGEST_ENTRY]
+                yield Entry(words, heading, version, indent < depth + 2 and line in new_lines)
+
+
+def _heads_a_list(item: str, width: int, below: str) -> bool:
+    """Tell whether an item is a heading such as "* Bugfixes", with its own items below it."""
+    if item.strip().count(" ") >= _MOST_WORDS_OF_A_LISTED_HEADING or not (inner := BULLET.match(below)):
+        return False
+    return inner.end() > width and bool(section_of(item))
 
 
 def _continues_an_entry(line: str) -> bool:

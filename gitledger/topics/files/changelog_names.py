@@ -1,16 +1,20 @@
-"""Telling a changelog, and a file that holds one entry for it, by their paths."""
+"""Telling a changelog, and a fragment that holds one change's entry for it, by their paths."""
 
 import re
 from functools import lru_cache
 
+from gitledger.topics.files.changelog_entries import section_of
 from gitledger.topics.files.languages import language_of
 
 CHANGELOG_NAME = r"change(?:log|s)|news|history|rel(?:ease[-_]?)?notes|whatsnew"
 """What a changelog is called, in lower case and without its ending."""
+TOWNCRIERS_FOLDERS = ("changelog", "changelog.d", "changes", "news", "newsfragments")
+"""Where projects keep towncrier's fragments, in lower case."""
+SCRIVS_FOLDER, CHANGESETS_FOLDER, ANSIBLES_FOLDER = "changelog.d", ".changeset", "changelogs/fragments"
 
 _NAMED = re.compile(rf"(?:{CHANGELOG_NAME})(?:\.|$)")
-_FOLDERS_OF_ENTRIES = ("changelog", "changelog.d", "changes", "news", "newsfragments", ".changeset")
 _NAMED_FOR_MANY_ENTRIES = re.compile(rf"{CHANGELOG_NAME}|release|unreleased|v?\d+\.\d")
+_TYPE_IN_A_NAME = re.compile(r".+?\.([a-z]+)(?:\.\d+)?(?:\.(?:adoc|markdown|md|rst|txt))?")
 
 
 @lru_cache(maxsize=8192)
@@ -23,9 +27,23 @@ def holds_release_notes(path: str) -> bool:
     folder, _, name = path.lower().rpartition("/")
     if _NAMED.match(name):
         return language_of(name).grammar is None  # `history.rs` is code, but `history.html` may be a changelog.
-    return folder.rpartition("/")[2] in _FOLDERS_OF_ENTRIES and language_of(name).kind == "prose"
+    is_in_a_folder_of_entries = folder.rpartition("/")[2] in (*TOWNCRIERS_FOLDERS, CHANGESETS_FOLDER)
+    return (is_in_a_folder_of_entries and language_of(name).kind == "prose") or is_surely_a_fragment(path)
 
 
 def is_fragment(path: str) -> bool:
-    """Tell whether a file of release notes is one entry. That is named for its issue or at random."""
-    return not _NAMED_FOR_MANY_ENTRIES.match(path.rpartition("/")[2].lower())
+    """Tell whether a file of release notes is one change's. That is named for its issue or at random."""
+    folder, _, name = path.lower().rpartition("/")
+    return folder.endswith(CHANGESETS_FOLDER) or is_surely_a_fragment(path) or not _NAMED_FOR_MANY_ENTRIES.match(name)
+
+
+def is_surely_a_fragment(path: str) -> bool:
+    """Tell whether a file is named as only a tool's fragments are.
+
+    >>> is_surely_a_fragment("CHANGES/12.1.bugfix"), is_surely_a_fragment("changes/apply.test.py")
+    (True, False)
+    """
+    folder, _, name = path.lower().rpartition("/")
+    if folder.rpartition("/")[2] in TOWNCRIERS_FOLDERS:
+        return bool((found := _TYPE_IN_A_NAME.fullmatch(name)) and section_of(found[1]))
+    return f"/{folder}".endswith(f"/{ANSIBLES_FOLDER}") and name.endswith((".yml", ".yaml"))

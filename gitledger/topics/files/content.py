@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from gitledger.git.text import decode_text
-from gitledger.topics.files.changelog_entries import lines_of_added_entries
+from gitledger.topics.files.changelog_entries import COMMENT, lines_of_added_entries
 from gitledger.topics.files.changelog_names import holds_release_notes, is_fragment
 from gitledger.topics.files.code_lines import CHANGED_CODE
 from gitledger.topics.files.comments import changes_only_comments
@@ -45,7 +45,8 @@ _GUARD = re.compile(
 )
 
 _HEADING = re.compile(rb"[ +](?:#+ |=+ |\*\*\w[\w ]*\*\*:?\s*$|\w[\w ]{0,20}:?\s*$)")
-_FIXES = re.compile(rb"\b(?:bug ?)?fixe[ds]\b", re.IGNORECASE)
+_COMMENT = re.compile(COMMENT.encode())
+_FIXES = re.compile(rb"(?:\b|_)(?:bug ?)?fixe[ds]\b", re.IGNORECASE)
 _FIX_ENTRY = re.compile(rb"""\+\s*(?:[-*]\W*(?:bug ?)?fix|<action\b.*type=["']fix)""", re.IGNORECASE)
 _ENTRY = re.compile(rb"\+\s*[-*] ")
 # More than this is the notes of a whole release.
@@ -118,6 +119,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
 
 def _describe_notes(path: str, hunks: bytes) -> Content:
     entry_lines = None if is_fragment(path) else lines_of_added_entries(hunks)
+    hunks = _COMMENT.sub(b"", hunks)
     return Content(announces_fix=announces_fix(hunks), added_notes=added_notes(hunks), entry_lines=entry_lines)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from gitledger.config import compile_globs
-from gitledger.topics.files.changelog_names import CHANGELOG_NAME
+from gitledger.topics.files.changelog_names import CHANGELOG_NAME, is_surely_a_fragment
 from gitledger.topics.files.languages import Language, language_of
 from gitledger.topics.patterns import Pattern, PatternSet, lower
 
@@ -62,7 +62,7 @@ _NAMED_AS_A_TEST = _RULES.add(
 # A library may ship helpers for the tests of its users.
 _SHIPPED_TEST_MODULE = _RULES.add(r"(^|/)(src|lib)/[^/]+/test\.(py|rb|ex)$")
 # Towncrier names a fragment for its issue and its type, as in `12.feature`. That is no scenario of Cucumber's.
-_NEWS_FRAGMENT = _RULES.add(r"(^|/)((changes|changelog(\.d)?|news|newsfragments)/[^/]+|\d+)\.feature$")
+_NEWS_FRAGMENT = _RULES.add(r"(^|/)\d+\.feature$")
 
 # These are for the path as it is written.
 _TEST_CLASS = Pattern(r"([a-z0-9](Tests?|TestCase|IT)\.[a-z]+|[a-z0-9]Spec\.(scala|groovy|kt|hs))$")
@@ -91,7 +91,7 @@ def role_of(path: str) -> str:
         ("vendored", _VENDORED in found),
         ("ci", _CI in found),
         ("dependency", _DEPENDENCY in found),
-        ("doc", _NEWS_FRAGMENT in found),
+        ("doc", _NEWS_FRAGMENT in found or is_surely_a_fragment(path)),
         ("test", _is_test(path, language, found)),
         ("generated", _GENERATED in found),
         ("doc", is_prose and _CMAKE_LISTS not in found),

@@ -53,9 +53,8 @@ def claim_of(text: str, heading: str) -> Claim | None:
     calls_itself_a_fix = any(map(_CALLS_ITSELF_A_FIX.is_in, (lower(text), after_prefixes(lower(text)))))
     if not (advisories or section in ("fix", "security") or calls_itself_a_fix):
         return None
-    words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
-    words = _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")
-    title, targets = _CLOSING_MARKS.remove(words), _NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words)))
+    words = _with_plain_names(text)
+    title, targets = _CLOSING_MARKS.remove(words), _targets_in(words)
     # No guess may give a dependency's advisory to the project's own code.
     if not targets and _OTHERS_CODE.is_in(words):
         return None
@@ -66,3 +65,18 @@ def claim_of(text: str, heading: str) -> Claim | None:
         title=title if len(title) >= _SHORTEST_TITLE else None,
         names=[name.replace("_", "") for name in _NAME_IN_CODE.every(words, 1)] if "`" in words else [],
     )
+
+
+def changes_named_by(text: str) -> list[str]:
+    """Return the numbers and hashes by which an entry says which change it is about."""
+    return _targets_in(_with_plain_names(text))
+
+
+def _with_plain_names(text: str) -> str:
+    """Return an entry in lower case, with `#8` for every spelling of that number."""
+    words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
+    return _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")
+
+
+def _targets_in(words: str) -> list[str]:
+    return _NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words)))

@@ -6,8 +6,6 @@ from collections.abc import Container, Sequence
 
 from attrs import frozen
 
-from gitledger.topics.notes.changelogs import OwnEntry, gravest
-
 _STOCK_TITLE = re.compile(r"Merged? (?:branch|pull request|remote|in |#)")
 
 
@@ -35,12 +33,12 @@ class NotedCommit:
     """Whether it changes more of the source than comments, layout and tests."""
     may_show_to_users: bool
     """Whether it comes with docs, tests or a public name, or the project is not one where features do."""
-    own_entries: list[OwnEntry]
     issues: list[str]
     tasks: list[dict[str, str]]
     authors: list[str]
     reverts: list[str]
     first_copy: str
+    raises_a_minimum: bool = False
     is_about_others: bool = False
     """Whether its changesets name only other packages, or it changes only the tests and docs of this one."""
 
@@ -54,9 +52,9 @@ class NotedCommit:
         return not self.is_merge or self.category == "fix"
 
 
-@frozen
+@frozen(eq=False)
 class Change:
-    """What gets one line: its written commits, oldest first, and the commit whose title it goes by."""
+    """A pull request or a lone commit: its written commits, oldest first, and the commit whose title it goes by."""
 
     pull_request: str | None
     titled: NotedCommit
@@ -64,13 +62,15 @@ class Change:
     is_security: bool
 
     @property
-    def own_entry(self) -> OwnEntry | None:
-        """What it adds to a changelog. What a release or a change to docs writes there is about other changes."""
-        if all(
+    def has_code(self) -> bool:
+        return any(commit.touches_source and commit.category != "release" for commit in self.commits)
+
+    @property
+    def writes_for_others(self) -> bool:
+        """Whether it is a release or only changes docs. What it writes in a changelog is then about other changes."""
+        return all(
             each.category == "release" or (each.category == "docs" and not each.edits_code) for each in self.commits
-        ):
-            return None
-        return gravest(entry for commit in self.commits for entry in commit.own_entries)
+        )
 
 
 def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[Change]:

@@ -1,6 +1,7 @@
 """What a change's line says, and under which heading."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import get_args
@@ -9,6 +10,8 @@ from attrs import evolve
 
 from gitledger.topics.messages.upkeep import says_only_upkeep
 from gitledger.topics.notes.changes import Change, main_commit
+from gitledger.topics.notes.formats.common import OwnEntry
+from gitledger.topics.notes.own_lines import OwnLine
 from gitledger.topics.notes.records import NoteEntry, NoteSection
 from gitledger.topics.notes.titles import bare_title, title_of
 
@@ -32,28 +35,71 @@ _FOR_USERS = re.compile(r"(?i)\b(?:support|option|command|setting|api)s?\b|^stab
 _MOST_LINES_OF_A_VERSION_BUMP = 10
 
 
-def write_entries(changes: Sequence[Change], shipped_earlier: Mapping[str, str]) -> list[NoteEntry]:
-    """Describe and sort changes. `shipped_earlier` has, by hash, the earlier release that had a commit or a copy."""
-    entries = [_entry_for(change, shipped_earlier) for change in changes]
+def write_entries(
+    changes: Sequence[Change], own_lines: Sequence[OwnLine], shipped_earlier: Mapping[str, str]
+) -> list[NoteEntry]:
+    """Give each change its own lines, or else one. `shipped_earlier` has, by hash, the earlier release with a copy."""
+    by_change = defaultdict[Change, list[OwnLine]](list)
+    for line in own_lines:
+        for change in line.changes:
+            by_change[change].append(line)
+    described: list[tuple[Change, OwnEntry | None]] = []
+    for change in changes:
+        if change not in by_change:
+            described.append((change, None))
+        own = _distinct_lines(change, by_change[change])
+        described += [(_joined(line.changes), line.entry) for line in own if line.changes[0] is change]
+    entries = [_entry_for(change, entry, shipped_earlier) for change, entry in described]
     if all(entry.section == "upkeep" for entry in entries):  # Notes never say "nothing" if the source has changed.
         entries = [
             evolve(entry, section="change") if any(commit.touches_source for commit in change.commits) else entry
-            for entry, change in zip(entries, changes, strict=True)
+            for entry, (change, _) in zip(entries, described, strict=True)
         ]
-    return sorted(entries, key=lambda entry: (get_args(NoteSection).index(entry.section), entry.feature or ""))
+    return sorted(entries, key=lambda entry: (_gravity(entry.section), entry.feature or ""))
 
 
-def _entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
+def _distinct_lines(change: Change, lines: Sequence[OwnLine]) -> list[OwnLine]:
+    """Return a change's lines without repeats, the gravest first. That one gets what only its commits declare."""
+    ordered = sorted(lines, key=lambda line: (not line.entry.title, _gravity(line.entry.section or "change")))
+    kept: dict[tuple[str, tuple[Change, ...]], OwnLine] = {}
+    for line in ordered:
+        # One with no words, such as a link to another, only adds its issue.
+        same = (
+            kept.get((line.entry.title, tuple(line.changes))) if line.entry.title else next(iter(kept.values()), None)
+        )
+        if same:
+            same.entry = same.entry._replace(targets=same.entry.targets + line.entry.targets)
+        else:
+            kept[line.entry.title, tuple(line.changes)] = line
+    own = [line for line in kept.values() if line.entry.section != "upkeep"] or list(kept.values())
+    declared = _declared_section(change)
+    if declared and own and _gravity(declared) < _gravity(own[0].entry.section or "change"):
+        own[0].entry = own[0].entry._replace(section=declared)
+    return own
+
+
+def _joined(changes: Sequence[Change]) -> Change:
+    """Return one change for all that an entry names. The others' pull requests become its issues."""
+    first, *others = changes
+    commits = [evolve(each, issues=[*each.pull_requests, *each.issues]) for other in others for each in other.commits]
+    return evolve(first, commits=first.commits + commits) if others else first
+
+
+def _entry_for(change: Change, own: OwnEntry | None, shipped_earlier: Mapping[str, str]) -> NoteEntry:
     commits, titled = [change.titled, *change.commits], change.titled
     feature = titled.feature or main_commit([each for each in commits if each.feature] or commits).feature
-    issues = _without_repeats(_distinct(commit.issues for commit in commits), change.pull_request)
+    numbers = [target for target in own.targets if target.startswith("#")] if own else []
+    issues = _without_repeats(_distinct([*(commit.issues for commit in commits), numbers]), change.pull_request)
     tasks = _distinct([task["id"] for task in commit.tasks] for commit in commits)
-    feature, title = bare_title(title_of(change), titled, feature, {*issues, *tasks})
+    if own and own.title:  # The commit's type says nothing of how these words begin.
+        feature, title = bare_title(own.title, evolve(titled, type=None), feature, {*issues, *tasks})
+    else:
+        feature, title = bare_title(title_of(change), titled, feature, {*issues, *tasks})
     with_code = [commit for commit in change.commits if commit.code_lines] or change.commits
     releases = [shipped_earlier.get(commit.hash) for commit in with_code]
     fixes = [commit for commit in change.commits if commit.category == "fix"]
     return NoteEntry(
-        section=_section(change, title),
+        section=_own_section(change, own, title) if own else _declared_section(change) or _section(change, title),
         feature=feature,
         title=title,
         pull_request=change.pull_request,
@@ -65,41 +111,57 @@ def _entry_for(change: Change, shipped_earlier: Mapping[str, str]) -> NoteEntry:
         fixes=[commit.hash for commit in fixes],
         confidence=max((commit.confidence for commit in fixes), default=None),
         advisories=_distinct(commit.advisories for commit in commits if commit.is_security),
+        written_in=own and own.path,
     )
 
 
-def _section(change: Change, title: str) -> NoteSection:
-    """Choose the heading. The verdicts alone say what is a fix, and else the author, the title and the commits do."""
-    commits = (change.titled, *change.commits)
-    if all(commit.is_about_others and commit.category != "fix" for commit in change.commits):
-        return "change" if any(commit.touches_source and commit.edits_code for commit in change.commits) else "upkeep"
-    written = change.own_entry and change.own_entry.section
-    if written == "security" or change.is_security:
+def _gravity(section: NoteSection) -> int:
+    return get_args(NoteSection).index(section)
+
+
+def _declared_section(change: Change) -> NoteSection | None:
+    """Return the heading that no entry may soften: that of a security fix, or of what is declared to be breaking."""
+    if _is_about_others(change):
+        return None
+    if change.is_security:
         return "security"
-    if written == "breaking" or any(commit.is_breaking for commit in commits):
-        return "breaking"
+    commits = (change.titled, *change.commits)
+    return "breaking" if any(commit.is_breaking or commit.raises_a_minimum for commit in commits) else None
+
+
+def _is_about_others(change: Change) -> bool:
+    return all(commit.is_about_others and commit.category != "fix" for commit in change.commits)
+
+
+def _own_section(change: Change, own: OwnEntry, title: str) -> NoteSection:
+    """Choose the heading of an entry. The commits say only what it leaves open, and that a fix is no upkeep."""
+    if own.section not in (None, "upkeep"):
+        return own.section
+    if (guessed := _section(change, title)) == "fix":
+        return guessed
+    return own.section or ("change" if own.package or guessed == "upkeep" else guessed)
+
+
+def _section(change: Change, title: str) -> NoteSection:
+    """Choose a heading by the commits. The verdicts alone say what is a fix."""
+    if _is_about_others(change):
+        return "change" if any(commit.touches_source and commit.edits_code for commit in change.commits) else "upkeep"
     if _ENDS_SUPPORT.match(title) and any(commit.category not in _INTERNAL for commit in change.commits):
         return "breaking"
     telling = [commit for commit in change.commits if commit.category in _CHANGES_BEHAVIOUR]
     if telling and all(commit.category == "fix" for commit in telling):
         return "fix"
-    announces_feature = written == "feature" or _DECLARED.get(change.titled.type) == "feature" or _ADDS.match(title)
+    announces_feature = _DECLARED.get(change.titled.type) == "feature" or _ADDS.match(title)
     # A pull request that mixes kinds goes by its largest commit, unless it announces a feature.
-    if any(commit.category == "fix" for commit in telling) and (
-        written == "fix" or (main_commit(telling).category == "fix" and not announces_feature)
-    ):
+    if telling and main_commit(telling).category == "fix" and not announces_feature:
         return "fix"
-    if written in ("feature", "change"):
-        return "feature" if written == "feature" else "change"
     if _is_upkeep(change, title):
         return "upkeep"
-    return "feature" if written != "fix" and _is_feature(change, title) else "change"
+    return "feature" if _is_feature(change, title) else "change"
 
 
 def _is_upkeep(change: Change, title: str) -> bool:
     """Tell whether users need not hear of a change. One word in its subject never hides a change to code."""
-    if change.own_entry:
-        return change.own_entry.section == "upkeep" and not any(commit.edits_code for commit in change.commits)
     if not (editing := [commit for commit in change.commits if commit.edits_code]):
         return change.titled.type not in _DECLARED or all(commit.category in _INTERNAL for commit in change.commits)
     return says_only_upkeep(title) or all(

@@ -1,5 +1,6 @@
 """The version that Semantic Versioning implies for what is unreleased."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from gitledger.topics.releases.tags import read_tag
 
 _MAJOR, _MINOR, _PATCH = range(3)
 _RAISES = {"breaking": _MAJOR, "feature": _MINOR}
+_DEPRECATES = re.compile(r"(?i)^deprecate[sd]?\b|\b(?:is|are|been|now) deprecated\b")
 _FIRST_YEAR = 1900
 
 _Numbers = tuple[int, ...]
@@ -29,12 +31,17 @@ def find_next_version(entries: Sequence[NoteEntry], releases: Sequence[Tagged]) 
     candidates = [_numbers(each.name) for each in releases if each.is_prerelease and each.on_head]
     if not news or not any(held or finals or candidates):
         return None
-    deciding = min(news, key=lambda entry: _RAISES.get(entry.section, _PATCH))
-    place = _RAISES.get(deciding.section, _PATCH)
+    place = _place_raised_by(deciding := min(news, key=_place_raised_by))
     implied = _raised(max(held or finals), place) if any(held or finals) else ()
     if implied in finals:  # It was released from a branch that HEAD does not hold, so HEAD is the line after that.
         implied = _raised(max(finals), min(place, _MINOR))
     return NextVersion(".".join(map(str, max([implied, *candidates]))), deciding)
+
+
+def _place_raised_by(entry: NoteEntry) -> int:
+    """SemVer counts a deprecation like a feature."""
+    deprecates = entry.section == "change" and _DEPRECATES.search(entry.title)
+    return _MINOR if deprecates else _RAISES.get(entry.section, _PATCH)
 
 
 def _numbers(tag: str) -> _Numbers:

@@ -1,7 +1,8 @@
 """The answers about releases."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from attrs import Factory, frozen
 
@@ -10,7 +11,7 @@ NoteSection = Literal["security", "breaking", "feature", "fix", "change", "upkee
 
 @frozen
 class NoteEntry:
-    """One line of release notes: a pull request, or a commit that has none."""
+    """One line of release notes: an entry that the project wrote, or else a pull request or a commit."""
 
     section: NoteSection
     feature: str | None
@@ -29,6 +30,8 @@ class NoteEntry:
     advisories: list[str] = Factory(list)
     series: str | None = None
     """The series whose notes it is in. None for a range."""
+    written_in: str | None = None
+    """The fragment or the changelog that gave it its words and its heading, if the project wrote it."""
 
 
 @frozen
@@ -60,3 +63,22 @@ class Notes:
     is_unreleased: bool = False
     next_version: NextVersion | None = None
     """Only the unreleased notes of one package have one, if they have news and its versions are SemVer's."""
+
+
+class Scope(NamedTuple):
+    """A release, a range, or what a series has yet to release. Only a release has a date, and a range has no series."""
+
+    name: str
+    """Empty for what is unreleased."""
+    hashes: list[str]
+    series: str | None = None
+    folder: str | None = None
+    date: datetime | None = None
+    surroundings: Sequence[str] = ()
+    """The whole range, where other packages have commits in it, and it has merges or changesets."""
+    left_out_count: int = 0
+    version: str | None = None
+
+    @property
+    def all_hashes(self) -> Sequence[str]:
+        return self.surroundings or self.hashes

@@ -45,13 +45,17 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
         whose = "only other packages" if notes.date else "no package that has releases"
         scope += f", besides {counted(notes.left_out_count, 'commit')} to {whose}"
     output.note(scope + (f": {_left_out(notes)} left out; --all lists them." if shown != notes.entries else ""))
-    doubted = (entry for entry in shown if entry.section == "fix" and (entry.confidence or 0) < _LIKELY)
+    doubted = (entry for entry in shown if _is_in_doubt(entry))
     if unsure := list(dict.fromkeys(entry.pull_request or entry.hashes[0][:7] for entry in doubted)):
         names = ", ".join(unsure[:_UNSURE_NAMED])
         more = f" and {len(unsure) - _UNSURE_NAMED:,} more" * (len(unsure) > _UNSURE_NAMED)
         output.note(
             f"Check these before you publish, as each is a fix with a confidence below {_LIKELY:.0%}: {names}{more}."
         )
+
+
+def _is_in_doubt(entry: NoteEntry) -> bool:
+    return entry.section == "fix" and not entry.written_in and (entry.confidence or 0) < _LIKELY
 
 
 def _shown(notes: Notes, with_upkeep: bool) -> list[NoteEntry]:

@@ -16,7 +16,9 @@ _SQUASHED_COMMIT = re.compile(r"(?m)^\* +(.+)")
 _NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|\w+:? \S*#\d+\W*$")
 _ASIDE = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
 _DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
-_BRANCH_LABEL = re.compile(r"(?i)^\[(?:backport|(?:(?:backport|branch|release|stable)\W)?v?\d+\.[\dx.]+)\]:? +")
+_BRANCH_LABEL = re.compile(
+    r"(?i)^(?:\[(?:(?:pr \S+ )?backport|(?:(?:backport|branch|release|stable)\W)?(?:v?\d+\.[\dx.]+|(?<=-)\d+))\])+:? +"
+)
 _DOUBLE_BACKTICKS = re.compile(r"``([^`]+)``")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 # The types that a commit's `type` misses: informal ones, and those that open a changeset.
@@ -24,11 +26,8 @@ _OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "f
 
 
 def title_of(change: Change) -> str:
-    """Return a change's title. If that is a stock one, its own changelog entry or its message has a better one."""
+    """Return a change's title. If that is a stock one, its message may have a better one."""
     titled = change.titled
-    prefix = split_prefix(titled.title)
-    if _STOCK.match(prefix.rest if prefix else titled.title) and change.own_entry and change.own_entry.text:
-        return change.own_entry.text
     if not _STOCK.match(titled.title):
         return titled.title
     others = (*_lines_of(titled.body), main_commit(change.commits).title)

@@ -9,10 +9,10 @@ from gitledger import sqlfiles
 from gitledger.store.database import Database
 from gitledger.topics.releases.guesses import guess_folders, without_bindings
 from gitledger.topics.releases.manifests import MANIFEST_PATTERN
-from gitledger.topics.releases.packages import Packages
+from gitledger.topics.releases.packages import Declared, Packages
 from gitledger.topics.releases.runs import Runs, difference, histories, number_commits, union
 from gitledger.topics.releases.series import Release, Series, group_by_prefix, highest, join_series, line_up
-from gitledger.topics.releases.tags import read_tag
+from gitledger.topics.releases.tags import read_tag, scheme_of
 
 _SQL = "releases/derived/releases"
 _Row = tuple[str, dict[str, Any]]
@@ -37,10 +37,10 @@ def store_releases(database: Database) -> None:
         series = guess_folders(series, dict(database.rows(f"{_SQL}.first_changes")))
     series = without_bindings(join_series(series, aliases))
     packages = Packages(series, held, numbers)
-    if folders := list(set().union(*packages.folders.values())):
-        packages.note_lost_manifests(dict(database.rows(f"{_SQL}.lost_manifests", manifest_pattern=MANIFEST_PATTERN)))
-        last_ranks = [packages.given_up.get(folder) for folder in folders]
-        packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=folders, last_ranks=last_ranks).rows)
+    if folders := packages.folders():
+        rows = database.rows(f"{_SQL}.declared_folders", manifest_pattern=MANIFEST_PATTERN)
+        packages.note_manifests({folder: Declared(by, until) for folder, by, until in rows})
+        packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=folders).rows)
     tables = defaultdict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]](list)
     for name in series:
         rows_of_releases = (*_release_rows(name, series, held, packages), *_step_rows(name, series, held))
@@ -53,27 +53,26 @@ def store_releases(database: Database) -> None:
 def _read_releases(database: Database, aliases: Mapping[str, str]) -> Iterator[Release]:
     globs = database.column(f"{_SQL}.globs")
     chosen = dict[str, str](database.rows(f"{_SQL}.chosen_folders"))
-    for name, commit, time, rank, manifest, package in database.rows(f"{_SQL}.tags"):
-        if version := read_tag(name, globs):
-            prefix = version.series.lower()
-            folder = chosen.get(prefix, chosen.get(aliases.get(prefix, prefix).lower()))
-            if folder is not None:
-                manifest = None
-            elif manifest:
-                folder = posixpath.dirname(manifest)
-            yield Release(name, commit, time, rank, version, folder, manifest, package)
+    rows = database.records(f"{_SQL}.tags")
+    tags = [(version, row) for row in rows if (version := read_tag(row["name"], globs))]
+    # All the tags with one prefix must be in one order, so the last manifest decides.
+    schemes = {version.series: scheme_of(row["manifest"]) for version, row in tags if row["manifest"]}
+    for version, row in tags:
+        prefix = version.series.lower()
+        folder = chosen.get(prefix, chosen.get(aliases.get(prefix, prefix).lower()))
+        if folder is not None:
+            row |= {"manifest": None, "needs": []}
+        elif row["manifest"]:
+            folder = posixpath.dirname(row["manifest"])
+        yield Release(**row, version=version.under(schemes.get(version.series)), folder=folder)
 
 
 def _series_rows(name: str, series: Series, packages: Packages) -> Iterator[_Row]:
     last, has_ended = highest(series[name]), packages.has_ended(name)
     yield "series", {"series": name, "folder": last.folder or None, "manifest": last.manifest, "has_ended": has_ended}
-    if last.folder:
-        folders = packages.folders[name]
-    else:
-        living = (own for other, own in packages.folders.items() if other != name and not packages.has_ended(other))
-        folders = packages.left_out(name, last).union(*(() if has_ended else living)).difference(packages.given_up)
-    for folder in folders:
-        yield "series_folders", {"series": name, "folder": folder, "is_own": bool(last.folder)}
+    for folder, is_own in packages.contents_now(name).items():
+        if folder or last.folder:
+            yield "series_folders", {"series": name, "folder": folder, "is_own": is_own}
 
 
 def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages: Packages) -> Iterator[_Row]:
@@ -91,6 +90,7 @@ def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages:
             "version": release.version.text,
             "height": heights[release],
             "is_floating": is_floating,
+            "scheme": release.version.scheme,
         }
         yield "releases", facts
         history = held[release.hash]

@@ -1,72 +1,162 @@
-"""Manifests, such as `Cargo.toml`: the package that each declares, and the one that a tag's prefix stands for."""
+"""Reading a manifest, such as `Cargo.toml`: the package that it declares, and what that needs."""
 
 import json
 import posixpath
 import re
 import tomllib
-from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from configparser import ConfigParser
 from configparser import Error as IniError
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-import yaml
+from gitledger.topics.releases.trees import list_at, load_yaml, table_at, value_at
 
 
-def _at(tree: Any, *keys: str) -> Any:
-    for key in keys:
-        tree = tree.get(key) if isinstance(tree, dict) else None
-    return tree
+class Manifest(NamedTuple):
+    """What a manifest says. One that is broken says nothing."""
+
+    name: str = ""
+    needs: tuple[str, ...] = ()
+    """The packages that it depends on, but for those that only its developers need."""
+    requirements: tuple[tuple[str, str], ...] = ()
+    """What its users must bring, such as `node`, each with the range of versions that will do."""
+    is_private: bool = False
+    """Whether it cannot be published, as the root of a workspace does."""
 
 
-def _in_toml(text: str) -> Any:
+_REQUIREMENT_NAME = re.compile(r"[\w.-]+")
+_AFTER_THE_MAJOR = re.compile(r"\.[\w.*-]+")
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
+
+
+def _manifest(name: Any, needs: Iterable[Any], requirements: dict[str, Any], *, is_private: bool = False) -> Manifest:
+    """Keep those of some parsed values that are text."""
+    return Manifest(
+        name if isinstance(name, str) else "",
+        tuple(each for each in needs if isinstance(each, str)),
+        tuple((needed, span) for needed, span in requirements.items() if isinstance(span, str)),
+        is_private,
+    )
+
+
+def _cargo(text: str) -> Manifest:
     tree = tomllib.loads(text)
-    return _at(tree, "package", "name") or _at(tree, "project", "name") or _at(tree, "tool", "poetry", "name")
+    needs = (
+        value_at(details, "package") or name
+        for platform in (tree, *table_at(tree, "target").values())
+        for kind in ("dependencies", "build-dependencies")
+        for name, details in table_at(platform, kind).items()
+    )
+    rust = value_at(tree, "workspace", "package", "rust-version") or value_at(tree, "package", "rust-version")
+    return _manifest(value_at(tree, "package", "name"), needs, {"Rust": rust})
 
 
-def _in_json(text: str) -> Any:
-    return _at(json.loads(text), "name")
+def _pyproject(text: str) -> Manifest:
+    tree = tomllib.loads(text)
+    project, poetry = table_at(tree, "project"), table_at(tree, "tool", "poetry")
+    needs = [found[0] for each in list_at(project, "dependencies") if (found := _REQUIREMENT_NAME.match(str(each)))]
+    python = project.get("requires-python") or value_at(poetry, "dependencies", "python")
+    name = project.get("name") or poetry.get("name")
+    return _manifest(name, [*needs, *table_at(poetry, "dependencies")], {"Python": python})
 
 
-def _in_yaml(text: str) -> Any:
-    return _at(yaml.load(text, yaml.BaseLoader), "name")
+def _package_json(text: str) -> Manifest:
+    tree = json.loads(text)
+    kinds = ("dependencies", "peerDependencies", "optionalDependencies")
+    needs = [name for kind in kinds for name in table_at(tree, kind)]
+    if value_at(tree, "private") is True:  # Its engines are those of its own developers.
+        return _manifest(tree.get("name"), needs, {}, is_private=True)
+    engines = {name: span for name, span in table_at(tree, "engines").items() if name not in _PACKAGE_MANAGERS}
+    # Bots keep raising the rest of a peer's version, and only its major number asks anything of users.
+    peers = {name: _AFTER_THE_MAJOR.sub("", str(span)) for name, span in table_at(tree, "peerDependencies").items()}
+    return _manifest(value_at(tree, "name"), needs, engines | peers, is_private=not value_at(tree, "version"))
 
 
-def _in_ini(text: str) -> Any:
+def _composer(text: str) -> Manifest:
+    required = table_at(tree := json.loads(text), "require")
+    return _manifest(value_at(tree, "name"), required, {"PHP": required.get("php")})
+
+
+def _pubspec(text: str) -> Manifest:
+    tree = load_yaml(text)
+    return _manifest(value_at(tree, "name"), table_at(tree, "dependencies"), table_at(tree, "environment"))
+
+
+def _setup_cfg(text: str) -> Manifest:
     parser = ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
-    return parser.get("metadata", "name", fallback=None)
+    needs = re.findall(r"(?m)^[\w.-]+", parser.get("options", "install_requires", fallback=""))
+    python = parser.get("options", "python_requires", fallback=None)
+    return _manifest(parser.get("metadata", "name", fallback=None), needs, {"Python": python})
 
 
-def _in_code(pattern: str, text: str) -> str | None:
-    return found[1] if (found := re.search(pattern, text)) else None
+def _pom(text: str) -> Manifest:
+    project = ElementTree.fromstring(text)
+    dependencies = project.iterfind("{*}dependencies/{*}dependency")
+    needs = (each.findtext("{*}artifactId") for each in dependencies if each.findtext("{*}scope") != "test")
+    javas = (project.findtext(f"{{*}}properties/{{*}}maven.compiler.{option}") for option in ("release", "target"))
+    java = next(filter(None, javas), "").removeprefix("1.")  # Java 8 is also called 1.8.
+    is_private = project.findtext("{*}packaging") == "pom"
+    return _manifest(project.findtext("{*}artifactId"), needs, {"Java": java}, is_private=is_private)
 
 
-_READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(("Cargo.toml", "pyproject.toml"), _in_toml),
-    **dict.fromkeys(("package.json", "composer.json", "deno.json", "jsr.json"), _in_json),
-    **dict.fromkeys(("pubspec.yaml", "Chart.yaml"), _in_yaml),
-    # These name nothing, and still show that their folder is a package.
-    **dict.fromkeys(("build.gradle", "build.gradle.kts"), lambda _: None),
-    "setup.cfg": _in_ini,
-    "pom.xml": lambda text: ElementTree.fromstring(text).findtext("{*}artifactId"),
-    "go.mod": partial(_in_code, r'(?m)^module\s+"?([^\s"]+?)(?:/v\d+)?"?(?:\s|$)'),
-    "mix.exs": partial(_in_code, r"\bapp: +:(\w+)"),
-    **dict.fromkeys(("setup.py", "Package.swift"), partial(_in_code, r"""\bname *[=:] *["']([\w.-]+)["']""")),
+def _in_code(text: str, name: str = "(?!)", need: str = "(?!)", **requirements: str) -> Manifest:
+    """Read a manifest that is a program. Each argument is a pattern with one group."""
+
+    def first(pattern: str) -> str | None:
+        return found[1] if (found := re.search(pattern, text)) else None
+
+    return _manifest(first(name), re.findall(need, text), {each: first(span) for each, span in requirements.items()})
+
+
+_NAME_ARGUMENT = r"""\bname *[=:] *["']([\w.-]+)["']"""
+_GRADLE = partial(_in_code, need=r"""(?m)^\s*(?:api|implementation|runtimeOnly)\W+project\(["']:?([\w:.-]+)""")
+_PROJECT_OF_DOTNET = partial(_in_code, need=r"""<ProjectReference\s+Include=["'][^"']*?([^"'/\\]+)\.\w+["']""")
+_READERS: dict[str, Callable[[str], Manifest]] = {
+    "Cargo.toml": _cargo,
+    "pyproject.toml": _pyproject,
+    **dict.fromkeys(("package.json", "deno.json", "jsr.json"), _package_json),
+    "composer.json": _composer,
+    **dict.fromkeys(("pubspec.yaml", "Chart.yaml"), _pubspec),
+    "setup.cfg": _setup_cfg,
+    "pom.xml": _pom,
+    **dict.fromkeys(("build.gradle", "build.gradle.kts"), _GRADLE),
+    "go.mod": partial(
+        _in_code,
+        name=r'(?m)^module\s+"?([^\s"]+?)(?:/v\d+)?"?(?:\s|$)',
+        need=r"(?m)^(?:require)?[ \t]+(\S+?)(?:/v\d+)? v\d",
+        Go=r"(?m)^go ([\d.]+)",
+    ),
+    "mix.exs": partial(_in_code, name=r"\bapp: +:(\w+)", need=r"\{:(\w+), in_umbrella", Elixir=r'\belixir: +"([^"]+)'),
+    "setup.py": partial(_in_code, name=_NAME_ARGUMENT, Python=r"""\bpython_requires *= *["']([^"']+)"""),
+    "Package.swift": partial(_in_code, name=_NAME_ARGUMENT, Swift=r"swift-tools-version: *([\d.]+)"),
 }
-_NAMED_FOR_THEIR_PACKAGE = (".gemspec", ".podspec", ".cabal", ".csproj", ".fsproj", ".opam")
+_NAMED_FOR_THEIR_PACKAGE: dict[str, Callable[[str], Manifest]] = {
+    ".gemspec": partial(
+        _in_code,
+        need=r"""\.add_(?:runtime_)?dependency\W+([\w.-]+)""",
+        Ruby=r"""\.required_ruby_version *=[^"'\n]*["']([^"']+)""",
+    ),
+    **dict.fromkeys((".csproj", ".fsproj"), _PROJECT_OF_DOTNET),
+    **dict.fromkeys((".podspec", ".cabal", ".opam"), _in_code),
+}
 MANIFEST_ENDINGS = (*_READERS, *_NAMED_FOR_THEIR_PACKAGE)
-MANIFEST_PATTERN = f"({'|'.join(map(re.escape, MANIFEST_ENDINGS))})$"
+MANIFEST_PATTERN = (
+    f"((^|/)({'|'.join(map(re.escape, _READERS))})|{'|'.join(map(re.escape, _NAMED_FOR_THEIR_PACKAGE))})$"
+)
+MOST_BYTES_OF_A_MANIFEST = 1 << 20
 # What lies below such a folder only looks like one of the project's packages.
 _ASIDE = re.compile(
     r"(?i)(?:^|/)(?:docs?|documentation|examples?|samples?|_*tests?_*|_*fixtures?_*|testdata|vendor|node_modules)/"
 )
 
 
-def is_manifest(path: str) -> bool:
-    return posixpath.basename(path) in _READERS or path.endswith(_NAMED_FOR_THEIR_PACKAGE)
+def kind_of_manifest(path: str) -> str | None:
+    """Return the name that all such manifests have, or else their ending. None for any other file."""
+    file, ending = posixpath.basename(path), posixpath.splitext(path)[1]
+    return file if file in _READERS else ending if ending in _NAMED_FOR_THEIR_PACKAGE else None
 
 
 def is_aside(folder: str) -> bool:
@@ -74,16 +164,20 @@ def is_aside(folder: str) -> bool:
     return bool(_ASIDE.search(folder))
 
 
-def declared_name(path: str, content: bytes) -> str | None:
-    """Return the name of a manifest's package. One that is broken declares none."""
-    file = posixpath.basename(path)
+def read_manifest(path: str, content: bytes) -> Manifest:
+    """Return what a manifest says.
+
+    >>> read_manifest("package.json", b'{"name": "cart", "version": "1.0.0", "dependencies": {"tax": "^2"}}')
+    Manifest(name='cart', needs=('tax',), requirements=(), is_private=False)
+    """
+    file, text = posixpath.basename(path), content.decode("utf-8-sig", errors="replace")
     if file not in _READERS:
-        return file.rpartition(".")[0]
+        name, ending = posixpath.splitext(file)
+        return _NAMED_FOR_THEIR_PACKAGE[ending](text)._replace(name=name)
     try:
-        name = _READERS[file](content.decode("utf-8-sig", errors="replace"))
-    except (ValueError, RecursionError, IniError, ElementTree.ParseError, yaml.YAMLError):
-        return None
-    return name if isinstance(name, str) else None
+        return _READERS[file](text)
+    except (ValueError, RecursionError, IniError, ElementTree.ParseError):
+        return Manifest()
 
 
 def plain_name(name: str) -> str:
@@ -94,60 +188,3 @@ def plain_name(name: str) -> str:
 def short_name(name: str) -> str:
     """Return the same without a scope, a vendor or the folders around it."""
     return plain_name(name.rpartition("/")[2])
-
-
-class Manifests:
-    """The manifests of one commit after another. Each version of one is read only if a search needs it."""
-
-    def __init__(self, read: Callable[[str], bytes | None]) -> None:
-        self._read = read
-        self._blobs: dict[str, str] = {}
-        self._names: dict[str, str] = {}
-        self._unread: set[str] = set()
-        self._by_folder = defaultdict[str, set[str]](set)
-        self._by_name = defaultdict[str, set[str]](set)
-
-    def put(self, path: str, blob: str | None) -> None:
-        """Note that a file has changed. Without a blob, it is gone."""
-        if not is_manifest(path):
-            return
-        self._by_name[short_name(self._names.pop(path, ""))].discard(path)
-        neighbours = self._by_folder[short_name(posixpath.dirname(path))]
-        if blob:
-            self._blobs[path] = blob
-            self._unread.update(() if is_aside(posixpath.dirname(path)) else [path])
-            neighbours.add(path)
-        else:
-            self._unread.discard(path)
-            neighbours.discard(path)
-
-    def name_in(self, path: str) -> str:
-        """Return the package that a manifest declares, or an empty string. One that lies aside is never read."""
-        if path in self._unread:
-            self._unread.remove(path)
-            self._names[path] = declared_name(path, self._read(self._blobs[path]) or b"") or ""
-            self._by_name[short_name(self._names[path])].add(path)
-        return self._names.get(path, "")
-
-    def at_root(self) -> str | None:
-        """Return a manifest that declares a package at the root."""
-        return min(filter(self.name_in, self._by_folder[""]), default=None)
-
-    def find(self, prefix: str) -> str | None:
-        """Return the manifest of the package that tags with this prefix release."""
-        plain, short = plain_name(prefix), short_name(prefix)
-        namesakes = self._by_folder[short]
-        if "/" in prefix and (there := [path for path in namesakes if posixpath.dirname(path) == prefix]):
-            return min(there)  # Go's tags spell out the folder.
-        namesakes = {path for path in namesakes if not is_aside(posixpath.dirname(path))}
-        if found := _nearest([path for path in namesakes if plain_name(self.name_in(path)) == plain]):
-            return found
-        for path in list(self._unread):
-            self.name_in(path)
-        declaring = self._by_name[short]
-        exactly = [path for path in declaring if plain_name(self._names[path]) == plain]
-        return _nearest(exactly) or _nearest(declaring & namesakes) or _nearest(declaring) or _nearest(namesakes)
-
-
-def _nearest(paths: Collection[str]) -> str | None:
-    return min(paths, key=lambda path: (path.count("/"), path), default=None)

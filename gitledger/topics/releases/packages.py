@@ -1,119 +1,175 @@
-"""Which of a range's commits a release brings, in a repository that has packages."""
+"""What each release ships, in a repository that has packages.
+
+A release ships its own folder, and those of the members that it depends on and that are never tagged. It leaves out
+the packages inside those that have releases of their own:
+
+    shop/         shop-v1.2.0 ships this
+    shop/macros/  but not this, which macros-v0.3.0 ships
+    core/         and this, since `shop` depends on it and it has no tags
+
+There is one exception. A root that is no package itself, such as that of a workspace, can release its members together.
+It does so until their own tags take over its numbering, and from when its tags take over theirs.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import chain
+from typing import NamedTuple
 
-from gitledger.topics.releases.manifests import plain_name
-from gitledger.topics.releases.runs import Runs, difference, holds, runs_of, within
-from gitledger.topics.releases.series import Release, Series, has_numbering_of, highest
+from gitledger.topics.releases.runs import Runs, difference, holds, runs_of, union, within
+from gitledger.topics.releases.series import Release, Series, generation, highest
 
-_A_YEAR = 365 * 86400
+_ROOT = ""
+
+Contents = Mapping[str, bool]
+"""Folders, each with whether it is shipped. The innermost one around a file decides."""
+
+
+class Declared(NamedTuple):
+    """The numbers of the commits that gave a folder a manifest, and of the one that took its last, if any did."""
+
+    by: Sequence[int]
+    until: int | None
 
 
 class Packages:
-    """The series that have folders, and the commits that change those."""
+    """The series with their folders, and the commits that change those."""
 
     def __init__(self, series: Series, histories: Mapping[str, Runs], numbers: Mapping[str, int]) -> None:
         self._series, self._histories, self._numbers = series, histories, numbers
-        self.folders = {
+        self._folders = {
             name: folders for name, own in series.items() if (folders := {each.folder for each in own if each.folder})
         }
         """Every folder that each series has had."""
-        self.given_up: dict[str, int] = {}
-        """The folders that are packages no more, each with the rank of the commit that took its manifest."""
+        self._roots = [name for name, own in series.items() if not highest(own).folder]
+        self._tagged = set[str]().union(*self._folders.values(), [_ROOT] * bool(self._roots))
+        self._declared: dict[str, Declared] = {}
         self._changing = defaultdict[str, list[int]](list)
-        self._confined: dict[int, list[list[str]]] = {}
+        self._places: dict[int, list[list[str]]] = {}
+        self._packages_in = cache(self._find_packages_in)
 
-    def note_lost_manifests(self, ranks: Mapping[str, int]) -> None:
-        """Take in when some folders lost their last manifest. One that was released after that is still a package."""
-        self.given_up = dict(ranks)
-        for release in (each for own in self._series.values() for each in own):
-            if release.folder in self.given_up and release.rank >= self.given_up[release.folder]:
-                del self.given_up[release.folder]
+    def folders(self) -> list[str]:
+        """Return each folder that decides which releases a file belongs to."""
+        needed = (each.needs for own in self._series.values() for each in own)
+        return sorted(self._tagged.union(*needed) - {_ROOT})
+
+    def note_manifests(self, declared: Mapping[str, Declared]) -> None:
+        """Take in when folders had manifests. One that was released after it lost the last is still a package."""
+        self._declared = dict(declared)
+        for release in chain(*self._series.values()):
+            if release.folder in self._declared and self._has_lost(release, release.folder):
+                del self._declared[release.folder]
 
     def note_changes(self, changes: Iterable[tuple[int, list[list[str]]]]) -> None:
-        """Take in, in order, each commit that changes a package, with the packages around each file that it changes."""
+        """Take in, in order, the commits that change the folders, with those around each file, outermost first."""
+        ends = {folder: each.until for folder, each in self._declared.items() if each.until is not None}
         for number, places in changes:
-            for folder in set().union(*places):
+            self._places[number] = [[each for each in place if number <= ends.get(each, number)] for place in places]
+            for folder in set().union(*self._places[number]):
                 self._changing[folder].append(number)
-            if all(places):
-                self._confined[number] = places
 
     def brought(self, series: str, release: Release, predecessor: Release | None, span: Runs) -> Runs:
-        """Return the commits of a release's range that are its package's."""
-        if not release.folder:
-            return self._at_root(series, release, span)
-        own = list(within(span, self._changing[release.folder]))
-        if predecessor and predecessor.folder:
-            own += within(span, self._changing[predecessor.folder])
-        elif predecessor and own:  # The package has left the root, whose commits were its own until then.
-            before = difference(span, [(own[0], span[-1][1])])
-            own += (
-                number for first, last in self._at_root(series, release, before) for number in range(first, last + 1)
-            )
-        return runs_of(own)
+        """Return the commits of a release's range that change what it ships."""
+        folder, former = release.folder or _ROOT, predecessor and (predecessor.folder or _ROOT)
+        own = self._changing_any(self._contents(series, release, {folder, former or folder}), span)
+        if former == _ROOT != folder and own:  # The package has left the root, whose commits were its own until then.
+            before = difference(span, [(own[0][0], span[-1][1])])
+            return union(own, self._changing_any(self._contents(series, release, {_ROOT}), before))
+        return own
 
-    def left_out(self, series: str, release: Release) -> set[str]:
-        """Return the folders that a release at the root leaves to their own series."""
-        if series == self._heir:
-            return set()
-        history = self._histories[release.hash]
-        firsts = ((name, self._series[name][0]) for name in self.folders if name != series)
-        return {
+    def contents_now(self, series: str) -> Contents:
+        """Return what the next release of a series would ship, with all the folders that it has had."""
+        last = highest(self._series[series])
+        folders = self._folders[series] if last.folder else {_ROOT}
+        if self.has_ended(series):
+            return self._contents(series, last, folders)
+        own = folders.union(set(last.needs) - self._tagged)
+        left_out = (
             folder
-            for name, first in firsts
-            if holds(history, self._numbers[first.hash]) or not has_numbering_of(first, release)
-            for folder in self.folders[name]
-        }
+            for other, folder in self._packages_in(frozenset(own))
+            if other != series
+            and not self.has_ended(other)
+            and (folder not in self._declared or self._declared[folder].until is None)
+        )
+        return dict.fromkeys(left_out, False) | dict.fromkeys(own, True)
 
     def has_ended(self, series: str) -> bool:
         """Tell whether other series have taken over from one. Whether HEAD still has its package is not asked here."""
-        last = highest(own := self._series[series])
-        if last.folder:
-            return self._heir is not None
-        # A package that is finished may rest for years, so only one with no name of its own is given up.
-        name = plain_name(own[-1].package or "")
-        has_name = name and all(plain_name(other) != name for other in self.folders if other != series)
-        if series != self._busiest_at_root or (own[-1].time < self._newest_time - _A_YEAR and not has_name):
+        if series not in self._roots:
+            return series in self._taken_over
+        if series != self._root:
             return True
-        left_out = self.left_out(series, last)
-        split_off = [name for name, folders in self.folders.items() if name != series and not folders <= left_out]
-        return series != self._heir and len(split_off) > 1
+        return len(self._successors(series, highest(self._series[series]))) > 1
 
-    def _at_root(self, series: str, release: Release, span: Runs) -> Runs:
-        if not (confined := list(within(span, self._confined_numbers))):
-            return span
-        left_out = self.left_out(series, release)
-        theirs = (number for number in confined if not any(map(left_out.isdisjoint, self._confined[number])))
-        return difference(span, runs_of(theirs))
+    def _contents(self, series: str, release: Release, folders: set[str]) -> Contents:
+        own = folders.union(set(release.needs) - self._tagged)
+        together = self._successors(series, release) | (self._taken_over if series == self._root else set())
+        left_out = (
+            folder
+            for other, folder in self._packages_in(frozenset(own))
+            if other != series and other not in together and self._is_a_package(release, folder)
+        )
+        return dict.fromkeys(left_out, False) | dict.fromkeys(own, True)
+
+    def _changing_any(self, contents: Contents, span: Runs) -> Runs:
+        """Return those of some commits that change a file which is shipped."""
+
+        def is_shipped(place: list[str]) -> bool:
+            return next((contents[folder] for folder in reversed(place) if folder in contents), _ROOT in contents)
+
+        def changing(*, is_own: bool) -> set[int]:
+            folders = (folder for folder in contents if contents[folder] == is_own)
+            return set().union(*(within(span, self._changing[folder]) for folder in folders))
+
+        others = {number for number in changing(is_own=False) if not any(map(is_shipped, self._places[number]))}
+        return difference(span if _ROOT in contents else runs_of(changing(is_own=True)), runs_of(others))
+
+    def _find_packages_in(self, folders: frozenset[str]) -> list[tuple[str, str]]:
+        """Return each series that has had a folder inside one of these, with that folder."""
+        starts = tuple(f"{folder}/".lstrip("/") for folder in folders)
+        return [(name, folder) for name, own in self._folders.items() for folder in own if folder.startswith(starts)]
+
+    def _is_a_package(self, release: Release, folder: str) -> bool:
+        """Tell whether a package's folder had got its manifest by a release. One that never has any needs none."""
+        if folder not in self._declared:
+            return True
+        return any(holds(self._histories[release.hash], each) for each in self._declared[folder].by)
+
+    def _has_lost(self, release: Release, folder: str) -> bool:
+        until = self._declared[folder].until
+        return until is not None and holds(self._histories[release.hash], until)
 
     @cached_property
-    def _confined_numbers(self) -> list[int]:
-        return list(self._confined)
+    def _root(self) -> str | None:
+        """The root's living series. A lone tag may be a stray, so it is the one that was last released twice."""
+
+        def recency(name: str) -> tuple[bool, list[int], str]:
+            times = [each.time for each in self._series[name][-2:]]
+            return len(times) > 1, times, name
+
+        return max(self._roots, key=recency, default=None)
 
     @cached_property
-    def _newest_time(self) -> int:
-        return max(own[-1].time for own in self._series.values())
+    def _taken_over(self) -> set[str]:
+        """The packages that the root's series has begun to release together."""
+        if self._root is None or not self._is_for_members(self._root):
+            return set()
+        first = self._series[self._root][0]
+        ended = {name for name in self._folders if self._takes_over(first, self._series[name][-1])} - {self._root}
+        return ended if len(ended) > 1 else set()
 
-    @cached_property
-    def _busiest_at_root(self) -> str | None:
-        """The product's own series: of those at the root, the one with the most releases in the last two years."""
+    def _successors(self, series: str, release: Release) -> set[str]:
+        """Return the packages whose own tags go on from a release of the root, which therefore released them."""
+        if release.folder or not self._is_for_members(series):
+            return set()
+        return {name for name in self._folders if name != series and self._takes_over(self._series[name][0], release)}
 
-        def activity(name: str) -> tuple[int, int, str]:
-            own = self._series[name]
-            return sum(each.time > self._newest_time - 2 * _A_YEAR for each in own), own[-1].time, name
+    def _is_for_members(self, series: str) -> bool:
+        last = self._series[series][-1]
+        return not last.folder and (last.is_private or not last.package)
 
-        return max(self._root_series(), key=activity, default=None)
-
-    @cached_property
-    def _heir(self) -> str | None:
-        """The series at the root that began when all packages had ended, and so releases them together."""
-        root = self._busiest_at_root
-        if root is None or len(self.folders.keys() - {root}) < 2:
-            return None
-        began = self._series[root][0].time
-        return root if all(self._series[name][-1].time < began for name in self.folders if name != root) else None
-
-    def _root_series(self) -> Iterator[str]:
-        return (name for name, own in self._series.items() if not highest(own).folder)
+    def _takes_over(self, later: Release, earlier: Release) -> bool:
+        """Tell whether a release comes after another, and goes on from its numbering."""
+        is_next = (generation(later.version), later.time) > (generation(earlier.version), earlier.time)
+        return is_next and not holds(self._histories[earlier.hash], self._numbers[later.hash])

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from gitledger.topics.releases.manifests import plain_name
+from gitledger.topics.releases.manifests import kind_of_manifest, plain_name
 from gitledger.topics.releases.tags import STAGE_PREFIXES, Version
 
 
@@ -26,6 +26,9 @@ class Release:
     manifest: str | None
     package: str | None
     """The name that the manifest declares."""
+    is_private: bool
+    needs: Sequence[str]
+    """The folders of the members that the package depends on."""
 
     @property
     def age(self) -> tuple[Any, ...]:
@@ -49,12 +52,28 @@ def join_series(series: Series, aliases: Mapping[str, str]) -> Series:
     """Join the series that continue one another, under the latest name, and give tags such as `rc-1.2` to theirs."""
     stages = [name for name in series if name.lower() in STAGE_PREFIXES and name.lower() not in aliases]
     staged = [release for name in stages for release in series[name]]
-    joined = _join_continued({name: own for name, own in series.items() if name not in stages}, aliases)
+    unstaged = {name: own for name, own in series.items() if name not in stages}
+    joined = _join_continued(_join_by_package(unstaged, aliases), aliases)
     at_root = [(name, each) for name, own in joined.items() for each in own if not each.folder]
     for release in staged:
         lower = [(each.version.order, name) for name, each in at_root if each.version.order < release.version.order]
         insort(joined.setdefault(max(lower)[1] if lower else "", []), release, key=lambda each: each.age)
     return joined
+
+
+def _join_by_package(series: Series, aliases: Mapping[str, str]) -> Series:
+    """Join the series whose manifests declare one package, however their tags are spelled."""
+    names = defaultdict[Hashable, list[str]](list)
+    for name, own in series.items():
+        last = next((each for each in reversed(own) if each.manifest), own[-1])
+        is_free = last.package and aliases.get(name.lower()) != name
+        names[(kind_of_manifest(last.manifest or ""), last.package, last.is_private) if is_free else name].append(name)
+    return {
+        max(group, key=lambda name: series[name][-1].age): sorted(
+            (release for name in group for release in series[name]), key=lambda each: each.age
+        )
+        for group in names.values()
+    }
 
 
 def _join_continued(series: Series, aliases: Mapping[str, str]) -> Series:
@@ -93,21 +112,16 @@ def _continues(earlier: Sequence[Release], first: Release, *, is_related: bool) 
     last = highest(earlier).version
     if not last.numbers or last.order >= first.version.order:
         return False
-    if not is_related and _generation(last) != _generation(first.version):
+    if not is_related and generation(last) != generation(first.version):
         return False
     pairs = list(zip_longest(last.numbers, first.version.numbers, fillvalue=0))
     raised = next((place for place, (old, new) in enumerate(pairs) if old != new), len(pairs))
     return not any(new for _, new in pairs[raised + 1 :])
 
 
-def _generation(version: Version) -> tuple[int, ...]:
+def generation(version: Version) -> tuple[int, ...]:
     """Return the major version. Below 1.0, the second number has that role."""
     return version.numbers[: 1 if version.numbers[:1] != (0,) else 2]
-
-
-def has_numbering_of(package: Release, root: Release) -> bool:
-    """Tell whether a package's first release goes on from the root's versions, which then used to cover it."""
-    return (_generation(package.version), package.time) > (_generation(root.version), root.time)
 
 
 class Succession(NamedTuple):

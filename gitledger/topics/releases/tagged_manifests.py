@@ -1,7 +1,9 @@
-"""Finding the manifest of each tag's package, as it was in the tagged commit."""
+"""Finding the manifest of each tag's package as it was in the tagged commit, and what HEAD's packages depend on."""
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from gitledger.config import Config
 from gitledger.errors import GitError
@@ -10,45 +12,60 @@ from gitledger.git.lookups import compare_in_turn
 from gitledger.git.process import GitKilledError
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.releases.manifests import MANIFEST_ENDINGS, Manifests
+from gitledger.topics.releases.manifests import MANIFEST_ENDINGS, MANIFEST_PATTERN, MOST_BYTES_OF_A_MANIFEST
+from gitledger.topics.releases.members import Members
 from gitledger.topics.releases.tags import read_tag
 
-_MOST_BYTES = 1 << 20
+_SQL = "releases/derived/packages"
 
 
 def store_tagged_manifests(database: Database, git: SealedGit, config: Config) -> None:
     """Bring `derived.tagged_manifests` in line with the tags."""
-    database.run("releases/derived/packages.forget_moved")
-    tags = database.rows("releases/derived/packages.tags")
+    database.run(f"{_SQL}.forget_moved")
+    tags = database.rows(f"{_SQL}.tags")
     # A tag without a version has a prefix too, in case the settings make it a release.
     versions = {name: version for name, *_ in tags if (version := read_tag(name, ()) or read_tag(name, ["*"]))}
     plain = [name for name, version in versions.items() if not version.series and version.numbers]
-    # Tags without a prefix are the root's. Only the last one's package matters, as a series with one may continue it.
-    last_plain = plain[-1:] if len(plain) < len(versions) else []
+    # Tags without a prefix are the root's, and the last one speaks for all. Its manifest matters only beside other
+    # series, and for the order of pre-releases.
+    matters = len(plain) < len(versions) or any(versions[name].is_prerelease for name in plain)
+    last_plain = plain[-1:] if matters else []
     wanted: dict[str, dict[str, list[str]]] = {}
     for name, commit, is_known in tags:
         prefix = versions[name].series
         if name in last_plain or (prefix and not is_known):
             alias = config.series.by_prefix.get(prefix.lower())
             wanted.setdefault(commit, {})[name] = [each for each in (prefix, alias) if each]
-    database.run("releases/derived/packages.forget_manifests", names=plain)
+    database.run(f"{_SQL}.forget_manifests", names=plain)
     rows = list(_find_manifests(git, wanted)) if wanted else []
-    database.append("derived.tagged_manifests", ["name", "manifest", "package"], rows)
-    database.run("releases/derived/packages.follow_tags")
+    database.append("derived.tagged_manifests", ["name", "manifest", "package", "is_private", "needs"], rows)
+    database.run(f"{_SQL}.follow_tags")
 
 
-def _find_manifests(git: SealedGit, wanted: Mapping[str, Mapping[str, Sequence[str]]]) -> Iterator[tuple[str, ...]]:
-    """Yield each tag that has a manifest, with it and its package. `wanted` has the prefixes by commit and tag."""
+def store_needs_at_head(database: Database, git: SealedGit) -> None:
+    """Fill `derived.needed_folders` anew. A package may have gained a dependency since its last release."""
+    database.run(f"{_SQL}.forget_needs")
     with BlobReader(git) as blobs:
-        manifests = Manifests(partial(blobs.read, limit=_MOST_BYTES))
+        members = Members(partial(blobs.read, limit=MOST_BYTES_OF_A_MANIFEST))
+        for path, blob in database.rows(f"{_SQL}.manifests_at_head", manifest_pattern=MANIFEST_PATTERN):
+            members.put(path, blob)
+        rows = {(posixpath.dirname(path), each) for path in members.paths() for each in members.needed_folders(path)}
+    database.append("derived.needed_folders", ["folder", "needed"], sorted(rows))
+
+
+def _find_manifests(git: SealedGit, wanted: Mapping[str, Mapping[str, Sequence[str]]]) -> Iterator[tuple[Any, ...]]:
+    """Yield the row of each tag that has a manifest. `wanted` has the prefixes by commit and tag."""
+    with BlobReader(git) as blobs:
+        members = Members(partial(blobs.read, limit=MOST_BYTES_OF_A_MANIFEST))
         try:
             for commit, entries in compare_in_turn(git, list(wanted), MANIFEST_ENDINGS):
                 for entry in entries:
-                    manifests.put(entry.path, entry.blob)
+                    members.put(entry.path, entry.blob)
                 for name, prefixes in wanted[commit].items():
-                    found = next(filter(None, map(manifests.find, prefixes)), None) if prefixes else manifests.at_root()
+                    found = next(filter(None, map(members.find, prefixes)), None) if prefixes else members.at_root()
                     if found:
-                        yield name, found, manifests.name_in(found)
+                        manifest, needs = members.manifest(found), members.needed_folders(found) if "/" in found else []
+                        yield name, found, manifest.name, manifest.is_private, needs
         except GitError as error:
             # In a clone that lacks trees, the names of folders have to do.
             if isinstance(error, GitKilledError) or not git.find_missing(wanted):

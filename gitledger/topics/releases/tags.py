@@ -1,10 +1,12 @@
 """Reading a tag's name as a prefix and a version."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 from packaging.version import InvalidVersion
 from packaging.version import Version as Pep440
 
@@ -21,14 +23,28 @@ _NAMES = [
         # A date after any other word is as likely to name a backup as a release.
         rf"""(?P<prefix>(?:release|rel|stable|version)[-/_.]?|)v?
         (?P<numbers>(?:{_YEAR}-{_MONTH}-{_DAY}|{_YEAR}{_MONTH}{_DAY})(?:[-.]\d{{1,2}})?){_SUFFIX}(?<!-\d{{4}})""",
-        rf"(?P<prefix>.*?)(?P<numbers>(?:(?<![a-z])v\.?|(?<![\d.]))\d+(?:[._]\d+)+){_SUFFIX}",
+        rf"(?P<prefix>.*?)(?P<numbers>(?:(?<![a-z])v\.?|(?<![\d.])|(?<=[a-z]\.))\d+(?:[._]\d+)+){_SUFFIX}",
         rf"(?P<prefix>.*?)(?P<numbers>(?<![a-z])v\.?\d+){_SUFFIX}",
     )
 ]
 _NUMBER = re.compile(r"(\d{1,18})")
-_SEPARATORS = "-/@_"
+_SEPARATORS = "-/@_."
 STAGE_PREFIXES = ("rc", "alpha", "beta", "pre", "preview", "candidate")
 """Prefixes that name no series, and make the tag a pre-release of another, as in `rc-8_22_0-1`."""
+
+Scheme = Literal["semver", "pep440"]
+Order = tuple[Pep440, tuple[tuple[bool, int | str], ...]]
+"""A sort key that puts lower versions first."""
+
+_MANIFESTS_OF_SCHEMES: dict[Scheme, tuple[str, ...]] = {
+    "semver": (
+        *("Cargo.toml", "package.json", "deno.json", "jsr.json", "go.mod", "pubspec.yaml", "Chart.yaml", "mix.exs"),
+        *("Package.swift", ".csproj", ".fsproj"),
+    ),
+    "pep440": ("pyproject.toml", "setup.py", "setup.cfg"),
+}
+_SEMVER_PRERELEASE = re.compile(r"(?P<numbers>\d{1,18}\.\d{1,18}\.\d{1,18})-(?P<identifiers>[\w.-]+)(?P<build>\+.+)?")
+_AFTER_ALL_NUMBERS = "9" * 19
 
 
 @frozen
@@ -41,8 +57,30 @@ class Version:
     numbers: tuple[int, ...]
     line: str | None
     is_prerelease: bool
-    order: tuple[Pep440, tuple[str | int, ...]]
-    """A sort key that puts lower versions first."""
+    order: Order
+    scheme: Scheme | None = None
+
+    def under(self, scheme: Scheme | None) -> "Version":
+        """Return the version as an ecosystem reads it. One that is not valid there keeps the general order.
+
+        >>> canary, beta = read_tag("v2.0.0-canary.1", ()), read_tag("v2.0.0-beta.1", ())
+        >>> canary.order < beta.order, canary.under("semver").order < beta.under("semver").order
+        (True, False)
+        """
+        if scheme == "semver" and (found := _SEMVER_PRERELEASE.fullmatch(self.text)):
+            identifiers = _sortable([*found["identifiers"].split("."), *filter(None, [found["build"]])])
+            order = Pep440(f"{found['numbers']}.dev0"), identifiers
+            return evolve(self, order=order, is_prerelease=True, scheme=scheme)
+        if scheme == "pep440" and self.numbers and self.series.lower() not in STAGE_PREFIXES:
+            with suppress(InvalidVersion):
+                if (version := Pep440(self.text)).release == self.numbers:
+                    return evolve(self, order=(version, ()), is_prerelease=version.is_prerelease, scheme=scheme)
+        return self
+
+
+def scheme_of(manifest: str) -> Scheme | None:
+    """Return how the ecosystem of a manifest orders versions. The general order fits Maven's and RubyGems'."""
+    return next((scheme for scheme, endings in _MANIFESTS_OF_SCHEMES.items() if manifest.endswith(endings)), None)
 
 
 def read_tag(name: str, globs: Sequence[str]) -> Version | None:
@@ -60,8 +98,8 @@ def read_tag(name: str, globs: Sequence[str]) -> Version | None:
     return Version(series, name, (), None, False, (Pep440("0"), _naturally(name))) if globs else None
 
 
-def _order(numbers: str, suffix: str, build: str, is_prerelease: bool) -> tuple[Pep440, tuple[str | int, ...]]:
-    """Order as PEP 440 does, which also fits most of SemVer. Other suffixes go before or after all that it knows."""
+def _order(numbers: str, suffix: str, build: str, is_prerelease: bool) -> Order:
+    """Order where no ecosystem says how: by PEP 440's stages, with other suffixes before or after all that it knows."""
     try:
         version = Pep440(numbers + suffix + build)
         if version.is_prerelease == is_prerelease:  # It reads 1.0.0-1 as later than 1.0.0, and 1.1.1a as earlier.
@@ -76,9 +114,17 @@ def _order(numbers: str, suffix: str, build: str, is_prerelease: bool) -> tuple[
 def _nearest_stage(suffix: str, is_prerelease: bool) -> str:
     if not is_prerelease:
         return ".post0"
-    stage = re.match(r"[-._]?(alpha|beta|rc|cr|m(?=\d)|milestone)[-._]?(\d{0,18})", suffix)
-    return {"cr": "rc", "m": "b", "milestone": "b"}.get(stage[1], stage[1]) + stage[2] if stage else ".dev0"
+    stage = re.match(r"[-._]?(alpha|beta|rc|cr|m(?=\d)|milestone)(?:(\.[a-z])|[-._]?(\d{0,18}))", suffix)
+    if not stage:
+        return ".dev0"
+    name, word, number = stage.groups()
+    return {"cr": "rc", "m": "b", "milestone": "b"}.get(name, name) + (_AFTER_ALL_NUMBERS if word else number)
 
 
-def _naturally(text: str) -> tuple[str | int, ...]:
-    return tuple(int(part) if index % 2 else part for index, part in enumerate(_NUMBER.split(text)))
+def _naturally(text: str) -> tuple[tuple[bool, int | str], ...]:
+    return _sortable(_NUMBER.split(text))
+
+
+def _sortable(parts: Iterable[str]) -> tuple[tuple[bool, int | str], ...]:
+    """Put numbers in their order and before words, as SemVer does with the parts of a pre-release."""
+    return tuple((False, int(part)) if _NUMBER.fullmatch(part) else (True, part) for part in parts)

@@ -78,21 +78,10 @@ former_paths as materialized (
     where moves.rank < mended_files.rank
 ),
 
-homes as materialized (
-    select path, series, is_own
-    from (select path, unnest(staging.folders_around(path)) as folder from (select distinct path from former_paths))
-    join derived.series_folders using (folder)
-),
-
 former as (
     select fix as hash, series, arg_max(left_with, (rank, left_with)) as left_with
-    from (
-        select former_paths.*, series from former_paths join homes using (path) where is_own
-        union all
-        select former_paths.*, series
-        from former_paths cross join (select series from derived.series where folder is null)
-        anti join homes using (path, series)
-    )
+    from former_paths
+    join staging.series_of('former_paths') using (path)
     group by fix, series
 )
 

@@ -5,7 +5,16 @@ create or replace table derived.series_aliases (prefix varchar, series varchar);
 
 -- The tags as they were when their manifests were sought, and those that have one, with the package that it declares.
 create or replace table derived.searched_tags (name varchar, hash varchar);
-create or replace table derived.tagged_manifests (name varchar, manifest varchar, package varchar);
+create or replace table derived.tagged_manifests (
+    name varchar,
+    manifest varchar,
+    package varchar,
+    is_private boolean,
+    needs varchar[]  -- The folders of the members that it depends on, however indirectly.
+);
+
+-- The same dependencies as HEAD has them. They are kept up only while some package has tags.
+create or replace table derived.needed_folders (folder varchar, needed varchar);
 
 -- name: have_tags_moved
 from staging.differ_from_tags('derived.searched_tags')
@@ -25,3 +34,12 @@ delete from derived.tagged_manifests where name in (select unnest($names::varcha
 
 -- name: follow_tags
 insert into derived.searched_tags from staging.tags anti join derived.searched_tags using (name)
+
+-- name: has_packages
+select exists (from derived.tagged_manifests where contains(manifest, '/'))
+
+-- name: forget_needs
+delete from derived.needed_folders
+
+-- name: manifests_at_head
+select path, blob from derived.head_files where regexp_matches(path, $manifest_pattern)

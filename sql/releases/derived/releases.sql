@@ -12,13 +12,15 @@ create or replace table derived.releases (
     predecessor varchar,  -- The release whose history it adds to.
     version varchar,      -- As an advisory would write it.
     height integer,       -- Its place in its series, from the lowest version.
-    is_floating boolean   -- It only stands for a longer version, as a v1 that moves.
+    is_floating boolean,  -- It only stands for a longer version, as a v1 that moves.
+    scheme varchar        -- How its ecosystem orders versions, if that is known.
 );
 
 -- Each series as of its highest release. It has ended if others have taken over.
 create or replace table derived.series (series varchar, folder varchar, manifest varchar, has_ended boolean);
 
--- The folders that a package has had, or those that a series at the root leaves to others.
+-- The folders that a series ships or has shipped, and those inside them that it leaves to others. A series at the root
+-- has no row for the root itself.
 create or replace table derived.series_folders (series varchar, folder varchar, is_own boolean);
 
 -- The commits that a release holds are numbered, parents first. A set of them is then a few runs of numbers, where
@@ -57,11 +59,14 @@ select prefix, series from derived.series_aliases
 select series, folder from derived.package_settings
 
 -- name: tags
-select name, hash, coalesce(commit_time, 0), rank, manifest, nullif(package, '')
+select
+    name, hash, coalesce(commit_time, 0) as time, rank, manifest, nullif(package, '') as package,
+    coalesce(is_private, false) as is_private, coalesce(needs, []) as needs
 from derived.tags
 join derived.commits using (hash)
 join raw.commits using (hash)
 left join derived.tagged_manifests using (name)
+order by rank, name
 
 -- name: parents
 select hash, parents from derived.commits
@@ -79,42 +84,45 @@ from (
 group by folder
 
 -- name: changed_packages
--- A folder is a package up to its last rank, if it has one.
 with paths as (select distinct path from staging.changed_paths),
 
 around as (
-    select path, list({'folder': folder, 'last_rank': last_rank} order by folder) as packages
+    select path, list(folder order by len(folder)) as folders
     from (select path, unnest(staging.folders_around(path)) as folder from paths)
-    join (select unnest($folders::varchar[]) as folder, unnest($last_ranks::bigint[]) as last_rank) using (folder)
+    where staging.is_among(folder, $folders)
     group by path
-),
-
-changes as (
-    select number, [each.folder for each in coalesce(packages, []) if (rank > each.last_rank) is not true] as folders
-    from staging.changed_paths
-    join derived.commit_numbers using (hash)
-    join derived.commits using (hash)
-    left join around using (path)
 )
 
-select number, list(distinct folders) from changes group by number having max(len(folders)) > 0 order by number
+select number, list(distinct coalesce(folders, []))
+from staging.changed_paths
+join derived.commit_numbers using (hash)
+left join around using (path)
+group by number
+having count(folders) > 0
+order by number
 
--- name: lost_manifests
--- The folders whose manifests have all been deleted or moved away, with the rank of the commit that took the last.
+-- name: declared_folders
+-- Each folder with the commits that gave it a manifest. If all those are gone again, also the one that took the last.
 with changes as (
-    select hash, path, change = 'deleted' as is_lost from raw.file_changes
+    select hash, path, change = 'deleted' as is_lost from raw.file_changes where change != 'modified'
     union all
     select hash, old_path, true from raw.file_changes where old_path is not null
-)
+),
 
-select folder, max(rank)
-from (
-    select regexp_replace(path, '/[^/]*$', '') as folder, max(rank) as rank, arg_max(is_lost, (rank, hash)) as is_lost
+manifests as (
+    select
+        path,
+        coalesce(list(number) filter (not is_lost), []) as given_by,
+        max({'rank': rank, 'number': number, 'is_lost': is_lost}) as last_change
     from changes
-    semi join derived.commit_numbers using (hash)
+    join derived.commit_numbers using (hash)
     join derived.commits using (hash)
-    where regexp_matches(path, $manifest_pattern)
+    where contains(path, '/') and regexp_matches(path, $manifest_pattern)
     group by path
 )
-group by folder
-having bool_and(is_lost)
+
+select
+    staging.folder(path), flatten(list(given_by)),
+    case when bool_and(last_change.is_lost) then max(last_change).number end
+from manifests
+group by all

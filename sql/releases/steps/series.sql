@@ -32,27 +32,41 @@ select
     end as is_living
 from placed;
 
--- The series whose package each of some commits changes, released or not. `commits` is the name of a table of hashes.
-create macro staging.changed_series(commits) as table
-with changes as materialized (from staging.changed_paths semi join query_table(commits) using (hash)),
+-- The series that ship each of some paths. The innermost folder that a series has a row for decides. `paths` is the
+-- name of a table with a column path.
+create macro staging.series_of(paths) as table
+with at_head as materialized (select series, coalesce(folder, '') as folder from staging.series),
 
-at_head as materialized (select series, folder from staging.series),
-
-around as materialized (
-    select path, series, is_own
-    from (select path, unnest(staging.folders_around(path)) as folder from (select distinct path from changes))
-    join (
-        from derived.series_folders union select series, folder, true from at_head where folder is not null
-    ) using (folder)
+untagged as (
+    from derived.needed_folders
+    where needed not in (
+        select folder from at_head union all select folder from derived.releases where folder is not null
+    )
 ),
 
-roots as (select series from at_head where folder is null)
+folders as (
+    from derived.series_folders
+    union all select series, folder, true from at_head
+    union all select series, needed, true from at_head join untagged using (folder) where folder != ''
+)
 
-select hash, series from changes join around using (path) where is_own
-union
-select hash, series from changes cross join roots anti join around using (path, series)
-union
-select hash, series from query_table(commits) cross join roots anti join changes using (hash);
+select path, series
+from (
+    select path, unnest([''] || staging.folders_around(path)) as folder
+    from (select distinct path from query_table(paths))
+)
+join folders using (folder)
+group by path, series
+having arg_max(is_own, (len(folder), is_own));
+
+-- The series whose package each of some commits changes, released or not. One that changes no file is the root's.
+-- `commits` is the name of a table of hashes.
+create macro staging.changed_series(commits) as table
+with changes as materialized (
+    select hash, coalesce(path, '') as path from query_table(commits) left join staging.changed_paths using (hash)
+)
+
+select distinct hash, series from changes join staging.series_of('changes') using (path);
 
 -- Those of some commits that no release of a series holds. `pairs` is the name of a table with hash and series.
 create macro staging.unshipped(pairs) as table

@@ -51,7 +51,7 @@ _ADMISSION = IN_MESSAGES.add(
     r"|\b(?:this|which|that|it) (?:is|was) unsound\b"
     r"|https?://(?:\S+/adv(?:isory|isories)?[_/]\d|hackerone\.com/reports/|\S*securityfocus\.com/)"
 )
-_SECURITY_FRAGMENT = Pattern(r"(?i)\.security\.\w+\n")
+_SECURITY_FRAGMENT = Pattern(r"(?i)\.security(\.\w+){0,2}\n|\nsecurity_fixes:")
 _SILENCING = Pattern(any_of("ignor*, suppress*, silenc*, allow, allowlist*, whitelist*, exception*, false positive*"))
 _DEPENDENCIES = Pattern(r"(?i)\b(dependenc\w+|deps|packages)\b")
 

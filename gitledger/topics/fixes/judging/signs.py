@@ -51,7 +51,7 @@ _AGAINST = {
 }
 
 # A changelog's new entry that opens with the word, or is a file with a name like 12.bugfix.rst.
-_FIX_NOTE = Pattern(r"(?im)^\W*fix(?:e[sd])? [a-z`]|\.(?:bugfix|fix|fixed|security)\.\w+$")
+_FIX_NOTE = Pattern(r"(?im)^\W*fix(?:e[sd])? [a-z`]|\.(?:bugfix|fix|fixed|security)(?:\.\w+){0,2}$")
 _WORD = re.compile("[a-z]{3,}")
 _LETTERS_OF_A_STEM = 5
 _Found = list[tuple[Pattern, str]]

@@ -1,0 +1,77 @@
+"""Scriv's fragments. Each is a small changelog, whose unused headings stay behind in comments."""
+
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator
+from configparser import ConfigParser
+from configparser import Error as IniError
+from itertools import pairwise
+from typing import NamedTuple
+
+from gitledger.topics.files.changelog_entries import BULLET, heading_of, without_comments
+from gitledger.topics.files.changelog_names import SCRIVS_FOLDER
+from gitledger.topics.notes.formats.common import OwnEntry, ReadSettings, as_folder, entry_of, parse, section_under
+from gitledger.topics.releases.trees import value_at
+
+SETTINGS_FILES = ("pyproject.toml", "tox.ini", "setup.cfg")
+_COMMENT_IN_RST = re.compile(r"(?m)^\.\.(?:[ \t].*)?$(?:\n[ \t]+\S.*)*")
+_UNDERLINE = re.compile(r"(\W)\1{2,}\s*")
+
+
+class Scriv(NamedTuple):
+    """A project's folder of fragments. Its categories need no settings, since they stand in the fragments."""
+
+    folders: tuple[str, ...]
+
+    def read(self, path: str, text: str) -> list[OwnEntry] | None:
+        """Return an entry for each item, or for the first paragraph under a heading that has no items."""
+        name = posixpath.basename(path).lower()
+        if not name.endswith((".md", ".rst")) or name.startswith(("readme.", ".")):
+            return None
+        sections = _by_heading(_COMMENT_IN_RST.sub("", without_comments(text)).splitlines())
+        return [entry_of(item, section_under(heading), path) for heading, lines in sections for item in _items(lines)]
+
+
+def set_up(read: ReadSettings) -> Iterator[Scriv]:
+    """Yield scriv with the folder that the project's settings name, and the usual one."""
+    chosen = (
+        parse(name, text, _folder_in_toml if name.endswith(".toml") else _folder_in_ini)
+        for name in SETTINGS_FILES
+        if "fragment_directory" in (text := read(name))
+    )
+    yield Scriv((*map(as_folder, filter(None, chosen)), SCRIVS_FOLDER))
+
+
+def _folder_in_toml(text: str) -> object:
+    return value_at(tomllib.loads(text), "tool", "scriv", "fragment_directory")
+
+
+def _folder_in_ini(text: str) -> object:
+    parser = ConfigParser(interpolation=None, strict=False)
+    try:
+        parser.read_string(text)
+    except IniError as error:
+        raise ValueError(error.message.splitlines()[0]) from error
+    folders = (parser.get(section, "fragment_directory", fallback=None) for section in ("scriv", "tool.scriv"))
+    return next(filter(None, folders), None)
+
+
+def _by_heading(lines: list[str]) -> list[tuple[str, list[str]]]:
+    sections: list[tuple[str, list[str]]] = [("", [])]
+    for line, below in pairwise([*lines, ""]):
+        if not line[:1].isspace() and (heading := heading_of(line, below)):
+            sections.append((heading, []))
+        elif not _UNDERLINE.fullmatch(line):
+            sections[-1][1].append(line)
+    return sections
+
+
+def _items(lines: list[str]) -> list[str]:
+    first = next((line for line in lines if line.strip()), None)
+    if first is None:
+        return []
+    if not (bullet := BULLET.match(first)):
+        return ["\n".join(lines)]
+    indent = first[: len(bullet[0]) - len(bullet[0].lstrip())]
+    return [item for item in re.split(rf"\n(?={indent}[-*+] )", "\n".join(lines)) if item.strip()]

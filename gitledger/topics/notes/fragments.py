@@ -1,0 +1,89 @@
+"""Finding the fragments that the commits of a range add, and reading each with the tool that it is for."""
+
+import posixpath
+import re
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple
+
+from gitledger.topics.notes.formats import ansible, changesets, scriv, towncrier
+from gitledger.topics.notes.formats.common import FragmentFormat, OwnEntry
+from gitledger.topics.notes.project_files import ProjectFiles
+
+# Towncrier and scriv may share a folder, and only towncrier's names tell them apart.
+_TOOLS = (towncrier, scriv, changesets, ansible)
+_SYMBOLIC_LINK = re.compile(r"(?:\./)?[\w+-]+(?:\.[\w-]+)+")
+SETTINGS_FILES = sorted({name for tool in _TOOLS for name in tool.SETTINGS_FILES})
+
+
+class FileEdit(NamedTuple):
+    """What a commit does to a file that may be a fragment or a manifest."""
+
+    hash: str
+    path: str
+    old_path: str | None
+    blob: str | None
+    old_blob: str | None
+    added_notes: str | None
+
+
+class Fragment(NamedTuple):
+    """A fragment's entries as they were last worded, with the commits that added and deleted it."""
+
+    entries: list[OwnEntry]
+    added_by: str
+    deleted_by: str | None
+
+
+class FragmentReader:
+    """Reads each version of a tool's settings and of a fragment once, however many releases ask for it."""
+
+    def __init__(self, files: ProjectFiles, known_settings: Container[str]) -> None:
+        self._files, self._known_settings = files, known_settings
+        self._formats: dict[tuple[str, ...], list[FragmentFormat]] = {}
+        self._texts: dict[str, str] = {}
+
+    def formats_at(self, commit: str, folder: str | None) -> list[FragmentFormat]:
+        """Return the tools as a commit has set them up. A package's own settings come before the root's."""
+
+        def read(name: str) -> str:
+            paths = (each for each in (posixpath.join(folder or "", name), name) if each in self._known_settings)
+            texts = [text for path in dict.fromkeys(paths) if (text := self._files.text(f"{commit}:{path}"))]
+            return next((text for text in texts if "towncrier" in text or "scriv" in text), "".join(texts[:1]))
+
+        settings = {name: read(name) for name in SETTINGS_FILES}
+        if (key := tuple(settings.values())) not in self._formats:
+            self._formats[key] = [each for tool in _TOOLS for each in tool.set_up(settings.__getitem__)]
+        return self._formats[key]
+
+    def fragments(self, formats: Sequence[FragmentFormat], edits: Iterable[FileEdit]) -> list[Fragment]:
+        """Return the fragments that some edits add. Those come oldest first, and a later one may reword or rename."""
+        lives: list[list[FileEdit]] = []
+        by_path: dict[str, list[FileEdit]] = {}
+        for edit in edits:
+            if not edit.old_blob:
+                lives.append(life := [edit])
+            else:
+                (life := by_path.pop(edit.old_path or edit.path, [])).append(edit)
+            by_path[edit.path] = life
+        found = []
+        for life in lives:
+            last = next(edit for edit in reversed(life) if edit.blob)
+            if entries := self._read(formats, last):
+                found.append(Fragment(entries, life[0].hash, None if life[-1].blob else life[-1].hash))
+        return found
+
+    def _read(self, formats: Sequence[FragmentFormat], edit: FileEdit) -> list[OwnEntry] | None:
+        folder = f"/{posixpath.dirname(edit.path).lower()}"
+        possible = (each for each in formats if any(folder.endswith(f"/{own}") for own in each.folders))
+        readings = (each.read(edit.path, self._text(edit)) for each in possible)
+        return next((entries for entries in readings if entries is not None), None)
+
+    def _text(self, edit: FileEdit) -> str:
+        """Return a file's text. The ledger has the lines of most fragments too, for when git does not."""
+        if (blob := edit.blob or "") not in self._texts:
+            text = self._files.text(blob) or edit.added_notes or ""
+            if _SYMBOLIC_LINK.fullmatch(text):  # Fragments for two issues are often one file and a link to it.
+                target = posixpath.normpath(posixpath.join(posixpath.dirname(edit.path), text))
+                text = self._files.text(f"{edit.hash}:{target}") or ""
+            self._texts[blob] = text
+        return self._texts[blob]

@@ -1,0 +1,38 @@
+"""The files of the repository that the notes read: fragments, their tools' settings, and manifests."""
+
+import logging
+from contextlib import ExitStack
+from functools import cached_property
+
+from gitledger.errors import NotARepositoryError
+from gitledger.git.blobs import BlobReader
+from gitledger.git.text import decode_text
+from gitledger.topics.questions import Questions
+
+_log = logging.getLogger(__name__)
+_MOST_BYTES = 1 << 20
+
+
+class ProjectFiles(ExitStack):
+    """Starts git only if something is read, and ends it on leaving the `with` block."""
+
+    def __init__(self, ledger: Questions) -> None:
+        super().__init__()
+        self._ledger = ledger
+
+    def content(self, name: str) -> bytes | None:
+        """Return a blob, which is given by its id or as `COMMIT:PATH`. None means that git does not have it."""
+        return self._blobs.read(name, _MOST_BYTES) if self._blobs and "\n" not in name else None
+
+    def text(self, name: str) -> str | None:
+        """Return the same as text, with plain newlines and no byte order mark."""
+        content = self.content(name)
+        return None if content is None else decode_text(content).removeprefix("\ufeff").replace("\r\n", "\n")
+
+    @cached_property
+    def _blobs(self) -> BlobReader | None:
+        try:
+            return self.enter_context(BlobReader(self.enter_context(self._ledger.repository.sealed_briefly())))
+        except NotARepositoryError:
+            _log.warning("without the repository, the notes cannot read manifests or the settings for fragments")
+            return None
