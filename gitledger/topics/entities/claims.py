@@ -24,8 +24,11 @@ _ID_FINDERS = (
 )
 _NUMBERED_IDS = MentionFinder(rf"\b{_NUMBERED_ID}")
 
-# One or more numbered ids in a row.
-_RUN = r"[`*\[]*[a-z]+-[a-z]*\d[\w.]*[`*\]]*(?:(?:[-/,&+– ]|\.\.|and|through|to)+(?:[a-z]+-)?\d[\w.]*)*"
+# One or more numbered ids in a row, as in "t-1 (login) and t-2".
+_RUN = (
+    r"[`*\[]*[a-z]+-[a-z]*\d[\w.]*[`*\]]*"
+    r"(?:(?: \([^()\d\n]*\))?(?:[-/,&+– ]|\.\.|and|through|to)+(?:[a-z]+-)?\d[\w.]*)*"
+)
 # A merge's target is no more its topic than a revert's quotation is.
 _MERGED_OR_REVERTED = Pattern(r"^(merge .*?) into .*|^revert\b.*")
 # Ids that a subject only points at, as in "unblocks T-2", "regression from T-1" or "add task T-3".

@@ -95,6 +95,8 @@ class ShowQuestions(Questions):
             remarks.append(self._how_to_see(" and ".join(_WORDING[part] for part in layout.parts_from_lines)))
         if thing.kind == "commit":
             remarks += self._tell_of_releases(parts)
+        if thing.kind == "entity" and facts["state"] == "done" and not parts["commits"]:
+            remarks.insert(0, "It is done, but of the commits that built it, none was found. So no release is known.")
         if thing.kind == "advisory":
             remarks += self._tell_of_fixes(parts, has_lines=has_lines)
         return facts, parts, remarks

@@ -6,6 +6,18 @@ create macro rules.top_folder(path) as regexp_extract(path, '^(?:docs?/)?[^/]+')
 create macro rules.is_umbrella(entity_type) as
     lower(entity_type) in ('decision', 'epic', 'initiative', 'milestone', 'prd', 'proposal', 'rfc', 'spec');
 
+-- A commit or a branch that advances more is mostly tidying the plans.
+create macro rules.most_advanced_at_once() as 3;
+
+-- What each sign that a commit built an entity weighs. One hint alone is no evidence.
+create macro rules.weight_of_an_id() as 6;
+create macro rules.weight_of_progress() as 4;
+create macro rules.weight_of_a_likeness() as 3;
+create macro rules.weight_of_a_hint() as 2;
+
+-- The code of a task is often committed a little after its status.
+create macro rules.seconds_of_grace() as 3 * 86400;
+
 -- A longer branch outlives the work that it was named for.
 create macro rules.longest_named_branch() as 15;
 

@@ -10,24 +10,38 @@ with bearers as materialized (
     join derived.entities using (entity_key)
 ),
 
+-- When, where and by whom each entity was written under an id that another has had too.
 tenures as (
-    select entity_key, plain_id as name, min(rank) as first_rank, list(hash) as changed_by
+    select
+        entity_key, plain_id as name, list(hash) as changed_by, list(merged_by) as branches,
+        list(author_email) as authors, min(rank) as first_rank
     from derived.entity_steps
     semi join (from bearers where is_shared) using (entity_key)
     join derived.commits using (hash)
-    group by all
+    join derived.landings using (hash)
+    join raw.commits using (hash)
+    group by entity_key, plain_id
 ),
 
--- Of the entities that have had one id, a commit means one that it changes, or else one that had it by then.
+-- Two branches may each give an id to a task, until one is renumbered. So a commit means the entity that its author
+-- knew by that id: one that it changes, one from its own branch or its own author, or else the one that has it now.
 meant as (
     select hash, entity_key, entity_id, closes, is_in_subject, has_line
     from derived.named_ids
     join bearers using (name)
     join derived.commits using (hash)
+    join (select hash, author_email from raw.commits) using (hash)
+    left join derived.landings using (hash)
     left join tenures using (entity_key, name)
     qualify 1 = rank() over (
         partition by hash, name
-        order by list_contains(changed_by, hash) desc, first_rank <= commits.rank desc, remoteness
+        order by
+            list_contains(changed_by, hash) desc,
+            list_contains(branches, merged_by) is true desc,
+            first_rank <= rank desc,
+            list_contains(authors, author_email) desc,
+            remoteness,
+            first_rank desc
     )
 )
 

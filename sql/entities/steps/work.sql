@@ -95,11 +95,23 @@ lives as materialized (
 
 naming as materialized (from staging.as_meant('own_mentions', 'titles') semi join landed using (hash)),
 
+-- The short branches, each with the entities that its merge names or that it finishes.
+branch_ties as (
+    select entity_key, merged_by, bool_or(is_named) as is_named
+    from (
+        select entity_key, hash as merged_by, true as is_named from naming where is_in_subject or closes
+        union all
+        select entity_key, finish_branch, false
+        from lives
+        qualify count(*) over (partition by finish_branch) <= rules.most_advanced_at_once()
+    )
+    group by entity_key, merged_by
+),
+
 on_branch as (
-    select entity_key, landed.hash
-    from naming
-    join landed on merged_by = naming.hash
-    where is_in_subject or closes
+    select entity_key, hash, is_named
+    from branch_ties
+    join landed using (merged_by)
     qualify count(*) over (partition by entity_key, merged_by) <= rules.longest_named_branch()
 ),
 
@@ -145,28 +157,60 @@ ties as (
         coalesce(closes, false) as closes,
         coalesce(is_in_subject, false) as is_in_subject,
         coalesce(has_line, false) as has_line,
-        on_branch.hash is not null as is_on_branch,
-        alike.hash is not null as is_alike
+        coalesce(on_branch.is_named, false) as is_on_named_branch,
+        on_branch.hash is not null as is_on_its_branch,
+        alike.hash is not null as is_most_alike
     from edits
     full join naming using (entity_key, hash)
     full join on_branch using (entity_key, hash)
     full join alike using (entity_key, hash)
+),
+
+described as materialized (
+    select
+        *,
+        closes or is_in_subject or has_line as is_claimed,
+        ticks or new_state is not null as advances,
+        rules.telling_words(coalesce(title, entity_id)) as title_words,
+        rules.telling_words(regexp_replace(subject, '\w+-\d[\d.]*', '', 'g')) as subject_words,
+        rules.resemblance(len(list_intersect(title_words, subject_words)), len(title_words), len(subject_words))
+            is not null as has_title
+    from ties
+    join landed using (hash)
+    join lives using (entity_key)
+),
+
+-- What each commit says that it works on, itself or through its merge.
+topics as materialized (
+    select hash, entity_key as topic_key, entity_id as topic_id, is_umbrella as is_broad, is_claimed as is_own_topic
+    from described
+    where is_claimed or is_on_named_branch
+),
+
+parts as materialized (from staging.parts_by('entity_links')),
+
+-- The other topics of a commit are the wholes that an entity is part of, or else its rivals.
+compared as (
+    select
+        hash,
+        described.entity_key,
+        bool_or(whole_key is not null and not is_broad or starts_with(entity_id, topic_id || '.')) as is_parent_named,
+        bool_or(whole_key is not null) or is_parent_named as is_whole_named,
+        bool_or(not is_broad and (is_own_topic or not is_on_named_branch)) as has_rival
+    from described
+    join topics using (hash)
+    left join parts on parts.entity_key = described.entity_key and whole_key = topic_key
+    where topic_key != described.entity_key
+    group by hash, described.entity_key
 )
 
 select
-    ties.*,
-    entity_id,
-    entity_type,
-    is_record,
-    is_begun,
-    has_code,
-    ticks or new_state is not null as advances,
+    described.*,
     count(*) filter (advances) over (partition by hash) as advanced_count,
-    not is_in_subject and bool_or(is_in_subject and not is_umbrella) over (partition by hash)
-        as is_about_another,
+    coalesce(is_whole_named, false) as is_whole_named,
+    coalesce(has_rival and not is_parent_named and not is_claimed, false) as is_about_another,
     -- The rest of the branch that finishes an entity is in time too, and so is what was only rebased since.
     (rank > finish_rank and author_time > finish_time and (merged_by = finish_branch) is not true) is true as is_late,
-    (abs(author_time - finish_time) < 3 * 86400) is true as is_near_finish
-from ties
-join landed using (hash)
-join lives using (entity_key);
+    (abs(author_time - finish_time) < rules.seconds_of_grace()) is true as is_near_finish
+from described
+left join compared using (hash, entity_key);

@@ -3,45 +3,62 @@
 -- relation: built if the commit does its work; else planned if it changes the entity itself; else mentions.
 -- reason: Why, in words.
 create view entity_commits as
-with ties as (
+with signs as (
     select
         *,
+        -- A file of records is committed with whatever has happened to them.
+        advances and advanced_count <= rules.most_advanced_at_once() and not is_record as advances_few,
+        [
+            if(is_claimed or is_on_named_branch, rules.weight_of_an_id(), 0),
+            case
+                when advances_few or is_on_its_branch then rules.weight_of_progress()
+                when ticks and not is_record then rules.weight_of_a_likeness()
+                when advances then rules.weight_of_a_hint()
+                else 0
+            end,
+            if(is_most_alike or has_title and (advances or names and is_near_finish), rules.weight_of_a_likeness(), 0),
+            if(names and is_near_finish, rules.weight_of_a_hint(), 0),
+            if(advances and is_whole_named, rules.weight_of_a_hint(), 0)
+        ] as weights,
         case new_state when 'done' then 'it marks it as done' when 'active' then 'it begins it'
             else 'it ticks its criteria' end as advance,
-        advances and not is_about_another and advanced_count <= 3 as advances_few
+        case
+            when closes then 'its message closes it'
+            when is_in_subject then 'its subject names it'
+            when has_line then 'a line of its message is about it'
+            when is_on_named_branch then 'its branch is named for it'
+            when advances_few then advance
+            when advances then advance || ', along with other work'
+            when is_on_its_branch then 'its branch finishes it'
+            else 'probably: its subject resembles the title'
+        end as sign,
+        -- A commit with the id and the title is the work itself, whenever it lands.
+        is_late and not (is_in_subject and has_title) as is_after,
+        case
+            when has_code is null or not (has_code or is_claimed or advances_few) then 'it changes no code'
+            when not is_begun then 'the entity was never begun'
+            when is_about_another and not (has_title and advances) then 'its subject names another'
+            when is_after and (edits or not is_near_finish) then 'the work was over by then'
+        end as objection
     from staging.entity_ties
 ),
 
--- The best sign that a commit works on the entity, the strongest first. One that advances many entities and names none
--- mostly tidies the plans, and a file of records is committed with whatever has happened to them.
-signs as (
-    select *, unnest(case
-        when closes then {'tier': 1, 'sign': 'its message closes it'}
-        when is_in_subject then (1, 'its subject names it')
-        when advances and (names or is_on_branch or is_alike) or advances_few and not is_record then (1, advance)
-        when has_line then (1, 'a line of its message is about it')
-        when is_on_branch and not is_about_another then (1, 'its branch is named for it')
-        when advances and not is_record and advanced_count <= 20 then (2, advance || ', along with other work')
-        when edits and not advances or is_about_another then null
-        when names and is_near_finish then (2, 'its message names it, around the time when it was done')
-        when is_alike then (3, 'probably: its subject resembles the title')
-    end::struct(tier integer, sign varchar))
-    from ties
-),
-
+-- A commit built an entity if its signs together weigh as much as the best one that any commit has. Work need not be
+-- code, but then it weighs a little less than progress. Between equals, work in time goes before later work.
 weighed as (
-    select *, case
-        when not is_begun then null
-        when has_code and not is_late then tier
-        when has_code and is_near_finish and not edits and tier in (1, 3) then tier + 0.1
-        -- Work need not be code.
-        when not has_code and not is_late and tier = 1 and (advances or names and not edits) then 2.5
-    end as standing
+    select
+        *,
+        objection is null and list_sum(weights) >= rules.weight_of_a_likeness() as is_possible,
+        if(has_code, rules.weight_of_an_id(), rules.weight_of_progress() - 0.5) as most,
+        (least(list_sum(weights), most), not is_after) as weight,
+        (least(list_max(weights), most), not is_after) as best_weight
     from signs
 ),
 
--- A weaker sign counts only where there is no better one.
-judged as (select *, (standing = min(standing) over (partition by entity_key)) is true as builds from weighed)
+judged as (
+    select *, is_possible and weight >= max(best_weight) filter (is_possible) over (partition by entity_key) as builds
+    from weighed
+)
 
 select
     entity_key,
@@ -52,12 +69,13 @@ select
     case
         when builds then sign
         when creates then 'it creates the entity'
-        when tier = 1 and has_code is not true then sign || ', but it changes no code'
-        when tier = 1 and not is_begun then sign || ', but the entity was never begun'
-        when tier = 1 then sign || ', but the work was over by then'
+        when is_claimed or is_on_named_branch or advances_few then sign || ', but ' || coalesce(objection, case
+            when not has_code then 'it changes no code'
+            when is_after then 'the work was over by then'
+            else 'other commits have better signs'
+        end)
         when edits then 'it changes the entity'
-        when names then 'its message names it in passing'
-        else 'its branch is named for it, but its subject names another'
+        else 'its message names it in passing'
     end as reason
 from judged
-where builds or edits or names or is_on_branch;
+where builds or edits or names or is_on_named_branch;
