@@ -17,12 +17,20 @@ spans as materialized (from derived.ranges where staging.is_among(release, $name
 
 sizes as (select release as name, sum(last_number - first_number + 1)::bigint as size from spans group by all),
 
-merges as (select number from derived.commit_numbers semi join staging.commits_across_packages using (hash)),
+across as (
+    select number
+    from derived.commit_numbers
+    where hash in (
+        select hash from derived.commits where len(parents) > 1
+        union all
+        select hash from raw.file_changes where rules.is_a_changeset(path) and change = 'added'
+    )
+),
 
-with_merges as (
+needed_whole as (
     select name
     from (select release as name, first_number, last_number from spans)
-    asof join merges on number >= first_number
+    asof join across on number >= first_number
     join sizes using (name)
     left join brought using (name)
     where number <= last_number and size > len(hashes)
@@ -32,7 +40,7 @@ surroundings as (
     select name, list(hash) as surroundings
     from (
         select release as name, unnest(generate_series(first_number, last_number)) as number
-        from spans where release in (from with_merges)
+        from spans where release in (from needed_whole)
     )
     join derived.commit_numbers using (number)
     group by name
@@ -59,20 +67,35 @@ changing as (from staging.changed_series('derived.landings') semi join living us
 
 own as materialized (from staging.unshipped('changing')),
 
--- Merges and changesets may concern a package that they do not change.
-across as (
-    select series, hash from living, staging.commits_across_packages semi join derived.landings using (hash)
+-- A changeset may name a package that its commit does not change.
+with_changesets as materialized (
+    select series, hash
+    from living, raw.file_changes
+    semi join derived.head_files using (path)
+    semi join derived.landings using (hash)
+    where rules.is_a_changeset(path) and change = 'added' and exists (from derived.series_folders)
 ),
 
-concerned as (select series from staging.unshipped('across')),
+landed as materialized (from derived.commits semi join derived.landings using (hash)),
 
-later as (select series, hash from derived.landings, (select distinct series from concerned))
+since as (select series, min(rank) as first_rank from own join landed using (hash) group by series),
+
+around as (
+    select series, hash
+    from since
+    join landed on rank >= first_rank
+    where first_rank <= (select max(rank) from landed where len(parents) > 1) and exists (from derived.series_folders)
+    union
+    from with_changesets
+    union
+    select series, hash from own semi join with_changesets using (series)
+)
 
 select
     '' as name, coalesce(hashes, []) as hashes, series, folder, coalesce(surroundings, []) as surroundings
 from living
 left join (select series, list(hash) as hashes from own group by series) using (series)
-left join (select series, list(hash) as surroundings from staging.unshipped('later') group by series) using (series)
+left join (select series, list(hash) as surroundings from staging.unshipped('around') group by series) using (series)
 order by folder nulls first, series
 
 -- name: releases_of_a_series

@@ -66,13 +66,3 @@ end as reason
 from derived.commits
 semi join query_table(commits) using (hash)
 left join derived.commit_numbers using (hash);
-
--- The commits that may concern a package which they do not change: merges, and those that add a changeset.
-create view staging.commits_across_packages as
-select hash
-from (
-    select hash from derived.commits where len(parents) > 1
-    union
-    select hash from raw.file_changes where starts_with(path, '.changeset/')
-)
-where exists (from derived.series_folders);

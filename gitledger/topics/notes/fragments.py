@@ -3,7 +3,10 @@
 import posixpath
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
+
+from attrs import frozen
 
 from gitledger.topics.notes.formats import ansible, changesets, scriv, towncrier
 from gitledger.topics.notes.formats.common import FragmentFormat, OwnEntry
@@ -34,15 +37,22 @@ class Fragment(NamedTuple):
     deleted_by: str | None
 
 
+@frozen(eq=False)
+class Formats:
+    """The tools as some settings have them. The first that knows a file reads it."""
+
+    tools: Sequence[FragmentFormat]
+
+
 class FragmentReader:
     """Reads each version of a tool's settings and of a fragment once, however many releases ask for it."""
 
     def __init__(self, files: ProjectFiles, known_settings: Container[str]) -> None:
         self._files, self._known_settings = files, known_settings
-        self._formats: dict[tuple[str, ...], list[FragmentFormat]] = {}
-        self._texts: dict[str, str] = {}
+        self._formats: dict[tuple[str, ...], Formats] = {}
+        self._entries = cache(self._read)
 
-    def formats_at(self, commit: str, folder: str | None) -> list[FragmentFormat]:
+    def formats_at(self, commit: str, folder: str | None) -> Formats:
         """Return the tools as a commit has set them up. A package's own settings come before the root's."""
 
         def read(name: str) -> str:
@@ -52,10 +62,10 @@ class FragmentReader:
 
         settings = {name: read(name) for name in SETTINGS_FILES}
         if (key := tuple(settings.values())) not in self._formats:
-            self._formats[key] = [each for tool in _TOOLS for each in tool.set_up(settings.__getitem__)]
+            self._formats[key] = Formats([each for tool in _TOOLS for each in tool.set_up(settings.__getitem__)])
         return self._formats[key]
 
-    def fragments(self, formats: Sequence[FragmentFormat], edits: Iterable[FileEdit]) -> list[Fragment]:
+    def fragments(self, formats: Formats, edits: Iterable[FileEdit]) -> list[Fragment]:
         """Return the fragments that some edits add. Those come oldest first, and a later one may reword or rename."""
         lives: list[list[FileEdit]] = []
         by_path: dict[str, list[FileEdit]] = {}
@@ -68,22 +78,20 @@ class FragmentReader:
         found = []
         for life in lives:
             last = next(edit for edit in reversed(life) if edit.blob)
-            if entries := self._read(formats, last):
+            if entries := self._entries(formats, last):
                 found.append(Fragment(entries, life[0].hash, None if life[-1].blob else life[-1].hash))
         return found
 
-    def _read(self, formats: Sequence[FragmentFormat], edit: FileEdit) -> list[OwnEntry] | None:
+    def _read(self, formats: Formats, edit: FileEdit) -> list[OwnEntry] | None:
         folder = f"/{posixpath.dirname(edit.path).lower()}"
-        possible = (each for each in formats if any(folder.endswith(f"/{own}") for own in each.folders))
+        possible = (each for each in formats.tools if any(folder.endswith(f"/{own}") for own in each.folders))
         readings = (each.read(edit.path, self._text(edit)) for each in possible)
         return next((entries for entries in readings if entries is not None), None)
 
     def _text(self, edit: FileEdit) -> str:
         """Return a file's text. The ledger has the lines of most fragments too, for when git does not."""
-        if (blob := edit.blob or "") not in self._texts:
-            text = self._files.text(blob) or edit.added_notes or ""
-            if _SYMBOLIC_LINK.fullmatch(text):  # Fragments for two issues are often one file and a link to it.
-                target = posixpath.normpath(posixpath.join(posixpath.dirname(edit.path), text))
-                text = self._files.text(f"{edit.hash}:{target}") or ""
-            self._texts[blob] = text
-        return self._texts[blob]
+        text = self._files.text(edit.blob or "") or edit.added_notes or ""
+        if not _SYMBOLIC_LINK.fullmatch(text):
+            return text
+        # Fragments for two issues are often one file and a link to it.
+        return self._files.text(f"{edit.hash}:{posixpath.dirname(edit.path)}/{text.removeprefix('./')}") or ""

@@ -44,13 +44,13 @@ class ReleaseQuestions(Questions):
     def _unreleased_notes(self) -> Notes:
         in_no_release = self.database.column("notes.in_no_release")
         living = [Scope(**row) for row in self.database.records("notes.unreleased")] or [Scope("", in_no_release)]
-        written = zip(self._write_notes(living), living, strict=True)
-        parts = [
-            self._with_next_version(part, scope)
-            for part, scope in written
-            if scope.hashes or part.entries or len(living) == 1
-        ] or [evolve(self._write_notes([Scope("", [])])[0], is_unreleased=True)]
-        covered = set[str]().union(*(scope.hashes for scope in living))
+        scopes = [scope for scope in living if scope.all_hashes] or (living if len(living) == 1 else [Scope("", [])])
+        written = [self._with_next_version(*each) for each in zip(self._write_notes(scopes), scopes, strict=True)]
+        # Those that only waited for a changeset to name them may have nothing to say.
+        parts = [part for part in written if part.commit_count or part.entries] or [
+            evolve(written[0], title="Unreleased", folder=None) if len(living) > 1 else written[0]
+        ]
+        covered = set[str]().union(*(scope.hashes for scope in scopes))
         left_out_count = len(set(in_no_release) - covered)
         if len(parts) == 1:
             return evolve(parts[0], left_out_count=left_out_count)

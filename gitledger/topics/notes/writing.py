@@ -56,7 +56,7 @@ class _Writer:
         fragments = self._fragments.fragments(self._formats[scope.series, scope.name], edits) if hashes else []
         naming, only_others = self._by_package(scope, fragments)
         own = naming.union(scope.hashes)
-        raising = self._minimums.raised_by((edit for edit in edits if edit.hash in own), scope.folder)
+        raising = self._minimums.raised_by(own, scope.folder)
         commits = [self._as_seen_from(scope, each, naming, only_others, raising) for each in hashes]
         earlier, had_before = self._earlier[scope.series, scope.name]
         changes = gather_changes(commits, own - had_before)
@@ -92,7 +92,6 @@ class _Writer:
         wanted = [f"{folder}/{name}".lstrip("/") for folder in {"", *_folders(scopes)} for name in SETTINGS_FILES]
         known = set(self._database.column("notes.known_files", paths=wanted, manifest_pattern=MANIFEST_PATTERN))
         self._fragments = FragmentReader(files, known)
-        self._minimums = Minimums(files, (path for path in known if "/" not in path and kind_of_manifest(path)))
         self._formats = {
             (scope.series, scope.name): self._fragments.formats_at(
                 max(scope.all_hashes, key=self._ages.__getitem__), scope.folder
@@ -100,12 +99,16 @@ class _Writer:
             for scope in scopes
             if scope.all_hashes
         }
-        folders = {folder for formats in self._formats.values() for each in formats for folder in each.folders}
-        pattern = f"(?i:(^|/)({'|'.join(map(re.escape, sorted(folders)))})/[^/]+$)|{MANIFEST_PATTERN}"
-        self._edits = _by_commit(
-            map(FileEdit._make, self._database.rows("notes.edits", hashes=hashes, pattern=pattern))
-        )
+        folders = {folder for formats in self._formats.values() for each in formats.tools for folder in each.folders}
+        pattern = f"(?i)(^|/)({'|'.join(map(re.escape, sorted(folders)))})/[^/]+$"
+        self._edits = _by_commit(self._find_edits(hashes, pattern))
+        root_manifests = (path for path in known if "/" not in path and kind_of_manifest(path))
+        self._minimums = Minimums(files, self._find_edits(hashes, MANIFEST_PATTERN), root_manifests)
         self._items = _by_commit(map(ChangelogItem._make, self._database.rows("notes.changelog_items", hashes=hashes)))
+
+    def _find_edits(self, hashes: list[str], pattern: str) -> list[FileEdit]:
+        edits = map(FileEdit._make, self._database.rows("notes.edits", hashes=hashes, pattern=pattern))
+        return sorted(edits, key=lambda edit: self._ages[edit.hash])
 
     def _is_for(self, scope: Scope, entry: OwnEntry) -> bool:
         """Tell whether an entry counts for a scope. A changeset counts for the packages that it names."""

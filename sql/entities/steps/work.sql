@@ -187,7 +187,19 @@ topics as materialized (
     where is_claimed or is_on_named_branch
 ),
 
-parts as materialized (from staging.parts_by('entity_links')),
+-- Any entity that a link may mean will do here, and entity_links takes long to choose among them.
+parts as (
+    select distinct entity_key, whole_key
+    from (
+        select entity_key, unnest(links, recursive := true)
+        from derived.entities
+        join raw.entity_versions using (hash, path, place)
+    )
+    join (select entity_key, written as target, unnest(readings) as name from derived.link_targets)
+        using (entity_key, target)
+    join (select entity_key as whole_key, name from derived.entity_names) using (name)
+    where relation in ('part_of', 'implements')
+),
 
 -- The other topics of a commit are the wholes that an entity is part of, or else its rivals.
 compared as (

@@ -37,10 +37,9 @@ class Changesets(NamedTuple):
         if heading := _OPENING_HEADING.match(summary):  # One such as "New Features" says nothing of the change.
             is_stock = section_of(heading[1]) and len(heading[1].split()) <= 2
             summary = summary[heading.end() :] if is_stock else f"{heading[1]}\n{summary[heading.end() :]}"
+        entry = entry_of(summary, None, path)._replace(targets=tuple(filter(None, targets)))
         return [
-            entry_of(summary, _SECTIONS[bump.lower()], path)._replace(
-                package=package, targets=tuple(filter(None, targets))
-            )
+            entry._replace(package=package, section=entry.section or _SECTIONS[bump.lower()])
             for package, bump in _BUMPS.findall(front[0])
         ]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from gitledger.topics.files.changelog_entries import Section, section_of
-from gitledger.topics.fixes.claims import changes_named_by
+from gitledger.topics.messages.entry_names import names_in, with_plain_names
 from gitledger.topics.messages.subjects import declares_breaking
 from gitledger.topics.notes.formats.markup import headline_of
 from gitledger.topics.notes.records import NoteSection
@@ -48,7 +48,7 @@ def entry_of(text: str, section: NoteSection | None, path: str) -> OwnEntry:
     title = headline_of(text)
     if section != "security" and (_BREAKING.search(text) or declares_breaking(title.lower(), text, is_by_a_bot=False)):
         section = "breaking"
-    return OwnEntry(title, section, path, tuple(changes_named_by(text)))
+    return OwnEntry(title, section, path, tuple(names_in(with_plain_names(text))))
 
 
 def section_under(*headings: str) -> NoteSection | None:
