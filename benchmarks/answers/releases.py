@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from benchmarks.answers.sample import Comparison, Sample
-from gitledger.topics.releases.tags import read_tag
+from gitledger.topics.releases.tags import Scheme, read_tag
 
 
 class _Release(NamedTuple):
@@ -16,6 +16,8 @@ class _Release(NamedTuple):
     date: datetime
     is_prerelease: bool
     folder: str | None
+    scheme: Scheme | None
+    needs: list[str]
 
     @property
     def ref(self) -> str:
@@ -31,9 +33,16 @@ def releases_bring_gits_range(sample: Sample) -> Iterator[Comparison]:
         listed = set(sample.git("rev-list", release.ref, *([f"^{predecessor.ref}"] if predecessor else [])).split())
         others = set().union(*(own for series, own in folders.items() if series != release.series))
         if release.folder:
-            wanted = {each for each in listed if any(is_in(path, [release.folder]) for path in paths[each])}
-            # What a package brings from before it moved cannot be told from its folder.
-            undecided = listed - wanted if predecessor and predecessor.folder != release.folder else set()
+            own = {release.folder, *set(release.needs).difference(others, [""])}
+            nested = {folder for folder in others if is_in(folder, own)}
+            inside = {each: [path for path in paths[each] if is_in(path, own)] for each in listed}
+            wanted = {each for each in listed if inside[each] and not keeps_to(inside[each], nested)}
+            confined = {each for each in listed - wanted if inside[each]}
+            begun = _begun_folders(sample, release) if confined else set()
+            undecided = {each for each in confined if not keeps_to(inside[each], begun)}
+            # What a package brings from before it moved, or from a root that it needs, cannot be told from folders.
+            if (predecessor and predecessor.folder != release.folder) or _needs_an_untagged_root(sample, release):
+                undecided = listed - wanted
         else:
             confined = {each for each in listed if others and keeps_to(paths[each], others)}
             # The root may have released a package before that had releases of its own.
@@ -63,11 +72,12 @@ def changed_source_has_notes(sample: Sample) -> Iterator[Comparison]:
 
 def _with_predecessors(sample: Sample) -> Iterator[tuple[_Release, _Release | None]]:
     """Find each predecessor by its definition, the slow way. A tag such as `v1` that moves is no part of this."""
-    listing = """select name, series, hash, date, is_prerelease, folder from releases
-        semi join (select name from derived.releases where not is_floating) using (name)"""
+    listing = """select name, series, hash, date, is_prerelease, folder, scheme, coalesce(needs, []) from releases
+        join (select name, scheme from derived.releases where not is_floating) using (name)
+        left join derived.tagged_manifests using (name)"""
     globs, by_series = sample.ledger.config.releases, defaultdict(list)
     for release in (_Release(*row) for row in sample.rows(listing)):
-        by_series[release.series].append((read_tag(release.name, globs).order, release))
+        by_series[release.series].append((read_tag(release.name, globs).under(release.scheme).order, release))
     for own in by_series.values():
         for order, release in own:
             lower = [
@@ -80,6 +90,10 @@ def _with_predecessors(sample: Sample) -> Iterator[tuple[_Release, _Release | No
             yield release, max(lower)[-1] if lower else None
 
 
+def _needs_an_untagged_root(sample: Sample, release: _Release) -> bool:
+    return "" in release.needs and not sample.column("from derived.series where folder is null")
+
+
 def package_folders(sample: Sample) -> dict[str, set[str]]:
     """Return the folders of each series that is not the root's."""
     rows = sample.rows("select series, list(folder) from releases where folder is not null group by series")
@@ -87,7 +101,7 @@ def package_folders(sample: Sample) -> dict[str, set[str]]:
 
 
 def _begun_folders(sample: Sample, root: _Release) -> set[str]:
-    """Return the folders that are surely packages in a root's release.
+    """Return the folders that are surely packages in the release of a folder around them.
 
     They have a release in its history and still their manifest, and packages were released since its series began.
     """

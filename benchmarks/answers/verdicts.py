@@ -75,10 +75,17 @@ def _lines(entries: dict[str, Any], places: list[int], hashes: list[str]) -> lis
 
 
 def _verdicts_in(entry: NoteEntry, where: str, fixes: dict[str, float]) -> Iterator[Comparison]:
-    """A line is under Fixes if all its commits are fixes, and is not if none is. What is graver comes first."""
+    """A line is under Fixes if all its commits are fixes, and is not if none is.
+
+    What is graver comes first, and so does the heading under which the project itself wrote the line.
+    """
     own_fixes = [commit for commit in entry.hashes if commit in fixes]
     yield f"the fixes of {where}", {"notes": entry.fixes, "fixes": own_fixes}
-    if entry.section not in ("security", "breaking") and len(own_fixes) in (0, len(entry.hashes)):
+    if (
+        not entry.written_in
+        and entry.section not in ("security", "breaking")
+        and len(own_fixes) in (0, len(entry.hashes))
+    ):
         yield f"whether {where} is a fix", {"notes": entry.section == "fix", "fixes": bool(own_fixes)}
 
 

@@ -33,7 +33,7 @@ needed_whole as (
     asof join across on number >= first_number
     join sizes using (name)
     left join brought using (name)
-    where number <= last_number and size > len(hashes)
+    where number <= last_number and size > coalesce(len(hashes), 0)
 ),
 
 surroundings as (

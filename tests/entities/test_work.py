@@ -216,3 +216,82 @@ def test_a_renumbered_record_keeps_its_work_and_its_id_brings_none_along(repo):
     repo.commit("Renumber", issues("closed", "Export labels", "Paint the logo"))
     built = repo.rows("select entity_id, hash from entity_commits where relation = 'built'")
     assert built == [("bd-1", labels)]
+
+
+def built(repo):
+    query = "select entity_id, list(subject order by date) from entity_commits join commits using (hash)"
+    return dict(repo.rows(f"{query} where relation = 'built' group by entity_id"))
+
+
+def plans(status, *numbers, **options):
+    return {path: text for number in numbers for path, text in plan(number, status, **options).items()}
+
+
+@pytest.mark.parametrize(
+    ("subject", "own"),
+    [("Rework it\n\nT-8 - the workflow", "T-8"), ("Export a ledger as Parquet", "T-7"), ("Rework it", None)],
+)
+def test_a_commit_that_sets_many_statuses_builds_only_the_task_that_it_works_on(repo, subject, own):
+    repo.commit("Plan", plans("ready", 1, 7, 8))
+    repo.commit("T-1: the code", code("login"))
+    repo.clock += 28 * DAY
+    repo.commit(subject, code("other") | plans("done", 1, 7, 8))
+    others = [own] if own else ["T-7", "T-8"]
+    assert built(repo) == {"T-1": ["T-1: the code"]} | dict.fromkeys(others, subject.split("\n")[:1])
+    for name in {"T-7", "T-8"}.difference(others):
+        assert "none was found" in repo.run("show", name).stdout
+    assert "none was found" not in repo.run("show", "T-1").stdout
+
+
+def test_the_id_with_the_title_counts_whenever_it_lands(repo):
+    repo.commit("Plan", plans("done", 7, 8))
+    repo.clock += 8 * DAY
+    repo.commit("T-7 - Export the ledger as Parquet", code("export"))
+    repo.commit("T-8 - Mend a crash", code("crash"))
+    assert built(repo) == {"T-7": ["T-7 - Export the ledger as Parquet"]}
+
+
+def test_a_subtask_is_built_by_its_merge_and_by_its_parents_squash(repo):
+    def subtask(number, status):
+        return {f"plan/1.{number}.md": task(status, f"T-1.{number}", f"Part{number}")}
+
+    repo.commit("Plan", plans("ready", 1, 2, 3) | subtask(1, "ready") | subtask(2, "ready"))
+    repo.branch("topic")
+    repo.commit("T-1 - the form", code("form"))
+    repo.switch("main")
+    repo.merge("topic", subtask(1, "done"), "Merge pull request #7 from bo/topic\n\nT-1.1 - The form")
+    repo.commit("T-1 - the rest", code("rest") | plans("done", 1) | subtask(2, "done"))
+    repo.commit("Add two\n\nImplement T-2 (carts) and T-3 (taxes):", code("two") | plans("doing", 2, 3))
+    found = built(repo)
+    assert (found["T-1.1"], found["T-1.2"], found["T-3"]) == (["T-1 - the form"], ["T-1 - the rest"], ["Add two"])
+
+
+def test_the_branch_that_finishes_a_task_and_work_beside_the_plans_folder(repo):
+    def site_plan(number, status):
+        return {f"site/{path}": text for path, text in plan(number, status).items()}
+
+    repo.commit("Plan", site_plan(3, "ready") | site_plan(4, "ready") | {"site/app.js": "1"})
+    repo.branch("topic")
+    repo.commit("Rework the cart", code("cart"))
+    repo.commit("Finish", site_plan(3, "done"))
+    repo.switch("main")
+    repo.merge("topic")
+    repo.commit("Write the page", site_plan(4, "done") | {"site/guide.md": "Text\n"})
+    assert built(repo) == {"T-3": ["Rework the cart"], "T-4": ["Write the page"]}
+
+
+def test_an_id_means_the_task_that_its_author_knew_by_it(repo):
+    def own_task(name, number, status):
+        return {f"plan/t-{number} - {name}.md": task(status, f"T-{number}", name, body=lines(20, name))}
+
+    repo.commit("Start", code("start"))
+    for name in ("browser", "filter"):
+        repo.branch(name, "main")
+        repo.commit("Plan", own_task(name, 5, "doing"))
+    for number, name in enumerate(("browser", "filter"), 6):
+        repo.switch(name)
+        repo.commit(f"T-5 - for the {name}", code(name))
+        repo.commit("Renumber", own_task(name, number, "done") | dict.fromkeys(own_task(name, 5, "doing")))
+        repo.switch("main")
+        repo.merge(name, message="Merge it")
+    assert built(repo) == {"T-6": ["T-5 - for the browser"], "T-7": ["T-5 - for the filter"]}

@@ -30,6 +30,11 @@ def test_the_gravest_change_raises_the_latest_release(sections, held, elsewhere,
     assert (found and found.version) == expected
 
 
+def test_a_deprecation_raises_the_minor_number():
+    entry = NoteEntry("change", None, "`total` is deprecated", None, ["0" * 40], [], [], [])
+    assert find_next_version([entry], [Tagged("v1.4.2", False, True)]).version == "1.5.0"
+
+
 def test_notes_say_it_and_leave_out_what_an_older_line_has_shipped(repo):
     repo.commit("Start")
     repo.git("tag", "v1.0.0")

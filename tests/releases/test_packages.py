@@ -264,3 +264,125 @@ def test_a_product_stays_at_the_root(repo, files, tags):
     for name in tags:
         repo.git("tag", name)
     assert repo.value("select folder from releases where series = 'curl'") is None
+
+
+def tag(repo, *names):
+    for name in names:
+        repo.git("tag", name)
+    repo.ledger.update()
+
+
+def test_an_untagged_member_belongs_to_the_releases_that_depend_on_it(repo):
+    def needing(name, *others, kind="dependencies"):
+        return {
+            f"crates/{name}/Cargo.toml": cargo(name) + f"[{kind}]\n" + "".join(f"{each} = '1'\n" for each in others)
+        }
+
+    def work_on_all():
+        for name in ("core", "deep", "mocks", "tax", "fresh"):
+            repo.commit(f"feat: for {name}", {f"crates/{name}/lib.rs": lines(3, f"{name}{repo.clock}")})
+
+    members = needing("core", "deep", "serde") | needing("deep", "mocks", kind="dev-dependencies") | needing("mocks")
+    repo.commit("Start", {"Cargo.toml": "[workspace]"} | members | needing("shop", "core", "tax") | needing("tax"))
+    tag(repo, "shop-v1.0.0", "tax-v1.0.0")
+    work_on_all()
+    tag(repo, "shop-v1.1.0", "tax-v1.1.0")
+    assert sorted(titles(repo.ledger.notes("shop-v1.1.0"))) == ["For core", "For deep"]
+    repo.commit("Wire it up", needing("shop", "core", "tax", "fresh") | needing("fresh"))
+    work_on_all()
+    repo.ledger.update()
+    unreleased = {part.folder: sorted(titles(part)) for part in repo.ledger.notes().packages}
+    assert unreleased == {"crates/shop": ["For core", "For deep", "For fresh", "Wire it up"], "crates/tax": ["For tax"]}
+    assert_equals_fresh_index(repo)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "needs"),
+    [
+        ("Cargo.toml", "[target.'cfg(unix)'.dependencies]\ncore = { package = 'cart' }", ["cart"]),
+        ("package.json", '{"peerDependencies": {"cart": "*"}, "devDependencies": {"mocks": "*"}}', ["cart"]),
+        ("pyproject.toml", '[project]\ndependencies = ["cart[all]>=1"]', ["cart"]),
+        ("go.mod", "module a\nrequire b/cart/v2 v2.0.0\nrequire (\n\tb/tax v1.0.0\n)", ["b/cart", "b/tax"]),
+        ("A.csproj", r'<ProjectReference Include="..\Shop.Cart\Shop.Cart.csproj" />', ["Shop.Cart"]),
+        ("build.gradle.kts", 'api(project(":a:cart"))\ntestImplementation(project(":mocks"))', ["a:cart"]),
+        (
+            "pom.xml",
+            "<p><dependencies><dependency><artifactId>cart</artifactId></dependency></dependencies></p>",
+            ["cart"],
+        ),
+    ],
+)
+def test_what_a_manifest_needs(path, text, needs):
+    assert list(read_manifest(path, text.encode()).needs) == needs
+
+
+def test_a_nested_package_is_not_its_parents(repo):
+    def work(folder):
+        repo.commit(f"feat: for {folder}", {f"{folder}/a.go": lines(3, f"at{repo.clock}")})
+
+    repo.commit("Start", {"sdk/go.mod": "module shop/sdk\n"})
+    tag(repo, "sdk/v0.9.0")
+    work("sdk/metric")
+    tag(repo, "sdk/v1.0.0")
+    repo.commit("Split", {"sdk/metric/go.mod": "module shop/sdk/metric\n"})
+    work("sdk/metric")
+    work("sdk/trace")
+    tag(repo, "sdk/v1.1.0")
+    repo.commit("Explain", {"README.md": ""})
+    tag(repo, "sdk/metric/v1.1.0")
+    work("sdk/metric")
+    repo.ledger.update()
+    assert [titles(repo.ledger.notes(f"sdk/v{each}")) for each in ("1.0.0", "1.1.0")] == [
+        *(["For sdk/metric"], ["For sdk/trace"])
+    ]
+    assert repo.ledger.notes().title == "Unreleased in sdk/metric/"
+
+
+def test_tags_of_dotnet(repo):
+    names = ("Shop.Cart", "Shop.Exporter.Csv", "Shop.Exporter.Json")
+    repo.commit("Start", {f"src/{name}/{name}.csproj": f"<{name}/>" for name in names})
+    tag(repo, "Shop.Cart.2.0.0", "Exporter.Csv-1.1.0")
+    assert repo.rows("select series, folder from releases order by 1") == [
+        *(("Exporter.Csv", "src/Shop.Exporter.Csv"), ("Shop.Cart", "src/Shop.Cart"))
+    ]
+
+
+def test_a_private_root_is_not_the_member_whose_name_it_has(repo):
+    manifests = {"package.json": {"name": "shop", "private": True}, "packages/core/package.json": {"name": "shop"}}
+    repo.commit("Start", {path: json.dumps(content) for path, content in manifests.items()})
+    tag(repo, "shop@1.0.0")
+    assert repo.value("select folder from releases") == "packages/core"
+
+
+def test_tags_that_are_spelled_differently_are_one_series_if_their_manifests_say_so(repo):
+    for name in ("1.3.6", "shop-1.3.7", "1.3.8"):
+        repo.commit(f"feat: for {name}", {"Cargo.toml": cargo("shop"), "a.rs": name})
+        tag(repo, name)
+    assert repo.rows("select series, previous from releases order by date") == [
+        *(("", None), ("", "1.3.6"), ("", "shop-1.3.7"))
+    ]
+
+
+def test_a_root_that_is_a_package_never_releases_one_that_has_tags(repo):
+    repo.commit("Start", {"Cargo.toml": cargo("shop")} | {f"{name}/Cargo.toml": cargo(name) for name in "ab"})
+    tag(repo, "v1.0.0")
+    repo.commit("feat: for a", {"a/x.rs": "1"})
+    tag(repo, "v1.1.0")
+    repo.commit("feat: for the root", {"x.rs": "1"})
+    tag(repo, "a-1.2.0", "b-1.2.0")
+    assert (titles(repo.ledger.notes("v1.1.0")), titles(repo.ledger.notes())) == ([], ["For the root"])
+
+
+@pytest.mark.parametrize(
+    ("manifest", "text", "ascending"),
+    [
+        ("package.json", '{"name": "a"}', "1.0.0-alpha.1 1.0.0-alpha.beta 1.0.0-beta 1.0.0-dev.2 1.0.0-dev.10 1.0.0"),
+        ("pyproject.toml", "[project]\nname = 'a'", "1.0.0-dev.1 1.0.0-beta.1 1.0.0 1.0.0-1"),
+        ("Makefile", "", "1.0.0-dev.1 1.0.0-alpha.1 1.0.0-alpha.beta 1.0.0-beta 1.0.0"),
+    ],
+)
+def test_versions_are_in_their_ecosystems_order(repo, manifest, text, ascending):
+    names = [f"v{version}" for version in ascending.split()]
+    repo.commit("Start", {manifest: text})
+    tag(repo, *names)
+    assert dict(repo.rows("select name, previous from releases")) == dict(zip(names, [None, *names], strict=False))

@@ -238,6 +238,7 @@ def test_text_stays_text_in_markdown(text):
         ("https://user:secret@gitlab.com/a/b/c.git", "https://gitlab.com/a/b/c/-/merge_requests/8"),
         ("https://acme.visualstudio.com/Shop/_git/web", "https://acme.visualstudio.com/Shop/_git/web/pullrequest/8"),
         ("a@vs-ssh.visualstudio.com:v3/a/My%20Shop/web", "https://dev.azure.com/a/My%20Shop/_git/web/pullrequest/8"),
+        ("http://gitea.example.com:3000/a/b.git", "http://gitea.example.com:3000/a/b/pulls/8"),
         ("git@github.com-work:acme/shop", "https://github.com/acme/shop/pull/8"),
         ("git@work.github.com:acme/shop", "https://github.com/acme/shop/pull/8"),
         ("git@github.com.au:acme/shop", "https://github.com.au/acme/shop/pull/8"),

@@ -3,12 +3,14 @@ import os
 import resource
 import shutil
 import subprocess
+from contextlib import ExitStack
 
 import duckdb
 import pytest
 
 from gitledger import Ledger
 from gitledger.errors import GitError, IncompatibleLedgerError
+from gitledger.store.database import open_for_writing
 from tests.support import GITLEDGER, Repo, assert_equals_fresh_index, run, task
 
 
@@ -240,3 +242,15 @@ def test_a_broken_ref_is_not_taken_for_a_deleted_one(repo, file, content):
 @pytest.mark.parametrize("name", ["why?.duckdb", "back\\slash/ledger.duckdb"])
 def test_a_path_that_duckdb_cannot_write_is_refused(repo, name):
     assert "has a ?, a backslash" in repo.run("index", "--db", name, status=1).stderr
+
+
+def test_an_engine_that_has_spilled_serves_no_other_file(tmp_path):
+    (tmp_path / "draft").mkdir()
+    with ExitStack() as chores:
+        with open_for_writing(tmp_path / "draft/a.duckdb", chores) as database:
+            database.connection.execute("set memory_limit = '32MB'")
+            database.connection.execute("create temporary table t as select md5(range::text) from range(2000000)")
+            database.connection.execute("reset memory_limit")
+        shutil.rmtree(tmp_path / "draft")
+    with open_for_writing(tmp_path / "b.duckdb") as database:
+        assert database.connection.execute("select 1").fetchall() == [(1,)]

@@ -18,7 +18,7 @@ _SECTIONS: dict[Section, re.Pattern[str]] = {
 }
 BULLET = re.compile(r"\s{0,3}[-*+o][ \t\xa0]+(?=\S)")
 _HEADING = re.compile(r"(?:#+|=+) +(.+)|\*\*([^*]+)\*\*:?|(\w[\w ]{0,60}):")
-_UNDERLINE = re.compile(r"([-=~^+*])\1{2,}")
+_UNDERLINE = re.compile(r"([-=~^+*.])\1{2,}")
 _VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|pre|a|b)[.\d]*)?|(?i:unreleased)")
 _HUNK_OR_LINE = re.compile(rb"\n(?:@@ -\S+ \+(\d+)|(\+ {0,3}[-*+o](?:[ \t]|\xc2\xa0))|[ +])")
 COMMENT = r"(?s)<!--(?:(?!<!--|-->).)*+-->"

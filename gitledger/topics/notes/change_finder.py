@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gitledger.topics.notes.changes import Change
 from gitledger.topics.notes.formats.common import OwnEntry
@@ -15,6 +15,7 @@ _RAREST_WORDS_TRIED = 3
 _WORD = re.compile(r"[^\W_]+")
 
 
+@lru_cache(maxsize=1 << 14)
 def stems_of(title: str) -> frozenset[str]:
     """Return the beginnings of a title's words, so that "handles" is "handle"."""
     return frozenset(word[:_LETTERS_OF_A_STEM] for word in _WORD.findall(title.lower()))

@@ -17,6 +17,7 @@ from gitledger.topics.notes.fragments import Fragment
 
 _MOST_OWN_LINES = 3
 """A commit that adds more to a changelog is writing the notes of a release, and not its own."""
+_WORDS_OF_AN_OPENING = 3
 
 
 class ChangelogItem(NamedTuple):
@@ -63,9 +64,9 @@ def lines_of_changelogs(finder: ChangeFinder, items: Sequence[ChangelogItem], ve
         entry, writer = entry_of(item.text, section_under(item.heading), item.path), finder.by_commit.get(item.hash)
         is_own = writer and not writer.writes_for_others and new_counts[item.hash] <= _MOST_OWN_LINES
         about = [writer] if writer and is_own and item.is_new else finder.named_by(entry)
-        traits = [stems_of(entry.title), *entry.targets, *about, *([writer] if is_own else [])]
+        traits = [_opening(entry), *entry.targets, *about, *([writer] if is_own else [])]
         earlier = (line for trait in traits for line in by_trait[trait] if line.written_by != item.hash)
-        if line := None if is_own and item.is_new else _reworded_by(entry, earlier):
+        if line := None if item.is_new else _reworded_by(entry, about, earlier):
             line.entry = entry._replace(section=entry.section or line.entry.section)
         elif entry.title and (about := about or _unnamed_changes(finder, entry, item, version)):
             lines[line := OwnLine(entry, item.hash, about)] = None
@@ -90,9 +91,18 @@ def _unnamed_changes(finder: ChangeFinder, entry: OwnEntry, item: ChangelogItem,
     return [writer] if writer and entry.targets and (item.version or item.is_new) else []
 
 
-def _reworded_by(entry: OwnEntry, lines: Iterable[OwnLine]) -> OwnLine | None:
-    stems = stems_of(entry.title)
-    alike = {line: likeness(stems, stems_of(line.entry.title)) for line in lines if line.entry.path == entry.path}
+def _opening(entry: OwnEntry) -> tuple[str, ...]:
+    return tuple(entry.title.lower().replace("`", "").split()[:_WORDS_OF_AN_OPENING])
+
+
+def _reworded_by(entry: OwnEntry, named: Sequence[Change], lines: Iterable[OwnLine]) -> OwnLine | None:
+    """Return the line that is most like an entry. If the two name different changes, they must have the same words."""
+    stems, alike = stems_of(entry.title), dict[OwnLine, float]()
+    for line in (each for each in lines if each.entry.path == entry.path):
+        share = likeness(stems, stems_of(line.entry.title))
+        is_the_same = {*entry.targets, *named} & {*line.entry.targets, *line.changes}
+        may_be_the_same = not named and not (entry.targets and line.entry.targets)
+        alike[line] = share if is_the_same or may_be_the_same or share == 1 else 0
     return max(filter(alike.get, alike), key=alike.__getitem__, default=None)
 
 

@@ -1,7 +1,5 @@
 -- What the view entity_commits weighs its signs with.
 
-create macro rules.top_folder(path) as regexp_extract(path, '^(?:docs?/)?[^/]+');
-
 -- What is carried out through other entities. A subject that names SPEC-3 may well be about WORK-12 too.
 create macro rules.is_umbrella(entity_type) as
     lower(entity_type) in ('decision', 'epic', 'initiative', 'milestone', 'prd', 'proposal', 'rfc', 'spec');

@@ -1,12 +1,30 @@
 -- The commits on HEAD with their times, and whether each changes code. That is NULL if it changes nothing but plans
--- and the files that lie among them.
+-- and the files that lie among them. Those fill the outermost folder around an entity that holds no source code.
 create view staging.working_commits as
-with plan_folders as (select distinct rules.top_folder(path) from derived.entities),
+with others as (
+    select distinct unnest(staging.folders_around(path)) as folder from derived.paths where role = 'source'
+    union
+    select unnest(['doc', 'docs'])
+),
+
+plan_places as (
+    select arg_min(folder, len(folder)) as place
+    from (
+        select path, unnest(staging.folders_around(path) || [path]) as folder
+        from (select distinct path from derived.entity_steps)
+    )
+    anti join others using (folder)
+    group by path
+),
+
+among_plans as (
+    select path
+    from (select path, unnest(staging.folders_around(path) || [path]) as place from derived.paths)
+    semi join plan_places using (place)
+),
 
 products as (
-    select path, role in ('source', 'test') as is_code
-    from derived.paths
-    where is_code or rules.top_folder(path) not in (from plan_folders)
+    select path, role in ('source', 'test') as is_code from derived.paths where is_code or path not in (from among_plans)
 )
 
 select hash, rank, author_time, merged_by, subject, has_code
@@ -81,11 +99,14 @@ own_mentions as (from staging.entity_mentions),
 
 edits as materialized (from staging.as_meant('own_edits', 'titles')),
 
-landed as materialized (from staging.working_commits),
+landed as materialized (
+    select * exclude (subject), rules.telling_words(subject) as subject_words from staging.working_commits
+),
 
 lives as materialized (
     select
-        entity_key, entity_id, entity_type, title, place != '' as is_record, first_rank, is_begun,
+        entity_key, entity_id, entity_type, place != '' as is_record, first_rank, is_begun,
+        rules.telling_words(coalesce(title, entity_id)) as title_words,
         rules.is_umbrella(entity_type) as is_umbrella,
         finish.rank as finish_rank, finish.author_time as finish_time, finish.merged_by as finish_branch
     from staging.entity_spans('edits')
@@ -116,7 +137,7 @@ on_branch as (
 ),
 
 unnamed as (
-    select entity_key, first_rank, finish_rank, rules.telling_words(coalesce(title, entity_id)) as words
+    select entity_key, first_rank, finish_rank, title_words as words
     from lives
     anti join (from naming semi join (from landed where has_code) using (hash) where is_in_subject or closes)
         using (entity_key)
@@ -124,7 +145,7 @@ unnamed as (
 ),
 
 subjects as (
-    select hash, rank, rules.telling_words(subject) as words
+    select hash, rank, subject_words as words
     from landed
     anti join (from derived.messages where opens_as_a_revert) using (hash)
     where has_code
@@ -168,11 +189,9 @@ ties as (
 
 described as materialized (
     select
-        *,
+        * exclude (title_words, subject_words),
         closes or is_in_subject or has_line as is_claimed,
         ticks or new_state is not null as advances,
-        rules.telling_words(coalesce(title, entity_id)) as title_words,
-        rules.telling_words(regexp_replace(subject, '\w+-\d[\d.]*', '', 'g')) as subject_words,
         rules.resemblance(len(list_intersect(title_words, subject_words)), len(title_words), len(subject_words))
             is not null as has_title
     from ties
@@ -219,8 +238,12 @@ compared as (
 select
     described.*,
     count(*) filter (advances) over (partition by hash) as advanced_count,
+    count(*) filter (edits) over (partition by hash) > edits::integer as edits_others,
     coalesce(is_whole_named, false) as is_whole_named,
     coalesce(has_rival and not is_parent_named and not is_claimed, false) as is_about_another,
+    -- It only sets this one's status, and has the title of another or ticks another's boxes.
+    advances and not (ticks or has_title) and bool_or(ticks or advances and has_title) over (partition by hash)
+        as advances_another,
     -- The rest of the branch that finishes an entity is in time too, and so is what was only rebased since.
     (rank > finish_rank and author_time > finish_time and (merged_by = finish_branch) is not true) is true as is_late,
     (abs(author_time - finish_time) < rules.seconds_of_grace()) is true as is_near_finish

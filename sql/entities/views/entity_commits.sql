@@ -7,11 +7,12 @@ with signs as (
     select
         *,
         -- A file of records is committed with whatever has happened to them.
-        advances and advanced_count <= rules.most_advanced_at_once() and not is_record as advances_few,
+        advances and advanced_count <= rules.most_advanced_at_once() and not advances_another and not is_record
+            as advances_few,
         [
             if(is_claimed or is_on_named_branch, rules.weight_of_an_id(), 0),
             case
-                when advances_few or is_on_its_branch then rules.weight_of_progress()
+                when advances_few or is_on_its_branch and not advances then rules.weight_of_progress()
                 when ticks and not is_record then rules.weight_of_a_likeness()
                 when advances then rules.weight_of_a_hint()
                 else 0
@@ -26,8 +27,8 @@ with signs as (
             when closes then 'its message closes it'
             when is_in_subject then 'its subject names it'
             when has_line then 'a line of its message is about it'
-            when is_on_named_branch then 'its branch is named for it'
             when advances_few then advance
+            when is_on_named_branch then 'its branch is named for it'
             when advances then advance || ', along with other work'
             when is_on_its_branch then 'its branch finishes it'
             else 'probably: its subject resembles the title'
@@ -35,7 +36,8 @@ with signs as (
         -- A commit with the id and the title is the work itself, whenever it lands.
         is_late and not (is_in_subject and has_title) as is_after,
         case
-            when has_code is null or not (has_code or is_claimed or advances_few) then 'it changes no code'
+            when has_code is null or not (has_code or advances_few or is_claimed and not edits_others)
+                then 'it changes no code'
             when not is_begun then 'the entity was never begun'
             when is_about_another and not (has_title and advances) then 'its subject names another'
             when is_after and (edits or not is_near_finish) then 'the work was over by then'

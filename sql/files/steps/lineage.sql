@@ -1,4 +1,8 @@
 create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
+
+create macro staging.folders_around(path) as [
+    array_to_string(string_split(path, '/')[:depth], '/') for depth in range(1, len(string_split(path, '/')))
+];
 create macro staging.file_name(path) as string_split(path, '/')[-1];
 
 -- Each change of some commits, with the file that it was made to. `commits` is the name of a table of hashes. A path

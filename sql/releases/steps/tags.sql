@@ -14,7 +14,3 @@ create view staging.changed_paths as
 select hash, path from raw.file_changes
 union all select hash, old_path from raw.file_changes where old_path is not null
 union all select hash, path from raw.merge_changes;
-
-create macro staging.folders_around(path) as [
-    array_to_string(string_split(path, '/')[:depth], '/') for depth in range(1, len(string_split(path, '/')))
-];

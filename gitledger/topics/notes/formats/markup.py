@@ -9,8 +9,10 @@ _LONGEST_TEXT = 2000
 _ROLE = re.compile(r":((?:[\w-]+:){1,2})`([^`]*)`")
 _ROLES_OF_PROSE = ("ref", "doc", "term", "abbr", "dfn")
 _MARKS_OF_ROLES = {"issue": "#", "pr": "#", "pull": "#", "gh": "#", "user": "@", "pep": "PEP ", "rfc": "RFC "}
+# The last group is a code span, which stays as it is.
 _LINK = re.compile(
-    r"`([^`<]+?)(?: <[^<>]*>)?`__?(?!\w)|\[((?:[^][]|\[\])+)\](?:\([^()\s]*\)|\[[^][]*\])|\[([#@][\w-]+)\]"
+    r"`([^`<]+?)(?: <[^<>]*>)?`__?(?!\w)|(?<!\w)\[((?:[^][]|\[\])+)\](?:\([^()\s]*\)|\[[^][]*\])|\[([#@][\w-]+)\]"
+    r"|(`[^`]*`)"
 )
 _NAME_IN_CODE = re.compile(r"\S*[._(]\S+")
 _CODE = re.compile(r"(`[^`]*`)")

@@ -1,0 +1,197 @@
+"""Notes in the project's own words."""
+
+import json
+import shutil
+
+import pytest
+
+from gitledger import Ledger
+from tests.support import HOUR, lines
+
+TOWNCRIER = """[tool.towncrier]
+directory = "./Docs/Next/"
+section = [{name = "Web", path = "web"}]
+type = [{directory = "mend", name = "Bug fixes"}, {directory = "guide", name = "Documentation"}]
+"""
+
+
+def start(repo, files=None):
+    repo.commit("Start", {"src/a.py": lines(3)} | (files or {}))
+    repo.git("tag", "v1.0.0")
+
+
+def work(repo, message, files=None):
+    return repo.commit(message, {f"src/{repo.clock}.py": lines(3, f"at{repo.clock}")} | (files or {}))
+
+
+def written(repo, subject=None):
+    repo.ledger.update()
+    return [(entry.section, entry.title) for entry in repo.ledger.notes(subject).entries]
+
+
+def changeset(summary, **bumps):
+    return "---\n" + "".join(f'"{name}": {bump}\n' for name, bump in bumps.items()) + f"---\n\n{summary}\n"
+
+
+@pytest.mark.parametrize(
+    ("settings", "path", "text"),
+    [
+        ({"pyproject.toml": TOWNCRIER}, "docs/next/web/7.mend", "Totals are\nright again.\n"),
+        ({"tox.ini": "[scriv]\nfragment_directory = next\n"}, "next/a.md", "### Fixed\n\n- Totals are right again.\n"),
+        (
+            {"changelogs/config.yaml": "notesdir: next\n"},
+            "changelogs/next/a.yml",
+            "bugfixes:\n- Totals are right again",
+        ),
+        ({}, "CHANGELOG.md", "## [Unreleased]\n\n### Fixed\n\n- Totals are\n  right again.\n"),
+    ],
+    ids=["towncrier", "scriv", "ansible", "keep a changelog"],
+)
+@pytest.mark.parametrize("save", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
+def test_an_entry_gives_the_words_and_the_heading(repo, settings, path, text, save):
+    start(repo, {name: save(content) for name, content in settings.items()})
+    work(repo, "[PR #8/4f2a9c1 backport][1.x] Rework it (#9)", {path: save(text)})
+    work(repo, "[PR #10/4f2a9c2 backport][1.x] Rework more (#11)")
+    assert written(repo) == [("fix", "Totals are right again"), ("change", "Rework more")]
+    assert [row["written_in"] for row in repo.json("notes")] == [path, None]
+
+
+def test_a_fragments_life(repo):
+    start(repo, {"CHANGES.rst": "Changes\n"})
+    work(repo, "Rework a (#20)", {"changes/1.feature": "Ad carts, which are long and keep their order.\n"})
+    repo.move("changes/1.feature", "changes/1.removal", "Refile it")
+    repo.commit("Mend a typo", {"changes/1.removal": "Add carts.\n"})
+    (repo.path / "changes/3.bugfix").symlink_to("2.doc")
+    work(repo, "Rework b (#21)", {"changes/2.doc": "Explain taxes.\n", "changes/4.misc": ""})
+    work(repo, "Rework c (#22)")
+    repo.commit("Add a fragment (#23)", {"changes/22.feature": "Add coupons.\n"})
+    used = dict.fromkeys(f"changes/{name}" for name in ("1.removal", "2.doc", "3.bugfix", "4.misc", "22.feature"))
+    repo.commit("Release 1.1.0", used | {"CHANGES.rst": "Changes\n\n1.1.0\n=====\n\n- Add baskets (#1)\n"})
+    repo.git("tag", "v1.1.0")
+    news = [(row["section"], row["title"], row["pull_request"], row["issues"]) for row in repo.json("notes", "v1.1.0")]
+    assert news == [
+        ("breaking", "Add carts", "#20", ["#1"]),
+        ("feature", "Add coupons", "#22", []),
+        ("fix", "Explain taxes", "#21", ["#3", "#2", "#4"]),
+    ]
+
+
+def test_each_entry_is_a_line_and_none_softens_what_the_commit_declares(repo):
+    start(repo)
+    work(repo, "feat!: carts", {"news/1.feature": "Carts.\n", "news/2.bugfix": "Totals.\n"})
+    work(repo, "feat!: taxes", {"news/3.feature": "Taxes.\n", "news/4.removal": "No VAT.\n"})
+    work(repo, "fix: a crash in the tidying", {"news/5.misc": "No crash.\n"})
+    assert sorted(written(repo)) == [
+        *(("breaking", "Carts"), ("breaking", "No VAT"), ("feature", "Taxes"), ("fix", "No crash"), ("fix", "Totals"))
+    ]
+
+
+def test_a_changelog_that_is_written_later_speaks_for_the_changes_that_it_names(repo):
+    def changelog(text):
+        return {"CHANGELOG.md": f"{text}\n## 1.0.0\n\n### Added\n\n- Everything (#1)\n"}
+
+    start(repo, changelog(""))
+    work(repo, "Rework totals", changelog("## Unreleased\n\n### Added\n\n- Totals count in cents now\n"))
+    for subject in ("Rework a (#7)", "Rework b (#8)", "Make the parser handle empty strings", "Rework d"):
+        work(repo, subject)
+    added = "- Gift cards (#7, #8)\n- The parser now handles empty strings\n- Coupons (#99)\n- A slogan\n"
+    repo.commit(
+        "Release 1.1.0", changelog(f"## 1.1.0\n\n### Removed\n\n- Totals count in cents (#6)\n\n### Added\n\n{added}")
+    )
+    repo.git("tag", "v1.1.0")
+    news = {row["title"]: (row["section"], len(row["hashes"]), row["issues"]) for row in repo.json("notes", "v1.1.0")}
+    assert news == {
+        "Totals count in cents": ("breaking", 1, ["#6"]),
+        "Gift cards": ("feature", 2, ["#8"]),
+        "The parser now handles empty strings": ("feature", 1, []),
+        "Coupons": ("feature", 1, ["#99"]),
+        "Rework d": ("change", 1, []),
+    }
+
+
+def test_each_package_has_the_next_version_that_its_changesets_ask_for(repo):
+    repo.commit("Start", {f"packages/{name}/package.json": json.dumps({"name": name}) for name in "abcd"})
+    for name in ("a@1.2.3", "b@0.4.2", "c@1.0.0", "d@1.0.0"):
+        repo.git("tag", name)
+    repo.commit("feat: more (#7)", {"packages/a/x.js": "1", ".changeset/x.md": changeset("More", a="patch", b="major")})
+    repo.commit("Say it (#8)", {".changeset/y.md": changeset("Coupons", c="minor")})
+    repo.ledger.update()
+    found = {part.folder: part.next_version for part in repo.ledger.notes().packages}
+    assert {folder: (each.version, each.entry.pull_request) for folder, each in found.items()} == {
+        "packages/a": ("1.2.4", "#7"),
+        "packages/b": ("0.5.0", "#7"),
+        "packages/c": ("1.1.0", "#8"),
+    }
+    repo.git("tag", "c@1.1.0")
+    assert written(repo, "c@1.1.0") == [("feature", "Coupons")]
+
+
+def test_a_raised_minimum_is_breaking_but_not_that_of_a_tool(repo):
+    def manifest(node, version="1.0.0"):
+        return json.dumps({"name": "shop", "version": version} | ({"engines": {"node": node}} if node else {}))
+
+    start(repo, {"package.json": manifest(None), "tools/package.json": manifest(">=18")})
+    repo.commit("chore: say it", {"package.json": manifest(">=20")})
+    repo.commit("chore: tools", {"tools/package.json": manifest(">=22")})
+    repo.commit("chore: go on", {"package.json": manifest(">=22")})
+    repo.commit("chore: stamp", {"package.json": manifest(">=22", "1.0.1")})
+    assert [title for section, title in written(repo) if section == "breaking"] == ["Go on"]
+    assert repo.ledger.notes().next_version.version == "2.0.0"
+
+
+def test_what_a_line_has_shipped_is_not_its_news_again(repo):
+    start(repo)
+    repo.git("branch", "1.0")
+    original = work(repo, "feat!: no more hosts")
+    repo.git("tag", "v1.1.0")
+    repo.switch("1.0")
+    repo.clock += HOUR
+    repo.git("cherry-pick", "-x", original)
+    repo.switch("main")
+    repo.merge("1.0")
+    work(repo, "fix: a crash")
+    repo.git("tag", "v1.1.1")
+    assert written(repo, "v1.1.1") == [("fix", "A crash")]
+
+
+def test_what_a_line_took_back_is_new(repo):
+    def shipped_in():
+        repo.ledger.update()
+        return repo.ledger.notes("v1.1.0").entries[0].shipped_in
+
+    start(repo)
+    work(repo, "feat!: no more logger")
+    repo.git("tag", "v1.0.1")
+    repo.branch("1.0", "v1.0.0")
+    work(repo, "fix: a crash")
+    repo.git("tag", "v1.0.2")
+    repo.switch("main")
+    work(repo, "fix: a hang")
+    repo.git("tag", "v1.1.0")
+    assert shipped_in() is None
+    repo.git("tag", "-f", "v1.0.1", "v1.0.0")
+    repo.git("tag", "-f", "v1.0.2", "main~")
+    assert written(repo, "v1.1.0") == [("fix", "A hang")]
+
+
+def test_a_fragment_that_a_release_used_up_is_not_unreleased(repo):
+    start(repo)
+    repo.git("branch", "1.0")
+    work(repo, "Rework it", {"changes/7.bugfix": "Mend totals.\n"})
+    work(repo, "Rework more", {"changes/8.bugfix": "Mend taxes.\n"})
+    repo.switch("1.0")
+    work(repo, "Port something by hand", {"changes/7.bugfix": "Mend totals.\n"})
+    repo.commit("Release 1.0.1", {"changes/7.bugfix": None, "VERSION.txt": "1.0.1"})
+    repo.git("tag", "v1.0.1")
+    repo.switch("main")
+    assert [row["title"] for row in repo.json("notes")] == ["Mend taxes"]
+
+
+def test_a_ledger_alone_has_the_usual_fragments_and_says_what_it_lacks(repo, tmp_path, caplog):
+    start(repo)
+    work(repo, "Rework it", {"changes/7.removal": "No more carts.\n"})
+    Ledger(repo.path, db=tmp_path / "alone.duckdb").update()
+    shutil.rmtree(repo.path / ".git")
+    [entry] = Ledger(repo.path, db=tmp_path / "alone.duckdb").notes().entries
+    assert (entry.section, entry.title) == ("breaking", "No more carts")
+    assert "without the repository, the notes cannot read" in caplog.text
