@@ -33,7 +33,7 @@ create table raw.changelog_entries (
     text varchar,
     heading varchar,  -- The nearest one above it. Empty if there is none.
     version varchar,  -- That of the release which it stands under. NULL if that is the next one, or unknown.
-    is_new boolean    -- It is among the added_notes, and is no detail of the item above it.
+    is_new boolean    -- It moves or rewords no item, and is no detail of the one above it.
 );
 
 -- The counts are of what the merge wrote itself. They are NULL if its subject is a stock line.

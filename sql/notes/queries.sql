@@ -7,7 +7,7 @@ order by name != $name, name
 limit 1
 
 -- name: scopes
--- The range of a package's release is needed whole only if it has a merge, or a changeset that may name the package.
+-- The range of a package's release is needed whole only if it has a merge, or another commit that may concern it.
 with brought as (
     select release as name, list(hash) as hashes
     from release_commits where staging.is_among(release, $names) group by all
@@ -23,7 +23,7 @@ across as (
     where hash in (
         select hash from derived.commits where len(parents) > 1
         union all
-        select hash from raw.file_changes where rules.is_a_changeset(path) and change = 'added'
+        select hash from raw.file_changes where rules.may_concern_any_package(path, change)
     )
 ),
 
@@ -67,13 +67,12 @@ changing as (from staging.changed_series('derived.landings') semi join living us
 
 own as materialized (from staging.unshipped('changing')),
 
--- A changeset may name a package that its commit does not change.
-with_changesets as materialized (
+outside as materialized (
     select series, hash
     from living, raw.file_changes
     semi join derived.head_files using (path)
     semi join derived.landings using (hash)
-    where rules.is_a_changeset(path) and change = 'added' and exists (from derived.series_folders)
+    where rules.may_concern_any_package(path, change) and folder is not null
 ),
 
 landed as materialized (from derived.commits semi join derived.landings using (hash)),
@@ -86,9 +85,9 @@ around as (
     join landed on rank >= first_rank
     where first_rank <= (select max(rank) from landed where len(parents) > 1) and exists (from derived.series_folders)
     union
-    from with_changesets
+    from outside
     union
-    select series, hash from own semi join with_changesets using (series)
+    select series, hash from own semi join outside using (series)
 )
 
 select
@@ -99,15 +98,21 @@ left join (select series, list(hash) as surroundings from staging.unshipped('aro
 order by folder nulls first, series
 
 -- name: releases_of_a_series
-select name, is_prerelease, hash in (select hash from derived.landings) from releases where series = $series::varchar
+select name, is_prerelease, hash in (select hash from derived.landings), year(date)
+from releases
+where series = $series::varchar
+
+-- name: final_versions
+select series, version, hash from derived.releases join derived.tags using (name) where not is_prerelease
 
 -- name: relate
 -- Both statements below need these, and they take long enough to be worked out only once.
 create or replace temporary table reverts as from staging.reverts;
 
 -- name: shipped_earlier
--- For some releases, the commits that a lower one brought before them, or a copy of which it did, and whether their
--- own line had that. It does not count if it was reverted, or if that line's later release was made without it.
+-- For the commits of some releases, the lower release that first shipped each or a copy of it. That does not count
+-- if it was reverted, or if the last release of that line lacks it. The last column is true if the release's
+-- predecessor on its own line has it.
 -- Without a name, a release is HEAD's next. What 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
 with known as materialized (
     select

@@ -249,6 +249,11 @@ def test_the_id_with_the_title_counts_whenever_it_lands(repo):
     repo.commit("T-7 - Export the ledger as Parquet", code("export"))
     repo.commit("T-8 - Mend a crash", code("crash"))
     assert built(repo) == {"T-7": ["T-7 - Export the ledger as Parquet"]}
+    repo.branch("topic")
+    repo.commit("Write the job", code("job"))
+    repo.switch("main")
+    repo.merge("topic", message="Merge pull request #7 from bo/topic\n\nT-8 - Publish from CI")
+    assert built(repo)["T-8"] == ["Write the job"]
 
 
 def test_a_subtask_is_built_by_its_merge_and_by_its_parents_squash(repo):
@@ -295,3 +300,19 @@ def test_an_id_means_the_task_that_its_author_knew_by_it(repo):
         repo.switch("main")
         repo.merge(name, message="Merge it")
     assert built(repo) == {"T-6": ["T-5 - for the browser"], "T-7": ["T-5 - for the filter"]}
+
+
+def test_a_small_commit_with_the_id_does_not_displace_the_work(repo):
+    repo.commit("Plan", plans("ready", 1, 2, 7))
+    repo.commit("T-1: scaffold", code("scaffold"))
+    repo.commit("Keep sessions", code("sessions") | plans("done", 1))
+    repo.commit("Zip the dumps", code("zip") | plans("done", 2))
+    repo.commit("T-2: a typo", code("typo"))
+    repo.commit("Export the ledger as Parquet", code("export"))
+    repo.clock += 28 * DAY
+    repo.commit("Rework the index", code("index") | plans("done", 7))
+    assert built(repo) == {
+        "T-1": ["T-1: scaffold", "Keep sessions"],
+        "T-2": ["Zip the dumps"],
+        "T-7": ["Export the ledger as Parquet"],
+    }

@@ -7,7 +7,7 @@ from gitledger.topics.files.changelog_names import holds_release_notes, is_fragm
 from gitledger.topics.files.roles import role_of
 from gitledger.topics.notes.formats import ansible, changesets, scriv, towncrier
 from gitledger.topics.notes.formats.markup import headline_of
-from gitledger.topics.notes.minimums import raises_a_minimum
+from gitledger.topics.notes.minimums import raised_minimum
 from gitledger.topics.releases.manifests import read_manifest
 
 SCRIV_IN_MARKDOWN = """<!--
@@ -26,7 +26,13 @@ A new scriv changelog fragment.
 - A bullet item for the Added category.
 
 -->
+```
+# New way
+```
+
 ### Fixed
+
+These were wrong:
 
 - Totals
 - Taxes
@@ -122,6 +128,8 @@ add plugin.filter: [{name: total}]
         ("patch", "pr: 12\nauthor: @ada\ncommit: abcdef1\n\nRound down", (None, "Round down")),
         ("minor", "Count cents\n\nBREAKING CHANGE: totals are whole.", ("breaking", "Count cents")),
         ("patch", "Totals: major speed-up", (None, "Totals: major speed-up")),
+        ("minor", "Rename it, which is a BREAKING CHANGE", ("breaking", "Rename it, which is a BREAKING CHANGE")),
+        ("patch", "Tidy\n\nIt is not a BREAKING CHANGE.\nBREAKING CHANGE: none", (None, "Tidy")),
         ("patch", "A NON-BREAKING space", (None, "A NON-BREAKING space")),
         ("'Major' # Sorry", "### New Features\n\n- **Carts**, at last\n- More", ("breaking", "Carts, at last")),
         ("none", "# The new parser\nIt is faster.", ("upkeep", "The new parser")),
@@ -141,6 +149,9 @@ def test_a_changeset(bump, summary, wanted):
         ("Use `a. B` for `*args` and `*rest`, e.g. Carts. Or not.", "Use `a. B` for `*args` and `*rest`, e.g. Carts."),
         ("Keep (some) words (see #8)", "Keep (some) words"),
         ("Index `a[0](b)` and x[1][2] right", "Index `a[0](b)` and x[1][2] right"),
+        ("Mend `sleep(abc1234)` at the limit (1048576)", "Mend `sleep(abc1234)` at the limit (1048576)"),
+        ("@media rules: `a` vs. `b` are _really_ kept", "@media rules: `a` vs. `b` are really kept"),
+        ("{func}`edit` takes paths. {issue}`12` {pr}`13`", "`edit` takes paths."),
         ("\n\n", ""),
     ],
 )
@@ -179,4 +190,4 @@ def test_a_changelogs_details_comments_and_listed_headings():
     ],
 )
 def test_a_raised_minimum(path, template, old, new, is_raised):
-    assert raises_a_minimum(*(read_manifest(path, (template % each).encode()) for each in (old, new))) == is_raised
+    assert bool(raised_minimum(*(read_manifest(path, (template % each).encode()) for each in (old, new)))) == is_raised

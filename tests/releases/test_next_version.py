@@ -30,6 +30,13 @@ def test_the_gravest_change_raises_the_latest_release(sections, held, elsewhere,
     assert (found and found.version) == expected
 
 
+def test_major_numbers_that_are_years_get_no_next_version():
+    entries = [NoteEntry("breaking", None, "Title", None, ["0" * 40], [], [], [])]
+    for first_year, version in ((2025, None), (2019, "27.0.0")):
+        releases = [Tagged("25.1.0", False, True, first_year), Tagged("26.1.0", False, True, 2026)]
+        assert getattr(find_next_version(entries, releases), "version", None) == version
+
+
 def test_a_deprecation_raises_the_minor_number():
     entry = NoteEntry("change", None, "`total` is deprecated", None, ["0" * 40], [], [], [])
     assert find_next_version([entry], [Tagged("v1.4.2", False, True)]).version == "1.5.0"

@@ -72,7 +72,7 @@ def test_a_fragments_life(repo):
     assert news == [
         ("breaking", "Add carts", "#20", ["#1"]),
         ("feature", "Add coupons", "#22", []),
-        ("fix", "Explain taxes", "#21", ["#3", "#2", "#4"]),
+        ("fix", "Explain taxes", "#21", ["#3", "#2"]),
     ]
 
 
@@ -155,10 +155,6 @@ def test_what_a_line_has_shipped_is_not_its_news_again(repo):
 
 
 def test_what_a_line_took_back_is_new(repo):
-    def shipped_in():
-        repo.ledger.update()
-        return repo.ledger.notes("v1.1.0").entries[0].shipped_in
-
     start(repo)
     work(repo, "feat!: no more logger")
     repo.git("tag", "v1.0.1")
@@ -168,10 +164,9 @@ def test_what_a_line_took_back_is_new(repo):
     repo.switch("main")
     work(repo, "fix: a hang")
     repo.git("tag", "v1.1.0")
-    assert shipped_in() is None
-    repo.git("tag", "-f", "v1.0.1", "v1.0.0")
-    repo.git("tag", "-f", "v1.0.2", "main~")
-    assert written(repo, "v1.1.0") == [("fix", "A hang")]
+    assert [(row["title"], row["shipped_in"]) for row in repo.json("notes", "v1.1.0")] == [
+        *(("No more logger", None), ("A hang", None))
+    ]
 
 
 def test_a_fragment_that_a_release_used_up_is_not_unreleased(repo):
@@ -195,3 +190,53 @@ def test_a_ledger_alone_has_the_usual_fragments_and_says_what_it_lacks(repo, tmp
     [entry] = Ledger(repo.path, db=tmp_path / "alone.duckdb").notes().entries
     assert (entry.section, entry.title) == ("breaking", "No more carts")
     assert "without the repository, the notes cannot read" in caplog.text
+
+
+def test_what_is_taken_back_or_corrected_counts_as_it_stands_at_the_end(repo):
+    def changelog(*items):
+        return (
+            "## Unreleased\n\n### Removed\n\n" + "".join(f"- {item}\n" for item in items) + "\n## 1.0.0\n\n- Old one\n"
+        )
+
+    start(repo, {"CHANGELOG.md": changelog("None.")})
+    siblings = [f"The option `timeout` of the exporter for {kind}" for kind in ("traces", "metrics", "logs", "spans")]
+    work(repo, "Rework a", {"CHANGELOG.md": changelog(*siblings, "The flag `--old`")})
+    siblings = [each.replace("option", "setting") for each in siblings]
+    repo.commit("Reword the changelog", {"CHANGELOG.md": changelog(*siblings)})
+    repo.commit("Update the changelog", {"CHANGELOG.md": changelog(*siblings, "Support for Rome", "N/A")})
+    repo.commit(
+        "Convert it", {"CHANGELOG.md": None, "docs/news.md": "=\n" * 99 + changelog(*siblings, "Support for Rome")}
+    )
+    rows = repo.json("notes")
+    assert sorted(row["title"] for row in rows if row["written_in"]) == sorted([*siblings, "Support for Rome"])
+    assert len({row["hashes"][0] for row in rows if row["title"] in siblings}) == 1
+
+
+def test_a_fragment_that_is_deleted_unprinted_says_nothing(repo):
+    start(repo)
+    work(repo, "Rework a", {"news/7.removal": "No more carts.\n"})
+    work(repo, "Rework b", {"news/7.removal": None, "news/8.removal": "Deprecated `total`.\n"})
+    assert written(repo) == [("change", "Rework a"), ("change", "Deprecated `total`")]
+
+
+def test_a_changeset_is_not_for_a_namesake_in_another_scope(repo):
+    repo.commit("Start", {f"{scope}/core/package.json": json.dumps({"name": f"@{scope}/core"}) for scope in "ab"})
+    for scope in "ab":
+        repo.git("tag", f"@{scope}/core@1.0.0")
+    repo.commit("Rework", {"a/core/x.js": "1", ".changeset/x.md": changeset("Gone", **{"@a/core": "major"})})
+    assert [(row["series"], row["title"]) for row in repo.json("notes")] == [("@a/core", "Gone")]
+
+
+def test_a_member_inherits_its_workspaces_minimum_and_its_names_for_others(repo):
+    def workspace(rust):
+        shared = '[workspace.dependencies]\nengine = {package = "shop-core"}'
+        return {"Cargo.toml": f'[workspace.package]\nrust-version = "{rust}"\n{shared}'}
+
+    shop = '[package]\nname = "shop"\nrust-version.workspace = true\n[dependencies]\nengine.workspace = true'
+    members = {"shop/Cargo.toml": shop, "core/Cargo.toml": '[package]\nname = "shop-core"'}
+    repo.commit("Start", workspace("1.70") | members)
+    repo.git("tag", "shop-v1.0.0")
+    repo.commit("chore: go on", workspace("1.85"))
+    repo.commit("feat: more", {"core/lib.rs": lines(3)})
+    assert written(repo) == [("breaking", "Go on"), ("feature", "More")]
+    assert "Needs Rust 1.85" in repo.run("notes").stdout

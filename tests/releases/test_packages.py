@@ -6,7 +6,8 @@ import pytest
 
 from gitledger import Config, Ledger
 from gitledger.report.content import gather
-from gitledger.topics.releases.manifests import read_manifest
+from gitledger.topics.files.roles import is_dependency_file
+from gitledger.topics.releases.manifests import MANIFEST_ENDINGS, read_manifest
 from gitledger.topics.releases.members import Members
 from tests.support import assert_equals_fresh_index, lines, task
 
@@ -314,6 +315,10 @@ def test_an_untagged_member_belongs_to_the_releases_that_depend_on_it(repo):
 )
 def test_what_a_manifest_needs(path, text, needs):
     assert list(read_manifest(path, text.encode()).needs) == needs
+
+
+def test_an_update_notices_every_kind_of_manifest():
+    assert all(is_dependency_file(f"a/{'b' * each.startswith('.')}{each}") for each in MANIFEST_ENDINGS)
 
 
 def test_a_nested_package_is_not_its_parents(repo):

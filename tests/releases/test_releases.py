@@ -25,6 +25,8 @@ from tests.support import HOUR, assert_equals_fresh_index, lines, task
         ("x-1.0.0-0.3.7", "x", True),
         ("curl-8_5_0", "curl", False),
         ("go1.21.0", "go", False),
+        ("Shop.S3.1.0.0", "Shop.S3", False),
+        ("Shop.v1.2.3.4", "Shop", False),
         ("dev-1.0", "dev", False),
         ("20310301", "", False),
         ("2031-04-02", "", False),

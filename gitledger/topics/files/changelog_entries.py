@@ -10,7 +10,7 @@ Section = Literal["security", "breaking", "fix", "feature", "upkeep", "change"]
 # The first whose words a heading has counts.
 _SECTIONS: dict[Section, re.Pattern[str]] = {
     "security": re.compile(r"(?i)\bsecurity\b"),
-    "breaking": re.compile(r"(?i)(?<!non-)\bbreaking\b|\bincompatib|(?<!for )\bremov(?:ed|als?)\b|^major$"),
+    "breaking": re.compile(r"(?i)(?<!non[- ])\bbreaking\b|\bincompatib|(?<!for )\bremov(?:ed|als?)\b|^major$"),
     "fix": re.compile(r"(?i)\b(?:bug ?)?fix(?:e[ds])?\b|\bbugs?\b"),
     "feature": re.compile(r"(?i)(?<!deprecated )\b(?:add(?:ed|itions?)|feat(?:ures?)?|new)\b|^minor$"),
     "upkeep": re.compile(r"(?i)\b(?:doc(?:s|umentation)?|trivial|contrib|internal|misc|packaging|tests?)\b"),
@@ -74,8 +74,10 @@ def lines_of_added_entries(hunks: bytes) -> list[int]:
     return lines
 
 
-def entries_at(text: str, starts: Collection[int], new_lines: Container[str]) -> Iterator[Entry]:
-    """Yield the entries that start at some lines of a changelog. `new_lines` are those that it did not have before.
+def entries_at(text: str, starts: Collection[int], new_lines: Container[str] | None) -> Iterator[Entry]:
+    """Yield the entries that start at some lines of a changelog.
+
+    `new_lines` are those that it did not have before. None means all.
 
     >>> list(entries_at("## 1.2.0\\n### Fixed\\n- Round\\n  down (#8)", {2}, {"- Round"}))
     [Entry(text='Round down (#8)', heading='Fixed', version='1.2.0', is_new=True)]
@@ -96,7 +98,7 @@ def entries_at(text: str, starts: Collection[int], new_lines: Container[str]) ->
             if at in starts:
                 rest = takewhile(_continues_an_entry, lines[at + 1 : at + _MOST_LINES_OF_AN_ENTRY])
                 words = " ".join(" ".join([line[bullet.end() :], *rest]).split())[:_LONGEST_ENTRY]
-                yield Entry(words, heading, version, indent < depth + 2 and line in new_lines)
+                yield Entry(words, heading, version, indent < depth + 2 and (new_lines is None or line in new_lines))
 
 
 def _heads_a_list(item: str, width: int, below: str) -> bool:
@@ -107,4 +109,5 @@ def _heads_a_list(item: str, width: int, below: str) -> bool:
 
 
 def _continues_an_entry(line: str) -> bool:
-    return (not line or line[0].isspace()) and not BULLET.match(line)
+    """Markdown lets a line wrap without an indent."""
+    return (not line or line[0].isspace() or line[0].islower()) and not BULLET.match(line)

@@ -33,7 +33,8 @@ def _add_file_change(rows: FactRows, commit: str, change: FileChange, blobs: Blo
     content: dict[str, Any] = dict(zip(Content._fields, patch.description or NO_CONTENT, strict=True))
     if (starts := content.pop("entry_lines")) and entry.blob:
         text = decode_text(blobs.read(entry.blob, _MOST_BYTES_OF_A_CHANGELOG) or b"")
-        for each in entries_at(text, set(starts), set((content["added_notes"] or "").split("\n"))):
+        new_lines = set((content["added_notes"] or "").split("\n")) if patch.deletions else None
+        for each in entries_at(text, set(starts), new_lines):
             rows.add("changelog_entries", hash=commit, path=entry.path, **each._asdict())
     rows.add(
         "file_changes",

@@ -24,7 +24,7 @@ _DEPENDENCY = _RULES.add(
     r"|pyproject\.toml|setup\.(py|cfg)|pipfile|(requirements|constraints)([-_./][^/]*)?\.(txt|in)|gemfile|podfile"
     r"|composer\.json|pom\.xml|ivy\.xml|build\.(gradle(\.kts)?|sbt|zig\.zon)|libs\.versions\.toml|mix\.exs"
     r"|pubspec\.yaml|package\.(swift|resolved)|packages\.(config|lock\.json)|conanfile\.(txt|py)|vcpkg\.json"
-    r"|environment\.ya?ml|project\.clj|deps\.edn|\.gitmodules)$"
+    r"|(deno|jsr)\.json|chart\.yaml|environment\.ya?ml|project\.clj|deps\.edn|\.gitmodules)$"
 )
 _GENERATED = _RULES.add(
     r"(^|/)(dist|generated|__generated__|__pycache__)/|^target/|(^|/)zz_generated"

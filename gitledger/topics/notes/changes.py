@@ -38,7 +38,7 @@ class NotedCommit:
     authors: list[str]
     reverts: list[str]
     first_copy: str
-    raises_a_minimum: bool = False
+    raised_minimum: str | None = None
     is_about_others: bool = False
     """Whether its changesets name only other packages, or it changes only the tests and docs of this one."""
 
@@ -64,6 +64,10 @@ class Change:
     @property
     def has_code(self) -> bool:
         return any(commit.touches_source and commit.category != "release" for commit in self.commits)
+
+    @property
+    def is_a_release(self) -> bool:
+        return all(commit.category == "release" for commit in self.commits)
 
     @property
     def writes_for_others(self) -> bool:

@@ -31,6 +31,7 @@ _ENDS_SUPPORT = re.compile(
 _ADDS = re.compile(
     r"(?i)(?:\[[^]]*\] +)?(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)"
 )
+_FIXES = re.compile(r"(?i)\W*(?:bug ?)?fix(?:e[sd])?\b")
 _FOR_USERS = re.compile(r"(?i)\b(?:support|option|command|setting|api)s?\b|^stabili[sz]e(?!.*\btests?\b)")
 _MOST_LINES_OF_A_VERSION_BUMP = 10
 
@@ -40,14 +41,14 @@ def write_entries(
 ) -> list[NoteEntry]:
     """Give each change its own lines, or else one. `shipped_earlier` has, by hash, the earlier release with a copy."""
     by_change = defaultdict[Change, list[OwnLine]](list)
-    for line in own_lines:
+    for line in _without_twins(own_lines):
         for change in line.changes:
             by_change[change].append(line)
     described: list[tuple[Change, OwnEntry | None]] = []
     for change in changes:
-        if change not in by_change:
+        own = _printed_lines(change, by_change[change])
+        if not own:
             described.append((change, None))
-        own = _distinct_lines(change, by_change[change])
         described += [(_joined(line.changes), line.entry) for line in own if line.changes[0] is change]
     entries = [_entry_for(change, entry, shipped_earlier) for change, entry in described]
     if all(entry.section == "upkeep" for entry in entries):  # Notes never say "nothing" if the source has changed.
@@ -58,20 +59,18 @@ def write_entries(
     return sorted(entries, key=lambda entry: (_gravity(entry.section), entry.feature or ""))
 
 
-def _distinct_lines(change: Change, lines: Sequence[OwnLine]) -> list[OwnLine]:
-    """Return a change's lines without repeats, the gravest first. That one gets what only its commits declare."""
-    ordered = sorted(lines, key=lambda line: (not line.entry.title, _gravity(line.entry.section or "change")))
-    kept: dict[tuple[str, tuple[Change, ...]], OwnLine] = {}
-    for line in ordered:
-        # One with no words, such as a link to another, only adds its issue.
-        same = (
-            kept.get((line.entry.title, tuple(line.changes))) if line.entry.title else next(iter(kept.values()), None)
-        )
-        if same:
-            same.entry = same.entry._replace(targets=same.entry.targets + line.entry.targets)
-        else:
-            kept[line.entry.title, tuple(line.changes)] = line
-    own = [line for line in kept.values() if line.entry.section != "upkeep"] or list(kept.values())
+def _without_twins(lines: Sequence[OwnLine]) -> list[OwnLine]:
+    """Make one line of a change's that have the same words, under the gravest of their headings."""
+    kept: dict[object, OwnLine] = {}
+    for line in sorted(lines, key=lambda line: _gravity(line.entry.section or "change")):
+        if (twin := kept.setdefault((line.entry.title, *line.changes), line)) is not line:
+            twin.entry = twin.entry._replace(targets=twin.entry.targets + line.entry.targets)
+    return list(kept.values())
+
+
+def _printed_lines(change: Change, lines: Sequence[OwnLine]) -> list[OwnLine]:
+    """Return those of a change's lines that have news, or else its first. The gravest gets what its commits declare."""
+    own = [line for line in lines if line.entry.title and line.entry.section != "upkeep"] or list(lines[:1])
     declared = _declared_section(change)
     if declared and own and _gravity(declared) < _gravity(own[0].entry.section or "change"):
         own[0].entry = own[0].entry._replace(section=declared)
@@ -112,6 +111,7 @@ def _entry_for(change: Change, own: OwnEntry | None, shipped_earlier: Mapping[st
         confidence=max((commit.confidence for commit in fixes), default=None),
         advisories=_distinct(commit.advisories for commit in commits if commit.is_security),
         written_in=own and own.path,
+        raised_minimum=next(filter(None, (commit.raised_minimum for commit in change.commits)), None),
     )
 
 
@@ -126,7 +126,7 @@ def _declared_section(change: Change) -> NoteSection | None:
     if change.is_security:
         return "security"
     commits = (change.titled, *change.commits)
-    return "breaking" if any(commit.is_breaking or commit.raises_a_minimum for commit in commits) else None
+    return "breaking" if any(commit.is_breaking or commit.raised_minimum for commit in commits) else None
 
 
 def _is_about_others(change: Change) -> bool:
@@ -134,11 +134,14 @@ def _is_about_others(change: Change) -> bool:
 
 
 def _own_section(change: Change, own: OwnEntry, title: str) -> NoteSection:
-    """Choose the heading of an entry. The commits say only what it leaves open, and that a fix is no upkeep."""
+    """Choose the heading of an entry. Its words and its commits say what it leaves open, and a fix is no upkeep."""
     if own.section not in (None, "upkeep"):
         return own.section
-    if (guessed := _section(change, title)) == "fix":
-        return guessed
+    if not own.section and _FIXES.match(own.title):
+        return "fix"
+    guessed = _section(change, title)
+    if guessed == "fix":
+        return "feature" if not own.section and not own.package and _ADDS.match(title) else guessed
     return own.section or ("change" if own.package or guessed == "upkeep" else guessed)
 
 

@@ -8,9 +8,10 @@ from functools import cache
 
 from gitledger.topics.notes.fragments import FileEdit
 from gitledger.topics.notes.project_files import ProjectFiles
-from gitledger.topics.releases.manifests import Manifest, is_aside, read_manifest
+from gitledger.topics.releases.manifests import INHERITED, Manifest, is_aside, read_manifest
 
-_BOUND = re.compile(r"(<=?|!=| - )?\s*v?(\d{1,9}(?:\.\d{1,9})*)[\w.*-]*")
+_CARGO = "Cargo.toml"
+_BOUND = re.compile(r"(<=?|!=| -(?= ))? {0,3}v?(\d{1,9}(?:\.\d{1,9})*)[\w.*-]*")
 
 
 def minimum_of(span: str) -> tuple[int, ...] | None:
@@ -23,10 +24,11 @@ def minimum_of(span: str) -> tuple[int, ...] | None:
     return min((tuple(map(int, numbers.split("."))) for numbers in lower), default=None)
 
 
-def raises_a_minimum(old: Manifest, new: Manifest) -> bool:
-    """Tell whether some users of the old manifest's package cannot use the new one's."""
+def raised_minimum(old: Manifest, new: Manifest) -> str | None:
+    """Return a requirement of the new manifest that some users of the old one do not meet, such as "node >=22"."""
     before = {name: minimum_of(span) for name, span in old.requirements}
-    return any(was < (minimum_of(span) or ()) for name, span in new.requirements if (was := before.get(name)))
+    kept = ((name, span, was) for name, span in new.requirements if (was := before.get(name)))
+    return next((f"{name} {span}" for name, span, was in kept if was < (minimum_of(span) or ())), None)
 
 
 class Minimums:
@@ -40,28 +42,40 @@ class Minimums:
             if edit.old_blob and edit.blob:
                 self._edits[posixpath.dirname(edit.path)].append(edit)
 
-    def raised_by(self, hashes: Container[str], folder: str | None) -> set[str]:
-        """Return those of some commits that raise a minimum of the package in a folder, or of the root."""
-        folders = [folder] if folder else [each for each in self._edits if not is_aside(f"{each}/")]
+    def raised_by(self, hashes: Container[str], folder: str | None) -> dict[str, str]:
+        """Return those of some commits that raise a minimum of a folder's package or of the root, each with that."""
+        folders = [folder, ""] if folder else [each for each in self._edits if not is_aside(f"{each}/")]
         edits = (edit for each in folders for edit in self._edits.get(each, ()) if edit.hash in hashes)
-        return {
-            edit.hash
-            for chain in _chains(edits)
-            for edit in self._raising(chain)
-            if folder or "/" not in edit.path or not self._is_root_a_package(edit.hash)
-        }
+        found = {}
+        for chain in _chains(edit for edit in edits if not folder or "/" in edit.path or edit.path == _CARGO):
+            for edit in self._changing_requirements(chain):
+                old, new, last = (self._read(edit.path, each) for each in (edit.old_blob, edit.blob, chain[-1].blob))
+                # One that is taken back again asks nothing of users.
+                if raised_minimum(old, last) and (raised := raised_minimum(old, new)) and self._binds(edit, folder):
+                    found[edit.hash] = raised
+        return found
 
-    def _raising(self, chain: Sequence[FileEdit]) -> list[FileEdit]:
-        """Search by halves, since hardly any edit is about a minimum. One that is taken back again raises none."""
+    def _changing_requirements(self, chain: Sequence[FileEdit]) -> list[FileEdit]:
+        """Search by halves, since hardly any edit is about a requirement."""
         old, new = self._read(chain[0].path, chain[0].old_blob), self._read(chain[0].path, chain[-1].blob)
-        if not (half := len(chain) // 2) or old.requirements == new.requirements:
-            return [chain[0]] if raises_a_minimum(old, new) else []
-        return [*self._raising(chain[:half]), *self._raising(chain[half:])]
+        if old.requirements == new.requirements:
+            return []
+        half = len(chain) // 2
+        return (
+            self._changing_requirements(chain[:half]) + self._changing_requirements(chain[half:]) if half else [*chain]
+        )
 
-    def _is_root_a_package(self, commit: str) -> bool:
-        """If it is, the manifests below it are those of its tools. Otherwise they are what it releases."""
-        manifests = (self._read(path, f"{commit}:{path}") for path in self._root_manifests)
-        return any(manifest.name and not manifest.is_private for manifest in manifests)
+    def _binds(self, edit: FileEdit, folder: str | None) -> bool:
+        """Tell whether a manifest speaks for a folder's package or for the root."""
+        if posixpath.dirname(edit.path) == (folder or ""):
+            return True
+        if folder:
+            return ("Rust", INHERITED) in self._read(_CARGO, f"{edit.hash}:{folder}/{_CARGO}").requirements
+        # The root of a workspace releases its members. Below any other root, a manifest is that of some tool.
+        roots = {path: self._read(path, f"{edit.hash}:{path}") for path in self._root_manifests}
+        return posixpath.basename(edit.path) in roots and all(
+            each.is_private or not each.name for each in roots.values()
+        )
 
 
 def _chains(edits: Iterable[FileEdit]) -> list[list[FileEdit]]:

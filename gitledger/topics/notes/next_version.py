@@ -1,15 +1,14 @@
 """The version that Semantic Versioning implies for what is unreleased."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gitledger.topics.notes.formats.common import only_deprecates
 from gitledger.topics.notes.records import NextVersion, NoteEntry
 from gitledger.topics.releases.tags import read_tag
 
 _MAJOR, _MINOR, _PATCH = range(3)
 _RAISES = {"breaking": _MAJOR, "feature": _MINOR}
-_DEPRECATES = re.compile(r"(?i)^deprecate[sd]?\b|\b(?:is|are|been|now) deprecated\b")
 _FIRST_YEAR = 1900
 
 _Numbers = tuple[int, ...]
@@ -21,6 +20,7 @@ class Tagged(NamedTuple):
     name: str
     is_prerelease: bool
     on_head: bool
+    year: int | None = None
 
 
 def find_next_version(entries: Sequence[NoteEntry], releases: Sequence[Tagged]) -> NextVersion | None:
@@ -29,7 +29,7 @@ def find_next_version(entries: Sequence[NoteEntry], releases: Sequence[Tagged]) 
     finals = [_numbers(each.name) for each in releases if not each.is_prerelease]
     held = [_numbers(each.name) for each in releases if not each.is_prerelease and each.on_head]
     candidates = [_numbers(each.name) for each in releases if each.is_prerelease and each.on_head]
-    if not news or not any(held or finals or candidates):
+    if not news or _counts_years(releases) or not any(held or finals or candidates):
         return None
     place = _place_raised_by(deciding := min(news, key=_place_raised_by))
     implied = _raised(max(held or finals), place) if any(held or finals) else ()
@@ -38,9 +38,18 @@ def find_next_version(entries: Sequence[NoteEntry], releases: Sequence[Tagged]) 
     return NextVersion(".".join(map(str, max([implied, *candidates]))), deciding)
 
 
+def _counts_years(releases: Sequence[Tagged]) -> bool:
+    """Tell whether the two highest major numbers are the years in which they began, as with 25.1 and 26.1."""
+    began: dict[int, int] = {}
+    for numbers, year in ((_numbers(each.name), each.year) for each in releases):
+        if numbers and year:
+            began[numbers[_MAJOR]] = min(year, began.get(numbers[_MAJOR], year))
+    return [began[major] % 100 == major for major in sorted(began)[-2:]] == [True, True]
+
+
 def _place_raised_by(entry: NoteEntry) -> int:
     """SemVer counts a deprecation like a feature."""
-    deprecates = entry.section == "change" and _DEPRECATES.search(entry.title)
+    deprecates = entry.section == "change" and only_deprecates(entry.title)
     return _MINOR if deprecates else _RAISES.get(entry.section, _PATCH)
 
 

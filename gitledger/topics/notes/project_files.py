@@ -1,6 +1,7 @@
 """The files of the repository that the notes read: fragments, their tools' settings, and manifests."""
 
 import logging
+import re
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -27,7 +28,7 @@ class ProjectFiles(ExitStack):
     def text(self, name: str) -> str | None:
         """Return the same as text, with plain newlines and no byte order mark."""
         content = self.content(name)
-        return None if content is None else decode_text(content).removeprefix("\ufeff").replace("\r\n", "\n")
+        return None if content is None else re.sub(r"\r\n?", "\n", decode_text(content).removeprefix("\ufeff"))
 
     @cached_property
     def _blobs(self) -> BlobReader | None:

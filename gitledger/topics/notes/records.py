@@ -1,6 +1,6 @@
 """The answers about releases."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -32,6 +32,8 @@ class NoteEntry:
     """The series whose notes it is in. None for a range."""
     written_in: str | None = None
     """The fragment or the changelog that gave it its words and its heading, if the project wrote it."""
+    raised_minimum: str | None = None
+    """What its change now asks of users in the package's manifest, such as `node >=22`."""
 
 
 @frozen
@@ -75,10 +77,14 @@ class Scope(NamedTuple):
     folder: str | None = None
     date: datetime | None = None
     surroundings: Sequence[str] = ()
-    """The whole range, where other packages have commits in it, and it has merges or changesets."""
+    """The whole range, where other packages have commits in it, and some of those may concern this one."""
     left_out_count: int = 0
     version: str | None = None
 
     @property
     def all_hashes(self) -> Sequence[str]:
         return self.surroundings or self.hashes
+
+    def oldest_first(self, ages: Mapping[str, int]) -> "Scope":
+        """Return the scope with all its hashes in the order of history."""
+        return self._replace(surroundings=sorted(self.all_hashes, key=ages.__getitem__))

@@ -108,4 +108,6 @@ def _line(entry: NoteEntry, task_paths: Mapping[str, str], forge: Forge | None) 
     links += [link(task, forge.file(task_paths[task]) if forge else quote(task_paths[task])) for task in entry.tasks]
     links += [as_text(advisory) for advisory in entry.advisories if advisory.lower() not in entry.title.lower()]
     mark = f". Already in {as_text(entry.shipped_in)}" if entry.shipped_in else ""
+    if entry.raised_minimum and entry.section == "breaking":
+        mark = f". Needs {as_text(entry.raised_minimum)}{mark}"
     return f"{as_text(entry.title)} ({', '.join(links)}){mark}"

@@ -61,5 +61,6 @@ def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set
             feature, title = prefix.word, rest
     title = re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)"
     opening = title.partition(" ")[0].replace("'", "")
-    is_a_word = opening.isalpha() and opening.islower()  # A name such as `resetQueries` keeps its case.
+    # A name keeps its case, as in "resetQueries is faster" or "docker - wait for it".
+    is_a_word = opening.isalpha() and opening.islower() and not title.startswith(f"{opening} - ")
     return feature, (title[:1].upper() + title[1:] if is_a_word else title) + remark

@@ -23,9 +23,13 @@ class Manifest(NamedTuple):
     requirements: tuple[tuple[str, str], ...] = ()
     """What its users must bring, such as `node`, each with the range of versions that will do."""
     is_private: bool = False
-    """Whether it cannot be published, as the root of a workspace does."""
+    """Whether it cannot be published, like the root of a workspace."""
+    renames: tuple[tuple[str, str], ...] = ()
+    """The names under which a workspace lets its members depend on packages, each with the package's own."""
 
 
+INHERITED = "workspace"
+"""The range of a requirement that a member takes from the root of its workspace."""
 _REQUIREMENT_NAME = re.compile(r"[\w.-]+")
 _AFTER_THE_MAJOR = re.compile(r"\.[\w.*-]+")
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
@@ -50,7 +54,10 @@ def _cargo(text: str) -> Manifest:
         for name, details in table_at(platform, kind).items()
     )
     rust = value_at(tree, "workspace", "package", "rust-version") or value_at(tree, "package", "rust-version")
-    return _manifest(value_at(tree, "package", "name"), needs, {"Rust": rust})
+    manifest = _manifest(value_at(tree, "package", "name"), needs, {"Rust": INHERITED if type(rust) is dict else rust})
+    shared = table_at(tree, "workspace", "dependencies")
+    renames = ((name, str(own)) for name in shared if (own := value_at(shared, name, "package")))
+    return manifest._replace(renames=tuple(renames))
 
 
 def _pyproject(text: str) -> Manifest:
@@ -84,6 +91,11 @@ def _pubspec(text: str) -> Manifest:
     return _manifest(value_at(tree, "name"), table_at(tree, "dependencies"), table_at(tree, "environment"))
 
 
+def _chart(text: str) -> Manifest:
+    tree = load_yaml(text)
+    return _manifest(value_at(tree, "name"), (value_at(each, "name") for each in list_at(tree, "dependencies")), {})
+
+
 def _setup_cfg(text: str) -> Manifest:
     parser = ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
@@ -112,14 +124,15 @@ def _in_code(text: str, name: str = "(?!)", need: str = "(?!)", **requirements: 
 
 
 _NAME_ARGUMENT = r"""\bname *[=:] *["']([\w.-]+)["']"""
-_GRADLE = partial(_in_code, need=r"""(?m)^\s*(?:api|implementation|runtimeOnly)\W+project\(["']:?([\w:.-]+)""")
+_GRADLE = partial(_in_code, need=r"""(?m)^[ \t]*+(?:api|implementation|runtimeOnly)\W+project\(["']:?([\w:.-]+)""")
 _PROJECT_OF_DOTNET = partial(_in_code, need=r"""<ProjectReference\s+Include=["'][^"']*?([^"'/\\]+)\.\w+["']""")
 _READERS: dict[str, Callable[[str], Manifest]] = {
     "Cargo.toml": _cargo,
     "pyproject.toml": _pyproject,
     **dict.fromkeys(("package.json", "deno.json", "jsr.json"), _package_json),
     "composer.json": _composer,
-    **dict.fromkeys(("pubspec.yaml", "Chart.yaml"), _pubspec),
+    "pubspec.yaml": _pubspec,
+    "Chart.yaml": _chart,
     "setup.cfg": _setup_cfg,
     "pom.xml": _pom,
     **dict.fromkeys(("build.gradle", "build.gradle.kts"), _GRADLE),
@@ -127,7 +140,7 @@ _READERS: dict[str, Callable[[str], Manifest]] = {
         _in_code,
         name=r'(?m)^module\s+"?([^\s"]+?)(?:/v\d+)?"?(?:\s|$)',
         need=r"(?m)^(?:require)?[ \t]+(\S+?)(?:/v\d+)? v\d",
-        Go=r"(?m)^go ([\d.]+)",
+        Go=r"(?m)^go (\d+\.\d+)",
     ),
     "mix.exs": partial(_in_code, name=r"\bapp: +:(\w+)", need=r"\{:(\w+), in_umbrella", Elixir=r'\belixir: +"([^"]+)'),
     "setup.py": partial(_in_code, name=_NAME_ARGUMENT, Python=r"""\bpython_requires *= *["']([^"']+)"""),
@@ -167,8 +180,9 @@ def is_aside(folder: str) -> bool:
 def read_manifest(path: str, content: bytes) -> Manifest:
     """Return what a manifest says.
 
-    >>> read_manifest("package.json", b'{"name": "cart", "version": "1.0.0", "dependencies": {"tax": "^2"}}')
-    Manifest(name='cart', needs=('tax',), requirements=(), is_private=False)
+    >>> text = b'{"name": "cart", "dependencies": {"tax": "^2"}, "engines": {"node": ">=20"}}'
+    >>> read_manifest("package.json", text)[:3]
+    ('cart', ('tax',), (('node', '>=20'),))
     """
     file, text = posixpath.basename(path), content.decode("utf-8-sig", errors="replace")
     if file not in _READERS:

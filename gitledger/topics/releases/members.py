@@ -86,7 +86,8 @@ class Members:
 
     def _directly_needed(self, path: str) -> list[str]:
         if path not in self._needed:
-            needs = self.manifest(path).needs
+            renames = dict(self.manifest(posixpath.basename(path)).renames)
+            needs = [renames.get(name, name) for name in self.manifest(path).needs]
             self._needed[path] = [member for name in needs if (member := self._member_called(name, path))]
         return self._needed[path]
 

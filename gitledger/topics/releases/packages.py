@@ -27,10 +27,12 @@ Contents = Mapping[str, bool]
 
 
 class Declared(NamedTuple):
-    """The numbers of the commits that gave a folder a manifest, and of the one that took its last, if any did."""
+    """When a folder had a manifest, in the numbers of commits."""
 
     by: Sequence[int]
+    """Those that added one."""
     until: int | None
+    """The one that deleted the last, if it has none now."""
 
 
 class Packages:
@@ -142,7 +144,7 @@ class Packages:
 
     @cached_property
     def _root(self) -> str | None:
-        """The root's living series. A lone tag may be a stray, so it is the one that was last released twice."""
+        """The one living series at the root. One tag may be a stray, so each goes by the date of its last but one."""
 
         def recency(name: str) -> tuple[bool, list[int], str]:
             times = [each.time for each in self._series[name][-2:]]

@@ -23,6 +23,8 @@ _NAMES = [
         # A date after any other word is as likely to name a backup as a release.
         rf"""(?P<prefix>(?:release|rel|stable|version)[-/_.]?|)v?
         (?P<numbers>(?:{_YEAR}-{_MONTH}-{_DAY}|{_YEAR}{_MONTH}{_DAY})(?:[-.]\d{{1,2}})?){_SUFFIX}(?<!-\d{{4}})""",
+        # The name of a package for .NET may end in a digit, as in `Shop.S3.1.0.0`.
+        rf"(?P<prefix>[a-z]\w*(?:\.(?!v\d)[a-z]\w*)+\.)(?P<numbers>\d+(?:\.\d+){{2,}}){_SUFFIX}",
         rf"(?P<prefix>.*?)(?P<numbers>(?:(?<![a-z])v\.?|(?<![\d.])|(?<=[a-z]\.))\d+(?:[._]\d+)+){_SUFFIX}",
         rf"(?P<prefix>.*?)(?P<numbers>(?<![a-z])v\.?\d+){_SUFFIX}",
     )

@@ -9,6 +9,7 @@ create macro rules.most_advanced_at_once() as 3;
 
 -- What each sign that a commit built an entity weighs. One hint alone is no evidence.
 create macro rules.weight_of_an_id() as 6;
+create macro rules.weight_of_the_title() as 5;
 create macro rules.weight_of_progress() as 4;
 create macro rules.weight_of_a_likeness() as 3;
 create macro rules.weight_of_a_hint() as 2;

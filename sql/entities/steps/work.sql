@@ -27,8 +27,9 @@ products as (
     select path, role in ('source', 'test') as is_code from derived.paths where is_code or path not in (from among_plans)
 )
 
-select hash, rank, author_time, merged_by, subject, has_code
+select hash, rank, author_time, merged_by, bare_title as subject, opens_as_a_revert, has_code
 from derived.commits
+join derived.messages using (hash)
 join derived.landings using (hash)
 join raw.commits using (hash)
 left join (select hash, bool_or(is_code) as has_code from raw.file_changes join products using (path) group by hash)
@@ -147,8 +148,7 @@ unnamed as (
 subjects as (
     select hash, rank, subject_words as words
     from landed
-    anti join (from derived.messages where opens_as_a_revert) using (hash)
-    where has_code
+    where has_code and not opens_as_a_revert
 ),
 
 -- For what is finished and named by no code, the commit of its lifetime whose subject is most like its title.
@@ -192,8 +192,11 @@ described as materialized (
         * exclude (title_words, subject_words),
         closes or is_in_subject or has_line as is_claimed,
         ticks or new_state is not null as advances,
-        rules.resemblance(len(list_intersect(title_words, subject_words)), len(title_words), len(subject_words))
-            is not null as has_title
+        len(list_intersect(title_words, subject_words)) as shared_count,
+        -- A title may have just one telling word, and the subject an id besides.
+        shared_count = len(title_words) and len(subject_words) - is_in_subject::integer <= shared_count
+            and shared_count > 0 as is_the_title,
+        is_the_title or rules.resemblance(shared_count, len(title_words), len(subject_words)) is not null as has_title
     from ties
     join landed using (hash)
     join lives using (entity_key)
@@ -239,6 +242,12 @@ select
     described.*,
     count(*) filter (advances) over (partition by hash) as advanced_count,
     count(*) filter (edits) over (partition by hash) > edits::integer as edits_others,
+    bool_or(is_in_subject and has_title) over (
+        partition by described.entity_key, if(is_on_named_branch and not is_in_subject, merged_by, hash)
+    ) as has_id_and_title,
+    (author_time - max(author_time) filter (has_code and (is_claimed or is_the_title)) over (
+        partition by described.entity_key order by rank, hash rows between unbounded preceding and 1 preceding
+    ) < rules.seconds_of_grace()) is true as follows_sure_work,
     coalesce(is_whole_named, false) as is_whole_named,
     coalesce(has_rival and not is_parent_named and not is_claimed, false) as is_about_another,
     -- It only sets this one's status, and has the title of another or ticks another's boxes.

@@ -17,7 +17,13 @@ with signs as (
                 when advances then rules.weight_of_a_hint()
                 else 0
             end,
-            if(is_most_alike or has_title and (advances or names and is_near_finish), rules.weight_of_a_likeness(), 0),
+            case
+                when is_most_alike and is_the_title then rules.weight_of_the_title()
+                when is_most_alike or has_title and (advances or names and is_near_finish)
+                    then rules.weight_of_a_likeness()
+                else 0
+            end,
+            if(advances_few and follows_sure_work, rules.weight_of_a_hint(), 0),
             if(names and is_near_finish, rules.weight_of_a_hint(), 0),
             if(advances and is_whole_named, rules.weight_of_a_hint(), 0)
         ] as weights,
@@ -34,7 +40,7 @@ with signs as (
             else 'probably: its subject resembles the title'
         end as sign,
         -- A commit with the id and the title is the work itself, whenever it lands.
-        is_late and not (is_in_subject and has_title) as is_after,
+        is_late and not has_id_and_title as is_after,
         case
             when has_code is null or not (has_code or advances_few or is_claimed and not edits_others)
                 then 'it changes no code'
@@ -46,12 +52,13 @@ with signs as (
 ),
 
 -- A commit built an entity if its signs together weigh as much as the best one that any commit has. Work need not be
--- code, but then it weighs a little less than progress. Between equals, work in time goes before later work.
+-- code, but then it weighs a little less than progress. So does work after the entity was done, and between equals
+-- that comes last.
 weighed as (
     select
         *,
         objection is null and list_sum(weights) >= rules.weight_of_a_likeness() as is_possible,
-        if(has_code, rules.weight_of_an_id(), rules.weight_of_progress() - 0.5) as most,
+        if(has_code and not is_after, rules.weight_of_an_id(), rules.weight_of_progress() - 0.5) as most,
         (least(list_sum(weights), most), not is_after) as weight,
         (least(list_max(weights), most), not is_after) as best_weight
     from signs

@@ -12,7 +12,13 @@ from gitledger.topics.notes.formats.markup import headline_of
 from gitledger.topics.notes.records import NoteSection
 
 _log = logging.getLogger(__name__)
-_BREAKING = re.compile(r"(?<!NON-)(?<!NO )(?<!NOT )\bBREAKING\b")
+_BREAKING = re.compile(
+    r"(?:(?:^|[.\n(\[*] ?)BREAKING\b|(?<!(?i:not a ))(?<!(?i:non)[- ])(?<!(?i:no ))\bBREAKING(?=[- ]CHANGE))"
+    r"(?!(?i:[- ]changes?)?\W+(?i:none|no|n/a)\W*$)",
+    re.MULTILINE,
+)
+_DEPRECATES = re.compile(r"(?i)^deprecate[sd]?\b|\b(?:is|are|been|now) deprecated\b")
+_REMOVES = re.compile(r"(?i)(?<!be )\b(?:remove[sd]?|drop(?:s|ped)?)\b")
 
 ReadSettings = Callable[[str], str]
 """Returns the text of a file of the project, which is empty if there is none."""
@@ -49,6 +55,11 @@ def entry_of(text: str, section: NoteSection | None, path: str) -> OwnEntry:
     if section != "security" and (_BREAKING.search(text) or declares_breaking(title.lower(), text, is_by_a_bot=False)):
         section = "breaking"
     return OwnEntry(title, section, path, tuple(names_in(with_plain_names(text))))
+
+
+def only_deprecates(title: str) -> bool:
+    """Tell whether a title says that something is deprecated, and not yet removed."""
+    return bool(_DEPRECATES.search(title)) and not _REMOVES.search(title)
 
 
 def section_under(*headings: str) -> NoteSection | None:

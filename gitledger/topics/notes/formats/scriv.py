@@ -9,14 +9,15 @@ from configparser import Error as IniError
 from itertools import pairwise
 from typing import NamedTuple
 
-from gitledger.topics.files.changelog_entries import BULLET, heading_of, without_comments
+from gitledger.topics.files.changelog_entries import BULLET, heading_of, section_of, without_comments
 from gitledger.topics.files.changelog_names import SCRIVS_FOLDER
 from gitledger.topics.notes.formats.common import OwnEntry, ReadSettings, as_folder, entry_of, parse, section_under
 from gitledger.topics.releases.trees import value_at
 
 SETTINGS_FILES = ("pyproject.toml", "tox.ini", "setup.cfg")
 _COMMENT_IN_RST = re.compile(r"(?m)^\.\.(?:[ \t].*)?$(?:\n[ \t]+\S.*)*")
-_UNDERLINE = re.compile(r"(\W)\1{2,}\s*")
+_FENCED_CODE = re.compile(r"(?ms)^```.*?^```")
+_UNDERLINE = re.compile(r"([^\w\s])\1{2,}\s*")
 
 
 class Scriv(NamedTuple):
@@ -29,7 +30,7 @@ class Scriv(NamedTuple):
         name = posixpath.basename(path).lower()
         if not name.endswith((".md", ".rst")) or name.startswith(("readme.", ".")):
             return None
-        sections = _by_heading(_COMMENT_IN_RST.sub("", without_comments(text)).splitlines())
+        sections = _by_heading(_FENCED_CODE.sub("", _COMMENT_IN_RST.sub("", without_comments(text))).splitlines())
         return [entry_of(item, section_under(heading), path) for heading, lines in sections for item in _items(lines)]
 
 
@@ -60,7 +61,8 @@ def _folder_in_ini(text: str) -> object:
 def _by_heading(lines: list[str]) -> list[tuple[str, list[str]]]:
     sections: list[tuple[str, list[str]]] = [("", [])]
     for line, below in pairwise([*lines, ""]):
-        if not line[:1].isspace() and (heading := heading_of(line, below)):
+        heading = None if line[:1].isspace() else heading_of(line, below)
+        if heading and (not line.endswith(":") or section_of(heading)):
             sections.append((heading, []))
         elif not _UNDERLINE.fullmatch(line):
             sections[-1][1].append(line)
@@ -68,10 +70,8 @@ def _by_heading(lines: list[str]) -> list[tuple[str, list[str]]]:
 
 
 def _items(lines: list[str]) -> list[str]:
-    first = next((line for line in lines if line.strip()), None)
-    if first is None:
-        return []
-    if not (bullet := BULLET.match(first)):
-        return ["\n".join(lines)]
-    indent = first[: len(bullet[0]) - len(bullet[0].lstrip())]
-    return [item for item in re.split(rf"\n(?={indent}[-*+] )", "\n".join(lines)) if item.strip()]
+    """Return the outermost items, or if there are none, all the text."""
+    if not (first := next((line for line in lines if BULLET.match(line)), None)):
+        return [text] if (text := "\n".join(lines)).strip() else []
+    indent = first[: len(first) - len(first.lstrip())]
+    return re.split(rf"\n(?={indent}[-*+] )", "\n".join(lines[lines.index(first) :]))

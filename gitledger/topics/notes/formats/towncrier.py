@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 
 from gitledger.topics.files.changelog_entries import without_comments
 from gitledger.topics.files.changelog_names import TOWNCRIERS_FOLDERS, is_surely_a_fragment
-from gitledger.topics.notes.formats.common import OwnEntry, ReadSettings, as_folder, entry_of, parse, section_under
+from gitledger.topics.notes.formats.common import (
+    OwnEntry,
+    ReadSettings,
+    as_folder,
+    entry_of,
+    only_deprecates,
+    parse,
+    section_under,
+)
 from gitledger.topics.notes.records import NoteSection
 from gitledger.topics.releases.trees import list_at, table_at
 
@@ -35,6 +43,8 @@ class Towncrier(NamedTuple):
             return None
         own_issue = [f"#{issue.lstrip('0')}"] if issue.isdecimal() else []
         entry = entry_of(without_comments(text), types[kind], path)
+        if kind == "removal" and only_deprecates(entry.title):  # That type is for both.
+            entry = entry_of(without_comments(text), "change", path)
         return [entry._replace(targets=tuple(own_issue))]
 
 

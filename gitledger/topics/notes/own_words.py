@@ -1,0 +1,136 @@
+"""What a project has itself declared in the commits of some scopes: in fragments, changelogs and manifests."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+from gitledger.store.database import Database
+from gitledger.topics.notes.change_finder import ChangeFinder
+from gitledger.topics.notes.changes import Change
+from gitledger.topics.notes.formats.common import OwnEntry
+from gitledger.topics.notes.fragments import SETTINGS_FILES, FileEdit, Fragment, FragmentReader
+from gitledger.topics.notes.minimums import Minimums
+from gitledger.topics.notes.own_lines import ChangelogItem, ChangelogLines, OwnLine, lines_of_fragments
+from gitledger.topics.notes.project_files import ProjectFiles
+from gitledger.topics.notes.records import Scope
+from gitledger.topics.releases.manifests import MANIFEST_PATTERN, kind_of_manifest
+
+_START_OF_AN_ITEM = 70
+_NUMBERS = re.compile(r"\d{1,18}(?:\.\d{1,18})*")
+_Row = TypeVar("_Row", FileEdit, ChangelogItem)
+
+
+class OwnWords:
+    """Finds each scope's tools, and then the edits to their files.
+
+    `ages` has each commit's place in history, by which the scopes are sorted. `releasing` are those that make releases.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        files: ProjectFiles,
+        scopes: Sequence[Scope],
+        ages: Mapping[str, int],
+        releasing: Container[str],
+    ) -> None:
+        def edits_to(pattern: str) -> list[FileEdit]:
+            rows = database.rows("notes.edits", hashes=list(ages), pattern=pattern)
+            return sorted(map(FileEdit._make, rows), key=lambda edit: ages[edit.hash])
+
+        self._database, self._files, self._releasing = database, files, releasing
+        places = {"", *(f"{scope.folder}/" for scope in scopes if scope.folder)}
+        settings = [place + name for place in places for name in SETTINGS_FILES]
+        known = set(database.column("notes.known_files", paths=settings, manifest_pattern=MANIFEST_PATTERN))
+        self._reader = FragmentReader(files, known)
+        self._formats = {
+            (scope.series, scope.name): self._reader.formats_at(scope.all_hashes[-1], scope.folder)
+            for scope in scopes
+            if scope.all_hashes
+        }
+        folders = {folder for formats in self._formats.values() for tool in formats.tools for folder in tool.folders}
+        self._edits = _by_commit(edits_to(f"(?i)(^|/)({'|'.join(map(re.escape, sorted(folders)))})/[^/]+$"))
+        self._items = _by_commit(map(ChangelogItem._make, database.rows("notes.changelog_items", hashes=list(ages))))
+        root_manifests = (path for path in known if "/" not in path and kind_of_manifest(path))
+        self._minimums = Minimums(files, edits_to(MANIFEST_PATTERN), root_manifests)
+
+    def raised_minimums(self, scope: Scope) -> dict[str, str]:
+        """Return the commits that raise a minimum of a scope's package, each with that."""
+        return self._minimums.raised_by(set(scope.all_hashes if scope.folder else scope.hashes), scope.folder)
+
+    def fragments(self, scope: Scope) -> list[Fragment]:
+        """Return the fragments that a scope adds, but for those that it deletes again without printing them."""
+        edits = [edit for commit in scope.all_hashes for edit in self._edits[commit]]
+        added = self._reader.fragments(self._formats[scope.series, scope.name], edits) if edits else []
+        return [each for each in added if (by := each.deleted_by) is None or by in self._releasing or self._items[by]]
+
+    def lines(
+        self,
+        scope: Scope,
+        changes: Sequence[Change],
+        fragments: Sequence[Fragment],
+        is_wanted: Callable[[OwnEntry], bool],
+        shipped_earlier: Container[str],
+    ) -> list[OwnLine]:
+        """Return what the project wrote about a scope's changes. A changelog made from fragments adds nothing."""
+        finder = ChangeFinder(changes)
+        lines = list(lines_of_fragments(finder, fragments, is_wanted))
+        collecting = {each.deleted_by for each in fragments}
+        items = [
+            item
+            for commit in scope.all_hashes
+            if commit not in collecting and not (fragments and commit in self._releasing)
+            for item in self._items[commit]
+            if _is_its_changelog(scope, item.path)
+        ]
+        if not items:
+            return lines
+        settled = {finder.by_commit.get(each.added_by) for each in fragments}.union(*(each.changes for each in lines))
+        changelogs = ChangelogLines(finder, self._standing_in(scope.all_hashes[-1]), self._older_than(scope))
+        return lines + [line for line in changelogs.of(items, shipped_earlier) if settled.isdisjoint(line.changes)]
+
+    def _standing_in(self, commit: str) -> Callable[[ChangelogItem], bool | None]:
+        """Return what tells whether a commit's changelog has an item. That is unknown if git has no such file."""
+
+        @cache
+        def words_of(path: str) -> str:
+            return " ".join((self._files.text(f"{commit}:{path}") or "").split())
+
+        # The ledger has an item only when its first line changes, so the rest may have been edited since.
+        return cache(lambda item: item.text[:_START_OF_AN_ITEM] in words if (words := words_of(item.path)) else None)
+
+    def _older_than(self, scope: Scope) -> Callable[[ChangelogItem], bool]:
+        """Return what tells whether an item stands under a version that came before a scope."""
+        inside, own = set(scope.all_hashes), _numbers_of(scope.version)
+        outside = (
+            _numbers_of(version)
+            for series, version, commit in self._final_versions
+            if scope.series in (None, series) and commit not in inside
+        )
+        last = max((numbers for numbers in outside if not own or numbers < own), default=())
+        return lambda item: () < _numbers_of(item.version) <= last
+
+    @cached_property
+    def _final_versions(self) -> list[Any]:
+        return self._database.rows("notes.final_versions")
+
+
+@cache
+def _numbers_of(version: str | None) -> tuple[int, ...]:
+    """Return the numbers of a version, as many as SemVer has or more."""
+    numbers = tuple(map(int, found[0].split("."))) if (found := _NUMBERS.match(version or "")) else ()
+    return numbers and numbers + (0,) * (3 - len(numbers))
+
+
+def _is_its_changelog(scope: Scope, path: str) -> bool:
+    """Tell whether a changelog lies in a package's folder, or at the root or in its docs."""
+    return not scope.folder or path.startswith((f"{scope.folder}/", "doc/", "docs/")) or "/" not in path
+
+
+def _by_commit(rows: Iterable[_Row]) -> defaultdict[str, list[_Row]]:
+    found = defaultdict[str, list[_Row]](list)
+    for row in rows:
+        found[row.hash].append(row)
+    return found
