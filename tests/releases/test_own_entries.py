@@ -204,11 +204,11 @@ def test_what_is_taken_back_or_corrected_counts_as_it_stands_at_the_end(repo):
     siblings = [each.replace("option", "setting") for each in siblings]
     repo.commit("Reword the changelog", {"CHANGELOG.md": changelog(*siblings)})
     repo.commit("Update the changelog", {"CHANGELOG.md": changelog(*siblings, "Support for Rome", "N/A")})
-    repo.commit(
-        "Convert it", {"CHANGELOG.md": None, "docs/news.md": "=\n" * 99 + changelog(*siblings, "Support for Rome")}
+    assert sorted(title for section, title in written(repo) if section == "breaking") == sorted(
+        [*siblings, "Support for Rome"]
     )
+    repo.move("CHANGELOG.md", "docs/news.md")
     rows = repo.json("notes")
-    assert sorted(row["title"] for row in rows if row["written_in"]) == sorted([*siblings, "Support for Rome"])
     assert len({row["hashes"][0] for row in rows if row["title"] in siblings}) == 1
 
 

@@ -7,7 +7,9 @@ import pytest
 from gitledger import Config, Ledger
 from gitledger.report.content import gather
 from gitledger.topics.files.roles import is_dependency_file
-from gitledger.topics.releases.manifests import MANIFEST_ENDINGS, read_manifest
+from gitledger.topics.releases import manifests
+from gitledger.topics.releases.derived.packages import MANIFEST_ENDINGS
+from gitledger.topics.releases.manifests import read_manifest
 from gitledger.topics.releases.members import Members
 from tests.support import assert_equals_fresh_index, lines, task
 
@@ -318,6 +320,7 @@ def test_what_a_manifest_needs(path, text, needs):
 
 
 def test_an_update_notices_every_kind_of_manifest():
+    assert set(MANIFEST_ENDINGS) == {*manifests._READERS, *manifests._NAMED_FOR_THEIR_PACKAGE}
     assert all(is_dependency_file(f"a/{'b' * each.startswith('.')}{each}") for each in MANIFEST_ENDINGS)
 
 

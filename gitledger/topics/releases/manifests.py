@@ -155,7 +155,6 @@ _NAMED_FOR_THEIR_PACKAGE: dict[str, Callable[[str], Manifest]] = {
     **dict.fromkeys((".csproj", ".fsproj"), _PROJECT_OF_DOTNET),
     **dict.fromkeys((".podspec", ".cabal", ".opam"), _in_code),
 }
-MANIFEST_ENDINGS = (*_READERS, *_NAMED_FOR_THEIR_PACKAGE)
 MANIFEST_PATTERN = (
     f"((^|/)({'|'.join(map(re.escape, _READERS))})|{'|'.join(map(re.escape, _NAMED_FOR_THEIR_PACKAGE))})$"
 )

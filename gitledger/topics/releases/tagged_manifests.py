@@ -12,7 +12,8 @@ from gitledger.git.lookups import compare_in_turn
 from gitledger.git.process import GitKilledError
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.releases.manifests import MANIFEST_ENDINGS, MANIFEST_PATTERN, MOST_BYTES_OF_A_MANIFEST
+from gitledger.topics.releases.derived.packages import MANIFEST_ENDINGS
+from gitledger.topics.releases.manifests import MANIFEST_PATTERN, MOST_BYTES_OF_A_MANIFEST
 from gitledger.topics.releases.members import Members
 from gitledger.topics.releases.tags import read_tag
 

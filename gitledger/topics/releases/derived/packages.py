@@ -4,8 +4,13 @@ from gitledger.config import Config
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.derivation import Change
-from gitledger.topics.files.roles import is_dependency_file
 
+MANIFEST_ENDINGS = (
+    *("Cargo.toml", "pyproject.toml", "package.json", "deno.json", "jsr.json", "composer.json", "pubspec.yaml"),
+    *("Chart.yaml", "setup.cfg", "pom.xml", "build.gradle", "build.gradle.kts", "go.mod", "mix.exs", "setup.py"),
+    *("Package.swift", ".gemspec", ".csproj", ".fsproj", ".podspec", ".cabal", ".opam"),
+)
+"""How the paths of manifests end. These stand here since every update asks, and their readers are slow to import."""
 _SQL = "releases/derived/packages"
 
 
@@ -18,7 +23,7 @@ def keep_up(database: Database, change: Change | None, git: SealedGit, config: C
         from gitledger.topics.releases.tagged_manifests import store_tagged_manifests
 
         store_tagged_manifests(database, git, config)
-    may_differ = have_tags_moved or (change and any(map(is_dependency_file, change.head_paths)))
+    may_differ = have_tags_moved or (change and any(path.endswith(MANIFEST_ENDINGS) for path in change.head_paths))
     if may_differ and database.value(f"{_SQL}.has_packages"):
         from gitledger.topics.releases.tagged_manifests import store_needs_at_head
 
