@@ -67,6 +67,7 @@ changing as (from staging.changed_series('derived.landings') semi join living us
 
 own as materialized (from staging.unshipped('changing')),
 
+-- A changeset that HEAD still has, or an edit to the workspace, may concern a package whose folder it leaves alone.
 outside as materialized (
     select series, hash
     from living, raw.file_changes

@@ -311,8 +311,9 @@ def test_a_small_commit_with_the_id_does_not_displace_the_work(repo):
     repo.commit("Export the ledger as Parquet", code("export"))
     repo.clock += 28 * DAY
     repo.commit("Rework the index", code("index") | plans("done", 7))
+    repo.commit("T-2: never begun", code("again"))
     assert built(repo) == {
         "T-1": ["T-1: scaffold", "Keep sessions"],
-        "T-2": ["Zip the dumps"],
+        "T-2": ["Zip the dumps", "T-2: never begun"],
         "T-7": ["Export the ledger as Parquet"],
     }

@@ -394,3 +394,15 @@ def test_versions_are_in_their_ecosystems_order(repo, manifest, text, ascending)
     repo.commit("Start", {manifest: text})
     tag(repo, *names)
     assert dict(repo.rows("select name, previous from releases")) == dict(zip(names, [None, *names], strict=False))
+
+
+def test_a_package_that_main_has_given_up_goes_on_on_its_branch(repo):
+    repo.commit("Start", {f"{name}/Cargo.toml": cargo(name) for name in ("shop", "udp")})
+    tag(repo, "shop-0.1.0", "udp-0.1.0")
+    repo.branch("old")
+    repo.commit("fix: for udp", {"udp/lib.rs": "1"})
+    tag(repo, "udp-0.1.1")
+    repo.switch("main")
+    repo.commit("Give it up", {"udp/Cargo.toml": None})
+    tag(repo, "shop-0.2.0")
+    assert titles(repo.ledger.notes("udp-0.1.1")) == ["For udp"]

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from gitledger.topics.files.changelog_entries import section_of
 from gitledger.topics.fixes.judging.security import has_words_for_a_vulnerability, own_advisories
-from gitledger.topics.messages.entry_names import NAME, names_in, with_plain_names
-from gitledger.topics.messages.subjects import after_prefixes
-from gitledger.topics.patterns import Pattern, lower
+from gitledger.topics.messages.entry_names import NAME, calls_itself_a_fix, names_in, with_plain_names
+from gitledger.topics.patterns import Pattern
 
-_CALLS_ITSELF_A_FIX = Pattern(r"^\W*(?:bug ?)?fix(?:e[sd])?\b")
 _CLOSING_MARKS = Pattern(rf"(?:[\s.,()\[\]]|\[\d+\]|{NAME})+$")
 _NAME_IN_CODE = Pattern(r"`[^`]*?(\w+)\W*`")
 _OTHERS_CODE = Pattern(
@@ -37,8 +35,7 @@ def claim_of(text: str, heading: str) -> Claim | None:
     (['#9'], 'mend a regression from #8 in `cart::lineitem`', ['lineitem'])
     """
     section, advisories = section_of(heading), own_advisories(text)
-    calls_itself_a_fix = any(map(_CALLS_ITSELF_A_FIX.is_in, (lower(text), after_prefixes(lower(text)))))
-    if not (advisories or section in ("fix", "security") or calls_itself_a_fix):
+    if not (advisories or section in ("fix", "security") or calls_itself_a_fix(text)):
         return None
     words = with_plain_names(text)
     title, targets = _CLOSING_MARKS.remove(words), names_in(words)

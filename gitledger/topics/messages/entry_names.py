@@ -1,11 +1,13 @@
-"""The numbers and hashes by which an entry of a changelog says which change it is about."""
+"""What an entry of a changelog says of its change: its numbers and hashes, and whether it is a fix."""
 
 from gitledger.topics.messages.citations import COMMIT_HASH
+from gitledger.topics.messages.subjects import after_prefixes
 from gitledger.topics.patterns import Pattern, PatternSet, lower
 
 NAME = rf"\B[#!]\d+\b|{COMMIT_HASH}"
 
 _IN_ENTRIES = PatternSet()
+_CALLS_ITSELF_A_FIX = Pattern(r"^\W*(?:bug ?)?fix(?:e[sd])?\b")
 _LINK_TARGET = _IN_ENTRIES.add(r"\]\([^)\s]*\)| <https?://[^>\s]*>`_+")
 _OTHER_SPELLING = _IN_ENTRIES.add(
     r"https?://\S+/(?:pull|pulls|issues|merge_requests)/\d+\S*|:(?:pr|pull|issue|gh)\w*:`#?\d+`|\b(?:gh-|pr ?#?)\d+"
@@ -32,3 +34,8 @@ def names_in(words: str) -> list[str]:
     ['#9']
     """
     return _NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words)))
+
+
+def calls_itself_a_fix(text: str) -> bool:
+    """Tell whether an entry opens with a word such as "Fixed", perhaps after its area."""
+    return any(map(_CALLS_ITSELF_A_FIX.is_in, (lower(text), after_prefixes(lower(text)))))

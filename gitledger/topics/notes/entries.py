@@ -8,6 +8,7 @@ from typing import get_args
 
 from attrs import evolve
 
+from gitledger.topics.messages.entry_names import calls_itself_a_fix
 from gitledger.topics.messages.upkeep import says_only_upkeep
 from gitledger.topics.notes.changes import Change, main_commit
 from gitledger.topics.notes.formats.common import OwnEntry
@@ -31,7 +32,6 @@ _ENDS_SUPPORT = re.compile(
 _ADDS = re.compile(
     r"(?i)(?:\[[^]]*\] +)?(?:add(?:s|ed)?|allow|enable|expose|implement|introduce|provide|support)\b(?! missing)"
 )
-_FIXES = re.compile(r"(?i)\W*(?:bug ?)?fix(?:e[sd])?\b")
 _FOR_USERS = re.compile(r"(?i)\b(?:support|option|command|setting|api)s?\b|^stabili[sz]e(?!.*\btests?\b)")
 _MOST_LINES_OF_A_VERSION_BUMP = 10
 
@@ -137,7 +137,7 @@ def _own_section(change: Change, own: OwnEntry, title: str) -> NoteSection:
     """Choose the heading of an entry. Its words and its commits say what it leaves open, and a fix is no upkeep."""
     if own.section not in (None, "upkeep"):
         return own.section
-    if not own.section and _FIXES.match(own.title):
+    if not own.section and calls_itself_a_fix(own.title):
         return "fix"
     guessed = _section(change, title)
     if guessed == "fix":

@@ -65,19 +65,18 @@ class Packages:
 
     def note_changes(self, changes: Iterable[tuple[int, list[list[str]]]]) -> None:
         """Take in, in order, the commits that change the folders, with those around each file, outermost first."""
-        ends = {folder: each.until for folder, each in self._declared.items() if each.until is not None}
         for number, places in changes:
-            self._places[number] = [[each for each in place if number <= ends.get(each, number)] for place in places]
-            for folder in set().union(*self._places[number]):
+            self._places[number] = places
+            for folder in set().union(*places):
                 self._changing[folder].append(number)
 
     def brought(self, series: str, release: Release, predecessor: Release | None, span: Runs) -> Runs:
         """Return the commits of a release's range that change what it ships."""
         folder, former = release.folder or _ROOT, predecessor and (predecessor.folder or _ROOT)
-        own = self._changing_any(self._contents(series, release, {folder, former or folder}), span)
+        own = self._shipped_changes(series, release, {folder, former or folder}, span)
         if former == _ROOT != folder and own:  # The package has left the root, whose commits were its own until then.
             before = difference(span, [(own[0][0], span[-1][1])])
-            return union(own, self._changing_any(self._contents(series, release, {_ROOT}), before))
+            return union(own, self._shipped_changes(series, release, {_ROOT}, before))
         return own
 
     def contents_now(self, series: str) -> Contents:
@@ -114,17 +113,26 @@ class Packages:
         )
         return dict.fromkeys(left_out, False) | dict.fromkeys(own, True)
 
-    def _changing_any(self, contents: Contents, span: Runs) -> Runs:
-        """Return those of some commits that change a file which is shipped."""
+    def _shipped_changes(self, series: str, release: Release, folders: set[str], span: Runs) -> Runs:
+        """Return those of some commits that change a file which a release of some folders ships."""
+        contents = self._contents(series, release, folders)
+        # A folder that has lost its manifest is left out only up to that commit.
+        left_out = (folder for folder in contents if not contents[folder] and folder in self._declared)
+        ends = {folder: self._declared[folder].until for folder in left_out if self._has_lost(release, folder)}
 
-        def is_shipped(place: list[str]) -> bool:
-            return next((contents[folder] for folder in reversed(place) if folder in contents), _ROOT in contents)
+        def is_shipped(number: int, place: list[str]) -> bool:
+            around = (each for each in reversed(place) if each in contents and number <= (ends.get(each) or number))
+            return contents.get(next(around, _ROOT), False)
 
         def changing(*, is_own: bool) -> set[int]:
             folders = (folder for folder in contents if contents[folder] == is_own)
             return set().union(*(within(span, self._changing[folder]) for folder in folders))
 
-        others = {number for number in changing(is_own=False) if not any(map(is_shipped, self._places[number]))}
+        others = {
+            number
+            for number in changing(is_own=False)
+            if not any(is_shipped(number, place) for place in self._places[number])
+        }
         return difference(span if _ROOT in contents else runs_of(changing(is_own=True)), runs_of(others))
 
     def _find_packages_in(self, folders: frozenset[str]) -> list[tuple[str, str]]:

@@ -51,16 +51,14 @@ with signs as (
     from staging.entity_ties
 ),
 
--- A commit built an entity if its signs together weigh as much as the best one that any commit has. Work need not be
--- code, but then it weighs a little less than progress. So does work after the entity was done, and between equals
--- that comes last.
+-- A commit built an entity if its signs together weigh as much as the best one that any commit has. Between equals,
+-- work in time comes first. Even with the id and the title, later work does not displace it.
 weighed as (
     select
         *,
         objection is null and list_sum(weights) >= rules.weight_of_a_likeness() as is_possible,
-        if(has_code and not is_after, rules.weight_of_an_id(), rules.weight_of_progress() - 0.5) as most,
-        (least(list_sum(weights), most), not is_after) as weight,
-        (least(list_max(weights), most), not is_after) as best_weight
+        (rules.weight_at_most(list_sum(weights), has_code and not is_after), not is_after) as weight,
+        (rules.weight_at_most(list_max(weights), has_code and not is_late), not is_late) as best_weight
     from signs
 ),
 
