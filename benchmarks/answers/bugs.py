@@ -107,10 +107,12 @@ def _released_series_changed_by(sample: Sample, fix: str) -> set[str]:
             derived.commits as fix
         where fix.hash = $fix group by series, series.folder, fix.rank having min(own.rank) < fix.rank"""
     changes_root = not keeps_to(paths, set().union(*folders.values()))
+    around = ([each for own in folders.values() for each in own if is_in(path, [each])] for path in paths)
+    innermost = {max(each, key=len) for each in around if each}
     overtaken = {
         series: is_overtaken
         for series, is_overtaken in sample.rows(begun, fix=fix)
-        if (any(is_in(path, folders[series]) for path in paths) if series in folders else changes_root)
+        if (innermost & folders[series] if series in folders else changes_root)
     }
     current = {series for series, is_overtaken in overtaken.items() if not is_overtaken}
     return set(overtaken) if current - set(folders) else current

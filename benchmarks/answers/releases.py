@@ -38,7 +38,7 @@ def releases_bring_gits_range(sample: Sample) -> Iterator[Comparison]:
             inside = {each: [path for path in paths[each] if is_in(path, own)] for each in listed}
             wanted = {each for each in listed if inside[each] and not keeps_to(inside[each], nested)}
             confined = {each for each in listed - wanted if inside[each]}
-            begun = _begun_folders(sample, release) if confined else set()
+            begun = nested & _begun_folders(sample, release) if confined else set()
             undecided = {each for each in confined if not keeps_to(inside[each], begun)}
             # What a package brings from before it moved, or from a root that it needs, cannot be told from folders.
             if (predecessor and predecessor.folder != release.folder) or _needs_an_untagged_root(sample, release):
@@ -64,9 +64,11 @@ def changed_source_has_notes(sample: Sample) -> Iterator[Comparison]:
         if not (sources := touched.get(release.name)):
             continue
         has_lines = any(entry.section != "upkeep" for entry in notes.entries)
-        if not has_lines and predecessor:  # All may have been reverted.
-            differing = sample.git("diff", "-z", "--name-only", f"{predecessor.ref}...{release.ref}").split("\0")
-            sources = set(sources).intersection(differing)
+        if not has_lines and predecessor:  # All may have been reverted, or be in the predecessor as copies.
+            spans = (f"{predecessor.ref}{dots}{release.ref}" for dots in ("...", ".."))
+            sources = set(sources).intersection(
+                *(sample.git("diff", "-z", "--name-only", each).split("\0") for each in spans)
+            )
         yield f"whether {release.name} has news", {"notes": has_lines, "git": bool(sources)}
 
 
