@@ -64,11 +64,9 @@ def changed_source_has_notes(sample: Sample) -> Iterator[Comparison]:
         if not (sources := touched.get(release.name)):
             continue
         has_lines = any(entry.section != "upkeep" for entry in notes.entries)
-        if not has_lines and predecessor:  # All may have been reverted, or be in the predecessor as copies.
-            spans = (f"{predecessor.ref}{dots}{release.ref}" for dots in ("...", ".."))
-            sources = set(sources).intersection(
-                *(sample.git("diff", "-z", "--name-only", each).split("\0") for each in spans)
-            )
+        if not has_lines and predecessor:  # All may have been reverted.
+            differing = sample.git("diff", "-z", "--name-only", f"{predecessor.ref}...{release.ref}").split("\0")
+            sources = set(sources).intersection(differing)
         yield f"whether {release.name} has news", {"notes": has_lines, "git": bool(sources)}
 
 

@@ -112,15 +112,12 @@ create or replace temporary table reverts as from staging.reverts;
 
 -- name: shipped_earlier
 -- For the commits of some releases, the lower release that first shipped each or a copy of it. That does not count
--- if it was reverted, or if the last release of that line lacks it. The last column is true if the release's
--- predecessor on its own line has it.
+-- if it was reverted, or if the last release of that line lacks it. The last column is true if the release was
+-- made on top of one that has it.
 -- Without a name, a release is HEAD's next. What 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
 with known as materialized (
-    select
-        name, series, line, height, hash, date, is_prerelease or is_floating as is_passing,
-        case when predecessors_line = line then predecessor end as predecessor
+    select name, series, line, predecessor, height, hash, date, is_prerelease or is_floating as is_passing
     from derived.releases
-    left join (select name as predecessor, line as predecessors_line from derived.releases) using (predecessor)
     join (select name, hash, date from releases) using (name)
 ),
 
@@ -131,10 +128,21 @@ asked as materialized (
         unnest($hashes::varchar[]) as own_hashes
 ),
 
+-- The releases that were made on top of their predecessor, on its line.
+continuing as (
+    select later.name, later.predecessor
+    from known as later
+    join known as former on former.name = later.predecessor and former.line = later.line
+    join derived.commit_numbers on commit_numbers.hash = former.hash
+    join derived.holdings on release = later.name
+    where number between first_number and last_number
+),
+
 own as (
-    select series, own_name, height as own_height, date as own_date, predecessor
+    select series, own_name, height as own_height, date as own_date, continuing.predecessor
     from asked
     join known using (series)
+    left join continuing using (name)
     where name = own_name
     union all
     select series, '', max(height) + 1, null, null

@@ -154,6 +154,17 @@ def test_what_a_line_has_shipped_is_not_its_news_again(repo):
     assert written(repo, "v1.1.1") == [("fix", "A crash")]
 
 
+def test_a_release_whose_history_was_rewritten_lists_what_it_has_again(repo):
+    start(repo)
+    original = work(repo, "feat: more hosts")
+    repo.git("tag", "v1.0.1")
+    repo.branch("again", "v1.0.0")
+    repo.clock += HOUR
+    repo.git("cherry-pick", original)
+    repo.git("tag", "v1.0.2")
+    assert [(row["title"], row["shipped_in"]) for row in repo.json("notes", "v1.0.2")] == [("More hosts", "v1.0.1")]
+
+
 def test_what_a_line_took_back_is_new(repo):
     start(repo)
     work(repo, "feat!: no more logger")
