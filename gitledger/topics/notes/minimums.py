@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from gitledger.topics.notes.fragments import FileEdit
@@ -11,6 +11,7 @@ from gitledger.topics.notes.project_files import ProjectFiles
 from gitledger.topics.releases.manifests import INHERITED, Manifest, is_aside, read_manifest
 
 _CARGO = "Cargo.toml"
+_WORKSPACE = "/"
 _BOUND = re.compile(r"(<=?|!=| -(?= ))? {0,3}v?(\d{1,9}(?:\.\d{1,9})*)[\w.*-]*")
 
 
@@ -32,22 +33,25 @@ def raised_minimum(old: Manifest, new: Manifest) -> str | None:
 
 
 class Minimums:
-    """The edits to manifests, which come oldest first. `root_manifests` are the paths of all that the root has had."""
+    """The edits to manifests. `root_manifests` are the paths of all that the root has had."""
 
     def __init__(self, files: ProjectFiles, edits: Iterable[FileEdit], root_manifests: Iterable[str]) -> None:
         self._root_manifests = list(root_manifests)
         self._read = cache(lambda path, name: read_manifest(path, files.content(name) or b""))
-        self._edits = defaultdict[str, list[FileEdit]](list)
-        for edit in edits:
-            if edit.old_blob and edit.blob:
-                self._edits[posixpath.dirname(edit.path)].append(edit)
+        self._edits = defaultdict[tuple[str, str | None], list[FileEdit]](list)
+        """By hash and by the folder that they may bind. The root's is None."""
+        for edit in (each for each in edits if each.old_blob and each.blob):
+            self._edits[edit.hash, _WORKSPACE if edit.path == _CARGO else posixpath.dirname(edit.path)].append(edit)
+            if not is_aside(edit.path):
+                self._edits[edit.hash, None].append(edit)
 
-    def raised_by(self, hashes: Container[str], folder: str | None) -> dict[str, str]:
-        """Return those of some commits that raise a minimum of a folder's package or of the root, each with that."""
-        folders = [folder, ""] if folder else [each for each in self._edits if not is_aside(f"{each}/")]
-        edits = (edit for each in folders for edit in self._edits.get(each, ()) if edit.hash in hashes)
+    def raised_by(self, hashes: Iterable[str], folder: str | None) -> dict[str, str]:
+        """Return those of some commits, oldest first, that raise a minimum of a folder's package or of the root."""
+        places = (folder, _WORKSPACE) if folder else (None,)
         found = {}
-        for chain in _chains(edit for edit in edits if not folder or "/" in edit.path or edit.path == _CARGO):
+        for chain in _chains(
+            edit for each in hashes for place in places for edit in self._edits.get((each, place), ())
+        ):
             for edit in self._changing_requirements(chain):
                 old, new, last = (self._read(edit.path, each) for each in (edit.old_blob, edit.blob, chain[-1].blob))
                 # One that is taken back again asks nothing of users.

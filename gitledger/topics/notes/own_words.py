@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
@@ -25,7 +25,7 @@ _Row = TypeVar("_Row", FileEdit, ChangelogItem)
 class OwnWords:
     """Finds each scope's tools, and then the edits to their files.
 
-    `ages` has each commit's place in history, by which the scopes are sorted. `releasing` are those that make releases.
+    The scopes have their commits oldest first. `hashes` are all of those, and `releasing` the ones that make releases.
     """
 
     def __init__(
@@ -33,12 +33,11 @@ class OwnWords:
         database: Database,
         files: ProjectFiles,
         scopes: Sequence[Scope],
-        ages: Mapping[str, int],
+        hashes: list[str],
         releasing: Container[str],
     ) -> None:
         def edits_to(pattern: str) -> list[FileEdit]:
-            rows = database.rows("notes.edits", hashes=list(ages), pattern=pattern)
-            return sorted(map(FileEdit._make, rows), key=lambda edit: ages[edit.hash])
+            return list(map(FileEdit._make, database.rows("notes.edits", hashes=hashes, pattern=pattern)))
 
         self._database, self._files, self._releasing = database, files, releasing
         places = {"", *(f"{scope.folder}/" for scope in scopes if scope.folder)}
@@ -52,13 +51,16 @@ class OwnWords:
         }
         folders = {folder for formats in self._formats.values() for tool in formats.tools for folder in tool.folders}
         self._edits = _by_commit(edits_to(f"(?i)(^|/)({'|'.join(map(re.escape, sorted(folders)))})/[^/]+$"))
-        self._items = _by_commit(map(ChangelogItem._make, database.rows("notes.changelog_items", hashes=list(ages))))
+        self._items = _by_commit(map(ChangelogItem._make, database.rows("notes.changelog_items", hashes=hashes)))
         root_manifests = (path for path in known if "/" not in path and kind_of_manifest(path))
         self._minimums = Minimums(files, edits_to(MANIFEST_PATTERN), root_manifests)
 
     def raised_minimums(self, scope: Scope) -> dict[str, str]:
         """Return the commits that raise a minimum of a scope's package, each with that."""
-        return self._minimums.raised_by(set(scope.all_hashes if scope.folder else scope.hashes), scope.folder)
+        own = set(scope.hashes)
+        return self._minimums.raised_by(
+            (each for each in scope.all_hashes if scope.folder or each in own), scope.folder
+        )
 
     def fragments(self, scope: Scope) -> list[Fragment]:
         """Return the fragments that a scope adds, but for those that it deletes again without printing them."""

@@ -37,7 +37,7 @@ def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
             shipped, is_cut_off = _shipped_earlier(database, scopes), ledger.is_shallow()
             packages = PackageFacts(database, scopes, hashes)
             words = OwnWords(
-                database, files, scopes, ages, {row["hash"] for row in rows if row["category"] == "release"}
+                database, files, scopes, hashes, {row["hash"] for row in rows if row["category"] == "release"}
             )
         features = {commit: (feature, is_by_scope) for commit, feature, is_by_scope in grouped.result()}
         commits = {}

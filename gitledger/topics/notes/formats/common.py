@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from gitledger.topics.files.changelog_entries import Section, section_of
@@ -49,6 +50,7 @@ class FragmentFormat(Protocol):
         """Return the entries of a file in one of those folders. None means that it is no fragment of this tool."""
 
 
+@lru_cache(maxsize=1 << 12)  # A release has its pre-releases' entries again.
 def entry_of(text: str, section: NoteSection | None, path: str) -> OwnEntry:
     """Return the entry that a text in Markdown or reStructuredText makes. It may itself say that it is breaking."""
     title = headline_of(text)
@@ -62,6 +64,7 @@ def only_deprecates(title: str) -> bool:
     return bool(_DEPRECATES.search(title)) and not _REMOVES.search(title)
 
 
+@lru_cache(maxsize=1 << 12)
 def section_under(*headings: str) -> NoteSection | None:
     """Return our section for the first of a project's headings that is known. What a project prints is no upkeep."""
     section: Section | None = next(filter(None, map(section_of, headings)), None)
