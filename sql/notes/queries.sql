@@ -198,16 +198,22 @@ line_ends as (
     join finals using (series, line)
     where release != own_name and (date > own_date) is not true
     group by all
+),
+
+with_ends as materialized (from earlier join line_ends using (series, own_name, line)),
+
+-- Each of those commits that a line's last release or a predecessor holds.
+held as materialized (
+    select holder, number
+    from (select distinct unnest([line_end, predecessor]) as holder, number from with_ends)
+    join derived.holdings on release = holder
+    where number between first_number and last_number
 )
 
-select series, own_name, own_hash, arg_min(release, (date, height)), bool_or(before.last_number >= number) is true
-from earlier
-join line_ends using (series, own_name, line)
-asof join (select release as line_end, first_number, last_number from derived.holdings) as kept
-    on kept.line_end = line_ends.line_end and number >= kept.first_number
-asof left join (select release as predecessor, first_number, last_number from derived.holdings) as before
-    on before.predecessor = earlier.predecessor and number >= before.first_number
-where kept.last_number >= number
+select series, own_name, own_hash, arg_min(release, (date, height)), bool_or(before.holder is not null)
+from with_ends
+semi join held on held.holder = line_end and held.number = with_ends.number
+left join held as before on before.holder = predecessor and before.number = with_ends.number
 group by series, own_name, own_hash
 
 -- name: commits

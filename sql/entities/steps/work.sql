@@ -101,7 +101,9 @@ own_mentions as (from staging.entity_mentions),
 edits as materialized (from staging.as_meant('own_edits', 'titles')),
 
 landed as materialized (
-    select * exclude (subject), rules.telling_words(subject) as subject_words from staging.working_commits
+    select * exclude (subject), rules.telling_words(subject) as subject_words
+    from staging.working_commits
+    where exists (from derived.entities)
 ),
 
 lives as materialized (

@@ -1,7 +1,7 @@
 -- release_commits: One row per release and commit that it brings, on all refs: git's range from its predecessor. That
 --     is the highest lower version of its series whose date is no later, and for a final release the highest such final
---     one. A package's release brings only commits that change its folder, and the root's none that change only
---     packages.
+--     one. Where there are packages, it brings only the commits that change what it ships: its own folder and the
+--     untagged members that it depends on, less any package inside those that has releases of its own.
 -- grain: release, hash
 -- release: The release's name.
 -- series: Its series.

@@ -2,7 +2,7 @@
 --     releases.
 -- grain: name
 -- name: The tag's name.
--- series: What stands before the version, less a last v, -, _, / or @. Empty if nothing does. Series that continue
+-- series: What stands before the version, less a last v, -, _, ., / or @. Empty if nothing does. Series that continue
 --     one another all have the latest one's name.
 -- hash: The commit that it points to.
 -- date: That commit's committer date.
