@@ -15,8 +15,9 @@ create macro rules.weight_of_a_likeness() as 3;
 create macro rules.weight_of_a_hint() as 2;
 
 -- Work that is no code, or comes after the entity was done, weighs a little less than progress.
-create macro rules.weight_at_most(weight, is_code_in_time) as
-    least(weight, if(is_code_in_time, rules.weight_of_an_id(), rules.weight_of_progress() - 0.5));
+create macro rules.weight_at_most(weight, is_code_in_time) as least(
+    weight, case when is_code_in_time then rules.weight_of_an_id() else rules.weight_of_progress() - 0.5 end
+);
 
 -- The code of a task is often committed a little after its status.
 create macro rules.seconds_of_grace() as 3 * 86400;

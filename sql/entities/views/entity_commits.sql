@@ -10,7 +10,7 @@ with signs as (
         advances and advanced_count <= rules.most_advanced_at_once() and not advances_another and not is_record
             as advances_few,
         [
-            if(is_claimed or is_on_named_branch, rules.weight_of_an_id(), 0),
+            case when is_claimed or is_on_named_branch then rules.weight_of_an_id() else 0 end,
             case
                 when advances_few or is_on_its_branch and not advances then rules.weight_of_progress()
                 when ticks and not is_record then rules.weight_of_a_likeness()
@@ -23,9 +23,9 @@ with signs as (
                     then rules.weight_of_a_likeness()
                 else 0
             end,
-            if(advances_few and follows_sure_work, rules.weight_of_a_hint(), 0),
-            if(names and is_near_finish, rules.weight_of_a_hint(), 0),
-            if(advances and is_whole_named, rules.weight_of_a_hint(), 0)
+            case when advances_few and follows_sure_work then rules.weight_of_a_hint() else 0 end,
+            case when names and is_near_finish then rules.weight_of_a_hint() else 0 end,
+            case when advances and is_whole_named then rules.weight_of_a_hint() else 0 end
         ] as weights,
         case new_state when 'done' then 'it marks it as done' when 'active' then 'it begins it'
             else 'it ticks its criteria' end as advance,
