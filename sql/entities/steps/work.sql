@@ -24,7 +24,9 @@ among_plans as (
 ),
 
 products as (
-    select path, role in ('source', 'test') as is_code from derived.paths where is_code or path not in (from among_plans)
+    select path, role in ('source', 'test') as is_code
+    from derived.paths
+    where is_code or path not in (from among_plans)
 )
 
 select hash, rank, author_time, merged_by, bare_title as subject, opens_as_a_revert, has_code
@@ -245,7 +247,8 @@ select
     count(*) filter (advances) over (partition by hash) as advanced_count,
     count(*) filter (edits) over (partition by hash) > edits::integer as edits_others,
     bool_or(is_in_subject and has_title) over (
-        partition by described.entity_key, case when is_on_named_branch and not is_in_subject then merged_by else hash end
+        partition by described.entity_key,
+            case when is_on_named_branch and not is_in_subject then merged_by else hash end
     ) as has_id_and_title,
     (author_time - max(author_time) filter (has_code and (is_claimed or is_the_title)) over (
         partition by described.entity_key order by rank, hash rows between unbounded preceding and 1 preceding
