@@ -6,6 +6,7 @@ from gitledger.topics.files.changelog_entries import entries_at
 from gitledger.topics.files.changelog_names import holds_release_notes, is_fragment
 from gitledger.topics.files.roles import role_of
 from gitledger.topics.notes.formats import ansible, changesets, scriv, towncrier
+from gitledger.topics.notes.formats.common import section_under
 from gitledger.topics.notes.formats.markup import headline_of
 from gitledger.topics.notes.minimums import raised_minimum
 from gitledger.topics.releases.manifests import read_manifest
@@ -157,6 +158,25 @@ def test_a_changeset(bump, summary, wanted):
 )
 def test_the_words_of_an_entry(text, headline):
     assert headline_of(text) == headline
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Features\r\n--------\r\n-   Add x. :issue:`12`\r", ("feature", "Add x.")),
+        ("### SECURITY\n* Escape it", ("security", "Escape it")),
+        ("## 1.0\n### Added\n- B\n## 1.1\n- A", (None, "A")),
+    ],
+)
+def test_the_last_item_of_a_changelog(text, wanted):
+    [item] = entries_at(text, {text.count("\n")}, None)
+    assert (section_under(item.heading), headline_of(item.text)) == wanted
+
+
+def test_a_changeset_has_an_entry_for_each_package_and_its_readme_none():
+    text = '---\n"a": patch\n"b": minor\n---\nGift cards'
+    assert read(changesets, ".changeset/change-it.md", text) == [(None, "Gift cards"), ("feature", "Gift cards")]
+    assert read(changesets, ".changeset/README.md", "# Changesets") == []
 
 
 def test_a_changelogs_details_comments_and_listed_headings():

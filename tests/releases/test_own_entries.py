@@ -43,16 +43,18 @@ def changeset(summary, **bumps):
             "changelogs/next/a.yml",
             "bugfixes:\n- Totals are right again",
         ),
+        ({}, ".changeset/a.md", changeset("Totals are\nright again.", shop="minor")),
         ({}, "CHANGELOG.md", "## [Unreleased]\n\n### Fixed\n\n- Totals are\n  right again.\n"),
     ],
-    ids=["towncrier", "scriv", "ansible", "keep a changelog"],
+    ids=["towncrier", "scriv", "ansible", "changesets", "keep a changelog"],
 )
 @pytest.mark.parametrize("save", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_an_entry_gives_the_words_and_the_heading(repo, settings, path, text, save):
     start(repo, {name: save(content) for name, content in settings.items()})
     work(repo, "[PR #8/4f2a9c1 backport][1.x] Rework it (#9)", {path: save(text)})
     work(repo, "[PR #10/4f2a9c2 backport][1.x] Rework more (#11)")
-    assert written(repo) == [("fix", "Totals are right again"), ("change", "Rework more")]
+    section = "feature" if path.startswith(".changeset") else "fix"
+    assert written(repo) == [(section, "Totals are right again"), ("change", "Rework more")]
     assert [row["written_in"] for row in repo.json("notes")] == [path, None]
 
 
