@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import gitledger
 from gitledger import catalog, sqlfiles
@@ -104,3 +105,9 @@ def test_the_library_loads_on_first_use():
     script = "import gitledger, sys; assert 'duckdb' not in sys.modules; gitledger.errors.QueryError"
     subprocess.run([sys.executable, "-c", script], check=True)
     assert all(getattr(gitledger, name).__name__ == name for name in gitledger.__all__)
+
+
+def test_no_two_classes_have_one_name():
+    trees = (ast.parse(path.read_text()) for path in ROOT.glob("gitledger/**/*.py"))
+    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -13,11 +13,11 @@ from gitledger.git.records import (
     MOST_TEXT_OF_A_PATCH,
     Commit,
     Describer,
-    Entry,
     FileChange,
     Header,
     Patch,
     Problem,
+    TreeDifference,
 )
 from gitledger.git.scanner import Scanner, read_chunks
 from gitledger.git.sealed import RENAME_LIMIT, SealedGit
@@ -75,7 +75,7 @@ def _list_files(git: SealedGit, requests: Sequence[str], *options: Argument) -> 
             yield Commit(header, [FileChange(entry, None) for entry in entries], [], [])
 
 
-def _read_header_and_entries(scanner: Scanner) -> tuple[Header, list[Entry]]:
+def _read_header_and_entries(scanner: Scanner) -> tuple[Header, list[TreeDifference]]:
     header = read_header(scanner)
     scanner.skip(b"\n")
     return header, read_entries(scanner)
@@ -98,7 +98,7 @@ def _read_ordinary_commit(scanner: Scanner, missing: set[str], describe: Describ
     return Commit(header, changes, [], problems)
 
 
-def unsought_renames(entries: list[Entry]) -> list[Problem]:
+def unsought_renames(entries: list[TreeDifference]) -> list[Problem]:
     """Report a commit in which git gave up the search for files that were both moved and edited."""
     if len(entries) <= 2 * RENAME_LIMIT:
         return []
@@ -112,14 +112,14 @@ def unsought_renames(entries: list[Entry]) -> list[Problem]:
     return [Problem(None, "rename_limit", detail)]
 
 
-def _has_patch(scanner: Scanner, entry: Entry) -> bool:
+def _has_patch(scanner: Scanner, entry: TreeDifference) -> bool:
     """Tell whether a patch comes next. Git prints none for a file whose stand-ins make its two sides look alike."""
     if entry.change != "modified" or entry.old_mode != entry.mode:
         return True
     return not scanner.at(END) and scanner.peek_until(b"..").endswith(f"\nindex {entry.old_blob}".encode())
 
 
-def _read_patches(scanner: Scanner, entry: Entry, describe: Describer | None, most_text: int) -> Patch:
+def _read_patches(scanner: Scanner, entry: TreeDifference, describe: Describer | None, most_text: int) -> Patch:
     patch = read_patch(scanner, entry.path, describe, most_text=most_text)
     if entry.change != "type_changed":
         return patch

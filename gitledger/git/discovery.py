@@ -16,7 +16,7 @@ _HONOURED_VARIABLES = ("GIT_CONFIG", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_"
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE")
 
 
-class Layout(NamedTuple):
+class RepositoryPaths(NamedTuple):
     """Where a repository's parts are."""
 
     git_dir: Path
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     object_format: str
 
 
-def discover(start: Path, *, is_named: bool) -> Layout:
+def discover(start: Path, *, is_named: bool) -> RepositoryPaths:
     """Find the repository around a path that the user named, or else the one that git would read from there."""
     # `safe.bareRepository` guards against a bare repository that one walks into unawares, and a named one is not that.
     git = git_in(start, "-c", "safe.bareRepository=all") if is_named else git_in(start, also_honour=_LOCATING_VARIABLES)
@@ -48,7 +48,7 @@ def discover(start: Path, *, is_named: bool) -> Layout:
     if work_tree == start.resolve() and not is_named and os.environ.keys() & _LOCATING_VARIABLES == {"GIT_DIR"}:
         # Git then takes any current folder for the work tree, even .git in a hook. The settings are not there.
         work_tree = _own_work_tree(Path(git_dir)) or work_tree
-    return Layout(Path(git_dir), Path(common_dir), work_tree, object_format)
+    return RepositoryPaths(Path(git_dir), Path(common_dir), work_tree, object_format)
 
 
 def git_in(path: Path, *options: str, also_honour: tuple[str, ...] = (), variables: Mapping[str, str] = {}) -> Git:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from gitledger.git.records import ChangeKind, Describer, Entry, Header, MergeChange, Patch
+from gitledger.git.records import ChangeKind, Describer, Header, MergeChange, Patch, TreeDifference
 from gitledger.git.scanner import Scanner
 from gitledger.git.text import decode_path, decode_person, decode_text
 
@@ -46,14 +46,16 @@ def read_header(scanner: Scanner) -> Header:
     )
 
 
-def read_entries(scanner: Scanner) -> list[Entry]:
+def read_entries(scanner: Scanner) -> list[TreeDifference]:
     """Read the `--raw` records of a diff between two trees."""
     entries = []
     while scanner.skip(b":"):
         old_mode, mode, old_blob, blob, status = scanner.field().decode().split()
         old_path = decode_path(scanner.field())
         path = decode_path(scanner.field()) if status[0] == "R" else old_path
-        entries.append(Entry(_CHANGES[status[0]], old_path, path, old_mode, mode, _blob(old_blob), _blob(blob)))
+        entries.append(
+            TreeDifference(_CHANGES[status[0]], old_path, path, old_mode, mode, _blob(old_blob), _blob(blob))
+        )
     return entries
 
 

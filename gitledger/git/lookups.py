@@ -10,7 +10,7 @@ from gitledger.errors import GitError
 from gitledger.git.diffs import END, diff_tree
 from gitledger.git.formats import HEADER_OPTIONS, parse_time, read_entries, read_header
 from gitledger.git.process import as_lines
-from gitledger.git.records import Entry, Header, ListedCommit
+from gitledger.git.records import Header, ListedCommit, TreeDifference
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_path, decode_text, encode_path, encode_person
@@ -72,13 +72,15 @@ def find_fork(git: SealedGit, one: str, *others: str) -> str | None:
     return None
 
 
-def compare_trees(git: SealedGit, old: str | None, new: str, renames: Sequence[str] = ("--no-renames",)) -> list[Entry]:
+def compare_trees(
+    git: SealedGit, old: str | None, new: str, renames: Sequence[str] = ("--no-renames",)
+) -> list[TreeDifference]:
     """List the files that differ between two commits. With no old one, all files count as added."""
     output = git.run("diff-tree", "-r", "-z", *renames, old or empty_tree(git), new)
     return read_entries(Scanner([output + b"\0"]))
 
 
-def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[Entry] | None:
+def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[TreeDifference] | None:
     """List the files that differ, with renames, and make do where blobs are missing. None means that a tree is."""
     try:
         return compare_trees(git, old, new, ("-M",))
@@ -109,7 +111,7 @@ def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:
     return [(name.rstrip(), email) for name, email in re.findall(r"([^<\n]*)<(.*)>\n", decode_text(output))]
 
 
-class FileEdit(NamedTuple):
+class FileRevision(NamedTuple):
     """A commit that changed a file, and the file in its first parent. A root's parent is empty."""
 
     hash: str
@@ -118,21 +120,21 @@ class FileEdit(NamedTuple):
     old_blob: str
 
 
-def changes_to_file(git: SealedGit, commit: str, path: str) -> Iterator[FileEdit]:
+def changes_to_file(git: SealedGit, commit: str, path: str) -> Iterator[FileRevision]:
     """Yield each change to a path on a commit's first-parent line, newest first. Git is asked for ever more at once."""
     options = ("--first-parent", "--diff-merges=first-parent", "--raw", "--no-abbrev", "--no-renames", "--format=%H %P")
     start: str | None = commit
     count = 4
     while start:
         output = git.run("log", *options, f"--max-count={count}", start, "--", b":(literal)" + encode_path(path))
-        edits = [FileEdit(*found) for found in _FILE_EDIT.findall(output.decode(errors="replace"))]
+        edits = [FileRevision(*found) for found in _FILE_EDIT.findall(output.decode(errors="replace"))]
         yield from edits
         start, count = edits[-1].parent if len(edits) == count else None, count * 4
 
 
 def compare_with_parents(
     git: SealedGit, first_parents: Mapping[str, str], globs: Sequence[str] = ()
-) -> Iterator[tuple[str, list[Entry]]]:
+) -> Iterator[tuple[str, list[TreeDifference]]]:
     """Yield each commit with the files in which it differs from the given parent. Renames are not sought."""
     requests = [f"{commit} {parent}" for commit, parent in first_parents.items()]
     with diff_tree(git, requests, "--no-commit-id", "-z", "--no-renames", "--", *globs) as scanner:
@@ -143,7 +145,7 @@ def compare_with_parents(
 
 def compare_in_turn(
     git: SealedGit, commits: Sequence[str], endings: Iterable[str]
-) -> Iterator[tuple[str, list[Entry]]]:
+) -> Iterator[tuple[str, list[TreeDifference]]]:
     """Yield each commit with the files in which it differs from the one before, or for the first, with all its files.
 
     Only the paths that have one of the endings count.

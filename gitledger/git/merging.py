@@ -7,7 +7,7 @@ from attrs import evolve
 
 from gitledger.errors import GitError
 from gitledger.git.lookups import compare_trees_leniently
-from gitledger.git.records import ChangeKind, Entry
+from gitledger.git.records import ChangeKind, TreeDifference
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 
@@ -19,8 +19,8 @@ def merging_commits(repository: Repository) -> list[str]:
 
 
 def without_other_side(
-    git: SealedGit, entries: Sequence[Entry], base: str, fork: str | None, other: str
-) -> list[Entry] | None:
+    git: SealedGit, entries: Sequence[TreeDifference], base: str, fork: str | None, other: str
+) -> list[TreeDifference] | None:
     """Turn a change from the base into one from what git would make of the base and the other side by itself.
 
     So what the other side did drops out, and what the committer leaves out of it comes in. None means that the
@@ -44,7 +44,7 @@ def without_other_side(
     return [*own, *_elsewhere(entries, settled)]
 
 
-def _elsewhere(entries: Sequence[Entry], paths: set[str]) -> Iterator[Entry]:
+def _elsewhere(entries: Sequence[TreeDifference], paths: set[str]) -> Iterator[TreeDifference]:
     """Yield the entries of other paths than these. Of a rename that has only one end among them, the other remains."""
     for each in entries:
         if each.path not in paths:
@@ -53,7 +53,7 @@ def _elsewhere(entries: Sequence[Entry], paths: set[str]) -> Iterator[Entry]:
             yield evolve(each, change="deleted", path=each.old_path, blob=None)
 
 
-def _merged(git: SealedGit, their: Entry, ours: str | None, final: str | None) -> str | None:
+def _merged(git: SealedGit, their: TreeDifference, ours: str | None, final: str | None) -> str | None:
     """Return the blob that merging gives. Where the sides conflict, it has what the committer has not chosen."""
     if ours in (their.old_blob, their.blob):
         return their.blob

@@ -66,7 +66,7 @@ class Patch:
 
 
 @frozen
-class Entry:
+class TreeDifference:
     """A file that differs between two trees. A side on which it is absent has no blob."""
 
     change: ChangeKind
@@ -86,7 +86,7 @@ class Entry:
 class FileChange:
     """A file in a non-merge commit. There is no patch if none was asked for, or a blob is missing."""
 
-    entry: Entry
+    entry: TreeDifference
     patch: Patch | None
 
 
@@ -154,5 +154,5 @@ class Commit:
         return sum(len(change.patch.text or b"") for change in self.changes or () if change.patch)
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[TreeDifference]:
         return [change.entry for change in self.changes or ()]

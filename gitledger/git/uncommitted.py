@@ -11,7 +11,7 @@ from gitledger.git.discovery import git_in
 from gitledger.git.formats import read_entries
 from gitledger.git.lookups import empty_tree
 from gitledger.git.process import Git
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.repository import Repository
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
@@ -30,7 +30,7 @@ _STAGED = (
 class Uncommitted(NamedTuple):
     """How the index or the work tree differs from a commit."""
 
-    entries: list[Entry]
+    entries: list[TreeDifference]
     conflicts: list[str]
     """The paths that are not merged yet. They are left out of the entries."""
     too_large: list[str]
@@ -85,7 +85,7 @@ def is_ignored(repository: Repository, path: str) -> bool:
     return False
 
 
-def goes_forward(repository: Repository, submodule: Entry) -> bool:
+def goes_forward(repository: Repository, submodule: TreeDifference) -> bool:
     """Tell whether a submodule is checked out, and shows that its new commit descends from its old one."""
     folder = repository.work_tree and repository.work_tree / submodule.path
     if not (folder and (folder / ".git").exists() and submodule.old_blob and submodule.blob):
@@ -96,7 +96,7 @@ def goes_forward(repository: Repository, submodule: Entry) -> bool:
     return False
 
 
-def _compare_index(git: SealedGit, base: str) -> list[Entry]:
+def _compare_index(git: SealedGit, base: str) -> list[TreeDifference]:
     command = ("diff-index", "--cached", "-z", "-M", base)
     try:
         output = git.run(*command)

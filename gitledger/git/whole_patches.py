@@ -14,11 +14,11 @@ from gitledger.git.blobs import BlobReader
 from gitledger.git.diffs import END, diff_tree
 from gitledger.git.formats import PATCH_START, read_entries
 from gitledger.git.process import GitKilledError
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 
-FilePatches = list[tuple[Entry, bytes]]
+FilePatches = list[tuple[TreeDifference, bytes]]
 
 _OPTIONS = ("--no-commit-id", "-z", "-M", "--raw", "--binary")
 _INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)(.*)\n")
@@ -44,7 +44,7 @@ def read_whole_patches(
             yield None
 
 
-def as_text(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
+def as_text(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
     """Decode a file's patch. One that is not UTF-8 becomes a binary patch, which is plain ASCII."""
     try:
         return patch.decode()
@@ -52,7 +52,7 @@ def as_text(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
         return as_binary(entry, patch, blobs)
 
 
-def as_binary(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
+def as_binary(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
     """Return a patch that does the same to a file, by giving all of its new content in base 85."""
     index = next(_INDEX_LINE.finditer(patch))
     # It needs the ids in full. Each half of a change of type lacks one side, which the entry has.

@@ -19,7 +19,7 @@ from gitledger.errors import GitledgerError, QueryError
 from gitledger.mcp import supervisor
 from gitledger.mcp.limits import MOST_BYTES, MOST_BYTES_OF_REMARKS, MOST_LINES
 from gitledger.mcp.tools import TOOLS, Tool
-from gitledger.mcp.worker import Answer, Call, Setup, Step
+from gitledger.mcp.worker import Answer, Call, IndexingProgress, Setup
 from gitledger.render.values import printable
 
 _READ_ONLY = types.ToolAnnotations(
@@ -126,14 +126,14 @@ def _in_a_workspace(tool: type[Tool]) -> type[Tool]:
     return create_model(tool.__name__, __base__=tool, repo=(str, Field(default, min_length=1, description=_REPO)))
 
 
-def _reporter(context: ServerRequestContext[Any]) -> Callable[[Step], None]:
+def _reporter(context: ServerRequestContext[Any]) -> Callable[[IndexingProgress], None]:
     """Return what tells the client of each step, if it has asked for that.
 
     The protocol wants a figure that only rises, so each stretch of indexing counts on from the one before.
     """
     told = start = 0
 
-    def tell(step: Step) -> None:
+    def tell(step: IndexingProgress) -> None:
         nonlocal told, start
         if start + step.done > told:
             told, message = start + step.done, f"Indexing: {step.done:,} of {step.total:,} {step.counted}"

@@ -18,7 +18,7 @@ import psutil
 from gitledger.errors import GitledgerError
 from gitledger.mcp import worker
 from gitledger.mcp.limits import INDEXING, Limits
-from gitledger.mcp.worker import Answer, Call, Step
+from gitledger.mcp.worker import Answer, Call, IndexingProgress
 
 _SECONDS_BETWEEN_LOOKS = 0.02
 _processes = multiprocessing.get_context("forkserver")
@@ -30,7 +30,7 @@ def prepare() -> None:
     _processes.set_forkserver_preload([worker.__name__])
 
 
-def answer(call: Call, raise_if_cancelled: Callable[[], None], tell: Callable[[Step], None]) -> Answer:
+def answer(call: Call, raise_if_cancelled: Callable[[], None], tell: Callable[[IndexingProgress], None]) -> Answer:
     """Run a call, and leave nothing of it running."""
     ours, theirs = _processes.Pipe()
     process = _processes.Process(target=worker.work, args=(call, theirs))
@@ -54,7 +54,7 @@ def _watch(
     process: psutil.Process,
     pipe: Connection,
     raise_if_cancelled: Callable[[], None],
-    tell: Callable[[Step], None],
+    tell: Callable[[IndexingProgress], None],
 ) -> Answer:
     """Follow the call until it answers. It may go back and forth between limits, and each has its own clock."""
     seconds_spent = defaultdict[Limits, float](float)
@@ -71,7 +71,7 @@ def _watch(
                 raise _unfinished_index() if limits == INDEXING else call.too_much(f"{limits.seconds:,} seconds")
             news = pipe.recv() if pipe.poll(_SECONDS_BETWEEN_LOOKS) else None
             seconds_spent[limits] = time.monotonic() - started
-            if isinstance(news, Step):
+            if isinstance(news, IndexingProgress):
                 tell(news)
             else:
                 message = news

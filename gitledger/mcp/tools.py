@@ -22,7 +22,7 @@ from gitledger.topics.source import write_schema
 from gitledger.topics.window import Window, parse_time
 
 TOOLS: dict[str, type["Tool"]] = {}
-"""Each class below that says how it answers, by its name in lower case."""
+"""Each class below that says how it answers, by the name that agents call: `SqlTool` is `sql`."""
 
 _MOST = 10**9
 Types = Annotated[str | None, Field(description="Only entities of these types, such as `task` or `task,bug`.")]
@@ -48,7 +48,7 @@ class Tool(BaseModel, extra="forbid", use_attribute_docstrings=True):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         if "answer" in vars(cls):
-            TOOLS[cls.__name__.lower()] = cls
+            TOOLS[cls.__name__.removesuffix("Tool").lower()] = cls
 
     @model_validator(mode="before")
     @classmethod
@@ -100,7 +100,7 @@ class _WindowTool(Tool):
         return Window(since, self.range, author, until)
 
 
-class Schema(Tool):
+class SchemaTool(Tool):
     """List the views that `sql` can query, or one view's columns with their types and meanings. Call it before `sql`.
 
     The views cover commits, files, changed lines, fixes, releases, pull requests, people, blame, functions and plans.
@@ -116,7 +116,7 @@ class Schema(Tool):
             write_schema(session.output, source, self.view)
 
 
-class Sql(Tool):
+class SqlTool(Tool):
     """Run one read-only DuckDB query on the git history, for what no other tool answers. `schema` has the views.
 
     For example: `select path, count(*) from file_changes join fixes using (hash) group by 1 order by 2 desc limit 10`.
@@ -146,7 +146,7 @@ class Sql(Tool):
             session.output.rows(source.stream(require_plain_query(source.database, self.query)))
 
 
-class Search(_WindowTool):
+class SearchTool(_WindowTool):
     """Find where a bug probably is, and whether it has happened before. Call it first, with the whole report.
 
     It ranks the files to look at, each with a reason, the similar commits and fixes, their tests, and matching tasks.
@@ -176,7 +176,7 @@ class Search(_WindowTool):
             write_search(session.output, found)
 
 
-class Show(Tool):
+class ShowTool(Tool):
     """Explain one commit, file, line, function, person, task, release or advisory, such as before changing it.
 
     A file or folder: its latest commits, fixes, people and owners, what changes with it, and the tasks behind it.
@@ -207,7 +207,7 @@ class Show(Tool):
             write_explanation(session.output, ledger.show(self.thing, limit=self.limit, patch=self.patch))
 
 
-class Review(Tool):
+class ReviewTool(Tool):
     """Check a change against history. Call it before every commit or pull request: it reads the uncommitted files too.
 
     It says whether the change takes back an earlier bug fix, which files usually change with these and are missing,
@@ -226,7 +226,7 @@ class Review(Tool):
             write_review(session.output, ledger, ledger.review(self.target, staged=self.staged))
 
 
-class History(_WindowTool):
+class HistoryTool(_WindowTool):
     """Show how an entity's status, attributes and checkboxes changed, by whom and when, or the feed of all entities.
 
     An entity is a task, spec or decision in the repository's planning files. For a source file's history use `show`.
@@ -260,7 +260,7 @@ class History(_WindowTool):
             write_history(session.output, ledger, self.entity, events, unfolded=self.all, limit=self.limit)
 
 
-class Board(Tool):
+class BoardTool(Tool):
     """List the tasks, specs and decisions of the repository's planning files by state, now or at an earlier time.
 
     The states are open, active, blocked, done and dropped. Each entity has its id, its ticked boxes and its blockers.
@@ -284,7 +284,7 @@ class Board(Tool):
             write_board(session.output, ledger, items, unfolded=self.all, heading=None if self.at else self.milestone)
 
 
-class Fixes(_WindowTool):
+class FixesTool(_WindowTool):
     """List the commits that are likely bug fixes, on all branches and newest first, each with a reason and confidence.
 
     Use it to learn what broke before in a file, what a range fixed, or what a branch still lacks.
@@ -345,7 +345,7 @@ class Fixes(_WindowTool):
             write_fixes(session.output, found, ledger.patches(found) if self.patch else None)
 
 
-class Events(Tool):
+class EventsTool(Tool):
     """List what happened since you last looked: commits and fixes that landed, tasks that changed state, releases.
 
     It is oldest first, and begins when the ledger was made. Keep the last `event_id`, and give it as `after` next time.
@@ -365,7 +365,7 @@ class Events(Tool):
             write_events(session.output, ledger.events(self.after, kind=self.kind, limit=self.limit))
 
 
-class Notes(Tool):
+class NotesTool(Tool):
     """Write release notes in Markdown: security, breaking changes, features, fixes and contributors, with links."""
 
     narrowing = "Give a shorter range as `subject`, or leave out `all`."
@@ -379,7 +379,7 @@ class Notes(Tool):
             write_notes(session.output, ledger, ledger.notes(self.subject), with_upkeep=self.all)
 
 
-class Features(_WindowTool):
+class FeaturesTool(_WindowTool):
     """List the features that the commits fall into, the busiest first, or one feature's commits.
 
     Use it to learn which parts a project has, or which of them a period or a range worked on.

@@ -65,7 +65,7 @@ class Call:
         return self.too_much(f"{self.setup.limits.megabytes:,} MB of memory")
 
 
-class Step(NamedTuple):
+class IndexingProgress(NamedTuple):
     """How far the indexing for a call has come."""
 
     done: int
@@ -95,7 +95,7 @@ def work(call: Call, server: Connection) -> None:
         server.send(answer)
 
 
-def _answer(call: Call, send: Callable[[Limits | Step], None]) -> Answer:
+def _answer(call: Call, send: Callable[[Limits | IndexingProgress], None]) -> Answer:
     page, remarks = Page(MOST_BYTES, stops_when_full=call.tool.is_streamed), Page(MOST_BYTES_OF_REMARKS)
     output = Output(page, remarks, call.tool.format)
     session = _session(call.setup, output, send)
@@ -109,14 +109,14 @@ def _answer(call: Call, send: Callable[[Limits | Step], None]) -> Answer:
     return Answer(("\n\n".join(filter(None, parts)) or "No rows.") + "\n\n" * call.tool.ends_in_a_patch)
 
 
-def _session(setup: Setup, output: Output, send: Callable[[Limits | Step], None]) -> Session:
+def _session(setup: Setup, output: Output, send: Callable[[Limits | IndexingProgress], None]) -> Session:
     """Return a session whose connections are sealed, and whose indexing has wider limits than its question."""
 
     @contextmanager
     def indexing(counted: Counted) -> Iterator[Progress]:
         send(INDEXING)
         try:
-            yield lambda done, total: send(Step(done, total, counted))
+            yield lambda done, total: send(IndexingProgress(done, total, counted))
         finally:
             send(setup.limits)
 

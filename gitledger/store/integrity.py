@@ -66,7 +66,7 @@ def _find_unreadable_part(file: Path) -> str | None:
     try:
         with duckdb.connect() as connection, attached_as_other(database := Database(connection), file) as tables:
             for table in tables:
-                database.run("store.fingerprint", name=f"other.{table}")
+                database.run("store.checksum", name=f"other.{table}")
     except (duckdb.InterruptException, duckdb.OutOfMemoryException):
         raise
     except duckdb.Error as error:

@@ -1,6 +1,7 @@
 """Bringing a ledger's tables to what `sql/` defines."""
 
 import logging
+from collections.abc import Collection, Iterable
 
 from gitledger import catalog, sqlfiles
 from gitledger.store.database import Database
@@ -53,15 +54,24 @@ def _fit_tables(database: Database) -> None:
     for script in scripts:
         database.script(sqlfiles.with_table_suffix(script, "_reshaped"))
     columns = {table: dict(pairs) for table, pairs in database.rows("store/schema.columns")}
-    for table in (table for script in scripts for table in sqlfiles.created_tables(script)):
+    tables = [table for script in scripts for table in sqlfiles.created_tables(script)]
+    _drop_other_derived_tables(database, columns.keys(), tables)
+    for table in tables:
         old, new = columns.get(table, {}), columns[f"{table}_reshaped"]
         blanks = {"table": table, "name": table.partition(".")[2], "columns": _kept_columns(table, old, new)}
         if old == new:
-            database.run_template("store/schema.drop_reshaped", blanks)
+            database.run_template("store/schema.drop_table", {"table": f"{table}_reshaped"})
             continue
         if old:
             database.run_template("store/schema.reshape", blanks)
         database.run_template("store/schema.adopt_reshaped", blanks)
+
+
+def _drop_other_derived_tables(database: Database, present: Iterable[str], defined: Collection[str]) -> None:
+    """Drop the derived tables that only an earlier release had. Nothing would keep them up or erase their rows."""
+    for table in present:
+        if table.startswith("derived.") and table.removesuffix("_reshaped") not in defined:
+            database.run_template("store/schema.drop_table", {"table": table})
 
 
 def _kept_columns(table: str, old: dict[str, str], new: dict[str, str]) -> str:

@@ -18,14 +18,14 @@ from attrs import frozen
 
 from gitledger.records import Row
 from gitledger.rows import Rows
-from gitledger.topics.stored_commits import ChangedFile, StoredCommit
+from gitledger.topics.stored_commits import StoredCommit, StoredFile
 
 AddRows = Callable[[StoredCommit, Rows], None]
 """Adds a commit's rows for tables of `derived` to a batch."""
 
 
 @frozen
-class Change:
+class HistoryChange:
     """What an update did to the history."""
 
     arrived: list[str]
@@ -48,16 +48,16 @@ class CommitJob(NamedTuple):
     add_rows: AddRows
 
     @classmethod
-    def for_arrivals(cls, change: Change | None, add_rows: AddRows) -> Self:
+    def for_arrivals(cls, change: HistoryChange | None, add_rows: AddRows) -> Self:
         """Return the job for the commits that are new, or for all if the tables are empty."""
         return cls(change.arrived if change else None, add_rows)
 
 
 def derive_rows(functions: Sequence[AddRows], commits: Sequence[Row], files: Sequence[Row]) -> Rows:
     """Give one batch of commits to some jobs. The rows come from `sql/update/stored_commits.sql`."""
-    files_of, rows = defaultdict[str, list[ChangedFile]](list), Rows()
+    files_of, rows = defaultdict[str, list[StoredFile]](list), Rows()
     for file in sorted(files):
-        files_of[file[0]].append(ChangedFile._make(file[1:]))
+        files_of[file[0]].append(StoredFile._make(file[1:]))
     for *facts, are_files_known in commits:
         commit = StoredCommit(*facts, files=files_of[facts[0]] if are_files_known else None)  # type: ignore[misc]
         for add_rows in functions:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import define
 
 
-class ChangedFile(NamedTuple):
+class StoredFile(NamedTuple):
     """A row of `staging.change_natures`. `raw.file_changes` says what the columns hold, and when they are unknown."""
 
     path: str
@@ -42,5 +42,5 @@ class StoredCommit:
     is_merge: bool
     merge_edits_code: bool
     """Whether it is a merge that writes lines of source which no parent has."""
-    files: Sequence[ChangedFile] | None
+    files: Sequence[StoredFile] | None
     """By path. A merge has none, and they are None where git could not tell them, as at a shallow boundary."""

@@ -69,11 +69,11 @@ def _views_that_differ(indexer: Indexer) -> list[str]:
         indexer.carry_out(evolve(agenda, recorded=read_position(fresh), arrived_objects=()), fresh, scratch)
         left_out = {*catalog.VIEWS_OF_WHAT_UPDATES_SAW, *unbuilt_views(agenda.wanted.layers)}
         views = [view for view in fresh.column("store/schema.views") if view not in left_out]
-        return [view for view in views if _fingerprint(copy, view) != _fingerprint(fresh, view)]
+        return [view for view in views if _checksum(copy, view) != _checksum(fresh, view)]
 
 
-def _fingerprint(database: Database, view: str) -> list[Row] | None:
+def _checksum(database: Database, view: str) -> list[Row] | None:
     try:
-        return database.rows("store.fingerprint", name=view)
+        return database.rows("store.checksum", name=view)
     except duckdb.ProgrammingError:  # Someone has dropped or changed a part of it.
         return None

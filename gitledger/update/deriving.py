@@ -14,7 +14,7 @@ from gitledger.catalog import STORED_COMMITS, Derivation
 from gitledger.records import Row
 from gitledger.rows import Rows
 from gitledger.store.database import Database
-from gitledger.topics.derivation import AddRows, Change, derive_rows
+from gitledger.topics.derivation import AddRows, HistoryChange, derive_rows
 from gitledger.update.worker import Workers
 
 FEW_COMMITS = 100
@@ -28,7 +28,7 @@ _ALL_ROWS = (0, sys.maxsize)
 
 
 def derive(
-    database: Database, changes: Mapping[Derivation, Change | None], workers: Workers, *git_and_config: object
+    database: Database, changes: Mapping[Derivation, HistoryChange | None], workers: Workers, *git_and_config: object
 ) -> None:
     """Keep up some derivations, each after its inputs. Each has the change to apply, or None if its tables are empty.
 
@@ -63,7 +63,7 @@ def derive(
 
 
 def _derive_per_commit(
-    database: Database, changes: Mapping[Derivation, Change | None], workers: Workers, chores: Iterator[object]
+    database: Database, changes: Mapping[Derivation, HistoryChange | None], workers: Workers, chores: Iterator[object]
 ) -> None:
     """Derivations that lack the same commits share one pass over them."""
     passes = defaultdict[tuple[str, ...] | None, list[AddRows]](list)

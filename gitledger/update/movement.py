@@ -8,7 +8,7 @@ from gitledger import catalog
 from gitledger.git.sealed import SealedGit
 from gitledger.records import RefEvent, Update
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.events.commits import CommitMoves, Standing, compare_standings, read_standing, walk_head
 from gitledger.topics.history.arrivals import CommitGraph
 from gitledger.topics.history.derived.history import find_ref_moves, follow_refs
@@ -22,7 +22,7 @@ class Movement:
 
     refs: Sequence[RefEvent]
     commits: CommitMoves
-    change: Change
+    change: HistoryChange
     """What the derived tables must apply. If the history is made anew, this has every commit as arriving."""
 
     def as_update(self) -> Update:

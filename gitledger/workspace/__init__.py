@@ -24,7 +24,7 @@ from gitledger.topics.source import AnyPath, Source
 from gitledger.topics.window import ALL_HISTORY, Window
 from gitledger.update.agenda import Request
 from gitledger.workspace.caveats import Caveats, failures_among, is_whole, missing_layer, repo_statuses, warn_of_strays
-from gitledger.workspace.dataset import DataSet, Entry
+from gitledger.workspace.dataset import DataSet, RepoRecord
 from gitledger.workspace.fixes import RepoFix, find_fixes
 from gitledger.workspace.folders import find_folders
 from gitledger.workspace.refresh import Refresh
@@ -217,7 +217,7 @@ class Workspace(Source):
         """Tell whether the data set has outlived its repositories, so that no update could renew it."""
         return bool(self._data_set.entries()) and not (self.path.exists() and self._find_folders())
 
-    def _indexed(self) -> dict[str, Entry]:
+    def _indexed(self) -> dict[str, RepoRecord]:
         return {name: entry for name, entry in self._data_set.entries().items() if entry.generation}
 
     def _schema(self) -> Schema:

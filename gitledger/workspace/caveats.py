@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from gitledger.errors import LayerNotBuiltError, WorkspaceError
 from gitledger.records import RepoState, RepoStatus
-from gitledger.workspace.dataset import DataSet, Entry, rename_persons
+from gitledger.workspace.dataset import DataSet, RepoRecord, rename_persons
 from gitledger.workspace.refresh import stale_views
 from gitledger.workspace.schema import ViewSchema, stored_schema
 from gitledger.workspace.survey import Member
@@ -20,7 +20,7 @@ class Caveats:
 
     def __init__(self, data_set: DataSet) -> None:
         self._data_set = data_set
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, RepoRecord] = {}
         self.look_again()
         if shallow := [name for name, entry in self.entries.items() if entry.is_shallow]:
             _log.warning("history is cut off in shallow clones, until `git fetch --unshallow`: %s", _some(shallow))
@@ -46,7 +46,7 @@ class Caveats:
         """Tell whether no repository has a partition of a view, as when an earlier release wrote the data set."""
         return bool(self.entries) and not any(view.name in entry.written for entry in self.entries.values())
 
-    def outdated(self, view: str) -> list[Entry]:
+    def outdated(self, view: str) -> list[RepoRecord]:
         """Return the repositories whose partition of a view is missing or old."""
         return [
             each for name, each in self.entries.items() if not self._data_set.has(each, view, self._renames()[name])
@@ -70,12 +70,12 @@ def warn_of_strays(data_set: DataSet, views: Iterable[str]) -> None:
         _log.warning("left out files that other programs may read as rows of %s: %s", data_set.folder, _some(strays))
 
 
-def failures_among(entries: Mapping[str, Entry]) -> dict[str, str]:
+def failures_among(entries: Mapping[str, RepoRecord]) -> dict[str, str]:
     """Return the cause of each broken repository."""
     return {name: entry.cause for name, entry in sorted(entries.items()) if entry.cause}
 
 
-def missing_layer(entries: Mapping[str, Entry], view: ViewSchema) -> str | None:
+def missing_layer(entries: Mapping[str, RepoRecord], view: ViewSchema) -> str | None:
     """Return the deep layer that a view needs, unless every sound repository has it."""
     built = [view.layer in each.layers for each in entries.values() if not each.cause or view.layer in each.layers]
     return None if built and all(built) else view.layer
@@ -86,11 +86,11 @@ def _some(names: Collection[str]) -> str:
     return ", ".join(sorted(names)[:_NAMED_IN_A_LINE]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping[str, Entry]) -> list[RepoStatus]:
+def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping[str, RepoRecord]) -> list[RepoStatus]:
     """Return the state of each repository that the workspace or its data set has, by name."""
     present, renames, statuses = {member.name: member for member in members}, rename_persons(entries), []
     for name in sorted({*present, *entries}):
-        member, entry = present.get(name), entries.get(name, Entry(name, ""))
+        member, entry = present.get(name), entries.get(name, RepoRecord(name, ""))
         cause = (member and member.cause) or entry.cause
         state = "gone" if not member or member.is_gone else "broken" if cause else _state_of(member, entry)
         damaged = data_set.damaged_views(entry, own_renames := renames.get(name, {}))
@@ -113,5 +113,5 @@ def is_whole(data_set: DataSet) -> bool:
     return bool(entries) and not is_stale and not data_set.is_unfinished
 
 
-def _state_of(member: Member, entry: Entry) -> RepoState:
+def _state_of(member: Member, entry: RepoRecord) -> RepoState:
     return "not indexed" if not entry.generation else "current" if member.is_current else "behind"

@@ -45,7 +45,7 @@ _log = logging.getLogger(__name__)
 
 
 @frozen
-class Entry:
+class RepoRecord:
     """What the data set knows of one repository. One that is not indexed has only a name, a folder and a cause."""
 
     name: str
@@ -147,20 +147,20 @@ class DataSet:
         """Return where the ledger of a repository goes that cannot hold it."""
         return self.folder / "_ledgers" / _key(name) / "ledger.duckdb"
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, RepoRecord]:
         """Return the entries by name. One that a crash has damaged is left out, and so is made again."""
         found = {}
         for file in (self.folder / "_repos").glob("*.json"):
             with suppress(ValueError, TypeError, FileNotFoundError):
-                entry = Entry(**json.loads(file.read_bytes()))
+                entry = RepoRecord(**json.loads(file.read_bytes()))
                 found[entry.name] = entry
         return dict(sorted(found.items()))
 
-    def has(self, entry: Entry, view: str, renames: dict[str, str]) -> bool:
+    def has(self, entry: RepoRecord, view: str, renames: dict[str, str]) -> bool:
         """Tell whether a partition is there, whole, and written from the entry's generation with these persons."""
         return view in entry.current_views(renames) and self.is_intact(entry, view)
 
-    def is_intact(self, entry: Entry, view: str, *, reads_through: bool = False) -> bool:
+    def is_intact(self, entry: RepoRecord, view: str, *, reads_through: bool = False) -> bool:
         """Tell whether a partition is as it was written. A file that still has its time is read only if asked."""
         file = self.partition(view, entry.name)
         try:
@@ -172,7 +172,7 @@ class DataSet:
         except (OSError, ValueError):
             return False
 
-    def damaged_views(self, entry: Entry, renames: dict[str, str]) -> list[str]:
+    def damaged_views(self, entry: RepoRecord, renames: dict[str, str]) -> list[str]:
         """Read all partitions that should be current, and return the views of those that are not as written."""
         return [view for view in entry.current_views(renames) if not self.is_intact(entry, view, reads_through=True)]
 
@@ -181,7 +181,7 @@ class DataSet:
         files = chain((self.folder / view).glob("*.parquet"), (self.folder / view).glob("repo=*/[!._]*"))
         return sorted(file for file in files if not file.match(PARTITIONS))
 
-    def save(self, entry: Entry) -> None:
+    def save(self, entry: RepoRecord) -> None:
         self.write_json(self._entry_file(entry.name), asdict(entry, recurse=False))
 
     def write_json(self, target: Path, value: object) -> None:
@@ -265,7 +265,7 @@ def require_storable(name: str) -> None:
         raise WorkspaceError("its name is too long for a partition's folder", "Move it nearer to the workspace.")
 
 
-def rename_persons(entries: Mapping[str, Entry]) -> dict[str, dict[str, str]]:
+def rename_persons(entries: Mapping[str, RepoRecord]) -> dict[str, dict[str, str]]:
     """Return, for each repository, those of its persons who go by another name in the workspace.
 
     The rules that join names within a repository are applied to the names of all. Each repository has one vote,

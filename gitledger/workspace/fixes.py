@@ -10,7 +10,7 @@ from gitledger.ledger import Ledger
 from gitledger.store.database import Database
 from gitledger.topics.fixes.questions import FixCandidate, FixFilters, applying_first
 from gitledger.topics.window import Window
-from gitledger.workspace.dataset import Entry
+from gitledger.workspace.dataset import RepoRecord
 from gitledger.workspace.refresh import run_jobs
 
 RepoFix = tuple[str, FixCandidate]
@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 def find_fixes(
-    database: Database, entries: Mapping[str, Entry], window: Window, filters: FixFilters, executor: Executor
+    database: Database, entries: Mapping[str, RepoRecord], window: Window, filters: FixFilters, executor: Executor
 ) -> list[RepoFix]:
     """Return the fixes, newest first. Only the ledgers can follow a graph or a rename, or cast the widest net."""
     if window.range or filters.paths or filters.missing_from or filters.everything:
@@ -32,7 +32,7 @@ def find_fixes(
 
 
 def _ask_each_ledger(
-    entries: Mapping[str, Entry], window: Window, filters: FixFilters, executor: Executor
+    entries: Mapping[str, RepoRecord], window: Window, filters: FixFilters, executor: Executor
 ) -> list[RepoFix]:
     """Ask each ledger, and return the fixes newest first. One that cannot answer, as it lacks a ref, is named."""
     work = {name: partial(_ask, each.folder, each.ledger, window, filters) for name, each in entries.items()}

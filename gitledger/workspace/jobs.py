@@ -10,14 +10,14 @@ from gitledger.ledger import Ledger
 from gitledger.records import Column
 from gitledger.store.position import read_position
 from gitledger.update.agenda import Request
-from gitledger.workspace.dataset import DataSet, Entry, marks_of
+from gitledger.workspace.dataset import DataSet, RepoRecord, marks_of
 from gitledger.workspace.schema import ViewSchema
 from gitledger.workspace.survey import Member, generation_of, stamp_of
 
 _GIT_PROCESSES = 2  # Other repositories keep the other cores busy.
 
 
-def index_repository(member: Member, config: Path | None, request: Request, definitions: str) -> Entry:
+def index_repository(member: Member, config: Path | None, request: Request, definitions: str) -> RepoRecord:
     """Update a repository's ledger, and return its entry, in which nothing is written yet."""
     if definitions != catalog.definitions_digest():
         raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
@@ -35,7 +35,7 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
     with ledger.open() as opened:
         database = opened.database
         position = read_position(database)
-        return Entry(
+        return RepoRecord(
             member.name,
             str(member.folder),
             ledger=str(ledger.path),

@@ -14,7 +14,7 @@ from gitledger.errors import WorkspaceError, describe_failure
 from gitledger.records import Progress
 from gitledger.update.agenda import Request
 from gitledger.workspace import jobs
-from gitledger.workspace.dataset import DataSet, Entry, rename_persons
+from gitledger.workspace.dataset import DataSet, RepoRecord, rename_persons
 from gitledger.workspace.schema import Schema, ViewSchema
 from gitledger.workspace.survey import Member
 
@@ -98,11 +98,11 @@ class Refresh:
                 yield name, answer
 
     def _fail(self, name: str, folder: Path, cause: str) -> None:
-        entry = self.entries.get(name, Entry(name, str(folder)))
+        entry = self.entries.get(name, RepoRecord(name, str(folder)))
         if entry.cause != cause:
             self._save(evolve(entry, cause=cause))
 
-    def _save(self, entry: Entry) -> None:
+    def _save(self, entry: RepoRecord) -> None:
         self._data_set.save(entry)
         self.entries[entry.name] = entry
 
@@ -128,17 +128,17 @@ def run_jobs(
 
 
 def stale_views(
-    data_set: DataSet, entry: Entry, views: Iterable[ViewSchema], renames: dict[str, str]
+    data_set: DataSet, entry: RepoRecord, views: Iterable[ViewSchema], renames: dict[str, str]
 ) -> list[ViewSchema]:
     """Return those of the views that a repository's ledger can give, and whose partition is missing or old."""
     return [view for view in views if _is_built(view, entry) and not data_set.has(entry, view.name, renames)]
 
 
-def _is_built(view: ViewSchema, entry: Entry) -> bool:
+def _is_built(view: ViewSchema, entry: RepoRecord) -> bool:
     return bool(entry.generation) and view.layer in (None, *entry.layers)
 
 
-def _asks_for_more(request: Request, entry: Entry) -> bool:
+def _asks_for_more(request: Request, entry: RepoRecord) -> bool:
     layers = set(entry.layers)
     are_layers_right = layers.issuperset(request.add_layers) and layers.isdisjoint(request.drop_layers)
     return request.rebuild or bool(request.trunk) or not are_layers_right

@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 @frozen
-class Snapshot:
+class PinnedFolder:
     """One reader's folder."""
 
     data_set: DataSet
@@ -42,7 +42,7 @@ class Snapshot:
 
 
 @contextmanager
-def snapshot_of(data_set: DataSet) -> Iterator[Snapshot]:
+def snapshot_of(data_set: DataSet) -> Iterator[PinnedFolder]:
     """Offer a snapshot that has no view yet, and remove those that killed readers have left."""
     folder = data_set.folder / _READERS / secrets.token_hex(8)
     with ExitStack() as stack:
@@ -54,4 +54,4 @@ def snapshot_of(data_set: DataSet) -> Iterator[Snapshot]:
             for lock in folder.parent.glob(f"*/{_LOCK}"):
                 if lock.stat().st_size and not locks.holder(lock):  # An empty one is about to be taken.
                     shutil.rmtree(lock.parent, ignore_errors=True)
-        yield Snapshot(data_set, folder)
+        yield PinnedFolder(data_set, folder)

@@ -15,7 +15,7 @@ from gitledger.store import UNUSABLE_IN_PATH
 from gitledger.store.position import Position
 from gitledger.update.agenda import Request, make_agenda, read_settings
 from gitledger.update.places import default_ledger_path
-from gitledger.workspace.dataset import DataSet, Entry, require_storable
+from gitledger.workspace.dataset import DataSet, RepoRecord, require_storable
 
 _THREADS = 2 * (os.cpu_count() or 1)  # They mostly wait for git.
 
@@ -39,7 +39,7 @@ class Member:
 
 
 def survey(
-    folders: Mapping[str, Path], entries: Mapping[str, Entry], data_set: DataSet, config: Path | None
+    folders: Mapping[str, Path], entries: Mapping[str, RepoRecord], data_set: DataSet, config: Path | None
 ) -> list[Member]:
     """Look at each folder. Those that share a repository count once, as its main work tree if that is among them."""
 
@@ -71,7 +71,7 @@ def generation_of(ledger: Path) -> str:
     return f"{file.name} {file.stat().st_mtime_ns}"
 
 
-def _look_at(name: str, folder: Path, entry: Entry | None, data_set: DataSet, config: Path | None) -> Member:
+def _look_at(name: str, folder: Path, entry: RepoRecord | None, data_set: DataSet, config: Path | None) -> Member:
     require_storable(name)
     try:
         folder.lstat()
@@ -107,7 +107,7 @@ def _can_hold_a_ledger(folder: Path) -> bool:
     return nearest.is_dir() and os.access(nearest, os.W_OK) and not UNUSABLE_IN_PATH.search(str(folder))
 
 
-def _is_current(entry: Entry, repository: Repository, ledger: Path, config: Path | None) -> bool:
+def _is_current(entry: RepoRecord, repository: Repository, ledger: Path, config: Path | None) -> bool:
     if entry.cause or (entry.ledger, entry.generation) != (str(ledger), generation_of(ledger)):
         return False
     settings = read_settings(repository, config, entry.trunk)

@@ -16,7 +16,7 @@ from gitledger.records import Column, Result
 from gitledger.store.database import Database, as_literal
 from gitledger.workspace.dataset import PARTITIONS, DataSet
 from gitledger.workspace.schema import REPO, Schema, ViewSchema
-from gitledger.workspace.snapshots import Snapshot
+from gitledger.workspace.snapshots import PinnedFolder
 
 _UNOPENED = re.compile(r"Table with name unopened_(\w+) does not exist")
 _Answer = TypeVar("_Answer")
@@ -30,7 +30,7 @@ class DataSetReader(Database):
     """
 
     def __init__(
-        self, data_set: DataSet, schema: Schema, prepare: Callable[[str], bool], snapshot: Snapshot | None = None
+        self, data_set: DataSet, schema: Schema, prepare: Callable[[str], bool], snapshot: PinnedFolder | None = None
     ) -> None:
         spill = Path(tempfile.gettempdir(), f"gitledger-{secrets.token_hex(8)}")
         super().__init__(duckdb.connect(config={"temp_directory": str(spill)}))

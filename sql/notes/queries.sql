@@ -13,7 +13,7 @@ with brought as (
     from release_commits where staging.is_among(release, $names) group by all
 ),
 
-spans as materialized (from derived.ranges where staging.is_among(release, $names)),
+spans as materialized (from derived.release_ranges where staging.is_among(release, $names)),
 
 sizes as (select release as name, sum(last_number - first_number + 1)::bigint as size from spans group by all),
 
@@ -134,7 +134,7 @@ continuing as (
     from known as later
     join known as former on former.name = later.predecessor and former.line = later.line
     join derived.commit_numbers on commit_numbers.hash = former.hash
-    join derived.holdings on release = later.name
+    join derived.release_histories on release = later.name
     where number between first_number and last_number
 ),
 
@@ -206,7 +206,7 @@ with_ends as materialized (from earlier join line_ends using (series, own_name, 
 held as materialized (
     select holder, number
     from (select distinct unnest([line_end, predecessor]) as holder, number from with_ends)
-    join derived.holdings on release = holder
+    join derived.release_histories on release = holder
     where number between first_number and last_number
 )
 

@@ -21,7 +21,7 @@ bringing as (
     select merge, merge, release
     from merged
     join brought using (hash)
-    join derived.ranges using (release)
+    join derived.release_ranges using (release)
     where number between first_number and last_number
 )
 

@@ -5,7 +5,7 @@ select path from touched where old_path in (select path from past)
 -- The implementation of the fixes and reverts that the change may take back. Only their text can tell.
 with changed as materialized (
     select unnest(
-        $prints::struct(path varchar, removed integer[], written integer[], long integer[], checks integer[])[],
+        $fingerprints::struct(path varchar, removed integer[], written integer[], long integer[], checks integer[])[],
         recursive := true
     )
 ),
@@ -29,15 +29,15 @@ own_links as (select file_key as link, home from lives union select birth, home 
 
 earlier_links as (select file_key as link, file_key from lives union select birth, file_key from sources),
 
-own_prints as materialized (
-    select link, home, print, is_removed, long.print is not null as is_long, checks.print is not null as is_a_check
+own_fingerprints as materialized (
+    select link, home, fingerprint, is_removed, long.fingerprint is not null as is_long, checks.fingerprint is not null as is_a_check
     from (
-        select path as home, unnest(removed) as print, true as is_removed from changed
+        select path as home, unnest(removed) as fingerprint, true as is_removed from changed
         union all
         select path, unnest(written), false from changed
     )
-    left join (select path as home, unnest(long) as print from changed) as long using (home, print)
-    left join (select path as home, unnest(checks) as print from changed) as checks using (home, print)
+    left join (select path as home, unnest(long) as fingerprint from changed) as long using (home, fingerprint)
+    left join (select path as home, unnest(checks) as fingerprint from changed) as checks using (home, fingerprint)
     join own_links using (home)
 ),
 
@@ -49,7 +49,7 @@ fixes as materialized (
 
 earlier as materialized (
     select hash, rank, file_key, path, old_path, old_blob, blob, written_prints, removed_prints,
-        len(written_prints) + len(removed_prints) as print_count, is_security
+        len(written_prints) + len(removed_prints) as fingerprint_count, is_security
     from past
     semi join earlier_links using (file_key)
     join fixes using (hash)
@@ -57,10 +57,10 @@ earlier as materialized (
 ),
 
 -- `is_removed` says what the change must do with a line to take it back.
-earlier_prints as materialized (
-    select link, hash, path, file_key, print_count, (unnest(prints) >> $neighbour_bits)::integer as print, is_removed
+earlier_fingerprints as materialized (
+    select link, hash, path, file_key, fingerprint_count, (unnest(fingerprints) >> $neighbour_bits)::integer as fingerprint, is_removed
     from (
-        select *, written_prints as prints, true as is_removed from earlier
+        select *, written_prints as fingerprints, true as is_removed from earlier
         union all
         select *, removed_prints, false from earlier
     )
@@ -71,10 +71,10 @@ earlier_prints as materialized (
 -- check such as `if (result)` counts only within its own file.
 sharing as materialized (
     select distinct hash, path, file_key, home
-    from earlier_prints
-    join own_prints using (link, print, is_removed)
+    from earlier_fingerprints
+    join own_fingerprints using (link, fingerprint, is_removed)
     group by hash, path, file_key, home, link
-    having bool_or(is_long) or count(*) >= 0.25 * any_value(print_count) or link = file_key and bool_or(is_a_check)
+    having bool_or(is_long) or count(*) >= 0.25 * any_value(fingerprint_count) or link = file_key and bool_or(is_a_check)
 ),
 
 in_own_file as (
@@ -83,8 +83,8 @@ in_own_file as (
         (earlier.old_blob, earlier.blob) is not distinct from (touched.blob, touched.old_blob)
             and (earlier.blob is distinct from earlier.old_blob or home = coalesce(earlier.old_path, touched.old_path))
             as is_put_back,
-        -- Prints say nothing if a patch is long or only moves lines, or if the change's own lines were not read.
-        coalesce(print_count, 0) = 0 or home not in (select path from changed) as is_unprinted,
+        -- Fingerprints say nothing if a patch is long or only moves lines, or if the change's own lines were not read.
+        coalesce(fingerprint_count, 0) = 0 or home not in (select path from changed) as is_unprinted,
         -- A line may have been edited again since its fix. So the latest are tried anyway, and where a check goes,
         -- all that are about security.
         row_number() over (partition by home order by rank desc, hash) <= 6

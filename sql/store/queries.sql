@@ -52,6 +52,6 @@ select schema_name || '.' || table_name
 from duckdb_tables()
 where database_name = 'other' and schema_name in ('raw', 'derived') and regexp_full_match(table_name, '\w+')
 
--- name: fingerprint
+-- name: checksum
 -- It reads every value of a table or view, and does not depend on the order of the rows.
 select count(*), sum(hash(each_row)) from query_table($name) as each_row

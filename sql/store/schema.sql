@@ -34,8 +34,8 @@ drop table {table};
 -- name: adopt_reshaped
 alter table {table}_reshaped rename to {name}
 
--- name: drop_reshaped
-drop table {table}_reshaped
+-- name: drop_table
+drop table {table}
 
 -- name: close_view
 -- The condition makes a count fail too, and the columns a query that the optimizer finds to have no rows.

@@ -9,16 +9,16 @@ from gitledger.topics.fixes.judging.habits import find_habits
 from gitledger.topics.fixes.judging.shape import Shape, shape_of
 from gitledger.topics.fixes.judging.verdict import judge
 from gitledger.topics.messages.message import parse_message
-from gitledger.topics.stored_commits import ChangedFile, StoredCommit
+from gitledger.topics.stored_commits import StoredCommit, StoredFile
 
-CODE = ChangedFile("cart.py", edit_key="1")
-TEST = ChangedFile("test_cart.py", "test", "test", adds_test=True)
-DOC = ChangedFile("README.md", "doc", "doc")
+CODE = StoredFile("cart.py", edit_key="1")
+TEST = StoredFile("test_cart.py", "test", "test", adds_test=True)
+DOC = StoredFile("README.md", "doc", "doc")
 WORDS = "fix fix: feat: crash add typo when empty Revert bump v1.2 CVE-2031-1234 #12 Closes not leak lint é \n".split(
     " "
 )
 TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=8).map(" ".join)
-FILES = st.lists(st.sampled_from([CODE, TEST, DOC, ChangedFile("a.toml", "config", "settings")]), unique=True)
+FILES = st.lists(st.sampled_from([CODE, TEST, DOC, StoredFile("a.toml", "config", "settings")]), unique=True)
 
 
 def verdict(text, *files, **context):

@@ -6,14 +6,16 @@ import pytest
 
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.lost_checks import CheckFinder
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.patches import ParsedPatch
 from tests.review.shop import CART, FAULTY, review, undone
 from tests.support import lines
 
 
 def patch(path, old, new):
     """Return a patch as git would give it."""
-    return Patch(path, "\n".join(["", *list(unified_diff(old.split("\n"), new.split("\n"), lineterm=""))[2:]]).encode())
+    return ParsedPatch(
+        path, "\n".join(["", *list(unified_diff(old.split("\n"), new.split("\n"), lineterm=""))[2:]]).encode()
+    )
 
 
 def losses(path, faulty, fixed, changed):

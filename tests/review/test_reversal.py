@@ -4,7 +4,7 @@ import pytest
 
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.lost_checks import CheckFinder
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.undoing import Undoer, effects_of
 
 STEPS = [f"    step_{number}(cart_{number}, limit_{number})" for number in range(10)]
@@ -12,7 +12,7 @@ STEPS = [f"    step_{number}(cart_{number}, limit_{number})" for number in range
 
 def patch(*lines):
     around = (" def total(cart, discount):", *lines, "     return sum(cart) - discount")
-    return Patch("cart.py", "\n".join(["\n@@ -1 +1 @@", *around]).encode())
+    return ParsedPatch("cart.py", "\n".join(["\n@@ -1 +1 @@", *around]).encode())
 
 
 @pytest.mark.parametrize(("dropped_count", "is_undone"), [(10, True), (8, True), (5, False), (1, False)])

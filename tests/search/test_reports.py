@@ -4,11 +4,11 @@ import pytest
 
 from gitledger import Window
 from gitledger.topics.search.frames import named_files
-from gitledger.topics.search.regressions import Release, find_regression
+from gitledger.topics.search.regressions import NamedRelease, find_regression
 from gitledger.topics.search.versions import claims_in
 
 VERSIONS = ["3.9.0", "3.9.5", "3.10.0", "3.10.1", "3.10.2", "3.10.3rc1", "3.10.3", "3.10.4", "3.11.9"]
-RELEASES = [Release(n, f"v{each}", "", "", each, "rc" in each) for n, each in enumerate(VERSIONS)]
+RELEASES = [NamedRelease(n, f"v{each}", "", "", each, "rc" in each) for n, each in enumerate(VERSIONS)]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_the_releases_between_which_a_fault_came(text, expected):
 
 def test_of_several_series_the_one_that_the_text_names_is_meant():
     releases = [
-        Release(n, f"{series}-1.{n}.0", "", series, f"1.{n}.0", False)
+        NamedRelease(n, f"{series}-1.{n}.0", "", series, f"1.{n}.0", False)
         for series in ("shop", "shop-mail")
         for n in range(3)
     ]

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from gitledger import Ledger, Window
-from gitledger.topics.search.files import Candidate, History, Match, best_files, weigh
+from gitledger.topics.search.files import FileActivity, FileAtHead, Match, best_files, weigh
 from tests.support import lines, run, task
 
 CHANNEL, TIMER, TEST = "sync/channel.rs", "time/wheel.go", "tests/channel.rs"
@@ -148,7 +148,7 @@ def test_a_rare_word_counts_for_more_than_a_common_one(repo):
 
 def test_tests_come_after_all_other_files_however_well_they_match():
     def candidate(path, role, relevance):
-        return Candidate(path, role, "", History(), Match(relevance), Match(relevance))
+        return FileAtHead(path, role, "", FileActivity(), Match(relevance), Match(relevance))
 
     candidates = [candidate("tests/hang.rs", "test", 1), candidate("docs/a.md", "doc", 0.1)]
     assert [each.path for each in best_files(weigh(candidates, "hang"), "hang")] == ["docs/a.md", "tests/hang.rs"]

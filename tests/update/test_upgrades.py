@@ -117,6 +117,14 @@ def test_a_released_ledger_opens_whole(tmp_path, release, format_version):
     assert_equals_fresh_index(history)
 
 
+def test_an_upgrade_leaves_no_derived_table_that_nothing_keeps_up(tmp_path, indexed):
+    history = make_history(tmp_path / "released", format_version=2)
+    unpack_ledger("format-2-by-54b3f83", history.ledger.path)
+    history.ledger.update()
+    tables = "select table_name from duckdb_tables() where schema_name = 'derived' order by 1"
+    assert history.column(tables) == indexed.column(tables)
+
+
 def test_format_1_has_only_its_changed_layers_and_a_misread_name_read_again(history):
     unpack_ledger("format-1", history.ledger.path)
     history.write({".mailmap": b"Rene <rene@example.com> Ren\xe9 <r@example.com>\n"})

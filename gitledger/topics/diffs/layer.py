@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from gitledger.git.blobs import diff_blobs
-from gitledger.git.records import MOST_TEXT_OF_A_COMMIT, MOST_TEXT_OF_A_PATCH, Commit, Entry, Problem
+from gitledger.git.records import MOST_TEXT_OF_A_COMMIT, MOST_TEXT_OF_A_PATCH, Commit, Problem, TreeDifference
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_lines
 from gitledger.rows import FactRows
@@ -47,7 +47,7 @@ def _stretches(hunks: bytes) -> Iterator[tuple[str, Lines]]:
         yield from ((side, stretch) for stretch in set_long_lines_apart(lines))
 
 
-def _counted_hunks(git: SealedGit, entry: Entry, printed: bytes) -> bytes:
+def _counted_hunks(git: SealedGit, entry: TreeDifference, printed: bytes) -> bytes:
     """Return the hunks that a file's counts are of.
 
     Git prints a file that becomes a link as deleted and created, but counts and searches only the lines that differ.

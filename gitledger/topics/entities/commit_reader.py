@@ -7,12 +7,12 @@ from hashlib import sha256
 from gitledger.config import EntitiesConfig
 from gitledger.git.blobs import BlobReader
 from gitledger.git.lookups import compare_trees_leniently
-from gitledger.git.records import Commit, Entry, MergeChange, Problem
+from gitledger.git.records import Commit, MergeChange, Problem, TreeDifference
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.entities.diff import diff_merge, diff_snapshots, has_own_lines
 from gitledger.topics.entities.file_reader import REGULAR_FILE, EntityFiles
 from gitledger.topics.entities.matching import match_moves
-from gitledger.topics.entities.model import Edit, Snapshot, Unreadable
+from gitledger.topics.entities.model import EntityDifference, Snapshot, Unreadable
 from gitledger.topics.entities.parsing.locations import locate
 from gitledger.topics.entities.parsing.parse import Contents, is_record_file, max_bytes
 from gitledger.topics.entities.parsing.records import Record
@@ -43,11 +43,11 @@ class EntityReader:
             changes = self.compare(entries, header.parents[0] if header.parents else None)
         return changes, list(self._problems.values())
 
-    def compare(self, entries: Iterable[Entry], parent: str | None) -> list[PartChange]:
+    def compare(self, entries: Iterable[TreeDifference], parent: str | None) -> list[PartChange]:
         """Return what the changes to some files of a commit do to entities."""
         return [_change(old, new) for old, new in self._pair(entries, parent)]
 
-    def differing_parts(self, entry: Entry, parent: str | None) -> tuple[dict[str, Part], dict[str, Part]]:
+    def differing_parts(self, entry: TreeDifference, parent: str | None) -> tuple[dict[str, Part], dict[str, Part]]:
         """Return the two sides of a file by place, less the records that are the same on both."""
         old = self._contents_before(entry, parent)
         read = self._contents_after(entry)
@@ -80,21 +80,23 @@ class EntityReader:
         blobs = (change.blob, *change.parent_blobs)
         return any(self.files.read(change.path, REGULAR_FILE, blob) for blob in blobs)
 
-    def _merge_entries(self, merge: Commit, index: int, paths: set[str]) -> list[Entry]:
+    def _merge_entries(self, merge: Commit, index: int, paths: set[str]) -> list[TreeDifference]:
         """Return how a merge differs from one parent. Git is asked only if a file may have another name there."""
         sides = [(change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths]
         if all(change.blob and old_blob for change, old_blob in sides):
-            return [Entry("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides]
+            return [
+                TreeDifference("modified", c.path, c.path, c.mode, c.mode, old_blob, c.blob) for c, old_blob in sides
+            ]
         entries = compare_trees_leniently(self._git, merge.header.parents[index], merge.header.hash) or []
         return [entry for entry in entries if entry.change != "modified" or entry.path in paths]
 
     def _merged(self, parents: list[Part], new: Part) -> PartChange:
         text_changed = not is_record_file(new.path) and has_own_lines(map(self._text, parents), self._text(new))
         edits = diff_merge([parent.snapshot for parent in parents], new.snapshot, text_changed=text_changed)
-        renamed = [Edit("renamed")] if all(parent.address != new.address for parent in parents) else []
+        renamed = [EntityDifference("renamed")] if all(parent.address != new.address for parent in parents) else []
         return PartChange(new, parents[0], False, renamed + (edits if new.is_readable else []))
 
-    def _pair(self, entries: Iterable[Entry], parent: str | None) -> list[Pair]:
+    def _pair(self, entries: Iterable[TreeDifference], parent: str | None) -> list[Pair]:
         """Return the two sides of each part that changed."""
         pairs: list[Pair] = []
         gone, come, renames, moved_into = {}, {}, {}, {}
@@ -123,7 +125,7 @@ class EntityReader:
             pairs += [(gone.pop(old), come.pop(new)) for new, old in moves.items()]
         return [*pairs, *((old, None) for old in gone.values()), *((None, new) for new in come.values())]
 
-    def _contents_after(self, entry: Entry) -> Contents | None:
+    def _contents_after(self, entry: TreeDifference) -> Contents | None:
         """Return what a file holds after a change. If it cannot be read, note the problem and return None."""
         contents = self.files.read(entry.path, entry.mode, entry.blob)
         if entry.blob in self._git.missing and isinstance(contents, Unreadable):
@@ -135,7 +137,7 @@ class EntityReader:
             self._problems.setdefault(entry.path, Problem(entry.path, "no_entity", detail))
         return None if isinstance(contents, Unreadable) else contents
 
-    def _contents_before(self, entry: Entry, parent: str | None) -> Contents:
+    def _contents_before(self, entry: TreeDifference, parent: str | None) -> Contents:
         """Return what a file held when it could last be read, so that a broken version neither ends nor edits it."""
         if not (parent and entry.old_blob):
             return {}
@@ -170,5 +172,5 @@ def _change(old: Part | None, new: Part | None) -> PartChange:
     # All that a record says is in its attributes, so a change to the rest of the text is one of layout.
     text_changed = bool(old and new and new.is_readable and old.digest != new.digest and not is_record_file(new.path))
     edits = diff_snapshots(old.snapshot if old else None, new.snapshot if new else None, text_changed=text_changed)
-    renamed = [Edit("renamed")] if old and new and old.address != new.address else []
+    renamed = [EntityDifference("renamed")] if old and new and old.address != new.address else []
     return PartChange(part, old, new is None, renamed + edits)

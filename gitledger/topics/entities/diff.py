@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, Edit, Snapshot
+from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, EntityDifference, Snapshot
 
 
-def diff_snapshots(old: Snapshot | None, new: Snapshot | None, *, text_changed: bool) -> list[Edit]:
+def diff_snapshots(old: Snapshot | None, new: Snapshot | None, *, text_changed: bool) -> list[EntityDifference]:
     """Return one edit of each kind that applies. A side is None where the file is absent."""
     if new is None:
-        return [Edit("deleted")] if old else []
+        return [EntityDifference("deleted")] if old else []
     if old is None:
-        return [Edit("created", diff_attributes({}, new.attributes), diff_criteria((), new.criteria))]
+        return [EntityDifference("created", diff_attributes({}, new.attributes), diff_criteria((), new.criteria))]
     return as_edits(
         diff_attributes(old.attributes, new.attributes),
         diff_criteria(old.criteria, new.criteria),
@@ -20,7 +20,7 @@ def diff_snapshots(old: Snapshot | None, new: Snapshot | None, *, text_changed: 
     )
 
 
-def diff_merge(parents: Sequence[Snapshot], merged: Snapshot, *, text_changed: bool) -> list[Edit]:
+def diff_merge(parents: Sequence[Snapshot], merged: Snapshot, *, text_changed: bool) -> list[EntityDifference]:
     """Return what a merge changed itself: what it took from none of its parents."""
     attributes = [diff_attributes(parent.attributes, merged.attributes) for parent in parents]
     own_fields = set.intersection(*({change.field for change in changes} for changes in attributes))
@@ -50,16 +50,16 @@ def as_edits(
     criteria: tuple[CheckboxChange, ...],
     resolution_changed: bool,
     text_changed: bool,
-) -> list[Edit]:
+) -> list[EntityDifference]:
     """Return an edit for each thing that changed, or if only the text did, one for that."""
     edits = []
     if attributes:
-        edits.append(Edit("attributes", attribute_changes=attributes))
+        edits.append(EntityDifference("attributes", attribute_changes=attributes))
     if criteria:
-        edits.append(Edit("criteria", criteria_changes=criteria))
+        edits.append(EntityDifference("criteria", criteria_changes=criteria))
     if resolution_changed:
-        edits.append(Edit("resolution"))
-    return edits or ([Edit("content")] if text_changed else [])
+        edits.append(EntityDifference("resolution"))
+    return edits or ([EntityDifference("content")] if text_changed else [])
 
 
 def diff_attributes(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[AttributeChange, ...]:

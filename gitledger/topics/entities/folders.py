@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from attrs import evolve, frozen
 
 from gitledger.topics.entities.diff import as_edits, diff_attributes, diff_criteria, diff_snapshots
-from gitledger.topics.entities.model import AttributeChange, Criterion, Edit, Snapshot
-from gitledger.topics.entities.versions import Step, Version, main_part
+from gitledger.topics.entities.model import AttributeChange, Criterion, EntityDifference, Snapshot
+from gitledger.topics.entities.versions import EntityUpdate, PartVersion, main_part
 
 
 @frozen
@@ -14,13 +14,13 @@ class Facts:
     """The snapshot of one version of a file, and the edits that led to it."""
 
     snapshot: Snapshot
-    edits: list[Edit]
+    edits: list[EntityDifference]
 
 
-def folder_edits(step: Step, facts: Mapping[Version, Facts]) -> list[Edit]:
+def folder_edits(step: EntityUpdate, facts: Mapping[PartVersion, Facts]) -> list[EntityDifference]:
     """Return what a step does to the whole. A file that comes or goes brings or takes its criteria."""
     if not step.after:
-        return [Edit("deleted")]
+        return [EntityDifference("deleted")]
     if not step.before:
         whole = evolve(facts[step.main].snapshot, criteria=_criteria(step.after.values(), facts))
         return diff_snapshots(None, whole, text_changed=True)
@@ -37,16 +37,16 @@ def folder_edits(step: Step, facts: Mapping[Version, Facts]) -> list[Edit]:
     resolution_changed = any(edit.kind == "resolution" and version is step.main for version, edit in own)
     text_changed = bool(gone or come or any(edit.kind != "renamed" or not has_moved for _, edit in own))
     edits = as_edits(_attribute_changes(step, facts), criteria, resolution_changed, text_changed)
-    return [Edit("renamed")] * has_moved + edits
+    return [EntityDifference("renamed")] * has_moved + edits
 
 
-def _attribute_changes(step: Step, facts: Mapping[Version, Facts]) -> tuple[AttributeChange, ...]:
+def _attribute_changes(step: EntityUpdate, facts: Mapping[PartVersion, Facts]) -> tuple[AttributeChange, ...]:
     old_main, main = main_part(step.before.values()), step.main
     if main in step.continued and step.continued[main].name == old_main.name:
         return tuple(change for edit in facts[main].edits for change in edit.attribute_changes)
     return diff_attributes(facts[old_main].snapshot.attributes, facts[main].snapshot.attributes)
 
 
-def _criteria(parts: Iterable[Version], facts: Mapping[Version, Facts]) -> tuple[Criterion, ...]:
+def _criteria(parts: Iterable[PartVersion], facts: Mapping[PartVersion, Facts]) -> tuple[Criterion, ...]:
     counted = sorted((part for part in parts if not part.is_aside), key=lambda part: (part.precedence, part.name))
     return tuple(box for part in counted for box in facts[part].snapshot.criteria)

@@ -8,7 +8,7 @@ from itertools import groupby
 from attrs import Factory, define, evolve
 
 from gitledger.topics.entities.matching import match_labels
-from gitledger.topics.entities.versions import Content, Label, Step, Version, main_part, with_folders
+from gitledger.topics.entities.versions import Content, EntityUpdate, Label, PartVersion, main_part, with_folders
 
 Home = tuple[str, str]
 
@@ -17,11 +17,11 @@ Home = tuple[str, str]
 class Entity:
     """The steps of one entity, oldest first, and the parts that HEAD holds of it, if any."""
 
-    steps: list[Step] = Factory(list)
-    current: list[Version] = Factory(list)
+    steps: list[EntityUpdate] = Factory(list)
+    current: list[PartVersion] = Factory(list)
 
     @property
-    def versions(self) -> list[Version]:
+    def versions(self) -> list[PartVersion]:
         return [version for step in self.steps for version in step.versions]
 
     @property
@@ -36,12 +36,12 @@ class Entity:
         return sha256(f"{first.hash}:{first.label.path}{place}".encode()).hexdigest()[:16]
 
     @property
-    def latest(self) -> list[Version]:
+    def latest(self) -> list[PartVersion]:
         """The parts at HEAD, or else those that it had last."""
         return self.current or list((self.steps[-1].after or self.steps[-1].before).values())
 
 
-def resolve_entities(versions: Sequence[Version]) -> list[Entity]:
+def resolve_entities(versions: Sequence[PartVersion]) -> list[Entity]:
     """Group versions, which come commit by commit with parents before children."""
     tracker, versions = _Tracker(), with_folders(versions)
     for commit, group in groupby(versions, lambda version: version.hash):
@@ -55,16 +55,19 @@ class _Tracker:
 
     def __init__(self) -> None:
         self.entities: list[Entity] = []
-        self._by_content: dict[Content, Version] = {}
-        self._by_address: dict[tuple[str, str], Version] = {}
+        self._by_content: dict[Content, PartVersion] = {}
+        self._by_address: dict[tuple[str, str], PartVersion] = {}
         self._by_home: dict[Home, Entity] = {}
-        self._owners: dict[Version, Entity] = {}
+        self._owners: dict[PartVersion, Entity] = {}
         self._deleted: defaultdict[str, dict[Label, Entity]] = defaultdict(dict)
 
-    def add_commit(self, commit: str, versions: list[Version]) -> None:
+    def add_commit(self, commit: str, versions: list[PartVersion]) -> None:
         # All are looked up before any is recorded, because files can trade places in one commit.
         old_sides = {version: old for version in versions if (old := self._old_side(version))}
-        arriving, leaving = defaultdict[Home, list[Version]](list), defaultdict[Entity, dict[Version, Version]](dict)
+        arriving, leaving = (
+            defaultdict[Home, list[PartVersion]](list),
+            defaultdict[Entity, dict[PartVersion, PartVersion]](dict),
+        )
         for version in versions:
             if version.digest:
                 arriving[version.home].append(version)
@@ -78,11 +81,11 @@ class _Tracker:
         for entity, departures in leaving.items():
             self._record(entity, commit, [], departures)
 
-    def _old_side(self, version: Version) -> Version | None:
+    def _old_side(self, version: PartVersion) -> PartVersion | None:
         # The content tells two holders of a path apart when a branch edits the earlier one.
         return version.old and (self._by_content.get(version.old) or self._by_address.get(version.old[:2]))
 
-    def _continued_by(self, group: list[Version], old_sides: Mapping[Version, Version]) -> Entity | None:
+    def _continued_by(self, group: list[PartVersion], old_sides: Mapping[PartVersion, PartVersion]) -> Entity | None:
         """Return the entity that the versions at one home belong to. A folder's entity moves with its main part."""
         first, olds = group[0], [old_sides[version] for version in group if version in old_sides]
         if staying := next((old for old in olds if old.home == first.home), None):
@@ -96,7 +99,7 @@ class _Tracker:
         moved = (old for old in olds if not old.folder or self._owners[old].steps[-1].main.name == old.name)
         return next((self._owners[old] for old in moved), None)
 
-    def _returning(self, newcomers: Mapping[Home, list[Version]]) -> dict[Home, Entity]:
+    def _returning(self, newcomers: Mapping[Home, list[PartVersion]]) -> dict[Home, Entity]:
         """Return the deleted entities that come back at some homes, known by their ids."""
         labels = {home: _entity_label(main_part(group)) for home, group in newcomers.items()}
         ids = dict.fromkeys(label.id.lower() for label in labels.values())
@@ -108,7 +111,9 @@ class _Tracker:
         self.entities.append(Entity())
         return self.entities[-1]
 
-    def _record(self, entity: Entity, commit: str, arriving: list[Version], leaving: dict[Version, Version]) -> None:
+    def _record(
+        self, entity: Entity, commit: str, arriving: list[PartVersion], leaving: dict[PartVersion, PartVersion]
+    ) -> None:
         """Add a step to an entity. `leaving` maps each version that changes or deletes a part to that part."""
         last = entity.steps[-1] if entity.steps else None
         if last and not last.after:
@@ -124,21 +129,21 @@ class _Tracker:
             self._owners[version] = self._by_home[version.home] = entity
         deletions = [version for version in leaving if not version.digest]
         continued = {version: leaving[version] for version in arriving if version in leaving}
-        entity.steps.append(step := Step(commit, arriving + deletions, before, after, continued))
+        entity.steps.append(step := EntityUpdate(commit, arriving + deletions, before, after, continued))
         if not after:
             label = _entity_label(step.main)
             self._deleted[label.id.lower()][label] = entity
 
 
-def _entity_label(main: Version) -> Label:
+def _entity_label(main: PartVersion) -> Label:
     """Return the label by which a deleted entity is known again. A bare number such as `001` gets its folder."""
     folder = main.label.path.split("/")[-2:-1] if main.entity_id.isdigit() and not main.label.declared_id else []
     return evolve(main.label, declared_id="/".join([*folder * (not main.folder), main.entity_id]))
 
 
-def _split_by_home_at_head(entity: Entity, current: set[Version]) -> Iterable[Entity]:
+def _split_by_home_at_head(entity: Entity, current: set[PartVersion]) -> Iterable[Entity]:
     """Two branches can move an entity to two places. If both survive, each is an entity from there on."""
-    survivors: dict[Home, list[Version]] = {}
+    survivors: dict[Home, list[PartVersion]] = {}
     for version in entity.versions:
         survivors.setdefault(version.home, []).extend([version] if version in current else [])
     homes = [home for home, parts in survivors.items() if parts]

@@ -74,7 +74,7 @@ class CheckboxChange(CriteriaChange):
 
 
 @frozen
-class Edit:
+class EntityDifference:
     """One kind of change between two versions: an event, before it has a commit."""
 
     kind: EventKind

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from attrs import evolve, frozen
 
-from gitledger.topics.entities.model import Edit, Snapshot
+from gitledger.topics.entities.model import EntityDifference, Snapshot
 from gitledger.topics.entities.parsing.locations import GENERIC_STEMS, folder_id, locate
 
 Content = tuple[str, str, str | None]
@@ -62,11 +62,11 @@ class PartChange:
     part: Part
     old: Part | None
     is_deleted: bool
-    edits: list[Edit]
+    edits: list[EntityDifference]
 
 
 @frozen(eq=False)
-class Version:
+class PartVersion:
     """A document or record as one commit left it. `old` is None if it was created, and `digest` if it was deleted."""
 
     hash: str
@@ -120,28 +120,28 @@ class Version:
         )
 
 
-Parts = Mapping[str, Version]
+Parts = Mapping[str, PartVersion]
 """An entity's parts by name."""
 
 
 @frozen
-class Step:
+class EntityUpdate:
     """What one commit does to one entity."""
 
     hash: str
-    versions: Sequence[Version]
+    versions: Sequence[PartVersion]
     before: Parts
     after: Parts
-    continued: Mapping[Version, Version]
+    continued: Mapping[PartVersion, PartVersion]
     """The versions that go on from a part of the entity, each with its old side."""
 
     @cached_property
-    def main(self) -> Version:
+    def main(self) -> PartVersion:
         """The main part after the step, or if that ends the entity, before it."""
         return main_part((self.after or self.before).values())
 
 
-def main_part(parts: Iterable[Version]) -> Version:
+def main_part(parts: Iterable[PartVersion]) -> PartVersion:
     """Return the part that gives an entity its path, title and attributes."""
     first, *others = parts
     return min(first, *others, key=lambda part: (part.precedence, part.label.path)) if others else first
@@ -156,7 +156,7 @@ def kin_of(label: Label) -> list[str]:
     return sorted({name.lower() for name in kin})
 
 
-def with_folders(versions: Sequence[Version]) -> list[Version]:
+def with_folders(versions: Sequence[PartVersion]) -> list[PartVersion]:
     """Give each version the folder whose entity it is a part of, if any.
 
     A folder is an entity if a file with a generic name, such as `spec.md`, has ever described it. The outermost wins.

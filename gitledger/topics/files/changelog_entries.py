@@ -30,7 +30,7 @@ _MOST_LINES_OF_AN_ENTRY = 12
 _LONGEST_ENTRY = 2000
 
 
-class Entry(NamedTuple):
+class ChangelogEntry(NamedTuple):
     """One item of a changelog's lists."""
 
     text: str
@@ -74,13 +74,13 @@ def lines_of_added_entries(hunks: bytes) -> list[int]:
     return lines
 
 
-def entries_at(text: str, starts: Collection[int], new_lines: Container[str] | None) -> Iterator[Entry]:
+def entries_at(text: str, starts: Collection[int], new_lines: Container[str] | None) -> Iterator[ChangelogEntry]:
     """Yield the entries that start at some lines of a changelog.
 
     `new_lines` are those that it did not have before. None means all.
 
     >>> list(entries_at("## 1.2.0\\n### Fixed\\n- Round\\n  down (#8)", {2}, {"- Round"}))
-    [Entry(text='Round down (#8)', heading='Fixed', version='1.2.0', is_new=True)]
+    [ChangelogEntry(text='Round down (#8)', heading='Fixed', version='1.2.0', is_new=True)]
     """
     heading, version, depth = "", None, None
     lines = without_comments(text).split("\n", max(starts) + _MOST_LINES_OF_AN_ENTRY)
@@ -98,7 +98,9 @@ def entries_at(text: str, starts: Collection[int], new_lines: Container[str] | N
             if at in starts:
                 rest = takewhile(_continues_an_entry, lines[at + 1 : at + _MOST_LINES_OF_AN_ENTRY])
                 words = " ".join(" ".join([line[bullet.end() :], *rest]).split())[:_LONGEST_ENTRY]
-                yield Entry(words, heading, version, indent < depth + 2 and (new_lines is None or line in new_lines))
+                yield ChangelogEntry(
+                    words, heading, version, indent < depth + 2 and (new_lines is None or line in new_lines)
+                )
 
 
 def _heads_a_list(item: str, width: int, below: str) -> bool:

@@ -9,18 +9,18 @@ from gitledger.topics.files.changelog_entries import COMMENT, lines_of_added_ent
 from gitledger.topics.files.changelog_names import holds_release_notes, is_fragment
 from gitledger.topics.files.code_lines import CHANGED_CODE
 from gitledger.topics.files.comments import changes_only_comments
+from gitledger.topics.files.fingerprints import fingerprint_lines
 from gitledger.topics.files.inline_tests import (
     count_inline_test_lines,
     measure_inline_test_growth,
     without_inline_tests,
 )
 from gitledger.topics.files.languages import LANGUAGES, language_of
-from gitledger.topics.files.layout import compare_layout, ink
-from gitledger.topics.files.line_prints import print_lines
+from gitledger.topics.files.layout import compare_layout, strip_layout
 
 # Describing content is the costliest step of an index, and tells nothing about prose, translations or data.
 _MAX_DESCRIBED_BYTES = 1 << 17
-# Nearly all fixes to a file are shorter, and the prints of longer patches would cost time and space.
+# Nearly all fixes to a file are shorter, and the fingerprints of longer patches would cost time and space.
 _MAX_PRINTED_BYTES = 1 << 14
 
 _ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
@@ -90,7 +90,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
     added, removed = _changed_lines(hunks)
     # The ink of some lines is what is left without their layout.
     new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
-    layout = compare_layout(path, hunks) if ink(new_ink) == ink(old_ink) else None
+    layout = compare_layout(path, hunks) if strip_layout(new_ink) == strip_layout(old_ink) else None
     code_line = None if layout else CHANGED_CODE.search(hunks)
     changes_code = code_line and not changes_only_comments(language, hunks, code_line.end(), added, removed)
     new = _DECLARATION.findall(added)
@@ -100,7 +100,7 @@ def describe_content(path: str, hunks: bytes) -> Content | None:
         code_ink = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
         new_ink, old_ink = code_ink if any(code_ink) else (new_ink, old_ink)
     edit: Edit = layout or ("code" if changes_code else "comments")
-    written_prints, removed_prints = _prints(hunks, edit)
+    written_prints, removed_prints = _fingerprints(hunks, edit)
     return Content(
         edit=edit,
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
@@ -123,11 +123,11 @@ def _describe_notes(path: str, hunks: bytes) -> Content:
     return Content(announces_fix=announces_fix(hunks), added_notes=added_notes(hunks), entry_lines=entry_lines)
 
 
-def _prints(hunks: bytes, edit: Edit) -> tuple[list[int], list[int]] | tuple[None, None]:
+def _fingerprints(hunks: bytes, edit: Edit) -> tuple[list[int], list[int]] | tuple[None, None]:
     """Only those of fixes are asked for. But a later rule or setting can make any commit a fix, with no git at hand."""
     if len(hunks) > _MAX_PRINTED_BYTES:
         return None, None
-    return ([], []) if edit in ("layout", "comments") else print_lines(hunks)
+    return ([], []) if edit in ("layout", "comments") else fingerprint_lines(hunks)
 
 
 def _changed_lines(hunks: bytes) -> tuple[bytes, bytes]:

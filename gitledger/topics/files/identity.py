@@ -15,7 +15,7 @@ _GUESS = 0
 """The rank of a move that a merge made. It is a guess, so any rename counts for more."""
 
 
-class Event(NamedTuple):
+class PathChange(NamedTuple):
     """A change to a path in HEAD's history. In a merge, the change is called `merged` and has no old side."""
 
     hash: str
@@ -54,10 +54,10 @@ class Identities:
 
     stays: list[tuple[Stay, int, File]]
     """Each stay with its last rank and its file."""
-    late_edits: list[tuple[Event, File]]
+    late_edits: list[tuple[PathChange, File]]
 
 
-def identify_files(events: Sequence[Event], head_paths: Iterable[str]) -> Identities:
+def identify_files(events: Sequence[PathChange], head_paths: Iterable[str]) -> Identities:
     """Tell the files apart, from events that come in the order of their commits' ranks."""
     paths = _Paths(events)
     late_edits = list(_late_edits(events, paths))
@@ -77,7 +77,7 @@ def identify_files(events: Sequence[Event], head_paths: Iterable[str]) -> Identi
 class _Paths:
     """The ranks at which each path passed to another file."""
 
-    def __init__(self, events: Iterable[Event]) -> None:
+    def __init__(self, events: Iterable[PathChange]) -> None:
         self._starts = defaultdict[str, list[int]](lambda: [0])
         # The paths that hold no file. After a deletion, each has the commit that landed it and the content that went.
         free: dict[str, tuple[str, str | None] | None] = {}
@@ -112,13 +112,13 @@ class _Paths:
             yield from ((Stay(path, start), after - 1) for start, after in pairwise([*starts, LAST_RANK + 1]))
 
 
-def _renames(events: Iterable[Event], paths: _Paths) -> Iterator[_Move]:
+def _renames(events: Iterable[PathChange], paths: _Paths) -> Iterator[_Move]:
     for event in events:
         if event.old_path:
             yield _Move(event.rank, paths.stay(event.path, event.rank), paths.stay(event.old_path, event.rank))
 
 
-def _moves_in_merges(events: Sequence[Event], paths: _Paths) -> Iterator[_Move]:
+def _moves_in_merges(events: Sequence[PathChange], paths: _Paths) -> Iterator[_Move]:
     """Yield a move for each file of a merge whose name and content an earlier commit had in another place.
 
     A merge moves a branch's new file when the other side has moved its folder, and so does a subtree merge.
@@ -163,7 +163,7 @@ def _follow(moves: Sequence[_Move], at_head: Iterable[Stay], stays: Sequence[Sta
     return ends
 
 
-def _origins(events: Iterable[Event], paths: _Paths) -> dict[Stay, tuple[int, str]]:
+def _origins(events: Iterable[PathChange], paths: _Paths) -> dict[Stay, tuple[int, str]]:
     """Return the rank and hash of the commit that began each stay, where history shows one."""
     origins: dict[Stay, tuple[int, str]] = {}
     for event in events:
@@ -184,7 +184,7 @@ def _keys(ends: dict[Stay, Stay], origins: dict[Stay, tuple[int, str]]) -> dict[
     return {end: sha256(f"{commit}:{path}".encode()).hexdigest()[:16] for end, (_, commit, path) in first.items()}
 
 
-def _late_edits(events: Iterable[Event], paths: _Paths) -> Iterator[tuple[Event, Stay]]:
+def _late_edits(events: Iterable[PathChange], paths: _Paths) -> Iterator[tuple[PathChange, Stay]]:
     """Yield the edits that a branch made to an earlier file at a path. The content that they start from tells."""
     holders: dict[tuple[str, str | None], Stay] = {}
     for event in (event for event in events if event.blob and event.change != "merged"):

@@ -26,7 +26,7 @@ _OPENERS, _CLOSERS = frozenset(b"( [ {".split()), frozenset(b") ] } , ;".split()
 _AT_THE_START = _OPENERS | _CLOSERS | {b'"""'}
 
 
-def ink(text: bytes) -> bytes:
+def strip_layout(text: bytes) -> bytes:
     """Return a text without the bytes that a formatter may add or drop, line breaks aside.
 
     This is quick, and texts with different ink never say the same.
@@ -41,7 +41,7 @@ def compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] 
     before, after = ([token for token in split_tokens(path, side) if token != b"\n"] for side in (old, new))
     if before != after:
         return None
-    is_rewrapped = [*map(ink, old)] != [*map(ink, new)]
+    is_rewrapped = [*map(strip_layout, old)] != [*map(strip_layout, new)]
     return "layout" if is_rewrapped or _nesting(old) == _nesting(new) else "indentation"
 
 

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from gitledger.topics.messages.message import Message
 from gitledger.topics.messages.subjects import without_tags
 from gitledger.topics.patterns import Pattern, lower
-from gitledger.topics.stored_commits import ChangedFile, StoredCommit
+from gitledger.topics.stored_commits import StoredCommit, StoredFile
 
 _DIGITS_OF_A_FULL_HASH = 40
 _SHORTEST_DISTINCTIVE_TITLE = 25
@@ -69,6 +69,6 @@ def _explanation(body: str) -> str:
     return _TRAILER_OR_NOTE.sub(b"", f"\n{body}".encode()).translate(None, b" \t\r\n").decode()
 
 
-def _implementation(files: Sequence[ChangedFile]) -> list[ChangedFile]:
+def _implementation(files: Sequence[StoredFile]) -> list[StoredFile]:
     """Settings are the implementation only where no code changes."""
     return [file for file in files if file.nature == "code"] or [file for file in files if file.nature == "settings"]

@@ -10,7 +10,7 @@ from attrs import asdict
 
 from gitledger.git.applying import reversal_check
 from gitledger.git.blobs import BlobReader
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.repository import Repository
 from gitledger.git.whole_patches import FilePatches, as_text, read_whole_patches
 from gitledger.topics.files.languages import language_of
@@ -53,7 +53,7 @@ def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) 
     return "".join(code for code, _ in halves), "".join(tests for _, tests in halves)
 
 
-def _take_out_tests(entry: Entry, patch: str, blobs: BlobReader) -> tuple[str, str]:
+def _take_out_tests(entry: TreeDifference, patch: str, blobs: BlobReader) -> tuple[str, str]:
     """Split a source file's patch. Only one of the two could create, move or delete it, so then it stays whole."""
     if not language_of(entry.path).has_inline_tests or not (header := _BEFORE_HUNKS.match(patch)):
         return patch, ""

@@ -16,7 +16,7 @@ from gitledger.topics.functions.outline import (
     find_functions,
     is_generated,
 )
-from gitledger.topics.lines.comparisons import Comparison, compare_entries
+from gitledger.topics.lines.comparisons import ParentDiff, compare_entries
 
 # One commit's old blob is an earlier one's new blob, so with a cache nearly each is parsed once.
 _CACHED_OUTLINES = 4096
@@ -47,7 +47,7 @@ def make_extractor(readers: Readers) -> BatchExtractor:
     return extract
 
 
-def _problems(comparison: Comparison, outlines: Sequence[object]) -> Iterator[Problem]:
+def _problems(comparison: ParentDiff, outlines: Sequence[object]) -> Iterator[Problem]:
     unread = {blob: each for blob, each in zip(comparison.blobs, outlines, strict=True) if isinstance(each, Unread)}
     if missing := [blob for blob, each in unread.items() if blob and each.is_missing]:
         yield Problem.of_missing_blobs(comparison.path, missing)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from gitledger.git.blobs import BlobPair
 from gitledger.git.commits import read_merge_sides
 from gitledger.git.lookups import compare_trees_leniently
-from gitledger.git.records import SUBMODULE_MODE, Commit, Entry
+from gitledger.git.records import SUBMODULE_MODE, Commit, TreeDifference
 from gitledger.git.sealed import SealedGit
 
 
-class Comparison(NamedTuple):
+class ParentDiff(NamedTuple):
     """A file as a commit leaves it, beside the same file in one parent."""
 
     path: str
@@ -28,8 +28,8 @@ class Comparison(NamedTuple):
         return self.old_blob, self.blob
 
 
-Compared = tuple[Commit, list[Comparison]]
-_Differences = dict[tuple[int, str], Comparison]
+Compared = tuple[Commit, list[ParentDiff]]
+_Differences = dict[tuple[int, str], ParentDiff]
 """The files in which a merge differs from a parent, by that parent's place and the path."""
 
 
@@ -44,16 +44,16 @@ def compare_commits(git: SealedGit, commits: Sequence[Commit]) -> Iterator[Compa
             yield commit, comparisons
 
 
-def compare_entries(entries: Sequence[Entry], parent: int = 1) -> list[Comparison]:
+def compare_entries(entries: Sequence[TreeDifference], parent: int = 1) -> list[ParentDiff]:
     """Pair the sides of a diff. A submodule has no content, and a file that changes its type starts anew."""
     deleted = frozenset(e.old_blob for e in entries if e.old_blob and not e.blob and not e.is_submodule)
     comparisons = []
     for entry in entries:
         if entry.change in ("added", "type_changed") or entry.is_submodule:
             blob = None if entry.mode == SUBMODULE_MODE else entry.blob
-            comparisons.append(Comparison(entry.path, blob, parent, deleted_blobs=deleted))
+            comparisons.append(ParentDiff(entry.path, blob, parent, deleted_blobs=deleted))
         elif entry.change == "renamed" or entry.blob != entry.old_blob:
-            comparisons.append(Comparison(entry.path, entry.blob, parent, entry.old_path, entry.old_blob))
+            comparisons.append(ParentDiff(entry.path, entry.blob, parent, entry.old_path, entry.old_blob))
     return comparisons
 
 
@@ -85,7 +85,7 @@ def _compare_merges(git: SealedGit, merges: Sequence[Commit]) -> Iterator[Compar
             yield merge, list(_choose_parents(merge, differences[merge.header.hash]))
 
 
-def _choose_parents(merge: Commit, differences: _Differences) -> Iterator[Comparison]:
+def _choose_parents(merge: Commit, differences: _Differences) -> Iterator[ParentDiff]:
     """Yield the comparisons for each file in which a merge differs from its first parent.
 
     If some parent has the same content, the file is compared with that one alone, and else with every parent.
@@ -95,7 +95,7 @@ def _choose_parents(merge: Commit, differences: _Differences) -> Iterator[Compar
     for path, blob, *_ in (each for each in differences.values() if each.parent == 1):
         old_blobs = parent_blobs.get(path) or [blob] * len(places)
         sides = [
-            differences.get((place, path)) or Comparison(path, blob, place, old_blob and path, old_blob)
+            differences.get((place, path)) or ParentDiff(path, blob, place, old_blob and path, old_blob)
             for place, old_blob in zip(places, old_blobs, strict=True)
         ]
         same = [side for side in sides if side.old_blob == blob]

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from gitledger.git.blobs import BlobPair, diff_blobs
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.files.languages import language_of
-from gitledger.topics.lines.comparisons import Comparison
+from gitledger.topics.lines.comparisons import ParentDiff
 from gitledger.topics.lines.scripts import Hunk
 from gitledger.topics.lines.sides import FileDiff
 
@@ -29,11 +29,11 @@ class BatchDiffs(ExitStack):
             self.hunks[pair] = diff.hunks
             self._spans[pair] = self._file.tell(), self._file.write(diff.text)
 
-    def size(self, file: Comparison) -> int:
+    def size(self, file: ParentDiff) -> int:
         """Return how long the text of a file's diff is. Data and very long diffs have none."""
         return 0 if language_of(file.path).kind == "data" else self._spans.get(file.blobs, (0, 0))[1]
 
-    def read(self, file: Comparison) -> FileDiff:
+    def read(self, file: ParentDiff) -> FileDiff:
         """Return the diff of a file that has a text."""
         start, size = self._spans[file.blobs]
         self._file.seek(start)

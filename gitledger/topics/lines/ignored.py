@@ -6,14 +6,14 @@ from gitledger.git.blobs import BlobReader
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_text
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 
 _USUAL_FILE = ".git-blame-ignore-revs"
 _MAX_FILE_BYTES = 1 << 24
 _FULL_HASH = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
-def follow_ignore_files(database: Database, git: SealedGit, change: Change | None) -> bool:
+def follow_ignore_files(database: Database, git: SealedGit, change: HistoryChange | None) -> bool:
     """Empty the derivation's tables if other revisions are to be ignored than before, and tell whether that is so."""
     stored = database.rows("lines/derived/blame.ignored_revisions")
     # A hash that names no commit may be that of a tag which has come since.

@@ -13,7 +13,7 @@ from gitledger.topics.extraction import BatchExtractor, Readers, add_problems
 from gitledger.topics.files.code_lines import mark_added_statements, mark_removed_logic
 from gitledger.topics.files.languages import is_code
 from gitledger.topics.lines.carrying import find_carries
-from gitledger.topics.lines.comparisons import Comparison, compare_commits
+from gitledger.topics.lines.comparisons import ParentDiff, compare_commits
 from gitledger.topics.lines.diffs import BatchDiffs
 from gitledger.topics.lines.scripts import CARRIED_CODE, CODE, Hunk, Triple, added_lines, pack_triples
 from gitledger.topics.lines.sides import Carry
@@ -43,7 +43,7 @@ def _extract(git: SealedGit, commits: Sequence[Commit], rows: FactRows) -> None:
             _add_commit(rows, commit, comparisons, diffs, missing)
 
 
-def _add_commit(rows: FactRows, commit: Commit, files: list[Comparison], diffs: BatchDiffs, missing: set[str]) -> None:
+def _add_commit(rows: FactRows, commit: Commit, files: list[ParentDiff], diffs: BatchDiffs, missing: set[str]) -> None:
     is_known = commit.changes is not None
     # A missing blob among the deleted ones may hide that a file was moved.
     are_traced = [is_known and each.blobs in diffs.hunks and each.deleted_blobs.isdisjoint(missing) for each in files]
@@ -67,15 +67,15 @@ def _add_commit(rows: FactRows, commit: Commit, files: list[Comparison], diffs: 
     add_problems(rows, "lines", commit, _missing_blobs(files, missing) if is_known else commit.problems)
 
 
-def _carries_of_commit(files: list[Comparison], diffs: BatchDiffs) -> _Carries:
+def _carries_of_commit(files: list[ParentDiff], diffs: BatchDiffs) -> _Carries:
     fits = sum(map(diffs.size, files)) <= _MOST_BYTES_MATCHED_AT_ONCE
     for part in [files] if fits else ([each] for each in files):
         yield from ((1, carry) for carry in find_carries([diffs.read(each) for each in part]))
 
 
-def _carries_of_merge(files: list[Comparison], diffs: BatchDiffs) -> _Carries:
+def _carries_of_merge(files: list[ParentDiff], diffs: BatchDiffs) -> _Carries:
     """Yield those of the lines that no parent has, as when a merge lays out one side's change in the other's style."""
-    by_path = defaultdict[str, list[Comparison]](list)
+    by_path = defaultdict[str, list[ParentDiff]](list)
     for each in files:
         by_path[each.path].append(each)
     for sides in by_path.values():
@@ -104,7 +104,7 @@ def _add_carries(rows: FactRows, commit: Commit, carries: _Carries) -> dict[str 
 
 
 def _marks(
-    file: Comparison, hunks: list[Hunk], diffs: BatchDiffs, carried_off: Collection[int]
+    file: ParentDiff, hunks: list[Hunk], diffs: BatchDiffs, carried_off: Collection[int]
 ) -> tuple[bytes, bytes | None]:
     """Return the marks of the removed lines and of the added ones. Without a text, all passes for code."""
     if not diffs.size(file):
@@ -119,7 +119,7 @@ def _marks(
     return marks, mark_added_statements(text) if is_code(file.path) else None
 
 
-def _missing_blobs(files: Iterable[Comparison], missing: set[str]) -> Iterator[Problem]:
+def _missing_blobs(files: Iterable[ParentDiff], missing: set[str]) -> Iterator[Problem]:
     for each in files:
         if absent := [blob for blob in each.blobs if blob in missing]:
             yield Problem.of_missing_blobs(each.path, absent)

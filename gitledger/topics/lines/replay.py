@@ -7,15 +7,15 @@ from operator import attrgetter
 
 from gitledger.topics.lines.first_parents import FirstParentTree, PathVersions
 from gitledger.topics.lines.scripts import Lines
-from gitledger.topics.lines.steps import CommitTraits, Edit, Step, Version, take_step
+from gitledger.topics.lines.steps import CommitTraits, ReplayedVersion, StoredScript, Version, take_step
 
 
 class Replay:
     """The history of some paths, and of all files that their lines come from."""
 
-    def __init__(self, tree: FirstParentTree, edits: Iterable[Edit], traits: CommitTraits) -> None:
+    def __init__(self, tree: FirstParentTree, edits: Iterable[StoredScript], traits: CommitTraits) -> None:
         """Take the edits of a merge in the order of its parents."""
-        self._edits = defaultdict[Version, list[Edit]](list)
+        self._edits = defaultdict[Version, list[StoredScript]](list)
         commits = defaultdict[str, set[int]](set)
         for edit in edits:
             self._edits[edit.commit, edit.path].append(edit)
@@ -38,7 +38,7 @@ class Replay:
             if edit.commit > after and edit.path in paths and edit.code_marks is not None
         }
 
-    def steps(self, wanted: set[Version]) -> Iterator[Step]:
+    def steps(self, wanted: set[Version]) -> Iterator[ReplayedVersion]:
         """Yield the wanted versions. Only their ancestors are replayed, and each is held only while it is needed."""
         sources = self._ancestry(wanted)
         uses = Counter(source for each in sources.values() for source in each)
@@ -69,7 +69,7 @@ class Replay:
         return sources
 
 
-def advance(files: dict[str, Lines], edits: Iterable[Edit], traits: CommitTraits) -> Iterator[Step]:
+def advance(files: dict[str, Lines], edits: Iterable[StoredScript], traits: CommitTraits) -> Iterator[ReplayedVersion]:
     """Replay commits that follow each other with no merge, on the files as they were before. This changes `files`."""
     for _, of_commit in groupby(sorted(edits, key=attrgetter("commit")), attrgetter("commit")):
         steps = [take_step([edit], lambda _, path: files.get(path or "", ()), traits) for edit in of_commit]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, compress, repeat
 from typing import NamedTuple
 
-from gitledger.topics.files.layout import ink
+from gitledger.topics.files.layout import strip_layout
 from gitledger.topics.lines.scripts import Hunk, new_starts
 
 _REMOVED, _ADDED = re.compile(rb"\n-(.*)"), re.compile(rb"\n\+(.*)")
@@ -46,7 +46,7 @@ class Side:
 
     def __init__(self, texts: list[bytes], places: list[_Place], counts: list[int]) -> None:
         self.texts, self.places = texts, places
-        self.inks = ink(b"\n".join(texts)).split(b"\n")
+        self.inks = strip_layout(b"\n".join(texts)).split(b"\n")
         self.offsets = [0, *accumulate(map(len, self.inks))]
         self.stream = b"".join(self.inks)
         self.starts = [0, *accumulate(counts)]

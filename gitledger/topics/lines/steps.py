@@ -26,7 +26,7 @@ FileReader = Callable[[int, str | None], Lines]
 _shared = lru_cache(maxsize=1024)(Origins)
 
 
-class Edit(NamedTuple):
+class StoredScript(NamedTuple):
     """A row of `raw.line_edits`, with commits by their numbers."""
 
     commit: int
@@ -51,10 +51,10 @@ class Edit(NamedTuple):
         return [self.old_path, *(path for path, *_ in self.carries or ())]
 
 
-class Step(NamedTuple):
+class ReplayedVersion(NamedTuple):
     """A version that has been replayed, with what it was in its first parent."""
 
-    edit: Edit
+    edit: StoredScript
     hunks: list[Hunk]
     old: Lines
     new: Lines
@@ -75,7 +75,7 @@ class CommitTraits(NamedTuple):
     """Sorts commits from the oldest. Their numbers would not do, as those depend on the order of the updates."""
 
 
-def take_step(edits: list[Edit], read: FileReader, traits: CommitTraits) -> Step:
+def take_step(edits: list[StoredScript], read: FileReader, traits: CommitTraits) -> ReplayedVersion:
     """Replay one version, given its edit against each parent.
 
     A line goes to the first parent that has it. So the last parent's script is applied, and the others overlaid.
@@ -97,10 +97,10 @@ def take_step(edits: list[Edit], read: FileReader, traits: CommitTraits) -> Step
     else:
         carried = unpack_triples(edit.carried_true_origins or b""), unpack_triples(edit.carried_first_origins or b"")
     _bring_origins(new, *carried)
-    return Step(edit, hunks, old, new, carried)
+    return ReplayedVersion(edit, hunks, old, new, carried)
 
 
-def _written_lines(edit: Edit, hunks: list[Hunk], old: Lines, traits: CommitTraits) -> list[Origins]:
+def _written_lines(edit: StoredScript, hunks: list[Hunk], old: Lines, traits: CommitTraits) -> list[Origins]:
     """Return the origins of the lines that a commit adds, as they are unless it carries them.
 
     Outside of source code, and where the text was not read, nothing shows that a line is new. So it goes on from
@@ -132,7 +132,9 @@ def _in_place_of(line: Origins, before: Origins, passed_over: str | None) -> Ori
     )
 
 
-def _trace_carries(edits: list[Edit], read: FileReader, traits: CommitTraits) -> tuple[list[Triple], list[Triple]]:
+def _trace_carries(
+    edits: list[StoredScript], read: FileReader, traits: CommitTraits
+) -> tuple[list[Triple], list[Triple]]:
     """A line that joins several has the newest of their true origins, and the oldest of their first ones."""
     true, first = dict[int, int](), dict[int, int]()
     for edit in edits:

@@ -7,7 +7,7 @@ from sys import intern
 from gitledger.store.database import Database
 from gitledger.topics.lines.first_parents import FirstParentTree
 from gitledger.topics.lines.replay import Replay
-from gitledger.topics.lines.steps import CommitTraits, Edit
+from gitledger.topics.lines.steps import CommitTraits, StoredScript
 
 
 def true_origins(database: Database, commit: str, paths: Collection[str]) -> dict[str, list[int]] | None:
@@ -40,11 +40,11 @@ def read_edits(
     hashes: list[str] | None = None,
     paths: list[str] | None = None,
     with_all_carries: bool = False,
-) -> list[Edit]:
+) -> list[StoredScript]:
     """Return the edits of some commits, or of some paths. A replay needs no carries whose origins are known."""
     found = database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths, with_all_carries=with_all_carries)
     # A path stands in thousands of edits, and is held once.
     return [
-        Edit(commit, intern(path), parent, old_path and intern(old_path), *rest)
+        StoredScript(commit, intern(path), parent, old_path and intern(old_path), *rest)
         for commit, path, parent, old_path, *rest in found.rows
     ]

@@ -6,7 +6,7 @@ from itertools import chain
 from attrs import define
 
 from gitledger.topics.lines.scripts import CARRIED_CODE, CODE, NO_STATEMENT, Lines, Origins
-from gitledger.topics.lines.steps import Step
+from gitledger.topics.lines.steps import ReplayedVersion
 
 _NEIGHBOURS = 3
 """How many statements on each side of a hunk count as beside it."""
@@ -33,7 +33,7 @@ class Touch:
     """The most telling of all these, counted from 1 in the parent's file."""
 
 
-def touches_of(step: Step) -> dict[Origins, Touch]:
+def touches_of(step: ReplayedVersion) -> dict[Origins, Touch]:
     """Return how a commit that is no merge touches the lines of one file."""
     touches, old = defaultdict[Origins, Touch](Touch), step.old
     if not old:
@@ -58,7 +58,7 @@ def touches_of(step: Step) -> dict[Origins, Touch]:
     return touches
 
 
-def _surroundings(step: Step) -> tuple[list[int], list[int]]:
+def _surroundings(step: ReplayedVersion) -> tuple[list[int], list[int]]:
     """Return the statements beside an edit's insertions, and its further context. Only source code has the latter."""
     neighbours, context = list[int](), list[int]()
     hunks = _telling_hunks(step)
@@ -73,7 +73,7 @@ def _surroundings(step: Step) -> tuple[list[int], list[int]]:
     return neighbours, context
 
 
-def _telling_hunks(step: Step) -> list[tuple[int, int, bool]]:
+def _telling_hunks(step: ReplayedVersion) -> list[tuple[int, int, bool]]:
     """Return the lines that each hunk replaces, and whether it only inserts, or puts code where none was.
 
     Where a comment or an import goes tells only if no code changes.

@@ -8,7 +8,7 @@ from functools import cache
 from gitledger.store.database import Database
 from gitledger.topics.lines.first_parents import PathVersions
 from gitledger.topics.lines.scripts import new_starts, unpack_triples
-from gitledger.topics.lines.steps import Edit, Version
+from gitledger.topics.lines.steps import StoredScript, Version
 from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
 
 _Source = tuple[int, str | None, Iterable[int]]
@@ -20,8 +20,8 @@ def trace_lines(database: Database, commit_hash: str, path: str, lines: Iterable
     tree, passed_over = read_tree(database), read_traits(database).passed_over
 
     @cache
-    def history_of(file: str) -> tuple[PathVersions, dict[int, list[Edit]]]:
-        by_commit = defaultdict[int, list[Edit]](list)
+    def history_of(file: str) -> tuple[PathVersions, dict[int, list[StoredScript]]]:
+        by_commit = defaultdict[int, list[StoredScript]](list)
         for edit in read_edits(database, paths=[file], with_all_carries=True):
             by_commit[edit.commit].append(edit)
         return PathVersions(tree, by_commit), by_commit
@@ -40,7 +40,7 @@ def trace_lines(database: Database, commit_hash: str, path: str, lines: Iterable
         changers += [commit] * (is_written and commit not in passed_over)
 
 
-def _step_back(edits: list[Edit], lines: set[int]) -> tuple[list[_Source], bool]:
+def _step_back(edits: list[StoredScript], lines: set[int]) -> tuple[list[_Source], bool]:
     """Return where the lines of a version were before it, and whether it wrote any of them."""
     sources: list[_Source] = []
     for edit in edits:
@@ -59,7 +59,7 @@ def _step_back(edits: list[Edit], lines: set[int]) -> tuple[list[_Source], bool]
     return sources, bool(written) and first.is_traced
 
 
-def _old_places(edit: Edit, lines: Iterable[int]) -> Iterator[tuple[int, bool, range]]:
+def _old_places(edit: StoredScript, lines: Iterable[int]) -> Iterator[tuple[int, bool, range]]:
     """Yield each line, whether the script keeps it, and the old lines in its place.
 
     Where a hunk changes the number of lines, nothing tells which became which. So all count, as in `git log -L`.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from gitledger.topics.notes.changes import Change
+from gitledger.topics.notes.changes import Contribution
 from gitledger.topics.notes.formats.common import OwnEntry
 
 _SHORTEST_HASH = 7
@@ -27,19 +27,19 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return share if share >= _LEAST_LIKENESS else 0
 
 
-class ChangeFinder:
+class ContributionFinder:
     """The changes of one set of notes."""
 
-    def __init__(self, changes: Sequence[Change]) -> None:
+    def __init__(self, changes: Sequence[Contribution]) -> None:
         self._changes = changes
         self.by_commit = {commit.hash: change for change in changes for commit in change.commits}
 
-    def named_by(self, entry: OwnEntry) -> list[Change]:
+    def named_by(self, entry: OwnEntry) -> list[Contribution]:
         """Return the changes whose pull requests, hashes or issues an entry names."""
         names = (each if each[0] in "#!" else each[:_SHORTEST_HASH] for each in entry.targets)
         return list(dict.fromkeys(filter(None, map(self._by_name.get, names))))
 
-    def titled_like(self, entry: OwnEntry) -> list[Change]:
+    def titled_like(self, entry: OwnEntry) -> list[Contribution]:
         """Return the change whose title is most like an entry's, if any is like it."""
         stems = stems_of(entry.title)
         rarest = sorted((len(self._by_stem[each]), each) for each in stems if each in self._by_stem)
@@ -48,8 +48,8 @@ class ChangeFinder:
         return [best[1]] if best and likeness(stems, best[0]) else []
 
     @cached_property
-    def _by_name(self) -> dict[str, Change]:
-        by_issue, by_own_name = defaultdict[str, set[Change]](set), dict[str, Change]()
+    def _by_name(self) -> dict[str, Contribution]:
+        by_issue, by_own_name = defaultdict[str, set[Contribution]](set), dict[str, Contribution]()
         for change in self._changes:
             for commit in (change.titled, *change.commits):
                 by_own_name |= dict.fromkeys([commit.hash[:_SHORTEST_HASH], *commit.pull_requests], change)
@@ -59,8 +59,8 @@ class ChangeFinder:
         return {issue: own.pop() for issue, own in by_issue.items() if len(own) == 1} | by_own_name
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[tuple[frozenset[str], Change]]]:
-        found = defaultdict[str, list[tuple[frozenset[str], Change]]](list)
+    def _by_stem(self) -> dict[str, list[tuple[frozenset[str], Contribution]]]:
+        found = defaultdict[str, list[tuple[frozenset[str], Contribution]]](list)
         for change in self._changes:
             for stem in (stems := stems_of(change.titled.title)):
                 found[stem].append((stems, change))

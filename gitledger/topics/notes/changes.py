@@ -53,7 +53,7 @@ class NotedCommit:
 
 
 @frozen(eq=False)
-class Change:
+class Contribution:
     """A pull request or a lone commit: its written commits, oldest first, and the commit whose title it goes by."""
 
     pull_request: str | None
@@ -77,7 +77,7 @@ class Change:
         )
 
 
-def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[Change]:
+def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[Contribution]:
     """Group a package's own commits. Copies are left out, and so is what is reverted, with its revert.
 
     The commits come oldest first. Those of other packages only show which merge brought in what.
@@ -111,7 +111,7 @@ def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[
             named = [commit for commit in group if commit.pull_requests and not _STOCK_TITLE.match(commit.title)]
             titled = next((commit for commit in named if commit.is_merge), None) or main_commit(named or kept)
             is_security = any(commit.is_security for commit in group)
-            changes.append(Change(requests[group[0].hash], titled, kept, is_security))
+            changes.append(Contribution(requests[group[0].hash], titled, kept, is_security))
     return changes
 
 

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from gitledger.topics.messages.entry_names import calls_itself_a_fix
 from gitledger.topics.messages.upkeep import says_only_upkeep
-from gitledger.topics.notes.changes import Change, main_commit
+from gitledger.topics.notes.changes import Contribution, main_commit
 from gitledger.topics.notes.formats.common import OwnEntry
 from gitledger.topics.notes.own_lines import OwnLine
 from gitledger.topics.notes.records import NoteEntry, NoteSection
@@ -37,14 +37,14 @@ _MOST_LINES_OF_A_VERSION_BUMP = 10
 
 
 def write_entries(
-    changes: Sequence[Change], own_lines: Sequence[OwnLine], shipped_earlier: Mapping[str, str]
+    changes: Sequence[Contribution], own_lines: Sequence[OwnLine], shipped_earlier: Mapping[str, str]
 ) -> list[NoteEntry]:
     """Give each change its own lines, or else one. `shipped_earlier` has, by hash, the earlier release with a copy."""
-    by_change = defaultdict[Change, list[OwnLine]](list)
+    by_change = defaultdict[Contribution, list[OwnLine]](list)
     for line in _without_twins(own_lines):
         for change in line.changes:
             by_change[change].append(line)
-    described: list[tuple[Change, OwnEntry | None]] = []
+    described: list[tuple[Contribution, OwnEntry | None]] = []
     for change in changes:
         own = _printed_lines(change, by_change[change])
         if not own:
@@ -68,7 +68,7 @@ def _without_twins(lines: Sequence[OwnLine]) -> list[OwnLine]:
     return list(kept.values())
 
 
-def _printed_lines(change: Change, lines: Sequence[OwnLine]) -> list[OwnLine]:
+def _printed_lines(change: Contribution, lines: Sequence[OwnLine]) -> list[OwnLine]:
     """Return those of a change's lines that have news, or else its first. The gravest gets what its commits declare."""
     own = [line for line in lines if line.entry.title and line.entry.section != "upkeep"] or list(lines[:1])
     declared = _declared_section(change)
@@ -77,14 +77,14 @@ def _printed_lines(change: Change, lines: Sequence[OwnLine]) -> list[OwnLine]:
     return own
 
 
-def _joined(changes: Sequence[Change]) -> Change:
+def _joined(changes: Sequence[Contribution]) -> Contribution:
     """Return one change for all that an entry names. The others' pull requests become its issues."""
     first, *others = changes
     commits = [evolve(each, issues=[*each.pull_requests, *each.issues]) for other in others for each in other.commits]
     return evolve(first, commits=first.commits + commits) if others else first
 
 
-def _entry_for(change: Change, own: OwnEntry | None, shipped_earlier: Mapping[str, str]) -> NoteEntry:
+def _entry_for(change: Contribution, own: OwnEntry | None, shipped_earlier: Mapping[str, str]) -> NoteEntry:
     commits, titled = [change.titled, *change.commits], change.titled
     feature = titled.feature or main_commit([each for each in commits if each.feature] or commits).feature
     numbers = [target for target in own.targets if target.startswith("#")] if own else []
@@ -119,7 +119,7 @@ def _gravity(section: NoteSection) -> int:
     return get_args(NoteSection).index(section)
 
 
-def _declared_section(change: Change) -> NoteSection | None:
+def _declared_section(change: Contribution) -> NoteSection | None:
     """Return the heading that no entry may soften: that of a security fix, or of what is declared to be breaking."""
     if _is_about_others(change):
         return None
@@ -129,11 +129,11 @@ def _declared_section(change: Change) -> NoteSection | None:
     return "breaking" if any(commit.is_breaking or commit.raised_minimum for commit in commits) else None
 
 
-def _is_about_others(change: Change) -> bool:
+def _is_about_others(change: Contribution) -> bool:
     return all(commit.is_about_others and commit.category != "fix" for commit in change.commits)
 
 
-def _own_section(change: Change, own: OwnEntry, title: str) -> NoteSection:
+def _own_section(change: Contribution, own: OwnEntry, title: str) -> NoteSection:
     """Choose the heading of an entry. Its words and its commits say what it leaves open, and a fix is no upkeep."""
     if own.section not in (None, "upkeep"):
         return own.section
@@ -145,7 +145,7 @@ def _own_section(change: Change, own: OwnEntry, title: str) -> NoteSection:
     return own.section or ("change" if own.package or guessed == "upkeep" else guessed)
 
 
-def _section(change: Change, title: str) -> NoteSection:
+def _section(change: Contribution, title: str) -> NoteSection:
     """Choose a heading by the commits. The verdicts alone say what is a fix."""
     if _is_about_others(change):
         return "change" if any(commit.touches_source and commit.edits_code for commit in change.commits) else "upkeep"
@@ -163,7 +163,7 @@ def _section(change: Change, title: str) -> NoteSection:
     return "feature" if _is_feature(change, title) else "change"
 
 
-def _is_upkeep(change: Change, title: str) -> bool:
+def _is_upkeep(change: Contribution, title: str) -> bool:
     """Tell whether users need not hear of a change. One word in its subject never hides a change to code."""
     if not (editing := [commit for commit in change.commits if commit.edits_code]):
         return change.titled.type not in _DECLARED or all(commit.category in _INTERNAL for commit in change.commits)
@@ -174,7 +174,7 @@ def _is_upkeep(change: Change, title: str) -> bool:
     )
 
 
-def _is_feature(change: Change, title: str) -> bool:
+def _is_feature(change: Contribution, title: str) -> bool:
     if change.titled.type:
         return _DECLARED.get(change.titled.type) == "feature"
     adds = bool(_ADDS.match(title)) or main_commit(change.commits).category == "feature"

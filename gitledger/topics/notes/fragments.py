@@ -18,7 +18,7 @@ _SYMBOLIC_LINK = re.compile(r"(?:\./)?[\w+-]+(?:\.[\w-]+)+")
 SETTINGS_FILES = sorted({name for tool in _TOOLS for name in tool.SETTINGS_FILES})
 
 
-class FileEdit(NamedTuple):
+class BlobChange(NamedTuple):
     """What a commit does to a file that may be a fragment or a manifest."""
 
     hash: str
@@ -65,10 +65,10 @@ class FragmentReader:
             self._formats[key] = Formats([each for tool in _TOOLS for each in tool.set_up(settings.__getitem__)])
         return self._formats[key]
 
-    def fragments(self, formats: Formats, edits: Iterable[FileEdit]) -> list[Fragment]:
+    def fragments(self, formats: Formats, edits: Iterable[BlobChange]) -> list[Fragment]:
         """Return the fragments that some edits add. Those come oldest first, and a later one may reword or rename."""
-        lives: list[list[FileEdit]] = []
-        by_path: dict[str, list[FileEdit]] = {}
+        lives: list[list[BlobChange]] = []
+        by_path: dict[str, list[BlobChange]] = {}
         for edit in edits:
             if not edit.old_blob:
                 lives.append(life := [edit])
@@ -82,13 +82,13 @@ class FragmentReader:
                 found.append(Fragment(entries, life[0].hash, None if life[-1].blob else life[-1].hash))
         return found
 
-    def _read(self, formats: Formats, edit: FileEdit) -> list[OwnEntry] | None:
+    def _read(self, formats: Formats, edit: BlobChange) -> list[OwnEntry] | None:
         folder = f"/{posixpath.dirname(edit.path).lower()}"
         possible = (each for each in formats.tools if any(folder.endswith(f"/{own}") for own in each.folders))
         readings = (each.read(edit.path, self._text(edit)) for each in possible)
         return next((entries for entries in readings if entries is not None), None)
 
-    def _text(self, edit: FileEdit) -> str:
+    def _text(self, edit: BlobChange) -> str:
         """Return a file's text. The ledger has the lines of most fragments too, for when git does not."""
         text = self._files.text(edit.blob or "") or edit.added_notes or ""
         if not _SYMBOLIC_LINK.fullmatch(text):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from gitledger.topics.notes.fragments import FileEdit
+from gitledger.topics.notes.fragments import BlobChange
 from gitledger.topics.notes.project_files import ProjectFiles
 from gitledger.topics.releases.manifests import INHERITED, Manifest, is_aside, read_manifest
 
@@ -35,10 +35,10 @@ def raised_minimum(old: Manifest, new: Manifest) -> str | None:
 class Minimums:
     """The edits to manifests. `root_manifests` are the paths of all that the root has had."""
 
-    def __init__(self, files: ProjectFiles, edits: Iterable[FileEdit], root_manifests: Iterable[str]) -> None:
+    def __init__(self, files: ProjectFiles, edits: Iterable[BlobChange], root_manifests: Iterable[str]) -> None:
         self._root_manifests = list(root_manifests)
         self._read = cache(lambda path, name: read_manifest(path, files.content(name) or b""))
-        self._edits = defaultdict[tuple[str, str | None], list[FileEdit]](list)
+        self._edits = defaultdict[tuple[str, str | None], list[BlobChange]](list)
         """By hash and by the folder that they may bind. The root's is None."""
         for edit in (each for each in edits if each.old_blob and each.blob):
             self._edits[edit.hash, _WORKSPACE if edit.path == _CARGO else posixpath.dirname(edit.path)].append(edit)
@@ -59,7 +59,7 @@ class Minimums:
                     found[edit.hash] = raised
         return found
 
-    def _changing_requirements(self, chain: Sequence[FileEdit]) -> list[FileEdit]:
+    def _changing_requirements(self, chain: Sequence[BlobChange]) -> list[BlobChange]:
         """Search by halves, since hardly any edit is about a requirement."""
         old, new = self._read(chain[0].path, chain[0].old_blob), self._read(chain[0].path, chain[-1].blob)
         if old.requirements == new.requirements:
@@ -69,7 +69,7 @@ class Minimums:
             self._changing_requirements(chain[:half]) + self._changing_requirements(chain[half:]) if half else [*chain]
         )
 
-    def _binds(self, edit: FileEdit, folder: str | None) -> bool:
+    def _binds(self, edit: BlobChange, folder: str | None) -> bool:
         """Tell whether a manifest speaks for a folder's package or for the root."""
         if posixpath.dirname(edit.path) == (folder or ""):
             return True
@@ -82,10 +82,10 @@ class Minimums:
         )
 
 
-def _chains(edits: Iterable[FileEdit]) -> list[list[FileEdit]]:
+def _chains(edits: Iterable[BlobChange]) -> list[list[BlobChange]]:
     """Group edits so that each starts from the file as the one before it left it."""
-    chains: list[list[FileEdit]] = []
-    by_end: dict[tuple[str, str | None], list[FileEdit]] = {}
+    chains: list[list[BlobChange]] = []
+    by_end: dict[tuple[str, str | None], list[BlobChange]] = {}
     for edit in edits:
         if not (chain := by_end.pop((edit.path, edit.old_blob), [])):
             chains.append(chain)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from attrs import define
 
-from gitledger.topics.notes.change_finder import ChangeFinder, likeness, stems_of
-from gitledger.topics.notes.changes import Change
+from gitledger.topics.notes.change_finder import ContributionFinder, likeness, stems_of
+from gitledger.topics.notes.changes import Contribution
 from gitledger.topics.notes.formats.common import OwnEntry, entry_of, section_under
 from gitledger.topics.notes.fragments import Fragment
 
@@ -38,13 +38,13 @@ class OwnLine:
 
     entry: OwnEntry
     written_by: str
-    changes: list[Change]
+    changes: list[Contribution]
     item: ChangelogItem | None = None
     """The item of a changelog as it was last written."""
 
 
 def lines_of_fragments(
-    finder: ChangeFinder, fragments: Iterable[Fragment], is_wanted: Callable[[OwnEntry], bool]
+    finder: ContributionFinder, fragments: Iterable[Fragment], is_wanted: Callable[[OwnEntry], bool]
 ) -> Iterator[OwnLine]:
     """Yield a line for each wanted entry."""
     for entries, added_by, _ in fragments:
@@ -63,7 +63,7 @@ class ChangelogLines:
 
     def __init__(
         self,
-        finder: ChangeFinder,
+        finder: ContributionFinder,
         stands: Callable[[ChangelogItem], bool | None],
         is_old: Callable[[ChangelogItem], bool],
     ) -> None:
@@ -92,15 +92,15 @@ class ChangelogLines:
                 self._by_trait[trait].append(line)
         return _best_of([line for line in self._lines if line.item and self._stands(line.item) is not False])
 
-    def _is_own(self, item: ChangelogItem, writer: Change, named: Sequence[Change], new_count: int) -> bool:
+    def _is_own(self, item: ChangelogItem, writer: Contribution, named: Sequence[Contribution], new_count: int) -> bool:
         """Tell whether an item is about the change that wrote it, which wrote so many new ones in all."""
         if not item.is_new or writer.writes_for_others:
             return False
         return new_count == 1 or writer in named or not (named or self._is_old(item))
 
     def _meant_by(
-        self, entry: OwnEntry, item: ChangelogItem, named: list[Change], shipped_earlier: Container[str]
-    ) -> list[Change]:
+        self, entry: OwnEntry, item: ChangelogItem, named: list[Contribution], shipped_earlier: Container[str]
+    ) -> list[Contribution]:
         """Return the changes that an item is about, if that need not be the one that wrote it."""
         if self._is_old(item):
             return [change for change in named if any(commit.hash in shipped_earlier for commit in change.commits)]
@@ -113,7 +113,7 @@ class ChangelogLines:
         return []
 
     def _written_again(
-        self, entry: OwnEntry, item: ChangelogItem, named: Sequence[Change], traits: Iterable[object]
+        self, entry: OwnEntry, item: ChangelogItem, named: Sequence[Contribution], traits: Iterable[object]
     ) -> OwnLine | None:
         """Return the line that an item moves or rewords. That has the same words, or is alike and may be gone."""
         stems, alike = stems_of(entry.title), dict[OwnLine, float]()
@@ -137,7 +137,7 @@ def _ends(entry: OwnEntry) -> list[tuple[str, ...]]:
 
 
 def _best_of(lines: Sequence[OwnLine]) -> list[OwnLine]:
-    by_change = defaultdict[Change, list[OwnLine]](list)
+    by_change = defaultdict[Contribution, list[OwnLine]](list)
     for line in lines:
         for change in line.changes:
             by_change[change].append(line)
@@ -145,7 +145,7 @@ def _best_of(lines: Sequence[OwnLine]) -> list[OwnLine]:
     return [line for line in lines if line in best]
 
 
-def _best(change: Change, lines: list[OwnLine]) -> list[OwnLine]:
+def _best(change: Contribution, lines: list[OwnLine]) -> list[OwnLine]:
     """Keep the lines that a change wrote itself, or else those written last, in the outermost changelog."""
     commits = {commit.hash for commit in change.commits}
     own = [line for line in lines if line.written_by in commits]

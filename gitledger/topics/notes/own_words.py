@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from gitledger.store.database import Database
-from gitledger.topics.notes.change_finder import ChangeFinder
-from gitledger.topics.notes.changes import Change
+from gitledger.topics.notes.change_finder import ContributionFinder
+from gitledger.topics.notes.changes import Contribution
 from gitledger.topics.notes.formats.common import OwnEntry
-from gitledger.topics.notes.fragments import SETTINGS_FILES, FileEdit, Fragment, FragmentReader
+from gitledger.topics.notes.fragments import SETTINGS_FILES, BlobChange, Fragment, FragmentReader
 from gitledger.topics.notes.minimums import Minimums
 from gitledger.topics.notes.own_lines import ChangelogItem, ChangelogLines, OwnLine, lines_of_fragments
 from gitledger.topics.notes.project_files import ProjectFiles
@@ -19,10 +19,10 @@ from gitledger.topics.releases.manifests import MANIFEST_PATTERN, kind_of_manife
 
 _START_OF_AN_ITEM = 70
 _NUMBERS = re.compile(r"\d{1,18}(?:\.\d{1,18})*")
-_Row = TypeVar("_Row", FileEdit, ChangelogItem)
+_Row = TypeVar("_Row", BlobChange, ChangelogItem)
 
 
-class OwnWords:
+class NoteToolFinder:
     """Finds each scope's tools, and then the edits to their files.
 
     The scopes have their commits oldest first. `hashes` are all of those, and `releasing` the ones that make releases.
@@ -36,8 +36,8 @@ class OwnWords:
         hashes: list[str],
         releasing: Container[str],
     ) -> None:
-        def edits_to(pattern: str) -> list[FileEdit]:
-            return list(map(FileEdit._make, database.rows("notes.edits", hashes=hashes, pattern=pattern)))
+        def edits_to(pattern: str) -> list[BlobChange]:
+            return list(map(BlobChange._make, database.rows("notes.edits", hashes=hashes, pattern=pattern)))
 
         self._database, self._files, self._releasing = database, files, releasing
         places = {"", *(f"{scope.folder}/" for scope in scopes if scope.folder)}
@@ -71,13 +71,13 @@ class OwnWords:
     def lines(
         self,
         scope: Scope,
-        changes: Sequence[Change],
+        changes: Sequence[Contribution],
         fragments: Sequence[Fragment],
         is_wanted: Callable[[OwnEntry], bool],
         shipped_earlier: Container[str],
     ) -> list[OwnLine]:
         """Return what the project wrote about a scope's changes. A changelog made from fragments adds nothing."""
-        finder = ChangeFinder(changes)
+        finder = ContributionFinder(changes)
         lines = list(lines_of_fragments(finder, fragments, is_wanted))
         collecting = {each.deleted_by for each in fragments}
         items = [

@@ -4,7 +4,7 @@ import re
 
 from gitledger.topics.messages.advisories import ADVISORY_ID
 from gitledger.topics.messages.subjects import split_prefix
-from gitledger.topics.notes.changes import Change, NotedCommit, main_commit
+from gitledger.topics.notes.changes import Contribution, NotedCommit, main_commit
 
 # What a tool wrote, or what says nothing of the change.
 _STOCK = re.compile(
@@ -25,7 +25,7 @@ _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 _OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "feat", "fix", "perf")
 
 
-def title_of(change: Change) -> str:
+def title_of(change: Contribution) -> str:
     """Return a change's title. If that is a stock one, its message may have a better one."""
     titled = change.titled
     if not _STOCK.match(titled.title):

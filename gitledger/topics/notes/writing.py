@@ -9,7 +9,7 @@ from attrs import evolve
 from gitledger.store.database import Database
 from gitledger.topics.notes.changes import NotedCommit, gather_changes
 from gitledger.topics.notes.entries import write_entries
-from gitledger.topics.notes.own_words import OwnWords
+from gitledger.topics.notes.own_words import NoteToolFinder
 from gitledger.topics.notes.package_views import PackageFacts, PackageView
 from gitledger.topics.notes.project_files import ProjectFiles
 from gitledger.topics.notes.records import Notes, Scope
@@ -36,7 +36,7 @@ def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
             scopes = [scope.oldest_first(ages) for scope in scopes]
             shipped, is_cut_off = _shipped_earlier(database, scopes), ledger.is_shallow()
             packages = PackageFacts(database, scopes, hashes)
-            words = OwnWords(
+            words = NoteToolFinder(
                 database, files, scopes, hashes, {row["hash"] for row in rows if row["category"] == "release"}
             )
         features = {commit: (feature, is_by_scope) for commit, feature, is_by_scope in grouped.result()}
@@ -55,7 +55,7 @@ def _notes_of(
     commits: Mapping[str, NotedCommit],
     shipped: _Shipped,
     packages: PackageFacts,
-    words: OwnWords,
+    words: NoteToolFinder,
     *,
     is_cut_off: bool,
 ) -> Notes:

@@ -96,10 +96,10 @@ def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages:
         history = held[release.hash]
         span = difference(history, held[predecessor.hash]) if predecessor else history
         sets = {
-            "holdings": history,
-            "ranges": span,
-            "bringings": packages.brought(name, release, predecessor, span),
-            "shipments": difference(history, shipped),
+            "release_histories": history,
+            "release_ranges": span,
+            "package_ranges": packages.brought(name, release, predecessor, span),
+            "first_shipped": difference(history, shipped),
         }
         shipped = union(shipped, history)
         for table, runs in sets.items():
@@ -114,7 +114,7 @@ def _step_rows(name: str, series: Series, held: Mapping[str, Runs]) -> Iterator[
         for step, runs in (1, difference(history, below)), (-1, difference(below, history)):
             for first, last in runs:
                 place = {"series": name, "height": height, "step": step}
-                yield "holding_steps", place | {"first_number": first, "last_number": last}
+                yield "history_steps", place | {"first_number": first, "last_number": last}
         below = history
 
 

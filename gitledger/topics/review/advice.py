@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.questions import Questions
-from gitledger.topics.review.change import Change
+from gitledger.topics.review.change import ProposedChange
 from gitledger.topics.review.company import choose_companions, find_candidates, find_tests
 from gitledger.topics.review.gaps import Gap, Gaps
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import ChangedFile, Companion, FixedFunction, Reviewer, TestToRun, TiedEntity
 from gitledger.topics.review.reviewers import find_reviewers
 
@@ -23,7 +23,9 @@ class Advice(NamedTuple):
     entities: list[TiedEntity]
 
 
-def advise(ledger: Questions, git: SealedGit, change: Change, patches: dict[str, Patch], gaps: Gaps) -> Advice:
+def advise(
+    ledger: Questions, git: SealedGit, change: ProposedChange, patches: dict[str, ParsedPatch], gaps: Gaps
+) -> Advice:
     """Ask a ledger in which the change's history is held."""
     database = ledger.database
     database.run("review/company.pair")
@@ -40,7 +42,9 @@ def advise(ledger: Questions, git: SealedGit, change: Change, patches: dict[str,
     )
 
 
-def _functions(ledger: Questions, git: SealedGit, change: Change, patches: dict[str, Patch]) -> list[FixedFunction]:
+def _functions(
+    ledger: Questions, git: SealedGit, change: ProposedChange, patches: dict[str, ParsedPatch]
+) -> list[FixedFunction]:
     if not ledger.has_layer("functions"):
         return []
     from gitledger.topics.review.functions import find_fixed_functions  # It needs an extra.
@@ -48,7 +52,7 @@ def _functions(ledger: Questions, git: SealedGit, change: Change, patches: dict[
     return find_fixed_functions(ledger.database, git, change, patches)
 
 
-def _entities(ledger: Questions, git: SealedGit, change: Change) -> list[TiedEntity]:
+def _entities(ledger: Questions, git: SealedGit, change: ProposedChange) -> list[TiedEntity]:
     if not ledger.database.value("review.may_concern_entities"):
         return []
     from gitledger.topics.review.plans import find_entities  # Slow to import.

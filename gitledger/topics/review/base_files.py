@@ -11,8 +11,8 @@ from attrs import frozen
 from gitledger.topics.files.code_lines import is_statement
 from gitledger.topics.files.comments import without_comments
 from gitledger.topics.files.languages import language_of
-from gitledger.topics.files.layout import ink
-from gitledger.topics.review.patches import Edit, Patch, names_in
+from gitledger.topics.files.layout import strip_layout
+from gitledger.topics.review.patches import Edit, ParsedPatch, names_in
 from gitledger.topics.review.statements import Outline, split_statements
 
 _LINES_NEARBY = 40
@@ -22,14 +22,14 @@ _LINES_NEARBY = 40
 class BaseFile:
     """One file before the change."""
 
-    patch: Patch
+    patch: ParsedPatch
     text: bytes
     change: "BaseFiles"
 
     @cached_property
     def line_counts(self) -> Counter[bytes]:
         """How many lines have each ink."""
-        return Counter(ink(self.text).split(b"\n"))
+        return Counter(strip_layout(self.text).split(b"\n"))
 
     @cached_property
     def outline(self) -> Outline:
@@ -67,7 +67,7 @@ class BaseFile:
             kept_names = set(names_in(b"\n".join(edit.added)))
             for at, line in enumerate(edit.removed, edit.line - 1):
                 names = names_in(line)
-                if ink(line) not in written and 2 * sum(name in kept_names for name in names) <= len(names):
+                if strip_layout(line) not in written and 2 * sum(name in kept_names for name in names) <= len(names):
                     gone.add(at)
         return gone
 
@@ -75,11 +75,11 @@ class BaseFile:
 class BaseFiles:
     """Reads each file when it is first needed, which is seldom. `read` gives the old content of a patch's path."""
 
-    def __init__(self, patches: Sequence[Patch], read: Callable[[str], bytes]) -> None:
+    def __init__(self, patches: Sequence[ParsedPatch], read: Callable[[str], bytes]) -> None:
         self.patches = patches
         self.of = cache(lambda patch: BaseFile(patch, read(patch.path), self))
 
     @cached_property
     def written_lines(self) -> set[bytes]:
         """The ink of all lines that the change adds, to any file."""
-        return {ink(line) for patch in self.patches for edit in patch.edits for line in edit.added}
+        return {strip_layout(line) for patch in self.patches for edit in patch.edits for line in edit.added}

@@ -11,7 +11,7 @@ from gitledger.git.branches import list_branches
 from gitledger.git.diffs import unsought_renames
 from gitledger.git.lookups import Person, compare_trees_leniently, find_fork, list_commits, read_headers
 from gitledger.git.merging import merging_commits, without_other_side
-from gitledger.git.records import Entry, Header
+from gitledger.git.records import Header, TreeDifference
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.review.bases import choose_base
@@ -20,12 +20,12 @@ from gitledger.topics.window import split_range
 
 
 @frozen
-class Change:
+class ProposedChange:
     """A change, committed or not."""
 
     scope: str
     base: str | None
-    entries: list[Entry]
+    entries: list[TreeDifference]
     commits: list[Header]
     branch: str
     authors: list[Person]
@@ -43,7 +43,7 @@ class ChangeFinder:
     has_a_release: Callable[[Collection[str]], bool]
     """Tells whether one of some commits is a release."""
 
-    def find(self, target: str | None, *, is_staged: bool) -> Change:
+    def find(self, target: str | None, *, is_staged: bool) -> ProposedChange:
         if target and is_staged:
             raise QueryError("what is staged is always compared with HEAD", "Give a base or --staged, not both.")
         change = self._range(target) if target and ".." in target else self._work_in_hand(target, is_staged)
@@ -55,13 +55,13 @@ class ChangeFinder:
                 self.gaps.add(Gap.SUBMODULE, each.path)
         return change
 
-    def _range(self, target: str) -> Change:
+    def _range(self, target: str) -> ProposedChange:
         # As in `git diff`, three dots mean the fork too.
         start, end = split_range(target.replace("...", "..", 1))
         tip = self._resolve(end)
         return self._committed(target, self._fork(start, self._resolve(start), [tip]), tip, end)
 
-    def _work_in_hand(self, target: str | None, is_staged: bool) -> Change:
+    def _work_in_hand(self, target: str | None, is_staged: bool) -> ProposedChange:
         head = None
         with suppress(QueryError):
             head = self.repository.resolve("HEAD")
@@ -81,13 +81,13 @@ class ChangeFinder:
             return self._committed(scope, base, head, "")
         return self._uncommitted(base, head, scope, is_staged=False)
 
-    def _committed(self, scope: str, base: str, tip: str, branch: str) -> Change:
+    def _committed(self, scope: str, base: str, tip: str, branch: str) -> ProposedChange:
         commits = self._commits_between(base, tip)
         if (entries := compare_trees_leniently(self.git, base, tip)) is None:
             self.gaps.add(Gap.TREES)
-        return Change(scope, base, entries or [], commits, branch, _authors(commits))
+        return ProposedChange(scope, base, entries or [], commits, branch, _authors(commits))
 
-    def _uncommitted(self, base: str | None, head: str | None, scope: str, is_staged: bool) -> Change:
+    def _uncommitted(self, base: str | None, head: str | None, scope: str, is_staged: bool) -> ProposedChange:
         if not self.repository.work_tree:
             raise QueryError(
                 "a bare repository has nothing staged or uncommitted", "Give a range, such as main..topic."
@@ -104,12 +104,14 @@ class ChangeFinder:
                 self.gaps.add(gap, path)
         commits = self._commits_between(base, head) if base and head else []
         authors = _authors(commits) + uncommitted.committing_person(self.repository)
-        change = Change(scope, base, found.entries, commits, uncommitted.current_branch(self.repository), authors)
+        change = ProposedChange(
+            scope, base, found.entries, commits, uncommitted.current_branch(self.repository), authors
+        )
         for other in merging_commits(self.repository) if head else ():
             change = self._without_side(change, head or other, other, {*found.conflicts, *found.too_large})
         return change
 
-    def _without_side(self, change: Change, head: str, other: str, left_out: set[str]) -> Change:
+    def _without_side(self, change: ProposedChange, head: str, other: str, left_out: set[str]) -> ProposedChange:
         """Take out of a change what comes in by a merge, unless the base has that already."""
         assert change.base
         if find_fork(self.git, other, change.base) == other:

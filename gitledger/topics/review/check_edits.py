@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from gitledger.topics.review.checks import Check, checks_in, value_as_conditions
+from gitledger.topics.review.checks import CodeCheck, checks_in, value_as_conditions
 from gitledger.topics.review.patches import Edit
 from gitledger.topics.review.statements import Mark, Statement, marks, split_statements
 
@@ -15,7 +15,7 @@ _LONGEST_BODY = 4
 class PlacedCheck(NamedTuple):
     """A check on one side of an edit."""
 
-    check: Check
+    check: CodeCheck
     statement: bytes
     line: int
     """Where the statement meets the edit. For one on the old side, this is its line in the old file."""
@@ -35,7 +35,7 @@ class CheckEdit(NamedTuple):
     """Conditions of the new side that were there before, and now do something else, or also tidy up."""
     written: list[PlacedCheck]
     """All those of the statements that are new."""
-    values: set[Check]
+    values: set[CodeCheck]
     """What the new statements assign or return."""
 
 
@@ -88,7 +88,7 @@ def _placed(edit: Edit, side: Sequence[Statement], places: list[int]) -> Iterato
 
 
 def _part(
-    checks: list[PlacedCheck], others: list[PlacedCheck], values: Counter[Check]
+    checks: list[PlacedCheck], others: list[PlacedCheck], values: Counter[CodeCheck]
 ) -> tuple[list[PlacedCheck], list[PlacedCheck]]:
     """Return the checks that have no match on the other side, and those that do. Equal ones are matched first."""
     spare = Counter(each.check for each in others) | values

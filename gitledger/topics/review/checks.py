@@ -14,7 +14,7 @@ Kind = Literal["condition", "bound", "lock", "escape", "error", "early exit"]
 Tokens = tuple[bytes, ...]
 
 
-class Check(NamedTuple):
+class CodeCheck(NamedTuple):
     """One thing that guards other code. `if a or b: raise E` has three."""
 
     kind: Kind
@@ -92,7 +92,7 @@ def tokens_of(path: str, statement: bytes) -> Tokens:
     return tuple(token for token in split_tokens(path, [code]) if token != b"\n")
 
 
-def checks_in(path: str, statement: bytes) -> list[Check]:
+def checks_in(path: str, statement: bytes) -> list[CodeCheck]:
     """Return the checks of a statement. A directive such as `#if` has none, and nor has minified code.
 
     >>> [(each.kind, b" ".join(each.tokens)) for each in checks_in("a.rb", b"raise Full if !free || n > MAX")]
@@ -111,7 +111,7 @@ def checks_in(path: str, statement: bytes) -> list[Check]:
     return [*conditions, *_short_forms(tokens), *filter(None, [exit_in(tokens)]), *calls, *_limits(tokens)]
 
 
-def value_as_conditions(path: str, statement: bytes) -> list[Check]:
+def value_as_conditions(path: str, statement: bytes) -> list[CodeCheck]:
     """Return what a statement assigns or returns. That is a condition too, as soon as other code asks for it."""
     tokens = tokens_of(path, statement)
     return [] if asks(tokens) else list(_clauses(_value(tokens)))
@@ -126,7 +126,7 @@ def _is_asking(tokens: Tokens, at: int) -> bool:
     return tokens[at] in _ASKS and (not at or tokens[at - 1] != b".")
 
 
-def stands_alone(check: Check, tokens: Tokens) -> bool:
+def stands_alone(check: CodeCheck, tokens: Tokens) -> bool:
     """Tell whether a statement is only a call that checks, as are `lock.acquire()` and `name = escape(name)`."""
     is_a_call = len(check.head) == 1
     if not is_a_call or exit_in(tokens):
@@ -137,14 +137,14 @@ def stands_alone(check: Check, tokens: Tokens) -> bool:
     return len(before) < len(tokens) and b"(" not in before
 
 
-def exit_in(tokens: Tokens) -> Check | None:
+def exit_in(tokens: Tokens) -> CodeCheck | None:
     """Return the error or the early exit of a statement, if it has one."""
     for at, token in enumerate(tokens):
         is_exit = (token in _FAILS or token in _LEAVES) and _AFTER_A_VARIABLE.isdisjoint(tokens[at + 1 : at + 2])
         if is_exit and (not at or tokens[at - 1] in _BEFORE_AN_EXIT):
             own = _without_idle(takewhile(lambda each: each not in (b"if", b"unless", b"}"), tokens[at:]))
             is_an_error = token in _FAILS or _is_an_error(own[1:], is_a_call=b"(" in tokens[at:])
-            return Check("error" if is_an_error else "early exit", own)
+            return CodeCheck("error" if is_an_error else "early exit", own)
     return None
 
 
@@ -178,12 +178,12 @@ def _value(tokens: Tokens) -> Tokens:
     return tuple(takewhile(lambda token: not (is_choice and token == b"?"), tokens[start:]))
 
 
-def _clauses(condition: Tokens) -> Iterator[Check]:
+def _clauses(condition: Tokens) -> Iterator[CodeCheck]:
     """Yield each part between `and` and `or`."""
     for is_join, run in groupby(condition, _JOINS.__contains__):
         clause = tuple(dropwhile(NEGATIONS.__contains__, _without_idle(run)))
         if not is_join and any(is_name(token) and token not in _CONSTANT for token in clause):
-            yield from (Check("condition", each, each) for each in _unchained(clause))
+            yield from (CodeCheck("condition", each, each) for each in _unchained(clause))
 
 
 def _unchained(clause: Tokens) -> list[Tokens]:
@@ -194,15 +194,15 @@ def _unchained(clause: Tokens) -> list[Tokens]:
     return [clause]
 
 
-def _short_forms(tokens: Tokens) -> Iterator[Check]:
+def _short_forms(tokens: Tokens) -> Iterator[CodeCheck]:
     """Yield each mark that asks whether a value is there: `a?.b`, `a ?? b`, Ruby's `a&.b` and Rust's `a()?;`."""
     for at in range(1, len(tokens) - 1):
         if tokens[at : at + 2] in ((b"?", b"."), (b"?", b"?"), (b"?", b";"), (b"&", b".")):
             subject = (*filter(is_name, tokens[max(at - 6, 0) : at]),)[-1:]
-            yield Check("condition", form := (*subject, *tokens[at : at + 2]), form)
+            yield CodeCheck("condition", form := (*subject, *tokens[at : at + 2]), form)
 
 
-def _calls(tokens: Tokens) -> Iterator[Check]:
+def _calls(tokens: Tokens) -> Iterator[CodeCheck]:
     """Yield each call whose name says that it locks, escapes, bounds or validates."""
     holds_a_lock = not _HOLDS_A_LOCK.isdisjoint(tokens[:2])
     for at, (name, following) in enumerate(pairwise((*tokens, b""))):
@@ -216,7 +216,7 @@ def _calls(tokens: Tokens) -> Iterator[Check]:
         is_taken = holds_a_lock or (before == b"." and following in (b"", b"{"))
         if (kind := _kind_of_call(name)) and (is_called or (is_taken and kind == "lock")):
             receiver = tokens[max(at - 2, 0) : at] if before == b"." else ()
-            yield Check(kind, _without_idle((*receiver, name, *_arguments(tokens[at + 1 :]))), (name,))
+            yield CodeCheck(kind, _without_idle((*receiver, name, *_arguments(tokens[at + 1 :]))), (name,))
 
 
 @lru_cache(maxsize=4096)
@@ -237,7 +237,7 @@ def _arguments(tokens: Tokens) -> Iterator[bytes]:
         yield token
 
 
-def _limits(tokens: Tokens) -> Iterator[Check]:
+def _limits(tokens: Tokens) -> Iterator[CodeCheck]:
     """Yield each name such as `MAX_PARTS` that is given a number, or no limit at all. Its tokens are `name = value`."""
     for at, name in enumerate(tokens):
         if _WORDS_IN_LIMITS.isdisjoint(words_of(name)):
@@ -249,7 +249,7 @@ def _limits(tokens: Tokens) -> Iterator[Check]:
         elif tokens[at - 1] != b"define":
             continue
         if (value := _without_idle(rest)) and (value[0][:1].isdigit() or value[0] in NO_LIMIT):
-            yield Check("bound", limit := (name, b"=", *value), limit)
+            yield CodeCheck("bound", limit := (name, b"=", *value), limit)
 
 
 def _without_idle(tokens: Iterable[bytes]) -> Tokens:

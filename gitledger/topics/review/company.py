@@ -11,7 +11,7 @@ from gitledger.git.lookups import find_blobs
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_text
 from gitledger.store.database import Database
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import Companion, TestToRun, Undone
 
 WEIGHTS = {
@@ -36,7 +36,7 @@ _NAME_OR_VERSION = re.compile(rb"\d+(?:\.\w+){2,}|(?=\w{6})[A-Za-z_]\w*?(?:_|[a-
 _LEAST_SHARED_LINE_BYTES = 20
 
 
-class Candidate(NamedTuple):
+class CompanionCandidate(NamedTuple):
     """A file that the change does not touch, and how it went with those that it does."""
 
     path: str
@@ -55,9 +55,11 @@ class Candidate(NamedTuple):
     """A name, version or line that the change removes, and that this file still has."""
 
 
-def find_candidates(database: Database, git: SealedGit, base: str, patches: Mapping[str, Patch]) -> list[Candidate]:
+def find_candidates(
+    database: Database, git: SealedGit, base: str, patches: Mapping[str, ParsedPatch]
+) -> list[CompanionCandidate]:
     """Return the files of the base that changed most with the change's."""
-    found = [Candidate(*row) for row in database.rows("review/company.candidates")]
+    found = [CompanionCandidate(*row) for row in database.rows("review/company.candidates")]
     blobs, (words, lines) = find_blobs(git, base, [each.path for each in found]), _dropped(patches)
     with BlobReader(git) as reader:
         texts = {path: reader.read(blob, _MOST_BYTES_SEARCHED) for path, blob in blobs.items() if words or lines}
@@ -71,7 +73,7 @@ def find_candidates(database: Database, git: SealedGit, base: str, patches: Mapp
     ]
 
 
-def signs(candidate: Candidate, patches: Mapping[str, Patch]) -> dict[str, float]:
+def signs(candidate: CompanionCandidate, patches: Mapping[str, ParsedPatch]) -> dict[str, float]:
     """Return what speaks for or against a file's having been forgotten."""
     edits = patches[candidate.partner].edits_beyond_layout if candidate.partner in patches else []
     growth = sum(edit.added_tokens.total() - edit.removed_tokens.total() for edit in edits)
@@ -94,7 +96,7 @@ def chance(own_signs: Mapping[str, float], weights: Mapping[str, float] = WEIGHT
     return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in own_signs.items())))
 
 
-def choose_companions(candidates: Sequence[Candidate], patches: Mapping[str, Patch]) -> list[Companion]:
+def choose_companions(candidates: Sequence[CompanionCandidate], patches: Mapping[str, ParsedPatch]) -> list[Companion]:
     """Return the candidates that are worth a warning, the likeliest first."""
     chosen = []
     for each in (each for each in candidates if each.together_count >= _LEAST_TIMES_TOGETHER or each.leftover):
@@ -123,13 +125,13 @@ def with_tests_of(undone: Sequence[Undone], others: Sequence[TestToRun]) -> list
     return [*starmap(TestToRun, reasons.items()), *(each for each in others if each.path not in reasons)]
 
 
-def _reason(candidate: Candidate) -> str:
+def _reason(candidate: CompanionCandidate) -> str:
     counts = f"{candidate.together_count} of its last {candidate.last_count} changes"
     leftover = f", and still has `{candidate.leftover}`, which this removes" if candidate.leftover else ""
     return f"changed with {candidate.partner} in {counts}{leftover}"
 
 
-def _dropped(patches: Mapping[str, Patch]) -> tuple[set[bytes], set[bytes]]:
+def _dropped(patches: Mapping[str, ParsedPatch]) -> tuple[set[bytes], set[bytes]]:
     """Return the names and versions, and the lines, that the change removes and writes nowhere else."""
     edits = [edit for patch in patches.values() for edit in patch.edits_beyond_layout]
     removed = {line.strip() for edit in edits for line in edit.removed}

@@ -8,11 +8,11 @@ from attrs import frozen
 
 from gitledger.git.text import decode_text
 from gitledger.topics.review.base_files import BaseFiles
-from gitledger.topics.review.candidates import Part
+from gitledger.topics.review.candidates import EarlierFile
 from gitledger.topics.review.lost_checks import CheckFinder, Loss
-from gitledger.topics.review.patches import Edit, Patch
+from gitledger.topics.review.patches import Edit, ParsedPatch
 from gitledger.topics.review.records import LostCheck
-from gitledger.topics.review.undoing import Answer, Effect, Undoer, effects_of
+from gitledger.topics.review.undoing import CounterEdit, Effect, Undoer, effects_of
 
 _ESSENTIAL_SHARE = 0.3
 _ESSENTIAL_SHARE_OF_A_PROBABLE_FIX = 0.7
@@ -53,7 +53,7 @@ class Finding:
     def __bool__(self) -> bool:
         return bool(self.taken_back or self.put_back or self.losses)
 
-    def extent(self, other_patches: Sequence[Patch], file_count: int) -> Extent | None:
+    def extent(self, other_patches: Sequence[ParsedPatch], file_count: int) -> Extent | None:
         """Weigh this against the whole commit. None means that no check is lost, and no essential part."""
         weights = self._weights(effects_of(other_patches))
         total, back = sum(weights.values()), {edit: weights[edit] for edit in self.taken_back if edit in weights}
@@ -93,7 +93,7 @@ class Judge:
         self._checks = CheckFinder(files)
         self._undoer = Undoer(files, self._checks)
 
-    def finding(self, parts: Mapping[Part, Patch | None]) -> Finding:
+    def finding(self, parts: Mapping[EarlierFile, ParsedPatch | None]) -> Finding:
         """Judge some files of one commit. One that could not be read has no patch."""
         read, commit = {patch.path: (part, patch) for part, patch in parts.items() if patch}, next(iter(parts))
         pairs = [(patch, home) for part, patch in read.values() for home in self._homes(part)]
@@ -102,7 +102,7 @@ class Judge:
         losses = [each for each in lost if _is_worth_a_warning(each, commit)]
         may_be_undone = any(home.may_take_back(edit) for patch, home in pairs for edit in patch.edits)
         effects = effects_of([patch for _, patch in read.values()]) if may_be_undone or put_back or losses else []
-        taken_back, rewritten, own_edits = dict[Edit, Place](), set[Edit](), dict[Edit, Patch]()
+        taken_back, rewritten, own_edits = dict[Edit, Place](), set[Edit](), dict[Edit, ParsedPatch]()
         for edit, part, answer in self._answers(effects, read):
             if answer and answer.takes_back:
                 own = answer.edit
@@ -116,8 +116,8 @@ class Judge:
         return Finding(effects, taken_back, rewritten, put_back, losses, is_amid_new_code, essential)
 
     def _answers(
-        self, effects: Sequence[Effect], read: Mapping[str, tuple[Part, Patch]]
-    ) -> Iterator[tuple[Edit, Part, Answer | None]]:
+        self, effects: Sequence[Effect], read: Mapping[str, tuple[EarlierFile, ParsedPatch]]
+    ) -> Iterator[tuple[Edit, EarlierFile, CounterEdit | None]]:
         """Yield each edit of a commit with its file, and with what the change does in its place."""
         is_exact = bool(effects) and self._undoer.is_exact_reversal([patch for _, patch in read.values()])
         declared = {name for effect in effects for name in effect.edit.declared}
@@ -130,11 +130,11 @@ class Judge:
                 answer = answer._replace(takes_back=False)
             yield effect.edit, part, answer
 
-    def _homes(self, part: Part) -> Iterator[Patch]:
+    def _homes(self, part: EarlierFile) -> Iterator[ParsedPatch]:
         return (self._patches[home] for home in part.homes if home in self._patches)
 
 
-def _is_worth_a_warning(loss: Loss, fix: Part) -> bool:
+def _is_worth_a_warning(loss: Loss, fix: EarlierFile) -> bool:
     """The less it is clear that a check guards against a bug, the clearer it must be that nothing replaces it."""
     is_grave = loss.placed.check.kind in ("lock", "escape") or (loss.exit and loss.exit.kind == "error")
     if fix.is_security or (is_grave and fix.is_sure):

@@ -8,12 +8,12 @@ from gitledger.store.database import Database
 from gitledger.topics.functions.changes import compare_functions
 from gitledger.topics.functions.grammars import grammar_of
 from gitledger.topics.functions.layer import Unread, read_outline
-from gitledger.topics.review.change import Change
+from gitledger.topics.review.change import ProposedChange
 from gitledger.topics.review.records import FixedFunction
 
 
 def find_fixed_functions(
-    database: Database, git: SealedGit, change: Change, read_paths: Container[str]
+    database: Database, git: SealedGit, change: ProposedChange, read_paths: Container[str]
 ) -> list[FixedFunction]:
     """Return the touched functions that have been fixed, the most often fixed first."""
     entries = [each for each in change.entries if each.path in read_paths and each.old_blob and grammar_of(each.path)]

@@ -8,7 +8,7 @@ from gitledger.topics.review.checks import (
     COMPARISONS,
     DEMANDS,
     NEGATIONS,
-    Check,
+    CodeCheck,
     Tokens,
     asks,
     exit_in,
@@ -27,7 +27,7 @@ _MOST_STATEMENTS_OF_A_CORRECTION = 2
 class Guard(NamedTuple):
     """A check's statement with all that is indented under it. An exit also has the condition that leads to it."""
 
-    check: Check
+    check: CodeCheck
     file: BaseFile
     places: range
     """Those of its statements, in the file's outline."""
@@ -35,10 +35,10 @@ class Guard(NamedTuple):
     """The tokens of its first statement."""
     tokens: Tokens
     """Those too of what it does on the way to its exit."""
-    exit: Check | None
+    exit: CodeCheck | None
 
     @classmethod
-    def around(cls, check: Check, file: BaseFile, at: int) -> Self:
+    def around(cls, check: CodeCheck, file: BaseFile, at: int) -> Self:
         """Return the guard of a check in a file's statement."""
         outline = file.outline
 
@@ -139,7 +139,7 @@ class Guard(NamedTuple):
         return bool(heads)
 
 
-def _is_negated(check: Check, statement: Tokens) -> bool:
+def _is_negated(check: CodeCheck, statement: Tokens) -> bool:
     bare = (token for token in statement if token != b"(")
     return any(one in NEGATIONS and other == check.tokens[0] for one, other in pairwise(bare))
 

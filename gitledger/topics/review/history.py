@@ -7,11 +7,11 @@ from gitledger.git.sealed import SealedGit
 from gitledger.topics.files.derived.paths import roles_of
 from gitledger.topics.files.languages import is_code
 from gitledger.topics.questions import Questions
-from gitledger.topics.review.change import Change
+from gitledger.topics.review.change import ProposedChange
 from gitledger.topics.review.gaps import Gap, Gaps
 
 
-def hold_history(ledger: Questions, git: SealedGit, change: Change, gaps: Gaps) -> dict[str, str]:
+def hold_history(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gaps) -> dict[str, str]:
     """Make the tables `held`, `past` and `touched`, and note what they lack. Return the role of each changed file."""
     database = ledger.database
     database.run("review.hold", base=change.base and _last_indexed(ledger, git, change.base, gaps))

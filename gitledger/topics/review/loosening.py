@@ -4,7 +4,7 @@ import math
 import re
 from itertools import pairwise
 
-from gitledger.topics.review.checks import COMPARISONS, NO_LIMIT, Check, Tokens
+from gitledger.topics.review.checks import COMPARISONS, NO_LIMIT, CodeCheck, Tokens
 
 # Where each comparison turns, if its right side is 0, and whether it holds above that.
 _TURNS = {b">": (0.5, True), b">=": (-0.5, True), b"<": (-0.5, False), b"<=": (0.5, False)}
@@ -13,24 +13,24 @@ _POWER = re.compile(rb"(\d{1,9})(\*\*|<<)(\d{1,2})\b")
 _OFFSET = re.compile(rb"(.*[^-+*])([-+]\d{1,9})")
 
 
-def is_limit(check: Check) -> bool:
+def is_limit(check: CodeCheck) -> bool:
     """Tell whether a check gives a number to a name such as `MAX_PARTS`."""
     return check.kind == "bound" and check.tokens[1:2] == (b"=",)
 
 
-def subject_of(check: Check) -> Tokens | None:
+def subject_of(check: CodeCheck) -> Tokens | None:
     """Return what a check is about, if another on the same subject could be looser: all before its limit or list."""
     at = _operator(check)
     return None if at is None else check.tokens[:at]
 
 
-def loosens(old: Check, new: Check, *, refuses: bool | None) -> bool:
+def loosens(old: CodeCheck, new: CodeCheck, *, refuses: bool | None) -> bool:
     """Tell whether the second of two checks on the same subject lets more through.
 
     `refuses` says whether the code gives up when the condition holds, or when it does not. If that is not known,
     only `n < limit` can be judged, whose body runs for more values as the limit rises.
 
-    >>> old, new = (Check("condition", (b"size", mark, b"MAX")) for mark in (b">=", b">"))
+    >>> old, new = (CodeCheck("condition", (b"size", mark, b"MAX")) for mark in (b">=", b">"))
     >>> loosens(old, new, refuses=True), loosens(old, new, refuses=False)
     (True, False)
     """
@@ -61,7 +61,7 @@ def _loosens_a_list(old: set[bytes], new: set[bytes], refuses: bool | None, *, i
     return new < old if refuses != is_negated else new > old
 
 
-def _operator(check: Check) -> int | None:
+def _operator(check: CodeCheck) -> int | None:
     """Return the place of the mark before the limit: `=`, a comparison, `in`, or the last comma of `min(n, 100)`."""
     if is_limit(check):
         return 1

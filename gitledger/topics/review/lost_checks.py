@@ -18,13 +18,13 @@ from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from gitledger.topics.files.languages import language_of
-from gitledger.topics.files.layout import ink
+from gitledger.topics.files.layout import strip_layout
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.check_edits import CheckEdit, PlacedCheck
-from gitledger.topics.review.checks import COMPARISONS, Check, Tokens
+from gitledger.topics.review.checks import COMPARISONS, CodeCheck, Tokens
 from gitledger.topics.review.guards import Guard
 from gitledger.topics.review.loosening import is_limit, loosens, subject_of
-from gitledger.topics.review.patches import Edit, Patch, names_in
+from gitledger.topics.review.patches import Edit, ParsedPatch, names_in
 from gitledger.topics.review.replacements import Replacement, telling_names
 from gitledger.topics.review.statements import Mark
 
@@ -42,7 +42,7 @@ class Loss(NamedTuple):
     path: str
     earlier: Edit
     """The edit of the fix that added it."""
-    exit: Check | None
+    exit: CodeCheck | None
     """The error or early exit that it is, or leads to."""
     is_plain: bool
     """Whether it is plain that nothing makes up for it: there is no new code in its place, or in its function."""
@@ -53,7 +53,7 @@ class _Added(NamedTuple):
 
     placed: PlacedCheck
     edit: Edit
-    replaced: set[Check]
+    replaced: set[CodeCheck]
     """What stood there before the fix."""
 
     def is_turned_back_by(self, replacement: Replacement) -> bool:
@@ -75,7 +75,7 @@ class CheckFinder:
         self._names_at_risk = cache(lambda patch: set(map(_longest_name, self._at_risk(patch))))
         self._places_at_risk = cache(self._find_places_at_risk)
 
-    def losses(self, fix: Sequence[tuple[Patch, Patch]]) -> Iterator[Loss]:
+    def losses(self, fix: Sequence[tuple[ParsedPatch, ParsedPatch]]) -> Iterator[Loss]:
         """Yield what the change loses of a fix. Each of the fix's patches comes with a patch of the change."""
         suspects = ((own, each) for earlier, own in fix for each in self._added_and_at_risk(earlier, own).values())
         if losses := [loss for own, added in suspects for loss in self._first_loss(added, own)]:
@@ -93,7 +93,7 @@ class CheckFinder:
             _unqualified(each) in self._written or each in replacement.kept for each in conditions
         )
 
-    def is_amid_new_code(self, edit: Edit, patch: Patch) -> bool:
+    def is_amid_new_code(self, edit: Edit, patch: ParsedPatch) -> bool:
         """Tell whether other edits to the same function write new names, as when it is reworked."""
         others = (each for each in self._files.of(patch).edits_around(edit) if each is not edit)
         return any(self._replacement(each).has_new_names for each in others)
@@ -101,8 +101,8 @@ class CheckFinder:
     def _compared(self, edit: Edit) -> CheckEdit:
         return self._replacement(edit).checks
 
-    def _added_and_at_risk(self, earlier: Patch, own: Patch) -> dict[Check, list[_Added]]:
-        found = defaultdict[Check, list[_Added]](list)
+    def _added_and_at_risk(self, earlier: ParsedPatch, own: ParsedPatch) -> dict[CodeCheck, list[_Added]]:
+        found = defaultdict[CodeCheck, list[_Added]](list)
         if at_risk := self._at_risk(own):
             names = self._names_at_risk(own)
             likely = (edit for edit in earlier.edits_beyond_layout if not names.isdisjoint(edit.added_names))
@@ -122,23 +122,23 @@ class CheckFinder:
                 yield _Added(each, edit, replaced)
         yield from (_Added(each, edit, set()) for each in changed.mended)
 
-    def _only_moved(self, edits: Sequence[Edit]) -> set[Check]:
+    def _only_moved(self, edits: Sequence[Edit]) -> set[CodeCheck]:
         """Return the checks that a fix removes as often as it adds them."""
         growth = Counter(each.check for edit in edits for each in self._compared(edit).gained)
         growth.subtract(each.check for edit in edits for each in self._compared(edit).lost)
         return {check for check, count in growth.items() if count <= 0}
 
-    def _checks_at_risk(self, patch: Patch) -> dict[Check, list[tuple[PlacedCheck, Edit]]]:
+    def _checks_at_risk(self, patch: ParsedPatch) -> dict[CodeCheck, list[tuple[PlacedCheck, Edit]]]:
         """Return the checks of the statements that a patch removes or edits, and does not just move."""
-        found = defaultdict[Check, list[tuple[PlacedCheck, Edit]]](list)
+        found = defaultdict[CodeCheck, list[tuple[PlacedCheck, Edit]]](list)
         for edit in patch.edits_beyond_layout if _may_be_code(patch) else ():
             changed = self._compared(edit)
             for each in changed.lost + changed.kept:
-                if ink(each.statement) not in self._files.written_lines:
+                if strip_layout(each.statement) not in self._files.written_lines:
                     found[each.check].append((each, edit))
         return dict(found)
 
-    def _first_loss(self, added: list[_Added], own: Patch) -> Iterator[Loss]:
+    def _first_loss(self, added: list[_Added], own: ParsedPatch) -> Iterator[Loss]:
         """Yield the first place at which a check is the fix's, and is lost.
 
         It is the fix's if the file has no more such checks than the fix added, or no more with one of its marks.
@@ -156,7 +156,7 @@ class CheckFinder:
                     yield loss
                     return
 
-    def _find_places_at_risk(self, own: Patch, check: Check) -> dict[Mark, list[_AtRisk]]:
+    def _find_places_at_risk(self, own: ParsedPatch, check: CodeCheck) -> dict[Mark, list[_AtRisk]]:
         """Return where a patch puts a check at risk, by each mark of the place. Comments do not count."""
         found, outline = defaultdict[Mark, list[_AtRisk]](list), self._files.of(own).outline
         for placed, edit in self._at_risk(own)[check]:
@@ -187,7 +187,7 @@ class CheckFinder:
             return loss("removed", is_plain=True)
         return None if self._is_rewritten(edit, guard) else loss("removed", is_plain=not replacement.has_new_names)
 
-    def _is_moved(self, check: Check, guard: Guard) -> bool:
+    def _is_moved(self, check: CodeCheck, guard: Guard) -> bool:
         """Tell whether a check is written elsewhere, or names a constant, or a function that is written out anew."""
         is_a_constant = is_limit(check) and b"(" not in guard.opening
         is_inlined = bool(self._written) and not guard.file.patch.dropped_functions.isdisjoint(check.tokens)
@@ -220,15 +220,15 @@ class CheckFinder:
         return {token for tokens in telling for token in tokens if _CONSTANT_OR_MESSAGE.fullmatch(token)}
 
 
-def _may_be_code(patch: Patch) -> bool:
+def _may_be_code(patch: ParsedPatch) -> bool:
     return language_of(patch.path).kind in ("code", "other")  # A script need not have an ending.
 
 
-def _longest_name(check: Check) -> bytes:
+def _longest_name(check: CodeCheck) -> bytes:
     return max(names_in(b" ".join(check.tokens)), key=len, default=b"")
 
 
-def _unqualified(check: Check) -> Tokens:
+def _unqualified(check: CodeCheck) -> Tokens:
     """Return a check's tokens with `size` for `self.size`. Code that moves may reach a thing in another way."""
     start = 2 if check.tokens[1:2] == (b".",) else 3 if check.tokens[1:3] == (b"-", b">") else 0
     return check.tokens[start:] or check.tokens

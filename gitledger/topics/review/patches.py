@@ -11,7 +11,7 @@ from attrs import frozen
 
 from gitledger.topics.files.code_lines import LOGIC, is_statement
 from gitledger.topics.files.languages import language_of
-from gitledger.topics.files.layout import compare_layout, ink, split_tokens
+from gitledger.topics.files.layout import compare_layout, split_tokens, strip_layout
 
 Phrase = tuple[bytes, ...]
 """Some tokens in a row. Those that span the edge of an edit tell where it is."""
@@ -100,11 +100,11 @@ class Edit:
     @cached_property
     def removed_lines(self) -> set[bytes]:
         """The ink of the statements that it removes."""
-        return set(map(ink, filter(is_statement, self.removed)))
+        return set(map(strip_layout, filter(is_statement, self.removed)))
 
     @cached_property
     def added_lines(self) -> set[bytes]:
-        return set(map(ink, filter(is_statement, self.added)))
+        return set(map(strip_layout, filter(is_statement, self.added)))
 
     @cached_property
     def declared(self) -> set[bytes]:
@@ -125,16 +125,16 @@ class Edit:
     @cached_property
     def landmarks(self) -> set[bytes]:
         """The lines in and around it that say something, by which its place is known again."""
-        lines = map(ink, self.above + self.removed + self.added + self.below)
+        lines = map(strip_layout, self.above + self.removed + self.added + self.below)
         return {line for line in lines if len(line) >= _LEAST_INK_OF_A_LANDMARK}
 
     @cached_property
     def surroundings(self) -> set[bytes]:
-        return self.landmarks.intersection(map(ink, self.above + self.below))
+        return self.landmarks.intersection(map(strip_layout, self.above + self.below))
 
 
 @frozen(eq=False)
-class Patch:
+class ParsedPatch:
     """How one file changes."""
 
     path: str
@@ -150,8 +150,8 @@ class Patch:
     @cached_property
     def edits_beyond_layout(self) -> list[Edit]:
         """The edits, unless all that changes is the layout."""
-        old = ink(b"".join(line for edit in self.edits for line in edit.removed))
-        new = ink(b"".join(line for edit in self.edits for line in edit.added))
+        old = strip_layout(b"".join(line for edit in self.edits for line in edit.removed))
+        new = strip_layout(b"".join(line for edit in self.edits for line in edit.added))
         is_layout = old == new and compare_layout(self.path, _NO_NEWLINE_NOTE.sub(b"", self.text)) == "layout"
         return [] if is_layout else self.edits
 

@@ -12,11 +12,13 @@ from gitledger.topics.entities.versions import PartChange
 from gitledger.topics.messages.ids import plain_id
 from gitledger.topics.messages.message import parse_message
 from gitledger.topics.patterns import lower
-from gitledger.topics.review.change import Change
+from gitledger.topics.review.change import ProposedChange
 from gitledger.topics.review.records import TiedEntity
 
 
-def find_entities(database: Database, git: SealedGit, change: Change, config: EntitiesConfig) -> list[TiedEntity]:
+def find_entities(
+    database: Database, git: SealedGit, change: ProposedChange, config: EntitiesConfig
+) -> list[TiedEntity]:
     """Return the entities as the change leaves them."""
     with BlobReader(git) as blobs:
         edited = EntityReader(git, blobs, config).compare(change.entries, change.base)
@@ -25,7 +27,7 @@ def find_entities(database: Database, git: SealedGit, change: Change, config: En
     return [TiedEntity(**row) for row in database.records("review/plans.tied", claims=claims)]
 
 
-def _claims(change: Change) -> Iterator[tuple[str, str]]:
+def _claims(change: ProposedChange) -> Iterator[tuple[str, str]]:
     """Yield each id that the change's messages or its branch claim to work on, with the reason."""
     for commit in change.commits:
         for named in ids_named_by(parse_message(commit.subject, commit.body)):

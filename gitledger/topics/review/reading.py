@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from gitledger.git.blobs import BlobPair, diff_blobs, find_missing_blobs
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.files.languages import is_code
 from gitledger.topics.review.gaps import Gap, Gaps
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.patches import ParsedPatch
 
 MOST_BYTES_OF_PATCHES = 1 << 26
 
 
-def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[Patch | Gap]:
+def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[ParsedPatch | Gap]:
     """Return for each file its patch, or why there is none. Those that come first get the room."""
     missing = find_missing_blobs(git, {blob for _, pair in files for blob in pair if blob})
     texts: dict[BlobPair, bytes | Gap] = {pair: Gap.MISSING for _, pair in files if not missing.isdisjoint(pair)}
@@ -22,16 +22,18 @@ def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[
         texts[pair] = diff.text if fits else Gap.TOO_LARGE
         room -= len(diff.text) * fits
     found = ((path, texts.get(pair, Gap.BINARY)) for path, pair in files)
-    return [text if isinstance(text, Gap) else Patch(path, text) for path, text in found]
+    return [text if isinstance(text, Gap) else ParsedPatch(path, text) for path, text in found]
 
 
-def read_change(git: SealedGit, entries: Sequence[Entry], gaps: Gaps) -> tuple[dict[str, Patch], set[str]]:
+def read_change(
+    git: SealedGit, entries: Sequence[TreeDifference], gaps: Gaps
+) -> tuple[dict[str, ParsedPatch], set[str]]:
     """Return the patches of a change by their paths, and its binary files. Those are gaps only if they were fixed."""
     files = sorted((each for each in entries if not each.is_submodule), key=lambda each: not is_code(each.path))
     read = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in files])
     patches, binary_files = {}, set()
     for each, patch in zip(files, read, strict=True):
-        if isinstance(patch, Patch):
+        if isinstance(patch, ParsedPatch):
             patches[each.path] = patch
         elif patch is Gap.BINARY:
             binary_files.add(each.path)

@@ -8,7 +8,7 @@ from functools import cached_property
 from attrs import frozen
 
 from gitledger.topics.review.check_edits import CheckEdit, compare_checks
-from gitledger.topics.review.checks import Check, Tokens, is_name, tokens_of, word_set, words_of
+from gitledger.topics.review.checks import CodeCheck, Tokens, is_name, tokens_of, word_set, words_of
 from gitledger.topics.review.loosening import subject_of
 from gitledger.topics.review.patches import Edit, names_in
 from gitledger.topics.review.statements import split_statements
@@ -39,24 +39,24 @@ class Replacement:
         return compare_checks(self.edit)
 
     @cached_property
-    def new_checks(self) -> set[Check]:
+    def new_checks(self) -> set[CodeCheck]:
         return {each.check for each in self.checks.gained}
 
     @cached_property
-    def kept(self) -> set[Check]:
+    def kept(self) -> set[CodeCheck]:
         return {each.check for each in self.checks.kept}
 
     @cached_property
-    def comparisons(self) -> dict[Tokens, list[Check]]:
+    def comparisons(self) -> dict[Tokens, list[CodeCheck]]:
         """The comparisons and limits of its new statements, by what they are about."""
-        by_subject = defaultdict[Tokens, list[Check]](list)
+        by_subject = defaultdict[Tokens, list[CodeCheck]](list)
         for check in {each.check for each in self.checks.written} - {each.check for each in self.checks.kept}:
             if subject := subject_of(check):
                 by_subject[subject].append(check)
         return {subject: sorted(own)[:_MOST_OF_ONE_KIND] for subject, own in by_subject.items()}
 
     @cached_property
-    def statement_of(self) -> dict[Check, Tokens]:
+    def statement_of(self) -> dict[CodeCheck, Tokens]:
         """For each check of its new statements, that statement."""
         return {each.check: tokens_of(self.edit.path, each.statement) for each in self.checks.written}
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from gitledger.store.database import Database
 from gitledger.topics.lines.stored import true_origins
-from gitledger.topics.review.change import Change
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.change import ProposedChange
+from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import Reviewer
 
 
 def find_reviewers(
-    database: Database, change: Change, patches: Mapping[str, Patch], *, has_lines: bool
+    database: Database, change: ProposedChange, patches: Mapping[str, ParsedPatch], *, has_lines: bool
 ) -> list[Reviewer]:
     """Return those who are still active, the change's authors and bots aside."""
     old_paths = {each.path: each.old_path for each in change.entries if each.old_blob and each.path in patches}

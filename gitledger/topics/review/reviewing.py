@@ -5,7 +5,7 @@ from functools import partial
 
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, Questions
-from gitledger.topics.review.change import Change, ChangeFinder
+from gitledger.topics.review.change import ChangeFinder, ProposedChange
 from gitledger.topics.review.gaps import Gaps
 from gitledger.topics.review.history import hold_history
 from gitledger.topics.review.reading import read_change
@@ -23,7 +23,9 @@ def review(ledger: Questions, target: str | None, *, is_staged: bool) -> Review:
             return _review(of_base, git, change, gaps)
 
 
-def find_change(ledger: Questions, git: SealedGit, gaps: Gaps, target: str | None, *, is_staged: bool) -> Change:
+def find_change(
+    ledger: Questions, git: SealedGit, gaps: Gaps, target: str | None, *, is_staged: bool
+) -> ProposedChange:
     """Return the change that `A..B`, a base, or nothing stands for."""
 
     def has_a_release(hashes: Collection[str]) -> bool:
@@ -32,7 +34,7 @@ def find_change(ledger: Questions, git: SealedGit, gaps: Gaps, target: str | Non
     return ChangeFinder(ledger.repository, git, gaps, has_a_release).find(target, is_staged=is_staged)
 
 
-def _review(ledger: Questions, git: SealedGit, change: Change, gaps: Gaps) -> Review:
+def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gaps) -> Review:
     """The ledger is asked in one thread while patches are read and judged in this one."""
     database = ledger.database
     with database.meanwhile(partial(hold_history, ledger, git, change, gaps)) as roles:

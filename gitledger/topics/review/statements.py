@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from gitledger.topics.files.code_lines import LOGIC, is_statement
-from gitledger.topics.files.layout import ink
+from gitledger.topics.files.layout import strip_layout
 
 Mark = bytes | int | None
 """The ink of a statement nearby, or the width of the indent. None is a mark that every statement has."""
@@ -68,7 +68,11 @@ def _has_room(statement: Statement, line: int) -> bool:
 def marks(statements: Sequence[Statement], at: int) -> list[Mark]:
     """Return what may tell a statement from others that read the same."""
     around = (*statements[max(at - _NEIGHBOURS, 0) : at], *statements[at + 1 : at + 1 + _NEIGHBOURS])
-    return [None, *dict.fromkeys(ink(each.text) for each in around if is_statement(each.text)), statements[at].indent]
+    return [
+        None,
+        *dict.fromkeys(strip_layout(each.text) for each in around if is_statement(each.text)),
+        statements[at].indent,
+    ]
 
 
 @frozen
@@ -110,7 +114,7 @@ class Outline:
 
     def count(self, text: bytes, mark: Mark) -> int:
         """Return how many statements read like this and have a mark."""
-        if (key := ink(text)) not in self._mark_counts:
+        if (key := strip_layout(text)) not in self._mark_counts:
             self._mark_counts[key] = Counter(each for at in self._places.get(key, ()) for each in self.marks(at))
         return self._mark_counts[key][mark]
 
@@ -118,7 +122,7 @@ class Outline:
     def _places(self) -> dict[bytes, list[int]]:
         places: dict[bytes, list[int]] = {}
         for at, statement in enumerate(self.statements):
-            places.setdefault(ink(statement.text), []).append(at)
+            places.setdefault(strip_layout(statement.text), []).append(at)
         return places
 
     @cached_property

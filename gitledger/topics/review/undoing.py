@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
-from gitledger.topics.files.line_prints import LEAST_INK_ALONE
+from gitledger.topics.files.fingerprints import SHORTEST_DISTINCTIVE_LINE
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.lost_checks import CheckFinder
-from gitledger.topics.review.patches import Edit, Patch, Phrase, Shift
+from gitledger.topics.review.patches import Edit, ParsedPatch, Phrase, Shift
 
 _Counted = TypeVar("_Counted", Phrase, bytes)
 Grain = Literal["code", "lines"]
@@ -37,7 +37,7 @@ class Effect(NamedTuple):
         return math.sqrt(sum(side.total() for side in self.shift)) if self.grain == "code" else 1
 
 
-class Answer(NamedTuple):
+class CounterEdit(NamedTuple):
     """An edit of the change in the place of an earlier one."""
 
     edit: Edit
@@ -45,7 +45,7 @@ class Answer(NamedTuple):
     """Otherwise it writes something else there."""
 
 
-def effects_of(patches: Sequence[Patch]) -> list[Effect]:
+def effects_of(patches: Sequence[ParsedPatch]) -> list[Effect]:
     """Return the edits that a commit's effect lies in: those of code, or if there are none, all."""
     for grain in _GRAINS:
         edits = [edit for patch in patches for edit in _edits(patch, grain)]
@@ -64,7 +64,7 @@ class Undoer:
         self._index = cache(lambda patch, grain: _Index(_edits(patch, grain), grain))
         self._total = cache(lambda grain: Shift.total(_shift(each, grain) for each in self._all_edits(grain)))
 
-    def is_exact_reversal(self, patches: Sequence[Patch]) -> bool:
+    def is_exact_reversal(self, patches: Sequence[ParsedPatch]) -> bool:
         """Tell whether the change loses all that some patches gained, and gains all that they lost, by either grain."""
         for grain in _GRAINS:
             earlier = Shift.total(_shift(edit, grain) for patch in patches for edit in _edits(patch, grain))
@@ -72,19 +72,21 @@ class Undoer:
                 return True
         return False
 
-    def answer(self, earlier: Effect, patch: Patch, exactly_reversed: Patch | None = None) -> Answer | None:
+    def answer(
+        self, earlier: Effect, patch: ParsedPatch, exactly_reversed: ParsedPatch | None = None
+    ) -> CounterEdit | None:
         """Return the edit in one of the change's patches that takes back an earlier one, or else rewrites it.
 
         If the earlier one's whole patch is known to be reversed, any edit in its place will do that has only its words.
         """
         index = self._index(patch, earlier.grain)
         if restoring := self._restoring(earlier.edit, index, patch):
-            return Answer(restoring, takes_back=True)
+            return CounterEdit(restoring, takes_back=True)
         if not (holders := index.losing(earlier.shift)):
             return None
         is_reversed = _reverses(self._total(earlier.grain), earlier.shift)
         if earlier.grain == "lines":
-            return Answer(holders[0], takes_back=True) if is_reversed else None
+            return CounterEdit(holders[0], takes_back=True) if is_reversed else None
         tried = index.likeliest(earlier, holders)
         in_place = [own for own in tried if self._is_same_place(own, earlier.edit, patch)]
         if not in_place and len(tried) >= _MOST_PLACES_TRIED:
@@ -92,10 +94,10 @@ class Undoer:
         for own in in_place:
             is_exact = exactly_reversed and exactly_reversed.has_all_words_of(own)
             if is_exact or self._takes_back(own, earlier, patch, is_reversed):
-                return Answer(own, takes_back=True)
-        return next((Answer(own, takes_back=False) for own in in_place if _new_tokens(own, earlier.edit)), None)
+                return CounterEdit(own, takes_back=True)
+        return next((CounterEdit(own, takes_back=False) for own in in_place if _new_tokens(own, earlier.edit)), None)
 
-    def _takes_back(self, own: Edit, earlier: Effect, patch: Patch, is_reversed: bool) -> bool:
+    def _takes_back(self, own: Edit, earlier: Effect, patch: ParsedPatch, is_reversed: bool) -> bool:
         """Tell whether an edit undoes an earlier one in its place, and the change has no new home for that code."""
         if self._puts_back(own, earlier.edit, patch):
             return not self._writes_again(earlier)
@@ -103,7 +105,7 @@ class Undoer:
         is_gone = (is_reversed and is_plain) or self._cuts_out(own, earlier)
         return is_gone and not self._writes_again(earlier) and not self._checks.does_the_work_of(earlier.edit, own)
 
-    def _puts_back(self, own: Edit, earlier: Edit, patch: Patch) -> bool:
+    def _puts_back(self, own: Edit, earlier: Edit, patch: ParsedPatch) -> bool:
         """Tell whether an edit writes the lines again that an earlier one replaced, whatever else it does.
 
         It removes those that took their place, or if they have been edited since, what they have become.
@@ -116,15 +118,15 @@ class Undoer:
             is_gone and not any(map(self._files.of(patch).line_counts.get, written))
         )
 
-    def _restoring(self, earlier: Edit, index: "_Index", patch: Patch) -> Edit | None:
+    def _restoring(self, earlier: Edit, index: "_Index", patch: ParsedPatch) -> Edit | None:
         """Return an edit that only adds what an earlier one only deleted, if that is too long to be chance."""
         lines = earlier.removed_lines
-        if earlier.added_lines or sum(map(len, lines)) < LEAST_INK_ALONE:
+        if earlier.added_lines or sum(map(len, lines)) < SHORTEST_DISTINCTIVE_LINE:
             return None
         own = index.insertions.get(frozenset(lines))
         return own if own and not all(map(self._files.of(patch).line_counts.get, lines)) else None
 
-    def _is_same_place(self, own: Edit, earlier: Edit, patch: Patch) -> bool:
+    def _is_same_place(self, own: Edit, earlier: Edit, patch: ParsedPatch) -> bool:
         """Tell whether two edits have a neighbour in common, or else a line that the file has only once."""
         if not earlier.surroundings or not earlier.surroundings.isdisjoint(own.landmarks):
             return True
@@ -194,7 +196,7 @@ def _first_few(lists: Iterable[list[Edit]]) -> list[Edit]:
     return list(found)
 
 
-def _edits(patch: Patch, grain: Grain) -> list[Edit]:
+def _edits(patch: ParsedPatch, grain: Grain) -> list[Edit]:
     return patch.edits_beyond_layout if grain == "code" else patch.edits
 
 

@@ -10,32 +10,32 @@ from functools import cache
 from typing import NamedTuple
 
 from gitledger.git.blobs import BlobReader
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.review.base_files import BaseFiles
-from gitledger.topics.review.candidates import Part
+from gitledger.topics.review.candidates import EarlierFile
 from gitledger.topics.review.findings import Extent, Finding, Judge
 from gitledger.topics.review.gaps import Gap, Gaps
-from gitledger.topics.review.patches import Patch
+from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.reading import read_patches
 from gitledger.topics.review.records import SURE, Undone
 from gitledger.topics.review.undoing import effects_of
 
-_Read = dict[str, dict[Part, Patch | None]]
+_Read = dict[str, dict[EarlierFile, ParsedPatch | None]]
 """Some files of each of some commits, with their patches if those could be read."""
 
 
 class ReadChange(NamedTuple):
     """A change with what could be read of it."""
 
-    entries: Sequence[Entry]
-    patches: Mapping[str, Patch]
+    entries: Sequence[TreeDifference]
+    patches: Mapping[str, ParsedPatch]
     binary_files: set[str]
     roles: Mapping[str, str]
 
 
-def judge_parts(git: SealedGit, parts: Sequence[Part], change: ReadChange, gaps: Gaps) -> dict[str, Extent]:
+def judge_parts(git: SealedGit, parts: Sequence[EarlierFile], change: ReadChange, gaps: Gaps) -> dict[str, Extent]:
     """Return the commits that the change takes back in an essential part, or of which it loses a check."""
     earlier = _read(git, [part for part in parts if part.homes])
     extents = _weigh(git, parts, _find(git, earlier, change))
@@ -72,11 +72,11 @@ def _find(git: SealedGit, earlier: _Read, change: ReadChange) -> dict[str, Findi
     return findings
 
 
-def _only_line_ends_could_tell(earlier: Patch, own: Patch | None) -> bool:
+def _only_line_ends_could_tell(earlier: ParsedPatch, own: ParsedPatch | None) -> bool:
     return bool(own and own.changes_line_ends and earlier.changes_line_ends and not effects_of([earlier]))
 
 
-def _weigh(git: SealedGit, parts: Sequence[Part], findings: Mapping[str, Finding]) -> dict[str, Extent]:
+def _weigh(git: SealedGit, parts: Sequence[EarlierFile], findings: Mapping[str, Finding]) -> dict[str, Extent]:
     """A commit's other files only tell how much of it is undone, so they are not read until anything is."""
     others = _read(git, [part for part in parts if not part.homes and part.hash in findings])
     counts = Counter(part.hash for part in parts)
@@ -87,9 +87,9 @@ def _weigh(git: SealedGit, parts: Sequence[Part], findings: Mapping[str, Finding
     }
 
 
-def _read(git: SealedGit, parts: Sequence[Part]) -> _Read:
+def _read(git: SealedGit, parts: Sequence[EarlierFile]) -> _Read:
     grouped: _Read = defaultdict(dict)
     patches = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in parts])
     for part, patch in zip(parts, patches, strict=True):
-        grouped[part.hash][part] = patch if isinstance(patch, Patch) else None
+        grouped[part.hash][part] = patch if isinstance(patch, ParsedPatch) else None
     return dict(grouped)

@@ -45,7 +45,7 @@ class Match(NamedTuple):
     terms: Sequence[str] = ()
 
 
-class History(NamedTuple):
+class FileActivity(NamedTuple):
     """How much a file changes, and how the commits that match the text changed it."""
 
     activity: float = 0
@@ -55,13 +55,13 @@ class History(NamedTuple):
     example: str | None = None
 
 
-class Candidate(NamedTuple):
+class FileAtHead(NamedTuple):
     """A file at HEAD."""
 
     path: str
     role: str
     content: str
-    history: History
+    history: FileActivity
     by_content: Match
     by_path: Match
 
@@ -69,7 +69,7 @@ class Candidate(NamedTuple):
 class Weighed(NamedTuple):
     """A candidate with what speaks for it."""
 
-    candidate: Candidate
+    candidate: FileAtHead
     signs: dict[str, float]
     defined: list[str]
     """The names in the text that it defines, the rarest first."""
@@ -94,14 +94,14 @@ def best_files(files: Sequence[Weighed], text: str) -> list[FoundFile]:
     return [FoundFile(each.candidate.path, "; ".join([*_reasons(each, text)][:2])) for each in ranked]
 
 
-def best_tests(candidates: Sequence[Candidate]) -> list[FoundFile]:
+def best_tests(candidates: Sequence[FileAtHead]) -> list[FoundFile]:
     """Return the tests that similar commits changed."""
     tests = [each for each in candidates if each.role == "test" and each.history.similarity]
     tests.sort(key=lambda each: (-(each.history.similarity or 0) * (1 + each.by_path.relevance), each.path))
     return [FoundFile(each.path, _changed_by(each.history)) for each in tests]
 
 
-def weigh(candidates: Sequence[Candidate], text: str, project: Sequence[str] = ()) -> list[Weighed]:
+def weigh(candidates: Sequence[FileAtHead], text: str, project: Sequence[str] = ()) -> list[Weighed]:
     """Return the signs of the files that have any evidence. Only the best are read for what they define.
 
     `project` has the names that the project may be installed under.
@@ -166,7 +166,7 @@ def _as_written(terms: Sequence[str], text: str) -> str:
     return ", ".join(written[0] if written else term for term, written in found)
 
 
-def _changed_by(history: History) -> str:
+def _changed_by(history: FileActivity) -> str:
     fixes, commits = history.similar_fix_count, history.similar_count or 0
     what = counted(fixes, "similar fix", "similar fixes") if fixes else counted(commits, "similar commit")
     return f"changed by {what}, {'such as ' * ((fixes or commits) > 1)}{(history.example or '')[:7]}"

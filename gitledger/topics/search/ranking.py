@@ -9,10 +9,10 @@ from gitledger.git.text import decode_text
 from gitledger.render.values import counted
 from gitledger.store.database import Database
 from gitledger.topics.questions import Questions
-from gitledger.topics.search.files import Candidate, History, Match, Weighed, best_files, best_tests, weigh
+from gitledger.topics.search.files import FileActivity, FileAtHead, Match, Weighed, best_files, best_tests, weigh
 from gitledger.topics.search.frames import words_of_names
 from gitledger.topics.search.records import FoundCommit, FoundEntity, Search
-from gitledger.topics.search.regressions import Regression, Release, find_regression
+from gitledger.topics.search.regressions import NamedRelease, Regression, find_regression
 from gitledger.topics.search.versions import claims_in
 
 _SIMILAR_COMMITS = 60
@@ -64,7 +64,7 @@ def _regression_in(database: Database, text: str, project: Sequence[str]) -> Reg
     if any(each.package for each in claims):  # Any other name than the project's is a dependency's.
         ours = words_of_names([*project, *database.column("search.paths")])
         claims = [each for each in claims if not each.package or words_of_names([each.package]) <= ours]
-    return find_regression(claims, [Release(*row) for row in database.rows("search.all_releases")], text)
+    return find_regression(claims, [NamedRelease(*row) for row in database.rows("search.all_releases")], text)
 
 
 def _commits_between(ledger: Questions, regression: Regression, within: list[str] | None) -> list[str]:
@@ -91,7 +91,7 @@ def _suspects_first(history: FromHistory, files: Sequence[Weighed]) -> dict[str,
 
 def find_candidates(
     ledger: Questions, text: str, filters: Mapping[str, Any], commit_count: int, between: Sequence[str] = ()
-) -> tuple[FromHistory, list[Candidate], list[str]]:
+) -> tuple[FromHistory, list[FileAtHead], list[str]]:
     """Return the best commits, the files at HEAD with all that is known of them, and remarks on what is not."""
     database = ledger.database
     with database.alongside(
@@ -107,14 +107,14 @@ def find_candidates(
         by_content = _match(database, text, contents)
         by_path = _match(database, text, {path: path for path, _, _ in files})
     [(matches, evidence, suspects)] = from_history.result()
-    histories = {each.pop("path"): History(**each) for each in evidence or ()}
+    histories = {each.pop("path"): FileActivity(**each) for each in evidence or ()}
     has_window = any(filters[name] is not None for name in ("since", "until", "hashes", "author"))
     candidates = [
-        Candidate(
+        FileAtHead(
             path,
             role,
             contents.get(path, ""),
-            histories.get(path, History()),
+            histories.get(path, FileActivity()),
             *(found.get(path, Match()) for found in (by_content, by_path)),
         )
         for path, role, _ in files

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitledger.topics.search.versions import Claim
+from gitledger.topics.search.versions import VersionMention
 
 
-class Release(NamedTuple):
+class NamedRelease(NamedTuple):
     """A release, as far as a report can name it."""
 
     height: int
@@ -23,15 +23,15 @@ class Release(NamedTuple):
 class Regression(NamedTuple):
     """The first release that fails, and the last before it that works."""
 
-    good: Release
-    bad: Release
+    good: NamedRelease
+    bad: NamedRelease
     is_stated: bool
     """Whether the text names both. Otherwise it says only where the fault began."""
 
 
-def find_regression(claims: Sequence[Claim], releases: Sequence[Release], text: str) -> Regression | None:
+def find_regression(claims: Sequence[VersionMention], releases: Sequence[NamedRelease], text: str) -> Regression | None:
     """Of several series that have such versions, one that the text names comes first, and then the longest."""
-    by_series = defaultdict[str, list[Release]](list)
+    by_series = defaultdict[str, list[NamedRelease]](list)
     for release in releases:
         by_series[release.series.rpartition("/")[2].lower()].append(release)
     words = set(re.findall(r"\w+(?:-[a-z]\w*)*", text.lower()))
@@ -40,9 +40,9 @@ def find_regression(claims: Sequence[Claim], releases: Sequence[Release], text: 
     return max(found, key=lambda each: each.is_stated, default=None)
 
 
-def _regression_in(series: list[Release], claims: Sequence[Claim]) -> Regression | None:
+def _regression_in(series: list[NamedRelease], claims: Sequence[VersionMention]) -> Regression | None:
     by_version = {release.version: release for release in series}
-    named = defaultdict[str, set[Release]](set)
+    named = defaultdict[str, set[NamedRelease]](set)
     for claim in claims:
         if release := by_version.get(claim.version) or by_version.get(f"{claim.version}.0"):
             named[claim.verdict].add(release)

@@ -40,7 +40,7 @@ _PLATFORMS = frozenset(
 _LONGEST_SENTENCE = 1000
 
 
-class Claim(NamedTuple):
+class VersionMention(NamedTuple):
     """What a text says of one version."""
 
     version: str
@@ -49,7 +49,7 @@ class Claim(NamedTuple):
     """Whose version it is, in lower case, if the text joins the two as in `yarl==1.9.4`."""
 
 
-def claims_in(text: str) -> list[Claim]:
+def claims_in(text: str) -> list[VersionMention]:
     """Return what a text says of each version that is not a platform's.
 
     >>> [each[:2] for each in claims_in("Works with 3.10.2, crashes with 3.10.3 on Python 3.11.9.")]
@@ -59,7 +59,7 @@ def claims_in(text: str) -> list[Claim]:
     for sentence in (each[:_LONGEST_SENTENCE] for each in _SENTENCE_END.split(text)):
         if (mentions := _own_mentions(sentence)) and _CUE.search(sentence):
             verdicts = dict(_by_cues(sentence, mentions)) | dict(_by_steps(sentence, mentions))
-            claims += [Claim(each["version"], verdict, _package(each)) for each, verdict in verdicts.items()]
+            claims += [VersionMention(each["version"], verdict, _package(each)) for each, verdict in verdicts.items()]
     return claims
 
 

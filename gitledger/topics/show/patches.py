@@ -4,7 +4,7 @@ from contextlib import closing
 from textwrap import indent
 
 from gitledger.git.blobs import BlobReader
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.text import decode_lines
 from gitledger.git.whole_patches import as_binary, read_whole_patches
 from gitledger.render.values import printable_in_a_file
@@ -28,7 +28,7 @@ def patch_of(ledger: Questions, commit: str) -> str | None:
         return "".join(_as_safe_text(*each, blobs) for each in sorted(files, key=lambda each: each[0] in binary))
 
 
-def _as_safe_text(entry: Entry, patch: bytes, blobs: BlobReader) -> str:
+def _as_safe_text(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
     """A patch with stray bytes or controls comes twice: spelled out as a comment for people, and encoded for git."""
     spelled = printable_in_a_file(decode_lines(patch))
     return spelled if spelled.encode() == patch else indent(spelled, "# ") + as_binary(entry, patch, blobs)

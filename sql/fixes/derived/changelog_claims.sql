@@ -131,7 +131,7 @@ brought as materialized (
     select release, hash, count(*) over (partition by release) as commit_count
     from (
         select release, unnest(generate_series(first_number, last_number)) as number
-        from derived.bringings semi join unmatched using (release)
+        from derived.package_ranges semi join unmatched using (release)
     )
     join derived.commit_numbers using (number)
     semi join possible using (hash)

@@ -15,12 +15,12 @@ with changes as materialized (
 -- A fix is there from when it was committed. But the commits of an imported history all have the time of the import.
 written as (
     select hash, path, blob, rank, least(commit_time, author_time + 60 * 24 * 3600) as commit_time, on_head,
-        unnest(written_prints) as print
+        unnest(written_prints) as fingerprint
     from changes
 ),
 
 removed as (
-    select hash, coalesce(old_path, path) as path, old_blob, rank, author_time, on_head, unnest(removed_prints) as print
+    select hash, coalesce(old_path, path) as path, old_blob, rank, author_time, on_head, unnest(removed_prints) as fingerprint
     from changes
 )
 
@@ -30,11 +30,11 @@ select distinct
     arg_max(written.hash, (written.blob = old_blob, written.on_head = removed.on_head, written.rank, written.hash))
         as earlier_hash
 from removed
-join written using (path, print)
+join written using (path, fingerprint)
 where written.rank < removed.rank
     and author_time - commit_time <= 30 * 24 * 3600
     and (written.on_head or not removed.on_head)
-group by removed.hash, path, print;
+group by removed.hash, path, fingerprint;
 
 -- The rows of the view fix_links. Those of the kind follows_up are only whole for the paths that `changed` has.
 -- `citations` is the name of a table with rows of staging.citations. That view is slow to plan, so a caller that also

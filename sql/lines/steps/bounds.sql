@@ -19,7 +19,7 @@ dated as materialized (
 fixed as materialized (
     select fix, series, min(rank) as first_rank, min(height) as lowest, list(distinct line) as fixed_lines
     from backports
-    join derived.holdings on number between first_number and last_number
+    join derived.release_histories on number between first_number and last_number
     join dated using (series, release)
     group by fix, series
 ),
@@ -31,7 +31,7 @@ spared as materialized (
     group by fix, series
 )
 
-select fix, first_number, last_number from spared join derived.holdings using (release);
+select fix, first_number, last_number from spared join derived.release_histories using (release);
 
 -- Where the bugs of some fixes begin. `fixes` is the name of a table of hashes, and each of them gets a row at least.
 --

@@ -70,7 +70,7 @@ steps as (
     from placed
     join (
         select *, unnest(generate_series(first_number // 256, last_number // 256)) as block
-        from derived.holding_steps
+        from derived.history_steps
         semi join at_risk using (series)
     ) using (series, block)
     where number between first_number and last_number

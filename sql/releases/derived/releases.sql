@@ -29,14 +29,14 @@ create or replace table derived.commit_numbers (hash varchar, number integer);
 
 -- A release's whole history; git's range from its predecessor; the part of that which is its package's; and what
 -- no earlier release of its series held.
-create or replace table derived.holdings (series varchar, release varchar, first_number integer, last_number integer);
-create or replace table derived.ranges (series varchar, release varchar, first_number integer, last_number integer);
-create or replace table derived.bringings (series varchar, release varchar, first_number integer, last_number integer);
-create or replace table derived.shipments (series varchar, release varchar, first_number integer, last_number integer);
+create or replace table derived.release_histories (series varchar, release varchar, first_number integer, last_number integer);
+create or replace table derived.release_ranges (series varchar, release varchar, first_number integer, last_number integer);
+create or replace table derived.package_ranges (series varchar, release varchar, first_number integer, last_number integer);
+create or replace table derived.first_shipped (series varchar, release varchar, first_number integer, last_number integer);
 
 -- What a release holds and the next lower version of its series does not, with the step 1, and the reverse with -1.
 -- So the releases that hold a commit are a few stretches of heights, where a row for each would be hundreds.
-create or replace table derived.holding_steps (
+create or replace table derived.history_steps (
     series varchar, height integer, step integer, first_number integer, last_number integer
 );
 

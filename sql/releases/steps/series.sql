@@ -78,5 +78,5 @@ with numbered as (
 
 select hash, numbered.series
 from numbered
-asof left join derived.shipments on shipments.series = numbered.series and number >= first_number
+asof left join derived.first_shipped on first_shipped.series = numbered.series and number >= first_number
 where last_number is null or last_number < number;

@@ -7,7 +7,7 @@ create view commit_releases as
 select hash, series, release, released_at
 from (
     select series, release, date as released_at, unnest(generate_series(first_number, last_number)) as number
-    from derived.shipments
+    from derived.first_shipped
     join (select name as release, date from releases) using (release)
 )
 join derived.commit_numbers using (number);

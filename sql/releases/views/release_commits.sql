@@ -7,5 +7,5 @@
 -- series: Its series.
 create view release_commits as
 select release, series, hash
-from (select release, series, unnest(generate_series(first_number, last_number)) as number from derived.bringings)
+from (select release, series, unnest(generate_series(first_number, last_number)) as number from derived.package_ranges)
 join derived.commit_numbers using (number);

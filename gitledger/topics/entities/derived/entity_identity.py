@@ -7,12 +7,12 @@ from attrs import asdict
 
 from gitledger.records import Row
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.entities.folders import Facts, folder_edits
 from gitledger.topics.entities.identity import Entity, resolve_entities
-from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, Edit, Snapshot
+from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, EntityDifference, Snapshot
 from gitledger.topics.entities.names import is_surely_an_id, readings_of, short_names
-from gitledger.topics.entities.versions import Label, Version, main_part
+from gitledger.topics.entities.versions import Label, PartVersion, main_part
 from gitledger.topics.messages.ids import ids_in_range, is_distinctive_id, plain_id
 
 _ENTITY_COLUMNS = ["entity_key", "entity_id", "plain_id", "hash", "path", "place", "is_at_head", "is_folder"]
@@ -26,7 +26,7 @@ _EVENT_COLUMNS = ["entity_key", "hash", "path", "kind", "attribute_changes", "cr
 _PART_COLUMNS = ["entity_key", "step", "hash", "path", "place"]
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Work out again which versions are one entity, within the change's family.
 
     The family is the versions that the change touches, and all that share an address, an id or a folder with those.
@@ -49,10 +49,10 @@ def keep_up(database: Database, change: Change | None) -> None:
     database.run("entities/derived/entity_identity.drop_family")
 
 
-def _version(row: Row) -> Version:
+def _version(row: Row) -> PartVersion:
     commit, path, declared_id, title, place, digest, old_path, old_place, old_digest, *flags = row
     old = (old_path, old_place, old_digest) if old_path else None
-    return Version(commit, Label(path, declared_id, title, place), digest, old, *flags)
+    return PartVersion(commit, Label(path, declared_id, title, place), digest, old, *flags)
 
 
 def _entity_row(key: str, entity: Entity, folders: dict[str, Entity]) -> Row:
@@ -104,13 +104,15 @@ def _folder_parts(folders: dict[str, Entity]) -> Iterator[Row]:
             yield from ((key, step.hash, part.hash, part.label.path, part.label.place) for part in step.after.values())
 
 
-def _read_facts(database: Database, versions: list[Version]) -> dict[Version, Facts]:
+def _read_facts(database: Database, versions: list[PartVersion]) -> dict[PartVersion, Facts]:
     wanted = {(each.hash, each.label.path, each.label.place): each for each in versions}
-    edits, facts = defaultdict[Version, list[Edit]](list), {}
+    edits, facts = defaultdict[PartVersion, list[EntityDifference]](list), {}
     for *address, kind, attributes, criteria in database.stream("entities/derived/entity_identity.events").rows:
         if version := wanted.get(tuple(address)):
             attribute_changes = tuple(AttributeChange(**each) for each in attributes)
-            edits[version].append(Edit(kind, attribute_changes, tuple(CheckboxChange(**each) for each in criteria)))
+            edits[version].append(
+                EntityDifference(kind, attribute_changes, tuple(CheckboxChange(**each) for each in criteria))
+            )
     for *address, names, values, texts, ticks in database.stream("entities/derived/entity_identity.snapshots").rows:
         if version := wanted.get(tuple(address)):
             attributes, criteria = dict(zip(names, values, strict=True)), tuple(map(Criterion, texts, ticks))

@@ -1,10 +1,10 @@
 """Gives a role to the files of entities that no commit is known to change, as at the boundary of a shallow clone."""
 
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.files.derived.paths import add_paths
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Add those of the new commits."""
     add_paths(database, database.column("entities/derived/entity_paths.unknown", hashes=change and change.arrived))

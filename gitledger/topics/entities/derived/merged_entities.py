@@ -6,15 +6,15 @@ from gitledger.config import Config
 from gitledger.errors import GitError
 from gitledger.git.blobs import BlobReader
 from gitledger.git.lookups import compare_with_parents
-from gitledger.git.records import Entry
+from gitledger.git.records import TreeDifference
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.entities.commit_reader import EntityReader
 from gitledger.topics.entities.parsing.parse import is_record_file
 
 
-def keep_up(database: Database, change: Change | None, git: SealedGit, config: Config) -> None:
+def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, config: Config) -> None:
     """Add what the merges that have joined HEAD's first-parent line did to its entities.
 
     A merge that takes one side's file has no version of its own, so only git can tell.
@@ -38,7 +38,7 @@ def keep_up(database: Database, change: Change | None, git: SealedGit, config: C
     database.append("derived.merged_entities", ["hash", "path", "place", "blob"], rows)
 
 
-def _compare(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[Entry]]]:
+def _compare(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[TreeDifference]]]:
     """Compare all in one go, and go on after a merge of which a partial clone lacks a tree."""
     left = dict(first_parents)
     while left:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gitledger.rows import Rows
-from gitledger.topics.derivation import Change, CommitJob
+from gitledger.topics.derivation import CommitJob, HistoryChange
 from gitledger.topics.entities.claims import ids_named_by
 from gitledger.topics.messages.message import message_of
 from gitledger.topics.stored_commits import StoredCommit
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _SQL = "entities/derived/named_ids"
 
 
-def plan(database: "Database", change: Change | None) -> CommitJob:
+def plan(database: "Database", change: HistoryChange | None) -> CommitJob:
     """Read all messages when the first entity comes, and from then on those that are new."""
     [(has_begun, has_entities)] = database.rows(f"{_SQL}.standing")
     if has_begun:

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from gitledger.rows import Rows
-from gitledger.topics.derivation import Change, CommitJob
+from gitledger.topics.derivation import CommitJob, HistoryChange
 from gitledger.topics.features.hints import feature_hints
 from gitledger.topics.messages.message import message_of
 from gitledger.topics.stored_commits import StoredCommit
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _WEIGHTS_OF_ROLES = {"source": 1, "test": 0.3}
 
 
-def plan(_database: "Database", change: Change | None) -> CommitJob:
+def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
     """Read the commits that are new."""
     return CommitJob.for_arrivals(change, _add_rows)
 

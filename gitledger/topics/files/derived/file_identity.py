@@ -1,16 +1,16 @@
 """Tells which changes are to one file."""
 
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
-from gitledger.topics.files.identity import Event, identify_files
+from gitledger.topics.derivation import HistoryChange
+from gitledger.topics.files.identity import PathChange, identify_files
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Tell the files apart again at the paths that the change bears on."""
     paths = _affected_paths(database, change) if change else None
     if paths == []:
         return
-    events = [Event(*row) for row in database.stream("files/derived/file_identity.events", paths=paths).rows]
+    events = [PathChange(*row) for row in database.stream("files/derived/file_identity.events", paths=paths).rows]
     found = identify_files(events, database.column("files/derived/file_identity.head_paths", paths=paths))
     stays = [(*stay, last_rank, *file) for stay, last_rank, file in found.stays]
     late_edits = [(event.hash, event.path, *file) for event, file in found.late_edits]
@@ -20,7 +20,7 @@ def keep_up(database: Database, change: Change | None) -> None:
     database.append("derived.late_edits", ["hash", "path", "file_key", "current_path"], late_edits)
 
 
-def _affected_paths(database: Database, change: Change) -> list[str]:
+def _affected_paths(database: Database, change: HistoryChange) -> list[str]:
     """Return the paths whose files the change may have told apart differently, and all that renames tie to them."""
     unsettled = list(change.added_or_deleted_paths)
     if change.moved:

@@ -13,7 +13,7 @@ from gitledger.config import Config
 from gitledger.git.blobs import count_lines
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 
 _SQL = "files/derived/line_counts"
 # A longer history is taken in several shares of its paths, to keep memory flat.
@@ -24,7 +24,7 @@ BlobEdit = tuple[str | None, str | None, int]
 
 
 @contextmanager
-def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> Iterator[None]:
+def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> Iterator[None]:
     """Count the blobs of the commits that are new. Git reads those of the last share while the block goes on."""
 
     def count_a_share(share: int) -> Future[dict[str, int]]:

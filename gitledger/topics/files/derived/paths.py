@@ -1,11 +1,11 @@
 """Gives each path that history has its role."""
 
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.files.roles import role_finder
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Add the paths that the new commits change, and those that are new at HEAD."""
     news = {"hashes": change and change.arrived, "head_paths": change and change.added_or_deleted_paths}
     add_paths(database, database.column("files/derived/paths.unknown", **news))

@@ -1,12 +1,12 @@
 """Stores what the changelogs say of earlier commits: that they are fixes, or answer advisories."""
 
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 
 _SQL = "fixes/derived/changelog_claims"
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Read the new entries. Then match all entries to commits again, unless nothing that came or went bears on one."""
     if (
         change

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gitledger.rows import Rows
-from gitledger.topics.derivation import Change, CommitJob
+from gitledger.topics.derivation import CommitJob, HistoryChange
 from gitledger.topics.fixes.copy_signs import as_number, copy_signs_of
 from gitledger.topics.messages.message import message_of
 from gitledger.topics.stored_commits import StoredCommit
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gitledger.store.database import Database
 
 
-def plan(_database: "Database", change: Change | None) -> CommitJob:
+def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
     """Find the signs of the commits that are new."""
     return CommitJob.for_arrivals(change, _add_rows)
 

@@ -1,13 +1,13 @@
 """Stores the sign of each run of cherry-picks, which may be the parts of a commit that was squashed elsewhere."""
 
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.fixes.copy_signs import as_number, sign_of_parts
 
 _SQL = "fixes/derived/picked_runs"
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Follow each new cherry-pick back through those before it."""
     if change and change.departed:
         database.run(f"{_SQL}.forget", hashes=change.departed)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gitledger.rows import Rows
-from gitledger.topics.derivation import Change, CommitJob
+from gitledger.topics.derivation import CommitJob, HistoryChange
 from gitledger.topics.fixes.judging.habits import find_habits
 from gitledger.topics.fixes.judging.shape import shape_of_commit
 from gitledger.topics.fixes.judging.verdict import judge
@@ -21,7 +21,7 @@ Habits = Mapping[int, set[str]]
 """The habits of each year that has any."""
 
 
-def plan(database: "Database", change: Change | None) -> CommitJob:
+def plan(database: "Database", change: HistoryChange | None) -> CommitJob:
     """Judge the commits that arrived, and again those of each year whose habits have changed."""
     habits, keywords = read_habits(database), database.column(f"{_SQL}.keywords")
     found = _find_habits(database, change)
@@ -42,7 +42,7 @@ def read_habits(database: "Database") -> Habits:
     return dict(habits)
 
 
-def _find_habits(database: "Database", change: Change | None) -> Habits:
+def _find_habits(database: "Database", change: HistoryChange | None) -> Habits:
     """Return the habits of each year whose sample of commits may have changed."""
     if not (years := database.column(f"{_SQL}.years", hashes=change and change.arrived + change.departed)):
         return {}

@@ -17,7 +17,7 @@ _UNSPACED_SCRIPT = Pattern(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]
 _LONGEST_QUOTE = 60
 
 
-class OwnWords(NamedTuple):
+class MessageWithoutHabits(NamedTuple):
     """A message without the project's habits."""
 
     words: str
@@ -47,7 +47,7 @@ class Evidence:
         return subject_cues.NAME_IN_CODE.replace(self.message.action, "_")
 
     @cached_property
-    def own(self) -> OwnWords:
+    def own(self) -> MessageWithoutHabits:
         """What the author wrote for this very commit."""
         message = self.message
         title, body, issues = message.title, message.body, issue_phrases(message.subject, message.body)
@@ -55,7 +55,7 @@ class Evidence:
             title, body = title.replace(phrase, ""), body.replace(phrase, "")
             issues = [each for each in issues if each != phrase]
         words = subject_cues.NO_OWN_WORDS.replace(lower(title), "_")
-        return OwnWords(words, body_cues.UNTICKED_LINE.remove(body) if "[ ]" in body else body, issues)
+        return MessageWithoutHabits(words, body_cues.UNTICKED_LINE.remove(body) if "[ ]" in body else body, issues)
 
     @property
     def keyword(self) -> str | None:

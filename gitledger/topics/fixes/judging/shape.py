@@ -7,7 +7,7 @@ from attrs import define
 
 from gitledger.topics.messages.upkeep import VENDOR_UPDATE
 from gitledger.topics.patterns import Pattern, lower
-from gitledger.topics.stored_commits import ChangedFile, StoredCommit
+from gitledger.topics.stored_commits import StoredCommit, StoredFile
 
 _NATURES = "code settings moved layout test ci dependency vendored comments doc example generated tooling".split()
 """A commit takes the first of these that any of its files has."""
@@ -71,14 +71,14 @@ def shape_of_commit(commit: StoredCommit, title: str) -> Shape:
     return Shape() if commit.files is None else shape_of(commit.files, title)
 
 
-def shape_of(files: Sequence[ChangedFile], title: str = "") -> Shape:
+def shape_of(files: Sequence[StoredFile], title: str = "") -> Shape:
     """Sum up the files of a commit that is no merge. Its title tells a patch to vendored code from an update.
 
-    >>> shape = shape_of([ChangedFile("cart.py", additions=3), ChangedFile("test_cart.py", "test", "test")])
+    >>> shape = shape_of([StoredFile("cart.py", additions=3), StoredFile("test_cart.py", "test", "test")])
     >>> shape.nature, shape.code_lines, shape.changes_test
     ('code', 4, True)
     """
-    shape, natures, code, notes = Shape(is_known=True), set[str](), list[ChangedFile](), list[str]()
+    shape, natures, code, notes = Shape(is_known=True), set[str](), list[StoredFile](), list[str]()
     patches_vendor = any(file.is_vendored_code for file in files) and _patches_vendored_code(files, title)
     for file in files:
         if file.nature == "code" or (patches_vendor and file.is_vendored_code):
@@ -104,7 +104,7 @@ def shape_of(files: Sequence[ChangedFile], title: str = "") -> Shape:
     return shape
 
 
-def _measure_code(shape: Shape, files: Sequence[ChangedFile]) -> None:
+def _measure_code(shape: Shape, files: Sequence[StoredFile]) -> None:
     shape.code_files = len(files)
     shape.changes_only_version = all(_is_version_file(file.path) for file in files)
     for file in files:
@@ -124,13 +124,13 @@ def _is_version_file(path: str) -> bool:
     return _VERSION_FILE.is_in(path)
 
 
-def _changes_a_test(file: ChangedFile) -> bool:
+def _changes_a_test(file: StoredFile) -> bool:
     return bool(
         file.additions if file.role == "test" else file.role == "source" and (file.adds_test or file.test_lines)
     )
 
 
-def _patches_vendored_code(files: Sequence[ChangedFile], title: str) -> bool:
+def _patches_vendored_code(files: Sequence[StoredFile], title: str) -> bool:
     """Tell whether a commit edits a little of other people's code, and neither its title nor a manifest updates that.
 
     A test of the project's own vouches for a larger patch.

@@ -4,13 +4,13 @@ from gitledger.config import Config
 from gitledger.git.blobs import BlobReader
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.functions.grammars import grammar_of
 from gitledger.topics.functions.layer import Unread, read_outline
 from gitledger.topics.functions.outline import Function
 
 
-def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
+def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> None:
     """Parse the files in which HEAD has changed."""
     paths = [path for path in change.head_paths if grammar_of(path)] if change else None
     if paths == []:

@@ -11,12 +11,12 @@ from gitledger.git.sealed import SealedGit
 from gitledger.records import RefEvent
 from gitledger.store.database import Database
 from gitledger.store.position import save_refs
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.history.arrivals import CommitGraph, Refs
 from gitledger.topics.history.graph import Graph, HeadMove, fast_forwards, move_head, reachable_only_from
 
 
-def follow_refs(database: Database, git: SealedGit, graph: CommitGraph, old: Refs, new: Refs) -> Change:
+def follow_refs(database: Database, git: SealedGit, graph: CommitGraph, old: Refs, new: Refs) -> HistoryChange:
     """Bring the tables from the old refs to the new."""
     old_head, new_head = old.get("HEAD"), new.get("HEAD")
     move = move_head(graph, old_head, new_head) if old_head != new_head else HeadMove([], [])
@@ -33,7 +33,7 @@ def follow_refs(database: Database, git: SealedGit, graph: CommitGraph, old: Ref
         database.run("history/derived/history.remove_head_files", paths=stale)
     database.append("derived.head_files", ["path", "blob"], [(path, blob) for path, _, blob in files if blob])
 
-    return Change(
+    return HistoryChange(
         arrived=[node.hash for node in graph.arrivals],
         departed=departed,
         moved=[*unlanded, *(commit for commit, _, _ in move.landings)],

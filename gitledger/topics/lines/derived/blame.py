@@ -13,11 +13,11 @@ from gitledger.config import Config
 from gitledger.git.sealed import SealedGit
 from gitledger.records import Row
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.lines.ignored import follow_ignore_files
 from gitledger.topics.lines.replay import Replay, advance
 from gitledger.topics.lines.scripts import UNKNOWN, Lines, Origins, pack_numbers, pack_triples, unpack_numbers
-from gitledger.topics.lines.steps import CommitTraits, Step
+from gitledger.topics.lines.steps import CommitTraits, ReplayedVersion
 from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
 from gitledger.topics.lines.sweeps import is_sweep
 from gitledger.topics.lines.touches import Touch, touches_of
@@ -41,7 +41,7 @@ class _Numbered(NamedTuple):
     is_on_head: bool
 
 
-def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
+def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> None:
     """Replay the files that were edited by the commits that arrived, or that joined or left HEAD's history."""
     if follow_ignore_files(database, git, change):
         change = None
@@ -75,13 +75,13 @@ def _number_commits(database: Database, hashes: list[str] | None, known_count: i
     return commits
 
 
-def _only_adds_plain_commits(change: Change, commits: Sequence[_Numbered]) -> bool:
+def _only_adds_plain_commits(change: HistoryChange, commits: Sequence[_Numbered]) -> bool:
     """Tell whether HEAD has only moved on by some commits of one parent each, as it mostly does."""
     are_plain = all(each.is_on_head and each.first_parent != UNKNOWN and not each.is_merge for each in commits)
     return are_plain and len(change.moved) == len(commits) <= _MOST_COMMITS_TO_ADVANCE
 
 
-def _advance_head(database: Database, change: Change, known_count: int, traits: CommitTraits) -> None:
+def _advance_head(database: Database, change: HistoryChange, known_count: int, traits: CommitTraits) -> None:
     """Go on from the files of the old HEAD. The cost does not grow with their history."""
     edits = read_edits(database, hashes=change.moved)
     paths = list({*change.head_paths, *(path for edit in edits for path in (edit.path, *edit.old_paths) if path)})
@@ -115,7 +115,7 @@ def _replay_part(database: Database, replay: Replay, paths: set[str], head: int,
     at_head = {replay.version_in(head, path) for path in head_paths}
     new, files = replay.non_merge_versions(paths, after=known_count), {}
 
-    def new_steps() -> Iterable[Step]:
+    def new_steps() -> Iterable[ReplayedVersion]:
         for step in replay.steps(new.union(filter(None, at_head))):
             if step.version in at_head:
                 files[step.edit.path] = step.new
@@ -126,7 +126,7 @@ def _replay_part(database: Database, replay: Replay, paths: set[str], head: int,
     _save_files(database, list(paths), files)
 
 
-def _save_steps(database: Database, steps: Iterable[Step]) -> None:
+def _save_steps(database: Database, steps: Iterable[ReplayedVersion]) -> None:
     """Save whose lines the edits of new commits touch, and the origins of the lines that they carry."""
     columns = ["number", "path", "origin", "true_origin", "first_origin", *fields_dict(Touch)]
     touches, carried, values_of = list[Row](), list[Row](), attrgetter(*fields_dict(Touch))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gitledger.rows import Rows
-from gitledger.topics.derivation import Change, CommitJob
+from gitledger.topics.derivation import CommitJob, HistoryChange
 from gitledger.topics.messages.advisories import advisories_in
 from gitledger.topics.messages.citations import opens_as_a_revert, reverted_title
 from gitledger.topics.messages.forges import is_from_private_fork
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gitledger.store.database import Database
 
 
-def plan(_database: "Database", change: Change | None) -> CommitJob:
+def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
     """Read the messages that are new."""
     return CommitJob.for_arrivals(change, _add_rows)
 

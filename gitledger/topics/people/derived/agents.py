@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gitledger.rows import Rows
-from gitledger.topics.derivation import Change, CommitJob
+from gitledger.topics.derivation import CommitJob, HistoryChange
 from gitledger.topics.people.agents import agent_behind
 from gitledger.topics.stored_commits import StoredCommit
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gitledger.store.database import Database
 
 
-def plan(_database: "Database", change: Change | None) -> CommitJob:
+def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
     """Look at the commits that are new."""
     return CommitJob.for_arrivals(change, _add_rows)
 

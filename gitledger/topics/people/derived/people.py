@@ -4,10 +4,10 @@ from gitledger.config import Config
 from gitledger.git.lookups import map_people
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 
 
-def keep_up(database: Database, change: Change | None, git: SealedGit, _config: Config) -> None:
+def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> None:
     """Map the authors, co-authors and committers that are new."""
     people = database.rows("people/derived/people.unknown", hashes=change and change.arrived)
     rows = [(*written, *mapped) for written, mapped in zip(people, map_people(git, people), strict=True)]

@@ -1,13 +1,13 @@
 """Joins the names and addresses of one human, and tells bots and coding agents from humans."""
 
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 from gitledger.topics.people.agents import agent_in_a_credit, agent_of
 from gitledger.topics.people.bots import has_a_bots_name
 from gitledger.topics.people.joining import name_persons
 
 
-def keep_up(database: Database, change: Change | None) -> None:
+def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Join all names and addresses into persons again, if the commits that came or left can change that."""
     arrived = change.arrived if change and not change.departed else None
     if arrived is not None and not database.value("people/derived/persons.may_change", hashes=arrived):

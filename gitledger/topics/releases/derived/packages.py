@@ -3,7 +3,7 @@
 from gitledger.config import Config
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
-from gitledger.topics.derivation import Change
+from gitledger.topics.derivation import HistoryChange
 
 MANIFEST_ENDINGS = (
     *("Cargo.toml", "pyproject.toml", "package.json", "deno.json", "jsr.json", "composer.json", "pubspec.yaml"),
@@ -14,7 +14,7 @@ MANIFEST_ENDINGS = (
 _SQL = "releases/derived/packages"
 
 
-def keep_up(database: Database, change: Change | None, git: SealedGit, config: Config) -> None:
+def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, config: Config) -> None:
     """Find the manifests of the tags that have come or moved, and what the packages at HEAD depend on."""
     if change is None:
         database.append("derived.package_settings", ["series", "folder"], list(config.package_folders.items()))
