@@ -28,9 +28,10 @@ wheel:
 ci:
     bash .ci/run
 
-# Write docs/views.md from the views' comments.
+# Write docs/views.md from the views' comments, and the real output into the manual's examples.
 docs: (_install "test")
     .venv/bin/python -m tests.view_reference > docs/views.md
+    .venv/bin/python -m tests.manual
 
 # Measure; `just bench --help` says what.
 bench *arguments: (_install "bench")
