@@ -1,5 +1,6 @@
 """An open ledger file, spoken to through the named statements of `sql/`."""
 
+import re
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,7 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NewType, TypeVar
 
 import duckdb
 
@@ -16,6 +17,9 @@ from gitledger import sqlfiles
 from gitledger.errors import LayerNotBuiltError, QueryError
 from gitledger.records import Result, Row
 from gitledger.rows import Rows
+
+KeptRows = NewType("KeptRows", str)
+"""Rows that stay in DuckDB to be the input of other statements. The value is the name of their temporary table."""
 
 _Answer = TypeVar("_Answer")
 _BATCH_ROWS = 2048
@@ -25,7 +29,7 @@ _idle_engine = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 
 class Database:
-    """A thin wrapper that keeps SQL text out of Python."""
+    """A connection that runs statements by name, so that SQL text stays out of Python."""
 
     folders: Sequence[Path] = ()
     """The folders of Parquet files that its views read, if it is a data set."""
@@ -53,6 +57,22 @@ class Database:
         cursor = self.connection.execute(text, parameters or None)
         batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
         return Result([column[0] for column in cursor.description or ()], chain.from_iterable(batches))
+
+    def keep(self, name: str, /, **parameters: Any) -> KeptRows:
+        """Run a named statement, and keep its rows for other statements to take as a parameter:
+
+            history = database.keep("review.history", base=base)
+            database.rows("review.authors", history=history)  # select author from query_table($history)
+
+        Only this connection sees them. They last until it closes, or keeps the rows of the same statement again.
+        """
+        return self.keep_text(re.sub(r"\W", "_", name), sqlfiles.query(name), parameters)
+
+    def keep_text(self, table: str, query: str, parameters: dict[str, Any] | None = None, setup: str = "") -> KeptRows:
+        """Keep the rows of any query under a name of ours. `setup` has the statements that must run before it."""
+        statement = sqlfiles.query("store.keep").format(table=table, query=query)
+        list(self.ask(f"{setup}\n;{statement}" if setup else statement, parameters).rows)
+        return KeptRows(table)
 
     def build_layer(self, layer: str) -> None:
         """Build a deep layer, and go on with the ledger that has it. Only a `Reader` can."""
@@ -89,18 +109,24 @@ class Database:
         return value
 
     def alongside(self, name: str, /, **parameters: Any) -> AbstractContextManager[Future[list[Row]]]:
-        """Run a slow statement `apart`."""
+        """Run a slow statement on a second connection while the block goes on, as `apart` does."""
         return self.apart(lambda database: database.rows(name, **parameters))
 
     @contextmanager
     def apart(self, ask: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
-        """Ask on another core while the block goes on, with other temporary tables. A failed block cancels that."""
+        """Call `ask` with a second connection, in another thread, while the block goes on.
+
+        That connection does not see the rows which this one keeps. If the block fails, its query is cancelled.
+        """
         with self.connection.cursor() as cursor, Database(cursor).meanwhile(partial(ask, Database(cursor))) as answer:
             yield answer
 
     @contextmanager
     def meanwhile(self, ask: Callable[[], _Answer]) -> Iterator[Future[_Answer]]:
-        """Leave this connection to another thread while the block goes on. A failed block cancels what that asks."""
+        """Call `ask` in another thread while the block goes on. The block must not use this connection.
+
+        If the block fails, the query of that thread is cancelled.
+        """
         with ThreadPoolExecutor() as thread:
             answer = thread.submit(ask)
             try:
@@ -141,7 +167,10 @@ class Database:
         self.run("store.use_all_cores")
 
     def drop_cache(self) -> None:
-        """Make DuckDB let go of the blocks that it has read or written, of which it would else keep all."""
+        """Make DuckDB free the blocks that it has read or written.
+
+        Left alone it keeps them all, which adds a tenth to the peak memory of a large first index.
+        """
         if not self.scratch:  # Only a draft has a file to read them from again.
             return
         with suppress(duckdb.OutOfMemoryException), self.connection.cursor() as outside_any_transaction:
@@ -164,7 +193,8 @@ class Database:
 def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed.
 
-    Ending DuckDB's threads takes a while, and is left to `chores` if somebody waits for the file.
+    Ending DuckDB's threads takes a while. A caller who is in a hurry for the file passes `chores`, and that work is
+    then put off until they close it.
     """
     with ExitStack() as stack:
         engine = stack.enter_context(_writing_engine(spill_folder := Path(f"{path}.spill")))
@@ -177,13 +207,16 @@ def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Da
             yield database
             database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
         Database(engine).run("store.detach")
-        if chores and not spill_folder.exists():  # By then the folder is gone, and with it the sign that it was used.
+        if chores and not spill_folder.exists():  # Later the folder is gone, so its use could not be seen.
             chores.push(stack.pop_all())
 
 
 @contextmanager
 def _writing_engine(spill_folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Offer a DuckDB with no file open. Starting one is a sixth of a small update, so one is kept for the next."""
+    """Offer a DuckDB instance with no file open.
+
+    Starting an instance takes a sixth of a small update's time, so it is kept for the next update.
+    """
     try:
         engine = _idle_engine.pop()
     except IndexError:
@@ -192,7 +225,7 @@ def _writing_engine(spill_folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
         unless_kept.enter_context(engine)
         Database(engine).run("store.spill_to", spill_folder=str(spill_folder))
         yield engine
-        if not spill_folder.exists():  # Once DuckDB has used that folder, it takes no other.
+        if not spill_folder.exists():  # An instance that has spilled cannot be given another folder.
             Database(engine).run("store.use_one_thread")  # With no threads of its own, it does not hinder a fork.
             unless_kept.pop_all()
             _idle_engine.append(engine)

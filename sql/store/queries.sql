@@ -55,3 +55,6 @@ where database_name = 'other' and schema_name in ('raw', 'derived') and regexp_f
 -- name: checksum
 -- It reads every value of a table or view, and does not depend on the order of the rows.
 select count(*), sum(hash(each_row)) from query_table($name) as each_row
+
+-- name: keep
+create or replace temporary table {table} as {query}
