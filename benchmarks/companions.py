@@ -17,7 +17,7 @@ from benchmarks.measure import git
 from gitledger import Ledger
 from gitledger.topics.review.company import chance, find_candidates, signs
 from gitledger.topics.review.gaps import Gaps
-from gitledger.topics.review.history import hold_history
+from gitledger.topics.review.history import read_history
 from gitledger.topics.review.reading import read_change
 from gitledger.topics.review.reviewing import find_change
 
@@ -47,10 +47,10 @@ def run_trials(repo: Path) -> Iterator[Trial]:
             edited = [each.path for each in whole.entries if each.change == "modified" and len(whole.entries) > 1]
             for lost in (None, *dice.sample(edited, min(len(edited), 1))):
                 change = evolve(whole, entries=[each for each in whole.entries if each.path != lost])
-                hold_history(opened, sealed, change, Gaps())
-                opened.database.run("review/company.pair")
+                history = read_history(opened, sealed, change, Gaps())
+                pairs = opened.database.keep("review/company.pairs", **history._asdict())
                 patches, _ = read_change(sealed, change.entries, Gaps())
-                candidates = find_candidates(opened.database, sealed, whole.base, patches)
+                candidates = find_candidates(opened.database, history, pairs, sealed, whole.base, patches)
                 yield Trial(lost, {each.path: signs(each, patches) for each in candidates})
 
 

@@ -10,7 +10,7 @@ from gitledger import sqlfiles
 from gitledger.errors import QueryError
 from gitledger.exporting.state_file import SentRows
 from gitledger.records import Row
-from gitledger.store.database import Database, as_literal
+from gitledger.store.database import Database, KeptRows, as_literal
 
 _TYPES_OF_ONE_WORD = {"BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE"}
 _SHARE_OF_RECENT_ROWS = 1 / 8
@@ -18,7 +18,7 @@ _SHARE_OF_RECENT_ROWS = 1 / 8
 
 @frozen
 class Table:
-    """A view, or the temporary table of a query's rows."""
+    """A view, or the kept rows of a query."""
 
     source: str
     columns: list[list[str]]
@@ -34,7 +34,7 @@ class Table:
 
 
 class Comparison:
-    """Reads the rows of now once, and keeps those that differ in temporary tables until the next comparison."""
+    """Reads the present rows once, and keeps those that differ until the next comparison on this connection."""
 
     def __init__(self, database: Database, table: Table, sent: SentRows | None, folder: Path) -> None:
         self._database = database
@@ -44,7 +44,8 @@ class Comparison:
         # If all rows are to be sent, they are read again as a stream rather than held.
         self._sends_all = not (sent and sent.row_count and sent.columns == table.columns)
         types = {each[0]: each[1] for each in table.columns}
-        self._blanks = {
+        # What fills the blanks of the statements. Each stage of `compare` adds its result.
+        self._inputs = {
             "source": table.source,
             "key": "struct_pack(" + ", ".join(f"each_row.{_quoted(name)}" for name in table.key) + ")",
             "key_type": "struct(" + ", ".join(f"{_quoted(name)} {types[name]}" for name in table.key) + ")",
@@ -54,14 +55,15 @@ class Comparison:
 
     def compare(self, files_of_doubt: Sequence[Path]) -> str:
         """Return the query that gives the changes. The files have the keys that unfinished exports may have sent."""
-        self._scan()
+        self._find_differences()
+        self._inputs["outdated"] = self._keep("outdated", is_any=str(self._outdated_count > 0))
         if files_of_doubt:
-            in_doubt = f"read_parquet([{', '.join(map(_pattern, files_of_doubt))}])"
+            self._inputs["in_doubt"] = self._keep("keys_in_doubt", files=", ".join(map(_pattern, files_of_doubt)))
             doubted_rows = self._text("doubted_rows")
         else:  # The view is then not read a second time.
-            in_doubt, doubted_rows = _statement("no_keys"), _statement("no_rows", nulls=_nulls(self._table.columns))
-        self._run("find_outdated", is_any=str(self._outdated_count > 0), in_doubt=in_doubt)
-        rows_to_send = f"from {self._table.source}" if self._sends_all else _statement("kept_rows")
+            self._inputs["in_doubt"] = self._keep("no_keys")
+            doubted_rows = _statement("no_rows", nulls=_nulls(self._table.columns))
+        rows_to_send = f"from {self._table.source}" if self._sends_all else self._text("kept_rows")
         return self._text("changes", rows_to_send=rows_to_send, doubted_rows=doubted_rows)
 
     @property
@@ -74,20 +76,24 @@ class Comparison:
 
     def after_sending(self, stamp: str | None) -> SentRows:
         """Return what the state is to remember once the changes are out."""
-        sent = self._sent
+        sent, recent_file = self._sent, as_literal(str(self._recent))
         recent_count = (sent.recent_count if sent else 0) + self._new_count + self._outdated_count
         if sent and not self._sends_all and recent_count <= _SHARE_OF_RECENT_ROWS * sent.row_count:
-            self._run("write_recent", recent=as_literal(str(self._recent)))
+            self._run("write_recent", recent_file=recent_file)
             return evolve(sent, row_count=self._row_count, stamp=stamp, recent=self._recent, recent_count=recent_count)
-        self._run("write_base", base=as_literal(str(self._base)), recent=as_literal(str(self._recent)))
+        self._run("write_base", base_file=as_literal(str(self._base)), recent_file=recent_file)
         return SentRows(self._table.key, self._table.columns, self._row_count, stamp, self._base, self._recent, 0)
 
-    def _scan(self) -> None:
+    def _find_differences(self) -> None:
         if self._sent:
-            self._run("remember", base=_pattern(self._sent.base), recent=_pattern(self._sent.recent))
+            self._inputs["recent"] = self._keep("recent_rows", file=_pattern(self._sent.recent))
+            self._inputs["sent"] = self._text("sent", file=_pattern(self._sent.base))
         else:
-            self._run("remember_nothing")
-        self._run("scan", row="null" if self._sends_all else "each_row", digest=_digest(self._table.columns))
+            self._inputs["recent"] = self._keep("no_recent_rows")
+            self._inputs["sent"] = self._text("nothing_sent")
+        row = "null" if self._sends_all else "each_row"
+        self._inputs["differences"] = self._keep("differences", row=row, digest=_digest(self._table.columns))
+        self._inputs["new_rows"] = self._text("new_rows")
         [(self._new_count, self._outdated_count)] = self._run("count_differences")
         self._row_count = (self._sent.row_count if self._sent else 0) + self._new_count - self._outdated_count
         keys = self._text("new_keys" if self._table.is_key_sure else "all_keys")
@@ -98,8 +104,11 @@ class Comparison:
     def _run(self, name: str, **blanks: str) -> list[Row]:
         return list(self._database.ask(self._text(name, **blanks)).rows)
 
+    def _keep(self, name: str, **blanks: str) -> KeptRows:
+        return self._database.keep_text(f"exporting_{name}", self._text(name, **blanks))
+
     def _text(self, name: str, **blanks: str) -> str:
-        return _statement(name, **self._blanks | blanks)
+        return _statement(name, **self._inputs | blanks)
 
 
 def _digest(columns: list[list[str]]) -> str:

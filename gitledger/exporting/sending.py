@@ -26,7 +26,7 @@ class _Folders(NamedTuple):
 
 
 class Sending:
-    """An export that is under way. Its queries share temporary tables, so read each before asking for the next."""
+    """An export that is under way. Read each of its queries before asking for the next, which reuses its tables."""
 
     def __init__(self, database: Database, path: Path, before: State, stamp: str | None, folders: _Folders) -> None:
         self._database = database
@@ -47,9 +47,8 @@ class Sending:
     def changes_of_query(self, query: str, key: Sequence[str]) -> str:
         """Run a query once, since it may give other rows each time, and return the query that gives its changes."""
         *preparations, last = self._database.connection.extract_statements(self._database.require_statement(query))
-        evaluation = sqlfiles.query("exporting.evaluate").format(query=last.query)
-        list(self._database.ask("\n;\n".join([*(each.query for each in preparations), evaluation])).rows)
-        columns = self._columns_of(_QUERY)
+        rows = self._database.keep_text(_QUERY, last.query, setup="\n;\n".join(each.query for each in preparations))
+        columns = self._columns_of(rows)
         names = {name.lower(): name for name, _ in columns}
         if "_change" in names:
             raise QueryError("the query has a column _change, which the export adds", "Give that column another name.")
@@ -57,7 +56,7 @@ class Sending:
             hint = suggest(unknown[0], list(names.values())) or f"Its columns are {', '.join(names.values())}."
             raise QueryError(f"the query has no column {unknown[0]!r} for its key", hint)
         own_names = list(dict.fromkeys(names[name.lower()] for name in key))
-        return self._changes(Table(_QUERY, columns, own_names, is_key_sure=False), stamp=None)
+        return self._changes(Table(rows, columns, own_names, is_key_sure=False), stamp=None)
 
     def _changes(self, table: Table, stamp: str | None) -> str:
         if (sent := self.sent.get(table.source)) and sent.key != table.key:

@@ -126,9 +126,10 @@ class Announcer:
             is_made_anew or database.value("entities/derived/entity_identity.is_touched", **touched)
         ):
             return {}, {}
-        database.run(f"{_SQL}.find_states", others=[each.entity_key for each in self._salvaged if each.entity_key])
-        before = as_states(database.rows(f"{_SQL}.take_old_states"))
-        return before, as_states(database.rows(f"{_SQL}.store_new_states"))
+        salvaged = [each.entity_key for each in self._salvaged if each.entity_key]
+        renewed = database.keep(f"{_SQL}.renewed_states", others=salvaged)
+        before = as_states(database.rows(f"{_SQL}.take_old_states", renewed=renewed))
+        return before, as_states(database.rows(f"{_SQL}.store_new_states", renewed=renewed))
 
 
 def _fields_of_a_move(move: RefEvent) -> _Fields:

@@ -21,9 +21,8 @@ where 'refs/tags/' || name in (select unnest($refs::varchar[]))
 -- name: has_entities
 select exists (from derived.entities) or exists (from raw.entity_states)
 
--- name: find_states
+-- name: renewed_states
 -- The entities whose rows in raw.entity_states are out of date, and some others, each with its row of now if it has one.
-create or replace temporary table renewed_states as
 with present as (
     select entity_key, entity_id, entity_type, state, paths
     from staging.entity_states
@@ -40,10 +39,10 @@ where (present.entity_id, present.entity_type, present.state, present.paths)
     or entity_key in (select unnest($others::varchar[]))
 
 -- name: take_old_states
-delete from raw.entity_states where entity_key in (select entity_key from renewed_states) returning *
+delete from raw.entity_states where entity_key in (select entity_key from query_table($renewed)) returning *
 
 -- name: store_new_states
-insert into raw.entity_states from renewed_states where state is not null returning *
+insert into raw.entity_states from query_table($renewed) where state is not null returning *
 
 -- name: paths_of_entities
 select distinct unnest([path, old_path]) from raw.entity_versions where hash in (select unnest($hashes::varchar[]))

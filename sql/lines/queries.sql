@@ -1,27 +1,29 @@
 -- name: has_releases
 select exists (from derived.releases)
 
--- name: find_fixes
--- The other statements here are about these fixes.
-create or replace temporary table asked_fixes as select unnest($hashes::varchar[]) as hash
+-- name: asked_fixes
+select unnest($hashes::varchar[]) as hash
 
--- name: find_bounds
-create or replace temporary table bounds as from staging.bug_bounds('asked_fixes');
-create or replace temporary table stretches as from staging.bug_stretches('bounds')
+-- name: bounds
+from staging.bug_bounds($fixes)
+
+-- name: stretches
+from staging.bug_stretches($bounds)
 
 -- name: ranges
-select * exclude (first_place) from staging.bug_ranges('stretches') order by series, first_place
+select * exclude (first_place) from staging.bug_ranges($stretches) order by series, first_place
 
 -- name: doubts
-select distinct hash, case ground when 'line' then 'cut off' else ground end from bounds where origin is null
+select distinct hash, case ground when 'line' then 'cut off' else ground end
+from query_table($bounds) where origin is null
 union
-select hash, 'no package' from stretches where is_listed and not is_own
+select hash, 'no package' from query_table($stretches) where is_listed and not is_own
 order by all
 
 -- name: beginnings
 -- For each copy of a fix, the oldest origin of its lines and the likely one.
 with known as materialized (
-    select bounds.*, rank from bounds join derived.commits on commits.hash = origin
+    select bounds.*, rank from query_table($bounds) as bounds join derived.commits on commits.hash = origin
 ),
 
 chosen as (

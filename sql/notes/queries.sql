@@ -106,9 +106,9 @@ where series = $series::varchar
 -- name: final_versions
 select series, version, hash from derived.releases join derived.tags using (name) where not is_prerelease
 
--- name: relate
--- Both statements below need these, and they take long enough to be worked out only once.
-create or replace temporary table reverts as from staging.reverts;
+-- name: reverts
+-- Two statements below take these rows, which are slow enough to be worth keeping.
+from staging.reverts
 
 -- name: shipped_earlier
 -- For the commits of some releases, the lower release that first shipped each or a copy of it. That does not count
@@ -160,12 +160,12 @@ forms as (
     from chosen
     join derived.copy_groups as copies on copies.hash = own_hash
     join derived.copy_groups as other on other.first_copy = copies.first_copy and other.hash != own_hash
-    anti join reverts on reverts.earlier_hash = other.hash
+    anti join query_table($reverts) as reverts on reverts.earlier_hash = other.hash
     union all
     select series, own_name, own_hash, carrier, true
     from chosen
     join staging.carriers on hash = own_hash
-    anti join reverts on earlier_hash = carrier
+    anti join query_table($reverts) on earlier_hash = carrier
     union all
     -- A release that uses up a fragment has printed it, however its change came to that branch.
     select series, own_name, own_hash, used.hash, true
@@ -256,7 +256,7 @@ authors as (
 
 tested as (select count(distinct hash) from raw.file_changes semi join derived.landings using (hash) where adds_test),
 
-undoings as (select hash, list(earlier_hash) as reverts from reverts group by hash)
+undoings as (select hash, list(earlier_hash) as reverts from query_table($reverts) group by hash)
 
 select
     hash, parents, bare_title as title, type, category, confidence, is_breaking, first_copy,

@@ -1,11 +1,10 @@
--- name: pair
+-- name: pairs
 -- How each other file of the base went with each of the change's, in the focused commits of people.
-create or replace temporary table pairs as
 with changes as materialized (
-    select distinct hash, file_key, base_path, held.rank, age_days
-    from past
-    semi join (from past semi join touched using (file_key)) using (hash)
-    join held using (hash)
+    select distinct hash, file_key, base_path, ancestors.rank, age_days
+    from query_table($past_changes)
+    semi join (from query_table($past_changes) semi join query_table($touched) using (file_key)) using (hash)
+    join query_table($ancestors) as ancestors using (hash)
     where is_focused and not is_routine
 ),
 
@@ -16,7 +15,7 @@ own as materialized (
         rules.freshness(age_days, later_count) as weight,
         count(*) over (partition by hash) / count(distinct touched.path) over () as likeness
     from changes
-    join touched using (file_key)
+    join query_table($touched) as touched using (file_key)
     qualify later_count < 60
 ),
 
@@ -24,8 +23,8 @@ others as materialized (
     select hash, base_path as path
     from changes
     semi join own using (hash)
-    anti join touched using (file_key)
-    where base_path is not null and base_path not in (select path from touched)
+    anti join query_table($touched) using (file_key)
+    where base_path is not null and base_path not in (select path from query_table($touched))
 ),
 
 -- A commit that changed more of the change's files is more like it.
@@ -53,8 +52,8 @@ group by all
 -- name: candidates
 select
     path, role, partner, together_count, last_count, strength, joint_strength,
-    exists (from touched where role = 'test')
-from pairs
+    exists (from query_table($touched) where role = 'test')
+from query_table($pairs)
 join derived.paths using (path)
 where role != 'vendored' and together_count >= 2
 qualify row_number() over (partition by path order by strength desc, partner) = 1
@@ -66,8 +65,8 @@ limit 8
 with tests as materialized (
     select base_path as path, sum(0.5 ^ (age_days / 180)) as activity,
         rules.naming_words(rules.bare_name(base_path)) as stem, rules.naming_words(base_path) as words
-    from past
-    join held using (hash)
+    from query_table($past_changes)
+    join query_table($ancestors) using (hash)
     semi join derived.paths on paths.path = base_path and role = 'test'
     where base_path in (select path from derived.path_kinds where is_code)
     group by base_path
@@ -75,7 +74,7 @@ with tests as materialized (
 
 code as materialized (
     select path as partner, rules.naming_words(rules.bare_name(path)) as stem, rules.naming_words(path) as words
-    from touched
+    from query_table($touched)
     where role = 'source'
     order by path
     limit 30
@@ -94,21 +93,21 @@ scored as (
             as nearness
     from tests
     cross join code
-    left join pairs using (path, partner)
+    left join query_table($pairs) using (path, partner)
     where is_habit or likeness > 0 or nearness >= 0.5
 ),
 
 best as (
     select *, strength + 0.5 * likeness + 0.3 * nearness as own_score
     from scored
-    anti join touched using (path)
+    anti join query_table($touched) using (path)
     qualify row_number() over (partition by path order by own_score desc, partner) = 1
 )
 
 select path, reason, is_changed
 from (
     select path, 'the change edits it' as reason, true as is_changed, 0 as score
-    from touched
+    from query_table($touched)
     where role = 'test' and change != 'deleted' and is_code
 
     union all

@@ -1,6 +1,5 @@
--- name: knowledge
+-- name: active
 -- Who has committed in the year before the base, and how much lately to the change's files. Its authors are left out.
-create or replace temporary table active as
 with authors as materialized (
     select unnest($authors::struct(name varchar, email varchar)[], recursive := true)
 ),
@@ -15,12 +14,14 @@ own as (
 
 work as (
     select person, count(distinct hash) as commit_count, sum(0.5 ^ (age_days / 365)) as weight
-    from past semi join touched using (file_key) join held using (hash)
+    from query_table($past_changes)
+    semi join query_table($touched) using (file_key)
+    join query_table($ancestors) using (hash)
     group by person
 )
 
 select person, max(date) as last_date, any_value(commit_count) as commit_count, any_value(weight) as weight
-from held
+from query_table($ancestors)
 anti join own using (person)
 anti join (from derived.persons where is_bot) using (person)
 left join work using (person)
@@ -29,12 +30,12 @@ group by person
 having min(age_days) <= 365
 
 -- name: reviewers
-select
-    person,
-    format('made {} of the {} commits to these files', commit_count,
-        (select count(distinct hash) from past semi join touched using (file_key))) as reason,
-    last_date
-from active
+with total as (
+    select count(distinct hash) from query_table($past_changes) semi join query_table($touched) using (file_key)
+)
+
+select person, format('made {} of the {} commits to these files', commit_count, (from total)) as reason, last_date
+from query_table($active)
 where commit_count > 0
 order by weight desc, person
 limit 3
@@ -44,13 +45,13 @@ with written as materialized (
     select person, sum(line_count) as line_count
     from (select unnest($numbers::integer[]) as number, unnest($counts::integer[]) as line_count)
     left join derived.replayed_commits using (number)
-    left join held using (hash)
+    left join query_table($ancestors) using (hash)
     group by person
 )
 
 select person, format('wrote {} of the {} lines that this touches', line_count, (select sum(line_count) from written))
     as reason, last_date
-from active
+from query_table($active)
 join written using (person)
 order by line_count desc, weight desc, person
 limit 3

@@ -1,9 +1,8 @@
--- name: prepare
+-- name: parts
 -- The parts of entities as the change leaves them: those that it edits, and the others as the base has them.
-create or replace temporary table parts as
 with in_base as materialized (
     from staging.entity_parts
-    join (select hash, rank from held) using (hash)
+    join (select hash, rank from query_table($ancestors)) using (hash)
     qualify row_number() over (partition by entity_key, path, place order by rank desc, hash) = 1
 ),
 
@@ -32,7 +31,7 @@ keys as (
     select path as old_path, place as old_place, arg_max(entity_key, (coalesce(rank, 0), hash)) as entity_key,
         arg_max(precedence, (coalesce(rank, 0), hash)) as precedence
     from derived.entity_steps
-    left join (select hash, rank from held) using (hash)
+    left join (select hash, rank from query_table($ancestors)) using (hash)
     group by path, place
 )
 
@@ -62,7 +61,7 @@ with entities as materialized (
         arg_min_null(old_status, precedence) as old_status,
         flatten(list(open_criteria order by precedence)) as open_criteria,
         bool_or(ticks) as ticks
-    from parts
+    from query_table($parts)
     left join derived.entities using (entity_key)
     group by handle
 ),
@@ -94,14 +93,16 @@ built as materialized (
 builders as materialized (
     select entity_key, arg_max(touched.path, additions) as path, max(rank) as rank
     from entity_commits
-    join past using (hash)
-    join touched using (file_key)
+    join query_table($past_changes) using (hash)
+    join query_table($touched) as touched using (file_key)
     where role = 'source' and is_focused and (relation = 'built' or rules.is_decision(entity_type))
     group by entity_key
 ),
 
 linking as materialized (
-    from staging.entity_parts semi join builders using (entity_key) join (select hash, rank from held) using (hash)
+    from staging.entity_parts
+    semi join builders using (entity_key)
+    join (select hash, rank from query_table($ancestors)) using (hash)
     qualify rank() over (partition by entity_key order by rank desc, hash) = 1
 ),
 

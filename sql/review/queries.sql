@@ -1,25 +1,26 @@
--- The first four statements make the tables that all others of a review read.
+-- The first four statements select what most others of a review take as $ancestors, $past_changes and $touched.
 
--- name: hold
--- The history of the base, with each commit's age then.
-create or replace temporary table held as
+-- name: ancestors
+-- The base and its ancestors, each with its age in days when the base was made. A change with no base has none.
 select hash, rank, person, is_routine, date, (max(rank) over () - rank) / 86400e6 as age_days
 from staging.commits
 semi join staging.ancestors(coalesce($base::varchar, (select min(hash) from derived.commits))) using (hash)
 where $base is not null
 
--- name: hold_too
--- The history of a commit that is being merged.
-insert into held
-select hash, rank, person, is_routine, date, greatest((select max(rank) from held) - rank, 0) / 86400e6
+-- name: with_merged
+-- Those ancestors, and the history of a commit that is being merged.
+from query_table($ancestors)
+union all
+select
+    hash, rank, person, is_routine, date,
+    greatest((select max(rank) from query_table($ancestors)) - rank, 0) / 86400e6
 from staging.commits
 semi join staging.ancestors($merged::varchar) using (hash)
-anti join held using (hash)
+anti join query_table($ancestors) using (hash)
 
--- name: trace
--- Each change to a file in that history. `base_path` is NULL for a file that has been deleted.
-create or replace temporary table past as
-with changes as materialized (from staging.lineage('held')),
+-- name: past_changes
+-- Each change to a file in that history. `base_path` is where the base has the file, or NULL if it has been deleted.
+with changes as materialized (from staging.lineage($ancestors)),
 
 files as (
     select file_key, arg_max_null(case when change != 'deleted' then path end, (rank, hash)) as base_path
@@ -33,8 +34,8 @@ select hash, rank, file_key, path, change, additions, deletions, base_path, hash
 from changes
 join files using (file_key)
 
--- name: touch
-create or replace temporary table touched as
+-- name: touched
+-- The files of the change under review, each with the key of its history.
 with entries as (
     select
         unnest($path::varchar[]) as path, unnest($old_path::varchar[]) as old_path,
@@ -44,19 +45,22 @@ with entries as (
 
 keys as (
     select path as old_path, arg_max(file_key, (rank, hash)) as file_key
-    from past
+    from query_table($past_changes)
     where path in (select old_path from entries where change != 'added')
     group by path
 )
 
 select entries.*, file_key from entries left join keys using (old_path)
 
+-- name: roles
+select path, role from query_table($touched)
+
 -- name: files
 with changes as (
     select distinct file_key, hash, fix_key, age_days <= 365 as is_recent
-    from past
-    semi join touched using (file_key)
-    join held using (hash)
+    from query_table($past_changes)
+    semi join query_table($touched) using (file_key)
+    join query_table($ancestors) using (hash)
     left join staging.fix_keys using (hash)
     where not is_routine
 ),
@@ -66,7 +70,7 @@ counts as (
         path, change, role,
         count(hash) as commit_count, count(hash) filter (is_recent) as recent_commit_count,
         count(distinct fix_key) as fix_count, count(distinct fix_key) filter (is_recent) as recent_fix_count
-    from touched
+    from query_table($touched)
     left join changes using (file_key)
     group by path, change, role
 )
@@ -81,15 +85,16 @@ order by is_fragile desc, role != 'source', recent_fix_count desc, fix_count des
 select exists (from releases where hash in (select unnest($hashes::varchar[])) and not is_prerelease)
 
 -- name: may_concern_entities
-select exists (from derived.entities) or exists (from touched where change = 'added' and role != 'source')
+select exists (from derived.entities)
+    or exists (from query_table($touched) where change = 'added' and role != 'source')
 
 -- name: fixed_functions
-with changes as materialized (from staging.function_lineage semi join held using (hash)),
+with changes as materialized (from staging.function_lineage semi join query_table($ancestors) using (hash)),
 
 own as (
     select touched.path, name, arg_max(function_key, (rank, hash)) as function_key
-    from (select unnest($touched::struct(path varchar, name varchar)[], recursive := true))
-    join touched using (path)
+    from (select unnest($functions::struct(path varchar, name varchar)[], recursive := true))
+    join query_table($touched) as touched using (path)
     join changes using (file_key, name)
     group by all
 ),

@@ -1,5 +1,5 @@
 -- name: files_with_history
-select path from touched where old_path in (select path from past)
+select path from query_table($touched) where old_path in (select path from query_table($past_changes))
 
 -- name: candidates
 -- The implementation of the fixes and reverts that the change may take back. Only their text can tell.
@@ -12,16 +12,20 @@ with changed as materialized (
 
 -- Each file of the change, and any that had its path before.
 lives as materialized (
-    select distinct past.file_key, touched.path as home from touched join past on past.path = touched.old_path
+    select distinct past.file_key, touched.path as home
+    from query_table($touched) as touched
+    join query_table($past_changes) as past on past.path = touched.old_path
 ),
 
 births as materialized (
-    select hash as birth, home from lives join past using (file_key) where change = 'added'
+    select hash as birth, home from lives join query_table($past_changes) using (file_key) where change = 'added'
 ),
 
 -- A file's code may have been split off from any that lost lines when it came.
 sources as materialized (
-    select distinct hash as birth, file_key from past where deletions > 0 and hash in (select birth from births)
+    select distinct hash as birth, file_key
+    from query_table($past_changes)
+    where deletions > 0 and hash in (select birth from births)
 ),
 
 -- Lines are compared only where both sides have the same link: one file's key, or the commit that split a file off.
@@ -50,7 +54,7 @@ fixes as materialized (
 earlier as materialized (
     select hash, rank, file_key, path, old_path, old_blob, blob, written_prints, removed_prints,
         len(written_prints) + len(removed_prints) as fingerprint_count, is_security
-    from past
+    from query_table($past_changes)
     semi join earlier_links using (file_key)
     join fixes using (hash)
     join raw.file_changes using (hash, path)
@@ -92,7 +96,7 @@ in_own_file as (
     from earlier
     join lives using (file_key)
     left join sharing using (hash, path, home)
-    join touched on touched.path = home
+    join query_table($touched) as touched on touched.path = home
     qualify is_put_back or shares_lines or touched.blob is not null and (is_unprinted or is_worth_a_try)
 ),
 
@@ -106,8 +110,8 @@ homes as materialized (
     select distinct hash, path, home, true, false, false
     from raw.merge_changes
     semi join fixes using (hash)
-    semi join held using (hash)
-    join (select distinct path, file_key from past semi join lives using (file_key)) using (path)
+    semi join query_table($ancestors) using (hash)
+    join (select distinct path, file_key from query_table($past_changes) semi join lives using (file_key)) using (path)
     join lives using (file_key)
 ),
 
@@ -149,10 +153,10 @@ select
     (select max(version) from raw.layers where name = 'changes') is distinct from $version,
     list(distinct hash[:7])
 from raw.problems
-semi join held using (hash)
+semi join query_table($ancestors) using (hash)
 where layer = 'changes' and kind != 'shallow_boundary' and (
     hash not in (select hash from raw.file_changes)
-    or hash in (select hash from past semi join touched using (file_key)
+    or hash in (select hash from query_table($past_changes) semi join query_table($touched) using (file_key)
         where additions is null and problems.kind = 'missing_object' or change = 'added')
 )
 
@@ -161,7 +165,7 @@ with undone as materialized (select unnest($hashes::varchar[]) as hash),
 
 tests as (
     select hash, list(base_path order by base_path) as tests
-    from past
+    from query_table($past_changes)
     semi join undone using (hash)
     semi join (from derived.paths where role = 'test') using (path)
     where base_path is not null

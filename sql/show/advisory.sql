@@ -5,16 +5,16 @@ select exists (from derived.named_advisories where advisory = $key)
     or exists (from derived.announced_advisories where advisory = $key)
     or exists (from staging.verdicts where list_contains(advisories, $key))
 
--- name: choose
-create or replace temporary table picked as select hash from staging.verdicts where list_contains(advisories, $key)
+-- name: pick
+select hash from staging.verdicts where list_contains(advisories, $key)
 
 -- name: facts
-select count(distinct fix_key) as fix_count, min(date) as first_date, max(date) as last_date from chosen
+select count(distinct fix_key) as fix_count, min(date) as first_date, max(date) as last_date from query_table($commits)
 
 -- name: mentions
 select hash, date, person, subject
 from staging.commits
-anti join picked using (hash)
+anti join query_table($commits) using (hash)
 where hash in (
     select hash from derived.named_advisories where advisory = $key
     union all select hash from derived.announced_advisories where advisory = $key

@@ -1,18 +1,18 @@
--- name: choose
-create or replace temporary table picked as select $key::varchar as hash
+-- name: pick
+select $key::varchar as hash
 
 -- name: facts
 with requests as materialized (select target from staging.pull_requests where hash = $key)
 
 select
     hash,
-    chosen.subject,
+    commits.subject,
     nullif((select title from derived.messages where hash = $key), subject) as title,
     date,
     person,
     (select list(distinct person order by person)
         from staging.authorships([$key]) join derived.persons using (name, email)
-        where is_co_author and person != chosen.person) as co_authors,
+        where is_co_author and person != commits.person) as co_authors,
     category,
     reason,
     confidence,
@@ -22,7 +22,7 @@ select
         where hash = $key) as issues,
     hash in (select hash from derived.landings) as on_head,
     (select body from raw.commits where hash = $key) as body
-from chosen
+from query_table($commits) as commits
 
 -- name: first_parent
 select parents[1], hash in (from staging.unknown_changes) from derived.commits where hash = $key
@@ -51,7 +51,7 @@ order by list_position(['built', 'planned', 'mentions'], min(relation)), entity_
 -- name: copies
 select hash, date, hash in (select hash from derived.landings) as on_head, subject
 from derived.copy_groups
-semi join chosen using (first_copy)
+semi join query_table($commits) using (first_copy)
 join staging.commits using (hash)
 where hash != $key
 order by rank, hash
@@ -79,12 +79,42 @@ select relation, hash, date, subject from sides join staging.commits using (hash
 
 -- name: suspects
 select earlier_hash as hash, date, person, subject, confidence
-from (from suspicions where hash = $key)
+from (from query_table($suspects) where hash = $key)
 join staging.commits on commits.hash = earlier_hash
 order by is_best desc, blame_rank
 
 -- name: releases
+with own as (select $key::varchar as hash)
+
 select release, date as released_at, copy
-from staging.first_releases('picked')
+from staging.first_releases('own')
 join (select name as release, date from releases) using (release)
 order by released_at, release
+
+-- name: why_unreleased
+with own as (select $key::varchar as hash)
+
+select reason from staging.why_unreleased('own')
+
+-- name: has_a_named_cause
+select exists (from staging.named_causes where hash = $key)
+
+-- name: is_copy_of_a_fix
+-- Whether the commit or a copy of it is a fix. A copy of a merge also stands for the commits that the merge brought in,
+-- and so does a merge from an advisory's private fork.
+with own as (select $key::varchar as hash),
+
+copies as materialized (select copy from staging.copies_of('own')),
+
+standing_in as (
+    from copies except from own
+    union select hash from derived.messages where hash = $key and is_from_private_fork
+)
+
+select exists (
+    from staging.verdicts
+    where category = 'fix' and (
+        hash in (from copies)
+        or hash in (select hash from derived.landings where merged_by in (from standing_in))
+    )
+)

@@ -1,10 +1,17 @@
--- name: choose
--- The commits that built it or its parts.
-create or replace temporary table links as from entity_links;
-create or replace temporary table states as from staging.entity_states;
-create or replace temporary table ties as from entity_commits;
-create or replace temporary table picked as
-select hash from staging.builders('ties', 'links') where entity_key = $key
+-- An entity. The first three statements are slow, so their rows are kept for the others.
+
+-- name: all_links
+from entity_links
+
+-- name: all_states
+from staging.entity_states
+
+-- name: all_ties
+from entity_commits
+
+-- name: pick
+-- The commits that built the entity or its parts.
+select hash from staging.builders($ties, $links) where entity_key = $key
 
 -- name: facts
 select
@@ -25,13 +32,13 @@ select
     blocked_in,
     block_message
 from staging.entities as latest
-left join staging.board('links', 'states') as board using (entity_key, entity_id, entity_type)
+left join staging.board($links, $states) as board using (entity_key, entity_id, entity_type)
 where entity_key = $key
 
 -- name: parts
 select entity_id, status, state, title
-from states
-where staging.is_part_of(entity_key, [$key], 'links')
+from query_table($states)
+where staging.is_part_of(entity_key, [$key], $links)
 order by state is not distinct from 'dropped', state is not distinct from 'done',
     staging.board_order(state, is_archived, entity_type, entity_id), entity_key
 
@@ -40,12 +47,12 @@ select is_checked, text from criteria where entity_key = $key order by is_checke
 
 -- name: links
 select relation, other_id as entity_id, status, title
-from staging.links_around($key, 'links')
+from staging.links_around($key, $links)
 
 -- name: mentions
 select hash, date, subject, reason
-from ties
-anti join picked using (hash)
+from query_table($ties)
+anti join query_table($commits) using (hash)
 join staging.commits using (hash)
 where entity_key = $key and relation = 'mentions'
 order by rank desc, hash
@@ -53,7 +60,7 @@ order by rank desc, hash
 -- name: files
 select coalesce(current_path, path) as path, count(*) as commit_count, sum(additions + deletions)::bigint as line_count
 from staging.file_lineage
-semi join chosen using (hash)
+semi join query_table($commits) using (hash)
 join derived.paths using (path)
 where role in ('source', 'test')
 group by all
@@ -63,14 +70,17 @@ order by line_count desc, path
 with built as (
     select file_key, min(rank) as built_at
     from staging.file_lineage
-    semi join chosen using (hash)
+    semi join query_table($commits) using (hash)
     join derived.paths using (path)
     where role = 'source'
     group by file_key
 ),
 
 later as (
-    select distinct hash from staging.file_lineage join built using (file_key) anti join chosen using (hash)
+    select distinct hash
+    from staging.file_lineage
+    join built using (file_key)
+    anti join query_table($commits) using (hash)
     where rank > built_at
 )
 
@@ -87,16 +97,17 @@ with later as (
     select hash
     from staging.touched_lines
     join derived.paths using (path)
-    where earlier_hash in (select hash from chosen) and role != 'test' and code_count + neighbour_count > 0
+    where earlier_hash in (select hash from query_table($commits))
+        and role != 'test' and code_count + neighbour_count > 0
     union
     select hash from staging.citations semi join derived.landings using (hash)
-    where earlier_hash in (select hash from chosen) and kind = 'introduced_by'
+    where earlier_hash in (select hash from query_table($commits)) and kind = 'introduced_by'
 )
 
 select hash, date, subject
 from staging.verdicts
 semi join later using (hash)
-anti join chosen using (hash)
+anti join query_table($commits) using (hash)
 join staging.commits using (hash)
 where category = 'fix'
 order by rank, hash

@@ -1,5 +1,5 @@
--- name: choose
-create or replace temporary table picked as select hash, feature from staging.grouping where on_head and feature = $key
+-- name: pick
+select hash, feature from staging.grouping where on_head and feature = $key
 
 -- name: facts
-select * exclude (file_prefixes) from staging.features_of('picked')
+select * exclude (file_prefixes) from staging.features_of($picked)

@@ -15,8 +15,7 @@ where function_key = $name
     or ends_with('.' || lives.name, '.' || $name) and ($path::varchar is null or list_contains(paths || [path], $path))
 order by path is null, role != 'source', lives.name != $name, change_count desc, function_key
 
--- name: choose
-create or replace temporary table picked as
+-- name: pick
 select distinct hash, path, name, change, rank
 from staging.function_lineage
 join raw.function_changes using (hash, path, name)
@@ -27,7 +26,7 @@ with present as materialized (from functions where function_key = $key order by 
 
 select
     $key as function_key,
-    coalesce((select path from present), (select arg_max(path, rank) from picked)) as path,
+    coalesce((select path from present), (select arg_max(path, rank) from query_table($picked))) as path,
     (select start_line from present) as start_line,
     (select end_line from present) as end_line,
     not exists (from present) as is_absent_from_head,
@@ -35,11 +34,11 @@ select
     count(distinct fix_key) as fix_count,
     min(date) as first_date,
     max(date) as last_date
-from chosen
+from query_table($commits)
 
 -- name: places
 select path, min(date) as first_date, max(date) as last_date, count(distinct hash) as commit_count
-from picked
-join chosen using (hash, rank)
+from query_table($picked)
+join query_table($commits) using (hash, rank)
 group by path
 order by max(rank) desc, min(rank) desc, path

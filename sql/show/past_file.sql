@@ -1,9 +1,8 @@
 -- A file as it was in some commit.
 
--- name: find_touches
+-- name: touches
 -- On another branch, the file may have any of the names that it has had on HEAD. A later file at its path
 -- may have some of its code.
-create or replace temporary table touches as
 with landed as materialized (from staging.file_lineage semi join staging.file_in($commit, $key) using (file_key))
 
 select hash, path, date, is_routine, hash in (from staging.ancestors($commit::varchar)) as is_before
@@ -22,27 +21,28 @@ from (
 )
 join staging.commits using (hash)
 
--- name: choose
-create or replace temporary table picked as select distinct hash from touches where is_before and not is_routine
+-- name: pick
+select distinct hash from query_table($touches) where is_before and not is_routine
 
 -- name: facts
 select
     $key as path,
     (select role from derived.paths where path = $key) as role,
-    (select list(distinct path order by path) from touches where is_before and path != $key) as other_paths,
+    (select list(distinct path order by path) from query_table($touches) where is_before and path != $key)
+        as other_paths,
     count(*) as commit_count,
     count(distinct fix_key) as fix_count,
-    (select min(date) from touches where is_before) as first_date,
-    (select max(date) from touches where is_before) as last_date
-from chosen
+    (select min(date) from query_table($touches) where is_before) as first_date,
+    (select max(date) from query_table($touches) where is_before) as last_date
+from query_table($commits)
 
 -- name: later_fixes
 -- A fix that was backported to it is none of these.
 select hash, date, subject, reason
 from staging.fix_keys
-semi join (from touches where not is_before) using (hash)
+semi join (from query_table($touches) where not is_before) using (hash)
 semi join derived.landings using (hash)
-anti join chosen using (fix_key)
+anti join query_table($commits) using (fix_key)
 join staging.commits using (hash)
 qualify row_number() over (partition by fix_key order by rank, hash) = 1
 order by rank desc, hash

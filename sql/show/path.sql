@@ -11,8 +11,7 @@ from (
 )
 order by 1
 
--- name: find_touches
-create or replace temporary table touches as
+-- name: touches
 with landed as materialized (from staging.changes_below($key, false))
 
 select hash, path, current_path, date, is_routine
@@ -23,9 +22,9 @@ from (
 )
 join staging.commits using (hash)
 
--- name: choose
+-- name: pick
 -- As in the view hotspots, the commits of bots do not count. They have a list of their own.
-create or replace temporary table picked as select distinct hash from touches where not is_routine
+select distinct hash from query_table($touches) where not is_routine
 
 -- name: facts
 with here as materialized (from derived.head_files where staging.is_below(path, $key))
@@ -35,20 +34,20 @@ select
     (select role from derived.paths where path = $key) as role,
     (select count(*) from here) as file_count,
     not exists (from here) as is_absent_from_head,
-    (select list(distinct current_path order by current_path) from touches
+    (select list(distinct current_path order by current_path) from query_table($touches)
         where current_path is not null and not exists (from here)) as moved_to,
-    (select list(distinct path order by path) from touches
+    (select list(distinct path order by path) from query_table($touches)
         where path != $key and $key in (select path from derived.paths)) as other_paths,
     count(*) as commit_count,
     count(distinct fix_key) as fix_count,
-    (select min(date) from touches) as first_date,
-    (select max(date) from touches) as last_date
-from chosen
+    (select min(date) from query_table($touches)) as first_date,
+    (select max(date) from query_table($touches)) as last_date
+from query_table($commits)
 
 -- name: bot_commits
 select hash, date, person, category, subject
 from staging.commits
-semi join (from touches where is_routine) using (hash)
+semi join (from query_table($touches) where is_routine) using (hash)
 join staging.verdicts using (hash)
 order by category != 'fix', rank desc, hash
 
@@ -63,7 +62,7 @@ order by line_count desc, person
 
 -- name: changes_with
 with focused as (
-    select hash from raw.file_changes semi join chosen using (hash)
+    select hash from raw.file_changes semi join query_table($commits) using (hash)
     group by hash having count(*) <= rules.most_files_changed_together()
 )
 
@@ -72,6 +71,6 @@ select current_path as path, count(distinct hash) as commit_count,
 from staging.file_lineage
 semi join focused using (hash)
 semi join derived.paths on paths.path = current_path and role not in ('generated', 'vendored')
-anti join touches using (current_path)
+anti join query_table($touches) using (current_path)
 group by current_path
 order by commit_count desc, current_path

@@ -1,5 +1,5 @@
--- name: choose
-create or replace temporary table picked as select hash from staging.commits where person = $key
+-- name: pick
+select hash from staging.commits where person = $key
 
 -- name: facts
 with own as materialized (from derived.persons where person = $key)
@@ -13,10 +13,10 @@ select
     count(*) as commit_count,
     count(distinct fix_key) as fix_count,
     (select count(distinct hash) from staging.authorships(null) semi join own using (name, email)
-        semi join derived.commits using (hash) anti join picked using (hash)) as co_authored_count,
+        semi join derived.commits using (hash) anti join query_table($commits) using (hash)) as co_authored_count,
     min(date) as first_date,
     (select last_active from staging.last_activity where person = $key) as last_date
-from chosen
+from query_table($commits)
 
 -- name: sole_files
 -- The code at HEAD that no other person has changed. Bots do not count.

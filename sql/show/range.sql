@@ -1,7 +1,6 @@
 -- The key of a range is its two commits, as A..B.
 
--- name: choose
-create or replace temporary table picked as
+-- name: pick
 from staging.ancestors(split_part($key, '..', 2)) except from staging.ancestors(split_part($key, '..', 1))
 
 -- name: facts
@@ -13,12 +12,12 @@ select
     count(distinct person) as author_count,
     min(date) as first_date,
     max(date) as last_date
-from chosen
+from query_table($commits)
 
 -- name: features
 select feature, count(*) as commit_count
 from staging.grouping
-semi join chosen using (hash)
+semi join query_table($commits) using (hash)
 where feature is not null
 group by feature
 order by commit_count desc, feature

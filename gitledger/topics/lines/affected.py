@@ -83,17 +83,17 @@ def find_affected_versions(ledger: Questions, fixes: Sequence[str]) -> dict[str,
     database = ledger.database
     if not database.value("lines.has_releases"):
         return {fix: AffectedVersions(doubts=["no release"]) for fix in fixes}
-    database.run("lines.find_fixes", hashes=list(fixes))
-    database.run("lines.find_bounds")
+    bounds = database.keep("lines.bounds", fixes=database.keep("lines.asked_fixes", hashes=list(fixes)))
+    stretches = database.keep("lines.stretches", bounds=bounds)
     found = {fix: AffectedVersions() for fix in fixes}
-    for fix, is_likely, *rest in database.rows("lines.ranges"):
+    for fix, is_likely, *rest in database.rows("lines.ranges", stretches=stretches):
         (found[fix].likely if is_likely else found[fix].possible).append(VersionRange(*rest))
-    beginnings = database.rows("lines.beginnings")
+    beginnings = database.rows("lines.beginnings", bounds=bounds)
     lines = _read_lines(ledger, {(blob, number) for *_, blob, number in beginnings if blob})
     for fix, is_likely, origin, date, subject, ground, place, blob, number in beginnings:
         evidence, line = place or _STATED_GROUNDS[ground], lines.get((blob, number))
         found[fix].beginnings.append(Beginning(is_likely, origin, date, subject, evidence, line))
-    for fix, doubt in database.rows("lines.doubts"):
+    for fix, doubt in database.rows("lines.doubts", bounds=bounds, stretches=stretches):
         found[fix].doubts.append(doubt)
     if ledger.is_shallow():
         for each in found.values():

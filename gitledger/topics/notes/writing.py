@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from gitledger.store.database import Database
+from gitledger.store.database import Database, KeptRows
 from gitledger.topics.notes.changes import NotedCommit, gather_changes
 from gitledger.topics.notes.entries import write_entries
 from gitledger.topics.notes.own_words import NoteToolFinder
@@ -30,11 +30,11 @@ def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
     database, hashes = ledger.database, list({each for scope in scopes for each in scope.all_hashes})
     with ProjectFiles(ledger) as files:
         with database.alongside("notes.features", hashes=hashes) as grouped:
-            database.run("notes.relate")
-            rows = database.records("notes.commits", hashes=hashes)
+            reverts = database.keep("notes.reverts")
+            rows = database.records("notes.commits", hashes=hashes, reverts=reverts)
             ages = {row["hash"]: age for age, row in enumerate(rows)}
             scopes = [scope.oldest_first(ages) for scope in scopes]
-            shipped, is_cut_off = _shipped_earlier(database, scopes), ledger.is_shallow()
+            shipped, is_cut_off = _shipped_earlier(database, scopes, reverts), ledger.is_shallow()
             packages = PackageFacts(database, scopes, hashes)
             words = NoteToolFinder(
                 database, files, scopes, hashes, {row["hash"] for row in rows if row["category"] == "release"}
@@ -78,13 +78,16 @@ def _notes_of(
     )
 
 
-def _shipped_earlier(database: Database, scopes: Sequence[Scope]) -> Mapping[tuple[str | None, str], _Shipped]:
+def _shipped_earlier(
+    database: Database, scopes: Sequence[Scope], reverts: KeptRows
+) -> Mapping[tuple[str | None, str], _Shipped]:
     """Return what was shipped before each scope, by its series and name."""
     rows = database.rows(
         "notes.shipped_earlier",
         series=[scope.series for scope in scopes],
         names=[scope.name for scope in scopes],
         hashes=[" ".join(scope.hashes) for scope in scopes],
+        reverts=reverts,
     )
     found = defaultdict[tuple[str | None, str], _Shipped](lambda: _Shipped({}, set()))
     for series, name, commit, release, is_on_own_line in rows:

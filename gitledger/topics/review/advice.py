@@ -7,6 +7,7 @@ from gitledger.topics.questions import Questions
 from gitledger.topics.review.change import ProposedChange
 from gitledger.topics.review.company import choose_companions, find_candidates, find_tests
 from gitledger.topics.review.gaps import Gap, Gaps
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import ChangedFile, Companion, FixedFunction, Reviewer, TestToRun, TiedEntity
 from gitledger.topics.review.reviewers import find_reviewers
@@ -24,37 +25,44 @@ class Advice(NamedTuple):
 
 
 def advise(
-    ledger: Questions, git: SealedGit, change: ProposedChange, patches: dict[str, ParsedPatch], gaps: Gaps
+    ledger: Questions,
+    history: BaseHistory,
+    git: SealedGit,
+    change: ProposedChange,
+    patches: dict[str, ParsedPatch],
+    gaps: Gaps,
 ) -> Advice:
-    """Ask a ledger in which the change's history is held."""
+    """Return what the base's history says about the change's files."""
     database = ledger.database
-    database.run("review/company.pair")
+    pairs = database.keep("review/company.pairs", **history._asdict())
     base = None if Gap.TREES in gaps else change.base
     # Lines are counted in the base, which the ledger must have, and in which no merge has moved them.
     has_lines = ledger.has_lines() and not change.merged and Gap.UNINDEXED not in gaps
     return Advice(
-        companions=choose_companions(find_candidates(database, git, base, patches) if base else [], patches),
-        tests=find_tests(database, git, base),
-        files=[ChangedFile(**row) for row in database.records("review.files")],
-        functions=_functions(ledger, git, change, patches),
-        reviewers=find_reviewers(database, change, patches, has_lines=has_lines),
-        entities=[] if Gap.TREES in gaps else _entities(ledger, git, change),
+        companions=choose_companions(
+            find_candidates(database, history, pairs, git, base, patches) if base else [], patches
+        ),
+        tests=find_tests(database, history, pairs, git, base),
+        files=[ChangedFile(**row) for row in database.records("review.files", **history._asdict())],
+        functions=_functions(ledger, history, git, change, patches),
+        reviewers=find_reviewers(database, history, change, patches, has_lines=has_lines),
+        entities=[] if Gap.TREES in gaps else _entities(ledger, history, git, change),
     )
 
 
 def _functions(
-    ledger: Questions, git: SealedGit, change: ProposedChange, patches: dict[str, ParsedPatch]
+    ledger: Questions, history: BaseHistory, git: SealedGit, change: ProposedChange, patches: dict[str, ParsedPatch]
 ) -> list[FixedFunction]:
     if not ledger.has_layer("functions"):
         return []
     from gitledger.topics.review.functions import find_fixed_functions  # It needs an extra.
 
-    return find_fixed_functions(ledger.database, git, change, patches)
+    return find_fixed_functions(ledger.database, history, git, change, patches)
 
 
-def _entities(ledger: Questions, git: SealedGit, change: ProposedChange) -> list[TiedEntity]:
-    if not ledger.database.value("review.may_concern_entities"):
+def _entities(ledger: Questions, history: BaseHistory, git: SealedGit, change: ProposedChange) -> list[TiedEntity]:
+    if not ledger.database.value("review.may_concern_entities", touched=history.touched):
         return []
     from gitledger.topics.review.plans import find_entities  # Slow to import.
 
-    return find_entities(ledger.database, git, change, ledger.config.entities)
+    return find_entities(ledger.database, history, git, change, ledger.config.entities)

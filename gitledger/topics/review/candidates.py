@@ -9,6 +9,7 @@ from gitledger.store.database import Database
 from gitledger.topics.files.fingerprints import NEIGHBOUR_BITS, SHORTEST_DISTINCTIVE_LINE, high_bits_of_fingerprints
 from gitledger.topics.files.layout import strip_layout
 from gitledger.topics.review.checks import checks_in
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import SURE
 
@@ -31,12 +32,20 @@ class EarlierFile(NamedTuple):
     is_security: bool
 
 
-def find_parts(database: Database, git: SealedGit, patches: Mapping[str, ParsedPatch]) -> list[EarlierFile]:
+def find_parts(
+    database: Database, history: BaseHistory, git: SealedGit, patches: Mapping[str, ParsedPatch]
+) -> list[EarlierFile]:
     """Return the implementation of each fix and revert that the change may take back, the likeliest first."""
-    with_history = database.column("review/undone.files_with_history")
+    with_history = database.column(
+        "review/undone.files_with_history", touched=history.touched, past_changes=history.past_changes
+    )
     fingerprints = [_fingerprints_of(patches[path]) for path in with_history if path in patches]
     rows = database.rows(
-        "review/undone.candidates", fingerprints=fingerprints, neighbour_bits=NEIGHBOUR_BITS, sure=SURE
+        "review/undone.candidates",
+        fingerprints=fingerprints,
+        neighbour_bits=NEIGHBOUR_BITS,
+        sure=SURE,
+        **history._asdict(),
     )
     # The ledger has no old side for what a merge wrote itself, so that is taken from its first parent.
     old_sides = {row[:2]: find_blobs(git, f"{row[0]}^", [row[1]]).get(row[1]) for row in rows if row[-1]}

@@ -10,7 +10,8 @@ from gitledger.git.blobs import BlobReader
 from gitledger.git.lookups import find_blobs
 from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_text
-from gitledger.store.database import Database
+from gitledger.store.database import Database, KeptRows
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import Companion, TestToRun, Undone
 
@@ -56,10 +57,16 @@ class CompanionCandidate(NamedTuple):
 
 
 def find_candidates(
-    database: Database, git: SealedGit, base: str, patches: Mapping[str, ParsedPatch]
+    database: Database,
+    history: BaseHistory,
+    pairs: KeptRows,
+    git: SealedGit,
+    base: str,
+    patches: Mapping[str, ParsedPatch],
 ) -> list[CompanionCandidate]:
     """Return the files of the base that changed most with the change's."""
-    found = [CompanionCandidate(*row) for row in database.rows("review/company.candidates")]
+    rows = database.rows("review/company.candidates", pairs=pairs, touched=history.touched)
+    found = [CompanionCandidate(*row) for row in rows]
     blobs, (words, lines) = find_blobs(git, base, [each.path for each in found]), _dropped(patches)
     with BlobReader(git) as reader:
         texts = {path: reader.read(blob, _MOST_BYTES_SEARCHED) for path, blob in blobs.items() if words or lines}
@@ -108,9 +115,11 @@ def choose_companions(candidates: Sequence[CompanionCandidate], patches: Mapping
     return sorted(chosen, key=lambda each: -each.confidence)[:_MOST_COMPANIONS]
 
 
-def find_tests(database: Database, git: SealedGit, base: str | None) -> list[TestToRun]:
+def find_tests(
+    database: Database, history: BaseHistory, pairs: KeptRows, git: SealedGit, base: str | None
+) -> list[TestToRun]:
     """Return the tests that the change edits, and those that go with its files."""
-    rows = database.rows("review/company.tests")
+    rows = database.rows("review/company.tests", pairs=pairs, **history._asdict())
     present = find_blobs(git, base, [path for path, _, is_changed in rows if not is_changed]) if base else {}
     edited = [TestToRun(path, reason) for path, reason, is_changed in rows if is_changed]
     return edited + [TestToRun(path, reason) for path, reason, _ in rows if path in present][:_MOST_TESTS]

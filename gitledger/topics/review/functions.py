@@ -9,11 +9,12 @@ from gitledger.topics.functions.changes import compare_functions
 from gitledger.topics.functions.grammars import grammar_of
 from gitledger.topics.functions.layer import Unread, read_outline
 from gitledger.topics.review.change import ProposedChange
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.records import FixedFunction
 
 
 def find_fixed_functions(
-    database: Database, git: SealedGit, change: ProposedChange, read_paths: Container[str]
+    database: Database, history: BaseHistory, git: SealedGit, change: ProposedChange, read_paths: Container[str]
 ) -> list[FixedFunction]:
     """Return the touched functions that have been fixed, the most often fixed first."""
     entries = [each for each in change.entries if each.path in read_paths and each.old_blob and grammar_of(each.path)]
@@ -24,4 +25,9 @@ def find_fixed_functions(
             if not isinstance(old, Unread) and not isinstance(new, Unread):
                 changes = compare_functions(old, new, diffs[each.old_blob, each.blob].hunks)
                 touched += [{"path": each.path, "name": one.name} for one in changes if one.change != "added"]
-    return [FixedFunction(*row) for row in database.rows("review.fixed_functions", touched=touched)] if touched else []
+    if not touched:
+        return []
+    rows = database.rows(
+        "review.fixed_functions", functions=touched, ancestors=history.ancestors, touched=history.touched
+    )
+    return [FixedFunction(*row) for row in rows]

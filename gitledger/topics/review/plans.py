@@ -13,18 +13,20 @@ from gitledger.topics.messages.ids import plain_id
 from gitledger.topics.messages.message import parse_message
 from gitledger.topics.patterns import lower
 from gitledger.topics.review.change import ProposedChange
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.records import TiedEntity
 
 
 def find_entities(
-    database: Database, git: SealedGit, change: ProposedChange, config: EntitiesConfig
+    database: Database, history: BaseHistory, git: SealedGit, change: ProposedChange, config: EntitiesConfig
 ) -> list[TiedEntity]:
     """Return the entities as the change leaves them."""
     with BlobReader(git) as blobs:
         edited = EntityReader(git, blobs, config).compare(change.entries, change.base)
     claims = [{"name": name, "reason": reason} for name, reason in _claims(change)]
-    database.run("review/plans.prepare", edited=list(map(_as_row, edited)))
-    return [TiedEntity(**row) for row in database.records("review/plans.tied", claims=claims)]
+    parts = database.keep("review/plans.parts", edited=list(map(_as_row, edited)), ancestors=history.ancestors)
+    rows = database.records("review/plans.tied", parts=parts, claims=claims, **history._asdict())
+    return [TiedEntity(**row) for row in rows]
 
 
 def _claims(change: ProposedChange) -> Iterator[tuple[str, str]]:

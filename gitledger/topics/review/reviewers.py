@@ -6,12 +6,18 @@ from collections.abc import Mapping
 from gitledger.store.database import Database
 from gitledger.topics.lines.stored import true_origins
 from gitledger.topics.review.change import ProposedChange
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.records import Reviewer
 
 
 def find_reviewers(
-    database: Database, change: ProposedChange, patches: Mapping[str, ParsedPatch], *, has_lines: bool
+    database: Database,
+    history: BaseHistory,
+    change: ProposedChange,
+    patches: Mapping[str, ParsedPatch],
+    *,
+    has_lines: bool,
 ) -> list[Reviewer]:
     """Return those who are still active, the change's authors and bots aside."""
     old_paths = {each.path: each.old_path for each in change.entries if each.old_blob and each.path in patches}
@@ -22,7 +28,9 @@ def find_reviewers(
             # Lines that are only inserted go by the two that they come between.
             start, length = (edit.line - 1, len(edit.removed)) if edit.removed else (max(edit.line - 2, 0), 2)
             counts.update((origins or {}).get(old_path, [])[start : start + length])
-    database.run("review/people.knowledge", authors=[{"name": name, "email": email} for name, email in change.authors])
-    parameters = {"numbers": list(counts), "counts": list(counts.values())}
-    writers = database.records("review/people.reviewers_by_lines", **parameters) if counts else []
-    return [Reviewer(**row) for row in writers or database.records("review/people.reviewers")]
+    authors = [{"name": name, "email": email} for name, email in change.authors]
+    active = database.keep("review/people.active", authors=authors, **history._asdict())
+    lines = {"numbers": list(counts), "counts": list(counts.values()), "ancestors": history.ancestors}
+    rows = database.records("review/people.reviewers_by_lines", active=active, **lines) if counts else []
+    files = {"past_changes": history.past_changes, "touched": history.touched}
+    return [Reviewer(**row) for row in rows or database.records("review/people.reviewers", active=active, **files)]

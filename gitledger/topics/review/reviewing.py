@@ -7,7 +7,7 @@ from gitledger.git.sealed import SealedGit
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, Questions
 from gitledger.topics.review.change import ChangeFinder, ProposedChange
 from gitledger.topics.review.gaps import Gaps
-from gitledger.topics.review.history import hold_history
+from gitledger.topics.review.history import read_history
 from gitledger.topics.review.reading import read_change
 from gitledger.topics.review.records import Review
 from gitledger.topics.review.settings import settings_of_base
@@ -37,14 +37,16 @@ def find_change(
 def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gaps) -> Review:
     """The ledger is asked in one thread while patches are read and judged in this one."""
     database = ledger.database
-    with database.meanwhile(partial(hold_history, ledger, git, change, gaps)) as roles:
+    with database.meanwhile(partial(read_history, ledger, git, change, gaps)) as reading:
         from gitledger.topics.review import advice, candidates, company, undone  # Slow to import.
 
         patches, binary_files = read_change(git, change.entries, gaps)
-    parts = candidates.find_parts(database, git, patches)
-    with database.meanwhile(partial(advice.advise, ledger, git, change, patches, gaps)) as advised:
-        own = undone.ReadChange(change.entries, patches, binary_files, roles.result())
+    history = reading.result()
+    roles = dict[str, str](database.rows("review.roles", touched=history.touched))
+    parts = candidates.find_parts(database, history, git, patches)
+    with database.meanwhile(partial(advice.advise, ledger, history, git, change, patches, gaps)) as advised:
+        own = undone.ReadChange(change.entries, patches, binary_files, roles)
         extents = undone.judge_parts(git, parts, own, gaps)
-    found, others = undone.describe(database, extents), advised.result()
+    found, others = undone.describe(database, history, extents), advised.result()
     others = others._replace(tests=company.with_tests_of(found, others.tests))
     return Review(change.scope, change.base, found, **others._asdict(), remarks=gaps.remarks())

@@ -17,6 +17,7 @@ from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.candidates import EarlierFile
 from gitledger.topics.review.findings import Extent, Finding, Judge
 from gitledger.topics.review.gaps import Gap, Gaps
+from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.patches import ParsedPatch
 from gitledger.topics.review.reading import read_patches
 from gitledger.topics.review.records import SURE, Undone
@@ -47,9 +48,13 @@ def judge_parts(git: SealedGit, parts: Sequence[EarlierFile], change: ReadChange
     return extents
 
 
-def describe(database: Database, extents: Mapping[str, Extent]) -> list[Undone]:
+def describe(database: Database, history: BaseHistory, extents: Mapping[str, Extent]) -> list[Undone]:
     """Add what the ledger knows of each commit. Security fixes come first."""
-    rows = database.records("review/undone.describe", hashes=list(extents), sure=SURE) if extents else ()
+    if not extents:
+        return []
+    rows = database.records(
+        "review/undone.describe", hashes=list(extents), sure=SURE, past_changes=history.past_changes
+    )
     return [Undone(**row, **extents[row["hash"]]._asdict()) for row in rows]
 
 

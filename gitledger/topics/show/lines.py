@@ -10,7 +10,7 @@ from gitledger.topics.lines.scripts import follow_lines
 from gitledger.topics.lines.stored import true_origins
 from gitledger.topics.lines.tracing import trace_lines
 from gitledger.topics.questions import Questions
-from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
+from gitledger.topics.show.parts import Facts, Parts, ask_about_writer
 from gitledger.topics.show.past_files import as_excerpt
 from gitledger.topics.show.things import Past, Thing, split_lines
 
@@ -38,8 +38,7 @@ def explain_lines(ledger: Questions, thing: Thing) -> tuple[Facts, Parts, list[s
         remarks.append(f"History does not show who wrote {counted(unknown, 'line')} of these.")
     if not writers:
         return facts | since | {"hash": None}, {"commits": [], "earlier_changes": [], **later}, remarks
-    of_commit, parts = ask_about(database, LAYOUTS["lines"], writers[0]["hash"], has_lines=True)
-    del of_commit["feature"], of_commit["on_head"]
+    of_commit, parts = ask_about_writer(database, writers[0]["hash"])
     changes = database.records("show/lines.changes", numbers=trace_lines(database, commit, path, lines))
     earlier = [each for each in changes if each["hash"] not in {writer["hash"] for writer in writers}]
     if len(writers) > 1:

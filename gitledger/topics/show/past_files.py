@@ -8,7 +8,7 @@ from gitledger.git.lookups import compare_trees
 from gitledger.git.text import decode_text
 from gitledger.topics.questions import Questions
 from gitledger.topics.search.frames import named_files
-from gitledger.topics.show.parts import PAST_FILE, Facts, Parts, ask_about
+from gitledger.topics.show.parts import Facts, Parts, ask_about_past_file
 from gitledger.topics.show.things import Past
 
 _LONGEST_TEXT = 4000
@@ -40,9 +40,7 @@ def find_past_file(ledger: Questions, commit: str, revision: str, written: str) 
 
 def explain_past_file(ledger: Questions, path: str, then: Past) -> tuple[Facts, Parts, list[str]]:
     """Return a file's text and its history up to a commit, and the fixes that HEAD has had to it since."""
-    place = {"key": path, "commit": then.commit}
-    ledger.database.run("show/past_file.find_touches", **place)
-    facts, parts = ask_about(ledger.database, PAST_FILE, path, has_lines=False)
+    facts, parts = ask_about_past_file(ledger.database, path, then.commit)
     with ledger.sealed_git() as git, BlobReader(git) as blobs:
         content = blobs.read(then.blob, sys.maxsize)
         is_text = content is not None and not is_binary(content)
@@ -51,7 +49,7 @@ def explain_past_file(ledger: Questions, path: str, then: Past) -> tuple[Facts, 
     remarks = ["The repository lacks its content."] * (content is None)
     if text and len(text) > _LONGEST_TEXT:
         remarks.append(f"This is only the start of its text. Add :LINE, or see all with `git show {then.blob[:12]}`.")
-    heirs = ledger.database.column("show/past_file.at_head", **place)
+    heirs = ledger.database.column("show/past_file.at_head", key=path, commit=then.commit)
     own = {"as_of": then.commit, "blob": then.blob, "line_count": line_count, "text": text}
     return facts | own | {"is_absent_from_head": not heirs, "paths_at_head": heirs}, parts, remarks
 

@@ -1,15 +1,25 @@
 """All that the ledger knows about one thing."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from attrs import frozen
 
 from gitledger.errors import QueryError
-from gitledger.store.database import Database
 from gitledger.topics.questions import COMMITS_OF_A_SMALL_HISTORY, Questions
-from gitledger.topics.show.parts import LAYOUTS, Facts, Parts, ask_about
+from gitledger.topics.show.parts import (
+    Facts,
+    Parts,
+    ask_about_advisory,
+    ask_about_commit,
+    ask_about_entity,
+    ask_about_feature,
+    ask_about_function,
+    ask_about_path,
+    ask_about_person,
+    ask_about_range,
+    ask_about_release,
+)
 from gitledger.topics.show.things import Thing, ThingKind, find_things
 from gitledger.topics.source import AnyPath, question
 
@@ -30,11 +40,13 @@ class Explanation:
     remarks: list[str]
 
 
-_WORDING = {
-    "owners": "who wrote its lines",
-    "suspects": "its suspects, the versions that have its bug",
-    "blaming_fixes": "the later fixes that suspect it",
+_PLAIN_KINDS = {
+    "feature": ask_about_feature,
+    "release": ask_about_release,
+    "function": ask_about_function,
+    "range": ask_about_range,
 }
+"""The kinds that need neither the layer `lines` nor a remark."""
 _WHOLE_PARTS = ("affected", "likely_affected")
 """A version that a limit cut off would look safe."""
 
@@ -78,48 +90,68 @@ class ShowQuestions(Questions):
             from gitledger.topics.show.lines import explain_lines  # Slow to import.
 
             facts, parts, remarks = explain_lines(self, thing)
-            return facts, parts, remarks + (self._tell_of_releases(parts) if facts["hash"] else [])
+            return facts, parts, remarks + (self._tell_of_releases(facts["hash"], parts) if facts["hash"] else [])
         if thing.then:
             from gitledger.topics.show.past_files import explain_past_file  # Slow to import.
 
             return explain_past_file(self, thing.key, thing.then)
-        layout = LAYOUTS[thing.kind]
-        wants_lines = bool(layout.parts_from_lines) or thing.kind in ("person", "advisory")
-        has_lines = wants_lines and self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
-        ask = partial(ask_about, layout=layout, key=thing.key, has_lines=has_lines)
-        if thing.kind == "commit" and has_lines:
-            return self._explain_with_its_bug(thing.key, ask)
-        facts, parts = ask(self.database)
-        remarks = []
-        if layout.parts_from_lines and not has_lines:
-            remarks.append(self._how_to_see(" and ".join(_WORDING[part] for part in layout.parts_from_lines)))
-        if thing.kind == "commit":
-            remarks += self._tell_of_releases(parts)
-        if thing.kind == "entity" and facts["state"] == "done" and not parts["commits"]:
+        return self._explain_at_head(thing.kind, thing.key)
+
+    def _explain_at_head(self, kind: ThingKind, key: str) -> tuple[Facts, Parts, list[str]]:
+        match kind:
+            case "commit":
+                return self._explain_commit(key)
+            case "file" | "folder":
+                has_lines = self._has_lines()
+                remarks = [] if has_lines else [self._how_to_see("who wrote its lines")]
+                return *ask_about_path(self.database, key, has_lines=has_lines), remarks
+            case "entity":
+                return self._explain_entity(key)
+            case "person":
+                has_lines = self._has_lines()
+                return *ask_about_person(self.database, key, has_lines=has_lines), []
+            case "advisory":
+                has_lines = self._has_lines()
+                facts, parts = ask_about_advisory(self.database, key)
+                return facts, parts, self._tell_of_fixes(parts, has_lines=has_lines)
+            case _:
+                return *_PLAIN_KINDS[kind](self.database, key), []
+
+    def _has_lines(self) -> bool:
+        """Tell whether the layer `lines` is there, after building it if the history is small."""
+        return self.has_lines(COMMITS_OF_A_SMALL_HISTORY)
+
+    def _explain_entity(self, key: str) -> tuple[Facts, Parts, list[str]]:
+        has_lines = self._has_lines()
+        facts, parts = ask_about_entity(self.database, key, has_lines=has_lines)
+        remarks = [] if has_lines else [self._how_to_see("the later fixes that suspect it")]
+        if facts["state"] == "done" and not parts["commits"]:
             remarks.insert(0, "It is done, but of the commits that built it, none was found. So no release is known.")
-        if thing.kind == "advisory":
-            remarks += self._tell_of_fixes(parts, has_lines=has_lines)
         return facts, parts, remarks
 
-    def _explain_with_its_bug(
-        self, commit: str, ask: Callable[[Database], tuple[Facts, Parts]]
-    ) -> tuple[Facts, Parts, list[str]]:
-        """Add the versions that have a commit's bug, if it mends one. The rest is asked meanwhile."""
-        with self.database.apart(ask) as asked:
-            self.database.run("show/commit.choose", key=commit)
-            signs = ("show/release.is_copy_of_a_fix", "show/release.has_a_named_cause")
-            bugs = self._explain_bugs([commit]) if any(map(self.database.value, signs)) else {}
+    def _explain_commit(self, commit: str) -> tuple[Facts, Parts, list[str]]:
+        """Explain a commit. If it mends a bug, add the versions that have that bug."""
+        if not self._has_lines():
+            facts, parts = ask_about_commit(self.database, commit, has_lines=False)
+            unknown = "its suspects, the versions that have its bug and the later fixes that suspect it"
+            return facts, parts, [self._how_to_see(unknown), *self._tell_of_releases(commit, parts)]
+        with self.database.apart(partial(ask_about_commit, key=commit, has_lines=True)) as asked:
+            bugs = self._explain_bugs([commit]) if self._mends_a_bug(commit) else {}
         facts, parts = asked.result()
-        remarks = self._tell_of_releases(parts)
+        remarks = self._tell_of_releases(commit, parts)
         if not bugs:
             return facts, parts, remarks
-        own, remark = bugs[commit]
-        return facts, parts | own, [*remarks, remark]
+        versions, remark = bugs[commit]
+        return facts, parts | versions, [*remarks, remark]
 
-    def _tell_of_releases(self, parts: Parts) -> list[str]:
-        """Return why the chosen commit is in no release, if that is so and there are any."""
-        is_told = parts["releases"] or not self.database.value("lines.has_releases")
-        return [] if is_told else [self.database.value("show/release.standing")]
+    def _mends_a_bug(self, commit: str) -> bool:
+        questions = ("show/commit.is_copy_of_a_fix", "show/commit.has_a_named_cause")
+        return any(self.database.value(question, key=commit) for question in questions)
+
+    def _tell_of_releases(self, commit: str, parts: Parts) -> list[str]:
+        """Return a remark on why a commit is in no release, if that is so and the repository has releases."""
+        needs_no_remark = parts["releases"] or not self.database.value("lines.has_releases")
+        return [] if needs_no_remark else [self.database.value("show/commit.why_unreleased", key=commit)]
 
     def _tell_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
         """Add to an advisory's parts what `show` says of the releases of each of its fixes."""
@@ -132,9 +164,8 @@ class ShowQuestions(Questions):
         remarks = [] if has_lines else [self._how_to_see("the versions that have the bug")]
         bugs = self._explain_bugs(fixes) if has_lines else {}
         for fix in fixes:
-            self.database.run("show/commit.choose", key=fix)
-            own = {"releases": self.database.records("show/commit.releases")}
-            remarks += [f"{fix[:7]}: {remark}" for remark in self._tell_of_releases(own)]
+            own = {"releases": self.database.records("show/commit.releases", key=fix)}
+            remarks += [f"{fix[:7]}: {remark}" for remark in self._tell_of_releases(fix, own)]
             if has_lines:
                 own |= bugs[fix][0]
                 remarks.append(f"{fix[:7]}: {bugs[fix][1]}")

@@ -59,9 +59,8 @@ select
     exists (from raw.entity_versions where staging.is_among(hash, $hashes))
     or exists (from derived.entity_steps where staging.is_among(path, $head_paths))
 
--- name: find_family
+-- name: family
 -- The versions that a change touches, and all that share an address, an id or a folder with them, over and over.
-create temporary table family as
 with recursive ties as materialized (
     select rowid as version, hash(unnest([path || '//' || place, old_path || '//' || old_place] || kin)) as tie
     from raw.entity_versions
@@ -90,15 +89,15 @@ select rowid as version, hash, path, place from raw.entity_versions where rowid 
 
 -- name: versions
 with versions as materialized (
-    from raw.entity_versions where rowid in (select version from family)
+    from raw.entity_versions where rowid in (select version from query_table($family))
 ),
 
 at_head as (
-    select path, '' as place, blob from derived.head_files semi join family using (path)
+    select path, '' as place, blob from derived.head_files semi join query_table($family) using (path)
     union all
     select path, place, arg_max_null(blob, rank)
     from staging.line_changes
-    semi join family using (path, place)
+    semi join query_table($family) using (path, place)
     where place != ''
     group by all
 )
@@ -117,29 +116,25 @@ order by rank, hash, versions.path, versions.place
 -- name: events
 select hash, path, place, kind, attribute_changes, criteria_changes
 from raw.entity_events
-semi join family using (hash, path, place)
+semi join query_table($family) using (hash, path, place)
 
 -- name: snapshots
 select hash, path, place, attribute_names, attribute_values, criteria_texts, criteria_checked
 from raw.entity_versions
-where rowid in (select version from family)
+where rowid in (select version from query_table($family))
 
--- name: forget_family
-create temporary table family_keys as
-select distinct entity_key from derived.entity_steps semi join family using (hash, path, place);
-delete from derived.entities where entity_key in (from family_keys);
-delete from derived.entity_steps where entity_key in (from family_keys);
-delete from derived.folder_events where entity_key in (from family_keys);
-delete from derived.folder_parts where entity_key in (from family_keys);
-delete from derived.entity_names where entity_key in (from family_keys);
-delete from derived.link_targets where entity_key in (from family_keys);
+-- name: keys_of_family
+select distinct entity_key from derived.entity_steps semi join query_table($family) using (hash, path, place)
+
+-- name: forget
+delete from {table} where entity_key in (from query_table($keys))
 
 -- name: held_ids
 -- Each id that an entity of the family has had, with its file then, and with what its header now calls it.
 with held as (
     select entity_key, id, case when place = '' and folder is null then path end as file, max(rank) as last_rank
     from derived.entity_steps
-    semi join family using (hash, path, place)
+    semi join query_table($family) using (hash, path, place)
     join derived.commits using (hash)
     group by all
 )
@@ -156,11 +151,7 @@ select distinct entity_key, entity_id, place != '' as is_record, link.target
 from (
     select entity_key, place, unnest(links) as link
     from derived.entity_steps
-    semi join family using (hash, path, place)
+    semi join query_table($family) using (hash, path, place)
     join raw.entity_versions using (hash, path, place)
 )
 join (select entity_key, entity_id from derived.entities) using (entity_key)
-
--- name: drop_family
-drop table family;
-drop table family_keys;

@@ -44,32 +44,35 @@ semi join derived.commits using (hash)
 semi join (from derived.paths where role not in ('vendored', 'test', 'example')) using (path)
 where staging.is_among(hash, $hashes)
 
--- name: match
+-- name: forget_matches
 delete from derived.claimed_grounds;
 delete from derived.announced_advisories;
 delete from derived.changelog_claims;
 
 insert into derived.claimed_grounds from staging.grounds_of_claims;
 
--- A changelog speaks for the package whose folder it is in, or else for the root.
-create or replace temporary table placed_entries as
+-- name: placed_entries
+-- Each entry with the release that it stands under. A changelog speaks for the package whose folder it is in, or else
+-- for the root.
 select distinct on (entry) fix_entries.rowid as entry, fix_entries.*, rank, releases.name as release
 from derived.fix_entries
 join derived.commits using (hash)
 left join derived.releases on releases.version = fix_entries.version and starts_with(path, coalesce(folder || '/', ''))
-order by entry, len(folder) desc nulls last, is_floating, releases.name;
+order by entry, len(folder) desc nulls last, is_floating, releases.name
 
-insert into derived.announced_advisories select distinct unnest(advisories), release, hash from placed_entries;
+-- name: announce_advisories
+insert into derived.announced_advisories select distinct unnest(advisories), release, hash from query_table($entries)
 
+-- name: match
 insert into derived.changelog_claims
 with possible as materialized (
     select hash, rank, category, confidence, advisories
     from derived.verdicts
     join derived.commits using (hash)
-    where rules.may_be_a_quiet_fix(category, changes_implementation) and exists (from placed_entries)
+    where rules.may_be_a_quiet_fix(category, changes_implementation) and exists (from query_table($entries))
 ),
 
-targets as materialized (select entry, rank as entry_rank, unnest(targets) as target from placed_entries),
+targets as materialized (select entry, rank as entry_rank, unnest(targets) as target from query_table($entries)),
 
 numbered as (
     select hash, target from derived.pull_requests
@@ -101,7 +104,7 @@ by_name as (
 
 by_title as (
     select entry, titled.hash
-    from (from placed_entries anti join named using (entry)) as entries
+    from (from query_table($entries) anti join named using (entry)) as entries
     asof join (
         select rules.as_a_title(bare_title) as title, rank, max(hash) as hash
         from derived.messages semi join possible using (hash) join derived.commits using (hash)
@@ -113,14 +116,14 @@ matched as materialized (from by_name union all from by_title),
 
 answered as (
     select entry
-    from (select entry, rank as entry_rank, unnest(advisories) as advisory from placed_entries)
+    from (select entry, rank as entry_rank, unnest(advisories) as advisory from query_table($entries))
     join (select rank, unnest(advisories) as advisory from possible where category = 'fix') using (advisory)
     where rank <= entry_rank + rules.longest_wait_for_a_listed_fix()
 ),
 
 -- The other entries name no commit that history knows. What their release brings may leave only one.
 unmatched as materialized (
-    from placed_entries
+    from query_table($entries)
     anti join matched using (entry)
     anti join named using (entry)
     anti join answered using (entry)
@@ -167,7 +170,7 @@ meant as (
 ),
 
 claims as materialized (
-    select meant.hash, is_named, is_about_security, advisories from meant join placed_entries using (entry)
+    select meant.hash, is_named, is_about_security, advisories from meant join query_table($entries) using (entry)
 )
 
 select
@@ -180,6 +183,4 @@ select
 from claims
 join staging.copies_of('claims') using (hash)
 join possible on possible.hash = copy
-group by copy;
-
-drop table placed_entries
+group by copy

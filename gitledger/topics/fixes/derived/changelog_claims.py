@@ -22,4 +22,7 @@ def keep_up(database: Database, change: HistoryChange | None) -> None:
     rows = [(*place, *claim) for *place, text, heading in entries if (claim := claim_of(text, heading))]
     database.append("derived.fix_entries", ["hash", "path", "version", *Claim._fields], rows)
     if change or rows:  # A first build with no entries has nothing to match, and no old matches to drop.
-        database.run(f"{_SQL}.match")
+        database.run(f"{_SQL}.forget_matches")
+        placed = database.keep(f"{_SQL}.placed_entries")
+        database.run(f"{_SQL}.announce_advisories", entries=placed)
+        database.run(f"{_SQL}.match", entries=placed)
