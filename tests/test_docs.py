@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import duckdb
 import pytest
-import typer
 from attrs import asdict
 
 from gitledger import Config, Workspace
@@ -201,7 +200,7 @@ def test_the_view_reference_is_current(story):
 
 def test_every_command_option_and_setting_is_documented():
     manual = (ROOT / "docs/commands.md").read_text()
-    for name, command in typer.main.get_command(load_commands()).commands.items():
+    for name, command in load_commands().commands.items():
         options = [option for parameter in command.params for option in parameter.opts if option.startswith("--")]
         assert [word for word in (f"gitledger {name}", *options) if word not in manual] == []
     assert [key for key in asdict(Config()) if f"`{key}" not in manual] == []

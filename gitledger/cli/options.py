@@ -1,15 +1,17 @@
-"""Declaring a command, and the options that several commands share."""
+"""The options that several commands share. Each is a decorator.
 
-import inspect
+Options that belong together reach the command as one value: `@ledger_options` and `@reading_options` give it `options`,
+`@output_options` gives it `output`, and `@window_options` gives it `window`.
+"""
+
 from collections.abc import Callable
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-import attrs
-from attrs import frozen
-from typer import BadParameter, Option, Typer
+import click
+from attrs import evolve, frozen
 
 from gitledger import interrupts
 from gitledger.cli import console
@@ -23,118 +25,118 @@ from gitledger.topics.window import Window, parse_time, split_range
 if TYPE_CHECKING:
     from gitledger.workspace import Workspace
 
-RowFormat = Literal["table", "csv", "json", "jsonl"]
-Verbatim = Annotated[bool, Option("--verbatim", help="In CSV, do not guard cells that look like formulas.")]
-Author = Annotated[str | None, Option(metavar="TEXT", help="Only authors whose name or address has this text.")]
-Kind = Annotated[str | None, Option(metavar="A,B", help="Only events of these kinds, such as fix_landed.")]
-Trunk = Annotated[str | None, Option(metavar="REF", help="From now on, let HEAD mean this ref. HEAD goes back.")]
-Verbose = Annotated[bool, Option("-v", "--verbose", callback=console.log_more, help="Log each step on standard error.")]
-WorkspacePath = Annotated[
-    Path | None,
-    Option("-W", "--workspace", metavar="PATH", help="Many repositories: a folder of them, or a file that lists them."),
-]
+CommandFunction = Callable[..., None]
 
-app = Typer(
-    help="A git repository's history as a DuckDB database that is always current.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+PATH = click.Path(path_type=Path)
+COUNT = click.IntRange(0, 10**9)
+ROW_FORMATS = ("table", "csv", "json", "jsonl")
+
+author_option = click.option("--author", help="Only authors whose name or address has this text.")
+kind_option = click.option("--kind", metavar="A,B", help="Only events of these kinds, such as fix_landed.")
+type_option = click.option("--type", "types", metavar="A,B", help="Only entities of these types.")
+trunk_option = click.option("--trunk", metavar="REF", help="From now on, let HEAD mean this ref. HEAD goes back.")
+verbatim_option = click.option("--verbatim", is_flag=True, help="In CSV, do not guard cells that look like formulas.")
+workspace_option = click.option(
+    "-W", "--workspace", type=PATH, help="Many repositories: a folder of them, or a file that lists them."
+)
+verbose_option = click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    callback=lambda _context, _option, is_verbose: console.log_more(is_verbose),
+    help="Log each step on standard error.",
 )
 
 
-def command(function: Callable[..., None]) -> None:
-    """Add a command. Typer cannot share options, so a parameter whose type is an attrs class stands for its fields."""
-    parameters = inspect.signature(function).parameters.values()
-    groups = {each.name: inspect.signature(each.annotation) for each in parameters if attrs.has(each.annotation)}
-
-    @wraps(function)
-    def run(**options: Any) -> None:
-        for name, group in groups.items():
-            options[name] = function.__annotations__[name](**{field: options.pop(field) for field in group.parameters})
-        with console.reporting_errors():
-            function(**options)
-
-    own = [each for each in parameters if each.name not in groups]
-    shared = [each for group in reversed(groups.values()) for each in group.parameters.values()]
-    flat = [each.replace(kind=each.KEYWORD_ONLY) for each in own + shared]
-    run.__dict__["__signature__"] = inspect.Signature(flat)
-    run.__annotations__ = {each.name: each.annotation for each in flat}
-    app.command()(run)
+def format_option(*formats: str, help: str) -> Callable[[CommandFunction], CommandFunction]:
+    """Return the option `--format`, with the first of the formats as its default."""
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", type=choice, default=formats[0], show_default=True, help=help)
 
 
 @frozen
 class LedgerOptions:
-    """What every command takes: which repository, ledger and settings."""
+    """Which repository, ledger and settings a command works on."""
 
-    repo: Annotated[Path | None, Option("-C", "--repo", help="The repository, or any folder in it.")] = None
-    db: Annotated[Path | None, Option(help="The ledger file, if not the one in the git directory.")] = None
-    config: Annotated[Path | None, Option(metavar="FILE", help="The settings file.")] = None
-    verbose: Verbose = False
+    repo: Path | None
+    db: Path | None
+    config: Path | None
+    verbose: bool
+    no_update: bool = False
 
     def session(self, output: Output | None = None, workspace: Path | None = None) -> Session:
+        """Return the session in which the command opens its ledger or its workspace."""
         if workspace and self.repo:
-            raise BadParameter("give -C or -W, not both")
-        access = Access(guard=interrupts.cancelling)
+            raise click.BadParameter("give -C or -W, not both")
         return Session(
-            output or console.output(), console.progress_bar, access, self.repo, self.db, self.config, workspace
+            output or console.output(),
+            console.progress_bar,
+            Access(guard=interrupts.cancelling),
+            self.repo,
+            self.db,
+            self.config,
+            workspace,
+            self.no_update,
         )
 
 
-@frozen
-class ReadingOptions(LedgerOptions):
-    """What a command takes that reads the ledger."""
+def ledger_options(command: CommandFunction) -> CommandFunction:
+    """Add the options that every command has."""
 
-    no_update: Annotated[bool, Option("--no-update", help="Read the ledger as it is.")] = False
+    @click.option("-C", "--repo", type=PATH, help="The repository, or any folder in it.")
+    @click.option("--db", type=PATH, help="The ledger file, if not the one in the git directory.")
+    @click.option("--config", type=PATH, metavar="FILE", help="The settings file.")
+    @verbose_option
+    @wraps(command)
+    def with_options(repo: Path | None, db: Path | None, config: Path | None, verbose: bool, **others: Any) -> None:
+        command(options=LedgerOptions(repo, db, config, verbose), **others)
 
-    def session(self, output: Output | None = None, workspace: Path | None = None) -> Session:
-        return attrs.evolve(super().session(output, workspace), no_update=self.no_update)
-
-
-def _parse_when(text: str) -> datetime:
-    try:
-        return parse_time(text)
-    except ValueError as error:
-        raise BadParameter(str(error)) from None
+    return with_options
 
 
-def _check_range(text: str) -> str:
+def reading_options(command: CommandFunction) -> CommandFunction:
+    """Add the options of a command that reads the ledger, and by default updates it first."""
+
+    @ledger_options
+    @click.option("--no-update", is_flag=True, help="Read the ledger as it is.")
+    @wraps(command)
+    def with_options(options: LedgerOptions, no_update: bool, **others: Any) -> None:
+        command(options=evolve(options, no_update=no_update), **others)
+
+    return with_options
+
+
+def output_options(command: CommandFunction) -> CommandFunction:
+    """Add the options that say how rows are printed."""
+
+    @format_option(*ROW_FORMATS, help="How to print the rows.")
+    @verbatim_option
+    @wraps(command)
+    def with_options(format: str, verbatim: bool, **others: Any) -> None:
+        command(output=console.output(format, verbatim=verbatim), **others)
+
+    return with_options
+
+
+def window_options(command: CommandFunction) -> CommandFunction:
+    """Add the options that choose a part of history."""
+
+    @click.option("--since", type=parse_time, metavar="WHEN", help="Authored since 7d, 2w, 6m or a date.")
+    @click.option("--until", type=parse_time, metavar="WHEN", help="Authored no later than that.")
+    @click.option("--range", type=_checked_range, metavar="A..B", help="Commits that B reaches and A does not.")
+    @wraps(command)
+    def with_options(since: datetime | None, until: datetime | None, range: str | None, **others: Any) -> None:
+        command(window=Window(since, range, until=until), **others)
+
+    return with_options
+
+
+def _checked_range(text: str) -> str:
     try:
         split_range(text)
     except QueryError:
-        raise BadParameter("give two revisions as A..B, such as v1.0..HEAD") from None
+        raise click.BadParameter("give two revisions as A..B, such as v1.0..HEAD") from None
     return text
-
-
-@frozen
-class WindowOptions:
-    """Which part of history."""
-
-    since: Annotated[
-        datetime | None, Option(parser=_parse_when, metavar="WHEN", help="Authored since 7d, 2w, 6m or a date.")
-    ] = None
-    until: Annotated[
-        datetime | None, Option(parser=_parse_when, metavar="WHEN", help="Authored no later than that.")
-    ] = None
-    range: Annotated[
-        str | None, Option(parser=_check_range, metavar="A..B", help="Commits that B reaches and A does not.")
-    ] = None
-
-    def window(self, author: str | None = None) -> Window:
-        return Window(self.since, self.range, author, self.until)
-
-
-@frozen
-class OutputOptions:
-    """How to print rows."""
-
-    format: Annotated[RowFormat, Option(case_sensitive=False, help="How to print the rows.")] = "table"
-    verbatim: Verbatim = False
-
-    @property
-    def output(self) -> Output:
-        return console.output(self.format, verbatim=self.verbatim)
 
 
 def check_destination(source: "Ledger | Workspace", path: Path) -> Path:

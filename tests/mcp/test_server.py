@@ -16,7 +16,6 @@ from functools import partial
 import duckdb
 import psutil
 import pytest
-import typer
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
 
@@ -107,7 +106,7 @@ def test_tools_are_read_only_described_and_have_their_commands_options(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
     names = "schema sql search show review history board fixes events notes features"
     assert " ".join(tool.name for tool in tools) == names
-    commands, manual = typer.main.get_command(load_commands()).commands, (ROOT / "docs/agents.md").read_text()
+    commands, manual = load_commands().commands, (ROOT / "docs/agents.md").read_text()
     not_for_agents = {"repo", "db", "config", "verbose", "no_update", "workspace", "verbatim", "file", "progress"}
     not_for_agents |= {"fail_on", "follow"}  # A tool has no exit status, and must come to an end.
     for tool in tools:

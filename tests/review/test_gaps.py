@@ -29,7 +29,7 @@ def test_a_script_can_tell_a_finding_an_incomplete_review_and_an_error_apart(sho
     shop.run("review", "-C", "/", status=4)
     assert "not 'all'" in shop.run("review", "--fail-on", "undone,all", status=2).stderr
     monkeypatch.setattr("gitledger.topics.review.reviewing.read_change", mock.Mock(side_effect=KeyError))
-    with mock.patch("typer.main.except_hook") as shows_the_traceback:
+    with mock.patch("sys.excepthook") as shows_the_traceback:
         shop.run("review", *BOTH, status=4)
     assert shows_the_traceback.call_args.args[0] is KeyError
 

@@ -1,32 +1,39 @@
 """`gitledger board`."""
 
-from typing import Annotated
+import click
 
-from typer import Argument, BadParameter, Option
-
-from gitledger.cli.options import OutputOptions, ReadingOptions, command
+from gitledger.cli.options import LedgerOptions, output_options, reading_options, type_option
+from gitledger.cli.program import program
+from gitledger.render.output import Output
 from gitledger.topics.entities.board_text import write_board
 
 
-@command
+@program.command()
+@click.argument("milestone", required=False, help="Only the parts of this milestone, epic or spec.")
+@click.option("--at", metavar="WHEN|REF", help="As HEAD's first-parent line stood then.")
+@type_option
+@click.option("--where", multiple=True, metavar="FIELD=VALUE", help="Only those with this attribute.")
+@click.option("--all", "everything", is_flag=True, help="Also list what is done, dropped or archived.")
+@output_options
+@reading_options
 def board(
-    options: ReadingOptions,
-    printing: OutputOptions,
-    milestone: Annotated[str | None, Argument(help="Only the parts of this milestone, epic or spec.")] = None,
-    at: Annotated[str | None, Option(metavar="WHEN|REF", help="As HEAD's first-parent line stood then.")] = None,
-    types: Annotated[str | None, Option("--type", metavar="A,B", help="Only entities of these types.")] = None,
-    where: Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Only those with this attribute.")] = None,
-    everything: Annotated[bool, Option("--all", help="Also list what is done, dropped or archived.")] = False,
+    options: LedgerOptions,
+    output: Output,
+    milestone: str | None,
+    at: str | None,
+    types: str | None,
+    where: tuple[str, ...],
+    everything: bool,
 ) -> None:
     """Show the entities by state, now or then."""
-    wanted = dict(map(_field_and_value, where or ()))
+    wanted = dict(map(_field_and_value, where))
     with options.session().open_ledger() as ledger:
         items = ledger.board(at, types=types or (), where=wanted, milestone=milestone)
-        write_board(printing.output, ledger, items, unfolded=everything, heading=None if at else milestone)
+        write_board(output, ledger, items, unfolded=everything, heading=None if at else milestone)
 
 
 def _field_and_value(text: str) -> tuple[str, str]:
     field, equals, value = text.partition("=")
     if not (equals and field.strip()):
-        raise BadParameter("give a field and a value, such as milestone=v1.0", param_hint="--where")
+        raise click.BadParameter("give a field and a value, such as milestone=v1.0", param_hint="--where")
     return field.strip(), value.strip()

@@ -4,28 +4,30 @@ import io
 import sys
 from contextlib import closing
 from itertools import islice
-from typing import Annotated
 
+import click
 from attrs import evolve
-from typer import Option
 
-from gitledger.cli.options import Kind, OutputOptions, ReadingOptions, command
+from gitledger.cli.options import COUNT, LedgerOptions, kind_option, output_options, reading_options
+from gitledger.cli.program import program
 from gitledger.interrupts import interrupted, until_interrupted
+from gitledger.render.output import Output
 from gitledger.topics.events.questions import kinds_among
 from gitledger.topics.events.text import write_events
 
 
-@command
+@program.command()
+@click.option("--after", type=click.IntRange(0, 2**63 - 1), default=0, metavar="ID", help="Only events after this one.")
+@kind_option
+@click.option("--limit", type=COUNT, metavar="N", help="Only the first so many.")
+@click.option("--follow", is_flag=True, help="Go on printing new ones until stopped.")
+@output_options
+@reading_options
 def events(
-    options: ReadingOptions,
-    printing: OutputOptions,
-    after: Annotated[int, Option(min=0, max=2**63 - 1, metavar="ID", help="Only events after this one.")] = 0,
-    kind: Kind = None,
-    limit: Annotated[int | None, Option(min=0, max=10**9, help="Only the first so many.")] = None,
-    follow: Annotated[bool, Option("--follow", help="Go on printing new ones until stopped.")] = False,
+    options: LedgerOptions, output: Output, after: int, kind: str | None, limit: int | None, follow: bool
 ) -> None:
     """List what the updates saw happen, oldest first."""
-    session, output, kinds = options.session(), printing.output, kinds_among(kind)
+    session, kinds = options.session(), kinds_among(kind)
     with session.open_ledger() as ledger:
         # With --follow this reads no event, but still warns of an id that the ledger does not have.
         found = ledger.events(after, kind=kinds, limit=0 if follow else limit)

@@ -4,12 +4,20 @@ import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Literal, get_args
 
-from typer import Argument, BadParameter, Option
+import click
 
 from gitledger.cli import console
-from gitledger.cli.options import ReadingOptions, Verbatim, WorkspacePath, check_destination, command
+from gitledger.cli.options import (
+    PATH,
+    LedgerOptions,
+    check_destination,
+    reading_options,
+    verbatim_option,
+    workspace_option,
+)
+from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM, text_file, whole_file
 from gitledger.render.formats import write_result
 from gitledger.topics.source import Source
@@ -18,36 +26,46 @@ ExportFormat = Literal["csv", "json", "jsonl", "parquet", "table"]
 _EXTENSIONS: dict[str, ExportFormat] = {f".{each}": each for each in get_args(ExportFormat)} | {".ndjson": "jsonl"}
 
 
-@command
+@program.command()
+@click.argument("view", required=False, help="The view to export.")
+@click.option("--query", metavar="SQL", help="Export this query's rows instead.")
+@click.option("--all", "every_view", is_flag=True, help="Export every view into the folder -o.")
+@click.option("-o", "--output", "target", type=PATH, help="By default, standard output.")
+@click.option(
+    "--format",
+    type=click.Choice(get_args(ExportFormat), case_sensitive=False),
+    help="By default the extension of -o, else csv.",
+)
+@verbatim_option
+@click.option("--state", type=PATH, metavar="FILE", help="Only the rows that differ from what this file remembers.")
+@click.option("--key", metavar="A,B", help="The columns that tell the rows of --query apart.")
+@workspace_option
+@reading_options
 def export(
-    options: ReadingOptions,
-    view: Annotated[str | None, Argument(help="The view to export.")] = None,
-    query: Annotated[str | None, Option(metavar="SQL", help="Export this query's rows instead.")] = None,
-    every_view: Annotated[bool, Option("--all", help="Export every view into the folder -o.")] = False,
-    target: Annotated[Path | None, Option("-o", "--output", help="By default, standard output.")] = None,
-    format: Annotated[
-        ExportFormat | None, Option(case_sensitive=False, help="By default the extension of -o, else csv.")
-    ] = None,
-    verbatim: Verbatim = False,
-    state: Annotated[
-        Path | None, Option(metavar="FILE", help="Only the rows that differ from what this file remembers.")
-    ] = None,
-    key: Annotated[str | None, Option(metavar="A,B", help="The columns that tell the rows of --query apart.")] = None,
-    workspace: WorkspacePath = None,
+    options: LedgerOptions,
+    view: str | None,
+    query: str | None,
+    every_view: bool,
+    target: Path | None,
+    format: ExportFormat | None,
+    verbatim: bool,
+    state: Path | None,
+    key: str | None,
+    workspace: Path | None,
 ) -> None:
     """Stream a view or a query as CSV, JSON or Parquet, whole or only what has changed."""
     target = None if target == STANDARD_STREAM else target
     if (view is not None) + (query is not None) + every_view != 1:
-        raise BadParameter("give one of a view, --query and --all")
+        raise click.BadParameter("give one of a view, --query and --all")
     if every_view and not target:
-        raise BadParameter("--all needs a folder, given with -o")
+        raise click.BadParameter("--all needs a folder, given with -o")
     if key and not (state and query is not None):
-        raise BadParameter("--key goes with --query and --state; a view has its own")
+        raise click.BadParameter("--key goes with --query and --state; a view has its own")
     if state:
         _check_state(state, target, lacks_key=query is not None and not key)
     format = format or _format_for(target)
     if format == "parquet" and not target and sys.stdout.isatty():
-        raise BadParameter("Parquet is not for terminals; give a file with -o")
+        raise click.BadParameter("Parquet is not for terminals; give a file with -o")
 
     with options.session(workspace=workspace).open(query=f"from {view}" if view else query) as source:
         views = _built_views(source, "index -W PATH" if workspace else "index") if every_view else []
@@ -66,11 +84,11 @@ def export(
 
 def _check_state(state: Path, target: Path | None, *, lacks_key: bool) -> None:
     if lacks_key:
-        raise BadParameter("give --key, with the columns that tell the query's rows apart")
+        raise click.BadParameter("give --key, with the columns that tell the query's rows apart")
     if state == STANDARD_STREAM or state.is_dir() or (target and state.resolve() == target.resolve()):
-        raise BadParameter("--state needs a file of its own")
+        raise click.BadParameter("--state needs a file of its own")
     if not target and sys.__stdout__ is None:
-        raise BadParameter("standard output is closed, so the changes would be lost; give a file with -o")
+        raise click.BadParameter("standard output is closed, so the changes would be lost; give a file with -o")
 
 
 def _queries(

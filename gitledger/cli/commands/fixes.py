@@ -1,52 +1,72 @@
 """`gitledger fixes`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import BadParameter, Option
+import click
+from attrs import evolve
 
 from gitledger.cli.options import (
-    Author,
-    OutputOptions,
-    ReadingOptions,
-    WindowOptions,
-    WorkspacePath,
+    COUNT,
+    PATH,
+    LedgerOptions,
+    author_option,
     check_destination,
-    command,
+    output_options,
+    reading_options,
+    window_options,
+    workspace_option,
 )
+from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM
+from gitledger.render.output import Output
 from gitledger.topics.fixes.progress_log import ProgressLog
 from gitledger.topics.fixes.questions import FixFilters
 from gitledger.topics.fixes.text import write_fixes
+from gitledger.topics.window import Window
 
 
-@command
+@program.command()
+@author_option
+@click.option("--path", help="Only fixes to this file, folder or glob, through renames.")
+@click.option("--confidence", type=click.FloatRange(0, 1), default=0, help="At least this confidence; 0.8 is high.")
+@click.option("--head", is_flag=True, help="Only fixes that HEAD reaches.")
+@click.option("--security", is_flag=True, help="Only security fixes.")
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="The widest net: also what may be a fix, small changes with a test, and reverts.",
+)
+@click.option("--missing-from", metavar="REF", help="Only fixes that this ref lacks, first those whose code it has.")
+@click.option("--limit", type=COUNT, metavar="N", help="Only the newest so many.")
+@click.option("--patch", is_flag=True, help="Add the patches of the implementation and the tests.")
+@click.option("--progress", type=PATH, metavar="FILE", help="Append progress as JSON lines.")
+@workspace_option
+@window_options
+@output_options
+@reading_options
 def fixes(
-    options: ReadingOptions,
-    printing: OutputOptions,
-    period: WindowOptions,
-    author: Author = None,
-    path: Annotated[str | None, Option(help="Only fixes to this file, folder or glob, through renames.")] = None,
-    confidence: Annotated[float, Option(min=0, max=1, help="At least this confidence; 0.8 is high.")] = 0,
-    head: Annotated[bool, Option("--head", help="Only fixes that HEAD reaches.")] = False,
-    security: Annotated[bool, Option("--security", help="Only security fixes.")] = False,
-    everything: Annotated[
-        bool, Option("--all", help="The widest net: also what may be a fix, small changes with a test, and reverts.")
-    ] = False,
-    missing_from: Annotated[
-        str | None, Option(metavar="REF", help="Only fixes that this ref lacks, first those whose code it has.")
-    ] = None,
-    limit: Annotated[int | None, Option(min=0, max=10**9, help="Only the newest so many.")] = None,
-    patch: Annotated[bool, Option("--patch", help="Add the patches of the implementation and the tests.")] = False,
-    progress: Annotated[Path | None, Option(metavar="FILE", help="Append progress as JSON lines.")] = None,
-    workspace: WorkspacePath = None,
+    options: LedgerOptions,
+    output: Output,
+    window: Window,
+    author: str | None,
+    path: str | None,
+    confidence: float,
+    head: bool,
+    security: bool,
+    everything: bool,
+    missing_from: str | None,
+    limit: int | None,
+    patch: bool,
+    progress: Path | None,
+    workspace: Path | None,
 ) -> None:
     """List every bug-fix candidate, with its reason."""
-    session, window = options.session(printing.output, workspace), period.window(author)
+    session, window = options.session(output, workspace), evolve(window, author=author)
     if progress and workspace:
-        raise BadParameter("--progress follows one repository, so it does not go with -W")
+        raise click.BadParameter("--progress follows one repository, so it does not go with -W")
     if progress == STANDARD_STREAM:
-        raise BadParameter("--progress needs a file, because a later run reads it back")
+        raise click.BadParameter("--progress needs a file, because a later run reads it back")
     if workspace:
         with session.open_workspace() as many:
             filters = FixFilters([path] if path else (), confidence, head, missing_from, limit, security, everything)

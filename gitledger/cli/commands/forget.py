@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
-from gitledger.cli.options import LedgerOptions, OutputOptions, command
+from gitledger.cli.options import LedgerOptions, ledger_options, output_options
+from gitledger.cli.program import program
 from gitledger.records import Forgotten
+from gitledger.render.output import Output
 from gitledger.render.values import counted, some_of
 from gitledger.update.places import sibling_ledgers
 
 _MOST_NAMED = 10
 
 
-@command
-def forget(options: LedgerOptions, printing: OutputOptions) -> None:
+@program.command()
+@output_options
+@ledger_options
+def forget(options: LedgerOptions, output: Output) -> None:
     """Erase all that the ledger has of commits that no ref reaches."""
-    session, output = options.session(), printing.output
+    session = options.session()
     ledger = session.ledger()
     session.update(ledger, must_wait=True)  # It shows its progress, and says if it has to wait.
     forgotten = ledger.forget()

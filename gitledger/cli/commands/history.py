@@ -1,30 +1,50 @@
 """`gitledger history`."""
 
-from typing import Annotated
+import click
+from attrs import evolve
 
-from typer import Argument, Option
-
-from gitledger.cli.options import Author, OutputOptions, ReadingOptions, WindowOptions, command
+from gitledger.cli.options import (
+    COUNT,
+    LedgerOptions,
+    author_option,
+    output_options,
+    reading_options,
+    type_option,
+    window_options,
+)
+from gitledger.cli.program import program
+from gitledger.render.output import Output
 from gitledger.topics.entities.timeline_text import write_history
+from gitledger.topics.window import Window
 
 
-@command
+@program.command()
+@click.argument("entity", required=False, metavar="[ID or PATH]", help="By default, the feed of all.")
+@type_option
+@author_option
+@click.option("--status", help="Only events in which the status became this.")
+@click.option("--state", help="Only events in which the state became this, such as done.")
+@click.option("--limit", type=COUNT, metavar="N", help="At most this many events.")
+@click.option("--all", "everything", is_flag=True, help="Fold nothing, and feed all kinds of event.")
+@window_options
+@output_options
+@reading_options
 def history(
-    options: ReadingOptions,
-    printing: OutputOptions,
-    period: WindowOptions,
-    entity: Annotated[str | None, Argument(metavar="[ID or PATH]", help="By default, the feed of all.")] = None,
-    types: Annotated[str | None, Option("--type", metavar="A,B", help="Only entities of these types.")] = None,
-    author: Author = None,
-    status: Annotated[str | None, Option(help="Only events in which the status became this.")] = None,
-    state: Annotated[str | None, Option(help="Only events in which the state became this, such as done.")] = None,
-    limit: Annotated[int | None, Option(min=0, max=10**9, help="At most this many events.")] = None,
-    everything: Annotated[bool, Option("--all", help="Fold nothing, and feed all kinds of event.")] = False,
+    options: LedgerOptions,
+    output: Output,
+    window: Window,
+    entity: str | None,
+    types: str | None,
+    author: str | None,
+    status: str | None,
+    state: str | None,
+    limit: int | None,
+    everything: bool,
 ) -> None:
     """Show one entity's timeline, or the feed of all, newest first."""
+    window = evolve(window, author=author)
     with options.session().open_ledger() as ledger:
-        window = period.window(author)
         events = ledger.history(
             entity, window, type=types, status=status, state=state, limit=limit, everything=everything
         )
-        write_history(printing.output, ledger, entity, events, unfolded=everything, limit=limit)
+        write_history(output, ledger, entity, events, unfolded=everything, limit=limit)

@@ -1,11 +1,12 @@
 """`gitledger index`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import BadParameter, Option
+import click
 
-from gitledger.cli.options import LedgerOptions, Trunk, WorkspacePath, command
+from gitledger.cli.options import PATH, LedgerOptions, ledger_options, trunk_option, workspace_option
+from gitledger.cli.program import program
 from gitledger.errors import WorkspaceError
 from gitledger.records import WorkspaceUpdate
 from gitledger.render.output import Output
@@ -14,24 +15,33 @@ from gitledger.session import workers
 from gitledger.topics.events.text import describe_update
 
 
-@command
+@program.command()
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="How many processes; by default one a core.")
+@click.option("--rebuild", is_flag=True, help="Read every commit again. Events are kept.")
+@click.option("--with", "layers", multiple=True, metavar="LAYER", help="Build this deep layer.")
+@click.option("--without", multiple=True, metavar="LAYER", help="Drop this deep layer.")
+@trunk_option
+@click.option("--from", "seed", type=PATH, metavar="LEDGER", help="Start a new ledger from this one.")
+@workspace_option
+@click.option("--scheduler", metavar="ADDRESS", help="With -W, use this Dask cluster.")
+@ledger_options
 def index(
     options: LedgerOptions,
-    jobs: Annotated[int | None, Option(min=1, max=256, help="How many processes; by default one a core.")] = None,
-    rebuild: Annotated[bool, Option("--rebuild", help="Read every commit again. Events are kept.")] = False,
-    layers: Annotated[list[str] | None, Option("--with", metavar="LAYER", help="Build this deep layer.")] = None,
-    without: Annotated[list[str] | None, Option(metavar="LAYER", help="Drop this deep layer.")] = None,
-    trunk: Trunk = None,
-    seed: Annotated[Path | None, Option("--from", metavar="LEDGER", help="Start a new ledger from this one.")] = None,
-    workspace: WorkspacePath = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="With -W, use this Dask cluster.")] = None,
+    jobs: int | None,
+    rebuild: bool,
+    layers: tuple[str, ...],
+    without: tuple[str, ...],
+    trunk: str | None,
+    seed: Path | None,
+    workspace: Path | None,
+    scheduler: str | None,
 ) -> None:
     """Bring the ledger up to date, once."""
     if scheduler and not workspace:
-        raise BadParameter("--scheduler needs a workspace, given with -W")
+        raise click.BadParameter("--scheduler needs a workspace, given with -W")
     if seed and (workspace or rebuild):
-        raise BadParameter("--from goes with neither -W nor --rebuild")
-    request: dict[str, Any] = {"rebuild": rebuild, "layers": layers or (), "without": without or (), "trunk": trunk}
+        raise click.BadParameter("--from goes with neither -W nor --rebuild")
+    request: dict[str, Any] = {"rebuild": rebuild, "layers": layers, "without": without, "trunk": trunk}
     session = options.session(workspace=workspace)
     if workspace:
         many = session.workspace()

@@ -1,20 +1,32 @@
 """`gitledger mcp`."""
 
-from typing import Annotated
+from pathlib import Path
 
-from typer import Option
+import click
 
-from gitledger.cli.options import ReadingOptions, WorkspacePath, command
+from gitledger.cli.options import LedgerOptions, reading_options, workspace_option
+from gitledger.cli.program import program
 from gitledger.errors import MissingExtraError, install_command
 
 
-@command
-def mcp(
-    options: ReadingOptions,
-    max_seconds: Annotated[int, Option(min=1, max=10**6, help="Stop a call after so long, indexing aside.")] = 30,
-    max_megabytes: Annotated[int, Option(min=100, max=10**9, help="Stop a call that needs more memory.")] = 2000,
-    workspace: WorkspacePath = None,
-) -> None:
+@program.command()
+@click.option(
+    "--max-seconds",
+    type=click.IntRange(1, 10**6),
+    default=30,
+    show_default=True,
+    help="Stop a call after so long, indexing aside.",
+)
+@click.option(
+    "--max-megabytes",
+    type=click.IntRange(100, 10**9),
+    default=2000,
+    show_default=True,
+    help="Stop a call that needs more memory.",
+)
+@workspace_option
+@reading_options
+def mcp(options: LedgerOptions, max_seconds: int, max_megabytes: int, workspace: Path | None) -> None:
     """Serve coding agents, by the Model Context Protocol on standard input and output."""
     try:
         from gitledger.mcp.limits import Limits

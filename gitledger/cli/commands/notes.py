@@ -1,23 +1,19 @@
 """`gitledger notes`."""
 
-from typing import Annotated, Literal
-
-from typer import Argument, Option
+import click
 
 from gitledger.cli import console
-from gitledger.cli.options import ReadingOptions, RowFormat, Verbatim, command
+from gitledger.cli.options import ROW_FORMATS, LedgerOptions, format_option, reading_options, verbatim_option
+from gitledger.cli.program import program
 
-NotesFormat = Literal["markdown", RowFormat]
 
-
-@command
-def notes(
-    options: ReadingOptions,
-    subject: Annotated[str | None, Argument(metavar="[RELEASE or A..B]", help="By default, unreleased.")] = None,
-    everything: Annotated[bool, Option("--all", help="Also list upkeep, and what an older line has shipped.")] = False,
-    format: Annotated[NotesFormat, Option(case_sensitive=False, help="Markdown, or a row per line.")] = "markdown",
-    verbatim: Verbatim = False,
-) -> None:
+@program.command()
+@click.argument("subject", required=False, metavar="[RELEASE or A..B]", help="By default, what is unreleased.")
+@click.option("--all", "everything", is_flag=True, help="Also list upkeep, and what an older line has shipped.")
+@format_option("markdown", *ROW_FORMATS, help="Markdown, or a row per line.")
+@verbatim_option
+@reading_options
+def notes(options: LedgerOptions, subject: str | None, everything: bool, format: str, verbatim: bool) -> None:
     """Write release notes."""
     from gitledger.topics.notes.text import write_notes  # Slow to import.
 

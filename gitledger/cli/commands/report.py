@@ -1,21 +1,26 @@
 """`gitledger report`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+import click
 
-from gitledger.cli.options import ReadingOptions, check_destination, command
+from gitledger.cli.options import PATH, LedgerOptions, check_destination, reading_options
+from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM, text_file
 
-_USUAL_FILE = Path("gitledger-report.html")
 
-
-@command
-def report(
-    options: ReadingOptions,
-    target: Annotated[Path, Option("-o", "--output", help="The file, or - for standard output.")] = _USUAL_FILE,
-) -> None:
+@program.command()
+@click.option(
+    "-o",
+    "--output",
+    "target",
+    type=PATH,
+    default="gitledger-report.html",
+    show_default=True,
+    help="The file, or - for standard output.",
+)
+@reading_options
+def report(options: LedgerOptions, target: Path) -> None:
     """Write one self-contained HTML page."""
     session = options.session()
     check_destination(session.ledger(), target)

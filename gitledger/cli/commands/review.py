@@ -2,39 +2,40 @@
 
 import os
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-from typer import Argument, BadParameter, Option
+import click
 
 from gitledger.cli import console
-from gitledger.cli.options import ReadingOptions, command
+from gitledger.cli.options import LedgerOptions, format_option, reading_options
+from gitledger.cli.program import program
 from gitledger.errors import GitledgerError
 from gitledger.render.values import some_of
 
 if TYPE_CHECKING:
     from gitledger.topics.review.records import Review
 
-ReviewFormat = Literal["text", "markdown", "json"]
 _UNDONE, _INCOMPLETE, _ERROR = 1, 3, 4
 
 
-@command
-def review(
-    options: ReadingOptions,
-    target: Annotated[
-        str | None, Argument(metavar="[BASE or A..B]", help="By default, the nearest main or maintenance branch.")
-    ] = None,
-    staged: Annotated[bool, Option("--staged", help="Only what is staged.")] = False,
-    format: Annotated[ReviewFormat, Option(case_sensitive=False, help="Text, a comment, or one JSON object.")] = "text",
-    fail_on: Annotated[
-        list[str] | None,
-        Option(metavar="undone,incomplete", help="Exit with 1 if a fix is undone, or with 3 if not all was read."),
-    ] = None,
-) -> None:
+@program.command()
+@click.argument(
+    "target", required=False, metavar="[BASE or A..B]", help="By default, the nearest main or maintenance branch."
+)
+@click.option("--staged", is_flag=True, help="Only what is staged.")
+@format_option("text", "markdown", "json", help="Text, a comment for a pull request, or one JSON object.")
+@click.option(
+    "--fail-on",
+    multiple=True,
+    metavar="undone,incomplete",
+    help="Exit with 1 if a fix is undone, or with 3 if not all was read.",
+)
+@reading_options
+def review(options: LedgerOptions, target: str | None, staged: bool, format: str, fail_on: tuple[str, ...]) -> None:
     """Say what history knows about the change in hand. An error has the status 4."""
-    reasons = {word.strip().lower() for words in fail_on or () for word in words.split(",")}
+    reasons = {word.strip().lower() for words in fail_on for word in words.split(",")}
     if unknown := reasons - {"undone", "incomplete"}:
-        raise BadParameter(f"--fail-on takes undone and incomplete, not {min(unknown)!r}")
+        raise click.BadParameter(f"--fail-on takes undone and incomplete, not {min(unknown)!r}")
     if staged and not target and (pushed := _range_of_pre_commit()):
         target, staged = pushed, False
     found = _write_review(options, target, staged, format)
@@ -45,7 +46,7 @@ def review(
         console.fail(GitledgerError("the review is incomplete", " ".join(found.remarks)), _INCOMPLETE)
 
 
-def _write_review(options: ReadingOptions, target: str | None, staged: bool, format: str) -> "Review":
+def _write_review(options: LedgerOptions, target: str | None, staged: bool, format: str) -> "Review":
     """Write the review and return it, or else end with the status of an error."""
     from gitledger.topics.review.text import write_failure, write_review  # Slow to import.
 

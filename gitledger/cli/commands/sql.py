@@ -2,26 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+import click
 
-from gitledger.cli.options import OutputOptions, ReadingOptions, WorkspacePath, command
+from gitledger.cli.options import PATH, LedgerOptions, output_options, reading_options, workspace_option
+from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM
+from gitledger.render.output import Output
 from gitledger.topics.source import write_schema
 
 
-@command
-def sql(
-    options: ReadingOptions,
-    printing: OutputOptions,
-    query: Annotated[str | None, Argument(help="By default, standard input or a prompt.")] = None,
-    file: Annotated[Path | None, Option("-f", "--file", help="Read the query from this file.")] = None,
-    workspace: WorkspacePath = None,
-) -> None:
+@program.command()
+@click.argument("query", required=False, help="By default, standard input or a prompt.")
+@click.option("-f", "--file", type=PATH, help="Read the query from this file.")
+@workspace_option
+@output_options
+@reading_options
+def sql(options: LedgerOptions, output: Output, query: str | None, file: Path | None, workspace: Path | None) -> None:
     """Run a query."""
     if query is not None and file:
-        raise BadParameter("give a query or --file, not both")
+        raise click.BadParameter("give a query or --file, not both")
     if file and file != STANDARD_STREAM:
         query = file.read_bytes().decode("utf-8-sig")
     elif file or (query in (None, "-") and not sys.stdin.isatty()):
@@ -30,18 +30,17 @@ def sql(
         if query is None:
             from gitledger.cli.prompt import converse  # It loads readline.
 
-            converse(source, printing.output)
+            converse(source, output)
         else:
-            printing.output.rows(source.stream(query))
+            output.rows(source.stream(query))
 
 
-@command
-def schema(
-    options: ReadingOptions,
-    printing: OutputOptions,
-    view: Annotated[str | None, Argument(help="Show this view's columns.")] = None,
-    workspace: WorkspacePath = None,
-) -> None:
+@program.command()
+@click.argument("view", required=False, help="Show this view's columns.")
+@workspace_option
+@output_options
+@reading_options
+def schema(options: LedgerOptions, output: Output, view: str | None, workspace: Path | None) -> None:
     """List the views, or one view's columns, with their descriptions."""
     with options.session(workspace=workspace).open(is_about_history=False) as source:
-        write_schema(printing.output, source, view)
+        write_schema(output, source, view)

@@ -1,23 +1,28 @@
 """`gitledger status` and `gitledger check`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from pathlib import Path
 
-from typer import Option
+import click
 
 from gitledger.cli import console
-from gitledger.cli.options import LedgerOptions, OutputOptions, WorkspacePath, command
+from gitledger.cli.options import LedgerOptions, ledger_options, output_options, workspace_option
+from gitledger.cli.program import program
 from gitledger.errors import DamagedLedgerError
 from gitledger.records import Check, RepoStatus, Result, Status
+from gitledger.render.output import Output
 from gitledger.render.values import counted
 
 _STATES = {True: "current", False: "behind the repository", None: "unknown without the repository"}
 
 
-@command
-def status(options: LedgerOptions, printing: OutputOptions, workspace: WorkspacePath = None) -> None:
+@program.command()
+@workspace_option
+@output_options
+@ledger_options
+def status(options: LedgerOptions, output: Output, workspace: Path | None) -> None:
     """Show where the ledger is, what it holds, and whether it is current and watched."""
-    session, output = options.session(workspace=workspace), printing.output
+    session = options.session(workspace=workspace)
     if workspace:
         output.records(RepoStatus, session.workspace().status(), _repo_table)
     elif output.is_for_people:
@@ -26,19 +31,18 @@ def status(options: LedgerOptions, printing: OutputOptions, workspace: Workspace
         output.records(Status, [session.ledger().status()])
 
 
-@command
-def check(
-    options: LedgerOptions,
-    printing: OutputOptions,
-    repair: Annotated[bool, Option("--repair", help="Recover from what is found. Events are kept.")] = False,
-) -> None:
+@program.command()
+@click.option("--repair", is_flag=True, help="Recover from what is found. Events are kept.")
+@output_options
+@ledger_options
+def check(options: LedgerOptions, output: Output, repair: bool) -> None:
     """Verify the ledger's files, and its rows against git."""
     with console.progress_bar() as progress:
         found = options.session().ledger().check(repair=repair, progress=progress)
-    if printing.output.is_for_people:
-        printing.output.lines(_check_lines(found))
+    if output.is_for_people:
+        output.lines(_check_lines(found))
     else:
-        printing.output.records(Check, [found])
+        output.records(Check, [found])
     if not found.is_sound:
         hint = "Repair it inside its repository." if repair else "`gitledger check --repair` recovers it."
         raise DamagedLedgerError(f"{found.path} is damaged: {found.faults[0]}", hint)

@@ -3,13 +3,13 @@
 import re
 from contextlib import closing, suppress
 from datetime import datetime
-from typing import Annotated, Literal
 
+import click
 from attrs import asdict
-from typer import BadParameter, Option
 
 from gitledger.cli import console
-from gitledger.cli.options import Kind, LedgerOptions, Trunk, command
+from gitledger.cli.options import LedgerOptions, format_option, kind_option, ledger_options, trunk_option
+from gitledger.cli.program import program
 from gitledger.errors import GitledgerError, TrunkError
 from gitledger.interrupts import interrupted, until_interrupted
 from gitledger.records import Update
@@ -18,35 +18,36 @@ from gitledger.render.values import to_json, utc_timestamp
 from gitledger.topics.events.questions import kinds_among
 from gitledger.topics.events.text import describe_update
 
-LineFormat = Literal["table", "json", "jsonl"]
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 def _parse_pause(text: str) -> float:
     found = re.fullmatch(r"(\d{1,5}(?:\.\d+)?) ?([smhd])", text.strip().lower())
     if not found or not float(found[1]):
-        raise BadParameter("give a time such as 30s, 5m, 1h or 1d")
+        raise click.BadParameter("give a time such as 30s, 5m, 1h or 1d")
     return float(found[1]) * _SECONDS[found[2]]
 
 
-@command
+@program.command()
+@format_option("table", "json", "jsonl", help="A line of text, or of JSON, for each update.")
+@click.option("--exec", "shell_command", metavar="COMMAND", help="Run this for each event, which it reads as JSON.")
+@kind_option
+@trunk_option
+@click.option("--fetch", type=_parse_pause, metavar="TIME", help="Run `git fetch --prune` this often: 30s, 5m.")
+@ledger_options
 def watch(
     options: LedgerOptions,
-    format: Annotated[LineFormat, Option(help="A line of text, or of JSON, for each update.")] = "table",
-    shell_command: Annotated[
-        str | None, Option("--exec", metavar="COMMAND", help="Run this for each event, which it reads as JSON.")
-    ] = None,
-    kind: Kind = None,
-    trunk: Trunk = None,
-    fetch: Annotated[
-        float | None, Option(parser=_parse_pause, metavar="TIME", help="Run `git fetch --prune` this often: 30s, 5m.")
-    ] = None,
+    format: str,
+    shell_command: str | None,
+    kind: str | None,
+    trunk: str | None,
+    fetch: float | None,
 ) -> None:
     """Keep the ledger up to date until stopped."""
     if shell_command is not None and not shell_command.strip():
-        raise BadParameter("the command of --exec is empty")
+        raise click.BadParameter("the command of --exec is empty")
     if kind is not None and not shell_command:
-        raise BadParameter("--kind chooses the events for --exec, so give that too")
+        raise click.BadParameter("--kind chooses the events for --exec, so give that too")
     with until_interrupted():
         from gitledger.update import watch as daemon  # Slow to import.
 
