@@ -2,8 +2,8 @@
 
 import click
 
+from gitledger.cli import program
 from gitledger.cli.options import LedgerOptions, output_options, reading_options, type_option
-from gitledger.cli.program import program
 from gitledger.render.output import Output
 from gitledger.topics.entities.board_text import write_board
 

@@ -8,8 +8,8 @@ from itertools import islice
 import click
 from attrs import evolve
 
+from gitledger.cli import program
 from gitledger.cli.options import COUNT, LedgerOptions, kind_option, output_options, reading_options
-from gitledger.cli.program import program
 from gitledger.interrupts import interrupted, until_interrupted
 from gitledger.render.output import Output
 from gitledger.topics.events.questions import kinds_among

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 import click
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import (
     PATH,
     LedgerOptions,
@@ -17,7 +17,6 @@ from gitledger.cli.options import (
     verbatim_option,
     workspace_option,
 )
-from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM, text_file, whole_file
 from gitledger.render.formats import write_result
 from gitledger.topics.source import Source

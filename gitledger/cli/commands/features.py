@@ -2,8 +2,8 @@
 
 import click
 
+from gitledger.cli import program
 from gitledger.cli.options import COUNT, LedgerOptions, output_options, reading_options, window_options
-from gitledger.cli.program import program
 from gitledger.render.output import Output
 from gitledger.topics.features.text import write_feature_commits, write_features
 from gitledger.topics.window import Window

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 from attrs import evolve
 
+from gitledger.cli import program
 from gitledger.cli.options import (
     COUNT,
     PATH,
@@ -16,7 +17,6 @@ from gitledger.cli.options import (
     window_options,
     workspace_option,
 )
-from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM
 from gitledger.render.output import Output
 from gitledger.topics.fixes.progress_log import ProgressLog

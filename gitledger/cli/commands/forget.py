@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from gitledger.cli import program
 from gitledger.cli.options import LedgerOptions, ledger_options, output_options
-from gitledger.cli.program import program
 from gitledger.records import Forgotten
 from gitledger.render.output import Output
 from gitledger.render.values import counted, some_of

@@ -3,6 +3,7 @@
 import click
 from attrs import evolve
 
+from gitledger.cli import program
 from gitledger.cli.options import (
     COUNT,
     LedgerOptions,
@@ -12,7 +13,6 @@ from gitledger.cli.options import (
     type_option,
     window_options,
 )
-from gitledger.cli.program import program
 from gitledger.render.output import Output
 from gitledger.topics.entities.timeline_text import write_history
 from gitledger.topics.window import Window

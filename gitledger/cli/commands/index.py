@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from gitledger.cli import program
 from gitledger.cli.options import PATH, LedgerOptions, ledger_options, trunk_option, workspace_option
-from gitledger.cli.program import program
 from gitledger.errors import WorkspaceError
 from gitledger.records import WorkspaceUpdate
 from gitledger.render.output import Output

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from gitledger.cli import program
 from gitledger.cli.options import LedgerOptions, reading_options, workspace_option
-from gitledger.cli.program import program
 from gitledger.errors import MissingExtraError, install_command
 
 

@@ -2,9 +2,8 @@
 
 import click
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import ROW_FORMATS, LedgerOptions, format_option, reading_options, verbatim_option
-from gitledger.cli.program import program
 
 
 @program.command()

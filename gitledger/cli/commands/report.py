@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from gitledger.cli import program
 from gitledger.cli.options import PATH, LedgerOptions, check_destination, reading_options
-from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM, text_file
 
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import LedgerOptions, format_option, reading_options
-from gitledger.cli.program import program
 from gitledger.errors import GitledgerError
 from gitledger.render.values import some_of
 

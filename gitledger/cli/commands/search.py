@@ -5,9 +5,8 @@ import sys
 import click
 from attrs import evolve
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import COUNT, LedgerOptions, author_option, format_option, reading_options, window_options
-from gitledger.cli.program import program
 from gitledger.topics.search.questions import DEFAULT_LIMIT, LONGEST_TEXT
 from gitledger.topics.window import Window
 

@@ -2,9 +2,8 @@
 
 import click
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import LedgerOptions, format_option, reading_options
-from gitledger.cli.program import program
 from gitledger.topics.show.text import write_explanation
 from gitledger.topics.show.things import KINDS_IN_WORDS
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from gitledger.cli import program
 from gitledger.cli.options import PATH, LedgerOptions, output_options, reading_options, workspace_option
-from gitledger.cli.program import program
 from gitledger.render.files import STANDARD_STREAM
 from gitledger.render.output import Output
 from gitledger.topics.source import write_schema

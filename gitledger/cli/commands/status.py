@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import LedgerOptions, ledger_options, output_options, workspace_option
-from gitledger.cli.program import program
 from gitledger.errors import DamagedLedgerError
 from gitledger.records import Check, RepoStatus, Result, Status
 from gitledger.render.output import Output

@@ -7,9 +7,8 @@ from datetime import datetime
 import click
 from attrs import asdict
 
-from gitledger.cli import console
+from gitledger.cli import console, program
 from gitledger.cli.options import LedgerOptions, format_option, kind_option, ledger_options, trunk_option
-from gitledger.cli.program import program
 from gitledger.errors import GitledgerError, TrunkError
 from gitledger.interrupts import interrupted, until_interrupted
 from gitledger.records import Update
