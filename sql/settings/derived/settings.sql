@@ -1,5 +1,6 @@
 -- name: tables
--- Settings reach the rules as rows, and never as SQL text.
+-- The rules read the settings from these tables. No setting is ever pasted into SQL text. A `prefix` is a commit hash
+-- as the user wrote it, which may be abbreviated.
 create or replace table derived.feature_aliases (name varchar, feature varchar);
 create or replace table derived.fix_keywords (keyword varchar);
 create or replace table derived.fix_corrections (prefix varchar, is_fix boolean);

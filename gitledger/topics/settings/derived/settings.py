@@ -1,11 +1,11 @@
-"""Stores the settings that the rules consult, so that they hold with no repository too."""
+"""Copies the settings that the rules need into tables, so that a ledger can be read without its repository."""
 
 from gitledger.config import Config
 from gitledger.store.database import Database
 
 
 def store_settings(database: Database, config: Config) -> None:
-    """Fill the empty tables."""
+    """Write the settings into their tables, which must be empty."""
     database.append("derived.feature_aliases", ["name", "feature"], list(config.features.aliases.items()))
     database.append("derived.fix_keywords", ["keyword"], [(word,) for word in config.fixes.keywords])
     database.append("derived.fix_corrections", ["prefix", "is_fix"], list(config.fixes.corrections.items()))
