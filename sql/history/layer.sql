@@ -1,5 +1,5 @@
--- Names are as written, before the mailmap, with a byte that is not UTF-8 as U+FFFD and its value in brackets.
--- Times are seconds since the epoch.
+-- Names are stored as the commit has them, before the mailmap is applied. A byte that is not UTF-8 is stored as U+FFFD
+-- followed by the byte's value in brackets. Times are seconds since the epoch.
 create table raw.commits (
     hash varchar,
     parents varchar[],
@@ -11,7 +11,7 @@ create table raw.commits (
     committer varchar,
     committer_email varchar,
     subject varchar,
-    wrapped_subject varchar,  -- The first paragraph, if the subject joins several lines of it.
+    wrapped_subject varchar,  -- The first paragraph with its line breaks, if it has several lines.
     body varchar
 );
 

@@ -1,1 +1,1 @@
-"""Commits and refs: their facts, the graph that they form, and how the refs move."""
+"""Commits and refs: what git says about them, the commit graph, and how the refs move between updates."""

@@ -1,4 +1,4 @@
-"""The commits that an update finds newly reachable, and the graph that they form with the stored ones."""
+"""Finds the commits that have become reachable since the last update, and adds them to the stored commit graph."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,6 +13,7 @@ from gitledger.store.database import Database
 from gitledger.topics.history.graph import Node, rank_after
 
 Refs = Mapping[str, str]
+"""The commit hash that each ref points to, by the ref's full name."""
 
 _RANK_AND_HASH = itemgetter(2, 0)
 _ABOVE_ALL_RANKS = 2**63 - 1
@@ -21,7 +22,10 @@ _LARGEST_PAGE = 32_768
 
 
 class CommitGraph:
-    """The stored commits and the arriving ones, by falling rank. It fetches only as far as it is read."""
+    """Iterates over the stored commits and the newly reachable ones (`arrivals`), highest rank first.
+
+    Stored commits are fetched in growing pages, so a walk that stops early reads few of them.
+    """
 
     def __init__(self, database: Database, arrivals: list[Node]) -> None:
         self.arrivals = arrivals
@@ -46,13 +50,15 @@ class CommitGraph:
 
 
 def list_arrivals(database: Database, git: SealedGit, old: Refs, new: Refs) -> list[Node]:
-    """Return the commits that the new refs reach and the old ones did not, by falling rank."""
+    """Return the commits that the new refs reach and the old refs did not, highest rank first."""
     tips = set(new.values()) - set(old.values())
-    # Any known commits will do to stop git's walk. Tags are many, and seldom stop it sooner than branches.
+    # Git's walk can stop at any commit that is already stored. Tags are left out because there are many of them, and
+    # they seldom stop it sooner than the branches do.
     known = {commit for name, commit in old.items() if not name.startswith("refs/tags/")}
     listed: Iterable[ListedCommit] = list_commits(git, tips, known)
     ranks: dict[str, int] = {}
-    if old and tips:  # Else nothing is stored, and the listing of a whole history need not be held.
+    # A first index has no stored ranks to look up, so it streams the listing instead of holding it in memory.
+    if old and tips:
         listed = list(listed)
         mentioned = tips.union(*((commit, *parents) for commit, parents, _ in listed))
         ranks.update(database.rows("history/derived/history.ranks", hashes=list(mentioned)))

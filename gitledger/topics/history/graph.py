@@ -1,7 +1,7 @@
-"""Walks of the commit graph that stop as soon as the change is understood.
+"""Walks of the commit graph that read no further back than the oldest commit that matters.
 
-Each takes the commits by falling rank, so a commit comes after all its children, and reads no further
-than the oldest commit that matters. Unlike git's walks by date, they are exact under any clock.
+Each walk takes the commits highest rank first, so a commit comes after all its children. Git walks by date, which goes
+wrong where a committer's clock was wrong. These walks do not.
 """
 
 from collections import defaultdict
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 Graph = Iterable[tuple[str, Sequence[str]]]
+"""Commit hashes, each with those of its parents, highest rank first."""
 
 _RANKS_PER_SECOND = 1_000_000
 
@@ -25,18 +26,18 @@ class Node(NamedTuple):
 
 @frozen
 class HeadMove:
-    """What a move of HEAD does to the landings."""
+    """How a move of HEAD changes the landings, which say what commit brought each commit into HEAD's history."""
 
     unlanded: list[str]
-    """The commits that left HEAD's first-parent line. What they brought in goes with them."""
+    """The commits that left HEAD's first-parent line. The commits that they merged lose their landings too."""
     landings: list[tuple[str, str, str | None]]
-    """Each newly landed commit, the line's commit that brought it in, and the nearest merge that did."""
+    """A row (hash, landed_by, merged_by) of `derived.landings` for each commit that gets a new landing."""
 
 
 def rank_after(commit_time: int, parent_ranks: Iterable[int]) -> int:
-    """Return the commit time, raised above the parents' where a clock was wrong.
+    """Return a commit's rank: its commit time in microseconds, raised if necessary to exceed the ranks of its parents.
 
-    It depends on a commit's ancestors alone, so the order is the same however the commits arrived.
+    A rank depends only on the commit and its ancestors, so it is the same whichever update first sees the commit.
     """
     return max(commit_time * _RANKS_PER_SECOND, max(parent_ranks, default=0) + 1)
 
@@ -62,31 +63,32 @@ def reachable_only_from(
 
 def fast_forwards(graph: Graph, moves: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
     """Return the moves (old, new) in which the old commit is an ancestor of the new one."""
-    # Each new commit has a bit, which is passed down to its ancestors. So one walk answers for all the moves.
+    # The new commit of each move gets one bit of a mask, which every commit passes on to its parents. So a single walk
+    # finds out which of the new commits reach each old one.
     bits = {new: 1 << number for number, new in enumerate({new for _, new in moves})}
     reached_by = defaultdict(int, bits)
-    awaited, verdicts = {old for old, _ in moves}, {}
+    awaited, masks_of_old_commits = {old for old, _ in moves}, {}
     for commit, parents in graph if moves else ():
         tips = reached_by.pop(commit, 0)
         for parent in parents:
             reached_by[parent] |= tips
         if commit in awaited:
-            verdicts[commit] = tips
-            if len(verdicts) == len(awaited):
+            masks_of_old_commits[commit] = tips
+            if len(masks_of_old_commits) == len(awaited):
                 break
-    return {(old, new) for old, new in moves if verdicts.get(old, 0) & bits[new]}
+    return {(old, new) for old, new in moves if masks_of_old_commits.get(old, 0) & bits[new]}
 
 
 def move_head(graph: Graph, old: str | None, new: str | None) -> HeadMove:
-    """Work out the landings above the commit where the two first-parent lines meet."""
-    unlanded, junction = _leave_line(graph, old, new) if old else ([], None)
+    """Return how the landings change when HEAD moves. Those up to where the two first-parent lines meet stay."""
+    unlanded, fork_point = _find_fork_point(graph, old, new) if old else ([], None)
     if new is None:
         return HeadMove(unlanded, [])
-    unsettled = dict(reachable_only_from(graph, [new], [junction] if junction else []))
-    return HeadMove(unlanded, list(_land(unsettled, new)))
+    pending = dict(reachable_only_from(graph, [new], [fork_point] if fork_point else []))
+    return HeadMove(unlanded, list(_find_landings(pending, new)))
 
 
-def _leave_line(graph: Graph, old: str | None, new: str | None) -> tuple[list[str], str | None]:
+def _find_fork_point(graph: Graph, old: str | None, new: str | None) -> tuple[list[str], str | None]:
     """Return the commits of the old first-parent line that the new one lacks, and the commit where the two meet."""
     left = []
     for commit, parents in graph:
@@ -100,15 +102,16 @@ def _leave_line(graph: Graph, old: str | None, new: str | None) -> tuple[list[st
     return left, old
 
 
-def _land(unsettled: dict[str, Sequence[str]], tip: str) -> Iterator[tuple[str, str, str | None]]:
-    """Yield the landing of each unsettled commit, as in `HeadMove.landings`.
+def _find_landings(pending: dict[str, Sequence[str]], tip: str) -> Iterator[tuple[str, str, str | None]]:
+    """Yield (hash, landed_by, merged_by) for each of the `pending` commits, which are given with their parents.
 
-    The walk is depth first and takes first parents first, so a merge gets only what no earlier commit brought in.
+    The walk is depth first and follows first parents first, so a merge is credited only with the commits that no
+    earlier commit had brought in.
     """
     stack: list[tuple[str, str, str | None]] = [(tip, tip, None)]
     while stack:
         commit, landed_by, merged_by = landing = stack.pop()
-        if (parents := unsettled.pop(commit, None)) is None:
+        if (parents := pending.pop(commit, None)) is None:
             continue
         yield landing
         stack += [(parent, landed_by, commit) for parent in reversed(parents[1:])]

@@ -1,10 +1,11 @@
 -- name: tables
--- The commits that an indexed ref reaches. Rank is the commit time in microseconds, raised above the
--- parents' where need be, so (rank, hash) orders parents before children.
+-- The commits that are reachable from an indexed ref. `rank` is the commit time in microseconds, raised if necessary to
+-- exceed the ranks of the parents. So ordering by (rank, hash) puts parents before children.
 create or replace table derived.commits (hash varchar, parents varchar[], rank bigint);
 
--- The commits that HEAD reaches: the commit of the first-parent line that brought each in, and the
--- nearest merge that did, which is NULL on the line itself.
+-- One row for each commit that is reachable from HEAD. `landed_by` is the commit on HEAD's first-parent line that
+-- brought it in, and `merged_by` is the nearest merge that did. The two differ where merges are nested. A commit on the
+-- first-parent line is landed by itself, and its `merged_by` is NULL.
 create or replace table derived.landings (hash varchar, landed_by varchar, merged_by varchar);
 
 create or replace table derived.head_files (path varchar, blob varchar);

@@ -1,8 +1,9 @@
--- The filters that commands and updates share. A NULL leaves nothing out.
+-- The filters that commands and updates share. A filter whose argument is NULL lets every row through.
 create macro staging.is_among(value, wanted) as
     wanted::varchar[] is null or value in (select unnest(wanted::varchar[]));
 
--- `c` is a row with date, author and author_email. A workspace's data set uses this too.
+-- Whether a commit passes the filters on date and author. `c` is a row with the columns date, author and author_email.
+-- The data set of a workspace uses this macro too.
 create macro staging.is_in_window(c, since, until, person) as
     (since::timestamptz is null or c.date >= since::timestamptz)
     and (until::timestamptz is null or c.date <= until::timestamptz)

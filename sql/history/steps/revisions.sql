@@ -1,4 +1,5 @@
--- A tag wins over a branch of the same name, as in git.
+-- The commit that a ref's name or an abbreviated hash refers to, or NULL if that is unknown or ambiguous. As in git, a
+-- tag wins over a branch of the same name.
 create macro staging.find_commit(revision) as (
     select coalesce(
         (
@@ -14,8 +15,8 @@ create macro staging.find_commit(revision) as (
     )
 );
 
--- A commit on HEAD's first-parent line reaches just what had landed by then. So the walk, which is slow
--- in SQL, stops at that line.
+-- A revision and all its ancestors. A recursive walk is slow in SQL, so it stops on reaching HEAD's first-parent line:
+-- the ancestors of a commit on that line are exactly the commits that had landed by then.
 create macro staging.ancestors(revision) as table
 with recursive off_line as materialized (
     select hash, parents from derived.commits anti join (from derived.landings where merged_by is null) using (hash)
@@ -38,5 +39,5 @@ from derived.landings
 join derived.commits as line on line.hash = landed_by
 where line.rank <= (from newest_on_line);
 
--- What tells this ledger, as it is now, from any other.
+-- A number that distinguishes this ledger, in its current state, from any other: the time of its last update.
 create macro staging.stamp() as (select coalesce(max(epoch_us(observed_at)), 0) from raw.updates);

@@ -1,4 +1,7 @@
-"""The derivation `history`, at a cost that follows the change, and the record of how the refs moved."""
+"""Updates the tables of reachable commits, landings and files at HEAD, and records how the refs moved.
+
+The cost depends on how far the refs moved, and not on the size of the history.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -17,7 +20,7 @@ from gitledger.topics.history.graph import Graph, HeadMove, fast_forwards, move_
 
 
 def follow_refs(database: Database, git: SealedGit, graph: CommitGraph, old: Refs, new: Refs) -> HistoryChange:
-    """Bring the tables from the old refs to the new."""
+    """Update the tables after the refs have moved from `old` to `new`, and return what changed."""
     old_head, new_head = old.get("HEAD"), new.get("HEAD")
     move = move_head(graph, old_head, new_head) if old_head != new_head else HeadMove([], [])
     departed = [commit for commit, _ in reachable_only_from(graph, old.values(), new.values())]
@@ -45,9 +48,9 @@ def follow_refs(database: Database, git: SealedGit, graph: CommitGraph, old: Ref
 def _compare_heads(
     database: Database, git: SealedGit, old: str | None, new: str | None
 ) -> list[tuple[str, str | None, str | None]]:
-    """Return each path whose content differs, with its old and its new blob."""
+    """Return each path that differs between the old and the new HEAD, with its old and its new blob."""
     if old and new:
-        with suppress(GitError):  # Git may have pruned the old commit. The stored files then stand in for it.
+        with suppress(GitError):  # If git has pruned the old commit, the stored list of its files is used instead.
             return [(entry.path, entry.old_blob, entry.blob) for entry in compare_trees(git, old, new)]
     before = dict[str, str](database.rows("history/derived/history.head_files"))
     after = _list_files(git, new) if new else {}
@@ -68,11 +71,13 @@ def _list_files(git: SealedGit, commit: str) -> dict[str, str | None]:
 
 
 class RefMoves(NamedTuple):
-    """How the refs moved, and what is to be stored of where they are."""
+    """How the refs moved, and the new positions to store."""
 
     events: tuple[RefEvent, ...]
     left_out: Mapping[str, str]
+    """The refs that the settings now exclude, each with the commit at which it was last seen."""
     indexed: Mapping[str, str | None]
+    """The new commit of each ref that moved or is included again. None if the ref was deleted."""
 
     def save(self, database: Database) -> None:
         save_refs(database, self.left_out, is_indexed=False)
@@ -82,15 +87,16 @@ class RefMoves(NamedTuple):
 def find_ref_moves(
     database: Database, graph: Graph, old: Mapping[str, str], new: Mapping[str, str], patterns: Sequence[str]
 ) -> RefMoves:
-    """Return how the refs have moved.
+    """Return which refs were created, advanced, rewritten or deleted.
 
-    A ref does not move when the settings leave it out or take it in again. It is compared with where it was last seen.
+    `patterns` is the setting that selects the refs to index. Excluding a ref or including it again is no movement: a
+    ref that is included again is compared with the commit at which it was last seen.
     """
     left_out = {name: commit for name, commit in old.items() if name not in new and not is_indexed(name, patterns)}
-    taken_in = {
+    included_again = {
         name: commit for name, commit in database.rows("store/position.unindexed_refs") if is_indexed(name, patterns)
     }
-    last_seen = {name: commit for name, commit in old.items() if name not in left_out} | taken_in
+    last_seen = {name: commit for name, commit in old.items() if name not in left_out} | included_again
     changed = sorted({name for name, _ in last_seen.items() ^ new.items()})
     moves = {name: (last_seen.get(name), new.get(name)) for name in changed}
     advances = fast_forwards(graph, [(before, after) for before, after in moves.values() if before and after])
@@ -101,4 +107,4 @@ def find_ref_moves(
         return "created" if after else "deleted"
 
     events = tuple(RefEvent(name, kind(*move), *move) for name, move in moves.items())
-    return RefMoves(events, left_out, {name: new.get(name) for name in (*taken_in, *moves)})
+    return RefMoves(events, left_out, {name: new.get(name) for name in (*included_again, *moves)})
