@@ -1,1 +1,1 @@
-"""People: names and addresses after the mailmap, and which of them are one human."""
+"""People: their names and e-mail addresses after the mailmap, and which of those belong to the same person."""

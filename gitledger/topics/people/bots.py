@@ -1,4 +1,4 @@
-"""Telling a bot by its name or its address."""
+"""Recognises a bot by its name or its e-mail address."""
 
 from functools import lru_cache
 
@@ -13,5 +13,5 @@ _ADDRESS = Pattern(r"\[bot\]|(^|[-_.+])bot@|^actions?@github\.com$")
 
 @lru_cache(maxsize=4096)
 def has_a_bots_name(name: str, email: str) -> bool:
-    """Tell whether a name or an address is one that bots have."""
+    """Tell whether a name or an address looks like a bot's, as `dependabot[bot]` and `release-bot@example.com` do."""
     return _NAME.is_in(lower(name)) or _ADDRESS.is_in(lower(email))

@@ -1,4 +1,8 @@
-"""Letters whose stroke is no accent to Unicode. Names are joined, and any search is made, as if they had none."""
+"""Letters with a stroke, and their plain forms.
+
+Unicode does not treat a stroke as an accent, so removing accents leaves these letters as they are. The code that
+compares names and the code that searches both replace them by this table.
+"""
 
 STROKED = "łøđħı"
 UNSTROKED = "lodhi"

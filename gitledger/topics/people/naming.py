@@ -1,16 +1,19 @@
-"""Finding the persons that a name or an address stands for."""
+"""Looks up persons by a name or an address that the user has typed."""
 
 from gitledger.store.database import Database
 from gitledger.topics.people.joining import plain_spelling
 
 
 def find_persons(database: Database, name: str) -> list[str]:
-    """Return those who have this name or address, or else these words in a name. Case and accents do not count."""
-    wanted, whole, in_part = plain_spelling(name), [], []
+    """Return the persons who have exactly this name or address, ignoring case and accents.
+
+    If there are none, return the persons who have all its words in one of their names.
+    """
+    wanted, exact, partial = plain_spelling(name), [], []
     for person, *spellings in database.rows("people.identities"):
-        own = [plain_spelling(each or "") for each in (person, *spellings)]
-        if wanted and person and wanted in own:
-            whole.append(person)
-        elif wanted and person and set(wanted.split()) <= set(own[1].split()):
-            in_part.append(person)
-    return sorted(set(whole or in_part), key=lambda person: (person != name, person))
+        normalised = [plain_spelling(each or "") for each in (person, *spellings)]
+        if wanted and person and wanted in normalised:
+            exact.append(person)
+        elif wanted and person and set(wanted.split()) <= set(normalised[1].split()):
+            partial.append(person)
+    return sorted(set(exact or partial), key=lambda person: (person != name, person))

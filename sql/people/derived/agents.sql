@@ -1,3 +1,3 @@
 -- name: tables
--- The reachable commits that have a coding agent behind them.
+-- The reachable commits that a coding agent wrote or is credited in.
 create or replace table derived.agents (hash varchar, agent varchar);

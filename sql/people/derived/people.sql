@@ -1,5 +1,5 @@
 -- name: tables
--- Each name and address as written, with what the mailmap makes of it.
+-- Each name and address as commits have it, with the name and address that the mailmap turns it into.
 create or replace table derived.people (written_name varchar, written_email varchar, name varchar, email varchar);
 
 -- name: unknown

@@ -1,13 +1,16 @@
 -- name: tables
--- Each name and address of a reachable commit's author or co-author, after the mailmap. A routine bot is one that is no
--- coding agent: its commits say nothing about the code.
+-- The person behind each name and address (after the mailmap) of a reachable commit's author or co-author. `is_bot`
+-- includes coding agents. `is_routine` marks the other bots, such as Dependabot, whose commits say nothing about the
+-- code.
 create or replace table derived.persons (
     name varchar, email varchar, person varchar, is_bot boolean, is_routine boolean
 );
 
 -- name: may_change
--- A commit under the name that its person goes by only confirms that name. But a name with no address that
--- was only ever credited may turn out to be a human author's.
+-- Whether some new commits can change how identities are grouped or named. They can if they have an unknown identity,
+-- or if they add to the commit count of a name other than the one that the person is shown under. They also can if a
+-- name without an address, such as "Claude", was taken for an agent while it appeared only in trailers, and is now an
+-- author.
 select exists (
     from staging.authorships($hashes)
     left join derived.persons using (name, email)

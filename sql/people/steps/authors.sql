@@ -1,4 +1,4 @@
--- The co-authors that trailers name, as written.
+-- The co-authors that Co-authored-by trailers name, before the mailmap is applied.
 create view staging.co_authors as
 select
     hash,

@@ -1,4 +1,4 @@
--- The reachable commits with their people and dates, and nothing that needs their files.
+-- The reachable commits with their people and dates. Nothing here reads the changed files.
 create view staging.commits as
 select
     hash,

@@ -6,7 +6,7 @@
 -- is_agent: Whether it is a coding agent's.
 -- last_date: The latest author date among the commits with this name and address.
 create view people as
-with lasts as (
+with last_dates as (
     select name, email, to_timestamp(max(author_time)) as last_date
     from staging.authorships(null)
     semi join derived.commits using (hash)
@@ -18,4 +18,4 @@ select
     nullif(name, '') as name, nullif(email, '') as email, person, is_bot, is_bot and not is_routine as is_agent,
     last_date
 from derived.persons
-left join lasts using (name, email);
+left join last_dates using (name, email);

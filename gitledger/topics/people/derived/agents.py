@@ -1,4 +1,4 @@
-"""Stores which commits have a coding agent behind them."""
+"""Stores the coding agent that wrote or helped with each commit, if there is one."""
 
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
-    """Look at the commits that are new."""
+    """Return the job that looks for an agent in each new commit."""
     return CommitJob.for_arrivals(change, _add_rows)
 
 

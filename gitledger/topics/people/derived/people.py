@@ -8,7 +8,7 @@ from gitledger.topics.derivation import HistoryChange
 
 
 def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> None:
-    """Map the authors, co-authors and committers that are new."""
+    """Apply the mailmap to the authors, co-authors and committers that have no row yet."""
     people = database.rows("people/derived/people.unknown", hashes=change and change.arrived)
     rows = [(*written, *mapped) for written, mapped in zip(people, map_people(git, people), strict=True)]
     database.append("derived.people", ["written_name", "written_email", "name", "email"], rows)

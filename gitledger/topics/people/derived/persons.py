@@ -1,4 +1,4 @@
-"""Joins the names and addresses of one human, and tells bots and coding agents from humans."""
+"""Groups names and addresses into persons, and marks those that are bots or coding agents."""
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import HistoryChange
@@ -8,7 +8,7 @@ from gitledger.topics.people.joining import name_persons
 
 
 def keep_up(database: Database, change: HistoryChange | None) -> None:
-    """Join all names and addresses into persons again, if the commits that came or left can change that."""
+    """Group all names and addresses again, unless the update only added commits that cannot change the result."""
     arrived = change.arrived if change and not change.departed else None
     if arrived is not None and not database.value("people/derived/persons.may_change", hashes=arrived):
         return
