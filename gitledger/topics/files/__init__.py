@@ -1,1 +1,1 @@
-"""Files: what each commit does to them, what a patch amounts to, and which changes are to one file."""
+"""Files: their roles and languages, what kind of change each patch makes, and their identity through renames."""

@@ -1,4 +1,4 @@
-"""The entries of a changelog, each with the heading and the version that it stands under."""
+"""Parses the entries of a changelog, each with the heading and the version that it is listed under."""
 
 import re
 from collections.abc import Collection, Container, Iterator
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 Section = Literal["security", "breaking", "fix", "feature", "upkeep", "change"]
 
-# The first whose words a heading has counts.
+# A heading belongs to the first section whose pattern matches it.
 _SECTIONS: dict[Section, re.Pattern[str]] = {
     "security": re.compile(r"(?i)\bsecurity\b"),
     "breaking": re.compile(r"(?i)(?<!non[- ])\bbreaking\b|\bincompatib|(?<!for )\bremov(?:ed|als?)\b|^major$"),
@@ -22,8 +22,8 @@ _UNDERLINE = re.compile(r"([-=~^+*.])\1{2,}")
 _VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|pre|a|b)[.\d]*)?|(?i:unreleased)")
 _HUNK_OR_LINE = re.compile(rb"\n(?:@@ -\S+ \+(\d+)|(\+ {0,3}[-*+o](?:[ \t]|\xc2\xa0))|[ +])")
 COMMENT = r"(?s)<!--(?:(?!<!--|-->).)*+-->"
-"""A comment in Markdown. The template of a fragment has every heading in one."""
-_ASIDE = re.compile(r"\([^()]*\)")
+"""A comment in Markdown. Templates for changelog fragments list every possible heading inside such a comment."""
+_PARENTHESES = re.compile(r"\([^()]*\)")
 _LONGEST_HEADING = 200
 _MOST_WORDS_OF_A_LISTED_HEADING = 2
 _MOST_LINES_OF_AN_ENTRY = 12
@@ -37,11 +37,11 @@ class ChangelogEntry(NamedTuple):
     heading: str
     version: str | None
     is_new: bool
-    """False if it only rewords or moves an item, or is a detail of the one above it."""
+    """False if the commit only rewords or moves the item, or if the item is nested under another."""
 
 
 def heading_of(line: str, below: str) -> str | None:
-    """Return a line's words if it is a heading, by its own marks or by the line below it."""
+    """Return a heading's text, or None if the line is not one. `below` is the next line, which may underline it."""
     if len(line := line.rstrip()) > _LONGEST_HEADING:
         return None
     if found := _HEADING.fullmatch(line):
@@ -50,22 +50,22 @@ def heading_of(line: str, below: str) -> str | None:
 
 
 def section_of(heading: str) -> Section | None:
-    """Return what a heading stands for, if it is a known one.
+    """Return the kind of section that a heading opens, or None. Words in parentheses count only if no others match.
 
     >>> section_of("Deprecations and Removals"), section_of("Deprecations (removal in the next major release)")
     ('breaking', 'change')
     """
-    readings = (_ASIDE.sub("", heading), heading)
+    readings = (_PARENTHESES.sub("", heading), heading)
     return next((section for each in readings for section, words in _SECTIONS.items() if words.search(each)), None)
 
 
 def without_comments(text: str) -> str:
-    """Return a text without a byte order mark and Markdown's comments. Each line keeps its number."""
+    """Remove the byte order mark and the Markdown comments from a text, without changing any line's number."""
     return re.sub(COMMENT, lambda comment: "\n" * comment[0].count("\n"), text.removeprefix("\ufeff"))
 
 
 def lines_of_added_entries(hunks: bytes) -> list[int]:
-    """Return the line of each item that a patch adds, counted from 0 in the new file."""
+    """Return the line number of each list item that a patch adds, counted from 0 in the new file."""
     lines, line = [], 0
     for start, bullet in _HUNK_OR_LINE.findall(hunks):
         if bullet:
@@ -75,9 +75,10 @@ def lines_of_added_entries(hunks: bytes) -> list[int]:
 
 
 def entries_at(text: str, starts: Collection[int], new_lines: Container[str] | None) -> Iterator[ChangelogEntry]:
-    """Yield the entries that start at some lines of a changelog.
+    """Yield the entries of a changelog that start at the line numbers `starts`, which count from 0.
 
-    `new_lines` are those that it did not have before. None means all.
+    An entry is new if its first line is among `new_lines`, the lines that the changelog did not have before. If
+    `new_lines` is None, every line counts as new.
 
     >>> list(entries_at("## 1.2.0\\n### Fixed\\n- Round\\n  down (#8)", {2}, {"- Round"}))
     [ChangelogEntry(text='Round down (#8)', heading='Fixed', version='1.2.0', is_new=True)]
@@ -111,5 +112,5 @@ def _heads_a_list(item: str, width: int, below: str) -> bool:
 
 
 def _continues_an_entry(line: str) -> bool:
-    """Markdown lets a line wrap without an indent."""
+    """Tell whether a line continues the entry above it. Markdown allows a wrapped line to have no indent."""
     return (not line or line[0].isspace() or line[0].islower()) and not BULLET.match(line)

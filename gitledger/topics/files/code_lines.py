@@ -1,22 +1,30 @@
-"""Telling the lines of a patch that hold code from comments, blank lines and imports, by how they start."""
+"""Classifies the lines of a patch by how they start. There are three classes, each narrower than the last.
+
+- Code is any line that is not blank or a comment.
+- Logic is code other than an import.
+- A statement is logic that means something on its own, which `}` and `else {` do not.
+
+Each `_BEFORE_...` pattern matches at the start of a line of its class, and consumes only the indent.
+"""
 
 import re
 
-# The star of a block comment stands one column to the right of an indent, and that of a product does not.
+# A line that starts with `*` may continue a block comment or a multiplication. In a comment, the star is one column to
+# the right of a regular indent.
 _BEFORE_CODE = rb"""(?!\t*(?:\ \ )*\ \*+(?:/|\s|\Z))[ \t]*+(?!
     \r?(?:\n|\Z) | //(?!go:) | /\*(?!.*\*/[ \t]*\S) | \*/ | --(?:\s|\Z) | ;;
     | \#+(?:\s|\Z)(?![ \t]*(?:define|undef|include|pragma|if|ifn?def|elif|else|endif)\b)
 )"""
-# Logic is code other than an import, which only follows the code that needs it.
+# Imports are left out because they only change as a consequence of the code that needs them.
 _BEFORE_LOGIC = _BEFORE_CODE + rb"(?! (?:import|use|using)\ [\w{*\"'] | from\ \S+\ import\ | \#\ *include\b )"
 
 CHANGED_CODE = re.compile(rb"\n[-+]" + _BEFORE_CODE, re.VERBOSE)
 LOGIC = re.compile(rb"\n([-+ ])" + _BEFORE_LOGIC + rb"(.*)", re.VERBOSE)
-"""Finds each line of logic, after its mark in the patch."""
+"""Matches each line of logic in a patch. The groups are its prefix (`+`, `-` or a space) and its text."""
 _REMOVED_LINE = re.compile(rb"\n-(?:" + _BEFORE_LOGIC + rb"(.))?", re.VERBOSE)
 BARE_KEYWORDS = rb"else|end|return|break|continue|try|do|pass|fi|endif"
 """A line with only these words and punctuation could stand in any file."""
-# A statement is logic that says something by itself, which `}`, `else {` and the end of a comment do not.
+# The two lookaheads reject a line of only punctuation and bare keywords, and the last line of a block comment.
 _BEFORE_A_STATEMENT = (
     _BEFORE_LOGIC + rb"(?!(?:[^\w\n\x80-\xff]|(?:" + BARE_KEYWORDS + rb")\b)*+(?:\n|\Z))"
     rb"(?![^\n/]*+(?<=\*)/)"

@@ -1,6 +1,6 @@
-"""Telling that a patch leaves the code as it was, though it changes lines that do not look like comments.
+"""Detects patches that change only comments, where the changed lines do not start like comments.
 
-Those are the lines of docstrings, and lines of code with a comment in them.
+Such lines are either inside a docstring, or have code followed by a comment.
 """
 
 import re
@@ -9,13 +9,13 @@ from gitledger.topics.files.languages import Language
 
 _MAX_COMPARED_BYTES = 1 << 14
 _QUOTED = rb""" "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' """
-# Each pattern matches strings too, and keeps them in a group, so that a comment's mark in a string is passed over.
-# Comments that instruct a compiler, such as `//go:embed` and `/*#__PURE__*/`, are code.
+# Each pattern also matches string literals and captures them in group 1, so that a `#` or `//` inside a string is not
+# taken for a comment. Compiler directives such as `//go:embed` and `/*#__PURE__*/` count as code.
 _SLASH_COMMENT = re.compile(
     rb"(" + _QUOTED + rb"| `[^`]*+`) | (?<![^\s;,{}])//(?!go:).* | (?<![^\s;,(){}])/\*(?![\#@!])(?s:.*?)\*/", re.VERBOSE
 )
 _HASH_COMMENT = re.compile(rb"(" + _QUOTED + rb") | (?<!\S)\#(?![!{]).*", re.VERBOSE)
-# A docstring is a whole statement, and any other string of several lines is a value.
+# A triple-quoted string is a docstring if it is a statement of its own. Otherwise it is a value, and so is code.
 _PYTHON_COMMENT = re.compile(
     rb"""(?:\A|(?<=[^\s(\[{,=+%\\]))[ \t\r]*+\n\s*+[ru]?"{3}(?s:(?!"{3}).)*+(?:"{3}(?=[ \t\r]*(?:\n|\Z))|\Z)
     | ("{3}(?s:.*?)(?:"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z) |"""
@@ -25,20 +25,21 @@ _PYTHON_COMMENT = re.compile(
 )
 _COMMENTS = {"slashes": _SLASH_COMMENT, "hash": _HASH_COMMENT, "python": _PYTHON_COMMENT}
 
-# No line of Python reads like a sentence or like Sphinx's markup.
+# Matches a line that reads like English or like Sphinx markup, and so must be inside a docstring.
 _PROSE_LINE = re.compile(
     rb"""^[^\#"'\n]*? (?: \w\ (?:the|this|that|will|be|are|of|to)\ \w+\ \w
                         | :(?:param|returns?|raises)[ :] | :\w+:` | \.\.\ \w+::)""",
     re.VERBOSE | re.MULTILINE,
 )
 _NOT_OLD, _NOT_NEW = re.compile(rb"\n[+\\].*"), re.compile(rb"\n[-\\].*")
-_LINE_MARK = re.compile(rb"\n.")
+_DIFF_PREFIX = re.compile(rb"\n.")
 
 
 def changes_only_comments(language: Language, hunks: bytes, first_code: int, added: bytes, removed: bytes) -> bool:
-    """Tell whether each hunk has the same code before and after.
+    """Tell whether every hunk has the same code before and after, once comments and docstrings are removed.
 
-    `first_code` is where in the hunks the first changed line that looks like code starts.
+    `first_code` is the offset in `hunks` of the first changed line that looks like code. `added` and `removed` are the
+    text of the changed lines.
     """
     if language.comments is None or len(hunks) > _MAX_COMPARED_BYTES:
         return False
@@ -56,7 +57,10 @@ def without_comments(language: Language, text: bytes) -> bytes:
 
 
 def _may_differ_in_comment(line: bytes, added: bytes, removed: bytes) -> bool:
-    """Tell whether a line's code is on both sides, and has a comment on one. That settles most patches fast."""
+    """Tell whether a line's code is both added and removed, and is followed by a comment on at least one side.
+
+    This quick test rules out most patches before the slower comparison.
+    """
     code = line.partition(b"//")[0].partition(b"/*")[0].partition(b" # ")[0].rstrip()
     if not code or code not in added or code not in removed:
         return False
@@ -66,9 +70,9 @@ def _may_differ_in_comment(line: bytes, added: bytes, removed: bytes) -> bool:
 def _keeps_code(hunk: bytes, comment: re.Pattern[bytes]) -> bool:
     """Tell whether a hunk's two sides are the same once their comments are removed."""
     lines = hunk[hunk.find(b"\n") :]
-    old, new = (_LINE_MARK.sub(b"\n", other.sub(b"", lines)) for other in (_NOT_OLD, _NOT_NEW))
+    old, new = (_DIFF_PREFIX.sub(b"\n", other.sub(b"", lines)) for other in (_NOT_OLD, _NOT_NEW))
     is_at_top = hunk.startswith((b"-0,", b"-1,", b"-1 "))
-    opening = _opening_above(old) if comment is _PYTHON_COMMENT and not is_at_top else b""
+    opening = _missing_opening_quote(old) if comment is _PYTHON_COMMENT and not is_at_top else b""
     return _code_lines(opening + old, comment) == _code_lines(opening + new, comment)
 
 
@@ -77,8 +81,11 @@ def _code_lines(text: bytes, comment: re.Pattern[bytes]) -> list[bytes]:
     return [line.rstrip() for line in code.split(b"\n") if line.strip()]
 
 
-def _opening_above(text: bytes) -> bytes:
-    """Guess whether a hunk of Python starts within a docstring or another string, and return a line that opens one."""
+def _missing_opening_quote(text: bytes) -> bytes:
+    """Guess whether a hunk of Python starts inside a docstring or another triple-quoted string.
+
+    Return a line to put before the hunk that opens such a string, or nothing if the hunk seems to start in code.
+    """
     before, quote, after = text.partition(b'"""')
     ends_line = not after.partition(b"\n")[0].strip()
     if ends_line and b"'''" not in text and _PROSE_LINE.search(before):

@@ -1,4 +1,7 @@
-"""Cheap facts about what a patch changes, for the rules to judge. No language is parsed."""
+"""Extracts cheap facts from a patch, such as whether it adds a test or changes only comments.
+
+The rules that classify commits use them. They come from regular expressions, and no language is parsed.
+"""
 
 import re
 from hashlib import blake2b
@@ -18,24 +21,27 @@ from gitledger.topics.files.inline_tests import (
 from gitledger.topics.files.languages import LANGUAGES, language_of
 from gitledger.topics.files.layout import compare_layout, strip_layout
 
-# Describing content is the costliest step of an index, and tells nothing about prose, translations or data.
+# Describing patches is the most expensive step of indexing. So it skips larger patches, and also prose, translations
+# and data, about which it would tell nothing.
 _MAX_DESCRIBED_BYTES = 1 << 17
-# Nearly all fixes to a file are shorter, and the fingerprints of longer patches would cost time and space.
-_MAX_PRINTED_BYTES = 1 << 14
+# Nearly every fix changes a file by a smaller patch, and fingerprinting larger ones would cost time and space.
+_MAX_FINGERPRINTED_BYTES = 1 << 14
 
 _ADDED_RUN = re.compile(rb"\n\+.*+(?:\n\+.*+)*+")
 _REMOVED_RUN = re.compile(rb"\n-.*+(?:\n-.*+)*+")
 _LAYOUT_BYTES = b" \t\r\n,"  # Formatters add and remove trailing commas.
-# The tests of any language count in any file, because templates and generators hold code of other languages.
+# The test patterns of all languages apply to every file, because templates and generators contain code in other
+# languages.
 _TEST = "|".join(sorted({pattern for language in LANGUAGES.values() for pattern in language.tests}))
 _PUBLIC_NAME = (
     r"pub (?:\w+ )?(?:fn|struct|enum|trait|mod|type)\b|impl\b.* for \w|export |public (?!void test)"
     r"|func (?:\([^)\n]*\) )?[A-Z]|def [a-z]|async def [a-z]|class [A-Z]"
 )
-# The group matches for a test, and stays empty for a public name.
+# Matches the declaration of a test or of a public name. The group is empty for a public name.
 _DECLARATION = re.compile(rf"\n[ \t]*+(?:({_TEST})|{_PUBLIC_NAME})".encode())
-# Only in a short patch is a guard the point of the change, and longer ones would cost time to search.
-_MAX_GUARDED_BYTES = 600
+# A guard is a null check, a bounds check or an exception handler. It is the point of a change only if the patch is
+# short, and searching longer patches would cost time.
+_MAX_BYTES_SEARCHED_FOR_GUARDS = 600
 _GUARD = re.compile(
     rb"""\n[ \t}]*+(?: catch\b | except\b | finally\b | (?:else\ |el)?if\b.*?
         (?: null | NULL | nil | None | undefined | is_(?:none|some|empty) | isEmpty
@@ -49,9 +55,10 @@ _COMMENT = re.compile(COMMENT.encode())
 _FIXES = re.compile(rb"(?:\b|_)(?:bug ?)?fixe[ds]\b", re.IGNORECASE)
 _FIX_ENTRY = re.compile(rb"""\+\s*(?:[-*]\W*(?:bug ?)?fix|<action\b.*type=["']fix)""", re.IGNORECASE)
 _ENTRY = re.compile(rb"\+\s*[-*] ")
-# More than this is the notes of a whole release.
+# A commit that adds more than this to a changelog is writing the notes of a whole release, and not of one change.
 _MAX_NOTE_BYTES = 2000
 _WORD = re.compile(rb"[A-Za-z0-9\x80-\xff]+")
+# An added line rewords a removed line if it keeps at least this many of its words, and this share of them.
 _FEWEST_KEPT_WORDS = 4
 _LEAST_KEPT_SHARE = 0.75
 
@@ -60,7 +67,10 @@ Edit = Literal["layout", "indentation", "comments", "code"]
 
 
 class Content(NamedTuple):
-    """Cheap facts about the changed lines of one file. None where one does not apply."""
+    """Facts about the changed lines of one file. A field is None where it does not apply.
+
+    The fields are columns of `raw.file_changes`, and `sql/files/layer.sql` describes them.
+    """
 
     edit: Edit | None = None
     adds_test: bool | None = None
@@ -69,47 +79,47 @@ class Content(NamedTuple):
     adds_api: bool | None = None
     digest: int | None = None
     written_prints: list[int] | None = None
+    """The fingerprints of the added lines. This field and the next are named after their stored columns."""
     removed_prints: list[int] | None = None
     adds_guard: bool | None = None
     announces_fix: bool | None = None
     added_notes: str | None = None
     entry_lines: list[int] | None = None
-    """Where a changelog gains entries. It is no column, and tells the layer which entries to read."""
+    """The line numbers at which a changelog gains entries. They are not stored, but tell the layer what to parse."""
 
 
 NO_CONTENT = Content()
 
 
 def describe_content(path: str, hunks: bytes) -> Content | None:
-    """Describe a file's hunks, in which a newline comes before every line. Long patches get None."""
+    """Describe one file's patch, or return None if it is too large. In `hunks`, a newline precedes every line."""
     if len(hunks) > _MAX_DESCRIBED_BYTES:
         return None
     notes = _describe_notes(path, hunks) if holds_release_notes(path) else NO_CONTENT
     if (language := language_of(path)).kind in ("prose", "data"):
         return notes
     added, removed = _changed_lines(hunks)
-    # The ink of some lines is what is left without their layout.
-    new_ink, old_ink = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
-    layout = compare_layout(path, hunks) if strip_layout(new_ink) == strip_layout(old_ink) else None
+    new_stripped, old_stripped = added.translate(None, _LAYOUT_BYTES), removed.translate(None, _LAYOUT_BYTES)
+    layout = compare_layout(path, hunks) if strip_layout(new_stripped) == strip_layout(old_stripped) else None
     code_line = None if layout else CHANGED_CODE.search(hunks)
     changes_code = code_line and not changes_only_comments(language, hunks, code_line.end(), added, removed)
     new = _DECLARATION.findall(added)
     old = _DECLARATION.findall(removed) if new else []
     test_lines = count_inline_test_lines(hunks) if language.has_inline_tests else 0
-    if test_lines:  # A backport often has the same code and another test.
-        code_ink = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
-        new_ink, old_ink = code_ink if any(code_ink) else (new_ink, old_ink)
+    if test_lines:  # The digest leaves tests out, because a backport often has the same code but a different test.
+        stripped_code = [lines.translate(None, _LAYOUT_BYTES) for lines in _changed_lines(without_inline_tests(hunks))]
+        new_stripped, old_stripped = stripped_code if any(stripped_code) else (new_stripped, old_stripped)
     edit: Edit = layout or ("code" if changes_code else "comments")
-    written_prints, removed_prints = _fingerprints(hunks, edit)
+    written_fingerprints, removed_fingerprints = _fingerprints(hunks, edit)
     return Content(
         edit=edit,
         adds_test=len(new) - new.count(b"") > len(old) - old.count(b""),
         test_lines=test_lines,
         test_growth=test_lines and measure_inline_test_growth(hunks),
         adds_api=new.count(b"") > old.count(b""),
-        digest=int.from_bytes(blake2b(old_ink + b"\0" + new_ink, digest_size=8).digest(), signed=True),
-        written_prints=written_prints,
-        removed_prints=removed_prints,
+        digest=int.from_bytes(blake2b(old_stripped + b"\0" + new_stripped, digest_size=8).digest(), signed=True),
+        written_prints=written_fingerprints,
+        removed_prints=removed_fingerprints,
         adds_guard=adds_guard(added, removed),
         announces_fix=notes.announces_fix,
         added_notes=notes.added_notes,
@@ -124,8 +134,13 @@ def _describe_notes(path: str, hunks: bytes) -> Content:
 
 
 def _fingerprints(hunks: bytes, edit: Edit) -> tuple[list[int], list[int]] | tuple[None, None]:
-    """Only those of fixes are asked for. But a later rule or setting can make any commit a fix, with no git at hand."""
-    if len(hunks) > _MAX_PRINTED_BYTES:
+    """Return the fingerprints of the added and of the removed lines, or None for both if the patch is too large.
+
+    Only the fingerprints of fixes are ever used. They are still computed for every commit, because a later rule or
+    setting can turn any commit into a fix when the repository is no longer available. Having git diff the fixes a
+    second time would also cost more than it saves.
+    """
+    if len(hunks) > _MAX_FINGERPRINTED_BYTES:
         return None, None
     return ([], []) if edit in ("layout", "comments") else fingerprint_lines(hunks)
 
@@ -137,14 +152,14 @@ def _changed_lines(hunks: bytes) -> tuple[bytes, bytes]:
 
 def adds_guard(added: bytes, removed: bytes) -> bool:
     """Tell whether a few added lines have more null checks, bounds checks and handlers than the removed ones."""
-    if len(added) > _MAX_GUARDED_BYTES:
+    if len(added) > _MAX_BYTES_SEARCHED_FOR_GUARDS:
         return False
     count = len(_GUARD.findall(added))
     return count > 0 and count > len(_GUARD.findall(removed))
 
 
 def added_notes(hunks: bytes) -> str | None:
-    """Return the lines that a changelog gains and did not have elsewhere, unless they are many."""
+    """Return the lines that a patch adds to a changelog, except moved and reworded ones. None if it adds too much."""
     added, removed = _changed_lines(hunks)
     moved = set(removed.split(b"\n"))
     new = [line for line in added.split(b"\n") if line.strip() and line not in moved]
@@ -155,7 +170,7 @@ def added_notes(hunks: bytes) -> str | None:
 
 
 def _rewords_one_of(line: bytes, others: list[set[bytes]]) -> bool:
-    """Tell whether a line keeps most words of another. Then it is still about that line's change."""
+    """Tell whether a line keeps most of the words of one of the `others`, and so still describes the same change."""
     words = set(_WORD.findall(line))
     return any(len(words & other) >= max(_FEWEST_KEPT_WORDS, _LEAST_KEPT_SHARE * len(other)) for other in others)
 

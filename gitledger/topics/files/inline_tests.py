@@ -1,16 +1,17 @@
-"""Telling the tests that Rust keeps inside a source file from the code around them, by a patch's hunks alone.
+"""Separates the tests that Rust keeps inside a source file from the code around them, using only a patch's hunks.
 
-An index sees no more than those. Where the whole file is at hand, `rust_tests` tells exactly.
+This is a heuristic for indexing, which does not read whole files. `rust_tests` is exact, but needs the whole file.
 """
 
 import re
 from collections.abc import Iterator
 
-# `mod tests {`, `#[cfg(test)]` or `#[test]`. A pattern that opens with plain text is searched far faster.
+# Matches `mod tests {`, `#[cfg(test)]` or `#[test]`. It starts with the literal "test" and looks behind for the rest,
+# because a pattern that starts with a literal is searched far faster.
 _MARKER = re.compile(
     rb"test(?:(?<=\bmod test)s? ?\{|(?<=\[cfg\(test)\)|(?<=cfg\(all\(test),|(?<=\#\[test)\]|(?<=::test)(?:\]|\(\w+ =))"
 )
-# A marker covers one item, which ends at the marker's own indent. `#![cfg(test)]` covers the file.
+# A marker applies to one Rust item, which ends at the marker's own indent. `#![cfg(test)]` applies to the whole file.
 _ITEM = re.compile(
     rb"""(?:\n.([ \t]*+)(?!\#!) | \A(?!\n))           # The marker is in a line, or in the hunk's header.
     (?:.*+(?<![{};])(?<![{};]\r)\n.)*+                # Attributes, and a long signature.
@@ -40,12 +41,15 @@ def without_inline_tests(hunks: bytes) -> bytes:
 def _count_in_hunk(hunk: bytes) -> int:
     pieces = list(_split_hunk(hunk))
     in_tests = sum(test.count(b"\n+") + test.count(b"\n-") for _, test in pieces)
-    # Blank lines beside a changed test go with it.
+    # If a hunk changes a test, its changed blank lines count as test lines too.
     return in_tests and in_tests + sum(len(_BLANK_CHANGE.findall(code)) for code, _ in pieces)
 
 
 def _split_hunk(hunk: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Yield each stretch of code with the test after it. The `@@` line names the enclosing item, so it counts too."""
+    """Split a hunk into pairs of ordinary code and the test that follows it.
+
+    The `@@` line is searched too, because it names the enclosing item, which may be `mod tests`.
+    """
     end = 0
     while marker := _MARKER.search(hunk, end):
         start = max(hunk.rfind(b"\n", 0, marker.start()), 0)

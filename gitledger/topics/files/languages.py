@@ -1,6 +1,7 @@
-"""The one table of what files are written in. Roles, comments, layout, tests and functions all go by it.
+"""The table of languages, which the code for roles, comments, layout, tests and functions all consults.
 
-It shapes the facts of the layers `changes`, `lines` and `functions`, so a change to it may need their versions raised.
+It affects what the layers `changes`, `lines` and `functions` store, so after changing it you may need to raise their
+versions.
 """
 
 from functools import lru_cache
@@ -11,26 +12,27 @@ class Language(NamedTuple):
     """What is known of a language. Where a field is None, the rules that need it leave the file alone."""
 
     endings: str
-    """With their dots and in lower case, between spaces. One without a dot is a file's whole name."""
+    """Lower-case extensions with their dots, separated by spaces. An entry without a dot is a whole file name."""
     kind: Literal["code", "settings", "prose", "data", "other"] = "code"
     comments: Literal["slashes", "hash", "python"] | None = None
-    """How they are marked. `comments.py` has the patterns."""
+    """The syntax of comments. `comments.py` has the patterns."""
     tokens: Literal["either quotes", "expanding quotes", "spaced"] | None = None
-    """What a formatter may not change.
+    """How quotes and spaces matter when two pieces of code are compared apart from their layout.
 
-    With either quotes, 'a' is "a". With expanding quotes, only the double ones make something of variables and
-    escapes. In a spaced language, a space between two tokens has a meaning, as in `$dir /tmp` or `.a .b`.
+    - "either quotes": 'a' and "a" are the same string.
+    - "expanding quotes": they are too, unless they contain a variable or an escape, which only double quotes expand.
+    - "spaced": a space between two tokens has a meaning, as in `$dir /tmp` or `.a .b`.
     """
     has_optional_semicolons: bool = False
     is_indented: bool = False
     """Whether indentation is syntax."""
     tests: tuple[str, ...] = ()
-    """Patterns for how a line that declares a test starts."""
+    """Patterns that match the start of a line which declares a test."""
     has_inline_tests: bool = False
     """Whether tests stand inside source files, marked as Rust marks them."""
     is_only_for_tests: bool = False
     grammar: str | None = None
-    """Its name in `functions/grammars.py`."""
+    """The name of its tree-sitter grammar in `functions/grammars.py`."""
 
 
 _TEST_CALL = r"""(?:it|test)[( ]["'`]"""

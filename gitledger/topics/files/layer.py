@@ -1,4 +1,4 @@
-"""The layer `changes`: each file that a commit changes, and what its patch amounts to."""
+"""The layer `changes`: each file that a commit changes, with its line counts and the facts from `content.py`."""
 
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ _MOST_BYTES_OF_A_CHANGELOG = 1 << 20
 
 
 def make_extractor(readers: Readers) -> Extractor:
-    """Return the extractor. It reads a changelog that gains entries, since a patch seldom shows their heading."""
+    """Return the extractor. It reads the whole of a changelog that gains entries, as hunks seldom show the heading."""
     return partial(_extract, readers.blobs)
 
 
@@ -55,13 +55,13 @@ def _add_file_change(rows: FactRows, commit: str, change: FileChange, blobs: Blo
 
 
 def _add_merge_change(rows: FactRows, commit: str, change: MergeChange) -> None:
-    own = change.own_patch
+    patch = change.own_patch
     rows.add(
         "merge_changes",
         hash=commit,
         path=change.path,
         blob=change.blob,
-        additions=own and own.additions,
-        deletions=own and own.deletions,
-        hunk_count=own and own.hunk_count,
+        additions=patch and patch.additions,
+        deletions=patch and patch.deletions,
+        hunk_count=patch and patch.hunk_count,
     )

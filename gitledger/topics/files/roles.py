@@ -1,4 +1,7 @@
-"""What a file is for, by its path. The settings' globs come first, and then the first rule here that matches."""
+"""Assigns each path a role such as source, test or doc.
+
+The globs in the settings take precedence. Otherwise the first rule in `role_of` that matches decides.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
@@ -7,7 +10,7 @@ from gitledger.topics.files.changelog_names import CHANGELOG_NAME, is_surely_a_f
 from gitledger.topics.files.languages import Language, language_of
 from gitledger.topics.patterns import Pattern, PatternSet, lower
 
-# These are for the path in lower case.
+# These patterns are matched against the path in lower case.
 _RULES = PatternSet()
 _VENDORED = _RULES.add(
     r"(^|/)(vendor|vendored|_vendor|third[-_]?party|3rdparty|node_modules|bower_components|site-packages"
@@ -50,28 +53,28 @@ _TEST_FOLDER = _RULES.add(
     r"|fixtures?|e2e|fuzz|androidtest)/|^t/"
 )
 _FOLDER_NAMED_FOR_TESTS = _RULES.add(r"(^|/)([^/]*[-_.]tests|tests-[^/]*)/")
-# A plan's folder is named for the work, which may be to add tests.
+# A folder such as `plans/add-tests/` is named after a task, and holds no tests.
 _PLAN_TO_ADD_TESTS = _RULES.add(
     r"(^|/)\.?(plans?|planning|backlog|changes|specs|tasks|stories|epics|features|proposals|rfcs|keps|adrs?|decisions)/"
     r"(.*/)?([^/]*[-_.]tests|tests-[^/]*)/.*\.(md|markdown|mdx|mdoc|rst|adoc|ya?ml)$"
 )
-# These two hold only for code: `spec` has tests in Ruby and JavaScript, and specifications elsewhere.
+# The next two patterns apply only to code: `spec/` holds tests in Ruby and JavaScript, but specifications elsewhere.
 _NAMED_AS_A_TEST = _RULES.add(
     r"(^|/)(specs?/|(test[-_][^/]*|tests?|conftest)\.[a-z]+$)|[-_.](tests?|spec|unittest|test-d)\.[a-z]+$"
 )
 # A library may ship helpers for the tests of its users.
 _SHIPPED_TEST_MODULE = _RULES.add(r"(^|/)(src|lib)/[^/]+/test\.(py|rb|ex)$")
-# Towncrier names a fragment for its issue and its type, as in `12.feature`. That is no scenario of Cucumber's.
+# Towncrier names a changelog fragment after its issue and its type, as in `12.feature`. That is not a Cucumber test.
 _NEWS_FRAGMENT = _RULES.add(r"(^|/)\d+\.feature$")
 
-# These are for the path as it is written.
+# These patterns are matched against the path in its original case.
 _TEST_CLASS = Pattern(r"([a-z0-9](Tests?|TestCase|IT)\.[a-z]+|[a-z0-9]Spec\.(scala|groovy|kt|hs))$")
 _PROGRAM = Pattern(r"(^|/)bin/[^./]+$")
 _JAVA_EXAMPLE_PACKAGE = Pattern(r"\b(com|org|net)/examples?/")
 
 
 def role_finder(globs: Mapping[str, Sequence[str]]) -> Callable[[str], str]:
-    """Return what gives each path its role, under the settings' globs. Of several, the first in the alphabet wins."""
+    """Return a function from a path to its role. If several roles' `globs` match, the alphabetically first wins."""
     matchers = {role: compile_globs(patterns) for role, patterns in sorted(globs.items())}
     return lambda path: next((role for role, matches in matchers.items() if matches(path)), None) or role_of(path)
 

@@ -1,14 +1,16 @@
 -- name: tables
--- The file that a path held from one rank to another, with its path at HEAD if it is still there.
+-- A stay is the range of ranks in which one file was at one path. `current_path` is that file's path at HEAD, or NULL
+-- if it is gone. gitledger/topics/files/identity.py explains stays and late edits, with an example.
 create or replace table derived.file_stays (
     path varchar, first_rank bigint, last_rank bigint, file_key varchar, current_path varchar
 );
 
--- Edits that a branch made to a file after its path had passed to another.
+-- Edits that a branch made to a file after another file had taken over its path. They override the stays.
 create or replace table derived.late_edits (hash varchar, path varchar, file_key varchar, current_path varchar);
 
 -- name: unsettled_paths
--- A plain edit bears on identity only at a path that was used again, or if a merge has its content.
+-- The paths at which some commits can affect the identity of files. A plain modification can do so only if its path has
+-- been reused, or if a merge has the same blob.
 with changes as (select path, change, blob from raw.file_changes where staging.is_among(hash, $hashes))
 
 select path
@@ -20,7 +22,8 @@ union
 select path from raw.merge_changes where staging.is_among(hash, $hashes)
 
 -- name: related_paths
--- A rename joins two file names, and a move within a merge keeps the name. So no file leaves this set of paths.
+-- All paths that may have held the same files as the given ones. A rename connects two base names, and a move within a
+-- merge keeps the base name. So it is enough to follow base names through the renames.
 with recursive renames as materialized (
     select distinct staging.file_name(path) as name, staging.file_name(old_path) as old_name
     from raw.file_changes
@@ -38,7 +41,8 @@ from (select path from derived.paths union select path from derived.file_stays)
 where staging.file_name(path) in (from related)
 
 -- name: events
--- Most changes are plain edits that bear on nothing, so those that do are picked out before they are joined.
+-- The input of `identify_files`. Most changes are plain modifications that cannot affect identity, so the relevant ones
+-- are selected before the joins.
 with landed as not materialized (
     select hash, rank, landed_by from derived.commits join derived.landings using (hash)
 ),
@@ -69,7 +73,7 @@ reused as (
     where change in ('added', 'renamed') and rank >= first_vacated
 ),
 
-telling as materialized (
+relevant as materialized (
     from structural
     union all by name
     from (from changes where change = 'modified' and (path in (from reused) or blob in (select blob from merged)))
@@ -77,7 +81,7 @@ telling as materialized (
 )
 
 select hash, rank, landed_by, path, old_path, change, old_blob, blob
-from (from telling union all by name from merged where blob is null or blob in (select blob from telling))
+from (from relevant union all by name from merged where blob is null or blob in (select blob from relevant))
 order by rank, hash, path
 
 -- name: head_paths

@@ -1,13 +1,13 @@
 -- name: tables
--- Each blob that a change to a text file starts from. A row stays true, so none leaves with a commit. An update does not
--- look for the rows that are there, so a blob may have several.
+-- The line count of each blob that is the old side of a change to a text file. A blob's count never changes, so its row
+-- stays when a commit becomes unreachable. An update does not check for existing rows, so a blob may have several.
 create or replace table derived.line_counts (blob varchar, line_count integer);
 
 -- name: commit_count
 select count(*) from derived.commits
 
 -- name: edits
--- The changes to text files, parents first. The hashes come newest first. Each path is in one share.
+-- The changes to text files in one shard of the paths, parents first. The given hashes are ordered newest first.
 with wanted as (
     select hash, rank from derived.commits where $hashes::varchar[] is null
     union all
@@ -17,7 +17,7 @@ with wanted as (
 select old_blob, blob, additions - deletions
 from raw.file_changes
 join wanted using (hash)
-where hash(path) % $shares = $share and additions is not null and not is_submodule
+where hash(path) % $shard_count = $shard and additions is not null and not is_submodule
 order by rank
 
 -- name: erase_unreachable

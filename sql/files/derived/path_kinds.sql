@@ -1,5 +1,5 @@
 -- name: tables
--- What each of derived.paths is by its name alone, whatever the settings say.
+-- What the name of each path in derived.paths says about it. Unlike its role, this does not depend on the settings.
 create or replace table derived.path_kinds (
     path varchar,
     is_code boolean,

@@ -1,12 +1,14 @@
 create macro staging.folder(path) as nullif(regexp_replace(path, '/?[^/]*$', ''), '');
 
+-- For `a/b/c.py`, the list [a, a/b].
 create macro staging.folders_around(path) as [
     array_to_string(string_split(path, '/')[:depth], '/') for depth in range(1, len(string_split(path, '/')))
 ];
 create macro staging.file_name(path) as string_split(path, '/')[-1];
 
--- Each change of some commits, with the file that it was made to. `commits` is the name of a table of hashes. A path
--- has no stay if HEAD's history shows nothing but edits to it, and HEAD lacks it.
+-- Each file change of some commits, with the key and the current path of the changed file. `commits` is the name of a
+-- table with the column hash. A path has no row in derived.file_stays if HEAD's history shows only modifications of it
+-- and HEAD does not have it. Its key is then made from the path alone.
 create macro staging.lineage(commits) as table
 select
     coalesce(late.file_key, stays.file_key, left(sha256(':' || changes.path), 16)) as file_key,
@@ -20,7 +22,8 @@ left join derived.late_edits as late on late.hash = changes.hash and late.path =
 
 create view staging.file_lineage as from staging.lineage('derived.landings');
 
--- The file that stood at a path in a commit. For a commit off HEAD, the nearest in time that HEAD's history has.
+-- The file that was at a path in a commit. For a commit that HEAD does not reach, it is the file that HEAD's history
+-- has at that path nearest in time.
 create macro staging.file_in(commit_hash, place) as table
 select file_key, current_path
 from derived.file_stays
@@ -33,8 +36,8 @@ create macro staging.is_below(path, place) as place = '' or starts_with(path || 
 create macro staging.matches(path, place, is_glob) as
     case when is_glob then path glob place else staging.is_below(path, place) end;
 
--- The changes on HEAD to the files at or below a path, under all their names. If HEAD has no file there,
--- the changes to the files that once were.
+-- The changes in HEAD's history to the files that match `place` (a file, folder or glob), including those made under
+-- earlier names. If no file at HEAD matches, the changes to the files that once did.
 create macro staging.changes_below(place, is_glob) as table
 with is_present as (select exists (from derived.head_files where staging.matches(path, place, is_glob)) as is_present)
 
@@ -46,7 +49,7 @@ where file_key in (
     where staging.matches(case when is_present then current_path else path end, place, is_glob)
 );
 
--- The same on all refs. On another branch, a file may still have an earlier name.
+-- Like the macro above, but on all refs. On another branch, a file may still have one of its earlier names.
 create macro staging.changes_at(place, is_glob) as table
 with landed as materialized (from staging.changes_below(place, is_glob) where place is not null)
 

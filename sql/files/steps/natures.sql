@@ -1,4 +1,5 @@
--- What a change to a file amounts to: 'code', 'settings', or the reason why it is no implementation.
+-- Each file change with its `nature`. That is 'code' or 'settings' if it changes the product's implementation.
+-- Otherwise it says why it does not: 'moved', 'layout', 'comments', 'tooling', or a role such as 'test' or 'doc'.
 create view staging.change_natures as
 select
     changes.*,

@@ -2,16 +2,16 @@
 --     default settings. .gitattributes is ignored, so a text file marked binary or -diff still has its line counts.
 -- grain: hash, path
 -- old_path: The path before a rename. NULL for other changes.
--- hunk_count: Its rows in hunks. NULL if a blob is missing.
--- is_binary: Whether git takes either side for binary by its content. NULL if a blob is missing.
+-- hunk_count: The number of its rows in hunks. NULL if a blob is missing.
+-- is_binary: Whether git considers the old or the new content binary. NULL if a blob is missing.
 -- is_submodule: Whether either side is a submodule.
--- old_blob: The id of the file's content before. NULL if it is added. That of a submodule is its commit.
--- blob: The id of its content after. NULL if it is deleted.
--- old_line_count: Its lines before. A last line counts without its newline. NULL if it is added, if is_binary or
---     is_submodule is true, or if a blob is missing.
--- line_count: Its lines after, likewise. NULL if it is deleted.
+-- old_blob: The id of the file's content before the change. NULL if the file is added. For a submodule, its commit.
+-- blob: The id of the file's content after the change. NULL if the file is deleted.
+-- old_line_count: The number of lines before the change. A last line counts even if it has no newline. NULL if the file
+--     is added, if is_binary or is_submodule is true, or if a blob is missing.
+-- line_count: The number of lines after the change, counted like old_line_count. NULL if the file is deleted.
 create view file_changes as
--- With one row for each blob, DuckDB also spares the join in a query that wants no counts.
+-- Grouping removes duplicate rows. It also lets DuckDB skip the join in a query that selects no line counts.
 with counts as (select blob, any_value(line_count) as lines_before from derived.line_counts group by blob)
 
 select

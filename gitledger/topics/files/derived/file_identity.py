@@ -1,4 +1,4 @@
-"""Tells which changes are to one file."""
+"""Stores which changes belong to the same file. `files/identity.py` has the algorithm and an example."""
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import HistoryChange
@@ -6,7 +6,7 @@ from gitledger.topics.files.identity import PathChange, identify_files
 
 
 def keep_up(database: Database, change: HistoryChange | None) -> None:
-    """Tell the files apart again at the paths that the change bears on."""
+    """Work out the identity of files again, for the paths that the update can affect."""
     paths = _affected_paths(database, change) if change else None
     if paths == []:
         return
@@ -21,7 +21,7 @@ def keep_up(database: Database, change: HistoryChange | None) -> None:
 
 
 def _affected_paths(database: Database, change: HistoryChange) -> list[str]:
-    """Return the paths whose files the change may have told apart differently, and all that renames tie to them."""
+    """Return the paths at which the update may change a file's identity, and all paths that renames connect to them."""
     unsettled = list(change.added_or_deleted_paths)
     if change.moved:
         unsettled += database.column("files/derived/file_identity.unsettled_paths", hashes=change.moved)

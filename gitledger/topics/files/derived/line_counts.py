@@ -1,7 +1,8 @@
-"""Counts the lines of each blob, nearly all without reading them.
+"""Counts the lines of each blob, in nearly all cases without reading it.
 
-A new blob has the lines of the old one, plus and minus those of its patch. So only a blob that none of an update's
-patches leads to is read. In a first index, that is one which a merge wrote, or which a shallow clone starts with.
+A new blob has as many lines as the old one, plus the additions and minus the deletions of its patch. So git only has to
+read the blobs that none of the update's patches produce. In a first index, those are the blobs that merges wrote and
+those at the boundary of a shallow clone.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,32 +17,35 @@ from gitledger.store.database import Database
 from gitledger.topics.derivation import HistoryChange
 
 _SQL = "files/derived/line_counts"
-# A longer history is taken in several shares of its paths, to keep memory flat.
+# For a longer history the paths are split into shards, which are counted one at a time to limit memory.
 _COMMITS_AT_ONCE = 100_000
 
 BlobEdit = tuple[str | None, str | None, int]
-"""A change to a text file: its old blob and its new one, each None if it is absent, and the lines that it gains."""
+"""A change to a text file: its old blob (None if added), its new blob (None if deleted), and the net lines gained."""
 
 
 @contextmanager
 def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> Iterator[None]:
-    """Count the blobs of the commits that are new. Git reads those of the last share while the block goes on."""
+    """Count the lines of the blobs that the new commits change.
 
-    def count_a_share(share: int) -> Future[dict[str, int]]:
-        rows = database.rows(f"{_SQL}.edits", hashes=change and change.arrived, share=share, shares=shares)
+    This is a context manager so that the caller can do other work while a thread has git read the last shard's blobs.
+    """
+
+    def count_shard(shard: int) -> Future[dict[str, int]]:
+        rows = database.rows(f"{_SQL}.edits", hashes=change and change.arrived, shard=shard, shard_count=shard_count)
         return thread.submit(count_old_blobs, rows, partial(count_lines, git))
 
     def store(counts: Future[dict[str, int]]) -> None:
         database.append("derived.line_counts", ["blob", "line_count"], list(counts.result().items()))
 
-    shares = (len(change.arrived) if change else database.value(f"{_SQL}.commit_count")) // _COMMITS_AT_ONCE + 1
+    shard_count = (len(change.arrived) if change else database.value(f"{_SQL}.commit_count")) // _COMMITS_AT_ONCE + 1
     if change and not change.arrived:
         yield
         return
     with ThreadPoolExecutor(1) as thread:
-        for share in range(1, shares):
-            store(count_a_share(share))
-        last = count_a_share(0)
+        for shard in range(1, shard_count):
+            store(count_shard(shard))
+        last = count_shard(0)
         try:
             yield
         except BaseException:
@@ -51,7 +55,9 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
 
 
 def count_old_blobs(edits: Sequence[BlobEdit], read: Callable[[list[str]], Mapping[str, int]]) -> dict[str, int]:
-    """Count the blobs that some edits start from. They come parents first, and `read` counts what follows from none.
+    """Return the line count of each edit's old blob.
+
+    The edits must be ordered parents first. `read` is asked to count the blobs that no earlier edit produces.
 
     >>> edits = [(None, "a1", 10), ("a1", "a2", -3), ("a2", None, -7), ("merged", "a3", 1), ("a3", "a4", 1)]
     >>> count_old_blobs(edits, lambda blobs: {"merged": 20})

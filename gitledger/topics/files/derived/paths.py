@@ -1,4 +1,4 @@
-"""Gives each path that history has its role."""
+"""Stores the role, such as source, test or doc, of every path in the history."""
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import HistoryChange
@@ -7,8 +7,8 @@ from gitledger.topics.files.roles import role_finder
 
 def keep_up(database: Database, change: HistoryChange | None) -> None:
     """Add the paths that the new commits change, and those that are new at HEAD."""
-    news = {"hashes": change and change.arrived, "head_paths": change and change.added_or_deleted_paths}
-    add_paths(database, database.column("files/derived/paths.unknown", **news))
+    new_in_update = {"hashes": change and change.arrived, "head_paths": change and change.added_or_deleted_paths}
+    add_paths(database, database.column("files/derived/paths.unknown", **new_in_update))
 
 
 def add_paths(database: Database, paths: list[str]) -> None:
