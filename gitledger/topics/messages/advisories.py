@@ -1,6 +1,6 @@
-"""The ids of security advisories, such as CVE-2031-1234, for the databases that the OSV schema lists.
+"""Finds the ids of security advisories, such as CVE-2031-1234, of the databases that the OSV schema lists.
 
-A database that only puts its own name before a CVE id, as in UBUNTU-CVE-2031-1234, is found by that id.
+Some databases only put their own name before a CVE id, as in UBUNTU-CVE-2031-1234. For those the CVE id is found.
 """
 
 from gitledger.topics.patterns import IN_MESSAGES, Pattern
@@ -9,7 +9,7 @@ _YEAR = r"(?:19|20)\d\d"
 _BY_YEAR = "cve|rustsec|pysec|osv|hsec|psf|rsec|osec|jlsec|mgasa|oesa"
 _BY_YEAR_AND_COLON = "rh[sbe]a|al[sbe]a|r[lx]sa|clsa"
 DATABASES = f"{_BY_YEAR}|{_BY_YEAR_AND_COLON}|lbsec|phsa|azl"
-"""Those whose names, in any letter case, are no key of a project's tickets."""
+"""A pattern for the prefixes that always mean an advisory, in any letter case, and never a ticket like PROJ-12."""
 
 # An id that is pasted from a document often has typeset dashes.
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
@@ -20,7 +20,7 @@ _IN_ANY_CASE = (
     rf"(?:{_BY_YEAR})(?:{_DASH}|:`){_YEAR}{_DASH}\d+|(?:{_BY_YEAR_AND_COLON}){_DASH}{_YEAR}:\d+"
     rf"|ghsa(?:{_DASH}|:`){_THREE_GROUPS}|lbsec-{_YEAR}\d{{4}}-\d+|phsa-{_YEAR}-(?:\d\.\d-)?\d+|azl-\d{{4,}}"
 )
-# These names are also words, keys of tickets or ciphers. So the letter case and the whole form must be right.
+# These prefixes are also ordinary words, ticket keys or ciphers. So they count only in their exact case and form.
 _AS_WRITTEN = (
     rf"GO{_DASH}{_YEAR}{_DASH}\d{{4,}}"
     rf"|(?:MAL|GSD|KUBE|BELL-SA|DRUPAL-(?:CORE|CONTRIB)|BIT-[a-z][\w.-]*|FreeBSD)-{_YEAR}-\d+"
@@ -32,7 +32,7 @@ _MAY_BE_IN_ANY_CASE = Pattern(f"(?i){_IN_ANY_CASE}")
 
 
 def advisories_in(text: str) -> list[str]:
-    """Return the ids in a text, in order and as their databases write them.
+    """Return the advisory ids in a text, sorted and spelled as their databases spell them.
 
     >>> advisories_in("Mends cve-2031-1234 (GHSA-AB12-cd34-ef56)")
     ['CVE-2031-1234', 'GHSA-ab12-cd34-ef56']

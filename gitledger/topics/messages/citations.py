@@ -1,4 +1,4 @@
-"""How a message points at earlier commits: to revert them, to blame them or to follow them up."""
+"""Finds where a message cites an earlier commit: to revert it, to blame it for a bug or to follow it up."""
 
 from typing import Literal, NamedTuple
 
@@ -8,13 +8,13 @@ COMMIT_HASH = r"\b[0-9a-f]{7,64}\b"
 
 _BUG = r"(?:regressions?|bug|breakage|mistake|flaw|problem|issue|error|leak|crash)"
 _BY = r"(?:in|by|from|since|with)"
-# "Added in 4f2a9c1" blames only if a bug is what was added.
+# Words such as "added in 4f2a9c1" blame that commit only if they follow a word for a bug.
 _BLAMING_WORDS = (
     rf"(?:(?:introduced|caused|broken|broke|broke it|regressed|born|crept in)\s+{_BY}"
     rf"|(?:regressions?|breakage)(?:[-:,]?\s*{_BY}|\s+of)"
     rf"|{_BUG},?\s+(?:was\s+)?(?:brought|added|came|comes|started|present|originat\w+)\s+(?:in\s+)?{_BY})"
 )
-# Some words, and then a list of earlier commits. Blame may also fall on a pull request.
+# A citing phrase followed by a list of hashes. A phrase that blames may also be followed by pull request numbers.
 _CITATION = Pattern(
     rf"(?i)\b(?:reverts?|fixes:|{_BLAMING_WORDS}|(?:bug|mistake)\s+(?:in|from|since)|follow[- ]?up (?:to|on|for)):?"
     rf"\s+(?:commits?:?\s+)?[`(]?{COMMIT_HASH}(?:(?:,|,?\s+and)\s+{COMMIT_HASH})*"
@@ -33,11 +33,11 @@ _KINDS: dict[str, CitationKind] = {"revert": "reverts", "follow": "follows_up"}
 
 
 class Citation(NamedTuple):
-    """An earlier commit that a message names, and what it says of it."""
+    """An earlier commit that a message cites, and why it does."""
 
     kind: CitationKind
     prefix: str
-    """The start of a hash, or the number of a pull request with its mark."""
+    """A hash, which may be abbreviated, or a pull request such as `#8` or `!8`."""
 
 
 def citations_in(text: str) -> list[Citation]:
@@ -54,12 +54,12 @@ def citations_in(text: str) -> list[Citation]:
 
 
 def opens_as_a_revert(text: str) -> bool:
-    """Tell whether a text in lower case opens like a revert. "Revert to the default on errors" undoes no commit."""
+    """Tell whether a lower-case text starts like a revert. "Revert to the default on errors" does not count."""
     return text.startswith(("re", "ba", "ro")) and _OPENS_AS_A_REVERT.is_in(text) and not text.startswith("revert to ")
 
 
 def declares_revert(body: str) -> bool:
-    """Tell whether a body has git's own line for a revert. A squash may list a revert, and is none itself."""
+    """Tell whether a body has git's line "This reverts commit". A squash that merely lists a revert does not count."""
     return "This reverts commit" in body and _REVERTS_A_COMMIT.is_in(body) and not _LISTS_A_REVERT.is_in(body)
 
 

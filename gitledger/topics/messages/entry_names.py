@@ -1,10 +1,11 @@
-"""What an entry of a changelog says of its change: its numbers and hashes, and whether it is a fix."""
+"""Reads a changelog entry: the pull requests, issues and commits that it refers to, and whether it is a fix."""
 
 from gitledger.topics.messages.citations import COMMIT_HASH
 from gitledger.topics.messages.subjects import after_prefixes
 from gitledger.topics.patterns import Pattern, PatternSet, lower
 
 NAME = rf"\B[#!]\d+\b|{COMMIT_HASH}"
+"""Matches a reference to a change: a number such as `#8` or `!8`, or a commit hash."""
 
 _IN_ENTRIES = PatternSet()
 _CALLS_ITSELF_A_FIX = Pattern(r"^\W*(?:bug ?)?fix(?:e[sd])?\b")
@@ -14,7 +15,8 @@ _OTHER_SPELLING = _IN_ENTRIES.add(
 )
 _DIGITS = Pattern(r"(\d+)\D*$")
 _NAMES = _IN_ENTRIES.add(NAME)
-# In "a regression from #8 (#9)", only the second is the fix. "By @ada in #9" is how GitHub credits it.
+# In "a regression from #8 (#9)", only #9 is the entry's own change. But "by @ada in #9" is how GitHub credits the
+# entry's own change, so those words are removed first.
 _CREDIT = _IN_ENTRIES.add(r"\bby @\S+ in ")
 _OTHER_CHANGE = _IN_ENTRIES.add(
     rf"\b(?:from|in|by|since|of|with|after|to|reverts?|reverted|like)\s+(?:commit\s+)?[\[`]*(?:{NAME})"
@@ -22,13 +24,13 @@ _OTHER_CHANGE = _IN_ENTRIES.add(
 
 
 def with_plain_names(text: str) -> str:
-    """Return an entry in lower case, with `#8` for every spelling of that number."""
+    """Return an entry in lower case, with links and spellings such as "GH-8" or "PR 8" rewritten as `#8`."""
     words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
     return _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")
 
 
 def names_in(words: str) -> list[str]:
-    """Return the names in such a text, but for those that it gives to other changes.
+    """Return the references to an entry's own change. `words` must come from `with_plain_names`.
 
     >>> names_in(with_plain_names("Mend a regression from #8 (:pr:`9`)"))
     ['#9']
@@ -37,5 +39,5 @@ def names_in(words: str) -> list[str]:
 
 
 def calls_itself_a_fix(text: str) -> bool:
-    """Tell whether an entry opens with a word such as "Fixed", perhaps after its area."""
+    """Tell whether an entry starts with a word such as "Fixed", possibly after a prefix such as "parser: "."""
     return any(map(_CALLS_ITSELF_A_FIX.is_in, (lower(text), after_prefixes(lower(text)))))

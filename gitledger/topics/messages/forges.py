@@ -1,4 +1,4 @@
-"""The stock messages of forges and merge bots.
+"""Reads the number and title of a pull request from the standard messages of forges and merge bots.
 
 GitHub            Merge pull request #8 from ada/totals         Title (#8)
 GitLab            See merge request shop/web!8, in the body
@@ -14,7 +14,7 @@ from gitledger.topics.patterns import Pattern
 
 _STOCK_OPENINGS = ("Merge", "Pull ", "Auto ", "Rollu")
 
-_BATCH = Pattern(r"^Merge( #\d+)+$")
+_BORS_BATCH = Pattern(r"^Merge( #\d+)+$")
 _NUMBER_IN_A_MERGE = Pattern(
     r"^(?:(?:Merged? (?:pull request|PR)|Pull request) #?|(?:Auto merge of|Rollup merge of|Merge) #"
     r"|Merged in .* \(pull request #)(\d+)\b"
@@ -22,8 +22,8 @@ _NUMBER_IN_A_MERGE = Pattern(
 _NUMBER_AFTER_A_QUOTED_TITLE = Pattern(r"^Merge pull request '.*' \(([#!]\d+)\) from ")
 _MERGE_REQUEST = Pattern(r"(?m)^See merge request \S*(!\d+)")
 _LAST_NUMBER = Pattern(r"\(([#!]\d+)\)\.?$")
-_CLOSING_NUMBERS = Pattern(r"(?: *\([#!]\d+\))+\.?$")
-_REVIEW_ADDRESS = Pattern(r"(?m)^(?:Reviewed-on|PR-URL): +https?://\S+/(\d+)/?\s*$")
+_TRAILING_NUMBERS = Pattern(r"(?: *\([#!]\d+\))+\.?$")
+_REVIEW_URL = Pattern(r"(?m)^(?:Reviewed-on|PR-URL): +https?://\S+/(\d+)/?\s*$")
 
 _NUMBER_BEFORE_THE_TITLE = Pattern(r"^(?:Merged? PR|Pull request) #?\d+: +")
 _QUOTES_THE_TITLE = Pattern(r"""^Merge (pull request '.*' \(|".*"( into \S+)*$)""")
@@ -37,9 +37,9 @@ _TITLE_AND_MERGE_REQUEST = Pattern(r"^[^\n]+\n(?s:.*)\nSee merge request")
 
 
 def pull_requests_of(subject: str, body: str) -> list[str]:
-    """Return the pull requests that a message says its commit is, such as `#8` or `!8`. Only bors names several."""
+    """Return the pull requests that a commit merges or squashes, such as `#8` or `!8`. Only bors merges several."""
     if subject.startswith(_STOCK_OPENINGS):
-        if _BATCH.is_in(subject):
+        if _BORS_BATCH.is_in(subject):
             return subject.split()[1:]
         if number := _NUMBER_IN_A_MERGE.first(subject, 1):
             return [f"#{number}"]
@@ -50,12 +50,12 @@ def pull_requests_of(subject: str, body: str) -> list[str]:
     if ")" in subject and (request := _LAST_NUMBER.first(subject, 1)):
         return [request]
     if "Reviewed-on: " in body or "PR-URL: " in body:
-        return [f"#{number}" for number in _REVIEW_ADDRESS.every(body, 1)[-1:]]
+        return [f"#{number}" for number in _REVIEW_URL.every(body, 1)[-1:]]
     return []
 
 
 def title_of(subject: str, body: str) -> str:
-    """Return what the change is called, without the forge's words around it.
+    """Return the title of the change, without the standard words that a forge puts around it.
 
     >>> title_of("Merge pull request #8 from ada/totals", "Add up the cart")
     'Add up the cart'
@@ -77,14 +77,14 @@ def title_of(subject: str, body: str) -> str:
 
 def without_pull_requests(title: str) -> str:
     """Return a title without the `(#8)` that a forge puts at its end."""
-    return _CLOSING_NUMBERS.remove(title) if ")" in title else title
+    return _TRAILING_NUMBERS.remove(title) if ")" in title else title
 
 
 def is_from_private_fork(subject: str) -> bool:
-    """Tell the subjects that GitHub gives to what it merges from an advisory's private fork."""
+    """Tell whether a subject is the one that GitHub writes when it merges a security advisory's private fork."""
     return subject.startswith(("Merge commit from fork", "Merge pull request from GHSA-"))
 
 
 def _first_line(body: str) -> str:
-    # Where a merge without a body is cherry-picked, git's own line comes first, and is no title.
+    # If a merge without a body is cherry-picked, the line that git appends becomes the first, but it is not a title.
     return "" if body.startswith("(cherry picked from ") else body.partition("\n")[0].strip(" \r")

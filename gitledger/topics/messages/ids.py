@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from gitledger.topics.patterns import LETTER, Pattern, has_letter, lower
 
-# "To" is left out, because it is as often a renaming. The groups are the prefix and the two numbers.
+# Matches a range of ids. The groups are the prefix and the two numbers. The word "to" is not accepted, because "WORK-8
+# to WORK-10" just as often describes a renaming.
 ID_RANGE = rf"({LETTER}+-)(\d{{1,9}}) ?(?:through|thru|\.\.\.?|…|–) ?(?:{LETTER}+-)?(\d{{1,9}})\b"
 
 _LONGEST_RANGE = 200
@@ -15,7 +16,7 @@ _PADDED_NUMBER = Pattern(r"(?:^|[-/.])0+\d")
 
 @lru_cache(maxsize=4096)
 def plain_id(name: str) -> str:
-    """Return an id as it is compared: in lower case, with a dash before its number and no zeros to pad that.
+    """Normalise an id for comparison: lower case, a dash before its number, and no leading zeros.
 
     >>> plain_id("ADR 0008"), plain_id("#work_012.01")
     ('adr-8', 'work-12.1')
@@ -28,12 +29,12 @@ def plain_id(name: str) -> str:
 
 
 def is_distinctive_id(name: str) -> bool:
-    """Tell whether an id can be sought in prose. A plain word or a bare number would be found in any sentence."""
+    """Tell whether an id is safe to search for in prose. A plain word or a bare number would match by accident."""
     return any(mark in name for mark in "-_0123456789") and has_letter(name)
 
 
 def ids_in_range(text: str) -> list[str]:
-    """Return the ids from the first of a range to the last. Anything that is no range stands for itself.
+    """Expand a range into its ids. A text that is not a range is returned as the only item.
 
     >>> ids_in_range("WORK-8 through WORK-10")
     ['WORK-8', 'WORK-9', 'WORK-10']

@@ -1,4 +1,4 @@
-"""How a message points at issues and tickets, and says that it closes them."""
+"""Finds the issues and tickets that a message refers to, and whether it says that the commit closes them."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,16 +8,18 @@ from gitledger.topics.messages.advisories import DATABASES
 from gitledger.topics.patterns import IN_MESSAGES, Pattern
 
 CLOSING_WORD = r"(?i:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:issue +)?)"
-# Some trackers are named in trailers, by bare numbers: "Fixed: 263981". After "Fixes:", seven digits are a hash.
+# Some projects refer to issues by bare numbers in trailers, as in "Fixed: 263981". After "Fixes:", a number with seven
+# or more digits is taken for a commit hash.
 ISSUE_TRAILER = IN_MESSAGES.add(
     r"(?im)^(?:(?:fixed|closes|resolves|bug): *(?:b/)?\d+(?:, *(?:b/)?\d+)*|fixes: *(?:b/\d+|\d{1,6})) *\r?$"
 )
 
 _OPENING_CLOSING_WORD = Pattern(f"^{CLOSING_WORD}")
 _NUMBER = Pattern(r"\d+")
-_ADDRESS = Pattern(r"^https?://[^/]+/(.+?)/(?:-/)?\w+/(\d+)$")
+_ISSUE_URL = Pattern(r"^https?://[^/]+/(.+?)/(?:-/)?\w+/(\d+)$")
 _TICKET = Pattern(r"(?i)(?:[\w.-]+(?:/[\w.-]+)+|AB)?#\d+|[a-z][a-z0-9_]+-\d+")
-# Where the letters of a standard could be a project's key, the number decides.
+# Standards such as UTF-8 look like tickets. Where the prefix could also be a project's ticket key, as ES or CP could,
+# only the standard's own numbers are matched.
 _STANDARD = Pattern(
     r"(?i)^(([uw]tf|ucs|sha\d?|crc|aes|rsa|iso|iec|ieee|ecma|rfc|pep|cwe|ibm|latin|windows|koi8|euc|jis|http|tls"
     rf"|ssl|ipv|x86|fips|[al]?gpl|bsd|mpl|apache|gpt|utc|gmt|posix|gcc|mingw|covid|head|{DATABASES})-"
@@ -43,16 +45,16 @@ class MentionFinder:
 
     def each_in(self, text: str) -> list[Mention]:
         """Return each reference. It is closed if a closing word stands right before it."""
-        return list(map(_taken_apart, self._mention.every(text)))
+        return list(map(_parse_mention, self._mention.every(text)))
 
     def closed_together(self, text: str) -> list[Mention]:
         """Return the references of each list that follows a closing word, as in "closes #18, #19"."""
         return [Mention(name, True) for run in self._closed_list.every(text) for name in self._reference.every(run)]
 
 
-# An issue's address; "#12" or "owner/project#12"; or "PROJ-34". What stands next to the last two is taken too, so that
-# `is_ticket` can tell them from an HTML entity, a part of an address or a version. An address ends at the next
-# colon, or each of many in a row would be searched to the end of the last.
+# Matches the URL of an issue, "#12", "owner/project#12" or "PROJ-34". For the short forms the match includes adjacent
+# characters, so that `is_ticket` can reject an HTML entity (`&#12`), a part of a URL or a version. The path of a URL
+# may not contain a colon: otherwise each of many URLs in a row would be scanned to the end of the last.
 _REFERENCE = IN_MESSAGES.add(
     r"https?://[^\s/]+/(?:[^\s:]*?/)?(?:issues/\d+|work_items/\d+|_workitems/edit/\d+|browse/[A-Z][A-Z0-9_]+-\d+)\b"
     r"|(?:[\w.-]+/[\w.-]+|&|AB|\w)?#\d+\b|\b[A-Z][A-Z0-9_]+-\d+(?:[-.]\d+)*\b"
@@ -78,7 +80,7 @@ def issues_in(text: str) -> list[Mention]:
 
 
 def once_each(mentions: Iterable[Mention]) -> list[Mention]:
-    """Return one mention of each name, which closes it if any does."""
+    """Merge the mentions that have the same name. The result closes the issue if any of them does."""
     closed: dict[str, bool] = {}
     for name, closes in mentions:
         closed[name] = closes or closed.get(name, False)
@@ -96,7 +98,7 @@ def is_standard(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _taken_apart(mention: str) -> Mention:
+def _parse_mention(mention: str) -> Mention:
     closing_word = _OPENING_CLOSING_WORD.first(mention) or ""
     return Mention(mention.removeprefix(closing_word), bool(closing_word))
 
@@ -108,4 +110,4 @@ def _issue_name(reference: str) -> str:
         return reference.rpartition("/")[2]
     if "/_workitems/" in reference:
         return "#" + reference.rpartition("/")[2]
-    return "#".join(_ADDRESS.groups(reference) or [reference])
+    return "#".join(_ISSUE_URL.groups(reference) or [reference])

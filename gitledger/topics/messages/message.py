@@ -1,4 +1,4 @@
-"""Reading a commit's message. `parse_message` is the way in, and the modules beside this one have its rules."""
+"""Parses a commit message. `parse_message` is the entry point, and the other modules here hold its rules."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,21 +18,21 @@ class Message(NamedTuple):
     subject: str
     body: str
     title: str
-    """What the change is called. A merged pull request goes by its own title, and not by the forge's subject."""
+    """The title of the change. For a merged pull request it is the request's own title, and not the forge's subject."""
     bare_title: str
-    """The same without the numbers of pull requests."""
+    """The title without trailing pull request numbers such as `(#8)`."""
     type: str | None
-    """The conventional type, such as `fix`. This and the next two are parts of the title, in lower case."""
+    """The Conventional Commits type, such as `fix`. It is in lower case, as are `scope` and `action`."""
     scope: str | None
     action: str
-    """What follows the tags and the prefixes."""
+    """The rest of the title after its tags and prefixes: "add a lock" in "[abc-12] sync: add a lock"."""
     is_breaking: bool
     pull_requests: list[str]
-    """Those that the commit says it is."""
+    """The pull requests that the commit merges or squashes, according to its message."""
     issues: list[Mention]
     citations: list[Citation]
     originals: list[str]
-    """What it says that it is a backport or a cherry-pick of."""
+    """The commits and pull requests that the message says this commit is a backport or a cherry-pick of."""
 
 
 def parse_message(subject: str, body: str = "", *, is_by_a_bot: bool = False) -> Message:

@@ -1,4 +1,4 @@
-"""How a message says that its commit is a backport or a cherry-pick, and of what.
+"""Finds the original that a backport or a cherry-pick names in its message. These are the usual forms:
 
 git           (cherry picked from commit 4f2a9c1)
 patchback     [PR #8/4f2a9c1 backport][1.x] Title                    Patchback/backports/1.x/4f2a9c1/pr 8
@@ -18,18 +18,19 @@ _HASH_OR_NUMBER = rf"(?:{_HASH}|{_NOUN}{_NUMBER})"
 _AND = r"(?:, ?|,? (?:and|&) )"
 _PORT = r"(?:(?:back|forward)[- ]?port(?:s|ed)?(?:[- ](?:of|from|for))?|port of|ported from)"
 _PICK = r"cherry[- ]?pick(?:s|ed)?"
-# The words open a line, a sentence or a bracket, which "needs a backport of" and "after cherry-picking" do not.
+# The phrase must start a line, a sentence or a bracket. That excludes "needs a backport of" and "after cherry-picking".
 _OPENING = r"(?:^|[^\w\s]|\bthis (?:(?:commit|change|patch|pr|is|was|an?|the) ){0,3})\s*"
 _MANNER = r"(?:(?:manual|manually|automatic|automated|clean|straight|adapted|[\d.x]+) )?"
 _STATEMENT = IN_MESSAGES.add(
     rf"(?im){_OPENING}{_MANNER}(?:{_PORT}|{_PICK}(?:[- ]of)?):?\s+{_HASH_OR_NUMBER}(?:{_AND}{_HASH_OR_NUMBER})*"
-    # What is "cherry-picked from #8" is only a part of that pull request.
+    # This form needs a hash, because a commit that is "cherry-picked from #8" is only a part of that pull request.
     rf"|{_OPENING}{_MANNER}(?:{_PICK}[- ]from|(?:original|upstream)[- ]commit):?\s+{_HASH}(?:{_AND}{_HASH})*"
     rf"|[\[(](?:pr )?(?:{_NUMBER}/)?(?:{COMMIT_HASH}|{_NUMBER}) backport[\])]|^commit {COMMIT_HASH} upstream\b"
     rf"|^patchback/backports/\S+/{COMMIT_HASH}/"
 )
-# A part of a fix is no proof that the bug is gone. Neither is a plan, a refusal, or the box of a template.
-_NO_WHOLE_COPY = Pattern(
+# Matches the lines to ignore. A partial backport does not prove that the bug is gone, and neither does a plan, a
+# refusal or an unticked checkbox from a template.
+_PARTIAL_OR_NOT_DONE = Pattern(
     r"(?im)^.*(?:\bpartial|\bin part\b|\bparts? of\b|\bto[- ]?do\b|\[ \]|\b(?:tests?|docs) only\b|\bimpossible\b"
     r"|(?:\bnot|n.t) (?:possible|needed|necessary|required|done|yet|feasible)\b).*$"
 )
@@ -40,7 +41,7 @@ _NAME = Pattern(rf"{_NUMBER}|{COMMIT_HASH}")
 
 
 def originals_in(subject: str, body: str) -> list[str]:
-    """Return what a message names as its originals: starts of hashes, and numbers of pull requests with their mark.
+    """Return the originals that a message names: hashes, possibly abbreviated, and pull requests such as `#8`.
 
     >>> originals_in("[PR #8/4f2a9c1 backport][1.x] Round down (#9)", "")
     ['#8', '4f2a9c1']
@@ -48,10 +49,11 @@ def originals_in(subject: str, body: str) -> list[str]:
     if not (_STATEMENT.is_in(subject) or _STATEMENT.is_in(body)):
         return []
     statements = _GITS_OWN_LINE.every(body)
-    # A revert quotes the message of what it undoes, and the update of a dependency another project's notes.
+    # Quoted text is about other commits. A revert quotes the message that it undoes, and a dependency update quotes
+    # another project's release notes.
     if not opens_as_a_revert(without_tags(lower(subject))):
         own_words = f"{subject}\n{QUOTED_NOTES.remove(body)}"
-        statements += _STATEMENT.every(_PICKED_FROM_A_NUMBER.remove(_NO_WHOLE_COPY.remove(own_words)))
+        statements += _STATEMENT.every(_PICKED_FROM_A_NUMBER.remove(_PARTIAL_OR_NOT_DONE.remove(own_words)))
     names = dict.fromkeys(name.replace("gh-", "#") for words in statements for name in _NAME.every(lower(words)))
     # A bot may write one hash both short and in full.
     longest = {name[:_SHORTEST_HASH]: name for name in sorted(names, key=len)}

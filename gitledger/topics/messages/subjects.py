@@ -41,6 +41,7 @@ _BREAKING_LINE = Pattern(r"(?m)^[ *]*(BREAKING[- ]CHANGES?\b|(?i:breaking([- ]ch
 _NOTHING_BREAKS = Pattern(r"(?i)breaking([- ]changes?)?\W+(none|no|n/a)\s*(\n|$)")
 _UPDATE = Pattern(r"\bdeps\b|\b(bump|update|upgrade)[sd]?\b")
 QUOTED_NOTES = Pattern(r"(?ism)(<details|<blockquote|^\W*(release notes|changelog)\W*$|^\W*sourced from).*")
+"""Matches the part of a body from where it starts to quote another project's release notes."""
 
 
 class Prefix(NamedTuple):
@@ -63,7 +64,7 @@ def split_prefix(title: str) -> Prefix | None:
 
 
 def without_tags(title: str) -> str:
-    """Return a title in lower case without the tags, tickets and emojis that hide the words which open it."""
+    """Remove the leading tags, tickets and emojis from a title, which must be in lower case."""
     return title if _OPENING_WORD.match(title) else title.removeprefix(_TAGS.first(title) or "")
 
 
@@ -88,7 +89,8 @@ def declares_breaking(title: str, body: str, *, is_by_a_bot: bool) -> bool:
         return True
     if ("BREAKING" not in body and "reaking" not in body) or _NOTHING_BREAKS.is_in(body):
         return False
-    # The update of a dependency quotes that project's release notes, and a bot's has no other words.
+    # A dependency update quotes that project's release notes, whose breaking changes are not ours. If a bot wrote it,
+    # the whole body is such a quotation.
     if _UPDATE.is_in(without_tags(title)):
         return not is_by_a_bot and _BREAKING_LINE.is_in(QUOTED_NOTES.remove(body))
     return _BREAKING_LINE.is_in(body)

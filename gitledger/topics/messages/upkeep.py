@@ -1,12 +1,13 @@
-"""The words for upkeep: releases, updates of dependencies, and runs of formatters and linters.
+"""Patterns for routine maintenance ("upkeep"): releases, dependency updates, and runs of formatters and linters.
 
-The verdicts and the release notes both go by these. All are for text in lower case, after its prefixes.
+Both the classification of commits and the release notes use them. They expect a title in lower case and without its
+prefixes, as in `Message.action`.
 """
 
 from gitledger.topics.patterns import Pattern, PatternSet, any_of, lower
 
 IN_ACTIONS = PatternSet()
-"""What is sought in the part of a title that says what the change does."""
+"""The patterns that are matched against `Message.action`, all in one pass."""
 
 _PLAIN_RELEASE = r"(release[sd]?|publish)( \S+)? v?\d|prepare( \S+){0,2} v?\d+\.\d|version (bump|packages|v?\d)"
 RELEASE = IN_ACTIONS.add(
@@ -16,7 +17,8 @@ RELEASE = IN_ACTIONS.add(
 )
 NAMED_VERSION = Pattern(r"\b(releas\w*|version)\b.*\d\.\d")
 
-# The forms that bots and `git subtree` use. Their bodies quote the dependency's own fixes, whichever files change.
+# The titles that bots and `git subtree` write. The bodies of these commits quote the dependency's own fixes, so the
+# title alone must identify them, whichever files they change.
 DEPENDENCY_UPDATE = IN_ACTIONS.add(
     r"^bump\w* (\S+ (from \S+ )?to v?\d+\.\d|the \S+ group\b)|^(updat|upgrad)\w* "
     r"((dependency|module|rust crate) \S+|\S+ (docker tag|action|digest|requirement|monorepo)) (from|to) [v\d<>=~^]"
@@ -40,7 +42,7 @@ _AROUND_A_FORMATTER = any_of(
     source, sources, file, files, everything, with, using, on, to, and, again"""
 )
 FORMATTER_RUN = Pattern(rf"^(?:{_AROUND_A_FORMATTER}|{FORMATTER}|[\W\d])+$")
-"""The whole text says that a formatter was run, as in "apply black" or "reformat the code with prettier"."""
+"""Matches a text that says only that a formatter was run: "apply black", "reformat the code with prettier"."""
 
 _AROUND_A_LINTER = any_of(
     """fix, fixes, fixed, auto ?fix*, address*, appease, resolve*, satisfy, silence, make, happy, update, ci, s,
@@ -62,7 +64,7 @@ _NOTHING_BUT_UPKEEP = Pattern(
 
 
 def is_a_linters_run(action: str) -> bool:
-    """Tell whether all that a text says is that a linter was obeyed.
+    """Tell whether a title says only that a linter was run or its warnings were fixed.
 
     >>> is_a_linters_run("clippy and doc fixes (#8)"), is_a_linters_run("fix a crash that clippy found")
     (True, False)
@@ -71,7 +73,9 @@ def is_a_linters_run(action: str) -> bool:
 
 
 def says_only_upkeep(title: str) -> bool:
-    """Tell whether a title is a whole phrase for upkeep. One word such as "lint" is too little to hide a change.
+    """Tell whether a title describes nothing but maintenance, so that release notes can leave it out.
+
+    It must match a whole phrase. A single word such as "lint" is too little evidence to hide a change.
 
     >>> says_only_upkeep("Fix clippy warnings"), says_only_upkeep("Fix a crash that clippy found")
     (True, False)

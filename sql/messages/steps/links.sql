@@ -1,4 +1,4 @@
--- What messages point at, once the rest of history is known.
+-- Resolves the references in messages to commits and pull requests, which needs the rest of the history.
 
 -- The pull request of each commit on HEAD: the one that its message names, else that of the nearest merge.
 create view staging.pull_requests as
@@ -6,8 +6,8 @@ with recursive own as materialized (
     from derived.pull_requests semi join derived.landings using (hash)
 ),
 
--- A plain merge within a pull request's branch passes that request on to what it brings in. A batch of several
--- does not say which branch is whose.
+-- A merge passes its pull request on to the commits that it brings in, and so on through nested merges that name none
+-- of their own. A merge of several pull requests passes on nothing, as it does not say which branch belongs to which.
 passed_on(hash, target) as (
     select hash, target from own where is_alone
     union all
@@ -21,9 +21,9 @@ from passed_on
 union all
 select hash, target from own where not is_alone;
 
--- The commit on HEAD that a number such as #12 stands for: the merge of that pull request, or else its first commit.
--- Where patches are landed by hand, only "Closes #12" tells, so the first commit that closes it is the last resort.
--- `citing` is the name of a table whose prefixes have the numbers that are wanted.
+-- The commit in HEAD's history that a number such as #12 refers to: the merge of that pull request, or else its first
+-- commit. In projects that apply patches by hand, "Closes #12" is the only trace, so the first commit that closes the
+-- number is the last resort. `citing` is the name of a table whose column prefix has the numbers to look up.
 create macro staging.numbered_commits(citing) as table
 select target, arg_min(hash, (is_closed, len(parents) < 2, case when len(parents) > 1 then -rank else rank end, hash))
     as hash
@@ -37,7 +37,7 @@ semi join derived.landings using (hash)
 join derived.commits using (hash)
 group by target;
 
--- The earlier commits that messages revert, blame or follow up, by a hash that names exactly one.
+-- The earlier commits that messages revert, blame or follow up by hash. An ambiguous abbreviation is ignored.
 create view staging.citations_by_hash as
 select cited.hash, any_value(earlier.hash) as earlier_hash, kind
 from derived.citations as cited
@@ -45,9 +45,9 @@ join derived.commits as earlier on left(earlier.hash, 7) = left(prefix, 7) and s
 group by cited.hash, prefix, kind
 having count(distinct earlier.hash) = 1;
 
--- The same, and those that they blame by a number.
+-- The citations by hash, and also those by the number of a pull request.
 create view staging.citations as
--- A merge that brings in a single commit has no lines of its own to blame.
+-- If a pull request's merge brings in a single commit, that commit is the one cited, since it wrote the lines.
 with lone_commits as (
     select merged_by, min(hash) as hash
     from derived.landings where merged_by is not null group by merged_by having count(*) = 1
@@ -64,9 +64,10 @@ left join lone_commits on merged_by = numbered.hash
 join derived.commits as earlier on earlier.hash = coalesce(lone_commits.hash, numbered.hash)
 join derived.commits as later on later.hash = cited.hash and later.rank > earlier.rank;
 
--- The commits that backports and cherry-picks name as their originals. One that names several is no copy of any, and
--- is_alone says so. That goes for hashes which history lacks too. But one whole hash, as git writes it, stands out
--- from the rest: the backport of a backport also repeats the name of the first original.
+-- The commits that backports and cherry-picks name as their originals. `is_alone` says that the commit is a copy of
+-- just this original. It is false if the message names several, even if this history lacks the others. The exception is
+-- a message with exactly one full hash, as `git cherry-pick -x` writes it. That hash counts as the only original,
+-- because a backport of a backport also repeats the reference to the first original.
 create view staging.named_originals as
 with by_hash as (
     select picks.hash, any_value(original.hash) as original
@@ -76,7 +77,8 @@ with by_hash as (
     having count(*) = 1
 ),
 
--- HEAD may be on the branch that got the backport, and lack the pull request.
+-- The original for each pull request number. It may be on any ref, because HEAD may be on the branch that received the
+-- backport and so lack the pull request.
 numbered as (
     select target, arg_min(hash, (is_off_head, rank, hash)) as original
     from (

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
-    """Read the messages that are new."""
+    """Return the job that parses the message of each new commit."""
     return CommitJob.for_arrivals(change, _add_rows)
 
 
