@@ -6,7 +6,7 @@ import pytest
 
 from gitledger import Config, GitCommitMeta, GitHistoryMiner, ItemKind, MinerContext, MinerErrorKind
 from gitledger.store.reader import Access
-from tests.support import task
+from tests.support import ROOT, task
 
 GROUPS = "select subject, scope, feature, grouped_by from feature_commits order by date"
 
@@ -187,3 +187,16 @@ def test_the_miner_never_raises(repo, tmp_path, monkeypatch):
     assert failure(repo.path)[0] == MinerErrorKind.PARSE_ERROR
     monkeypatch.setenv("PATH", os.devnull)
     assert failure(tmp_path)[0] == MinerErrorKind.NOT_INSTALLED
+
+
+def test_the_worked_example(repo):
+    """Build the history in the table that opens `grouping.sql`, and expect the features that the table gives."""
+    comment = (ROOT / "sql/features/steps/grouping.sql").read_text().partition("\n\n")[0]
+    _, *table = ([cell.strip() for cell in line[2:].split("|")] for line in comment.splitlines() if " | " in line)
+    assert len(table) == 9
+    for subject, path, *_ in table:
+        touch(repo, subject, path)
+    assert repo.rows("select subject, feature, grouped_by from feature_commits order by date") == [
+        (subject, feature, grouped_by) for subject, _, feature, grouped_by, _ in table if feature
+    ]
+    assert repo.rows("select first_name from staging.feature_commits where subject like 'Expire%'") == [("store",)]

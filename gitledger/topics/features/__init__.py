@@ -1,1 +1,1 @@
-"""Feature groups. The rules that form them are in `sql/features`."""
+"""Groups commits by the feature that they work on. `sql/features/steps/grouping.sql` has an overview and an example."""

@@ -15,7 +15,9 @@ BRACKET = Pattern(r"[][{}()<>]")
 
 _TYPES_WITHOUT_A_FEATURE = ("chore", "ci", "build", "docs", "doc", "style", "test", "tests")
 _AS_SPACES = bytes.maketrans(BETWEEN_WORDS.encode(), b" " * len(BETWEEN_WORDS))
+# Matches `{react,vue}` or `[react|vue]`. The group is the first alternative.
 _ALTERNATIVES = Pattern(r"[{[]([^]{},|]*)[^]{}]*[]}]")
+# Prefixes such as "BUG:" or "minor:" look like scopes, but say what kind of change it is and not what it changes.
 _KIND_OF_CHANGE = Pattern(
     "((added|all|bld|breaking|bug|cleanup|cln|enh|fixe[sd]|fixup|maint|minor|misc|mnt|nit|sty|tests?|tst|typos?"
     "|updated?)/?)+"
@@ -30,16 +32,16 @@ class FeatureHints(NamedTuple):
     scope: str | None
     """The first scope, if it could name a feature."""
     declared: str | None
-    """The name that this scope stands for."""
+    """The feature name that the scope declares: `cart` for `cart`, `cart.py` or `cart_test`."""
     words: str | None
-    """Those of the subject, each between spaces. None if a commit of this type gets no feature."""
+    """The words of the title, each with a space on both sides. None for a type such as `chore` that gets no feature."""
     ticket: str | None
     linked_project: str | None
-    """The forge's project that the body links to. The one that is linked most is the repository's own."""
+    """The GitHub or GitLab project that the body links to. The most linked one is taken to be this repository's."""
 
 
 def feature_hints(message: Message) -> FeatureHints:
-    """Read a message for what may name its feature.
+    """Extract the parts of a message that may name the commit's feature.
 
     >>> from gitledger.topics.messages.message import parse_message
     >>> feature_hints(parse_message("cart.py, io: add tax-free items"))[:3]
@@ -63,9 +65,10 @@ def _as_words(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _read_scope(scopes: str) -> tuple[str, str] | tuple[None, None]:
-    """Return the first of some scopes and the name that it stands for, if it could name a feature.
+    """Return the first scope of a comma-separated list and the feature name that it declares, or None for both.
 
-    The first of `{react,vue}-query` is `react-query`. "helpers.py:" and "args_test:" speak of helpers and of args.
+    The first scope of `{react,vue}-query` is `react-query`. The scopes `helpers.py` and `args_test` declare the names
+    `helpers` and `args`. Tickets, manifests, dot folders and kinds of change do not name a feature.
     """
     scope = trim(_ALTERNATIVES.replace(scopes, lambda group: _ALTERNATIVES.first(group, 1) or "").partition(",")[0])
     is_a_name = has_letter(scope) and not BRACKET.is_in(scope) and not scope.startswith(".")

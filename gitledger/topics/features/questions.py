@@ -1,4 +1,4 @@
-"""Feature groups and their commits: those of a range on any branch, or with no range those of HEAD."""
+"""Queries for features and their commits. They cover a range on any branch, or by default HEAD's history."""
 
 from datetime import datetime
 
@@ -41,17 +41,17 @@ class FeatureCommit:
 
 
 class FeatureQuestions(Questions):
-    """The questions about features. `max_commits` keeps to the last so many non-merge commits, and 0 to all."""
+    """The questions about features. `max_commits` limits them to the latest non-merge commits, and 0 means no limit."""
 
     @question
     def features(self, window: Window = ALL_HISTORY, *, max_commits: int = 0) -> list[Feature]:
-        """Return the feature groups, the busiest first."""
+        """Return the features, ordered by their number of commits, highest first."""
         rows = self.database.records("features.groups", max_commits=max_commits or None, **self._in_window(window))
         return [Feature(**row) for row in rows]
 
     @question
     def feature_commits(self, name: str, window: Window = ALL_HISTORY, *, max_commits: int = 0) -> list[FeatureCommit]:
-        """Return one feature's commits, newest first. An unknown name is an error that suggests near ones."""
+        """Return one feature's commits, newest first. For an unknown name, a `QueryError` suggests similar ones."""
         within = self._in_window(window)
         rows = self.database.records("features.commits", name=name, max_commits=max_commits or None, **within)
         known = [] if rows else self.database.column("features.names", on_all_refs=bool(window.range))

@@ -1,4 +1,5 @@
--- The task or else the pull request that a commit on HEAD is part of.
+-- A batch is a small set of commits on HEAD that vote on their feature together. It is the task that they mention, or
+-- else the ticket in their subjects, or else the pull request that merged them.
 create view staging.batches as
 with requests as (select hash as merged_by from derived.pull_requests where is_alone),
 

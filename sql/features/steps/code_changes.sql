@@ -1,4 +1,4 @@
--- The changes to source and test files, in all commits that were ever read.
+-- The changes to source and test files in all stored commits, including those that are no longer reachable.
 create view staging.code_changes as
 select hash, path
 from raw.file_changes

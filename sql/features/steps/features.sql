@@ -1,4 +1,4 @@
--- The last non-merge commits in a window. A range may lie on any branch, and with none the window is HEAD's.
+-- The latest non-merge commits that pass the filters. `hashes` is a range on any branch, or NULL for HEAD's history.
 create macro staging.feature_window(since, until, hashes, person, max_commits) as table
 select hash, rank
 from staging.commits_in_window(since, until, hashes, person)
@@ -29,12 +29,12 @@ from staging.grouping
 join staging.commits using (hash)
 join changed using (hash);
 
--- The feature that a name stands for. One that was folded into another, by an alias or as a synonym, stands for that.
--- `grouped` is the name of a table with rows of staging.grouping.
+-- The feature that a user means by a name. A name that was merged into another feature, by an alias or as a synonym,
+-- means that feature. `grouped` is the name of a table with rows of staging.grouping.
 create macro staging.feature_named(grouped, wanted) as table
 select feature
 from query_table(grouped)
-where lower(wanted) in (feature, first_name, scope) or feature = staging.folded(lower(wanted))
+where lower(wanted) in (feature, first_name, scope) or feature = staging.resolve_alias(lower(wanted))
 order by feature != lower(wanted), not on_head, feature
 limit 1;
 

@@ -1,18 +1,39 @@
--- Each feature commit's feature, on all refs: the name of staging.votes, after synonyms, aliases and strays.
--- Only HEAD's commits teach, so no other branch changes HEAD's groups.
+-- Assigns a feature to each commit, on any ref, that changes a source or test file and is not of a type such as chore.
+--
+-- First votes.sql gives each commit a name: the scope that it declares, or else a scope that other commits declared for
+-- the same files, or else the name that path_names.sql derives from its paths. Then this file merges synonyms, applies
+-- the aliases from the settings, and moves each stray (a commit with no name, or alone in its group) to the nearest
+-- group. All statistics come from HEAD's history, so no other branch can change HEAD's groups.
+--
+-- An example, which `test_the_worked_example` in tests/features/test_features.py builds from these very lines:
+--
+--   Subject                     | File                 | Feature | grouped_by | Why
+--   feat(auth): add a login     | src/session/login.py | auth    | scope      | It declares the scope.
+--   Lock out after five tries   | src/session/login.py | auth    | learnt     | The file's other commit declared auth.
+--   feat(headers): parse lists  | src/http/fields.py   | headers | scope      | It declares the scope.
+--   fix(headers): keep the case | src/http/fields.py   | headers | scope      | It declares the scope.
+--   fix(header): trim values    | src/http/fields.py   | headers | scope      | A synonym: similar name, same file.
+--   Add up the prices           | src/cart/totals.py   | cart    | path       | With no scope, the folder counts.
+--   Add the tax                 | src/cart/tax.py      | cart    | path       | The same folder.
+--   Expire old cookies          | src/session/store.py | auth    | path       | A stray: see below.
+--   chore: sort the imports     | src/main.py          |         |            | A chore gets no feature.
+--
+-- Three of the nine commits change src/session, which is too large a share for one feature. So "Expire old cookies" is
+-- first named `store`, after its file. It is alone with that name, so it joins the group that changes its folder most.
 
--- The name that an alias leads to stands for itself, so nothing folds it away.
+-- The aliases from the settings. The target of an alias is also an alias of itself, so it is never merged into a
+-- synonym.
 create view staging.aliases as
 select name, min(alias) as alias
 from (select unnest([lower(name), lower(feature)]) as name, lower(feature) as alias from derived.feature_aliases)
 group by name;
 
-create macro staging.folded(feature_name) as
+create macro staging.resolve_alias(feature_name) as
     coalesce((select alias from staging.aliases where name = feature_name), feature_name);
 
-create macro staging.place_around(path) as regexp_replace('/' || path, '[^/]*$', '');
+create macro staging.parent_folder(path) as regexp_replace('/' || path, '[^/]*$', '');
 
--- The rows for some commits, or with NULL for all. Every commit teaches, but only these need a group.
+-- The features of the given commits, or of all if `hashes` is NULL. The statistics always cover all of HEAD's history.
 create macro staging.grouping_of(hashes) as table
 with hinted as materialized (
     select rowid as id, *, hash in (select hash from derived.landings) as on_head from derived.feature_hints
@@ -22,7 +43,8 @@ hinted_files as materialized (select id, on_head, unnest(files, recursive := tru
 
 votes as materialized (from staging.votes('hinted', 'hinted_files')),
 
-profiles as materialized (
+-- How many commits of each name changed each file.
+file_counts as materialized (
     select name, path, count(*) as touch_count
     from hinted_files
     join (select id, name from votes where on_head and name is not null) using (id)
@@ -37,37 +59,39 @@ names as materialized (
     group by name
 ),
 
--- Synonyms: a name folds into a busier one if both the names and the files agree.
-alike_names as materialized (
+-- Synonyms: a name is merged into one with more commits if the names are similar and their commits change the same
+-- files.
+similar_names as materialized (
     select a.name, b.name as other from names as a join names as b using (spelling) where a.name != b.name
     union
     select unnest([short.name, long.name]), unnest([long.name, short.name])
     from (from names where rules.is_short(name)) as short
     join names as long on left(short.name, 1) = left(long.name, 1) and rules.abbreviates(short.name, long.name)
-    union  -- A package's name has the project's in front: `stream` is `tokio-stream`.
+    union  -- A package's name may start with the project's, so `stream` is similar to `tokio-stream`.
     select unnest([short.name, long.name]), unnest([long.name, short.name])
     from names as short
     join names as long on short.name = regexp_extract(long.name, '^[a-z\d]+-(.+)', 1)
 ),
 
-lengths as (select name, sqrt(sum(touch_count ^ 2)) as length from profiles group by name),
+-- The cosine similarity of two names is the dot product of their unit vectors of commit counts by file.
+lengths as (select name, sqrt(sum(touch_count ^ 2)) as length from file_counts group by name),
 
-directions as materialized (
+unit_vectors as materialized (
     select name, other, path, touch_count / length as part
-    from alike_names join profiles using (name) join lengths using (name)
+    from similar_names join file_counts using (name) join lengths using (name)
 ),
 
-agreeing_names as (
+synonym_pairs as (
     select own.name, own.other
-    from directions as own
-    join directions as others on others.name = own.other and others.other = own.name and others.path = own.path
+    from unit_vectors as own
+    join unit_vectors as others on others.name = own.other and others.other = own.name and others.path = own.path
     group by all
-    having round(sum(own.part * others.part), 9) >= rules.least_likeness()
+    having round(sum(own.part * others.part), 9) >= rules.least_similarity_of_synonyms()
 ),
 
-folds as materialized (
+best_synonyms as materialized (
     select own.name, arg_max(others.name, (others.commit_count, others.name)) as synonym
-    from agreeing_names
+    from synonym_pairs
     join names as own using (name)
     join names as others on others.name = other
     group by own.name, own.commit_count
@@ -75,10 +99,10 @@ folds as materialized (
 ),
 
 usual_names as (
-    select names.name, coalesce(further.synonym, folds.synonym, names.name) as usual_name
+    select names.name, coalesce(further.synonym, best_synonyms.synonym, names.name) as usual_name
     from names
-    left join folds using (name)
-    left join folds as further on further.name = folds.synonym
+    left join best_synonyms using (name)
+    left join best_synonyms as further on further.name = best_synonyms.synonym
 ),
 
 features_of_names as materialized (
@@ -88,7 +112,8 @@ features_of_names as materialized (
     left join staging.aliases as usual on usual.name = usual_name
 ),
 
--- Strays: a commit that has no name, or is alone with one that nobody meant, joins its nearest group.
+-- Strays: a commit joins the nearest group if it has no name, or if it is the only one with its name and that name is
+-- neither a deliberate scope nor an alias.
 sizes as materialized (
     select feature, sum(commit_count) as commit_count, sum(count_on_all_refs) as count_on_all_refs
     from names
@@ -100,7 +125,7 @@ members as materialized (
     select
         *,
         case when on_head then commit_count else count_on_all_refs end as group_size,
-        feature is null or group_size = 1 and not is_meant and feature not in (select name from staging.aliases)
+        feature is null or group_size = 1 and not is_deliberate and feature not in (select name from staging.aliases)
             as is_stray
     from votes
     left join features_of_names using (name)
@@ -112,16 +137,17 @@ groups as (from sizes where commit_count > 1),
 
 stray_touches as materialized (select id, path from hinted_files semi join (from members where is_stray) using (id)),
 
--- A place is a file, or the folder around one.
+-- Each group's share of the changes to a place, which is either a file or the folder that contains it.
 neighbours as (
     select place, feature, sum(touch_count) / sum(sum(touch_count)) over (partition by place) as share
-    from (select *, unnest([path, staging.place_around(path)]) as place from profiles)
+    from (select *, unnest([path, staging.parent_folder(path)]) as place from file_counts)
     join features_of_names using (name)
     semi join groups using (feature)
-    where place in (select unnest([path, staging.place_around(path)]) from stray_touches)
+    where place in (select unnest([path, staging.parent_folder(path)]) from stray_touches)
     group by place, feature
 ),
 
+-- A stray's nearest group is the one with the largest share of its files, or else of their folders.
 nearest as (
     select id, arg_min(feature, (-file_score, -score, feature)) as feature
     from (
@@ -130,14 +156,15 @@ nearest as (
             feature,
             round(sum(share), 9) as score,
             round(coalesce(sum(share) filter (place = path), 0), 9) as file_score
-        from (select *, unnest([path, staging.place_around(path)]) as place from stray_touches)
+        from (select *, unnest([path, staging.parent_folder(path)]) as place from stray_touches)
         join neighbours using (place)
         group by id, feature
     )
     group by id
 ),
 
--- With no name and no neighbour, the busiest group is the best guess. A young history may have none yet.
+-- If a commit has neither a name nor a nearest group, the largest group is the best guess. A young history may have no
+-- group yet, and then the file's name is used.
 last_resorts as (
     select
         id,

@@ -1,6 +1,8 @@
--- The feature that each source or test file's path suggests, going by HEAD's history. NULL if it suggests none,
--- as when it would be the project's own name. Every row has those names in project_names.
--- `changes` is the name of a table with id, path and on_head, and `commits` of one with the hints and on_head.
+-- The feature name that the path of each source or test file suggests. `src/net/tcp.rs` gives `net`, or `tcp` if too
+-- many of HEAD's commits change the folder `net`. The name is NULL if there is no useful one, as when it would be the
+-- project's own name. Every row also has the list of the project's likely names, in project_names.
+-- `changes` is the name of a table with id, path and on_head. `commits` is the name of a table with the columns of
+-- derived.feature_hints and on_head.
 create macro staging.path_names(changes, commits) as table
 with files as materialized (
     select
@@ -25,17 +27,19 @@ prefixes as materialized (
     from (select *, generate_subscripts(folders, 1) as depth from files)
 ),
 
--- Splitting a folder does nothing for its own file, such as mod.rs, so that does not count.
+-- The folders that are too broad to be one feature. Changes to a folder's own generic file, such as mod.rs, are not
+-- counted, because splitting the folder would give them no better name.
 large_folders as materialized (
     select prefix, name, count(distinct id) / (select count(files) from query_table(commits) where on_head) as share
     from query_table(changes)
     join prefixes using (path)
     where on_head and has_name_below
     group by prefix, name
-    having share > rules.largest_share()
+    having share > rules.largest_share_of_a_feature_folder()
 ),
 
--- Bots and upkeep link to other projects, and old commits to a former name. So code and the newest third count double.
+-- The projects that messages link to. Bots and maintenance commits link to other projects, and old commits may use a
+-- former name. So a commit that changes code counts double, and so does one in the newest third.
 links as (
     select
         linked_project as name,
@@ -46,13 +50,14 @@ links as (
     where on_head and linked_project != '' and not is_routine
 ),
 
--- A ledger knows neither the name of the repository's folder nor its remotes, so the name is told from history.
--- A large folder may also be the one part that is worked on, unless its name opens those of other folders.
--- A digit at its end is a version.
+-- The project's own name, which is no use as a feature. A ledger knows neither the repository's folder nor its remotes,
+-- so the name is guessed: from a folder that most commits change, and from the project that messages link to most. Such
+-- a folder may instead be just the busiest component, so it is only sure if other folders start with its name, as
+-- `tokio-util` does with `tokio`. A digit at the end of its name is taken for a version.
 project_names as materialized (
     select name, name in (select split_part(name, '-', 1) from prefixes where contains(name, '-')) as is_sure
     from (select unnest([name, regexp_replace(name, '(...)\d$', '\1')]) as name, share from large_folders)
-    where share > rules.project_share()
+    where share > rules.least_share_of_the_project_folder()
     union
     select arg_min(name, (-weight, name)), true
     from (select name, count(*) as link_count, sum(weight) as weight from links group by name)
@@ -81,7 +86,7 @@ descended as (
     left join small_folders using (path)
 ),
 
--- A file that was named for the project goes by the name that it has been given since.
+-- A file that was once named after the project takes the name that it has been renamed to since.
 renamed as (
     select path, rules.stem(parse_filename(min(current_path))) as later_stem
     from derived.file_stays
@@ -90,7 +95,7 @@ renamed as (
     having later_stem not in (select name from project_names) and not rules.is_generic_stem(later_stem)
 ),
 
--- Beside a top folder `net`, the folder `net-tls` is named `tls`.
+-- If there is a top-level folder `net`, the folder `net-tls` gets the name `tls`.
 named as materialized (
     select
         * exclude (name),
@@ -110,8 +115,9 @@ sources as materialized (
     from named where role = 'source' and commit_count > 0 and name is not null
 ),
 
--- A test counts towards what it tests: the feature that it lies in, the file of its stem, or a word of its stem.
--- One that HEAD has does not test a file that is long gone.
+-- A test gets the name of the code that it tests. In order of preference, that is the feature whose folder it is in,
+-- that of the source file with the same stem, or a word of its stem that is a feature. A test that still exists at HEAD
+-- is not matched with a source file that has been deleted.
 tested as (
     select path, arg_min(name, (preference, name)) as name
     from (

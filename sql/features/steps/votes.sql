@@ -1,10 +1,15 @@
--- The name that each feature commit, on any ref, first gets: declared, else learnt, else that of its paths.
--- Only HEAD's commits teach. Scores are rounded before they are compared, so the order of summing breaks no tie.
--- Commits go by a row number here, and sums are joined where a window would do. Both make it much faster.
+-- The first name of each commit that gets a feature, on any ref, before grouping.sql merges names. It is
+--   1. the scope that the commit declares, or else
+--   2. a scope that is learnt from other commits to the same files, or else
+--   3. the name that its paths suggest.
+-- In the last two cases its files vote, by their weights. All statistics come from HEAD's history.
+--
+-- Scores are rounded before they are compared, so that floating-point error cannot decide a tie. For speed, commits are
+-- identified by a row number (`id`), and totals are joined instead of being computed with window functions.
 create macro staging.votes(commits, changes) as table
 with path_names as materialized (from staging.path_names(changes, commits)),
 
--- An id that an entity has ever had, as in feat(work-12), names a task and no feature.
+-- A scope that has ever been an entity's id, as in feat(work-12), names a task and not a feature.
 declarations as materialized (
     select
         id, hash, type, scope, words, on_head,
@@ -15,7 +20,7 @@ declarations as materialized (
 ),
 
 habits as (
-    select avg((declared is not null)::int) >= rules.habitual_share() as writes_scopes
+    select avg((declared is not null)::int) >= rules.least_share_of_scoped_commits() as writes_scopes
     from declarations
     where on_head
 ),
@@ -26,12 +31,14 @@ project as (
     group by name
 ),
 
--- The commits of one pull request or task vote together.
+-- The commits of one pull request or task share a ballot box, and so vote together. A scope is deliberate if it comes
+-- with a type, as in `feat(x):`, or if the project habitually writes scopes. A scope that is the project's name is
+-- dropped, unless it is deliberate and that name is only an unsure guess.
 voters as materialized (
     select
         * exclude (declared, writes_scopes, name, is_sure),
-        declared is not null and (type is not null or writes_scopes is true) as is_meant,
-        case when own.name is null or is_meant and not is_sure then declared end as declared,
+        declared is not null and (type is not null or writes_scopes is true) as is_deliberate,
+        case when own.name is null or is_deliberate and not is_sure then declared end as declared,
         hash(coalesce(batch, hash)) as ballot_box
     from declarations
     cross join habits
@@ -53,43 +60,47 @@ touches as materialized (
     join voters using (id)
 ),
 
--- Learnt: the scopes that other commits declared for the same files. One that may be there by chance must recur.
-taught_scopes as (
+-- The scopes that other commits can learn. A scope that is not deliberate must have been used more than once.
+learnable_scopes as (
     select declared as name, rules.as_words(declared) as name_words
     from voters
     where on_head and declared is not null
     group by declared
-    having count(*) > 1 or bool_or(is_meant)
+    having count(*) > 1 or bool_or(is_deliberate)
 ),
 
 file_votes as materialized (
     select path_id, declared as name, sum(weight) as votes from touches where on_head group by all
 ),
 
+-- Each scope's share of a file's votes. The votes of commits without a scope count towards the total.
 file_scopes as materialized (
     select path_id, name, name_words, votes / all_votes as share
     from (
         select path_id, sum(votes) as all_votes,
-            unnest(min_by({'name': name, 'votes': votes}, (-round(votes, 9), name), 12), recursive := true)
+            unnest(min_by({'name': name, 'votes': votes}, (-round(votes, 9), name), rules.most_scopes_of_a_file()),
+                recursive := true)
         from file_votes
         group by path_id
     )
-    join taught_scopes using (name)
+    join learnable_scopes using (name)
 ),
 
 undeclared as materialized (
     select id, path_id, weight, ballot_box, words from touches join voters using (id) where touches.declared is null
 ),
 
+-- The commits without a scope whose files have enough votes for scopes that one can be learnt.
 supported as materialized (
     select id
     from undeclared
     join (select path_id, sum(share) as share from file_scopes group by path_id) using (path_id)
     group by id
-    having round(sum(weight * share), 9) >= rules.least_support()
+    having round(sum(weight * share), 9) >= rules.least_share_to_learn_a_scope()
 ),
 
--- In a batch, a commit that has a scope votes for that.
+-- Each file votes for its scopes if the commit can learn one, and otherwise for the name of its path. A commit of a
+-- batch that declares a scope votes for that, which can sway the others.
 ballots as (
     select ballot_box, name, rules.rating(weight * share, name_words, words) as score, true as is_learnt
     from undeclared
@@ -123,7 +134,7 @@ select
     case when declared is not null then scope end as scope,
     coalesce(declared, name) as name,
     case when declared is not null then 'scope' when is_learnt then 'learnt' else 'path' end as grouped_by,
-    is_meant,
+    is_deliberate,
     on_head
 from voters
 left join winners using (ballot_box);

@@ -6,6 +6,7 @@
 -- changed_files: Its source and test files.
 -- file_prefixes: The folders of changed_files. A file at the root adds none.
 -- feature: The group that it belongs to.
--- grouped_by: scope (declared), learnt (declared by other commits to the same files) or path.
+-- grouped_by: How it got its feature: scope (it declares one), learnt (other commits to the same files declared one) or
+--     path (from the paths of its files).
 create view feature_commits as
 select * exclude (first_name, on_head) from staging.feature_commits where on_head;

@@ -1,4 +1,4 @@
-"""Stores what each commit says about features by itself."""
+"""Stores the evidence about its feature that each commit gives on its own: its scope, subject, ticket and files."""
 
 import math
 from typing import TYPE_CHECKING
@@ -16,14 +16,14 @@ _WEIGHTS_OF_ROLES = {"source": 1, "test": 0.3}
 
 
 def plan(_database: "Database", change: HistoryChange | None) -> CommitJob:
-    """Read the commits that are new."""
+    """Return the job that stores the hints of each new commit."""
     return CommitJob.for_arrivals(change, _add_rows)
 
 
 def _add_rows(commit: StoredCommit, rows: Rows) -> None:
     message = message_of(commit)
     scope, declared, words, ticket, project = feature_hints(message)
-    # A file says more about a commit the more of it changed, and less if it is a test.
+    # A file's weight in the vote on the commit's feature grows with the size of its change, and is lower for a test.
     files = [
         {"path": file.path, "weight": weight * math.sqrt(1 + (file.additions or 0) + (file.deletions or 0))}
         for file in commit.files or ()
