@@ -1,4 +1,4 @@
--- It has the files of every role, because the settings decide which are generated or vendored.
+-- Files of every role are stored, because which are generated or vendored depends on settings that may change later.
 create table raw.function_changes (
     hash varchar,
     path varchar,

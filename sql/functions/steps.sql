@@ -1,7 +1,9 @@
--- A stay is a function's time in one file. `stay` counts those of its name that have moved out of the file before.
+-- A stay is the period that a function spends in one file. `stay` numbers the stays of one name in one file from 0: it
+-- goes up when a function of that name is added after an earlier one has moved to another file.
 create macro staging.function_key(file_key, name, stay) as left(sha256(concat_ws(':', file_key, name, stay)), 16);
 
--- Each change to a function in HEAD's history, with the key of the function's first stay.
+-- Each change to a function in HEAD's history, with its function_key. That is made from the function's first stay, so
+-- it survives moves between files.
 create view staging.function_lineage as
 with recursive changes as (
     select hash, path, rank, file_key, name, own.change, own.additions, own.deletions
@@ -9,7 +11,8 @@ with recursive changes as (
     join staging.file_lineage using (hash, path)
 ),
 
--- A move is the only deletion and the only addition of a name in a commit, of about the same length.
+-- A function has moved if a commit deletes its name in exactly one file and adds it in exactly one other, with between
+-- half and twice as many lines.
 moves as (
     select hash, name
     from changes
@@ -19,7 +22,8 @@ moves as (
         and sum(additions) between sum(deletions) / 2 and sum(deletions) * 2
 ),
 
--- An edit that follows a move is a parallel branch's. Only an addition begins another stay.
+-- Only an addition begins a new stay. A modification after the function has moved away must come from a parallel
+-- branch.
 marked as (
     select
         changes.*,
@@ -46,6 +50,7 @@ arrivals as materialized (
     group by name, target.file_key, target.stay
 ),
 
+-- Follows the moves backwards. The row with the lowest rank has the function's first stay.
 origins(name, file_key, stay, rank, source_key, source_stay) as (
     from arrivals
     union all

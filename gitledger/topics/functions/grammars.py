@@ -1,11 +1,19 @@
-"""The languages whose functions are found, each as a query for tree-sitter. They come with the extra `functions`.
+"""A tree-sitter query for each language, which finds its functions. The grammars come with the extra `functions`.
 
-A query marks each `@function`, and each `@scope` that lends its `@name` to those inside. An `@owner` stands before
-a name. A `@lead_in` is a decorator or the like that the grammar puts before its function, and not inside it. `@items`
-is the body of a macro, which is parsed again. A `@value` is a function, and a `@holder` a scope, only outside all
-functions: inside one, it is a closure or its data. A declaration without a body is no function. Each `@branch` adds
-one to the complexity of the function around it. A `@choice` must take one of its arms, so one of those adds nothing.
-Nor does a branch within a `@setting`, which is the condition of a preprocessor.
+`outline.py` interprets these captures:
+
+@function   A function. A declaration without a body is not one.
+@scope      A class, module or the like, whose name is put before the names of the functions inside it.
+@name       The name of the function or scope.
+@owner      A qualifier to put before the name, such as the receiver type of a Go method.
+@value      Like @function, but only outside all functions. Inside one it is a closure, and belongs to that function.
+@holder     Like @scope, but only outside all functions. Inside one it is local data.
+@lead_in    A decorator, attribute or the like that the grammar puts before a function's node and not inside it.
+@items      The body of a Rust macro, which is parsed again to find the functions in it.
+@branch     Adds one to the complexity of the function around it.
+@choice     A `match` or the like that must take one of its arms. It subtracts one, so n arms add n - 1.
+@preprocessor_condition
+            The condition of an `#if` or `#elif`. Branches inside it do not count.
 """
 
 import re
@@ -31,12 +39,12 @@ from gitledger.topics.files.languages import language_of
 
 @frozen(eq=False)
 class Grammar:
-    """How one language writes its functions."""
+    """A language's tree-sitter grammar, and the query that finds its functions."""
 
     load: Callable[[], object]
     patterns: str
     noise: re.Pattern[bytes] | None = None
-    """Each of its groups is what the grammar would stumble over, and is read as spaces."""
+    """Matches syntax that the grammar cannot parse. The captured text is replaced with spaces before parsing."""
 
     @cached_property
     def language(self) -> Language:
@@ -55,7 +63,8 @@ _PYTHON = """
 """
 _LITERALS = "(arrow_function) @function (function_expression) @function (generator_function) @function"
 _IN_A_CALL = f"(arguments . [{_LITERALS} (call_expression arguments: (arguments . [{_LITERALS}]))])"
-# A call that takes a function need not return one. These are known to, and so is what makes a component.
+# In `x = f(() => ...)`, `x` is not necessarily a function. It counts as one if `f` is one of these known wrappers, or
+# (see the query) if `x` is capitalised like a React component.
 _WRAPPER = r"(^|[.])(cache|debounce|forwardRef|memo|memoize|observer|throttle|useCallback|(with|wrap)[A-Z][A-Za-z]*)$"
 _WRAPPED = f'(call_expression function: (_) @callee arguments: {_IN_A_CALL} (#match? @callee "{_WRAPPER}"))'
 _FUNCTION_VALUE = f"[{_LITERALS} (parenthesized_expression [{_LITERALS}])]"
@@ -157,9 +166,10 @@ _JAVA = """
 _C = """
 (function_definition declarator: [(function_declarator) (pointer_declarator) (attributed_declarator)] @name) @function
 ["if" "for" "while" "case" "&&" "||" "?" "#if" "#ifdef" "#elif"] @branch
-[(preproc_if condition: (_) @setting) (preproc_elif condition: (_) @setting)]
+[(preproc_if condition: (_) @preprocessor_condition) (preproc_elif condition: (_) @preprocessor_condition)]
 """
-# A macro that opens a function, as `TEST(Cart, Adds)` or `TEST_CASE("adds")` does, is named with its arguments.
+# A function that a macro defines, such as `TEST(Cart, Adds)` or `TEST_CASE("adds")`, is named after the macro and its
+# arguments: `TEST.Cart.Adds`.
 _CPP = """
 (function_definition
     declarator: [
@@ -183,7 +193,7 @@ _CPP = """
 (namespace_definition name: (_) @name) @scope
 [(template_parameter_list) (requires_clause)] @lead_in
 ["if" "for" "while" "case" "catch" "||" "and" "or" "?" "#if" "#ifdef" "#elif"] @branch
-[(preproc_if condition: (_) @setting) (preproc_elif condition: (_) @setting)]
+[(preproc_if condition: (_) @preprocessor_condition) (preproc_elif condition: (_) @preprocessor_condition)]
 (binary_expression operator: "&&" @branch)
 """
 # The macro in `class SHOP_API Cart {`, and the words that Qt adds to a class.

@@ -18,7 +18,7 @@ from gitledger.topics.functions.outline import (
 )
 from gitledger.topics.lines.comparisons import ParentDiff, compare_entries
 
-# One commit's old blob is an earlier one's new blob, so with a cache nearly each is parsed once.
+# The old blob of one commit is the new blob of an earlier one, so with a cache nearly every blob is parsed only once.
 _CACHED_OUTLINES = 4096
 
 
@@ -56,7 +56,7 @@ def _problems(comparison: ParentDiff, outlines: Sequence[object]) -> Iterator[Pr
 
 
 class Unread(NamedTuple):
-    """Why a blob's functions are unknown. A generated file has no fault: it is left out on purpose."""
+    """The reason why a blob was not parsed. For a generated file neither field is set, as skipping it is intended."""
 
     is_missing: bool = False
     fault: str | None = None

@@ -1,4 +1,4 @@
-"""Telling from HEAD's files alone whether a name is a function's, so that a typing error builds no layer."""
+"""Checks whether HEAD has a function of some name, so that a typo does not start building the `functions` layer."""
 
 import re
 from contextlib import suppress
@@ -15,9 +15,9 @@ _MOST_FILES_PARSED = 300
 
 
 def has_function(git: SealedGit, commit: str, name: str) -> bool:
-    """Tell whether a commit has a function whose name ends like this."""
+    """Tell whether a commit has a function with this name, possibly qualified: `total` matches `Cart.total`."""
     words, listing = (option for word in name.split(".") for option in ("-e", word)), b""
-    with suppress(GitError):  # This is how git says that it found nothing.
+    with suppress(GitError):  # `git grep` exits with an error if it finds nothing.
         listing = git.run("grep", "-lzwFI", "--all-match", *words, commit)
     paths = [path for path in map(decode_path, re.findall(rb"\w+:([^\0]+)", listing)) if grammar_of(path)]
     with BlobReader(git) as blobs:

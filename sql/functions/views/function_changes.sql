@@ -2,15 +2,18 @@
 --     other functions of one name in one file count as one. Generated and vendored files are left out.
 -- grain: hash, path, name
 -- path: The file's path in that commit.
--- name: The function's name after those of the classes, modules and functions around it, joined with dots.
+-- name: The function's qualified name, such as Cart.total: the enclosing classes, modules and functions, then its own
+--     name, joined with dots.
 -- change: What happened to the function: added, modified or deleted.
--- additions: Lines added to it, its decorators and its attributes, less those of named functions inside it.
--- deletions: Lines deleted from it, likewise.
--- start_line: Its first line as the commit leaves it, from 1, decorators and attributes included. Of several of one
---     name, that of the first. NULL if it is deleted.
--- line_count: Its lines then, with blank ones, comments and the functions inside it. Of several, their sum.
--- complexity: Its cyclomatic complexity then: 1, and 1 for each condition, loop, case, handler and logical operator in
---     it, less those of named functions inside it. Of several, their sum.
+-- additions: Lines added to the function, its decorators and its attributes. Lines of nested named functions do not
+--     count.
+-- deletions: Lines deleted from the function, counted like additions.
+-- start_line: The function's first line after the commit, from 1, decorators and attributes included. For overloads,
+--     that of the first one. NULL if the function is deleted.
+-- line_count: Its length after the commit, including blank lines, comments and nested functions. For overloads, the
+--     sum.
+-- complexity: Its cyclomatic complexity after the commit: 1, plus 1 for each condition, loop, case, exception handler
+--     and logical operator that is not in a nested named function. For overloads, the sum.
 create view function_changes as
 select hash, path, name, change, additions, deletions, function_key, start_line, line_count, complexity
 from raw.function_changes

@@ -1,20 +1,21 @@
--- functions: One row per named function at HEAD, generated and vendored files aside. Its history is followed
---     through the file's renames, and through a commit that moves it to another file. Those of one name in one
---     file share their history.
+-- functions: One row per named function at HEAD, except in generated and vendored files. Its history is followed
+--     through the file's renames, and through a commit that moves it to another file. Functions with the same name in
+--     one file, such as overloads, share their history.
 -- grain: path, name, start_line
--- name: The function's name after those of the classes, modules and functions around it, joined with dots.
+-- name: The function's qualified name, such as Cart.total: the enclosing classes, modules and functions, then its own
+--     name, joined with dots.
 -- start_line: Its first line, from 1, decorators and attributes included.
 -- end_line: Its last line.
 -- commit_count: The non-merge commits on HEAD that changed it.
--- fix_count: The fixes among them, with copies counted once.
--- author_count: The people who wrote them.
--- last_date: The latest author date among them. NULL if history shows none.
+-- fix_count: The fixes among those commits, with copies counted once.
+-- author_count: The persons who wrote those commits.
+-- last_date: The latest author date of those commits. NULL if there are none.
 -- line_count: Its lines, from start_line to end_line.
 -- complexity: Its cyclomatic complexity, as in function_changes.
 create view functions as
 with changes as materialized (from staging.function_lineage),
 
--- One that only a merge wrote has no change.
+-- A function that a merge wrote has no row in `changes`, so its key is computed here.
 present as (
     select path, name, start_line, end_line, complexity,
         coalesce(function_key, staging.function_key(file_key, name, 0)) as function_key

@@ -1,4 +1,4 @@
-"""The derivation `head_functions`: where each function stands at HEAD."""
+"""Stores the position and complexity of each function at HEAD."""
 
 from gitledger.config import Config
 from gitledger.git.blobs import BlobReader
@@ -11,7 +11,7 @@ from gitledger.topics.functions.outline import Function
 
 
 def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _config: Config) -> None:
-    """Parse the files in which HEAD has changed."""
+    """Parse the files that differ between the old and the new HEAD."""
     paths = [path for path in change.head_paths if grammar_of(path)] if change else None
     if paths == []:
         return
