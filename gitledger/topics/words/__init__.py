@@ -1,1 +1,1 @@
-"""Finding the commits in which a string came or went."""
+"""The deep layer `words`: the words in each commit's changed lines, which narrow down the commits for `search -S`."""
