@@ -1,7 +1,7 @@
 create view staging.changed_lines as
 from raw.changed_lines semi join derived.commits using (hash);
 
--- Each line of some rows of raw.changed_lines.
+-- Expands rows of raw.changed_lines into one row per line. `stretches` is the name of a table with such rows.
 create macro staging.lines_of(stretches) as table
 select
     hash,

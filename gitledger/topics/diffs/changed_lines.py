@@ -1,4 +1,4 @@
-"""Taking a file's hunks apart into the lines that they remove and add, with their numbers."""
+"""Splits a file's hunks into the removed lines and the added lines, with their line numbers."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 LONGEST_LINE = 64 << 10
-"""In bytes. Minified code and data have longer ones, which nobody reads or matches line by line."""
+"""The longest line whose text is kept, in bytes. Longer lines are minified code or data, which nobody reads."""
 
 _HEADER_OR_RUN = re.compile(rb"\n@@ -(\d+)\S* \+(\d+)|((?:\n .*+)++)|((?:\n-.*+)++)|((?:\n\+.*+)++)")
 _LONG_LINE = re.compile(rb"\n.{%d}" % (LONGEST_LINE + 1))
@@ -16,9 +16,9 @@ class Lines(NamedTuple):
     """Some lines of one side of a patch."""
 
     runs: list[tuple[int, int]]
-    """Their numbers, as ranges that include the first and not the second."""
+    """The line numbers, as half-open ranges: (8, 10) means lines 8 and 9."""
     text: bytes | None
-    """A newline comes before each. None if they are too long to keep."""
+    """The lines, each preceded by a newline. None if they are too long to keep."""
 
 
 def split_sides(hunks: bytes) -> tuple[Lines, Lines]:
@@ -48,7 +48,7 @@ def split_sides(hunks: bytes) -> tuple[Lines, Lines]:
 
 
 def set_long_lines_apart(lines: Lines) -> Iterator[Lines]:
-    """Yield the lines in order, in stretches. A stretch of lines that are too long has no text."""
+    """Split lines into consecutive stretches that are either all kept or all too long. The latter have no text."""
     if not lines.text:
         return
     if len(lines.text) <= LONGEST_LINE or not _LONG_LINE.search(lines.text):

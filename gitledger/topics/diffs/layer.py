@@ -19,7 +19,7 @@ _LONG_LINE = f"a changed line is past the limit of {LONGEST_LINE >> 10} KiB, so 
 
 
 def make_extractor(readers: Readers) -> Extractor:
-    """Return the extractor, which takes the patches that the layer `changes` counts."""
+    """Return the extractor. It uses the same patches as the layer `changes`, so their line counts agree."""
     return partial(_extract, readers.git)
 
 
@@ -48,9 +48,10 @@ def _stretches(hunks: bytes) -> Iterator[tuple[str, Lines]]:
 
 
 def _counted_hunks(git: SealedGit, entry: TreeDifference, printed: bytes) -> bytes:
-    """Return the hunks that a file's counts are of.
+    """Return the hunks that agree with the file's counts of added and deleted lines.
 
-    Git prints a file that becomes a link as deleted and created, but counts and searches only the lines that differ.
+    These are normally the ones that git printed. But git prints a file that becomes a symbolic link as a deletion and a
+    creation, while it counts and searches only the lines that differ. So such a file is diffed again.
     """
     if entry.change != "type_changed" or entry.is_submodule:
         return printed
