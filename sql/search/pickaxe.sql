@@ -5,7 +5,8 @@ where not is_merge
 order by rank desc, hash
 
 -- name: with_words
--- The commits that may change how often a string occurs. Each of its words is a part of one of theirs.
+-- The commits that may change how often a string occurs: each of its words is a substring of the commit's changed
+-- words.
 select hash
 from raw.changed_words
 where words is null
@@ -15,7 +16,9 @@ where words is null
 select hash, path from staging.changes_at($path::varchar, $is_glob)
 
 -- name: matching_files
--- The files whose changed lines may match, each with the first lines that surely do, and their number if that is sure.
+-- The files whose changed lines may match. Each comes with its first few lines that certainly match, and with the
+-- number of matching lines, which is NULL if any line is doubtful or was not stored. The Python class LinePattern
+-- explains the three patterns.
 with stretches as not materialized (
     from raw.changed_lines
     semi join staging.searched_commits($since, $until, $hashes, $author, $path, $is_glob) using (hash)

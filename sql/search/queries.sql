@@ -1,6 +1,7 @@
 -- name: history
--- The best commits, what history says of each file at HEAD, and the commits between two releases that the text names.
--- Those count even if they are on a maintenance branch.
+-- Three lists: the commits that match the text best, the evidence from history about each file at HEAD, and the
+-- suspects. Suspects are the commits between a good and a bad release that the text names, even on a maintenance
+-- branch.
 with suspects as materialized (from staging.searched_commits($since, $until, $between, $author, $path, $is_glob)),
 
 scope as materialized (
@@ -14,12 +15,12 @@ similar_commits as materialized (
     from (from matches order by score desc, rank desc, hash limit $similar_count)
 ),
 
--- The title of a merged pull request speaks for its commits.
+-- If a merge matches, its message describes the commits that it brought in, so their files count for it.
 work as materialized (
     select hash as match, hash from similar_commits
     union all
     select merged_by, landings.hash from derived.landings semi join similar_commits on merged_by = similar_commits.hash
-    qualify count(*) over (partition by merged_by) <= 10
+    qualify count(*) over (partition by merged_by) <= rules.most_commits_of_a_matching_merge()
 ),
 
 changes as materialized (
@@ -27,7 +28,7 @@ changes as materialized (
     from (select distinct match, current_path from staging.lineage('work') join work using (hash))
 ),
 
-alike as (
+similar_changes as (
     select
         path,
         sum(weight / file_count ^ 0.5) as similarity,
@@ -40,7 +41,9 @@ alike as (
     group by path
 ),
 
-busy as (
+-- A file's activity is its number of changes, each of which counts half as much for every year of its age. Ranks are in
+-- microseconds.
+file_activity as (
     select current_path as path, sum(0.5 ^ (((select max(rank) from scope) - rank) / 86400e6 / 365)) as activity
     from staging.lineage('scope')
     group by current_path
@@ -49,7 +52,8 @@ busy as (
 select
     (select list({'hash': hash, 'score': score, 'is_named': exactness = 2} order by score desc, rank desc, hash)
         from (from matches order by score desc, rank desc, hash limit $count)),
-    (select list(files) from (from busy left join alike using (path) where path is not null) as files),
+    (select list(files)
+        from (from file_activity left join similar_changes using (path) where path is not null) as files),
     (select list({'hash': hash, 'score': coalesce(score, 0), 'paths': coalesce(paths, [])} order by suspects.rank desc, hash)
         from suspects
         left join matches using (hash)
@@ -68,7 +72,8 @@ select series from derived.series union select package from derived.tagged_manif
 select path from derived.head_files
 
 -- name: files
--- A tree that is mostly documents is searched by their words too. The files that changed last come first.
+-- The files at HEAD, the most recently changed first, with a blob for those whose content is to be searched. Those are
+-- the source files, and also the documents if there are over three times as many documents as source files.
 with present as materialized (
     select path, role, blob
     from derived.head_files
@@ -76,14 +81,14 @@ with present as materialized (
     where $path::varchar is null or staging.matches(path, $path::varchar, $is_glob)
 ),
 
-lasts as (select path, max(rank) as rank from raw.file_changes join derived.commits using (hash) group by path)
+last_changes as (select path, max(rank) as rank from raw.file_changes join derived.commits using (hash) group by path)
 
 select
     path, role,
     case when role = 'source' or role = 'doc' and count(*) filter (role = 'doc') over ()
         > 3 * count(*) filter (role = 'source') over () then blob end
 from present
-left join lasts using (path)
+left join last_changes using (path)
 order by rank desc, path
 
 -- name: matching_documents
@@ -128,7 +133,7 @@ named as (
     where lower(entity_id) = lower(trim($text, E' \r\n')) or list_contains(rules.exact_phrases($text), lower(entity_id))
 ),
 
--- An entity is within the filters if a commit that changed it or is tied to it is.
+-- An entity passes the filters if a commit that changed it, or is linked to it, passes them.
 within as (
     select entity_key from derived.entity_steps semi join scope using (hash)
     union all

@@ -1,4 +1,5 @@
--- Each document with each term of a text that it has. `documents` is the name of a table with key and written.
+-- One row for each document and each term or exact phrase of the text that it contains. An exact phrase has no weight.
+-- `documents` is the name of a table with the columns key and written (the document's text).
 create macro staging.term_hits(documents, text) as table
 with prepared as materialized (
     select key, written, rules.searchable(written) as searchable from query_table(documents)
@@ -12,7 +13,7 @@ join (from rules.search_terms(text) union all select unnest(rules.exact_phrases(
     on contains(searchable, term)
 where weight is not null or rules.has_phrase(searchable, term);
 
--- The documents that match. A hit without a weight is of an exact phrase. `hits` is the name of a table of term hits.
+-- The BM25 relevance of each document that has a hit. `hits` is the name of a table with rows of staging.term_hits.
 create macro staging.relevances(hits, document_count, mean_length) as table
 with found as materialized (from query_table(hits) where occurrences > 0),
 
@@ -35,7 +36,8 @@ from staging.relevances(
     'hits', (select count(*) from query_table(documents)), (select avg(strlen(written)) from query_table(documents))
 );
 
--- Those of some commits that match. The subject counts twice. A fix counts more, and a merge or a bot's routine less.
+-- The commits whose messages match a text, with their scores. `commits` is the name of a table with the column hash.
+-- The subject counts twice. A commit whose hash is in the text ranks first, and one with an exact phrase next.
 create macro staging.ranked_commits(commits, text) as table
 with documents as not materialized (
     select hash as key, concat_ws(chr(10), subject, subject, body) as written
@@ -55,8 +57,7 @@ weighed as materialized (
     select
         hash, rank, category,
         case when hash in (from named) then 2 when phrase is not null then 1 else 0 end as exactness,
-        coalesce(relevance, 1) * case when is_merge or is_routine then 0.7 when category = 'fix' then 1.2 else 1 end
-            as relevance
+        coalesce(relevance, 1) * rules.commit_boost(is_merge, is_routine, category) as relevance
     from (select key as hash, relevance, phrase from staging.matching_documents('documents', text))
     full join (select distinct hash from named) using (hash)
     join staging.commits using (hash)

@@ -1,4 +1,7 @@
-"""Weighing the evidence that a file is the one to look at."""
+"""Ranks the files at HEAD by how likely each is to be the one that a search text is about.
+
+A file's score is a weighted sum of signals, each between 0 and 1, such as how well its words match the text.
+"""
 
 import math
 import re
@@ -19,15 +22,17 @@ WEIGHTS = {
     "is named": 3.0,
     "is no source": -1.8,
 }
-"""What each sign adds to a file's score. `python -m benchmarks.searching` fits them."""
+"""The weight of each signal in a file's score. `python -m benchmarks.searching` fits them."""
 
-_JOINING_WORDS = {"and", "for", "that", "the", "this", "which", "with"}
-_CLOSELY_READ = 60
+_STOP_WORDS = {"and", "for", "that", "the", "this", "which", "with"}
+# Only this many of the best files are scanned for definitions.
+_MOST_FILES_SCANNED = 60
 _WORD = re.compile(r"\w{3,}")
-# A keyword and a name, or at the start of a line, a signature as C and Java have it.
+# Matches a definition and captures its name: a keyword such as `def` followed by the name, a function signature as in C
+# or Java, or `const name = (`.
 _DEFINITION = re.compile(
     r"""^[ \t]*+(?: (?:[\w()]++[ ])*? (?:def|class|fn|func|function|struct|enum|trait|interface|type|module|\#define)
-        [ ](?:\([^)\n]*+\)[ ])? (\w++) (?!\.|[ ](?!extends|implements|struct|interface)[a-z]{2})  # Prose goes on.
+        [ ](?:\([^)\n]*+\)[ ])? (\w++) (?!\.|[ ](?!extends|implements|struct|interface)[a-z]{2})  # Not prose.
     | (?!return|new|else|throw|await|yield|raise|assert|if|while|and|or|not)
         (?:[\w<>\[\]:*]++[ ]++\**+)++ (\w++)\([^;\n]*+$
     | (?:export[ ])?const[ ](\w++)[ ]=[ ](?:async[ ])?\( )""",
@@ -39,14 +44,14 @@ class Match(NamedTuple):
     """How a file's content or path matches the text."""
 
     relevance: float = 0
-    """From 0 to 1, which the best has."""
+    """From 0 to 1, relative to the best file."""
     phrase: str | None = None
-    """An id or a quoted phrase that it has word for word."""
+    """An id or a quoted phrase from the text that the file contains word for word."""
     terms: Sequence[str] = ()
 
 
 class FileActivity(NamedTuple):
-    """How much a file changes, and how the commits that match the text changed it."""
+    """How often a file has changed recently, and how often the commits that match the text changed it."""
 
     activity: float = 0
     similarity: float | None = None
@@ -56,7 +61,7 @@ class FileActivity(NamedTuple):
 
 
 class FileAtHead(NamedTuple):
-    """A file at HEAD."""
+    """A file at HEAD, with the evidence from its history, its content and its path."""
 
     path: str
     role: str
@@ -67,19 +72,23 @@ class FileAtHead(NamedTuple):
 
 
 class Weighed(NamedTuple):
-    """A candidate with what speaks for it."""
+    """A candidate file with the value of each signal in `WEIGHTS`."""
 
     candidate: FileAtHead
     signs: dict[str, float]
     defined: list[str]
-    """The names in the text that it defines, the rarest first."""
+    """The identifiers from the text that the file defines, the most significant first."""
 
     def score(self, weights: Mapping[str, float] = WEIGHTS) -> float:
         return sum(weights[name] * value for name, value in self.signs.items())
 
 
 def best_files(files: Sequence[Weighed], text: str) -> list[FoundFile]:
-    """Return the files that have any evidence, the best first. An exact phrase puts one ahead, and tests come last."""
+    """Return the files, best first, each with the reasons for it.
+
+    A file whose path is the whole text comes first. If the text is a single line, the files that contain an exact
+    phrase of it come next. Otherwise the score decides, except that tests follow all other files.
+    """
     is_short = "\n" not in text.strip()
     ranked = sorted(
         files,
@@ -102,9 +111,9 @@ def best_tests(candidates: Sequence[FileAtHead]) -> list[FoundFile]:
 
 
 def weigh(candidates: Sequence[FileAtHead], text: str, project: Sequence[str] = ()) -> list[Weighed]:
-    """Return the signs of the files that have any evidence. Only the best are read for what they define.
+    """Compute the signals of each file that matches the text by its content, its path or its commits.
 
-    `project` has the names that the project may be installed under.
+    `project` has the package names that the project may be installed under.
     """
     matching = [
         each for each in candidates if each.by_content.relevance or each.by_path.relevance or each.history.example
@@ -128,13 +137,16 @@ def weigh(candidates: Sequence[FileAtHead], text: str, project: Sequence[str] = 
         )
         for each in matching
     ]
-    _add_definitions(sorted(weighed, key=Weighed.score, reverse=True)[:_CLOSELY_READ], text)
+    _add_definitions(sorted(weighed, key=Weighed.score, reverse=True)[:_MOST_FILES_SCANNED], text)
     return weighed
 
 
 def _add_definitions(files: Sequence[Weighed], text: str) -> None:
-    """Note which names of the text each file defines. A name counts for less the more files define it."""
-    words, title = set(_WORD.findall(text)) - _JOINING_WORDS, set(_WORD.findall(text.strip().partition("\n")[0]))
+    """Fill in the signal "defines" and the list `defined` of each file.
+
+    An identifier counts three times if it is in the text's first line, and for less the more files define it.
+    """
+    words, title = set(_WORD.findall(text)) - _STOP_WORDS, set(_WORD.findall(text.strip().partition("\n")[0]))
     defined = [words.intersection(map("".join, _DEFINITION.findall(each.candidate.content))) for each in files]
     definers = Counter(name for own in defined for name in own)
     worth = {name: (1 + 2 * (name in title)) / count for name, count in definers.items()}
@@ -161,7 +173,7 @@ def _reasons(file: Weighed, text: str) -> Iterator[str]:
 
 
 def _as_written(terms: Sequence[str], text: str) -> str:
-    """Give the terms back the endings that they have in the text."""
+    """Return the stemmed terms as the text spells them, such as "parsing" for "pars"."""
     found = ((term, re.search(f"{re.escape(term)}(?:ing|ed|es|e|s)?", text.lower())) for term in terms)
     return ", ".join(written[0] if written else term for term, written in found)
 

@@ -1,4 +1,4 @@
-"""What `search -S` and `search -G` share: asking git about many commits at once, and telling of those that it finds."""
+"""Code that `search -S` and `search -G` share: running git's pickaxe in parallel, and describing the commits found."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,15 +19,18 @@ _Answer = TypeVar("_Answer")
 _File = TypeVar("_File", StringChange, MatchingFile)
 
 
-def ask_in_shares(
+def ask_in_parallel(
     git: SealedGit, hashes: Sequence[str], ask: Callable[[Sequence[str]], list[_Answer]]
 ) -> Generator[_Answer, None, None]:
-    """Yield the answers about some commits in their order, from all cores. Closing it stops git."""
+    """Call `ask` on chunks of the commits, on all cores, and yield its answers in the order of `hashes`.
+
+    Closing the generator stops the git processes that are still running.
+    """
     size = min(max(len(hashes) // (2 * core_count()), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
-    shares = [hashes[start : start + size] for start in range(0, len(hashes), size)]
+    chunks = [hashes[start : start + size] for start in range(0, len(hashes), size)]
     with ThreadPoolExecutor(core_count()) as threads:
         try:
-            yield from chain.from_iterable(threads.map(ask, shares))
+            yield from chain.from_iterable(threads.map(ask, chunks))
         finally:
             git.stop()
 
@@ -38,7 +41,7 @@ def take_findings(
     filters: Mapping[str, Any],
     limit: int | None,
 ) -> Iterator[tuple[dict[str, Any], list[_File]]]:
-    """Yield the first commits that have a file at the wanted path: the fields of their record, and those files."""
+    """Yield up to `limit` of the found commits that pass the path filter, each as its record's fields and its files."""
     wanted = None
     if filters["path"] is not None:
         wanted = set(database.rows("search/pickaxe.changes_at", path=filters["path"], is_glob=filters["is_glob"]))

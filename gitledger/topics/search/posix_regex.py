@@ -1,7 +1,7 @@
-r"""Turning git's regular expressions, which are POSIX's extended ones with GNU's additions, into those of RE2.
+r"""Translates git's regular expressions (POSIX extended, with GNU's additions) into RE2's syntax.
 
 The two differ more than they seem to. For git, `\d` is the letter d, `[\w]` is a backslash or a w, and `a+?` is `a*`.
-What RE2 cannot say, such as a back-reference, it narrows down, and leaves the rest to git.
+Where RE2 has no equivalent, as for a back-reference, the translation only narrows down the lines, and git decides.
 """
 
 import re
@@ -12,7 +12,7 @@ from gitledger.topics.patterns import can_compile
 
 _TOKEN = re.compile(r"\[\^?+\]?+(?:\[([:.=]).*?\1\]|[^]])*\]|\{[\d,]*\}|\\.|.", re.DOTALL)
 _IN_BRACKETS = re.compile(r"(\[:\w+:\])|(.)-(.)|(.)", re.DOTALL)
-_STRAY_BYTE = r"\\x[89a-f][0-9a-f]"
+_ESCAPED_INVALID_BYTE = r"\\x[89a-f][0-9a-f]"
 _BEYOND_ASCII = r"[^\x00-\x7f]"
 _CLASSES = {r"\w": r"\w", r"\W": r"\W", r"\s": "[[:space:]]", r"\S": "[^[:space:]]"}
 _WORD_EDGES = {r"\b", r"\B", r"\<", r"\>"}
@@ -21,23 +21,23 @@ _BACK_REFERENCES = {f"\\{digit}" for digit in range(1, 10)}
 
 
 class LinePattern(NamedTuple):
-    """Three patterns for RE2. As in git, a line is matched with its newline."""
+    """A regular expression of git's as three RE2 patterns. As in git, a line is matched together with its newline."""
 
     wide: str
-    """It matches wherever git's does, also when several lines stand together."""
+    """A prefilter. It matches wherever git's expression does and possibly more, also in a text of several lines."""
     exact: str
-    """It matches the same lines as git's, those aside that are doubtful."""
+    """Matches exactly the lines that git's expression does, among those that `doubtful` does not match."""
     doubtful: str
-    """It matches the lines about which only git can tell."""
+    """Matches the lines that only git can decide. The empty pattern means every line."""
 
 
 def translate(regex: str) -> LinePattern | None:
-    r"""Translate a regular expression that git has accepted. None means that RE2 is of no help.
+    r"""Translate a regular expression that git has accepted. Return None if RE2 cannot even narrow down the lines.
 
     >>> translate(r"\<v\d+?$").exact
     '(?m)(\\bv(?:(?:d)+)?$)'
     """
-    if re.search(r"[\ud800-\udfff]|\[[.=].*[.=]\]", regex):  # A stray byte, or a name from the locale.
+    if re.search(r"[\ud800-\udfff]|\[[.=].*[.=]\]", regex):  # A byte that is not UTF-8, or a collating element.
         return None
     tokens = _with_plain_edges([found[0] for found in _TOKEN.finditer(regex)])
     wide = _assemble(tokens, _widely)
@@ -47,19 +47,19 @@ def translate(regex: str) -> LinePattern | None:
         return LinePattern(wide, wide, doubtful="")
     # Which characters beyond ASCII are letters or spaces is up to git's locale.
     asks_locale = any(token in _CLASSES or token in _WORD_EDGES or "[:" in token for token in tokens)
-    doubtful = [_STRAY_BYTE, r"\x00", *[_BEYOND_ASCII] * asks_locale]
+    doubtful = [_ESCAPED_INVALID_BYTE, r"\x00", *[_BEYOND_ASCII] * asks_locale]
     return LinePattern(wide, _assemble(tokens, _exactly), "|".join(doubtful))
 
 
 def find_plain_escapes(regex: str) -> list[str]:
-    r"""Return the escaped letters that mean something elsewhere, such as `\d`, and that git takes for those letters."""
+    r"""Return the escapes such as `\d` that are special in other dialects, but that git reads as plain letters."""
     tokens = (found[0] for found in _TOKEN.finditer(regex))
     known = {*_CLASSES, *_WORD_EDGES}
     return list(dict.fromkeys(each for each in tokens if re.fullmatch(r"\\[a-zA-Z]", each) and each not in known))
 
 
 def _with_plain_edges(tokens: list[str]) -> list[str]:
-    r"""Put `\b` for the start or the end of a word wherever a letter beside it makes that the same."""
+    r"""Replace `\<` and `\>`, which RE2 lacks, with `\b` wherever an adjacent letter makes the two equivalent."""
 
     def is_letter(token: str) -> bool:
         return bool(re.fullmatch(r"\w", token, re.ASCII))
@@ -72,7 +72,7 @@ def _with_plain_edges(tokens: list[str]) -> list[str]:
 
 
 def _assemble(tokens: Sequence[str], spell: Callable[[str], str]) -> str:
-    """Keep the groups, choices and repetitions, and let `spell` write all else."""
+    """Build an RE2 pattern. Groups, alternatives and repetitions keep their structure, and `spell` writes the rest."""
     groups: list[list[str]] = [[]]
     for token in tokens:
         if token == "(":
@@ -102,7 +102,7 @@ def _widely(token: str) -> str:
     if token in _ANCHORS or token in _WORD_EDGES:
         return "^" if token == "^" else "(?:)"
     is_set = token[0] in ".[" or token in _CLASSES
-    return f"(?:{_exactly(token)}|{_BEYOND_ASCII}|{_STRAY_BYTE})" if is_set else _exactly(token)
+    return f"(?:{_exactly(token)}|{_BEYOND_ASCII}|{_ESCAPED_INVALID_BYTE})" if is_set else _exactly(token)
 
 
 def _members(text: str) -> str:

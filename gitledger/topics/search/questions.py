@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 DEFAULT_LIMIT = 8
 LONGEST_TEXT = 100_000
-"""In characters. Git takes no much longer string as an argument."""
+"""The longest search text, in characters. A much longer one could not be passed to git as an argument."""
 _log = logging.getLogger(__name__)
 
 
@@ -35,7 +35,7 @@ class SearchQuestions(Questions):
     def search_string(
         self, string: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
     ) -> "Search":
-        """Return the commits that `git log -M -S` finds, newest first. This builds the layer `words` if it may."""
+        """Return the commits that `git log -M -S` finds, newest first. This may build the layer `words` first."""
         from gitledger.topics.search.strings import search_string
 
         _require_argument_for_git(string, limit)
@@ -45,7 +45,7 @@ class SearchQuestions(Questions):
     def search_regex(
         self, regex: str, window: Window = ALL_HISTORY, *, path: str | None = None, limit: int | None = None
     ) -> "Search":
-        """Return the commits that `git log -M -G` finds, newest first. This builds the layer `diffs` if it may."""
+        """Return the commits that `git log -M -G` finds, newest first. This may build the layer `diffs` first."""
         from gitledger.topics.search.regexes import search_regex
 
         _require_argument_for_git(regex, limit)
@@ -53,7 +53,7 @@ class SearchQuestions(Questions):
 
     @question
     def count_files_without_lines(self) -> int:
-        """Return for how many changed files `diff_lines` lacks some text, as they are too large or missing."""
+        """Count the changed files whose lines `diff_lines` lacks in part or whole, as they are too large or missing."""
         return int(self.database.value("search/pickaxe.unread_file_count"))
 
     def search_filters(self, window: Window, path: str | None) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""One search for a text, top to bottom."""
+"""The search for free text, which ranks commits, files, tests and entities. `rank` is the entry point."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from gitledger.topics.search.records import FoundCommit, FoundEntity, Search
 from gitledger.topics.search.regressions import NamedRelease, Regression, find_regression
 from gitledger.topics.search.versions import claims_in
 
+# A file scores higher if it was changed by one of this many commits whose messages match the text best.
 _SIMILAR_COMMITS = 60
 _MOST_BYTES_OF_A_FILE = 1 << 19
 _MOST_BYTES_READ = 1 << 25
@@ -25,7 +26,7 @@ class FromHistory(NamedTuple):
 
     matches: list[dict[str, Any]]
     suspects: list[dict[str, Any]]
-    """All of those between a release that works and one that does not, each with its `paths` too."""
+    """All commits between a release that works and one that fails, if the text names such. Each also has `paths`."""
 
 
 def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -> Search:
@@ -61,7 +62,7 @@ def rank(ledger: Questions, text: str, filters: Mapping[str, Any], limit: int) -
 def _regression_in(database: Database, text: str, project: Sequence[str]) -> Regression | None:
     if not (claims := claims_in(text)):
         return None
-    if any(each.package for each in claims):  # Any other name than the project's is a dependency's.
+    if any(each.package for each in claims):  # Drop the versions of other packages, which are dependencies.
         ours = words_of_names([*project, *database.column("search.paths")])
         claims = [each for each in claims if not each.package or words_of_names([each.package]) <= ours]
     return find_regression(claims, [NamedRelease(*row) for row in database.rows("search.all_releases")], text)
@@ -73,15 +74,17 @@ def _commits_between(ledger: Questions, regression: Regression, within: list[str
 
 
 def _suspects_first(history: FromHistory, files: Sequence[Weighed]) -> dict[str, float]:
-    """Return the commits in their order, with their scores. Only one whose hash the text gives beats a suspect.
+    """Return the score of each commit, best first, with the suspects above the commits that merely match the text.
 
-    A commit seldom speaks of the fault that it brings, so a suspect's best file counts as much as its message.
+    Only a commit whose hash is in the text ranks above a suspect. A commit's message seldom mentions the bug that it
+    introduces, so the score of a suspect's best file counts as much as that of its message.
     """
     file_scores = {each.candidate.path: max(each.score(), 0) for each in files}
     best_file = max(file_scores.values(), default=0) or 1
     best_message = max(each["score"] for each in history.suspects) or 1
     floor = max((each["score"] for each in history.matches), default=0)
     scores = {each["hash"]: each["score"] for each in history.matches}
+    # A suspect gets between 1 and 3 more than the best match, so a commit that the text names needs 3 more.
     for each in history.suspects:
         own_file = max((file_scores.get(path, 0) for path in each["paths"]), default=0)
         scores[each["hash"]] = round(floor + 1 + each["score"] / best_message + own_file / best_file, 6)
@@ -92,7 +95,7 @@ def _suspects_first(history: FromHistory, files: Sequence[Weighed]) -> dict[str,
 def find_candidates(
     ledger: Questions, text: str, filters: Mapping[str, Any], commit_count: int, between: Sequence[str] = ()
 ) -> tuple[FromHistory, list[FileAtHead], list[str]]:
-    """Return the best commits, the files at HEAD with all that is known of them, and remarks on what is not."""
+    """Return the best commits, the files at HEAD with their evidence, and remarks about files that were not read."""
     database = ledger.database
     with database.alongside(
         "search.history",
@@ -129,7 +132,7 @@ def _match(database: Database, text: str, documents: Mapping[str, str]) -> dict[
 
 
 def _read_contents(ledger: Questions, blobs: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
-    """Read the start of each file, as far as the budget goes."""
+    """Read the start of each file until the total size limit is reached. Return the contents and any remarks."""
     try:
         with ledger.sealed_git() as git:
             read = read_blobs(git, list(blobs.values()), _MOST_BYTES_OF_A_FILE, _MOST_BYTES_READ)

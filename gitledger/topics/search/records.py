@@ -48,9 +48,9 @@ class MatchingFile:
 
     path: str
     lines: list[ChangedLine]
-    """The first few. There are none if only git could tell that the file matches."""
+    """The first few matching lines. Empty if the match was found by git, which does not report the lines."""
     match_count: int | None
-    """How many lines match. None if only git could tell that of some."""
+    """How many lines match. None if the count is unknown, because some lines could be decided only by git."""
 
 
 @frozen
@@ -62,7 +62,7 @@ class _ReleasedCommit:
     category: str
     pull_request: str | None
     release: str | None
-    """The first that brings it."""
+    """The first release that contains the commit."""
 
 
 @frozen
@@ -77,7 +77,7 @@ class StringCommit(_ReleasedCommit):
     """A commit that changed how often a string occurs."""
 
     change: Literal["added", "removed", "moved"]
-    """What its files amount to."""
+    """Whether the count over all its files rose, fell, or stayed the same because the string only moved."""
     files: list[StringChange]
 
 

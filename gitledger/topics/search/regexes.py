@@ -1,4 +1,4 @@
-"""One search for a regular expression: the layer `diffs` answers, and git decides what that leaves in doubt."""
+"""`search -G`: matches a regular expression against the layer `diffs`, and asks git about the doubtful commits."""
 
 import sys
 from collections import defaultdict
@@ -13,7 +13,7 @@ from gitledger.git.lookups import fault_in_regex
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.questions import Questions
-from gitledger.topics.search.pickaxe import LACKS_FILES, ask_in_shares, take_findings
+from gitledger.topics.search.pickaxe import LACKS_FILES, ask_in_parallel, take_findings
 from gitledger.topics.search.posix_regex import LinePattern, find_plain_escapes, translate
 from gitledger.topics.search.records import ChangedLine, MatchingCommit, MatchingFile, Search
 
@@ -35,14 +35,14 @@ def search_regex(ledger: Questions, regex: str, filters: Mapping[str, Any], limi
         database = ledger.database
         hashes = database.column("search/pickaxe.commits", **filters)
         matches, doubtful = _match_in_layer(database, pattern, filters) if pattern and has_layer else ({}, set(hashes))
-        findings = take_findings(database, _settle(git, encoded, hashes, matches, doubtful), filters, limit)
+        findings = take_findings(database, _confirm_with_git(git, encoded, hashes, matches, doubtful), filters, limit)
         commits = [MatchingCommit(**fields, files=files) for fields, files in findings]
     remarks = [f"As in git, {each} stands for the letter {each[1]}." for each in find_plain_escapes(regex)]
     return Search(commits, remarks=remarks + [LACKS_FILES] * bool(git.missing))
 
 
 def _match_in_layer(database: Database, pattern: LinePattern, filters: Mapping[str, Any]) -> tuple[_Matches, set[str]]:
-    """Return what surely matches, and the commits in which other files may."""
+    """Return the files that certainly match, and the commits that git must check because other files may match."""
     matches = defaultdict[str, dict[str, MatchingFile]](dict)
     doubtful = set(database.column("search/pickaxe.with_unread_lines"))
     rows = database.rows("search/pickaxe.matching_files", **pattern._asdict(), **filters, shown=_LINES_OF_A_FILE)
@@ -54,12 +54,12 @@ def _match_in_layer(database: Database, pattern: LinePattern, filters: Mapping[s
     return matches, doubtful
 
 
-def _settle(
+def _confirm_with_git(
     git: SealedGit, regex: bytes, hashes: Sequence[str], matches: _Matches, doubtful: Collection[str]
 ) -> Generator[tuple[str, list[MatchingFile]], None, None]:
-    """Yield the commits that may match in their order, each with the files that do."""
+    """Yield each candidate commit with its matching files, in the order of `hashes`. Git decides the doubtful ones."""
     asked = [commit for commit in hashes if commit in doubtful]
-    with closing(ask_in_shares(git, asked, partial(_matching_paths, git, regex))) as answers:
+    with closing(ask_in_parallel(git, asked, partial(_matching_paths, git, regex))) as answers:
         for commit in hashes:
             if commit in doubtful or commit in matches:
                 known = matches.get(commit, {})

@@ -1,4 +1,4 @@
-"""Finding the two releases between which, by a report's own words, a fault came in."""
+"""Finds the two releases between which a bug report says that a regression was introduced."""
 
 import re
 from collections import defaultdict
@@ -9,10 +9,10 @@ from gitledger.topics.search.versions import VersionMention
 
 
 class NamedRelease(NamedTuple):
-    """A release, as far as a report can name it."""
+    """A release, with the fields that are needed to match it to a version in a bug report."""
 
     height: int
-    """Its place in its series, from the lowest version."""
+    """Its position in its series, from the lowest version. It is the first field, so releases sort by version."""
     name: str
     hash: str
     series: str
@@ -26,11 +26,15 @@ class Regression(NamedTuple):
     good: NamedRelease
     bad: NamedRelease
     is_stated: bool
-    """Whether the text names both. Otherwise it says only where the fault began."""
+    """Whether the text names both releases. If not, it names only `bad`, and `good` is the release before that."""
 
 
 def find_regression(claims: Sequence[VersionMention], releases: Sequence[NamedRelease], text: str) -> Regression | None:
-    """Of several series that have such versions, one that the text names comes first, and then the longest."""
+    """Return the last good and the first bad release according to the claims, or None if they do not tell.
+
+    Several release series may have the claimed versions, as in a monorepo. Then a series in which both releases are
+    stated wins, next one that the text names, and next the one with the most releases.
+    """
     by_series = defaultdict[str, list[NamedRelease]](list)
     for release in releases:
         by_series[release.series.rpartition("/")[2].lower()].append(release)

@@ -1,4 +1,4 @@
-"""One search for a string: the layer `words` picks the commits that may have it, and git decides."""
+"""`search -S`: the layer `words` selects the commits that may add or remove a string, and git checks those."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -10,14 +10,15 @@ from gitledger.git.commits import read_with_pickaxe
 from gitledger.git.records import SUBMODULE_MODE
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.questions import Questions
-from gitledger.topics.search.pickaxe import LACKS_FILES, ask_in_shares, take_findings
+from gitledger.topics.search.pickaxe import LACKS_FILES, ask_in_parallel, take_findings
 from gitledger.topics.search.records import Search, StringChange, StringCommit
 from gitledger.topics.words.cutting import cut_words
 
 
 def search_string(ledger: Questions, string: bytes, filters: Mapping[str, Any], limit: int | None) -> Search:
     """Search an open ledger and its repository."""
-    # A string of several lines can come about in lines that no patch shows, when those between them go.
+    # The layer cannot narrow down a string of several lines. Deleting the lines between its parts can create it, and
+    # then none of its words is in a changed line.
     words = [] if b"\n" in string else sorted(word.decode() for word in cut_words(string))
     with ledger.sealed_git() as git:
         can_narrow = words and ledger.has_layer("words", sys.maxsize)
@@ -26,8 +27,10 @@ def search_string(ledger: Questions, string: bytes, filters: Mapping[str, Any], 
         if can_narrow:
             likely = set(database.column("search/pickaxe.with_words", words=words, longest=max(words, key=len)))
             hashes = [commit for commit in hashes if commit in likely]
-        findings = take_findings(database, ask_in_shares(git, hashes, partial(_count_in, git, string)), filters, limit)
-        commits = [StringCommit(**fields, change=_in_all(files), files=files) for fields, files in findings]
+        findings = take_findings(
+            database, ask_in_parallel(git, hashes, partial(_count_in, git, string)), filters, limit
+        )
+        commits = [StringCommit(**fields, change=_net_change(files), files=files) for fields, files in findings]
     return Search(commits, remarks=[LACKS_FILES] if git.missing else [])
 
 
@@ -49,6 +52,6 @@ def _count_in(git: SealedGit, string: bytes, hashes: Sequence[str]) -> list[tupl
         ]
 
 
-def _in_all(files: list[StringChange]) -> Any:
+def _net_change(files: list[StringChange]) -> Any:
     growth = sum(each.new_count - each.old_count for each in files)
     return "added" if growth > 0 else "removed" if growth else "moved"

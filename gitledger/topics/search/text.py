@@ -15,7 +15,7 @@ from gitledger.topics.search.records import (
     StringCommit,
 )
 
-_FEW = 3
+_TESTS_SHOWN = 3
 _LONGEST_LINE = 160
 
 
@@ -27,7 +27,7 @@ def write_search(output: Output, found: Search) -> None:
     sections = {
         "Files": [f"{each.path}: {each.reason}" for each in found.files],
         "Commits": [line for each in found.commits for line in _commit_lines(each)],
-        "Tests": [f"{each.path}: {each.reason}" for each in found.tests[:_FEW]],
+        "Tests": [f"{each.path}: {each.reason}" for each in found.tests[:_TESTS_SHOWN]],
         "Entities": [
             f"{each.entity_id} ({each.status or each.entity_type}) {each.title or ''}" for each in found.entities
         ],

@@ -1,4 +1,4 @@
-"""Reading from a report which versions work and which do not."""
+"""Reads a bug report for which versions work and which do not, by cue words such as "works" or "crashes"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 Verdict = Literal["works", "fails", "began"]
-"""What a text says of a version. That in which the fault began is the first that fails."""
+"""What a text says about a version. "began" means that it is the first version that fails."""
 
 _MENTION = re.compile(
     r"""(?<![\w./-]) (?: (?P<word>[A-Za-z][\w.-]{0,40}?) (?P<joint>==|[ @-]) )? v?
@@ -46,11 +46,11 @@ class VersionMention(NamedTuple):
     version: str
     verdict: Verdict
     package: str | None = None
-    """Whose version it is, in lower case, if the text joins the two as in `yarl==1.9.4`."""
+    """The package that the version belongs to, in lower case, if the text says so, as in `yarl==1.9.4`."""
 
 
 def claims_in(text: str) -> list[VersionMention]:
-    """Return what a text says of each version that is not a platform's.
+    """Return what a text says about each version. Versions of platforms such as Python or Ubuntu are ignored.
 
     >>> [each[:2] for each in claims_in("Works with 3.10.2, crashes with 3.10.3 on Python 3.11.9.")]
     [('3.10.2', 'works'), ('3.10.3', 'fails')]
@@ -58,13 +58,13 @@ def claims_in(text: str) -> list[VersionMention]:
     claims = []
     for sentence in (each[:_LONGEST_SENTENCE] for each in _SENTENCE_END.split(text)):
         if (mentions := _own_mentions(sentence)) and _CUE.search(sentence):
-            verdicts = dict(_by_cues(sentence, mentions)) | dict(_by_steps(sentence, mentions))
+            verdicts = dict(_verdicts_from_cues(sentence, mentions)) | dict(_verdicts_from_ranges(sentence, mentions))
             claims += [VersionMention(each["version"], verdict, _package(each)) for each, verdict in verdicts.items()]
     return claims
 
 
 def _own_mentions(sentence: str) -> list[re.Match[str]]:
-    """Return a sentence's versions but those of a platform. In "Python 3.10 and 3.11", the second is Python's too."""
+    """Return the versions in a sentence, except those of platforms. In "Python 3.10 and 3.11", both are Python's."""
     mentions, is_a_platforms = [], False
     for each in _MENTION.finditer(sentence):
         word = (each["word"] or "").lower()
@@ -79,8 +79,8 @@ def _package(mention: re.Match[str]) -> str | None:
     return found[1].lower() if (found := _OF_A_PACKAGE.search(mention.string)) else None
 
 
-def _by_steps(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple[re.Match[str], Verdict]]:
-    """In "from A to B" and "between A and B", the lower one works, whether that is an upgrade or the way back."""
+def _verdicts_from_ranges(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple[re.Match[str], Verdict]]:
+    """Judge the versions in "from A to B" and "between A and B": the lower one works, even in a downgrade."""
     for one, other in pairwise(mentions):
         link = sentence[one.end() : other.start("version")]
         word = (one["word"] or "").lower()
@@ -91,8 +91,8 @@ def _by_steps(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tupl
             yield newer, "fails"
 
 
-def _by_cues(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple[re.Match[str], Verdict]]:
-    """A version goes by the cues in its clause, or else by those of the clause before."""
+def _verdicts_from_cues(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple[re.Match[str], Verdict]]:
+    """Judge each version by the cue words in its clause, or, if that has none, by the previous version's verdict."""
     verdict: Verdict | None = None
     for start, end in pairwise([0, *(each.end() for each in _CLAUSE_END.finditer(sentence)), len(sentence)]):
         cues = list(_CUE.finditer(sentence, start, end))
@@ -109,7 +109,10 @@ def _by_cues(sentence: str, mentions: Sequence[re.Match[str]]) -> Iterator[tuple
 
 
 def _meaning(cues: Sequence[re.Match[str]], at: int) -> Verdict | None:
-    """Read the last cue before a place, or else the first after it. One that tells how it went may overrule that."""
+    """Return the verdict for the version at offset `at`, from the last cue before it or else the first cue after it.
+
+    If that cue is about changing versions, such as "upgraded" or "pinned", a cue that gives the outcome overrules it.
+    """
     cue = next((each for each in reversed(cues) if each.end() <= at), cues[0])
     if cue["began"] or cue["back"]:  # As in "has worked since 2.0", "upgrading fixed it", "pinning did not help".
         cue = next(

@@ -1,7 +1,7 @@
 -- matching_commits: The commits on HEAD whose messages match a text, as `gitledger search` ranks them: hash, and a
 --     score that is higher for a better match.
 
--- The file of commits_between says what the stamp is for.
+-- sql/overview/views/commits_between.sql explains the check of the stamp.
 create or replace macro matching_commits(text) as table
 select hash, score
 from staging.ranked_commits('derived.landings', case
