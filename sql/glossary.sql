@@ -8,9 +8,9 @@
 -- body: The message after the subject, trailers included. Empty if there is no more.
 -- on_head: Whether HEAD reaches the commit.
 -- path: The file's path from the root. A byte that is not UTF-8 is spelled like \xff.
--- file_key: Tells one file from all others, through renames. It is made from its first commit and path.
--- function_key: Tells one function from all others, through its file's renames and its moves to other files.
---     NULL off HEAD.
+-- file_key: An id for the file that stays the same through renames. It is a hash of the file's first commit and path.
+-- function_key: An id for the function that stays the same when its file is renamed or it moves to another file. NULL
+--     if HEAD does not reach the commit.
 -- role: What the file is for: source, test, example, doc, config, ci, dependency, generated, vendored
 --     or other.
 -- change: What happened to the file: added, modified, deleted, renamed or type_changed.
@@ -18,12 +18,13 @@
 -- deletions: Lines deleted. NULL if the file is binary or a blob is missing.
 -- name: The ref's short name, such as main or origin/main.
 -- full_name: The ref's full name, such as refs/heads/main.
--- entity_key: Tells one entity from all others, also from one with the same id. It is made from the
---     creating commit and path.
--- entity_id: The entity's latest id: the declared one, else its folder's or the stem of its file name.
+-- entity_key: A unique id for the entity, even if another entity has the same entity_id. It is made from the commit and
+--     the path that created the entity.
+-- entity_id: The entity's latest id: the one that it declares, or else its folder's, or else its file name without the
+--     extension.
 -- entity_type: The entity's latest type, such as task, spec or decision.
 -- position: The event's place in the entity's timeline. 1 is oldest, and parents come before children.
 -- attribute_changes: The attributes set or changed, each with field, from_value and to_value.
 -- criteria_changes: The criteria set or changed, each with text and action.
--- state: What the status amounts to: open, active, blocked, done or dropped. NULL for a word that is not known.
--- person: One name for all the names and addresses that are plainly one human's. No two persons share it.
+-- state: The status mapped to one of open, active, blocked, done or dropped. NULL if the status is not a known word.
+-- person: One name for all the names and addresses that clearly belong to the same person. No two persons share it.

@@ -1,4 +1,4 @@
--- commit_links: One row per thing that a commit on HEAD belongs to or names.
+-- commit_links: One row per pull request, issue or entity that a commit on HEAD belongs to or mentions.
 -- grain: hash, kind, target, entity_key
 -- kind: pull_request, issue or entity.
 -- target: Such as #12, !12 for a GitLab merge request, owner/project#12, PROJ-34, or an entity's latest id.

@@ -1,18 +1,18 @@
 -- commits: One row per commit that an indexed ref reaches.
 -- grain: hash
 -- parents: The parents' ids, in order. Empty for a root and at the boundary of a shallow clone.
--- utc_offset_minutes: The author's time zone, in minutes east of UTC. NULL if it is impossible.
+-- utc_offset_minutes: The author's time zone, in minutes east of UTC. NULL if the commit has an invalid one.
 -- commit_date: The committer date.
 -- committer: The committer's name, after .mailmap.
 -- committer_email: The committer's e-mail address, after .mailmap.
 -- is_merge: Whether it has more than one parent.
 -- is_bot: Whether the author's name or address is a bot's or a coding agent's.
--- landed_by: The commit on HEAD's first-parent line that brought this one in; itself if it is on that
---     line. NULL off HEAD.
--- landed_at: The commit date of landed_by. NULL off HEAD.
--- file_count: Its rows in file_changes, so 0 for a merge. NULL if its changes are unknown.
--- additions: Lines added in its text files; 0 for a merge. NULL if any file's are unknown.
--- deletions: Lines deleted in its text files; 0 for a merge. NULL if any file's are unknown.
+-- landed_by: The commit on HEAD's first-parent line that brought this one in, or the commit itself if it is on that
+--     line. NULL if HEAD does not reach it.
+-- landed_at: The commit date of landed_by. NULL if HEAD does not reach the commit.
+-- file_count: The number of its rows in file_changes, so 0 for a merge. NULL if its changes are unknown.
+-- additions: Lines added in its text files; 0 for a merge. NULL if the count is unknown for any file.
+-- deletions: Lines deleted in its text files; 0 for a merge. NULL if the count is unknown for any file.
 -- agent: The coding agent that is its author or co-author, or that its message credits, such as Claude or Copilot.
 --     The first, if there are several.
 create view commits as

@@ -1,9 +1,9 @@
 -- commits_between: The rows of commits in git's a..b: those that b reaches and a does not. Each side is a
 --     ref's name, a hash, or the start of one.
 
--- A macro finds its ledger by the name that the query puts before it, or else takes the one in use. That can be the
--- wrong one, as when a query calls it for two. So each update writes the ledger's stamp here, and the macro refuses to
--- answer from another's rows.
+-- When several ledgers are attached, a macro reads the one whose name qualifies the call, or else the current database.
+-- That can be the wrong ledger, for example when one query calls the macro for two. So each update writes the ledger's
+-- stamp into this macro, which raises an error if the tables that it reads have a different stamp.
 create or replace macro commits_between(a, b) as table
 from commits
 semi join staging.ancestors(case

@@ -2,10 +2,10 @@
 --     and those by coding agents do.
 -- grain: path
 -- commit_count: The commits that changed it.
--- fix_count: Those of them that are fixes, with copies counted once.
--- author_count: The persons who wrote them.
--- churn: The lines that they added and deleted in it. NULL if none of that is known.
--- last_date: The latest author date among them.
+-- fix_count: The fixes among those commits, with copies counted once.
+-- author_count: The persons who wrote those commits.
+-- churn: The lines that those commits added to the file plus those that they deleted. NULL if no count is known.
+-- last_date: The latest author date of those commits.
 create view hotspots as
 with touches as (
     select current_path as path, hash, sum(additions + deletions) as churn

@@ -1,11 +1,11 @@
 -- problems: One row per thing that could not be read, on all refs.
 -- grain: hash, path, kind
 -- path: The file concerned. NULL if it is the whole commit.
--- kind: shallow_boundary, missing_object, unreadable_entity, no_entity (a file that entities.include names has
---     none), invalid_date, rename_limit (too many files were added and deleted to seek renames among them),
---     unparsed_source (a file is too large or no text, so its functions are unknown), large_patch (diff_lines has
---     no rows for it), long_line (a line has no text there) or invalid_revision (a file of revisions for blame to
---     ignore is not there, or has a line that is no full hash).
+-- kind: shallow_boundary, missing_object, unreadable_entity, no_entity (a file that entities.include names holds no
+--     entity), invalid_date, rename_limit (too many files were added and deleted to detect renames among them),
+--     unparsed_source (a file is too large or is not text, so its functions are unknown), large_patch (diff_lines has
+--     no rows for the file), long_line (a line has no text in diff_lines) or invalid_revision (a file of revisions for
+--     blame to ignore is missing, or has a line that is not a full hash).
 -- detail: The cause, in words.
 create view problems as
 with found as (
