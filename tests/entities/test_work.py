@@ -285,6 +285,17 @@ def test_the_branch_that_finishes_a_task_and_work_beside_the_plans_folder(repo):
     assert built(repo) == {"T-3": ["Rework the cart"], "T-4": ["Write the page"]}
 
 
+@pytest.mark.parametrize(("commit_count", "built_count"), [(15, 15), (16, 0)])
+def test_a_long_branch_is_not_the_work_of_the_task_that_it_is_named_for(repo, commit_count, built_count):
+    repo.commit("Plan", plan(3, "ready"))
+    repo.branch("topic")
+    for number in range(commit_count):
+        repo.commit(f"Step {number}", code(f"step{number}"))
+    repo.switch("main")
+    repo.merge("topic", message="Merge pull request #7 from bo/t-3-cart")
+    assert sum(subject.startswith("Step") for subject in built(repo).get("T-3", [])) == built_count
+
+
 def test_an_id_means_the_task_that_its_author_knew_by_it(repo):
     def own_task(name, number, status):
         return {f"plan/t-{number} - {name}.md": task(status, f"T-{number}", name, body=lines(20, name))}

@@ -141,6 +141,17 @@ def test_a_raised_minimum_is_breaking_but_not_that_of_a_tool(repo):
     assert repo.ledger.notes().next_version.version == "2.0.0"
 
 
+def test_a_minimum_that_is_lowered_again_before_the_release_breaks_nothing(repo):
+    def needing(node):
+        return {"package.json": json.dumps({"name": "shop", "engines": {"node": node}})}
+
+    start(repo, needing(">=20"))
+    work(repo, "fix: use the new timers", needing(">=22"))
+    work(repo, "fix: work on old runtimes", needing(">=18"))
+    assert {section for section, _ in written(repo)} == {"fix"}
+    assert repo.ledger.notes().next_version.version == "1.0.1"
+
+
 def test_what_a_line_has_shipped_is_not_its_news_again(repo):
     start(repo)
     repo.git("branch", "1.0")

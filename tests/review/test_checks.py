@@ -115,6 +115,7 @@ def test_a_check_lives_on_or_is_not_needed(way):
 
 SHORT = {
     "a clamp": ("a.py", "size = n", "size = min(n, MAX)", "size = n"),
+    "a floor sinks": ("a.py", "size = n", "size = max(n, 16)", "size = max(n, 1)"),
     "an escape in a format": ("a.py", 'run(f"ls {p}")', 'run(f"ls {shlex.quote(p)}")', 'run(f"ls {p}")'),
     "an escape in a template": ("a.js", "s = `<b>${a}`", "s = `<b>${escapeHtml(a)}`", "s = `<i>${a}`"),
     "a loop's bound": (
