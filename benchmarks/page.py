@@ -25,6 +25,7 @@ _TOTALS = [
     ("fixes", ".tally output", _HEAD_FIXES),
     ("board", ".tally output", "select count(*) from entities"),
     ("releases", ".tally output", "select count(*) from releases"),
+    ("pulls", ".tally output", "select count(*) from pull_requests"),
 ]
 # A view's address, a card's heading, and the query that must give the first cells of its table's rows.
 _TABLES = [
@@ -32,6 +33,18 @@ _TABLES = [
     ("features", "", "select feature, commit_count, fix_count, author_count from features"),
     ("people", "", "select person, count(*) from commits where on_head and person is not null group by 1"),
     ("overview", "Owners", "select coalesce(person, 'unknown'), sum(line_count) from ownership group by 1"),
+    (
+        "board",
+        "Cycle time",
+        """select entity_type, count(*), count(*) filter (done_at >= started_at)
+            from entities where done_at is not null group by 1""",
+    ),
+    (
+        "board",
+        "Time by state",
+        """select state_periods.state, count(*) filter (left_at is null and not is_archived)
+            from state_periods left join entities using (entity_key) group by 1""",
+    ),
     (
         "releases",
         "",
@@ -42,6 +55,7 @@ _TABLES = [
 _ALL_ROWS = """(heading) => {
     const cards = [...document.querySelectorAll("main .card")];
     const card = cards.find((each) => (each.querySelector("h2")?.textContent ?? "") === heading);
+    if (!card) return [];
     while (card.querySelector(".more:not([hidden])")) card.querySelector(".more").click();
     for (const aside of card.querySelectorAll("th .details")) aside.remove();
     return [...card.querySelectorAll("tbody tr")].map((row) => [...row.cells].map((cell) => cell.textContent));
@@ -63,7 +77,7 @@ def report(repo: Path, _rounds: int) -> None:
 
 
 def disagreements(page: Page, ledger: Ledger) -> Iterator[tuple[Any, ...]]:
-    """Yield each figure that an open report shows otherwise than the ledger's views."""
+    """Yield each figure of an open report that differs from what the ledger's views give."""
     with ledger.connect() as connection:
         for view, selector, query in _TOTALS:
             visit(page, view)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +13,7 @@ from gitledger.topics.entities.parsing.summary import summarise
 from gitledger.topics.lines.affected import find_affected_versions
 from gitledger.topics.notes.questions import ReleaseQuestions
 from gitledger.topics.notes.records import NoteEntry
+from gitledger.topics.notes.text import is_in_doubt
 
 Table = dict[str, list[Any]]
 """Rows as the page gets them: a list for each column, which spares the names and packs well."""
@@ -42,6 +42,7 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
     commit_count = database.value("report/history.commit_count")
     commit_ids = {commit: place for place, commit in enumerate(database.column("report/releases.hashes"))}
     is_small = commit_count <= MOST_FULL_HASHES
+    first_named = commit_count - MOST_NAMED_COMMITS
 
     def table(name: str, **parameters: int) -> Table:
         result = database.stream(f"report/{name}", **parameters)
@@ -51,11 +52,11 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
         "head": database.value("report/history.head"),
         "is_shallow": ledger.is_shallow(),
         "forge": forge and {"commit": forge.commit(""), "pull_request": forge.pull_request(""), "file": forge.file("")},
-        "commits": table(
-            "history.commits",
-            digits=_FULL_DIGITS if is_small else _SHORT_DIGITS,
-            first_named=commit_count - MOST_NAMED_COMMITS,
+        "commits": _times_as_differences(
+            table("history.commits", digits=_FULL_DIGITS if is_small else _SHORT_DIGITS, first_named=first_named)
         ),
+        "pull_requests": _times_as_differences(table("pull_requests.pull_requests", first_named=first_named)),
+        "pull_request_members": _in_steps(table("pull_requests.members")),
         **{name: table(f"history.{name}") for name in ("people", "features", "fixes", "problems")},
         "files": _in_steps(table("history.files")),
         **{name: table(f"history.{name}") if has_lines else None for name in ("blame", "suspects")},
@@ -63,8 +64,8 @@ def gather(ledger: ReleaseQuestions) -> dict[str, Any]:
         **{name: _in_steps(table(f"releases.{name}")) for name in ("releases", "unreleased")},
         "bugs": _bugs(ledger, commit_ids) if has_lines else None,
         **_notes_tables(ledger, forge, commit_ids),
-        **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "flow")},
-        "summaries": table_of(("entity", "text"), _summaries(ledger)),
+        **{name: table(f"plans.{name}") for name in ("entities", "texts", "links", "stays", "state_periods", "flow")},
+        "summaries": _summaries(ledger),
         "events": table("plans.events", limit=MOST_EVENTS),
     }
 
@@ -80,15 +81,24 @@ def _in_steps(table: Table) -> Table:
     return table | {"commits": [[b - a for a, b in pairwise([0, *own])] for own in table["commits"]]}
 
 
-def _summaries(ledger: ReleaseQuestions) -> list[tuple[int, str]]:
-    """Return what each entity is about. The ledger does not keep that, so without a repository none has it."""
+def _times_as_differences(table: Table) -> Table:
+    """Replace each known time with its difference from the known time before it, which has fewer digits."""
+    differences = iter([b - a for a, b in pairwise([0, *(time for time in table["time"] if time is not None)])])
+    return table | {"time": [None if time is None else next(differences) for time in table["time"]]}
+
+
+def _summaries(ledger: ReleaseQuestions) -> Table | None:
+    """Return the opening paragraphs of each entity. Only git has them, so without the repository this is None."""
     blobs = {number: blob for number, blob in ledger.database.rows("report/plans.documents") if blob}
+    read = {}
     if blobs:
-        with suppress(NotARepositoryError), ledger.repository.sealed_briefly() as git:
-            read = read_blobs(git, list(set(blobs.values())), _BYTES_OF_AN_OPENING, sys.maxsize)
-            texts = ((number, summarise(decode_text(read.get(blob, b"")))) for number, blob in sorted(blobs.items()))
-            return [(number, text) for number, text in texts if text]
-    return []
+        try:
+            with ledger.repository.sealed_briefly() as git:
+                read = read_blobs(git, list(set(blobs.values())), _BYTES_OF_AN_OPENING, sys.maxsize)
+        except NotARepositoryError:
+            return None
+    texts = ((number, summarise(decode_text(read.get(blob, b"")))) for number, blob in sorted(blobs.items()))
+    return table_of(("entity", "text"), [(number, text) for number, text in texts if text])
 
 
 def _bugs(ledger: ReleaseQuestions, commit_ids: dict[str, int]) -> Table:
@@ -97,10 +107,8 @@ def _bugs(ledger: ReleaseQuestions, commit_ids: dict[str, int]) -> Table:
     rows = [
         (
             commit_ids[fix],
-            *(
-                [(each.series, each.versions, each.first_affected, each.fixed_in) for each in ranges]
-                for ranges in (bug.possible, bug.likely)
-            ),
+            bug.possible,
+            bug.likely,
             [(each.is_likely, commit_ids[each.origin], each.evidence, each.line) for each in bug.beginnings],
             bug.summary,
         )
@@ -122,11 +130,15 @@ def _notes_tables(ledger: ReleaseQuestions, forge: Forge | None, commit_ids: dic
             tuple(people[name] for name in entry.authors),
             entry.shipped_in,
             tuple(entry.advisories),
+            entry.raised_minimum,
+            int(is_in_doubt(entry)),
+            int(bool(entry.fixes)),
         )
 
     columns = (
         *("section", "feature", "title", "pull_request"),
         *("commits", "issues", "tasks", "authors", "shipped_in", "advisories"),
+        *("raised_minimum", "is_in_doubt", "holds_a_fix"),
     )
     rows: dict[tuple[Any, ...], int] = {}
     names = ledger.database.column("report/releases.noted", most_commits=MOST_NOTED_COMMITS)

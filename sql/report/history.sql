@@ -7,8 +7,16 @@ select commit_id from refs join page_commits using (hash) where kind = 'head'
 select count(*) from page_commits
 
 -- name: people
-select person as name, epoch(last_active)::bigint as last_active
+with aliases as (
+    select person, list(distinct name order by name) as other_names
+    from derived.persons
+    where name != '' and name != split_part(person, ' <', 1)
+    group by person
+)
+
+select person as name, coalesce(other_names, []) as other_names, epoch(last_active)::bigint as last_active
 from page_people
+left join aliases using (person)
 left join staging.last_activity using (person)
 order by person_id
 
@@ -17,9 +25,10 @@ select distinct on (feature_id) feature as name from page_features order by feat
 
 -- name: commits
 with first_releases as (
-    select firsts.hash, list(release_id order by date, release) as releases
+    select firsts.hash, list(release_id order by firsts.series, height) as releases
     from staging.first_releases('page_commits') as firsts
     join page_releases on release = name
+    join derived.releases using (name)
     group by firsts.hash
 )
 
@@ -32,6 +41,7 @@ select
     on_head::integer as on_head,
     is_merge::integer as is_merge,
     coalesce(is_routine, false)::integer as is_routine,
+    (hash in (select hash from raw.commits where body != ''))::integer as has_body,
     coalesce(releases, []) as releases
 from page_commits
 join staging.commits using (hash)
@@ -92,14 +102,14 @@ with wanted as (
 written as (
     select
         commit_id, urgency, hash in (select hash from page_fixes where is_security) as is_security,
-        case when len(body) > $longest then left(body, $longest) || '…' else body end as body
+        left(body, $longest) as body, len(body) > $longest as is_cut
     from raw.commits
     join page_commits using (hash)
     left join wanted using (hash)
     where body != ''
 )
 
-select commit_id as commit, body
+select commit_id as commit, body, is_cut::integer as is_cut
 from written
 qualify sum(strlen(body)) over (order by is_security desc, urgency desc, commit_id desc) <= $room
 order by commit_id

@@ -56,12 +56,21 @@ select
     nullif(latest.resolution, '') as resolution,
     coalesce(is_archived, false) as is_archived,
     not is_at_head as is_deleted,
-    coalesce(status_since, created_at) as since,
+    status_since,
+    created_at,
+    started_at,
+    done_at,
     row_number() over (
         order by not is_at_head, staging.board_order(null, coalesce(is_archived, false), '', entity_id), entity_key
     ) - 1 as entity_number
 from staging.entities as latest
 left join entities using (entity_key, entity_id, entity_type);
+
+create or replace temporary table page_state_periods as
+select entity_number, state, commit_id, entered_at, left_at
+from state_periods
+join (select entity_key, entity_number from page_entities) using (entity_key)
+join page_commits using (hash);
 
 create or replace temporary table page_events as
 select entity_number, commit_id, position, kind, timeline.path, archives, attribute_changes, criteria_changes

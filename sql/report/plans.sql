@@ -17,7 +17,7 @@ states as materialized (from staging.entity_states),
 building as materialized (select entity_key as key, hash from staging.builders('ties', 'links')),
 
 shipped as (
-    select key as entity_key, list(release_id order by released_at, release) as releases
+    select key as entity_key, list(release_id order by series, release) as releases
     from staging.first_releases_of_all('building')
     join page_releases on name = release
     group by key
@@ -57,6 +57,8 @@ former as (
     group by entity_key
 ),
 
+present_states as (select entity_number, entered_at as state_since from page_state_periods where left_at is null),
+
 events as (select entity_number, count(*) as event_count from page_events group by entity_number)
 
 select
@@ -72,7 +74,9 @@ select
     resolution,
     is_archived,
     is_deleted,
-    epoch(since)::bigint as since,
+    epoch(coalesce(status_since, state_since, created_at))::bigint as since,
+    epoch(started_at)::bigint as started_at,
+    epoch(done_at)::bigint as done_at,
     coalesce(criteria, []) as criteria,
     coalesce(waits_for, []) as waits_for,
     coalesce(is_unblocked, false) as is_unblocked,
@@ -92,6 +96,7 @@ left join former using (entity_key)
 left join work using (entity_key)
 left join shipped using (entity_key)
 left join board using (entity_key)
+left join present_states using (entity_number)
 left join events using (entity_number)
 order by entity_number
 
@@ -149,6 +154,13 @@ from status_periods
 join page_entities using (entity_key)
 where duration is not null
 order by all
+
+-- name: state_periods
+select
+    entity_number as entity, state, commit_id as commit, epoch(entered_at)::bigint as time,
+    (epoch(left_at) - epoch(entered_at))::bigint as seconds
+from page_state_periods
+order by entity_number, left_at is null, entered_at, commit_id
 
 -- name: flow
 -- The steps of entity_flow, with the archived entities apart.

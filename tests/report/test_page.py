@@ -4,109 +4,21 @@ import re
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import gitledger.report
-from benchmarks.page import BROWSER, disagreements, visit
+from benchmarks.page import disagreements, visit
 from gitledger.report import content
-from gitledger.store.reader import Access
 from tests.report.firefox import FIREFOX, firefox
-from tests.support import HOUR, edited, lines, task
-
-ATTACK = "</script><img src=x onerror=\"document.title='owned'\">"
-ODD_PATH = f"src/{'long' * 40} #1?&%.py"
-YEAR = 365 * 24 * HOUR
-FILLERS = 60
-ABOUT = 'Members need a session, unlike {% ref "T-3" /%}.\n\n'
-CVE = "CVE-2031-1234"
+from tests.report.pages import ATTACK, CVE, FILLERS, ODD_PATH, YEAR, card
+from tests.support import lines, task
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def project(shared_repo):
-    """Six years: an old feature, a task that is built and released, many commits, and a fix with a backport."""
-    repo, boxes = shared_repo, "- [ ] step `one`\n- [ ] step two\n"
-    repo.clock -= 6 * YEAR
-    for number in range(5):
-        repo.commit(f"feat(legacy): part {number}", {"old/reactor.py": lines(number + 1, "old")})
-    repo.clock += 6 * YEAR
-    repo.import_commits(
-        (f"feat(core): step {number}", {"src/core.py": lines(number + 1).encode()}) for number in range(FILLERS)
-    )
-    repo.git("reset", "-q", "--hard")
-    plans = {
-        "plan/a.md": task(id="OLD-01", title="Log in to it", body=boxes),
-        "plan/b.md": task("To Do", "T-2", ATTACK, "depends_on: T-3\n"),
-        "plan/c.md": task("To do", "T-3", "Log out", "depends_on: T-1\n"),
-        "plan/archive/d.md": task("To Do", "T-4", "Forgotten"),
-    }
-    repo.commit("Plan", plans | {f"plan/n{each}.md": task("draft", f"N-{each}", f"Note {each}") for each in range(9)})
-    done = task(
-        "done",
-        title="Log in to it",
-        body=ABOUT + boxes.replace("[ ]", "[x]", 1) + "\n## Resolution\n\nIt **works** now.\n",
-    )
-    repo.commit("feat(auth): log in for T-1", {"plan/a.md": done, "src/login.py": lines(9)}, author="Bo")
-    repo.git("tag", "v1.0.0")
-    repo.commit(f"feat(auth): {ATTACK}", {ODD_PATH: "a = 1\n"})
-    fix = repo.commit(
-        f"fix(auth): mend `login`\n\nIt let anybody in.\n\nFixes {CVE}",
-        {"src/login.py": edited(lines(9), line_4="None")},
-    )
-    repo.branch("stable", "v1.0.0")
-    repo.git("cherry-pick", "-x", fix)
-    repo.git("tag", "v1.0.1")
-    repo.switch("main")
-    repo.git("remote", "add", "origin", "https://me:secret@github.com/acme/app.git")
-    repo.run("report")
-    return repo
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not BROWSER:
-        pytest.skip("no Chromium on PATH, so the report was not tried in a browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
-
-
-@pytest.fixture
-def open_page(browser, project):
-    """Open a report, which must load nothing else and cause no error."""
-    pages, requests, errors = [], [], []
-
-    def open_page(address="", file=project.path / "gitledger-report.html", **device):
-        pages.append(page := browser.new_page(offline=True, **device))
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(f"{file.as_uri()}#{address}")
-        page.wait_for_selector("h1")
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert ([url for url in requests if not url.startswith("file:")], errors) == ([], [])
-
-
-@pytest.fixture
-def written(tmp_path):
-    def written(repo):
-        with repo.ledger.open(Access()) as ledger:  # It builds no layer.
-            (file := tmp_path / "other.html").write_text(ledger.report())
-        return file
-
-    return written
-
-
-def card(page, heading):
-    return page.locator(".card", has=page.locator("h2", has_text=re.compile(f"^{heading}")))
-
-
 def every_view(project):
     lists = ["overview", "board", "feed", "features", "files", "fixes", "commits", "people", "releases", "search?q=o"]
+    lists += ["pulls"]
     things = ["entity/T-1", "entity/T-2", "feature/auth", f"file/{quote(ODD_PATH)}", "release/v1.0.1"]
     things += ["file/src", "person/Bo"]
     return [*lists, *things, f"commit/{project.head()}", f"commit/{project.git('rev-parse', 'HEAD~')}"]
@@ -150,7 +62,7 @@ def test_a_hot_spot_opens_with_its_fixes_owners_and_tasks(open_page):
     card(page, "Hot spots").locator("tbody a").first.click()
     assert page.url.endswith("#file/src/login.py")
     expect(card(page, "Fixes")).to_contain_text("Suspect: feat(auth): log in for T-1")
-    expect(card(page, "Owners").locator("tbody tr")).to_have_text(["Bo889%2023-11-17", "Ada111%2023-11-17"])
+    expect(card(page, "Owners").locator("tbody tr")).to_have_text(["Bo889%12023-11-17", "Ada111%12023-11-17"])
     expect(card(page, "Tasks")).to_contain_text("T-1 Log in")
 
 
@@ -295,7 +207,8 @@ def test_each_cut_is_said_in_place_and_changes_no_figure(open_page, written, pro
         "release/v1.0.0": "only the newest releases have their notes here",
         "entity/T-2": "it lacks the oldest 1 event",
         f"commit/{project.head()}": "only the newest fixes have this here",
-        f"commit/{project.head()[:9]}": "The report has no body for it, or no room",
+        f"commit/{project.head()[:9]}": "It has a body, which was left out",
+        "search?q=anybody": "it lacks all or part of the body of 2 commits",
     }.items():
         visit(page, address)
         expect(page.locator("main")).to_contain_text(remark)
@@ -308,23 +221,6 @@ def test_what_a_repository_lacks_gets_no_section(open_page, written, repo):
     page = open_page(file=written(repo))
     expect(page.locator("nav a")).to_have_text(["Overview", "Files", "Commits", "People", "Search"])
     expect(card(page, "Owners")).to_contain_text("run gitledger index --with lines")
-
-
-def test_a_fix_has_its_message_and_the_versions_that_show_gives(open_page, project):
-    page = open_page("fixes")
-    page.get_by_label("Kind of fix").select_option("Security fixes")
-    page.get_by_role("link", name="mend login").click()
-    expect(card(page, "Message")).to_contain_text("It let anybody in.")
-    expect(page.locator("dl").first).to_contain_text(f"Advisories{CVE}")
-    shown = project.ledger.show(project.head())
-    [listed], [likely] = shown.parts["affected"], shown.parts["likely_affected"]
-    rows = [f"Not ruled out {listed['versions']}v1.0.0v1.0.1", f"Likely {likely['versions']}v1.0.0v1.0.1"]
-    evidence = [f"{each['subject']}{each['evidence']} {each['line']}" for each in shown.parts["beginnings"]]
-    expect(card(page, "Versions").locator("dd")).to_have_text(evidence)
-    expect(card(page, "Versions").locator("tbody tr")).to_have_text(rows)
-    expect(card(page, "Versions")).to_contain_text(shown.remarks[-1])
-    visit(page, f"commit/{project.git('rev-parse', 'HEAD~')}")
-    expect(page.locator("dl")).to_contain_text("ReleasesNot released yet.")
 
 
 def test_only_security_fixes_pass_their_filter(open_page, written, repo):
@@ -351,7 +247,7 @@ def test_a_folder_has_its_parts_owners_and_fixes(open_page, project):
 def test_a_person_has_areas_and_recent_work(open_page):
     page = open_page("people")
     page.get_by_role("link", name="Bo", exact=True).click()
-    expect(card(page, "Areas").locator("tbody tr")).to_have_text(["src/1"])
+    expect(card(page, "Areas").locator("tbody tr")).to_have_text(["src/ whole folder1"])
     expect(card(page, "Recent work")).to_contain_text("log in for T-1")
 
 

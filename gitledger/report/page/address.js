@@ -33,9 +33,14 @@ export function listLink(view, filters, text) {
   return el("a", { href: address(view, "", filters) }, text);
 }
 
-/** @param {string | null | undefined} href @param {Child} text */
-export function forgeLink(href, text) {
-  return href ? el("a", { href, rel: "noreferrer", class: "external" }, text) : text;
+/**
+ * A link out of the page. Any address that is not http(s) gives plain text.
+ * @param {string | null | undefined} href
+ * @param {Child} text
+ */
+export function externalLink(href, text) {
+  if (!href || !/^https?:\/\//i.test(href)) return text;
+  return el("a", { href, title: href, rel: "noreferrer", class: "external" }, text);
 }
 
 /** @param {Commit} commit @param {Child} [text] */
@@ -55,15 +60,21 @@ export function fileKey(file) {
   return filesByPath.get(file.path)?.[0] === file ? null : file.goneKey;
 }
 
-/** @param {File} file @param {Filters} filters */
+/** @param {File} file @param {Filters} filters @param {Child} text */
 export function fileLink(file, filters = {}, text = file.path) {
-  const breakable = text.split(/(?<=\/)/).map((part, place) => [place > 0 && el("wbr"), part]);
+  const breakable =
+    typeof text === "string" ? text.split(/(?<=\/)/).map((part, place) => [place > 0 && el("wbr"), part]) : text;
   return el("a", { href: address("file", file.path, { key: fileKey(file), ...filters }) }, breakable);
 }
 
 /** @param {Feature} feature @param {Filters} filters */
-export function featureLink({ name }, filters = {}) {
-  return el("a", { href: address("feature", name, filters) }, name);
+export function featureLink({ name }, filters = {}, text = name) {
+  return el("a", { href: address("feature", name, filters) }, text);
+}
+
+/** @param {string} name Such as #12. The address drops the #, but keeps GitLab's !. @param {Child} [text] */
+export function pullRequestLink(name, text = name) {
+  return el("a", { href: address("pull", name.replace(/^#/, "")) }, text);
 }
 
 /** @param {Release} release */
@@ -99,8 +110,25 @@ export function commitsTo(path, key) {
   return fileNamed(path, key)?.commits ?? commitsOfFiles(filesBelow(path));
 }
 
-/** An id, as a link if an entity has it. @param {string} id */
+/** Case and leading zeros do not matter in an id. @param {string} id */
+export function normalId(id) {
+  return id.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, "");
+}
+
+const entitiesByNormalId = groupBy(entities, ({ id }) => normalId(id));
+const formerHolders = groupBy(
+  entities.flatMap((entity) => [...new Set(entity.former_ids.map(normalId))].map((id) => ({ id, entity }))),
+  ({ id }) => id,
+);
+
+/** The entities that have an id now, or if none has, those that once had it. @param {string} id */
+export function entitiesCalled(id) {
+  const holders = entitiesById.get(id) ?? entitiesByNormalId.get(normalId(id));
+  return holders ?? formerHolders.get(normalId(id))?.map(({ entity }) => entity) ?? [];
+}
+
+/** An id, as a link if an entity has or had it. @param {string} id */
 export function idLink(id) {
-  const entity = entitiesById.get(id)?.[0];
-  return entity ? entityLink(entity) : id;
+  const [entity] = entitiesCalled(id);
+  return entity ? entityLink(entity, id) : id;
 }

@@ -1,11 +1,11 @@
 // The cards that say the same of any set of commits: all of HEAD's, a feature's, a file's or a release's.
 
-import { address, featureLink, fileLink, listLink, personLink } from "./address.js";
+import { address, featureLink, fileKey, fileLink, listLink, personLink } from "./address.js";
 import { barChart } from "./charts.js";
 import { entitiesOf, groupBy, latestTime, ranked, sum } from "./counts.js";
 import { el, joined } from "./dom.js";
 import { hasLines, lastActive } from "./model.js";
-import { card, command, list, note, table } from "./parts.js";
+import { aside, card, command, list, note, table } from "./parts.js";
 import { axisOver, fixesWithin, spanOf, spelled, within } from "./periods.js";
 import { commitRow, entityRow, fixRow } from "./rows.js";
 import { counted, day, number, percent } from "./words.js";
@@ -56,20 +56,31 @@ export function activityCard(route, commits, period, scope) {
   );
 }
 
-/** @param {string} what */
+/** Without the layer `lines`, say what is missing and how to get it. @param {string} what */
 export function needsLines(what) {
   return (
     !hasLines &&
-    note(`For ${what}, run `, command("gitledger index --with lines"), " once, and write the report again.")
+    note(
+      `This report lacks ${what}. For that, run `,
+      command("gitledger index --with lines"),
+      " once, and write the report again.",
+    )
   );
 }
 
 /**
- * Who wrote the lines that HEAD has.
+ * Who wrote the lines that HEAD has. Their commits stand beside that, since one commit can write many lines.
  * @param {Written[]} blame
- * @param {string} lines Which they are.
+ * @param {string} lines Which lines they are, such as "at HEAD".
+ * @param {Commit[]} commits The commits of all time to the same file, folder or feature.
+ * @param {Filters} scope What selects these commits in the lists.
  */
-export function ownersCard(blame, lines) {
+export function ownersCard(blame, lines, commits, scope) {
+  const byPerson = groupBy(commits, (commit) => commit.person);
+  function commitCount(/** @type {{person: string | null}} */ { person }) {
+    const own = byPerson.get(person ?? "")?.length ?? 0;
+    return person === null ? "–" : own ? listLink("commits", { ...scope, person, period: null }, number(own)) : "0";
+  }
   const total = sum(blame.map((written) => written.lines));
   const owners = [...groupBy(blame, ({ commit }) => commit?.person ?? null)]
     .map(([person, written]) => ({ person, lines: sum(written.map((each) => each.lines)) }))
@@ -82,6 +93,7 @@ export function ownersCard(blame, lines) {
         ["Person", ({ person }) => personLink(person)],
         ["Lines", (owner) => number(owner.lines)],
         ["Share", (owner) => percent(owner.lines / total)],
+        ["Commits", commitCount],
         ["Last active", ({ person }) => (person === null ? "–" : day(lastActive.get(person) ?? null))],
       ]),
     ],
@@ -128,9 +140,15 @@ export function authorsCard(commits, scope) {
   );
 }
 
-/** The source and test files that some commits change. @param {Commit[]} commits */
-export function filesCard(commits) {
-  const changed = commits.flatMap((commit) => commit.files).filter(({ role }) => role === "source" || role === "test");
+/**
+ * The source and test files that some commits change. As in every count of a file's commits, bots do not count.
+ * @param {Commit[]} commits
+ * @param {Filters} scope What selects these commits in the lists.
+ */
+export function filesCard(commits, scope) {
+  const changed = commits
+    .flatMap((commit) => (commit.isRoutine ? [] : commit.files))
+    .filter(({ role }) => role === "source" || role === "test");
   return (
     changed.length > 0 &&
     card(
@@ -140,7 +158,10 @@ export function filesCard(commits) {
         ranked(changed, (file) => file),
         [
           ["File", ([file]) => [fileLink(file), file.goneKey && " (gone)"]],
-          ["Commits", ([, changes]) => number(changes.length)],
+          [
+            "Commits",
+            ([file, own]) => listLink("commits", { ...scope, file: file.path, key: fileKey(file) }, number(own.length)),
+          ],
         ],
       ),
     )
@@ -148,7 +169,7 @@ export function filesCard(commits) {
 }
 
 /** @param {Commit[]} commits @param {Filters} scope */
-export function featuresCard(commits, { period }) {
+export function featuresCard(commits, scope) {
   const features = ranked(
     commits.flatMap((commit) => commit.feature ?? []),
     (feature) => feature,
@@ -158,8 +179,14 @@ export function featuresCard(commits, { period }) {
     card(
       "Features",
       table("features", features, [
-        ["Feature", ([feature]) => featureLink(feature, { period })],
-        ["Commits", ([, own]) => number(own.length)],
+        [
+          "Feature",
+          ([feature]) => [
+            listLink("commits", { ...scope, feature: feature.name }, feature.name),
+            aside(featureLink(feature, { period: scope.period }, "whole feature")),
+          ],
+        ],
+        ["Commits", ([{ name }, own]) => listLink("commits", { ...scope, feature: name }, number(own.length))],
       ]),
     )
   );

@@ -20,8 +20,9 @@ const SHADES = 5;
  * @param {Series[]} series From the bottom up.
  * @param {(place: number) => string} describe A column's figures.
  * @param {(place: number) => Child} links Where a column leads.
+ * @param {boolean[]} unknownAt Which columns have no known value. They are hatched, so that they do not look like zero.
  */
-export function barChart(name, axis, series, describe, links = () => null) {
+export function barChart(name, axis, series, describe, links = () => null, unknownAt = []) {
   const highest = Math.max(1, ...axis.columns.map((_, place) => sum(series.map(({ values }) => values[place]))));
   const step = roundStep(highest / 4);
   const top = Math.ceil(highest / step) * step;
@@ -32,7 +33,7 @@ export function barChart(name, axis, series, describe, links = () => null) {
         values[place] > 0 && el("i", { class: colour, style: `height:${(100 * values[place]) / top}%` }),
     );
     return {
-      button: el("button", { class: column.isPart && "partial" }, parts),
+      button: el("button", { class: unknownAt[place] ? "hatched" : column.isPart && "partial" }, parts),
       text: `${column.name}: ${describe(place)}`,
       links: () => links(place),
     };

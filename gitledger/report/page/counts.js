@@ -67,11 +67,13 @@ export function commitsOfFiles(files) {
   return [...new Set(files.flatMap((file) => file.commits))].sort((a, b) => b.rank - a.rank);
 }
 
+/** The folders that directly hold the source and test files which a commit changes. @param {Commit} commit */
+export function areasOf(commit) {
+  const code = commit.files.filter(({ role }) => role === "source" || role === "test");
+  return [...new Set(code.map(({ path }) => path.replace(/\/?[^/]*$/, "") || "."))];
+}
+
 /** The folders of the code that some commits change, the busiest first. @param {Commit[]} commits */
 export function foldersOf(commits) {
-  const touches = commits.flatMap((commit) => {
-    const code = commit.files.filter(({ role }) => role === "source" || role === "test");
-    return [...new Set(code.map(({ path }) => path.replace(/\/?[^/]*$/, "") || "."))];
-  });
-  return ranked(touches, (folder) => folder).map(([folder, own]) => ({ folder, count: own.length }));
+  return ranked(commits.flatMap(areasOf), (folder) => folder).map(([folder, own]) => ({ folder, count: own.length }));
 }

@@ -99,7 +99,7 @@ export function checkboxes(route, name, label, values) {
   );
   return (
     (boxes.length > 1 || chosen.length > 0) &&
-    el("div", { class: "switches", role: "group", "aria-label": label }, boxes)
+    el("div", { class: "toggles", role: "group", "aria-label": label }, el("span", { class: "note" }, label), boxes)
   );
 }
 
@@ -130,26 +130,6 @@ export function periodSwitches(route) {
       switches(route, "period", "Period", [["", "All time"], ...offered], unlisted),
     years.length > 0 && el("select", { name: "period", "aria-label": "Year" }, options),
   ];
-}
-
-/**
- * Drop the filters that a view does not have or cannot read, and say so.
- * @param {Route} route
- * @param {string[]} known
- */
-export function dropUnknown({ filters }, known) {
-  const isKnown = (/** @type {string} */ name) =>
-    known.includes(name) && (name !== "period" || periodOf(filters.period));
-  const unknown = Object.keys(filters).filter((name) => filters[name] && !isKnown(name));
-  const ignored = unknown.map((name) => `“${name}=${filters[name]}”`).join(", ");
-  for (const name of unknown) delete filters[name];
-  const offer = known.length ? `Its filters are ${known.join(", ")}.` : "It has none.";
-  const example =
-    unknown.includes("period") && known.includes("period") && " A period is like 7d, 1y, 2025 or 2025-01..2025-06.";
-  return (
-    unknown.length > 0 &&
-    el("p", { class: "note", role: "alert" }, `Ignored: this view has no filter ${ignored}. ${offer}`, example)
-  );
 }
 
 /** A filter that a link has set, and the way to drop it. @param {Route} route @param {string} name */

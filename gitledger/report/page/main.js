@@ -3,11 +3,11 @@
 import { address, commitLink } from "./address.js";
 import { data } from "./data.js";
 import { el, fill, joined, visible } from "./dom.js";
-import { dropUnknown } from "./filters.js";
-import { commitAt, entities, features, files, headCommits, releases } from "./model.js";
+import { commitAt, entities, features, files, headCommits, pullRequests, releases } from "./model.js";
 import { command, missing, note } from "./parts.js";
 import { follow } from "./place.js";
-import { boardView } from "./views/board.js";
+import { checkFilters } from "./validation.js";
+import { boardView, STAGES } from "./views/board.js";
 import { commitView } from "./views/commit.js";
 import { commitsView, fixesView } from "./views/commits.js";
 import { entityView } from "./views/entity.js";
@@ -17,52 +17,71 @@ import { filesView } from "./views/files.js";
 import { overview } from "./views/overview.js";
 import { pathView } from "./views/path.js";
 import { peopleView, personView } from "./views/people.js";
+import { pullRequestsView, pullRequestView } from "./views/pulls.js";
 import { releasesView, releaseView } from "./views/releases.js";
 import { searchView } from "./views/search.js";
 import { moment } from "./words.js";
 
 /** @import { Route } from "./address.js" */
 /** @import { View } from "./parts.js" */
+/** @import { KnownFilters } from "./validation.js" */
 
-const OF_A_LIST = ["q", "period", "sort"];
-const OF_COMMITS = ["q", "period", "refs", "file", "key", "feature", "release", "person"];
+/** Filters that take any value. @param {string[]} names @returns {KnownFilters} */
+const free = (...names) => Object.fromEntries(names.map((name) => [name, null]));
+
+const OF_A_LIST = { ...free("q", "period"), sort: ["commits", "fixes", "latest"] };
+const OF_COMMITS = {
+  ...free("q", "period", "file", "key", "area", "feature", "entity", "release", "person"),
+  refs: ["all"],
+};
+const OF_PULL_REQUESTS = {
+  ...free("q", "period", "person"),
+  size: ["small", "medium", "large", "unknown"],
+  fixes: ["only"],
+  sort: ["largest", "slowest"],
+};
 
 /**
  * Each view, the tab that it is under, and its filters.
- * @type {Map<string, [draw: (route: Route) => View, tab: string, filters: string[]]>}
+ * @type {Map<string, [draw: (route: Route) => View, tab: string, filters: KnownFilters]>}
  */
 const VIEWS = new Map([
-  ["overview", [overview, "overview", ["period", "sort"]]],
-  ["board", [boardView, "board", ["q", "state", "status", "type"]]],
-  ["entity", [entityView, "board", ["key"]]],
-  ["feed", [feedView, "feed", ["q", "period", "events", "person"]]],
+  ["overview", [overview, "overview", { period: null, sort: OF_A_LIST.sort }]],
+  ["board", [boardView, "board", { ...free("q", "status", "type"), state: Object.keys(STAGES) }]],
+  ["entity", [entityView, "board", free("key")]],
+  ["feed", [feedView, "feed", { ...free("q", "period", "person"), events: ["all"] }]],
   ["features", [featuresView, "features", OF_A_LIST]],
-  ["feature", [featureView, "features", ["period"]]],
-  ["files", [filesView, "files", [...OF_A_LIST, "kind"]]],
-  ["file", [pathView, "files", ["period", "key"]]],
-  ["fixes", [fixesView, "fixes", [...OF_COMMITS, "confidence", "security"]]],
+  ["feature", [featureView, "features", free("period")]],
+  ["files", [filesView, "files", { ...OF_A_LIST, kind: ["all", "gone"] }]],
+  ["file", [pathView, "files", free("period", "key")]],
+  ["fixes", [fixesView, "fixes", { ...OF_COMMITS, confidence: ["high", "low"], security: ["only", "no"] }]],
   ["commits", [commitsView, "commits", OF_COMMITS]],
-  ["commit", [commitView, "commits", []]],
+  ["commit", [commitView, "commits", {}]],
+  ["pulls", [pullRequestsView, "pulls", OF_PULL_REQUESTS]],
+  ["pull", [pullRequestView, "pulls", {}]],
   ["people", [peopleView, "people", OF_A_LIST]],
-  ["person", [personView, "people", ["period"]]],
-  ["releases", [releasesView, "releases", ["q", "period", "series"]]],
-  ["release", [releaseView, "releases", []]],
-  ["search", [searchView, "search", ["q"]]],
+  ["person", [personView, "people", free("period")]],
+  ["releases", [releasesView, "releases", free("q", "period", "series")]],
+  ["release", [releaseView, "releases", {}]],
+  ["search", [searchView, "search", free("q")]],
 ]);
 
 // A tab that would be empty is left out.
-const tabs = Object.entries({
-  Overview: true,
-  Board: entities.length,
-  Feed: entities.length,
-  Features: features.length,
-  Files: files.length,
-  Fixes: headCommits.some((commit) => commit.fix),
-  Commits: headCommits.length,
-  People: headCommits.length,
-  Releases: releases.length,
-  Search: commitAt.length,
-}).flatMap(([label, hasContent]) => (hasContent ? el("a", { href: address(label.toLowerCase()) }, label) : []));
+/** @type {[view: string, label: string, hasContent: unknown][]} */
+const TABS = [
+  ["overview", "Overview", true],
+  ["board", "Board", entities.length],
+  ["feed", "Feed", entities.length],
+  ["features", "Features", features.length],
+  ["files", "Files", files.length],
+  ["fixes", "Fixes", headCommits.some((commit) => commit.fix)],
+  ["commits", "Commits", headCommits.length],
+  ["pulls", "Pull requests", pullRequests.length],
+  ["people", "People", headCommits.length],
+  ["releases", "Releases", releases.length],
+  ["search", "Search", commitAt.length],
+];
+const tabs = TABS.flatMap(([view, label, hasContent]) => (hasContent ? el("a", { href: address(view) }, label) : []));
 
 const main = el("main");
 const made = joined([
@@ -82,8 +101,8 @@ document.body.append(
 );
 
 follow((route) => {
-  const [draw, tab, known] = VIEWS.get(route.view) ?? [() => missing("view", route.view), "", []];
-  const ignored = dropUnknown(route, known);
+  const [draw, tab, known] = VIEWS.get(route.view) ?? [() => missing("view", route.view), "", {}];
+  const ignored = checkFilters(route, known);
   const { title, heading = title, kind, body, focus } = draw(route);
   const h1 = el("h1", { tabindex: -1 }, heading);
   fill(main, [

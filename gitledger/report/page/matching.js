@@ -1,12 +1,10 @@
 // What a search finds. Every word must match, in any case and with or without accents.
 
-import { fileNamed } from "./address.js";
+import { fileNamed, normalId } from "./address.js";
 import { data } from "./data.js";
-import { commitAt, entities, files } from "./model.js";
+import { commitAt, files, otherNames } from "./model.js";
 
 /** @import { Commit, Entity, File } from "./model.js" */
-
-const statuses = new Set(entities.map((entity) => entity.status?.toLowerCase()));
 
 /** @param {string | null | undefined} query */
 export function wordsOf(query) {
@@ -38,6 +36,21 @@ export function matches(words, ...texts) {
   return words.every((word) => texts.some((text) => has(text, word)));
 }
 
+/** Whether a text has the words one after the other. @param {string | null | undefined} text @param {string[]} words */
+export function hasPhrase(text, words) {
+  return Boolean(text && spaced(text).includes(spaced(words.join(" "))));
+}
+
+/** A text as it is compared, with "in-progress" and "in_progress" as "in progress". @param {string} text */
+function spaced(text) {
+  return plain(text).replace(/[-_\s]+/g, " ");
+}
+
+/** All the names that a person has committed under. @param {string | null} person */
+export function namesOf(person) {
+  return person === null ? [] : [person, ...(otherNames.get(person) ?? [])];
+}
+
 /** The word may be shorter than the hash that the page has, or longer. @param {Commit} commit @param {string} word */
 export function hasHash({ hash }, word) {
   return hash !== null && (hash.startsWith(word) || (word.startsWith(hash) && /^[0-9a-f]+$/.test(word)));
@@ -49,7 +62,7 @@ export function fileMatches(file, words) {
 }
 
 /**
- * Search hashes, subjects, authors, features, tasks, advisories and paths.
+ * Search hashes, subjects, the bodies that the page has, authors, features, tasks, advisories and paths.
  * A whole path stands for that file's commits alone.
  * @param {Commit[]} commits
  * @param {string | null | undefined} query
@@ -66,7 +79,9 @@ export function commitsMatching(commits, query) {
       (commit) =>
         hasHash(commit, word) ||
         has(commit.subject, word) ||
-        has(commit.person, word) ||
+        has(commit.body, word) ||
+        matches([word], ...namesOf(commit.person)) ||
+        commit.pullRequests?.includes(word) ||
         commit.feature?.name.toLowerCase() === word ||
         commit.entities.some((entity) => entity.id.toLowerCase() === word) ||
         commit.fix?.advisories.some((id) => has(id, word)) ||
@@ -87,11 +102,16 @@ export function hiddenMatches(commit, words) {
     ...commit.entities.map((entity) => entity.id),
     ...(commit.fix?.advisories ?? []),
     commit.feature?.name,
+    ...namesOf(commit.person),
+    ...(commit.pullRequests ?? []),
   ];
-  return [...new Set(unseen.flatMap((word) => names.find((name) => has(name, word)) ?? []))];
+  const lines = commit.body?.split(/\r?\n/) ?? [];
+  const wholeLine = unseen.length > 0 && words.length > 1 && lines.find((line) => hasPhrase(line, words));
+  if (wholeLine) return [wholeLine];
+  return [...new Set(unseen.flatMap((word) => [...names, ...lines].find((text) => has(text, word)) ?? []))];
 }
 
-/** The same for an entity. @param {Entity} entity @param {string[]} words */
+/** What an entity was found by, where its row does not show that. @param {Entity} entity @param {string[]} words */
 export function hiddenTexts(entity, words) {
   const { id, title, type, status, stage } = entity;
   const unseen = words.filter((word) => !matches([word], id, title, type, status, stage));
@@ -101,13 +121,20 @@ export function hiddenTexts(entity, words) {
 
 /** @param {Entity} entity */
 function textsOf({ criteria, summary, resolution }) {
-  return [...criteria.map(([text]) => data.texts.text[text]), ...`${summary ?? ""}\n${resolution ?? ""}`.split("\n")];
+  return [
+    ...criteria.map(([text]) => data.texts.text[text]),
+    ...`${summary ?? ""}\n${resolution ?? ""}`.split(/\r?\n/),
+  ];
 }
 
-/** Case and leading zeros do not matter in an id. @param {string} a @param {string} b */
+/** @param {string} a @param {string} b */
 export function isSameId(a, b) {
-  const bare = (/** @type {string} */ id) => id.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, "");
-  return bare(a) === bare(b);
+  return normalId(a) === normalId(b);
+}
+
+/** Whether the words are an entity's status, or its column on the board. @param {Entity} entity @param {string[]} words */
+export function hasStatus({ status, stage }, words) {
+  return [status, stage].some((each) => each && spaced(each) === spaced(words.join(" ")));
 }
 
 /**
@@ -117,9 +144,6 @@ export function isSameId(a, b) {
  */
 export function entityMatches(entity, words) {
   const { id, title, type, status, stage, path, attributes, events, built_by, named_by } = entity;
-  // Word by word, "to do" would find most of what is done.
-  const phrase = words.join(" ");
-  if (words.length > 1 && statuses.has(phrase)) return status?.toLowerCase() === phrase;
   const ranks = () => [...events.map((event) => event.commit), ...built_by, ...named_by];
   return words.every(
     (word) =>

@@ -2,7 +2,7 @@
 
 import { data, rows } from "./data.js";
 
-/** @import { BugRow, EntityRow, EventRow, FixRow } from "./data.js" */
+/** @import { BugRow, EntityRow, EventRow, FixRow, PullRequestRow, StatePeriodRow } from "./data.js" */
 
 /**
  * @typedef {object} Commit
@@ -19,7 +19,10 @@ import { data, rows } from "./data.js";
  * @property {File[]} files
  * @property {Entity[]} entities Those that it works on.
  * @property {number} survivingLines Its lines at HEAD.
+ * @property {boolean} hasBody Whether its message has a body. The page may have had no room for it.
  * @property {string} [body]
+ * @property {boolean} [isBodyCut]
+ * @property {string[]} [pullRequests] The names of those that it belongs to, such as #12.
  * @property {string} [whyUnreleased]
  * @property {FixRow} [fix]
  * @property {BugRow} [bug]
@@ -48,8 +51,17 @@ import { data, rows } from "./data.js";
  * @property {{folder: string | null, entries: number[]}} [notes]
  *
  * @typedef {{relation: string, id: string, entity: Entity | null}} Link
- * @typedef {EntityRow & {stage: string, events: EventRow[], links: Link[], summary?: string}} Entity
- * Its stage is its place on the board.
+ *
+ * @typedef {object} EntityExtras
+ * @property {string} stage Its column on the board: its state, or "archived", "deleted" or "unknown".
+ * @property {EventRow[]} events
+ * @property {Link[]} links
+ * @property {StatePeriodRow[]} statePeriods
+ * @property {string} [summary]
+ * @typedef {EntityRow & EntityExtras} Entity
+ *
+ * @typedef {Omit<PullRequestRow, "commit" | "person"> & {commit: Commit, person: string | null, lines: number | null}}
+ *   PullRequest Its lines are those that it adds and deletes.
  */
 
 /** @type {Feature[]} */
@@ -69,6 +81,7 @@ export const commitAt = rows(data.commits).map((row, rank) => ({
   isOnHead: row.on_head === 1,
   isMerge: row.is_merge === 1,
   isRoutine: row.is_routine === 1,
+  hasBody: row.has_body === 1,
   releases: row.releases.map((number) => releases[number]),
   files: [],
   entities: [],
@@ -103,13 +116,28 @@ export const entities = rows(data.entities).map((row) => ({
   stage: row.is_deleted ? "deleted" : row.is_archived ? "archived" : (row.state ?? "unknown"),
   events: [],
   links: [],
+  statePeriods: [],
 }));
+
+/** The latest to land comes first. @type {PullRequest[]} */
+export const pullRequests = rows(data.pull_requests).map((row) => {
+  const commit = commitAt[row.commit];
+  return {
+    ...row,
+    commit,
+    title: row.title_length === null ? row.title : [...(commit.subject ?? "")].slice(0, row.title_length).join(""),
+    person: row.person === null ? null : data.people.name[row.person],
+    lines: row.additions === null || row.deletions === null ? null : row.additions + row.deletions,
+  };
+});
 
 export const events = rows(data.events);
 export const entries = rows(data.entries);
 export const hasLines = data.blame !== null;
 /** When each person last wrote or co-wrote a commit. */
 export const lastActive = new Map(rows(data.people).map(({ name, last_active }) => [name, last_active]));
+/** The further names under which each person has committed. */
+export const otherNames = new Map(rows(data.people).map(({ name, other_names }) => [name, other_names]));
 
 for (const commit of allCommits) commit.feature?.commits.push(commit);
 for (const file of files) for (const commit of [...file.commits, ...file.botCommits]) commit.files.push(file);
@@ -117,7 +145,13 @@ for (const entity of entities) {
   for (const rank of entity.built_by) commitAt[rank].entities.push(entity);
 }
 for (const fix of rows(data.fixes)) commitAt[fix.commit].fix = fix;
-for (const { commit, body } of rows(data.bodies)) commitAt[commit].body = body;
+for (const { commit, body, is_cut } of rows(data.bodies)) {
+  Object.assign(commitAt[commit], { body, isBodyCut: is_cut === 1 });
+}
+for (const { name, commits } of rows(data.pull_request_members)) {
+  for (const rank of commits) (commitAt[rank].pullRequests ??= []).push(name);
+}
+for (const period of rows(data.state_periods)) entities[period.entity].statePeriods.push(period);
 for (const bug of rows(data.bugs)) commitAt[bug.fix].bug = bug;
 for (const { entity, text } of rows(data.summaries)) entities[entity].summary = text;
 for (const { reason, commits } of rows(data.unreleased)) {
@@ -150,4 +184,9 @@ function addLink(entity, link) {
 /** The commits that a release brings. @param {Release} release */
 export function commitsOfRelease(release) {
   return commitsAt(release.commits);
+}
+
+/** The commits that built an entity or its parts. @param {Entity} entity */
+export function commitsThatBuilt({ built_by, parts_built_by }) {
+  return commitsAt([...built_by, ...parts_built_by].sort((a, b) => a - b));
 }

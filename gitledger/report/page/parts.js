@@ -32,6 +32,11 @@ export function note(...content) {
   return el("p", { class: "note" }, content);
 }
 
+/** A lesser remark or link, after the main one on its line. @param {Child} content */
+export function aside(content) {
+  return [" ", el("span", { class: "details aside" }, content)];
+}
+
 /** @param {string} text */
 export function command(text) {
   return el("code", {}, text);

@@ -54,7 +54,8 @@ export function periodOf(text) {
 function calendarSpan(text) {
   const [, year, month, day] = (/^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/.exec(text) ?? []).map(Number);
   const from = Date.parse(text) / 1000;
-  if (!year || Number.isNaN(from)) return null;
+  // Date.parse takes 30 February for a day in March.
+  if (!year || Number.isNaN(from) || !isoDay(from).startsWith(text)) return null;
   return { from, to: day ? from + DAY : Date.UTC(year, month || 12) / 1000 };
 }
 

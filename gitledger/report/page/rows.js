@@ -3,24 +3,40 @@
 import { commitLink, entityLink, idLink, personLink } from "./address.js";
 import { data } from "./data.js";
 import { el, joined } from "./dom.js";
+import { idAndTitle, inline, marked } from "./markdown.js";
 import { wordsOf } from "./matching.js";
 import { commitAt } from "./model.js";
 import { command, note, tag } from "./parts.js";
 import { lifetime } from "./periods.js";
-import { counted, DAY, day, duration, inline, isoDay, marked, number, percent } from "./words.js";
+import { counted, DAY, day, duration, isoDay, number, percent } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Commit, Entity } from "./model.js" */
 
 export const UNFINISHED = ["open", "active", "blocked", "unknown"];
 export const UNBLOCKED = "Its blockers are done";
+export const NO_RELEASES = "Not known: no tag of this repository is a release.";
 const unnamedCount = commitAt.filter((commit) => commit.hash === null).length;
+const incompleteBodyCount = commitAt.filter(({ hasBody, body, isBodyCut }) => hasBody && (!body || isBodyCut)).length;
 
 /** @param {Commit} commit */
 export function subjectOf({ subject }) {
   return subject === null ? "(too old: its hash and subject are cut)" : inline(subject || "(no subject)");
 }
 
+/** Say how many messages a search could not read to their end. */
+export function unsearchedNote() {
+  return (
+    incompleteBodyCount > 0 &&
+    note(
+      `This search may miss commits. To keep this file small, it lacks all or part of the body of ${counted(incompleteBodyCount, "commit")}. `,
+      command("gitledger search"),
+      " reads every message.",
+    )
+  );
+}
+
+/** Say how many commits have lost their hash and subject. */
 export function unnamedNote() {
   return (
     unnamedCount > 0 &&
@@ -86,7 +102,7 @@ function whoAndWhen(commit) {
   ];
 }
 
-/** How long a live entity had had its status when the report was written. @param {Entity} entity */
+/** How long a live entity had had its status, or else its state, when the report was written. @param {Entity} entity */
 export function ageOf({ since, is_archived, is_deleted }) {
   return since === null || is_archived || is_deleted ? null : Math.max(0, data.written_at - since);
 }
@@ -110,7 +126,7 @@ export function entityRow(entity) {
   const age = ageOf(entity);
   const ticked = entity.criteria.filter(([, isChecked]) => isChecked).length;
   return [
-    el("div", {}, entityLink(entity, [el("b", {}, entity.id), " ", inline(entity.title ?? "")])),
+    el("div", {}, entityLink(entity, idAndTitle(entity))),
     details(
       [statusTag(entity), age !== null && ` for ${duration(age)}`],
       entity.type,

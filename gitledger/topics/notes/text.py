@@ -45,7 +45,7 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
         whose = "only other packages" if notes.date else "no package that has releases"
         scope += f", besides {counted(notes.left_out_count, 'commit')} to {whose}"
     output.note(scope + (f": {_left_out(notes)} left out; --all lists them." if shown != notes.entries else ""))
-    doubted = (entry for entry in shown if _is_in_doubt(entry))
+    doubted = (entry for entry in shown if is_in_doubt(entry))
     if unsure := list(dict.fromkeys(entry.pull_request or entry.hashes[0][:7] for entry in doubted)):
         names = ", ".join(unsure[:_UNSURE_NAMED])
         more = f" and {len(unsure) - _UNSURE_NAMED:,} more" * (len(unsure) > _UNSURE_NAMED)
@@ -54,7 +54,8 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
         )
 
 
-def _is_in_doubt(entry: NoteEntry) -> bool:
+def is_in_doubt(entry: NoteEntry) -> bool:
+    """Tell whether an entry is listed as a fix on weak evidence, so that somebody should check it."""
     return entry.section == "fix" and not entry.written_in and (entry.confidence or 0) < _LIKELY
 
 

@@ -3,24 +3,25 @@
 import { listLink } from "../address.js";
 import { count } from "../cards.js";
 import { barChart } from "../charts.js";
-import { groupBy, median, ranked, sum } from "../counts.js";
+import { groupBy, ranked, sum } from "../counts.js";
 import { data, rows } from "../data.js";
 import { el } from "../dom.js";
 import { checkboxes, choicesOf, filtered, menu, searchBox } from "../filters.js";
-import { entityMatches, hiddenTexts, wordsOf } from "../matching.js";
+import { entityMatches, hasStatus, hiddenTexts, wordsOf } from "../matching.js";
 import { entities } from "../model.js";
 import { card, fold, list, note, table, tally } from "../parts.js";
 import { axisOver, lifetime, spanOf } from "../periods.js";
 import { ageOf, endOfHistory, entityRow, foundRow, UNFINISHED } from "../rows.js";
-import { DAY, duration, number } from "../words.js";
+import { DAY, medianDuration, number } from "../words.js";
+import { cycleTimeCard, timeInStatesCard } from "./states.js";
 
 /** @import { Route } from "../address.js" */
 /** @import { Option } from "../filters.js" */
 /** @import { Entity } from "../model.js" */
 /** @import { View } from "../parts.js" */
 
-/** @type {Record<string, string>} */
-const STAGES = {
+/** The board's columns, in order, with their headings. @type {Record<string, string>} */
+export const STAGES = {
   open: "Open",
   active: "Active",
   blocked: "Blocked",
@@ -32,6 +33,8 @@ const STAGES = {
 };
 
 const MOST_STATUSES_OFFERED = 24;
+// Some projects write a sentence where the status goes.
+const LONGEST_STATUS_OFFERED = 30;
 
 /** @param {Entity} entity */
 const isLive = (entity) => !entity.is_archived && !entity.is_deleted;
@@ -61,11 +64,14 @@ export function boardView(route) {
   const states = stagesOf(entities).map(({ stage }) => /** @type {Option} */ ([stage, STAGES[stage]]));
   const live = entities.filter((entity) => isLive(entity) && entity.status);
   const statuses = ranked(live, ({ status }) => status?.toLowerCase()).map(([, [{ status }]]) => status ?? "");
+  const offered = statuses.filter(({ length }) => length <= LONGEST_STATUS_OFFERED).slice(0, MOST_STATUSES_OFFERED);
   const controls = [
     searchBox(route, "Id, title, text, status, path or hash"),
     menu(route, "state", "State", [["", "Every state"], ...states]),
     types.length > 1 && menu(route, "type", "Type", [["", "Every type"], ...types]),
-    checkboxes(route, "status", "Statuses", statuses.slice(0, MOST_STATUSES_OFFERED)),
+    checkboxes(route, "status", "Statuses", offered),
+    statuses.length > offered.length &&
+      note(`This offers ${offered.length} of ${number(statuses.length)} statuses. Type any other into the box.`),
   ];
   return {
     title: "Board",
@@ -73,10 +79,12 @@ export function boardView(route) {
       const { q, state, type, status } = route.filters;
       const [words, wanted] = [wordsOf(q), choicesOf(status, statuses)];
       const ofType = entities.filter((entity) => !type || entity.type === type);
+      // Word by word, "to do" would find most of what is done.
+      const isStatus = words.length > 1 && entities.some((entity) => hasStatus(entity, words));
       const found = ofType.filter(
         (entity) =>
           (!state || choicesOf(state).includes(entity.stage)) &&
-          entityMatches(entity, words) &&
+          (isStatus ? hasStatus : entityMatches)(entity, words) &&
           (!status || (isLive(entity) && wanted.includes(entity.status?.toLowerCase() ?? ""))),
       );
       const isSearch = Boolean(words.length || state || status);
@@ -87,14 +95,14 @@ export function boardView(route) {
           endOfHistory(),
         ]),
         columns(found, isSearch, q),
-        !isSearch && [flowCard(type), statusCard(ofType, type)],
+        !isSearch && [flowCard(type), cycleTimeCard(ofType), timeInStatesCard(ofType, type), statusCard(ofType, type)],
       ];
     }),
   };
 }
 
 /**
- * What has waited longest comes first, and of what is over, the latest.
+ * The board's columns. Among unfinished entities the longest waiting comes first, and among finished ones the latest.
  * @param {Entity[]} found
  * @param {boolean} isSearch
  * @param {string | null | undefined} query
@@ -151,7 +159,7 @@ function flowCard(type) {
   );
 }
 
-/** Spellings that differ only in case are one status. @param {Entity[]} some @param {string | null | undefined} type */
+/** How long entities stay in each status. Spellings that differ only in case are one status. @param {Entity[]} some @param {string | null | undefined} type */
 function statusCard(some, type) {
   const members = new Set(some);
   const stays = groupBy(
@@ -169,7 +177,6 @@ function statusCard(some, type) {
       return { status, now, ended };
     })
     .sort((a, b) => b.now.length - a.now.length || b.ended.length - a.ended.length);
-  const typical = (/** @type {number[]} */ seconds) => (seconds.length ? duration(median(seconds) ?? 0) : "–");
   return (
     statuses.length > 0 &&
     card(
@@ -181,9 +188,9 @@ function statusCard(some, type) {
         [
           ["Status", ({ status, now }) => (now.length ? listLink("board", { status, type }, status) : status)],
           ["Now", ({ now }) => number(now.length)],
-          ["Median age", ({ now }) => typical(now.flatMap((entity) => ageOf(entity) ?? []))],
+          ["Median age", ({ now }) => medianDuration(now.flatMap((entity) => ageOf(entity) ?? []))],
           ["Moved on", ({ ended }) => number(ended.length)],
-          ["Median stay", ({ ended }) => typical(ended.map((stay) => stay.seconds))],
+          ["Median stay", ({ ended }) => medianDuration(ended.map((stay) => stay.seconds))],
         ],
         20,
       ),

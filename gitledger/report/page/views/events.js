@@ -4,10 +4,10 @@ import { entityLink } from "../address.js";
 import { groupBy } from "../counts.js";
 import { data } from "../data.js";
 import { el } from "../dom.js";
+import { fieldName, idAndTitle, inline, marked } from "../markdown.js";
 import { isSameId, matches } from "../matching.js";
 import { entities } from "../model.js";
 import { list } from "../parts.js";
-import { inline, marked } from "../words.js";
 
 /** @import { EventRow } from "../data.js" */
 /** @import { Child } from "../dom.js" */
@@ -22,12 +22,12 @@ const PLAIN_KINDS = {
   resolution: "resolution written",
 };
 
-/** @param {string} action @param {number} text @param {string} label */
-export function criterion(action, text, label = action) {
+/** @param {string} action @param {number} text @param {string} path The entity's file. @param {string} label */
+export function criterion(action, text, path, label = action) {
   return [
     el("span", { class: `mark ${action}`, role: "img", "aria-label": label }, MARKS[action]),
     " ",
-    marked(data.texts.text[text]),
+    marked(data.texts.text[text], path),
   ];
 }
 
@@ -39,7 +39,7 @@ const LONGEST_VALUE = 80;
 const short = (value) => inline(value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
 
 /** A new status matters most, and then what is ticked. @param {EventRow} event @returns {Line[]} */
-function linesOf({ kind, path, archives, attributes, criteria }) {
+function linesOf({ entity, kind, path, archives, attributes, criteria }) {
   const plain = (/** @type {number} */ weight, /** @type {string} */ text) => ({ weight, text, draw: () => text });
   return [
     ...(kind in PLAIN_KINDS ? [plain(kind === "content" ? 0 : kind === "created" ? 5 : 3, PLAIN_KINDS[kind])] : []),
@@ -48,9 +48,9 @@ function linesOf({ kind, path, archives, attributes, criteria }) {
       .filter(([, , to]) => kind !== "created" || to)
       .map(([field, from, to]) => ({
         weight: field === "status" ? 4 : 0,
-        text: `${field}: ${from ?? ""} ${to ?? ""}`,
+        text: `${field} ${fieldName(field)}: ${from ?? ""} ${to ?? ""}`,
         draw: () => [
-          `${field}: `,
+          `${fieldName(field)}: `,
           from ? [el("del", {}, short(from)), " → "] : null,
           el("ins", {}, to ? short(to) : "(none)"),
         ],
@@ -58,13 +58,14 @@ function linesOf({ kind, path, archives, attributes, criteria }) {
     ...criteria.map(([text, action]) => ({
       weight: action === "checked" ? 2 : 1,
       text: data.texts.text[text],
-      draw: () => criterion(action, text),
+      draw: () => criterion(action, text, entities[entity].path),
     })),
   ];
 }
 
 /** @param {EventRow} event @param {string[]} words */
 export function eventMatches(event, words) {
+  if (!words.length) return true;
   const { id, former_ids, title, path } = entities[event.entity];
   const texts = [id, ...former_ids, title, path, ...linesOf(event).map((line) => line.text)];
   return words.every((word) => matches([word], ...texts) || former_ids.some((each) => isSameId(each, word)));
@@ -94,7 +95,7 @@ export function changesByEntity(own, words = []) {
     `entities ${own[0].commit}`,
     groups.sort((a, b) => b.weight - a.weight),
     ({ entity, events }) => [
-      entityLink(entity, [el("b", {}, entity.id), " ", inline(entity.title ?? "")]),
+      entityLink(entity, idAndTitle(entity)),
       entity.former_ids.filter((id) => words.some((word) => isSameId(id, word))).map((id) => ` (formerly ${id})`),
       changes(events, words),
     ],

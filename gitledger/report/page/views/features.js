@@ -150,8 +150,8 @@ export function featureView(route) {
       activityCard(route, all, period, scope),
       beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
       tasksCard(commits),
-      beside(filesCard(commits), authorsCard(commits, scope)),
-      beside(ownersCard(blame, "that HEAD has from this feature’s commits of all time"), ageCard(blame)),
+      beside(filesCard(commits, scope), authorsCard(commits, scope)),
+      beside(ownersCard(blame, "that HEAD has from this feature’s commits of all time", all, scope), ageCard(blame)),
     ];
   }
   return { title: feature.name, kind: "Feature", body: filtered(route, periodSwitches(route), () => draw(feature)) };

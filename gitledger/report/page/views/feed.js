@@ -1,8 +1,9 @@
 // What happened to the entities, commit by commit.
 
+import { listLink } from "../address.js";
 import { groupBy, sum } from "../counts.js";
 import { chip, filtered, menu, periodSwitches, searchBox } from "../filters.js";
-import { hasHash, matches, wordsOf } from "../matching.js";
+import { hasHash, matches, namesOf, wordsOf } from "../matching.js";
 import { commitAt, entities, events } from "../model.js";
 import { card, command, list, note, tally } from "../parts.js";
 import { periodOf, within } from "../periods.js";
@@ -33,17 +34,28 @@ export function feedView(route) {
     body: filtered(route, controls, () => {
       const { q, events: kinds, period, person } = route.filters;
       const words = wordsOf(q);
-      const telling = events.filter((event) => kinds || event.archives || !MINOR_KINDS.includes(event.kind));
-      const saysSo = (/** @type {Commit} */ commit) =>
-        words.every((word) => hasHash(commit, word) || matches([word], commit.subject, commit.person));
-      const found = telling
+      // Each word may be found in the commit or in the event, so an author and a task's id find that author's work on it.
+      const wordsLeft = (/** @type {Commit} */ commit) =>
+        words.filter((word) => !hasHash(commit, word) && !matches([word], commit.subject, ...namesOf(commit.person)));
+      const found = events
         .filter((event) => !person || commitAt[event.commit].person === person)
-        .filter((event) => saysSo(commitAt[event.commit]) || eventMatches(event, words));
-      const byCommit = groupBy(found, (event) => commitAt[event.commit]);
+        .filter((event) => eventMatches(event, wordsLeft(commitAt[event.commit])));
+      const shown = found.filter((event) => kinds || event.archives || !MINOR_KINDS.includes(event.kind));
+      const byCommit = groupBy(shown, (event) => commitAt[event.commit]);
       const commits = within(periodOf(period), [...byCommit.keys()]);
+      const all = within(periodOf(period), [...new Set(found.map((event) => commitAt[event.commit]))]);
+      const hidden = all.length - commits.length;
       return card(
         null,
-        tally(commits.length, "commit", "What each did to tasks and plans."),
+        tally(commits.length, "commit", [
+          "What each did to tasks and plans. ",
+          hidden > 0 &&
+            listLink(
+              "feed",
+              { ...route.filters, events: "all" },
+              `${counted(hidden, "more commit")} only edited or moved them.`,
+            ),
+        ]),
         list("feed", commits, (commit) => [commitRow(commit), changesByEntity(byCommit.get(commit) ?? [], words)], {
           first: 25,
         }),

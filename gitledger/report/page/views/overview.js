@@ -6,10 +6,11 @@ import { authorCount } from "../counts.js";
 import { data, rows } from "../data.js";
 import { el, joined } from "../dom.js";
 import { filtered, periodSwitches, switches } from "../filters.js";
+import { inline } from "../markdown.js";
 import { commitAt, entities, files, headCommits, releases } from "../model.js";
 import { beside, card, figures, fold, list, note } from "../parts.js";
 import { fixesWithin, lifetime, periodOf, spelled, within } from "../periods.js";
-import { counted, inline } from "../words.js";
+import { counted } from "../words.js";
 import { stageSummary } from "./board.js";
 import { featuresIn, lanesCard } from "./features.js";
 import { fileTable, filesIn, isHotSpot } from "./files.js";
@@ -32,7 +33,7 @@ export function overview(route) {
       filtered(route, periodSwitches(route), () => history(route)),
       el("h2", { class: "part" }, "As it stands"),
       entities.length > 0 && card("Tasks and plans", stageSummary()),
-      beside(ownersCard(blame, "at HEAD"), ageCard(blame)),
+      beside(ownersCard(blame, "at HEAD", headCommits, {}), ageCard(blame)),
       problems(),
     ],
   };

@@ -1,7 +1,16 @@
 // One file or folder.
 
 import { activityOf, sorted } from "../activity.js";
-import { address, fileLink, fileNamed, filesBelow, filesByPath, folderLink, forgeLink, listLink } from "../address.js";
+import {
+  address,
+  fileLink,
+  fileNamed,
+  filesBelow,
+  filesByPath,
+  folderLink,
+  externalLink,
+  listLink,
+} from "../address.js";
 import {
   activityCard,
   ageCard,
@@ -52,7 +61,7 @@ function fileView(route, file) {
         ", ",
       ),
     ],
-    onForge ? forgeLink(onForge, "Open on the forge") : null,
+    onForge ? externalLink(onForge, "Open on the forge") : null,
   ]);
   return {
     title: file.path,
@@ -116,7 +125,7 @@ function history(route, some, place, parts) {
     parts,
     activityCard(route, all, period, scope),
     beside(commitsCard("Commits", commits), fixesCard("Fixes", fixes)),
-    !some[0].goneKey && beside(ownersCard(blame, "of it at HEAD"), ageCard(blame)),
+    !some[0].goneKey && beside(ownersCard(blame, "of it at HEAD", all, scope), ageCard(blame)),
     tasksCard(commits),
     beside(authorsCard(commits, scope), featuresCard(commits, scope)),
     commitsCard("Commits by bots, which do not count above", within(period, byBots)),

@@ -6,10 +6,10 @@ import { activityCard, commitsCard, featuresCard, fixesCard, tasksCard } from ".
 import { foldersOf, groupBy } from "../counts.js";
 import { joined } from "../dom.js";
 import { filtered, menu, periodSwitches, searchBox } from "../filters.js";
-import { matches, wordsOf } from "../matching.js";
-import { allCommits, headCommits, lastActive } from "../model.js";
-import { beside, card, figures, missing, note, table, tally } from "../parts.js";
-import { periodOf } from "../periods.js";
+import { matches, namesOf, wordsOf } from "../matching.js";
+import { allCommits, headCommits, lastActive, otherNames, pullRequests } from "../model.js";
+import { aside, beside, card, figures, missing, note, table, tally } from "../parts.js";
+import { periodOf, within } from "../periods.js";
 import { counted, day, number } from "../words.js";
 
 /** @import { Filters, Route } from "../address.js" */
@@ -20,20 +20,28 @@ const commitsByPerson = groupBy(headCommits, (commit) => commit.person);
 /** The people whose names match, with their commits on HEAD. @param {Filters} filters */
 export function peopleMatching({ q, sort, period }) {
   const [words, span] = [wordsOf(q), periodOf(period)];
-  const found = [...lastActive.keys()].filter((person) => matches(words, person));
+  const found = [...lastActive.keys()].filter((person) => matches(words, ...namesOf(person)));
   return sorted(
     found.map((person) => ({ person, ...activityOf(commitsByPerson.get(person) ?? [], span) })),
     sort,
   );
 }
 
+/** @param {string} person */
+function alsoKnownAs(person) {
+  const names = otherNames.get(person) ?? [];
+  return names.length > 0 && `Also commits as ${names.join(", ")}`;
+}
+
 /** @param {ReturnType<typeof peopleMatching>} rows @param {Filters} scope */
-export function peopleTable(rows, { period }, first = 50) {
+export function peopleTable(rows, { period, q }, first = 50) {
+  // A person who was found by another name is shown with it.
+  const alias = (/** @type {string} */ person) => !matches(wordsOf(q), person) && aside(alsoKnownAs(person));
   return table(
     "people",
     rows,
     [
-      ["Person", ({ person }) => personLink(person, { period })],
+      ["Person", ({ person }) => [personLink(person, { period }), alias(person)]],
       ["Commits", ({ commits }) => number(commits.length)],
       [
         "Fixes",
@@ -65,6 +73,7 @@ export function personView(route) {
   const [{ person }] = named;
   const elsewhere = allCommits.filter((commit) => commit.person === person && !commit.isOnHead).length;
   const about = joined([
+    alsoKnownAs(person),
     ["Last active on ", day(lastActive.get(person) ?? null), " (UTC), as an author or co-author on any ref"],
     elsewhere > 0 && listLink("commits", { person, refs: "all" }, `${counted(elsewhere, "commit")} not on HEAD`),
   ]);
@@ -80,14 +89,22 @@ function work(route, person) {
   const scope = { person, period: route.filters.period };
   const [all, period] = [commitsByPerson.get(person) ?? [], periodOf(scope.period)];
   const { commits, fixes } = activityOf(all, period);
+  const requests = within(period, pullRequests).filter((request) => request.person === person);
   const areas = table("areas", foldersOf(commits), [
-    ["Folder", ({ folder }) => folderLink(folder, { period: scope.period })],
-    ["Commits", ({ count }) => number(count)],
+    [
+      "Folder",
+      ({ folder }) => [
+        listLink("commits", { ...scope, area: folder }, `${folder}/`),
+        aside(folderLink(folder, { period: scope.period }, "whole folder")),
+      ],
+    ],
+    ["Commits", ({ folder, count }) => listLink("commits", { ...scope, area: folder }, number(count))],
   ]);
   return [
     figures(
       [commits.length, "commit", address("commits", "", scope)],
       [fixes.length, "fix", address("fixes", "", scope)],
+      requests.length > 0 && [requests.length, "pull request", address("pulls", "", scope)],
     ),
     beside(areas && card("Areas, by where the code is now", areas), featuresCard(commits, scope)),
     beside(commitsCard("Recent work", commits), fixesCard("Fixes", fixes)),

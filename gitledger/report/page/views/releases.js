@@ -1,16 +1,17 @@
 // The releases, and one of them with its notes.
 
-import { address, commitLink, featureLink, folderLink, forgeLink, idLink, releaseLink } from "../address.js";
+import { address, commitLink, featureLink, folderLink, externalLink, idLink, releaseLink } from "../address.js";
 import { authorsCard, commitsCard, count, fixesCard, tasksCard } from "../cards.js";
 import { authorCount, fixesAmong, groupBy, ranked } from "../counts.js";
 import { data } from "../data.js";
 import { el, joined } from "../dom.js";
 import { filtered, menu, periodSwitches, searchBox } from "../filters.js";
+import { inline } from "../markdown.js";
 import { matches, wordsOf } from "../matching.js";
 import { commitAt, commitsOfRelease, entries, features, releases } from "../model.js";
 import { beside, card, command, figures, fold, list, missing, note, quoted, table, tag, tally } from "../parts.js";
 import { periodOf, within } from "../periods.js";
-import { day, inline, moment, number } from "../words.js";
+import { day, moment, number } from "../words.js";
 
 /** @import { Route } from "../address.js" */
 /** @import { EntryRow } from "../data.js" */
@@ -26,12 +27,11 @@ const SECTIONS = {
   change: "Other changes",
   upkeep: "Upkeep",
 };
-const LIKELY = 0.6;
 export const WHAT_COUNTS = "Each counts the commits that it adds to its predecessor, and that change its package.";
 const featuresByName = new Map(features.map((feature) => [feature.name, feature]));
 
-/** A series goes by a name that is never empty. @param {Release} release */
-const seriesOf = (release) => release.series || "(plain versions)";
+/** The name of a release's series, for the menu. Tags that are bare versions get one too. @param {Release} release */
+export const seriesOf = (release) => release.series || "(plain versions)";
 
 /** @param {Release[]} some */
 export function releaseTable(some, first = 50) {
@@ -142,14 +142,13 @@ function notes({ name, notes }) {
 }
 
 /** @param {EntryRow} entry */
-function line({ section, feature, title, pull_request, commits, issues, tasks, shipped_in, advisories }) {
+function line(entry) {
+  const { section, feature, title, pull_request, commits, issues, tasks, shipped_in, advisories } = entry;
   const known = featuresByName.get(feature ?? "");
-  const chances = commits.flatMap((place) => commitAt[place].fix?.confidence ?? []);
-  const surest = Math.max(...chances);
   const references = [
     commitLink(commitAt[commits[0]]),
-    pull_request && forgeLink(data.forge && data.forge.pull_request + pull_request.slice(1), pull_request),
-    ...issues.map(([name, href]) => forgeLink(href, name)),
+    pull_request && externalLink(data.forge && data.forge.pull_request + pull_request.slice(1), pull_request),
+    ...issues.map(([name, href]) => externalLink(href, name)),
     ...tasks.map(idLink),
     ...advisories.filter((id) => !title.includes(id)),
   ];
@@ -158,8 +157,9 @@ function line({ section, feature, title, pull_request, commits, issues, tasks, s
     inline(title),
     " ",
     el("span", { class: "details" }, "(", joined(references, ", "), ")"),
-    section === "fix" && surest < LIKELY && [" ", tag("unsure")],
-    !["fix", "security"].includes(section) && chances.length > 0 && [" ", tag("holds a fix")],
+    section === "breaking" && entry.raised_minimum && [". Needs ", el("code", {}, entry.raised_minimum)],
+    entry.is_in_doubt === 1 && [" ", tag("unsure")],
+    !["fix", "security"].includes(section) && entry.holds_a_fix === 1 && [" ", tag("holds a fix")],
     shipped_in && [" ", tag(`Already in ${shipped_in}`)],
   ];
 }
