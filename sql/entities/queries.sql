@@ -1,5 +1,6 @@
 -- name: find
--- Who holds the name now comes before who held it once. With $in_records, a file of records stands for them all.
+-- The entities with an id, a path or a key. Entities that have it now win over entities that only had it earlier. With
+-- $in_records, the path of a file of records finds every record in that file.
 with found as (
     select entity_key, bool_or(is_latest and is_at_path) as is_there_now
     from (
@@ -68,7 +69,8 @@ order by rank desc, hash desc, entity_id desc, entity_key, position desc
 limit $limit
 
 -- name: entering_state
--- The events by which entities came into a state, as their keys and positions. Of a commit's events, the weightiest.
+-- The events by which entities entered a state, each as "entity_key:position". If the commit has several events for the
+-- entity, the likeliest cause is chosen: creation or a new status, then archiving, then a ticked box.
 select entity_key || ':' || arg_max(position, (
     kind = 'created' or 'status' in [change.field for change in attribute_changes],
     archives,
@@ -76,7 +78,7 @@ select entity_key || ':' || arg_max(position, (
     -position
 ))
 from staging.entity_timeline
-semi join (from staging.state_stays where state = $state) using (entity_key, hash)
+semi join (from staging.state_periods where state = $state) using (entity_key, hash)
 group by entity_key, hash
 
 -- name: naming_commits
@@ -99,7 +101,7 @@ order by all
 select staging.rank_at($moment)
 
 -- name: rank_of_commit
--- A commit that was merged stands for the merge that landed it.
+-- A commit from a merged branch is given the rank of the merge that landed it.
 select rank from derived.commits where hash = (select landed_by from derived.landings where hash = $hash)
 
 -- name: progress
@@ -121,7 +123,7 @@ select * exclude (attributes)
 from staging.board('links', 'states')
 where staging.is_among(lower(entity_type), $types)
     and staging.has_values(attributes, state, $fields, $values)
-    and staging.is_part_of(entity_key, $wholes, 'links')
+    and staging.is_part_of(entity_key, $parent_keys, 'links')
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key
 
 -- name: board_then
@@ -143,7 +145,7 @@ left join staging.blockers('links_then', 'entities_then') using (entity_key)
 left join staging.progress('links_then', 'entities_then') using (entity_key)
 where staging.is_among(lower(entity_type), $types)
     and staging.has_values(attributes, state, $fields, $values)
-    and staging.is_part_of(entity_key, $wholes, 'links_then')
+    and staging.is_part_of(entity_key, $parent_keys, 'links_then')
 order by staging.board_order(state, is_archived, entity_type, entity_id), entity_key
 
 -- name: exist

@@ -11,17 +11,21 @@ from gitledger.render.output import Output
 from gitledger.topics.entities.questions import NONE_FOUND, EntityQuestions
 from gitledger.topics.entities.records import BoardItem, Progress
 
-_FOLDED = ("done", "dropped", "archived")
+_FINISHED_GROUPS = ("done", "dropped", "archived")
 _UNKNOWN = "no known state"
 _WIDEST_STATUS = 24
 _LONGEST_MESSAGE = 240
-_ASIDE = re.compile(r"(?<=\S) +\(.*")
+_PARENTHESIS = re.compile(r"(?<=\S) +\(.*")
 
 
 def write_board(
     output: Output, ledger: EntityQuestions, items: Sequence[BoardItem], *, unfolded: bool, heading: str | None = None
 ) -> None:
-    """Write the board, and name the files that cannot be read. The progress of the entity `heading` comes first."""
+    """Write the board, and warn of files that cannot be read.
+
+    `heading` names a milestone or epic whose progress is written above the board. Done, dropped and archived entities
+    are only counted, unless `unfolded` is set.
+    """
     for fault in ledger.entity_faults():
         output.warn(fault)
     if not items:
@@ -29,16 +33,16 @@ def write_board(
     if not output.is_for_people:
         output.records(BoardItem, items)
         return
-    for whole in ledger.progress(heading) if heading else ():
-        output.lines([f"{whole.entity_id}  {whole.title or ''}{_progress(whole)}".rstrip(), ""])
+    for parent in ledger.progress(heading) if heading else ():
+        output.lines([f"{parent.entity_id}  {parent.title or ''}{_progress(parent)}".rstrip(), ""])
     output.lines(_board_lines(items, unfolded))
 
 
 def _board_lines(items: Sequence[BoardItem], unfolded: bool) -> Iterator[str]:
-    """Describe entities that come in the order of their states. What is over is only counted."""
+    """Yield one group of lines for each state. The items must be sorted by state."""
     groups = [(name, list(group)) for name, group in groupby(items, _group_name)]
-    is_all_over = all(name in _FOLDED for name, _ in groups)
-    shown = {name: group for name, group in groups if unfolded or is_all_over or name not in _FOLDED}
+    is_all_finished = all(name in _FINISHED_GROUPS for name, _ in groups)
+    shown = {name: group for name, group in groups if unfolded or is_all_finished or name not in _FINISHED_GROUPS}
     for number, (name, group) in enumerate(shown.items()):
         yield from [""] * bool(number)
         yield f"{name} ({len(group):,})"
@@ -62,7 +66,7 @@ def _group_name(item: BoardItem) -> str:
 def _cells(item: BoardItem) -> tuple[str, str, str, str]:
     status = item.status or ""
     if len(status) > _WIDEST_STATUS:
-        status = _ASIDE.sub("", status)
+        status = _PARENTHESIS.sub("", status)
     return (
         item.entity_id,
         status if len(status) <= _WIDEST_STATUS else f"{status[: _WIDEST_STATUS - 1]}…",
@@ -71,11 +75,11 @@ def _cells(item: BoardItem) -> tuple[str, str, str, str]:
     )
 
 
-def _progress(whole: BoardItem | Progress) -> str:
-    return f"  [{whole.done_part_count:,} of {whole.part_count:,} done]" if whole.part_count else ""
+def _progress(parent: BoardItem | Progress) -> str:
+    return f"  [{parent.done_part_count:,} of {parent.part_count:,} done]" if parent.part_count else ""
 
 
 def _remark(item: BoardItem) -> str:
     if item.is_unblocked:
         return "  [unblocked: its blockers are done]"
-    return f"  [waits for {', '.join(item.waits_for)}]" if item.waits_for and item.state not in _FOLDED else ""
+    return f"  [waits for {', '.join(item.waits_for)}]" if item.waits_for and item.state not in _FINISHED_GROUPS else ""

@@ -1,4 +1,4 @@
-"""Where a message names what may be an entity's id, and which of those places claim that the commit works on it."""
+"""Finds the entity ids in a commit message, and tells those that the commit works on from those it only mentions."""
 
 import re
 from functools import lru_cache
@@ -25,40 +25,40 @@ _ID_FINDERS = (
 _NUMBERED_IDS = MentionFinder(rf"\b{_NUMBERED_ID}")
 
 # One or more numbered ids in a row, as in "t-1 (login) and t-2".
-_RUN = (
+_ID_LIST = (
     r"[`*\[]*[a-z]+-[a-z]*\d[\w.]*[`*\]]*"
     r"(?:(?: \([^()\d\n]*\))?(?:[-/,&+– ]|\.\.|and|through|to)+(?:[a-z]+-)?\d[\w.]*)*"
 )
-# A merge's target is no more its topic than a revert's quotation is.
+# Neither the target branch of a merge nor the subject that a revert quotes says what the commit works on.
 _MERGED_OR_REVERTED = Pattern(r"^(merge .*?) into .*|^revert\b.*")
 # Ids that a subject only points at, as in "unblocks T-2", "regression from T-1" or "add task T-3".
 _POINTED_AT = Pattern(
     r"\b(?:see|cf\.?|e\.g\.,?|after|before|until|since|from|by|(?:un)?like|than|not|(?:un)?block(?:s|ing)?|needs"
     r"|(?:prepar\w+|prep|groundwork|needed|ready) for|related(?: to)?:?|(?:broken|introduced|found|regression) in"
     r"|add|create|file|plan|draft|propose|reopen|defer|archive|renumber)"
-    rf" (?:(?:the|an?|new|follow-up|task|issue|bug|epic|spec|item)s? )*{_RUN}"
+    rf" (?:(?:the|an?|new|follow-up|task|issue|bug|epic|spec|item)s? )*{_ID_LIST}"
 )
 # A line of a body is about an entity if it opens with its id, or with a word such as "Implements".
 _CLAIMING_LINE = Pattern(
-    rf"(?m)^(?:[-*] +)?(?:{_RUN}(?::| [-–—] )"
+    rf"(?m)^(?:[-*] +)?(?:{_ID_LIST}(?::| [-–—] )"
     r"|(?:implement(?:s|ed)?|complete[sd]?|finishe[sd]|addresses|part of|(?:task|issue|story|ticket|bead)s?:)"
-    rf":? +(?:task |issue |epic )?{_RUN})"
+    rf":? +(?:task |issue |epic )?{_ID_LIST})"
 )
 
 
 class NamedId(NamedTuple):
-    """What may be an entity's id, as `plain_id` spells it, and how a message names it."""
+    """A possible entity id in a message, normalised by `plain_id`, and how the message uses it."""
 
     name: str
     closes: bool
     is_in_subject: bool
-    """Whether the subject is about it, or the title or the branch of what the commit merges."""
+    """Whether the commit works on it according to its subject, or to the title or branch name of what it merges."""
     has_line: bool
-    """Whether a line of the body is about it."""
+    """Whether a line of the body opens with it, as in "T-1: log in" or "Implements T-1"."""
 
 
 def ids_named_by(message: Message) -> list[NamedId]:
-    """Return all in a message that may be an id.
+    """Return everything in a message that may be an entity's id.
 
     >>> from gitledger.topics.messages.message import parse_message
     >>> [(each.name, each.is_in_subject) for each in ids_named_by(parse_message("WORK-012: log in, unblocks WORK-13"))]
@@ -73,19 +73,19 @@ def ids_named_by(message: Message) -> list[NamedId]:
 
 
 def ids_in(text: str) -> list[Mention]:
-    """Return all that may be an id in a text in lower case.
+    """Return everything that may be an id in a lower-case text.
 
-    That is a whole word, the start of one as in the branch name `work-12-login`, a type and a number, or each id of a
-    range or of shorthand.
+    That can be a whole word (`t12`), the start of a word (`work-12` in the branch name `work-12-login`), a type and a
+    number (`pep 572`), or each id of a range or of shorthand (`work-445/446`).
     """
     written = [mention for finder in _ID_FINDERS for mention in finder.each_in(text)]
     written += _NUMBERED_IDS.closed_together(text)
-    found = (Mention(name, closes) for words, closes in written for name in _readings(words))
+    found = (Mention(name, closes) for words, closes in written for name in _possible_ids(words))
     return once_each(found)
 
 
 @lru_cache(maxsize=1 << 14)
-def _readings(words: str) -> list[str]:
+def _possible_ids(words: str) -> list[str]:
     ids = [*ids_in_range(words), _OPENING_ID.first(words) or ""]
     if _SHORTHAND.is_all_of(words):
         ids += _ids_in_shorthand(words)
@@ -93,7 +93,10 @@ def _readings(words: str) -> list[str]:
 
 
 def _ids_in_shorthand(words: str) -> list[str]:
-    """Return the ids that shorthand stands for. Numbers that are shorter or far away count something else."""
+    """Expand shorthand: `work-445/446` gives `work-445` and `work-446`.
+
+    A number with fewer digits than the first, as in "work-445, 3 tests", is not an id. Nor is a very wide range.
+    """
     prefix, numbers = words.partition("-")[0], _NUMBER.findall(words)
     if _SHORTHAND_RANGE.is_in(words):
         first, last = int(numbers[0]), int(numbers[1])

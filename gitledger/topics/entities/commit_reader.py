@@ -1,4 +1,4 @@
-"""Finding the entity events of a commit, from that commit and its ancestors alone."""
+"""Finds the entity events of a commit. Only that commit and its ancestors are read, so the result never changes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,6 +19,7 @@ from gitledger.topics.entities.parsing.records import Record
 from gitledger.topics.entities.versions import Part, PartChange
 
 Pair = tuple[Part | None, Part | None]
+"""A part before and after a change. One side is None if the part was created or deleted."""
 
 
 class EntityReader:
@@ -38,7 +39,8 @@ class EntityReader:
             changes = list(self._read_merge(commit))
         else:
             entries = commit.entries
-            if header.hash in self._git.shallow:  # Its changes are unknown, but its files must count.
+            # At the boundary of a shallow clone the changes are unknown, so every file counts as created.
+            if header.hash in self._git.shallow:
                 entries = compare_trees_leniently(self._git, None, header.hash) or []
             changes = self.compare(entries, header.parents[0] if header.parents else None)
         return changes, list(self._problems.values())
@@ -48,7 +50,7 @@ class EntityReader:
         return [_change(old, new) for old, new in self._pair(entries, parent)]
 
     def differing_parts(self, entry: TreeDifference, parent: str | None) -> tuple[dict[str, Part], dict[str, Part]]:
-        """Return the two sides of a file by place, less the records that are the same on both."""
+        """Return the parts of a file before and after a change, by place. Unchanged records are left out."""
         old = self._contents_before(entry, parent)
         read = self._contents_after(entry)
         new = old if read is None else read
@@ -76,12 +78,12 @@ class EntityReader:
                 yield self._merged(olds, new) if new and olds else _change(old, new)
 
     def _concerns_entities(self, change: MergeChange) -> bool:
-        """Tell whether any side of a merged file has entities. That spares asking git about most merges' renames."""
+        """Tell whether any side of a merged file has entities. If none has, git need not be asked about renames."""
         blobs = (change.blob, *change.parent_blobs)
         return any(self.files.read(change.path, REGULAR_FILE, blob) for blob in blobs)
 
     def _merge_entries(self, merge: Commit, index: int, paths: set[str]) -> list[TreeDifference]:
-        """Return how a merge differs from one parent. Git is asked only if a file may have another name there."""
+        """Return how a merge differs from one parent. Git is asked only if a file may have been renamed."""
         sides = [(change, change.parent_blobs[index]) for change in merge.merge_changes if change.path in paths]
         if all(change.blob and old_blob for change, old_blob in sides):
             return [
@@ -91,15 +93,16 @@ class EntityReader:
         return [entry for entry in entries if entry.change != "modified" or entry.path in paths]
 
     def _merged(self, parents: list[Part], new: Part) -> PartChange:
+        """Return the change that a merge itself made to a part, beyond what it took from its parents."""
         text_changed = not is_record_file(new.path) and has_own_lines(map(self._text, parents), self._text(new))
         edits = diff_merge([parent.snapshot for parent in parents], new.snapshot, text_changed=text_changed)
         renamed = [EntityDifference("renamed")] if all(parent.address != new.address for parent in parents) else []
         return PartChange(new, parents[0], False, renamed + (edits if new.is_readable else []))
 
     def _pair(self, entries: Iterable[TreeDifference], parent: str | None) -> list[Pair]:
-        """Return the two sides of each part that changed."""
+        """Pair the old and the new version of each changed part, following parts that moved."""
         pairs: list[Pair] = []
-        gone, come, renames, moved_into = {}, {}, {}, {}
+        removed, added, renames, moved_into = {}, {}, {}, {}
         for entry in entries:
             if not (self.files.is_candidate(entry.path) or self.files.is_candidate(entry.old_path)):
                 continue
@@ -110,20 +113,21 @@ class EntityReader:
                     pairs += [(old, new)] if not place or old.digest != new.digest else []
                     continue
                 if old:
-                    gone[old.label] = old
+                    removed[old.label] = old
                 if new:
-                    come[new.label] = new
+                    added[new.label] = new
                 if old and new:
                     renames[new.label] = old.label
                 elif old and not place and entry.change == "renamed":
                     moved_into[entry.path.rpartition("/")[0]] = old.label
-        if gone and come:
-            # A document may become the text of a folder, whose status is then kept in a new file.
-            folders = ((label, locate(label.path).own_folder) for label in come if not label.place)
+        if removed and added:
+            # A document may move into a folder while its status goes to a new file there, as when `login.md` becomes
+            # `login/design.md` and `login/metadata.yaml`. Such a new file may then continue the document.
+            folders = ((label, locate(label.path).own_folder) for label in added if not label.place)
             renames = {label: moved_into[folder] for label, folder in folders if folder in moved_into} | renames
-            moves = match_moves(list(gone), list(come), renames)
-            pairs += [(gone.pop(old), come.pop(new)) for new, old in moves.items()]
-        return [*pairs, *((old, None) for old in gone.values()), *((None, new) for new in come.values())]
+            moves = match_moves(list(removed), list(added), renames)
+            pairs += [(removed.pop(old), added.pop(new)) for new, old in moves.items()]
+        return [*pairs, *((old, None) for old in removed.values()), *((None, new) for new in added.values())]
 
     def _contents_after(self, entry: TreeDifference) -> Contents | None:
         """Return what a file holds after a change. If it cannot be read, note the problem and return None."""
@@ -138,7 +142,10 @@ class EntityReader:
         return None if isinstance(contents, Unreadable) else contents
 
     def _contents_before(self, entry: TreeDifference, parent: str | None) -> Contents:
-        """Return what a file held when it could last be read, so that a broken version neither ends nor edits it."""
+        """Return the file's last readable contents in the parent.
+
+        A broken version in between must not look like a deletion or an edit of the entity.
+        """
         if not (parent and entry.old_blob):
             return {}
         contents = self.files.read(entry.old_path, entry.old_mode, entry.old_blob)
@@ -169,7 +176,7 @@ def _part(path: str, place: str, blob: str | None, item: Snapshot | Record, is_r
 def _change(old: Part | None, new: Part | None) -> PartChange:
     part = new or old
     assert part
-    # All that a record says is in its attributes, so a change to the rest of the text is one of layout.
+    # A record's attributes hold everything that it says, so any other change to its text is only formatting.
     text_changed = bool(old and new and new.is_readable and old.digest != new.digest and not is_record_file(new.path))
     edits = diff_snapshots(old.snapshot if old else None, new.snapshot if new else None, text_changed=text_changed)
     renamed = [EntityDifference("renamed")] if old and new and old.address != new.address else []

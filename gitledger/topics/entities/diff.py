@@ -1,4 +1,4 @@
-"""From snapshots to the edits between them."""
+"""Compares snapshots of an entity, and returns the edits between them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,18 +29,18 @@ def diff_merge(parents: Sequence[Snapshot], merged: Snapshot, *, text_changed: b
     own_outcomes = set.intersection(*(set(map(_outcome, changes)) for changes in criteria))
     own_criteria = ([change for change in changes if _outcome(change) in own_outcomes] for changes in criteria)
     # A box that one parent lacks and the other has unticked was ticked here, not added.
-    plainest = min(own_criteria, key=lambda changes: sum(change.action == "added" for change in changes))
+    fewest_additions = min(own_criteria, key=lambda changes: sum(change.action == "added" for change in changes))
 
     resolutions = [parent.resolution for parent in parents]
     is_new_resolution = merged.resolution not in resolutions and has_own_lines(
         [resolution or "" for resolution in resolutions], merged.resolution or ""
     )
     own_attributes = tuple(change for change in attributes[0] if change.field in own_fields)
-    return as_edits(own_attributes, tuple(plainest), is_new_resolution, text_changed)
+    return as_edits(own_attributes, tuple(fewest_additions), is_new_resolution, text_changed)
 
 
 def has_own_lines(parents: Iterable[str], merged: str) -> bool:
-    """Tell whether a merged text has a line that no parent has, or lacks one that all have."""
+    """Tell whether a merged text has a line that no parent has, or lacks a line that all parents have."""
     theirs, own = [set(text.splitlines()) for text in parents], set(merged.splitlines())
     return not set.intersection(*theirs) <= own <= set.union(*theirs)
 
@@ -51,7 +51,7 @@ def as_edits(
     resolution_changed: bool,
     text_changed: bool,
 ) -> list[EntityDifference]:
-    """Return an edit for each thing that changed, or if only the text did, one for that."""
+    """Return one edit for each kind of change. A `content` edit is returned only if nothing but the text changed."""
     edits = []
     if attributes:
         edits.append(EntityDifference("attributes", attribute_changes=attributes))
@@ -71,21 +71,22 @@ def diff_attributes(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[Att
 
 
 def diff_criteria(old: Sequence[Criterion], new: Sequence[Criterion]) -> tuple[CheckboxChange, ...]:
-    """Return the changes to criteria. They are told apart by text alone, which may occur twice, and not by order."""
+    """Return the changes to criteria. Criteria are matched by their text, which may repeat. Their order is ignored."""
     if old == new:
         return ()
     before, after = Counter(old), Counter(new)
-    gone, come = before - after, after - before
+    removed, added = before - after, after - before
     changes = []
-    for box in come.elements():
+    for box in added.elements():
         flipped = Criterion(box.text, not box.is_checked)
-        if gone[flipped] > 0:
-            gone[flipped] -= 1
+        if removed[flipped] > 0:
+            removed[flipped] -= 1
             changes.append(CheckboxChange(box.text, "checked" if box.is_checked else "unchecked", box.is_checked))
         else:
             changes.append(CheckboxChange(box.text, "added", box.is_checked))
-    return (*changes, *(CheckboxChange(box.text, "removed", box.is_checked) for box in gone.elements()))
+    return (*changes, *(CheckboxChange(box.text, "removed", box.is_checked) for box in removed.elements()))
 
 
 def _outcome(change: CheckboxChange) -> tuple[str, bool | None]:
+    """Return the criterion's text and whether it ends up ticked, or None for that if it was removed."""
     return change.text, None if change.action == "removed" else change.is_checked

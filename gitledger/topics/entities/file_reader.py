@@ -1,4 +1,4 @@
-"""The entities in a file of some commit, or where it cannot be read, in the last version that could."""
+"""Reads the entities in one version of a file, and finds the last readable version of a file that is broken."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,18 +14,21 @@ from gitledger.topics.entities.parsing.parse import Contents, is_record_file, is
 _CACHED_DOCUMENTS = 2048
 _CACHED_RECORD_FILES = 3  # They can be large. A merge looks at three.
 _CACHED_PATHS = 8192
-REGULAR_FILE = "100"  # How its mode begins.
+REGULAR_FILE = "100"  # The start of a regular file's mode in git, as in 100644.
 
 
-class Earlier(NamedTuple):
-    """What a file held when it could last be read, and the missing blobs on the way there."""
+class LastReadable(NamedTuple):
+    """The contents of a file's last readable version, and the missing blobs that were passed in looking for it."""
 
     contents: Contents
     missing: tuple[str, ...] = ()
 
 
 class _Parser:
-    """Turns blobs into contents. Were these methods of `EntityFiles`, its caches would keep it alive in a cycle."""
+    """Turns blobs into contents.
+
+    It is a class of its own because `EntityFiles` caches these methods. Caching its own would make a reference cycle.
+    """
 
     def __init__(self, git: SealedGit, blobs: BlobReader, config: EntitiesConfig) -> None:
         self._git = git
@@ -45,7 +48,7 @@ class _Parser:
 
 
 class EntityFiles:
-    """Parses each version once, as long as commits come in order."""
+    """Reads entity files through caches, so that each version is parsed once if commits are read in order."""
 
     def __init__(self, git: SealedGit, blobs: BlobReader, config: EntitiesConfig) -> None:
         self._git = git
@@ -54,7 +57,7 @@ class EntityFiles:
         self._parse_records = lru_cache(_CACHED_RECORD_FILES)(parser.parse)
         self.is_candidate = lru_cache(_CACHED_PATHS)(parser.is_candidate)
         self.is_included = parser.is_included
-        self._last_readable: dict[tuple[str, str], Earlier] = {}
+        self._last_readable: dict[tuple[str, str], LastReadable] = {}
 
     def read(self, path: str, mode: str, blob: str | None) -> Contents | Unreadable:
         """Return the entities in one side of a diff."""
@@ -62,24 +65,24 @@ class EntityFiles:
             return {}
         return (self._parse_records if is_record_file(path) else self._parse_document)(blob, path)
 
-    def last_readable(self, commit: str, path: str, blob: str) -> Earlier:
-        """Return what an unreadable file held last. The answer is kept for the unreadable versions in between too."""
+    def last_readable(self, commit: str, path: str, blob: str) -> LastReadable:
+        """Return the last readable contents of a broken file. The answer is cached for each broken version passed."""
         passed, found = [(commit, path, blob)], self._last_readable.get((commit, path))
         for parent, old_path, old_mode, old_blob in () if found else self._earlier_versions(commit, path):
             contents = self.read(old_path, old_mode, old_blob)
             if not isinstance(contents, Unreadable):
-                found = Earlier(contents)
+                found = LastReadable(contents)
                 break
             if found := self._last_readable.get((parent, old_path)):
                 break
             if self._git.missing.issuperset((old_blob, passed[-1][2])):  # A partial clone: there is nothing to find.
-                found = Earlier({}, (old_blob,))
+                found = LastReadable({}, (old_blob,))
                 break
             passed.append((parent, old_path, old_blob))
-        found = found or Earlier({})
+        found = found or LastReadable({})
         for each_commit, each_path, each_blob in reversed(passed):
             if each_blob in self._git.missing and each_blob not in found.missing:
-                found = Earlier(found.contents, (*found.missing, each_blob))
+                found = LastReadable(found.contents, (*found.missing, each_blob))
             self._last_readable[each_commit, each_path] = found
         return found
 

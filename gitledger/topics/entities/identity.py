@@ -1,4 +1,8 @@
-"""Which versions of documents and records belong to one entity."""
+"""Decides which versions of documents and records belong to one entity.
+
+`matching.py` has already paired the old and new versions within each commit. This module chains those pairs through
+the history, and recognises entities that are deleted and later restored.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,11 +15,12 @@ from gitledger.topics.entities.matching import match_labels
 from gitledger.topics.entities.versions import Content, EntityUpdate, Label, PartVersion, main_part, with_folders
 
 Home = tuple[str, str]
+"""Where an entity lives: its folder, or its path and its place in that file. See `PartVersion.home`."""
 
 
 @define(eq=False)
 class Entity:
-    """The steps of one entity, oldest first, and the parts that HEAD holds of it, if any."""
+    """One entity: what each commit did to it, oldest first, and its parts at HEAD, if it has any."""
 
     steps: list[EntityUpdate] = Factory(list)
     current: list[PartVersion] = Factory(list)
@@ -26,9 +31,10 @@ class Entity:
 
     @property
     def key(self) -> str:
-        """A hash of the first commit and address at which the entity calls itself one, or else at which it was found.
+        """A hash of the commit and address of the first version that declares itself an entity.
 
-        So its key stays when a later release learns to recognise earlier versions of it.
+        If no version does, the first version is used. Preferring a declared version keeps the key stable when a later
+        release of gitledger learns to recognise earlier versions of the file.
         """
         versions = self.versions
         first = next((version for version in versions if version.is_declared), versions[0])
@@ -37,21 +43,44 @@ class Entity:
 
     @property
     def latest(self) -> list[PartVersion]:
-        """The parts at HEAD, or else those that it had last."""
+        """The parts at HEAD, or for a deleted entity, its last parts."""
         return self.current or list((self.steps[-1].after or self.steps[-1].before).values())
 
 
 def resolve_entities(versions: Sequence[PartVersion]) -> list[Entity]:
-    """Group versions, which come commit by commit with parents before children."""
-    tracker, versions = _Tracker(), with_folders(versions)
+    """Group versions into entities. The versions must be sorted by commit, with parents before children.
+
+    In this example a task is renamed and renumbered. Its old id and path then go to a second task, which is deleted and
+    later restored at another path.
+
+    >>> def version(commit, path, id, blob, old=None):
+    ...     label = Label(path, id, title=None)
+    ...     return PartVersion(commit, label, blob, old, is_declared=True, has_status=True, is_at_head=False)
+    >>> history = [
+    ...     version("create", "1.md", "T-1", "blob1"),
+    ...     version("renumber", "2.md", "T-2", "blob2", old=("1.md", "", "blob1")),
+    ...     version("reuse", "1.md", "T-1", "blob3"),
+    ...     version("delete", "1.md", "T-1", None, old=("1.md", "", "blob3")),
+    ...     version("restore", "done/1.md", "T-1", "blob4"),
+    ... ]
+    >>> for entity in resolve_entities(history):
+    ...     print([(each.hash, each.entity_id) for each in entity.versions])
+    [('create', 'T-1'), ('renumber', 'T-2')]
+    [('reuse', 'T-1'), ('delete', 'T-1'), ('restore', 'T-1')]
+
+    "renumber" continues the first task although its id and path are new, because its old side is that task's version.
+    "reuse" starts a new entity: it has no old side, and the earlier T-1 was not deleted but lives on as T-2.
+    "restore" has no old side either, but it has the id of a deleted entity, and so continues that.
+    """
+    tracker, versions = _EntityTracker(), with_folders(versions)
     for commit, group in groupby(versions, lambda version: version.hash):
         tracker.add_commit(commit, list(group))
     current = set({version.content: version for version in versions if version.is_at_head}.values())
     return [part for entity in tracker.entities for part in _split_by_home_at_head(entity, current)]
 
 
-class _Tracker:
-    """Gives versions to entities, commit by commit. A home is where an entity lives: a folder, or a place in a file."""
+class _EntityTracker:
+    """Assigns versions to entities, one commit at a time."""
 
     def __init__(self) -> None:
         self.entities: list[Entity] = []
@@ -74,7 +103,7 @@ class _Tracker:
             if old := old_sides.get(version):
                 leaving[self._owners[old]][version] = old
         owners = {home: self._continued_by(group, old_sides) for home, group in arriving.items()}
-        owners |= self._returning({home: arriving[home] for home, owner in owners.items() if not owner})
+        owners |= self._restored_entities({home: arriving[home] for home, owner in owners.items() if not owner})
         for home, group in arriving.items():
             entity = owners[home] or self._new_entity()
             self._record(entity, commit, group, leaving.pop(entity, {}))
@@ -82,25 +111,30 @@ class _Tracker:
             self._record(entity, commit, [], departures)
 
     def _old_side(self, version: PartVersion) -> PartVersion | None:
-        # The content tells two holders of a path apart when a branch edits the earlier one.
+        # Several entities may have had this path, and a branch may still edit an earlier one. So the lookup by path and
+        # digest comes before the lookup by path alone.
         return version.old and (self._by_content.get(version.old) or self._by_address.get(version.old[:2]))
 
     def _continued_by(self, group: list[PartVersion], old_sides: Mapping[PartVersion, PartVersion]) -> Entity | None:
-        """Return the entity that the versions at one home belong to. A folder's entity moves with its main part."""
+        """Return the existing entity that the versions at one home continue, if any.
+
+        A file that moves out of a folder takes the folder's entity along only if it was the main part.
+        """
         first, olds = group[0], [old_sides[version] for version in group if version in old_sides]
         if staying := next((old for old in olds if old.home == first.home), None):
             return self._owners[staying]
         holder = self._by_home.get(first.home)
         last = holder.steps[-1] if holder else None
         present = last.main if last and last.after and last.main.home == first.home else None
-        # A folder gains a file. Or parallel branches create the same file, as a cherry-pick does.
+        # The entity that lives here continues if its folder gains a file, or if a parallel branch creates the same file
+        # again, as a cherry-pick does.
         if present and (first.folder or (not first.old and present.entity_id == first.entity_id)):
             return holder
         moved = (old for old in olds if not old.folder or self._owners[old].steps[-1].main.name == old.name)
         return next((self._owners[old] for old in moved), None)
 
-    def _returning(self, newcomers: Mapping[Home, list[PartVersion]]) -> dict[Home, Entity]:
-        """Return the deleted entities that come back at some homes, known by their ids."""
+    def _restored_entities(self, newcomers: Mapping[Home, list[PartVersion]]) -> dict[Home, Entity]:
+        """Match the homes that have no entity yet with deleted entities of the same id, which they restore."""
         labels = {home: _entity_label(main_part(group)) for home, group in newcomers.items()}
         ids = dict.fromkeys(label.id.lower() for label in labels.values())
         latest_first = {label: entity for id in ids for label, entity in reversed(self._deleted.get(id, {}).items())}
@@ -114,13 +148,17 @@ class _Tracker:
     def _record(
         self, entity: Entity, commit: str, arriving: list[PartVersion], leaving: dict[PartVersion, PartVersion]
     ) -> None:
-        """Add a step to an entity. `leaving` maps each version that changes or deletes a part to that part."""
+        """Add a step to an entity.
+
+        `arriving` has the versions that the commit writes. `leaving` maps each version that replaces or deletes a part
+        of the entity to that old part.
+        """
         last = entity.steps[-1] if entity.steps else None
         if last and not last.after:
             label = _entity_label(last.main)
             if self._deleted[label.id.lower()].get(label) is entity:
                 del self._deleted[label.id.lower()][label]
-        # What a parallel branch has already deleted or moved was still there for this commit.
+        # A part that a parallel branch has already deleted or moved still existed in this commit's parent.
         before = {old.name: old for old in leaving.values()} | dict(last.after if last else {})
         gone = {old.name for old in leaving.values()}
         after = {name: part for name, part in before.items() if name not in gone}
@@ -136,19 +174,26 @@ class _Tracker:
 
 
 def _entity_label(main: PartVersion) -> Label:
-    """Return the label by which a deleted entity is known again. A bare number such as `001` gets its folder."""
+    """Return the label by which a deleted entity is recognised when it is restored.
+
+    A bare number is too common an id, so `bugs/001.md` is known as `bugs/001`.
+    """
     folder = main.label.path.split("/")[-2:-1] if main.entity_id.isdigit() and not main.label.declared_id else []
-    return evolve(main.label, declared_id="/".join([*folder * (not main.folder), main.entity_id]))
+    prefix = [] if main.folder else folder
+    return evolve(main.label, declared_id="/".join([*prefix, main.entity_id]))
 
 
 def _split_by_home_at_head(entity: Entity, current: set[PartVersion]) -> Iterable[Entity]:
-    """Two branches can move an entity to two places. If both survive, each is an entity from there on."""
+    """Split an entity that HEAD has in several places, as when two branches moved it to different paths.
+
+    The earliest of those places keeps the common history. Each other place becomes an entity of its own.
+    """
     survivors: dict[Home, list[PartVersion]] = {}
     for version in entity.versions:
         survivors.setdefault(version.home, []).extend([version] if version in current else [])
     homes = [home for home, parts in survivors.items() if parts]
-    offshoots = {home: Entity(current=survivors[home]) for home in homes[1:]}
-    trunk = Entity(current=survivors[homes[0]] if homes else [])
+    split_off = {home: Entity(current=survivors[home]) for home in homes[1:]}
+    original = Entity(current=survivors[homes[0]] if homes else [])
     for step in entity.steps:
-        offshoots.get((step.versions or [step.main])[0].home, trunk).steps.append(step)
-    return trunk, *offshoots.values()
+        split_off.get((step.versions or [step.main])[0].home, original).steps.append(step)
+    return original, *split_off.values()

@@ -20,7 +20,7 @@ class Criterion:
 
 @frozen
 class Link:
-    """What an attribute or a heading says about another entity, which it names as it likes."""
+    """A reference from an attribute or a heading to another entity. `target` is as written, and not yet resolved."""
 
     relation: Relation
     field: str
@@ -29,7 +29,7 @@ class Link:
 
 @frozen
 class Snapshot:
-    """One version of a document or a record."""
+    """The parsed content of one version of a document or a record."""
 
     type: str
     declared_id: str | None
@@ -39,12 +39,12 @@ class Snapshot:
     resolution: str | None
     links: tuple[Link, ...] = ()
     is_declared: bool = field(default=True, eq=False)
-    """Whether the file calls itself an entity, or the settings do. Else it was recognised by its place and shape."""
+    """True if the file or the settings declare it an entity. False if it was recognised by its path and content."""
 
 
 @frozen
 class Unreadable:
-    """A version that may be an entity's but cannot be read."""
+    """A version of a file that seems to hold an entity but cannot be parsed."""
 
     reason: str
 
@@ -75,7 +75,7 @@ class CheckboxChange(CriteriaChange):
 
 @frozen
 class EntityDifference:
-    """One kind of change between two versions: an event, before it has a commit."""
+    """One kind of change between two versions of an entity. Together with its commit, it makes an event."""
 
     kind: EventKind
     attribute_changes: tuple[AttributeChange, ...] = ()

@@ -22,10 +22,15 @@ _CAPITALISED_WORD = Pattern("^[A-Z][a-z]")
 def short_names(
     entity_id: str, entity_type: str, *, designation: str | None, file: str | None, is_folder: bool
 ) -> Iterator[tuple[str, int]]:
-    """Yield what an entity may be called besides its id, each with how remote that is.
+    """Yield the names by which an entity may be called besides its id, each with its remoteness.
 
-    At 2 are its type and number, what its header calls it (the `designation`, as in `Proposal: SE-0008`), its file's
-    stem, a spec's id without its areas, and a record's id without the prefix. At 3 is its number alone.
+    When several entities share a name, the one with the lowest remoteness is meant. 0 and 1 are kept for current and
+    former ids. The number alone has 3, and these have 2:
+
+    - the id's prefix or the entity's type, with the number: `work-12` or `adr-8`;
+    - the name in its header (the `designation`), as in `Proposal: SE-0008`;
+    - its file's name without the extension;
+    - its id without leading folders or enclosing records: `login` for `mobile/login`.
 
     >>> list(short_names("0008-use-x", "decision", designation=None, file=None, is_folder=False))
     [('adr-8', 2), ('8', 3)]
@@ -49,7 +54,8 @@ def short_names(
 def readings_of(target: str, record_id: str | None) -> list[str | None]:
     """Return the four names that a link's target may stand for, the likeliest first. One that does not apply is None.
 
-    A record names its siblings, and then those of its list, without their prefix. A path names its file or folder.
+    A link in a record (`record_id`) may leave out the prefix of the target's id. So the readings are: a sibling of that
+    record, a record in the same top-level list, the target as written, and the file or folder if the target is a path.
 
     >>> readings_of("3", record_id="auth/1.2")
     ['auth/1.3', 'auth/3', '3', None]

@@ -12,7 +12,7 @@ from gitledger.topics.entities.parsing.parse import has_known_syntax, is_record_
 
 
 def explain(database: Database, path: str, config: EntitiesConfig) -> QueryError | None:
-    """Return the error that says why, or None if no indexed commit has such a file."""
+    """Return an error that says why a file is not an entity, or None if no indexed commit has that file."""
     facts = next(iter(database.records("entities.about_path", path=path)), None)
     if not facts:
         return None
@@ -23,6 +23,7 @@ def explain(database: Database, path: str, config: EntitiesConfig) -> QueryError
 def _reason(
     path: str, config: EntitiesConfig, role: str, is_on_head: bool, was_read: bool, fault: str | None
 ) -> tuple[str, str]:
+    """Return the reason, and a hint at what the user can do about it."""
     include = f"name it in gitledger.toml: entities.include = [{json.dumps(path, ensure_ascii=False)}]"
     location = locate(path)
     if not is_on_head:

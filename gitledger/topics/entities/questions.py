@@ -35,10 +35,11 @@ class EntityQuestions(Questions):
         limit: int | None = None,
         everything: bool = False,
     ) -> list[HistoryEvent]:
-        """Return the events of the entity with this id or path, present or former, or the feed of all. Oldest first.
+        """Return the events of one entity, or without `entity` the events of all. The oldest come first.
 
-        `type` names one or more types of entity, `status` and `state` are what those became, and `limit` keeps the
-        newest events. The feed has edits of content and renames only with `everything`, and archiving always.
+        `entity` is a present or former id or path. `type` keeps one or more types of entity. `status` and `state` keep
+        the events by which an entity got that status or state, and `limit` keeps the newest events. The events of all
+        entities include content edits and renames only with `everything`, but always include archiving.
         """
         require_limit(limit)
         keys = None if entity is None else self._require_entities(str(entity))
@@ -64,16 +65,17 @@ class EntityQuestions(Questions):
         where: Mapping[str, str] | None = None,
         milestone: str | None = None,
     ) -> list[BoardItem]:
-        """Return the entities by state, at HEAD or at a time or revision. `where` gives attributes their values.
+        """Return the entities sorted by state, at HEAD or at a time or revision.
 
-        `milestone` keeps to the parts of that milestone, epic or spec.
+        `where` keeps the entities whose attributes have the given values. `milestone` keeps those that are part of, or
+        implement, that milestone, epic or spec.
         """
         wanted_types, conditions = _type_names(types), list((where or {}).items())
         _require_known("type", wanted_types, self.database.column("entities.types") if wanted_types else [])
         _require_known("attribute", where or (), self.database.column("entities.fields") if where else [])
-        wholes = self.find_entities(milestone) if milestone else None
-        if milestone and not wholes:
-            # A milestone may have no file, and be only what its tasks call it.
+        parent_keys = self.find_entities(milestone) if milestone else None
+        if milestone and not parent_keys:
+            # A milestone may have no file of its own, and exist only as the value of its tasks' `milestone` attribute.
             if not self.database.value("entities.is_a_milestones_name", name=milestone):
                 self._require_entities(milestone)
             conditions.append(("milestone", milestone))
@@ -81,7 +83,7 @@ class EntityQuestions(Questions):
             "types": wanted_types or None,
             "fields": [field for field, _ in conditions],
             "values": [value for _, value in conditions],
-            "wholes": wholes or None,
+            "parent_keys": parent_keys or None,
         }
         if at is None:
             rows = self.database.records("entities.board_now", **filters)
@@ -91,18 +93,18 @@ class EntityQuestions(Questions):
 
     @question
     def progress(self, name: str) -> list[Progress]:
-        """Return how far the entities with this id or path have come at HEAD."""
+        """Return how many parts the entities with this id or path have at HEAD, and how many of those are done."""
         return [Progress(*row) for row in self.database.rows("entities.progress", keys=self.find_entities(name))]
 
     @question
     def find_entities(self, name: str) -> list[str]:
-        """Return the keys of the entities that have or had this id or path, or else that it is short for."""
+        """Return the keys of the entities that have or had this id or path, or failing that, this short name."""
         found = (_keys_for(self.database, each) for each in dict.fromkeys([name, *self.paths_for(name)[:1]]))
         return next(filter(None, found), [])
 
     @question
     def entity_summaries(self, keys: list[str]) -> list[EntitySummary]:
-        """Return some entities as they last were, those at HEAD first."""
+        """Return the latest version of each entity with one of these keys. Entities at HEAD come first."""
         summaries = []
         for row in self.database.records("entities.summaries", keys=keys):
             key = row["entity_key"]
@@ -129,7 +131,7 @@ class EntityQuestions(Questions):
         return dict(self.database.rows("entities.landings", hashes=hashes))
 
     def _require_entities(self, name: str) -> list[str]:
-        """Return what `find_entities` does. If that is nothing, say why the file is no entity, or suggest near ids."""
+        """Like `find_entities`, but raise if there is none. The error explains why, or suggests similar ids."""
         if keys := self.find_entities(name):
             return keys
         from gitledger.topics.entities.non_entities import explain  # Slow to import.
@@ -147,7 +149,10 @@ class EntityQuestions(Questions):
         raise QueryError(f"no entity has the id or path {name!r}", "\n".join([*self.entity_faults(), hint]))
 
     def _rank_at(self, at: datetime | str) -> int | None:
-        """Return the place on HEAD's first-parent line. A name comes first, because a hash can look like an age."""
+        """Return the rank on HEAD's first-parent line of a time or revision.
+
+        Text is tried as a revision first, because a short hash can look like an age.
+        """
         if isinstance(at, str) and not (commit := self.database.value("history.resolve", revision=at)):
             with suppress(ValueError):
                 at = parse_time(at)

@@ -1,4 +1,4 @@
-"""The answers about entities."""
+"""The records that the questions about entities return."""
 
 from datetime import datetime
 
@@ -43,9 +43,9 @@ class BoardItem:
     checked_count: int
     status_since: datetime | None = None
     waits_for: list[str] | None = None
-    """The ids of what it depends on and is neither done nor dropped."""
+    """The ids of its dependencies that are neither done nor dropped."""
     is_unblocked: bool | None = None
-    """Whether it is blocked, although all that it depends on is over."""
+    """Whether its state is still blocked, although all its dependencies are done or dropped."""
     part_count: int = 0
     done_part_count: int = 0
     blocked_in: str | None = None
@@ -65,7 +65,7 @@ class Progress:
 
 @frozen
 class EntityLink:
-    """A link from or to an entity, as that entity sees it. The other's title and status are None if it is unknown."""
+    """A link from or to an entity, worded from its side. `title` and `status` are None if the other is unknown."""
 
     relation: str
     """In words, such as "depends on" or "implemented by"."""
@@ -76,7 +76,7 @@ class EntityLink:
 
 @frozen
 class CommitLine:
-    """What one line says about a commit."""
+    """The fields that describe a commit in one line."""
 
     hash: str
     date: datetime | None
@@ -86,7 +86,7 @@ class CommitLine:
 
 @frozen
 class EntitySummary:
-    """An entity as it last was, with its links and the commits whose messages name it."""
+    """The latest version of an entity, with its links and the commits whose messages name it."""
 
     entity_key: str
     entity_id: str

@@ -12,7 +12,8 @@ _FOLD_AFTER = 3
 _MARKS = {"checked": "☑", "unchecked": "☐", "added": "+", "removed": "−"}
 _LINKS_SHOWN = 10
 _LONGEST_VALUE = 100
-_MOST_TIMELINES = 10  # A file of records stands for them all, and those read better as a feed.
+# The path of a file of records matches every record in it. More than this many read better as one feed.
+_MOST_TIMELINES = 10
 
 
 def write_history(

@@ -1,4 +1,8 @@
-"""An entity is made of parts, which are documents or records. Here are their versions, and what a commit does."""
+"""The parts of entities, their versions, and what one commit does to an entity.
+
+A part is one document or one record. Most entities have a single part, and a folder has one for each of its documents.
+A part's address is its path and its place. The place is a record's id within its file, and empty for a whole file.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -11,12 +15,15 @@ from gitledger.topics.entities.parsing.locations import GENERIC_STEMS, folder_id
 Content = tuple[str, str, str | None]
 """A part's path, its place in the file and its digest."""
 
-_ASIDE = 1000
+# The penalties that add up to a part's precedence. Each outweighs all the smaller ones together.
+_ASIDE_PENALTY = 1000
+_NO_ID_PENALTY = 200
+_NO_STATUS_PENALTY = 100
 
 
 @frozen(cache_hash=True)
 class Label:
-    """What a part can be recognised by."""
+    """The properties by which a part is recognised after it has moved."""
 
     path: str
     declared_id: str | None
@@ -34,15 +41,15 @@ class Label:
 
 @frozen
 class Part:
-    """A document or a record in some commit: an entity, or one of a folder's files.
+    """A document or a record in some commit. It is a whole entity, or one file of an entity's folder.
 
-    If the file cannot be read, the snapshot is the last one that could.
+    If the file cannot be read, `snapshot` is that of its last readable version.
     """
 
     path: str
     place: str
     digest: str
-    """The blob of a whole file, and for a record a hash of its snapshot."""
+    """The blob's hash for a whole file, or a hash of the snapshot for a record."""
     snapshot: Snapshot
     is_readable: bool = True
 
@@ -57,7 +64,7 @@ class Part:
 
 @frozen
 class PartChange:
-    """A part before and after a commit. `part` is the later side, or the earlier if deleted."""
+    """A part before and after a commit. `part` is the new side, or the old side if the commit deletes it."""
 
     part: Part
     old: Part | None
@@ -67,7 +74,10 @@ class PartChange:
 
 @frozen(eq=False)
 class PartVersion:
-    """A document or record as one commit left it. `old` is None if it was created, and `digest` if it was deleted."""
+    """A document or record as one commit left it.
+
+    `old` is None if the commit created it, and `digest` is None if the commit deleted it.
+    """
 
     hash: str
     label: Label
@@ -85,12 +95,12 @@ class PartVersion:
 
     @property
     def home(self) -> tuple[str, str]:
-        """The folder that its entity is, or else its own path and place in the file."""
+        """Where its entity lives: the entity's folder, or else this part's own path and place in the file."""
         return (self.folder, "/") if self.folder else self.content[:2]
 
     @property
     def name(self) -> str:
-        """Its path within its entity's folder. It is empty if the entity is no folder."""
+        """Its path within its entity's folder. It is empty if the entity is not a folder."""
         return self.label.path.removeprefix(self.folder) if self.folder else ""
 
     @property
@@ -100,8 +110,8 @@ class PartVersion:
 
     @property
     def is_aside(self) -> bool:
-        """Whether it merely lies in the folder, as notes do. Its boxes then do not count as the entity's."""
-        return self.precedence >= _ASIDE
+        """Whether it is a side file of the folder, such as notes. Its checkboxes then do not count for the entity."""
+        return self.precedence >= _ASIDE_PENALTY
 
     @property
     def precedence(self) -> int:
@@ -114,30 +124,31 @@ class PartVersion:
         location = locate(self.label.path)
         rank = GENERIC_STEMS.index(location.stem) + 1 if location.stem in GENERIC_STEMS else 0
         return (
-            _ASIDE * (location.own_folder != self.folder)
-            + 200 * (not self.label.declared_id)
-            + (100 * (not self.has_status) + rank)
+            _ASIDE_PENALTY * (location.own_folder != self.folder)
+            + _NO_ID_PENALTY * (not self.label.declared_id)
+            + _NO_STATUS_PENALTY * (not self.has_status)
+            + rank
         )
 
 
 Parts = Mapping[str, PartVersion]
-"""An entity's parts by name."""
+"""An entity's parts, keyed by `PartVersion.name`."""
 
 
 @frozen
 class EntityUpdate:
-    """What one commit does to one entity."""
+    """What one commit does to one entity: one step of its history."""
 
     hash: str
     versions: Sequence[PartVersion]
     before: Parts
     after: Parts
     continued: Mapping[PartVersion, PartVersion]
-    """The versions that go on from a part of the entity, each with its old side."""
+    """Maps each new version that replaces a part of the entity to the version that it replaces."""
 
     @cached_property
     def main(self) -> PartVersion:
-        """The main part after the step, or if that ends the entity, before it."""
+        """The main part after this commit, or before it if the commit deletes the entity."""
         return main_part((self.after or self.before).values())
 
 
@@ -148,7 +159,10 @@ def main_part(parts: Iterable[PartVersion]) -> PartVersion:
 
 
 def kin_of(label: Label) -> list[str]:
-    """Return a part's ids and its folder. Only parts that share one of these can belong to the same entity."""
+    """Return a part's possible ids and its folder.
+
+    Versions that no rename connects can belong to one entity only if they share one of these.
+    """
     location = locate(label.path)
     kin = [label.id]
     if not label.place and (location.own_folder or not label.declared_id):
@@ -157,21 +171,22 @@ def kin_of(label: Label) -> list[str]:
 
 
 def with_folders(versions: Sequence[PartVersion]) -> list[PartVersion]:
-    """Give each version the folder whose entity it is a part of, if any.
+    """Return the versions with `folder` set for those that are part of a folder's entity.
 
-    A folder is an entity if a file with a generic name, such as `spec.md`, has ever described it. The outermost wins.
+    A folder is an entity if it has ever had a file with a generic name, such as `spec.md`. If such folders are nested,
+    the outermost is the entity.
     """
-    # Each such folder, with the first of those files that declares an id.
-    speakers: dict[str, str | None] = {}
+    # Maps each such folder to the first of its generic files that declares an id, if any does.
+    id_files: dict[str, str | None] = {}
     for version in versions:
         if not version.label.place and (folder := locate(version.label.path).own_folder):
-            speakers[folder] = speakers.get(folder) or (version.label.path if version.label.declared_id else None)
+            id_files[folder] = id_files.get(folder) or (version.label.path if version.label.declared_id else None)
 
     def folder_of(label: Label) -> str | None:
         location = locate(label.path)
-        if label.declared_id:  # A folder has one id, so a second file that declares one stands alone.
-            names_folder = not label.place and speakers.get(location.own_folder or "") == label.path
+        if label.declared_id:  # A folder has one id, so a second file that declares one is an entity by itself.
+            names_folder = not label.place and id_files.get(location.own_folder or "") == label.path
             return location.own_folder if names_folder else None
-        return next((folder for folder in location.enclosing_folders if folder in speakers), location.own_folder)
+        return next((folder for folder in location.enclosing_folders if folder in id_files), location.own_folder)
 
-    return [evolve(each, folder=folder_of(each.label)) for each in versions] if speakers else list(versions)
+    return [evolve(each, folder=folder_of(each.label)) for each in versions] if id_files else list(versions)

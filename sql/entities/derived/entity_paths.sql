@@ -1,5 +1,5 @@
 -- name: tables
--- It has no table of its own, and adds to derived.paths.
+-- This derivation has no table of its own. It adds rows to derived.paths.
 select null
 
 -- name: unknown

@@ -1,10 +1,10 @@
 -- name: tables
--- The documents and records in which a merge differs from its first parent. One that went has no blob.
--- A merge's rows stay when it leaves the line.
+-- The documents and records in which a merge differs from its first parent. The blob is NULL if the merge deleted the
+-- document or record. A merge's rows are kept when it leaves HEAD's first-parent line.
 create or replace table derived.merged_entities (hash varchar, path varchar, place varchar, blob varchar);
 
 -- name: merges
--- Those from before the first entity can have done nothing to one.
+-- The merges on HEAD's first-parent line. Merges older than the first entity cannot have changed any, and are skipped.
 select hash, parents[1]
 from derived.commits
 semi join (from derived.landings where merged_by is null) using (hash)

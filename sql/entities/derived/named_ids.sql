@@ -1,13 +1,13 @@
 -- name: tables
--- What each reachable commit's message names that may be an entity's id. The class NamedId says more of the columns.
+-- The possible entity ids in the message of each reachable commit. The class NamedId explains the columns.
 create or replace table derived.named_ids (
     hash varchar, name varchar, closes boolean, is_in_subject boolean, has_line boolean
 );
 
--- This gets its one row when the messages are first read, which is once there is an entity.
+-- Messages are not searched until the history has an entity. This table gets one row when that search begins.
 create or replace table derived.named_ids_begun (has_begun boolean);
 
--- name: standing
+-- name: has_begun_and_has_entities
 select exists (from derived.named_ids_begun), exists (from derived.entities)
 
 -- name: begin

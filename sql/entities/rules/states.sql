@@ -1,4 +1,5 @@
--- What a status amounts to. Its first words decide, in lower case and without a date, emoji or punctuation.
+-- Maps a free-form status, such as "✅ Completed", to a state: open, active, blocked, done or dropped. The first words
+-- of the status decide, in lower case and without a date, emoji or punctuation.
 
 create macro rules.status_words(status) as trim(regexp_replace(
     lower(regexp_replace(status, '^\d{4}-\d\d-\d\d|^:\w+:', '')), '[{python: patterns.NON_WORD_CHARACTERS}]+', ' ', 'g'
@@ -21,7 +22,7 @@ create macro rules.usual_state(words, entity_type) as case
     when rules.begins_with(words,
         'accepted|adopted|closed|committed|completed?|decided|delivered|deployed|done|final|finished|fixed'
         || '|implemented|living|merged|passed|published|recommended|released|resolved|shipped|verified') then 'done'
-    -- What awaits review is active, and is found above.
+    -- "Awaiting review" has already matched as active, above.
     when rules.begins_with(words, 'awaiting') then 'blocked'
     -- Approval is the end of a decision, and the start of other work.
     when rules.begins_with(words, 'approved') and entity_type = 'decision' then 'done'
@@ -34,9 +35,12 @@ end;
 create macro rules.is_archived(path) as
     regexp_matches(lower(path), '(^|/)[._]?(archive[ds]?|archived[-_][^/]*|archive[-_]\d+|attic)/');
 
-create macro rules.is_put_away(path) as rules.is_archived(path) or regexp_matches(lower(path), '(^|/)(done|completed)/');
+-- Whether a file lies in a folder for finished work, which counts as done even without a status.
+create macro rules.is_in_finished_folder(path) as
+    rules.is_archived(path) or regexp_matches(lower(path), '(^|/)(done|completed)/');
 
--- The file of a folder that lists the work. Boxes in its other files may only be the author's checks of the text.
+-- Whether a file is the task list of its folder. Checkboxes in the folder's other files may only be the author's
+-- checklist for writing the text, so they do not show that the work is done.
 create macro rules.is_task_list(path) as regexp_matches(lower(path), '/(tasks|todo)\.\w+$');
 
 create macro rules.state_of_boxes(criteria_count, checked_count) as case
@@ -46,15 +50,16 @@ create macro rules.state_of_boxes(criteria_count, checked_count) as case
     else 'open'
 end;
 
--- The state of an entity. Its status decides, unless that says "not begun" and its boxes say otherwise: many specs
--- stay a "Draft" while they are built. Then only a task list can finish it. With no status, its folder or boxes decide.
+-- The state of an entity. Normally its status decides. But many specs stay a "Draft" while they are being built, so an
+-- open status with a ticked box counts as active, or as done if there is a task list and all boxes are ticked. An
+-- entity without a status gets its state from its folder or its checkboxes.
 create macro rules.state(status, state_of_status, path, criteria_count, checked_count, has_task_list) as case
-    when status is null and rules.is_put_away(path) then 'done'
+    when status is null and rules.is_in_finished_folder(path) then 'done'
     when status is null then rules.state_of_boxes(criteria_count, checked_count)
     when state_of_status is distinct from 'open' or checked_count = 0 then state_of_status
     when has_task_list then rules.state_of_boxes(criteria_count, checked_count)
     else 'active'
 end;
 
--- A status that ends the deciding, and so comes before the work.
-create macro rules.is_go_ahead(status) as regexp_matches(status, '(?i)^\W*(accepted|adopted|approved|decided|living)');
+-- Whether a status only approves the work. "Accepted" has the state done, but the commits that build it come later.
+create macro rules.is_approval(status) as regexp_matches(status, '(?i)^\W*(accepted|adopted|approved|decided|living)');

@@ -1,4 +1,5 @@
--- Whether each field has its value, in any case. A list has each of its items, and the state counts as a field.
+-- Whether an entity has the value `wanted[i]` in each attribute `fields[i]`, ignoring case. An attribute that is a list
+-- matches any of its items. The entity's state can be asked for as the attribute "state".
 create macro staging.has_values(attributes, entity_state, fields, wanted) as false not in [
     true in [
         lower(entry.key) = lower(field) and lower((wanted::varchar[])[position]) in [
@@ -8,7 +9,7 @@ create macro staging.has_values(attributes, entity_state, fields, wanted) as fal
     for field, position in fields::varchar[]
 ];
 
--- What needs attention comes first, and ids are in the order of their numbers.
+-- The board's sort key. States that need attention come first, and ids sort by number: T-2 comes before T-10.
 create macro staging.board_order(state, is_archived, entity_type, entity_id) as (
     is_archived,
     list_position(['active', 'blocked', 'open', null, 'done', 'dropped'], state),
@@ -18,11 +19,11 @@ create macro staging.board_order(state, is_archived, entity_type, entity_id) as 
     entity_id
 );
 
--- For each entity with dependencies, those that are not over. `links` is the name of a table like entity_links,
--- and `states` of one with entity_key and state.
+-- For each entity that has dependencies, the ids of those that are neither done nor dropped. `links` names a table like
+-- entity_links, and `states` names a table with the columns entity_key and state.
 create macro staging.blockers(links, states) as table
 with dependencies as (
-    select entity_key as waiter, target_key as blocker, coalesce(target_id, target) as blocker_id
+    select entity_key as dependent_key, target_key as blocker_key, coalesce(target_id, target) as blocker_id
     from query_table(links)
     where relation = 'depends_on'
     union
@@ -30,9 +31,9 @@ with dependencies as (
 )
 
 select
-    waiter as entity_key,
+    dependent_key as entity_key,
     coalesce(list(blocker_id order by blocker_id) filter (state is null or state not in ('done', 'dropped')), [])
         as unfinished
 from dependencies
-left join query_table(states) on entity_key = blocker
-group by waiter;
+left join query_table(states) on entity_key = blocker_key
+group by dependent_key;

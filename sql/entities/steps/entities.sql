@@ -1,4 +1,5 @@
--- Each version of a part of an entity, with what it says.
+-- Each version of each part of an entity, with its parsed content. A part is one document or one record. Most entities
+-- have one part, and an entity that is a folder has one for each of its documents.
 create view staging.entity_parts as
 select
     entity_key,
@@ -23,8 +24,8 @@ join raw.entity_versions using (hash, path, place);
 
 create macro staging.count_ticks(ticks) as len(list_filter(ticks, lambda is_checked: is_checked));
 
--- What the latest versions of an entity's parts amount to.
-create view staging.entity_boxes as
+-- Each entity's title and checkbox counts, over the latest versions of all its parts.
+create view staging.entity_checkboxes as
 select
     entity_key,
     arg_min(title, precedence) as any_title,
@@ -35,8 +36,8 @@ from staging.entity_parts
 where is_latest
 group by entity_key;
 
--- The state of some statuses. The settings come first, and among them the longest match. `statuses` is the name of a
--- table with the columns status and entity_type.
+-- Maps statuses to states. The setting entities.states wins over the built-in words, and within that setting the
+-- longest match wins. `statuses` names a table with the columns status and entity_type.
 create macro staging.states_of(statuses) as table
 with configured as (
     select status, arg_max(state, len(word)) as state
@@ -62,25 +63,27 @@ with statuses as materialized (
 
 from staging.states_of('statuses');
 
--- What entities amounted to on some occasions. `parts` names a table like staging.entity_parts with an occasion.
-create macro staging.wholes(parts) as table
+-- Combines the parts of each entity into one row per snapshot: the status and attributes of the main part, the
+-- checkboxes of all parts, and the resulting state. `parts` names a table like staging.entity_parts with the extra
+-- column snapshot_key. The caller gives the same key to the parts that existed together, such as after one commit.
+create macro staging.combine_parts(parts) as table
 with summed as (
     select
         entity_key,
-        occasion,
+        snapshot_key,
         arg_min(title, precedence) as title,
         unnest(arg_min({'status': status, 'path': path, 'attributes': attributes}, precedence)),
         sum(len(criteria_checked))::bigint as criteria_count,
         sum(staging.count_ticks(criteria_checked))::bigint as checked_count,
         bool_or(is_task_list) as has_task_list
     from query_table(parts)
-    group by entity_key, occasion
+    group by entity_key, snapshot_key
 )
 
 select
     entity_key, entity_id, entity_type, title, status,
     rules.state(status, state, path, criteria_count, checked_count, has_task_list) as state,
-    path, attributes, criteria_count, checked_count, occasion
+    path, attributes, criteria_count, checked_count, snapshot_key
 from summed
 join (select entity_key, entity_id, entity_type from staging.entities) using (entity_key)
 left join staging.states using (status, entity_type);
@@ -103,7 +106,8 @@ select
 from derived.entities
 join raw.entity_versions using (hash, path, place);
 
--- The versions of files that cannot be read, or in which entities.include finds nothing. A broken fixture is no problem.
+-- The versions of files that cannot be read, or in which entities.include finds nothing. Unreadable files that cannot
+-- hold entities anyway, such as test fixtures, are left out.
 create view staging.entity_problems as
 select hash, path, kind, detail
 from raw.problems
@@ -126,7 +130,9 @@ join (
 semi join derived.head_files using (path, blob)
 group by path;
 
--- The nearest bearers of each name. A short name is first that of what HEAD has.
+-- For each name, the entities that it most likely means. `remoteness` is 0 for an entity's current id, 1 for a former
+-- id, and more for a short name such as "adr-8". Ids win over short names. Among short names, entities at HEAD win.
+-- `bearer_count` is above 1 if the name is still ambiguous.
 create view staging.nearest_names as
 select entity_key, entity_id, name, remoteness, count(*) over (partition by name) as bearer_count
 from (

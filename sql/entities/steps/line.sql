@@ -1,4 +1,5 @@
--- HEAD's first-parent line. A commit counts from its commit time, or from a later commit's if that is earlier.
+-- HEAD's first-parent line, called "the line" below. `since` is the commit time, lowered to that of any descendant with
+-- an earlier one, so that times never decrease along the line.
 create view staging.line as
 select hash, rank, len(ranked.parents) > 1 as is_merge,
     to_timestamp(min(commit_time) over (order by rank desc)) as since
@@ -6,8 +7,8 @@ from derived.commits as ranked
 join raw.commits using (hash)
 semi join (from derived.landings where merged_by is null) using (hash);
 
--- What each commit of the line puts at a document's or record's address. It has no blob if it goes.
--- It has a line of its own, because it needs none of the times that staging.line reads and sorts.
+-- The blob that each commit of the line gives to a document or record. The blob is NULL if the commit deletes it. This
+-- does not use staging.line, because reading and sorting the commit times would be wasted here.
 create view staging.line_changes as
 with line as (
     select hash, rank, len(parents) > 1 as is_merge
@@ -29,9 +30,9 @@ join line using (hash, is_merge)
 where path is not null
 group by all;
 
--- Each stay of a part's version on the line, from one rank until another.
+-- Each version of a part, with the range of ranks [since, until) during which the line had that version.
 create view staging.line_parts as
-with stays as (
+with periods as (
     select path, place, blob, rank as since, lead(rank) over (partition by path, place order by rank) as until
     from staging.line_changes
 ),
@@ -40,14 +41,16 @@ versions as (select path, place, blob, hash, rank from derived.entity_steps join
 
 select entity_parts.*, since, until
 from (
-    select stays.path, stays.place, versions.hash, since, until
-    from stays
+    select periods.path, periods.place, versions.hash, since, until
+    from periods
     asof join versions
-        on stays.path = versions.path and stays.place = versions.place and stays.blob = versions.blob and since >= rank
+        on periods.path = versions.path and periods.place = versions.place and periods.blob = versions.blob
+        and since >= rank
 )
 join staging.entity_parts using (hash, path, place);
 
--- Each stay of an entity on the line, over which none of its parts changes.
+-- Each entity as the line had it, with one row for each range of ranks [since, until) in which none of its parts
+-- changed.
 create view staging.line_entities as
 with parts as materialized (
     select * exclude (criteria_texts, resolution, links), coalesce(folder, path || '//' || place) as home
@@ -60,16 +63,17 @@ moments as (
     where rank is not null
 ),
 
--- A move can leave files behind, and two branches can move an entity to two places. It is where its main part is.
+-- An entity's parts can be in two places at once: a move can leave files behind, and two branches can move it to
+-- different paths. Only the parts in the same place as the main part count.
 present as (
-    select parts.*, {'since': rank, 'until': next_rank} as occasion
+    select parts.*, {'since': rank, 'until': next_rank} as snapshot_key
     from moments
     join parts using (entity_key)
     where since <= rank and (rank < until or until is null)
     qualify home = arg_min(home, (precedence.precedence, -since, path)) over (partition by entity_key, rank)
 )
 
-select * exclude (occasion), occasion.since, occasion.until from staging.wholes('present');
+select * exclude (snapshot_key), snapshot_key.since, snapshot_key.until from staging.combine_parts('present');
 
 create macro staging.entities_at_rank(line_rank) as table
 select * exclude (since, until)
@@ -78,5 +82,6 @@ where since <= line_rank and (line_rank < until or until is null);
 
 create macro staging.rank_at(moment) as (select max(rank) from staging.line where since <= moment::timestamptz);
 
--- Ledgers that have never seen an entity all say the same about entities.
+-- The stamp by which entities_at checks that it reads the right ledger. It is 0 in every ledger that has no entities,
+-- because all of those give the same empty answer.
 create macro staging.entity_stamp() as case when exists (from raw.entity_versions) then staging.stamp() else 0 end;

@@ -1,5 +1,5 @@
--- The links that some versions make, each with the entity that it means.
--- `parts` is the name of a table with rows of staging.entity_parts.
+-- The links written in some versions of parts, each resolved to the entity that it refers to. `parts` names a table
+-- with rows of staging.entity_parts.
 create macro staging.links_of(parts) as table
 with written as (
     select entity_key, path, folder, place != '' as is_record, attributes, unnest(links, recursive := true)
@@ -20,7 +20,8 @@ readings as (
     from (select distinct entity_key, path, entity_type, target, readings from links)
 ),
 
--- Of those that once had an id, the last is meant, and among equals a neighbour.
+-- Picks the best match for each target. Ids win over short names, and entities at HEAD over deleted ones. Among former
+-- holders of an id, the latest wins. Remaining ties go to the same file, the same folder and the same type.
 matches as (
     select
         readings.entity_key,
@@ -44,13 +45,14 @@ matches as (
 select entity_key, entity_id, entity_type, relation, field, target, target_key, target_id
 from links
 left join matches using (entity_key, target)
--- What matches nothing is kept if it was surely meant as an id, and not as a file or a page's section.
+-- A target that matches no entity is kept only if it was clearly meant as an id, and not as a file or a section.
 where target_key is distinct from entity_key and (
     target_key is not null
     or is_surely_an_id
     or (is_attribute and relation != 'mentions' and (relation = 'depends_on' or regexp_matches(target, '\d')))
 )
--- A folder's document names the folder's own files, such as plan.md, and some that are yet to be written.
+-- A document in an entity's folder often names sibling files, such as plan.md, even before they exist. Those are not
+-- links to other entities.
 and not (folder is not null and regexp_matches(target, '\.[A-Za-z]+$|/$') and (
     folder || '/' || target in (select path from derived.paths)
     or target_key is null and not regexp_matches(target, '\d|^\.\./')

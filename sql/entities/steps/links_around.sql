@@ -1,4 +1,4 @@
--- A link in words, from the side that makes it or from the other.
+-- The words for a relation, as seen from the entity that makes the link or, if `is_incoming`, from its target.
 create macro rules.relation_wording(relation, is_incoming) as case
     when not is_incoming then replace(relation, '_', ' ')
     when relation = 'depends_on' then 'blocks'
@@ -10,7 +10,8 @@ create macro rules.relation_wording(relation, is_incoming) as case
     else 'mentioned by'
 end;
 
--- An entity's links both ways, each worded from its side. `all_links` names a table like entity_links.
+-- The outgoing and incoming links of the entity with the key `wanted`, all worded from its point of view. `all_links`
+-- names a table like entity_links.
 create macro staging.links_around(wanted, all_links) as table
 with own_links as materialized (from query_table(all_links) where wanted in (entity_key, target_key)),
 

@@ -1,4 +1,5 @@
--- The other files in the folder of an entity, such as notes and pictures, and from when to when it was there.
+-- The files in an entity's folder that are not among its parts, such as pictures. `since` and `until` are the ranks
+-- between which the entity was in that folder.
 create view staging.folder_files as
 with folders as (
     select entity_key, folder, min(rank) as since,
@@ -32,6 +33,7 @@ semi join (from derived.entities where not is_folder) using (entity_key)
 union all
 from derived.folder_events;
 
+-- The rows of the view entity_timeline. A change to any other file in an entity's folder adds a content event.
 create view staging.entity_timeline as
 with other_files as (
     select entity_key, hash, min(path) as path
@@ -68,10 +70,11 @@ window in_order as (
     order by rank, hash, list_position(['created', 'renamed', 'attributes', 'criteria', 'resolution'], kind), path
 );
 
-create macro staging.without_state(changes) as
+-- Drops the field is_checked from a list of changes to criteria, for the public views.
+create macro staging.without_is_checked(changes) as
     list_transform(changes, lambda change: {'text': change.text, 'action': change.action});
 
--- `c` is a row of raw.commits.
+-- The whole message of a commit. `c` is a row of raw.commits.
 create macro staging.message(c) as
     case when c.hash is not null
         then concat_ws(chr(10) || chr(10), coalesce(c.wrapped_subject, c.subject), nullif(c.body, '')) end;

@@ -1,6 +1,6 @@
 -- criteria: One row per checkbox of an entity at HEAD.
 -- grain: entity_key, position
--- position: Its place in the file, or in a folder's files from the main one on. 1 is first.
+-- position: Its position in the file, from 1. In a folder, the boxes of the main file come first.
 -- text: Its text, without a leading number such as #1.
 -- is_checked: Whether it is ticked.
 create view criteria as

@@ -4,7 +4,7 @@
 -- text: The criterion's text.
 -- action: checked, unchecked, added or removed.
 -- is_checked: Whether the box is ticked afterwards, or was when it was removed.
--- occurrence: 1, and from 2 on where an event changes several criteria that have the same text.
+-- occurrence: Normally 1. If an event changes several criteria with the same text, they are numbered 1, 2 and so on.
 create view criteria_changes as
 with changes as (
     select

@@ -2,7 +2,7 @@
 --     are entity_key, entity_id, entity_type, title, status, state, path, attributes, criteria_count and
 --     checked_count, as in the view entities.
 
--- It is tied to its ledger as commits_between is.
+-- As in commits_between, the stamp makes sure that the macro reads the ledger that it is stored in.
 create or replace macro entities_at(moment) as table
 from staging.entities_at_rank(case
     when staging.entity_stamp() = /* stamp */ 0 then staging.rank_at(moment)

@@ -10,7 +10,7 @@ select
     declared_id,
     kind,
     attribute_changes,
-    staging.without_state(criteria_changes) as criteria_changes,
+    staging.without_is_checked(criteria_changes) as criteria_changes,
     hash in (select hash from derived.landings) as on_head,
     nullif(place, '') as record
 from raw.entity_events

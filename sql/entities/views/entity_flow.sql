@@ -1,5 +1,5 @@
--- entity_flow: One row per day, type and state that has entities, up to the day of HEAD's commit. It counts what
---     entities_at gives for the end of that day.
+-- entity_flow: One row per day, entity type and state that has any entities, up to the day of HEAD's commit. It counts
+--     the rows that entities_at gives for the end of that day.
 -- grain: day, entity_type, state
 -- day: The day, in UTC.
 -- state: The state, as in entities.

@@ -15,9 +15,9 @@ from gitledger.topics.entities.parsing.parse import is_record_file
 
 
 def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, config: Config) -> None:
-    """Add what the merges that have joined HEAD's first-parent line did to its entities.
+    """Store the entity changes of the merges that are new on HEAD's first-parent line.
 
-    A merge that takes one side's file has no version of its own, so only git can tell.
+    A merge that simply takes one parent's file has no row in `raw.entity_versions`, so git must be asked.
     """
     first_parents = dict[str, str](
         database.rows("entities/derived/merged_entities.merges", hashes=change and change.moved)
@@ -39,7 +39,7 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, co
 
 
 def _compare(git: SealedGit, first_parents: Mapping[str, str]) -> Iterator[tuple[str, list[TreeDifference]]]:
-    """Compare all in one go, and go on after a merge of which a partial clone lacks a tree."""
+    """Diff each merge against its first parent in one run of git. Skip merges whose trees a partial clone lacks."""
     left = dict(first_parents)
     while left:
         try:

@@ -1,4 +1,4 @@
-"""Stores what each message names that may be an entity's id. A history without entities is spared that."""
+"""Stores the possible entity ids in each message. This is skipped for a history that has no entities."""
 
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ _SQL = "entities/derived/named_ids"
 
 def plan(database: "Database", change: HistoryChange | None) -> CommitJob:
     """Read all messages when the first entity comes, and from then on those that are new."""
-    [(has_begun, has_entities)] = database.rows(f"{_SQL}.standing")
+    [(has_begun, has_entities)] = database.rows(f"{_SQL}.has_begun_and_has_entities")
     if has_begun:
         return CommitJob.for_arrivals(change, _add_rows)
     if has_entities:

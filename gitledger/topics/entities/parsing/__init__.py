@@ -1,1 +1,1 @@
-"""Pure functions from a file's path and content to the entities in it. `parse.py` is the way in."""
+"""Pure functions from a file's path and content to the entities in it. The entry point is `parse.py`."""

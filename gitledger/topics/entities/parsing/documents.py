@@ -1,4 +1,4 @@
-"""The header reader: a document that is one entity, or one file of a folder that is."""
+"""Reads a document that is one entity, or is one file of an entity's folder."""
 
 import re
 from collections.abc import Callable
@@ -22,17 +22,24 @@ from gitledger.topics.entities.parsing.locations import Location, type_named
 from gitledger.topics.entities.parsing.outline import Section, plain_name, resolution_of, title_of
 
 Outliner = Callable[[str], list[Section]]
+"""A function that splits a text of some markup into its sections."""
 
 _TAG_KEY = re.compile(r"\s(?:id|status)\s*=", re.IGNORECASE)
-_HEADER_IN_A_BOX = re.compile(r"(?:```\w*|<pre>)\n((?: +\S.*\n){0,40}? *Status:.*\n(?:.*\n){0,40}?)(?:```|</pre>)")
+_HEADER_IN_A_CODE_BLOCK = re.compile(
+    r"(?:```\w*|<pre>)\n((?: +\S.*\n){0,40}? *Status:.*\n(?:.*\n){0,40}?)(?:```|</pre>)"
+)
 _OTHER_KEYS_FOR_STATUS = ("state", "stage")
-_KIND_OF_DOCUMENT = re.compile(
+_GENERIC_TITLE = re.compile(
     r"(?:(?:implementation|spec|technical) )?(?:design|plan|proposal|requirements|spec|tasks)(?: document)?"
 )
 
 
 def read_document(text: str, location: Location, outline: Outliner, *, is_included: bool) -> Snapshot | None:
-    """Return None for a document that is no entity. Raises ValueError if it seems to be one and cannot be read."""
+    """Return a document's snapshot, or None if it is not an entity.
+
+    `is_included` means that the setting entities.include names the file, which makes it an entity in any case. Raises
+    ValueError if the document seems to be an entity but cannot be read.
+    """
     front_matter, rest = split_front_matter(_after_comments(text))
     keys = front_matter.keys() if front_matter else set()
     opening = _after_comments(rest)
@@ -40,7 +47,7 @@ def read_document(text: str, location: Location, outline: Outliner, *, is_includ
     seems_declared = is_included or has_tag or keys >= {"id", "status"}
     if location.is_template and not is_included:
         return None
-    if not (seems_declared or recognition.deserves_a_look(location, keys, opening)):
+    if not (seems_declared or recognition.may_be_a_plan(location, keys, opening)):
         return None
 
     fields: dict[str, Any] = {}
@@ -56,8 +63,8 @@ def read_document(text: str, location: Location, outline: Outliner, *, is_includ
         tagged = with_known_keys_lowered(tagged)
         if is_included or recognition.is_plan_tag(tag, tagged, location):
             return _snapshot(tag, tagged.get("id") or tagged.get("name"), fields | tagged, outline(body))
-    if location.is_numbered and (boxed := _HEADER_IN_A_BOX.match(opening)):
-        rest = dedent(boxed[1]) + opening[boxed.end() :]
+    if location.is_numbered and (fenced := _HEADER_IN_A_CODE_BLOCK.match(opening)):
+        rest = dedent(fenced[1]) + opening[fenced.end() :]
     return _read_untagged(fields, outline(rest), location, is_included)
 
 
@@ -86,11 +93,13 @@ def _read_untagged(
         or recognition.is_plan_by_shape(snapshot, location, {section.name for section in sections})
     ):
         return None
-    says_nothing = location.own_folder and _KIND_OF_DOCUMENT.fullmatch(plain_name(snapshot.title or ""))
-    return evolve(snapshot, title=None if says_nothing else snapshot.title, is_declared=False)
+    # A title such as "Design" describes the file, and not the folder's entity.
+    has_generic_title = location.own_folder and _GENERIC_TITLE.fullmatch(plain_name(snapshot.title or ""))
+    return evolve(snapshot, title=None if has_generic_title else snapshot.title, is_declared=False)
 
 
 def _after_comments(text: str) -> str:
+    """Return a text without its leading white space and HTML comments."""
     position = len(text) - len(text.lstrip())
     while text.startswith("<!--", position) and (end := text.find("-->", position)) > 0:
         position = end + 3
@@ -113,7 +122,7 @@ def _snapshot(entity_type: str, declared_id: str | None, fields: dict[str, Any],
 
 
 def _criteria(section: Section, status: str | None) -> list[Criterion]:
-    """Return a section's boxes, less any that are a list of statuses from which one is ticked."""
+    """Return a section's checkboxes, except those that offer a choice of statuses, as in "[ ] Draft [x] Accepted"."""
     if status and Criterion(status, True) in section.criteria and "status" in f"{section.name} {section.prose}".lower():
         others = (box for box in section.criteria if box.text != status and section.name != "status")
         return [box for box in others if len(box.text.split()) > 2 or not is_planning_status(box.text, loosely=True)]

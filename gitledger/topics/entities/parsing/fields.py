@@ -1,4 +1,4 @@
-"""What the readers of all syntaxes agree on: the keys that matter, and the words that are used of plans."""
+"""What the readers of all syntaxes share: the keys that matter, and the statuses that are typical of plans."""
 
 import re
 from collections.abc import Mapping
@@ -32,18 +32,17 @@ def as_attributes(fields: Mapping[str, Any]) -> dict[str, str]:
 
 
 def is_planning_status(status: str, *, loosely: bool = False) -> bool:
-    """Tell whether a status is one that plans have, unlike `stable`, `404` or a sentence about a project.
+    """Tell whether a status is typical of plans, unlike `stable`, `404` or a sentence about a project.
 
-    `loosely` admits words such as `active`, which are said of much else too. These words decide what is an entity.
-    Which state a status amounts to is another question, which `sql/entities/rules/states.sql` answers.
-    A test compares the two.
+    `loosely` also accepts words such as `active`, which many other things have as a status. These words only decide
+    what is an entity. `sql/entities/rules/states.sql` maps a status to its state, and a test compares the two lists.
     """
     found = _PLANNING_STATUS.match(status)
     return bool(found and (loosely or not found["ambiguous"]))
 
 
 def numbering_key(attributes: Mapping[str, str], file_id: str) -> str | None:
-    """Return the series that a field such as `PEP: 8` or `kep-number: 753` names, if the file has that number."""
+    """Return the series that a field names, if its number is the file's: `pep` for `PEP: 8` in `pep-0008.rst`."""
     if number := re.search(r"\d+", file_id):
         for key, value in attributes.items():
             series = value.isdigit() and value.lstrip("0") == number[0].lstrip("0") and _SERIES.fullmatch(key.lower())

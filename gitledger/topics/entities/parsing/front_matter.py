@@ -1,4 +1,4 @@
-"""The YAML or TOML between two marker lines that opens a document."""
+"""Reads front matter: the YAML or TOML between two marker lines at the start of a document."""
 
 import re
 from typing import Any, NamedTuple
@@ -13,18 +13,18 @@ _KEY = re.compile(r"""(?:^|[{,] ?)["']?([\w-]+)["']?[ \t\xa0]*[:=]""", re.MULTIL
 
 
 class FrontMatter(NamedTuple):
-    """Front matter that has not been parsed yet, so that the faults of a site's page are no problem of ours."""
+    """Front matter that is not parsed yet, so that errors in files that are not entities are never reported."""
 
     marker: str
     text: str
     is_closed: bool
 
     def keys(self) -> set[str]:
-        """Return the keys that it seems to have, in lower case."""
+        """Return its probable keys in lower case, found without parsing it."""
         return set(_KEY.findall(self.text[:MAX_CHARACTERS].lower()))
 
     def fields(self) -> dict[str, Any]:
-        """Return the keys and values. Raises ValueError if it is no mapping or exceeds a limit."""
+        """Parse the keys and values. Raises ValueError if the text is not a mapping or exceeds a limit."""
         if not self.is_closed:
             raise ValueError("the front matter is never closed")
         if len(self.text) > MAX_CHARACTERS:

@@ -13,6 +13,7 @@ from gitledger.topics.entities.parsing.outline import Section
 _MAX_LINES = 60
 _MAX_LINE_LENGTH = 2000
 _MAX_CHARACTERS = 8000
+_LONGEST_INDENTED_KEY = 12
 
 _FIELD = re.compile(
     r"(?:[^\w\[(]|_){0,12}?(?P<key>[^\W\d_][\w /#-]{0,29}?)"
@@ -46,7 +47,10 @@ Fields = dict[str, str]
 
 
 def read_header(sections: list[Section], *, is_status_anywhere: bool = False) -> Fields:
-    """Return the fields that stand before the first subheading, and the status. Keys are as written."""
+    """Return the fields before the first subheading, and the status. Keys keep their case.
+
+    With `is_status_anywhere`, a status further down is accepted too, and a Status section overrides the header.
+    """
     fields = fields_at_top(sections)
     top = next((number for number, section in enumerate(sections) if section.level > 1), len(sections))
     candidates = sections if is_status_anywhere or not _has_status(fields) else []
@@ -67,7 +71,7 @@ def fields_at_top(sections: list[Section]) -> Fields:
 
 @lru_cache(maxsize=1024)
 def _clean_status(text: str) -> str:
-    """Return a status less its markup, what is struck out and its neighbours on the line."""
+    """Return a status without its markup, struck-out text, and any other fields on the same line."""
     if _BOX.search(text):
         text = "".join(_TICKED.findall(text[:_MAX_LINE_LENGTH])[-1:]).rstrip("-* ")
     text = _END_OF_STATUS.split(_STRUCK_OUT.sub("", text[:_MAX_LINE_LENGTH]))[0]
@@ -79,7 +83,7 @@ def _has_status(fields: Fields) -> bool:
 
 
 def _status_of(section: Section) -> str | None:
-    """Return the status that a section is headed with, or that it gives under the heading Status."""
+    """Return the status in a heading such as "Status: Draft", or in the text below the heading "Status"."""
     field = _FIELD.match(section.heading) if section.level > 1 else None
     if field and field["key"].lower() == "status" and field["value"]:
         return _clean_status(field["value"])
@@ -101,14 +105,17 @@ def _top_lines(prose: str) -> list[str]:
 
 
 def _fields(prose: str, *, is_log: bool = False) -> Fields:
-    """Return the first value of each key, up to the end of the block that has the status."""
+    """Return the first value of each key, up to the end of the block that has the status.
+
+    With `is_log`, a table with several rows is a history of statuses, and its last row counts.
+    """
     top = prose[:_MAX_CHARACTERS].lstrip("\n")
     status = _STATUS_FIELD.search(top)
     end = status and _END_OF_FIELDS.search(top, status.end())
     return _fields_in(top[: end.start()] if end else top, is_log)
 
 
-@lru_cache(maxsize=2048)  # From one version of a document to the next, the header mostly stays.
+@lru_cache(maxsize=2048)  # The header rarely changes from one version of a document to the next.
 def _fields_in(prose: str, is_log: bool) -> Fields:
     prose = _STATUS_WITHOUT_COLON.sub("Status: ", prose)
     if "|" in prose:
@@ -123,7 +130,7 @@ def _fields_in(prose: str, is_log: bool) -> Fields:
 
 
 def _line_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the fields. An indented line goes on with a value."""
+    """Yield the `Key: value` fields in some lines. An indented line continues the value above it."""
     fields: list[list[str]] = []
     is_in_field = False
     for line in _without_details_of_boxes([line.replace("\xa0", " ") for line in lines]):
@@ -132,10 +139,13 @@ def _line_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
         found = [[match["key"].strip(), match["value"]] for match in matches if match]
         if not line.strip():
             is_in_field = False
-        elif found and not (is_in_field and is_indented and line.lstrip()[0] not in "-*+" and len(found[0][0]) > 12):
+        # In an indented line, a long "key" is more likely the value's own text that happens to have a colon.
+        elif found and not (
+            is_in_field and is_indented and line.lstrip()[0] not in "-*+" and len(found[0][0]) > _LONGEST_INDENTED_KEY
+        ):
             fields += found
             is_in_field = True
-        elif is_in_field and (not fields[-1][1] or _goes_on(fields[-1][0], fields[-1][1], line, is_indented)):
+        elif is_in_field and (not fields[-1][1] or _continues_value(fields[-1][0], fields[-1][1], line, is_indented)):
             fields[-1][1] += " " + line.strip()
         else:
             is_in_field = False
@@ -143,7 +153,7 @@ def _line_fields(lines: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _without_details_of_boxes(lines: list[str]) -> Iterator[str]:
-    """Leave out what is indented below a box. `_Requirements: 4.1_` there is about that box, and not the document."""
+    """Leave out the lines indented below a checkbox. A field there describes that checkbox, and not the document."""
     box_indent = None
     for line in lines:
         own_indent = len(line.expandtabs()) - len(line.expandtabs().lstrip())
@@ -155,15 +165,15 @@ def _without_details_of_boxes(lines: list[str]) -> Iterator[str]:
 
 
 def _table_fields(lines: list[str], is_log: bool) -> Iterator[tuple[str, str]]:
-    """Yield the fields of a table with a row for each, or with a column for each. In a log, the last row holds."""
+    """Yield the fields of a table that has one row per field, or one column per field."""
     filled = (line.strip() for line in lines if not _TABLE_RULE.fullmatch(line))
     cells = (line.removeprefix("|").removesuffix("|").split("|") for line in filled)
     rows = [[cell.strip() for cell in row] for row in cells]
     if not rows:
         return
     names = [_cell_name(cell) for cell in rows[0]]
-    if _has_a_column_for_each(names, rows):
-        if len(rows) == 2 or (is_log and len(rows) > 2):  # A longer one lists other things.
+    if _has_one_column_per_field(names, rows):
+        if len(rows) == 2 or (is_log and len(rows) > 2):  # Any other long table lists something else.
             yield from zip(names, rows[-1], strict=False)
         return
     for row in rows[names[0].lower() in _GENERIC_COLUMNS :]:
@@ -171,11 +181,11 @@ def _table_fields(lines: list[str], is_log: bool) -> Iterator[tuple[str, str]]:
             yield name, row[1]
 
 
-def _has_a_column_for_each(names: list[str], rows: list[list[str]]) -> bool:
-    """Tell whether a table has a column for each field, and not a row.
+def _has_one_column_per_field(names: list[str], rows: list[list[str]]) -> bool:
+    """Tell whether a table has one column per field, as opposed to one row per field.
 
-    A first row `| Status | X |` may be either. It heads two columns if X names a field, such as Date, or if X is no
-    status and the cell below "Status" is one.
+    A first row `| Status | X |` is ambiguous. It is taken for column headings if X names a field, such as Date, or if X
+    is not a status and the cell below "Status" is.
     """
     if "status" in (name.lower() for name in names[1:]):
         return True
@@ -185,7 +195,7 @@ def _has_a_column_for_each(names: list[str], rows: list[list[str]]) -> bool:
     return names[0].lower() == "status" and bool(is_below or _COLUMN_NAME.fullmatch(names[1]))
 
 
-def _goes_on(key: str, value: str, line: str, is_indented: bool) -> bool:
+def _continues_value(key: str, value: str, line: str, is_indented: bool) -> bool:
     """Tell whether a line continues a field's value. A status is one line, or a list of boxes to choose from."""
     return bool(_BOX.search(value) and _BOX.search(line)) if key.lower() == "status" else is_indented
 

@@ -6,14 +6,15 @@ from itertools import takewhile
 
 from attrs import frozen
 
-# The type of a file that calls itself an entity. The list stays as it is, so that no type changes.
+# Maps a folder's name to the type of the declared entities in it. Do not extend this list: that would change the types
+# of existing entities.
 _DECLARED_TYPES = {
     f"{name}s": name for name in ("bug", "decision", "doc", "epic", "issue", "milestone", "rfc", "spec", "task")
 } | {"adr": "decision", "adrs": "decision", "stories": "story"}
 
 _KINDS = """bug change decision design enhancement epic feature initiative issue milestone plan prd proposal requirement
     rfc rfd spec sprint task ticket track pep kep eip"""
-# The names of the folders that collect plans, each with the type of those.
+# Maps the name of a folder that holds plans, a "collection", to the type of those plans.
 _COLLECTIONS = (
     {f"{kind}s": kind for kind in _KINDS.split()}
     | {kind: kind for kind in ("design", "prd", "rfc", "rfd")}
@@ -28,7 +29,7 @@ _PLAN_WORDS = {*_COLLECTIONS, *_COLLECTIONS.values(), "adr", "archive"}
 GENERIC_STEMS = (
     *("spec", "proposal", "prd", "readme", "index", "requirements", "design", "plan", "tasks", "todo", "metadata"),
 )
-"""Names that say what a file is to its folder. An earlier one has more say about the whole."""
+"""File names that only give a file's role in its folder. Earlier names are preferred as the folder's main file."""
 
 _SITE_FOLDERS = {"content", "doc", "docs", "documentation", "pages", "site", "website"}
 _POST_FOLDERS = {"_drafts", "_posts", "articles", "blog", "posts"}
@@ -46,14 +47,14 @@ _DATE_PREFIX = re.compile(r"^\d{4}(?:-\d\d-\d\d|[01]\d[0-3]\d)[-_](?=.)")
 _PLACEHOLDER = re.compile(r"(?:^|[-_])(?:NNNN?|XXXX?)(?:[-_]\D|$)")
 _NUMBERED_IN_FOLDER = re.compile(r"(\d+)-[^/]*/\1(?:[-.]\d+)*-([a-z].*)")
 _TEMPLATE_WORDS = {"template", "templates", "tmpl"}
-_BESIDE_TEMPLATE = _PLAN_WORDS.union(
+_GENERIC_TEMPLATE_WORDS = _PLAN_WORDS.union(
     ("bare", "default", "full", "long", "madr", "minimal", "nnnn", "pull", "report", "request", "short", "v2", "xxxx")
 )
 
 
 @frozen
 class Location:
-    """A file's path, taken apart. Names are in lower case, without the dot or underscore that hides one."""
+    """A file's path, taken apart. `folders` and `stem` are in lower case, without leading dots and underscores."""
 
     path: str
     folders: tuple[str, ...]
@@ -61,13 +62,20 @@ class Location:
 
     @cached_property
     def collection(self) -> str | None:
-        """The type of plan that the nearest folder of plans holds, if one lies between the file and any `docs`."""
+        """The type of plan that is kept here, such as `spec` below `specs/`, or None if this is no place for plans.
+
+        The nearest folder of plans decides. Folders above a documentation folder such as `docs` do not count.
+        """
         nearest = takewhile(lambda folder: folder not in _SITE_FOLDERS, reversed(self.folders))
-        return next(filter(None, map(_collected_type, nearest)), None) or self._singular or self._series
+        return (
+            next(filter(None, map(_collected_type, nearest)), None)
+            or self._type_from_singular_name
+            or self._type_from_numbering
+        )
 
     @cached_property
     def declared_type(self) -> str:
-        """The type of a file that calls itself an entity and names no type."""
+        """The type of a file that declares itself an entity but gives no type."""
         folders = reversed(self.path.lower().split("/")[:-1])
         return next((_DECLARED_TYPES[folder] for folder in folders if folder in _DECLARED_TYPES), "task")
 
@@ -80,7 +88,7 @@ class Location:
     @cached_property
     def own_folder(self) -> str | None:
         """The folder that a file with a generic name describes, such as `specs/login` for `specs/login/spec.md`."""
-        is_generic = self.stem in GENERIC_STEMS or self.stem == self._singular
+        is_generic = self.stem in GENERIC_STEMS or self.stem == self._type_from_singular_name
         if is_generic and self.folders and _may_be_one_plan(self.folders[-1]):
             return self.path.rpartition("/")[0]
         return None
@@ -114,13 +122,13 @@ class Location:
 
     @cached_property
     def is_template(self) -> bool:
-        """Whether a name says "template" and nothing particular, or has a placeholder for a number."""
+        """Whether it is a template, such as `adr-template.md` or `NNNN-title.md`, but not `email-template.md`."""
         written = self.path.rpartition(".")[0].split("/")[-2:]
         return any(map(_is_template_name, (*self.folders, self.stem))) or any(map(_PLACEHOLDER.search, written))
 
     @cached_property
     def is_sample(self) -> bool:
-        """Whether it lies among examples or instructions for a tool. A plan's own folder may have such a name."""
+        """Whether it lies among examples or a tool's prompts. Such a name inside a folder of plans does not count."""
         outer = takewhile(lambda folder: not _collected_type(folder), self.folders)
         return any(map(_SAMPLE_FOLDER.fullmatch, outer))
 
@@ -137,14 +145,14 @@ class Location:
         return not _SITE_FOLDERS.isdisjoint(self.folders)
 
     @cached_property
-    def _series(self) -> str | None:
-        """The kind of plan that is numbered like this file, wherever it lies."""
+    def _type_from_numbering(self) -> str | None:
+        """The type of plan that this style of numbering implies in any folder: `adr-7`, or `text/0007-x` for RFCs."""
         if re.match(r"adr[-_ ]?\d", self.stem):
             return "decision"
         return "rfc" if self.folders[-1:] == ("text",) and re.match(r"\d{4}-[a-z]", self.stem) else None
 
     @cached_property
-    def _singular(self) -> str | None:
+    def _type_from_singular_name(self) -> str | None:
         """The kind of plan that the file is named for, if a folder has its plural: `teps/0001/tep.yaml`."""
         word = re.sub(r"[-_ ]?\d.*", "", self.stem)
         is_a_kind = word in _PLAN_WORDS or _ENHANCEMENT_PROPOSAL.fullmatch(word)
@@ -161,9 +169,10 @@ def locate(path: str) -> Location:
 
 
 def folder_id(folder: str) -> str:
-    """Return the id of a folder: its name, less the date that an archive puts before it.
+    """Return the id of a folder: its name, without the date that archiving puts before it.
 
-    Specs are sorted into areas, and two areas may each have a `login`. So there the id has the areas too.
+    Specs are sorted into areas, and two areas may each have a `login`. So below `specs` the id includes the areas, as
+    in `mobile/login`.
     """
     outer, _, name = folder.rpartition("/")
     below_specs = _AREAS.match(outer) if not _NUMBERED.match(name.lower()) else None
@@ -181,16 +190,18 @@ def type_named(word: str) -> str | None:
 
 @lru_cache(maxsize=8192)
 def _collected_type(folder: str) -> str | None:
+    """Return the type of the plans in a folder of this name, or None if it is not a folder of plans."""
     return "decision" if _DECISIONS.fullmatch(folder) and not folder[0].isdigit() else _COLLECTIONS.get(folder)
 
 
 def _may_be_one_plan(folder: str) -> bool:
+    """Tell whether a folder of this name could be a single entity, as opposed to holding many."""
     return not _collected_type(folder) and folder not in _SITE_FOLDERS and not _ARCHIVE.fullmatch(folder)
 
 
 def _is_template_name(name: str) -> bool:
     words = {word for word in _words(name) if word.strip("0")}
-    return not words.isdisjoint(_TEMPLATE_WORDS) and words - _TEMPLATE_WORDS <= _BESIDE_TEMPLATE
+    return not words.isdisjoint(_TEMPLATE_WORDS) and words - _TEMPLATE_WORDS <= _GENERIC_TEMPLATE_WORDS
 
 
 def _words(name: str) -> list[str]:

@@ -1,6 +1,7 @@
-"""The sections and checkboxes of a Markdown text, as a renderer shows them.
+"""Finds the sections and checkboxes of a Markdown text, as a renderer would show them.
 
-A full parser takes many times as long, and every version of every plan comes through here.
+This is a scanner of our own, because a full parser takes several times as long and every version of every plan is read.
+A property test compares its checkboxes with those of markdown-it-py.
 """
 
 import re
@@ -8,7 +9,7 @@ import re
 from gitledger.topics.entities.model import Criterion
 from gitledger.topics.entities.parsing.outline import Section
 
-# A digit is a footnote, and a capital other than X a label, as in spec-kit's legend "[P] tasks run in parallel".
+# `[1]` is a footnote, and a capital other than X is a label, as in spec-kit's "[P] tasks run in parallel".
 _BOX = re.compile(r"\[([^\dA-WYZ\]])\]\*?[ \t\xa0]++(?:#\d+[ \t]++)?(\S.*)")
 _TICKS = "xX✓✔☑✅"
 
@@ -45,9 +46,10 @@ class _Scanner:
         self._sections = [Section()]
         self._lines: list[str] = []
         self._prose: list[str] = []
+        # The column at which the content of each open list item starts.
         self._item_indents = [0]
         self._closer = ""
-        """What ends the fence or comment that is open."""
+        """The text that will close the open code fence or comment. Empty if none is open."""
         self._is_quoted = False
         self._paragraph: list[str] = []
 
@@ -122,7 +124,7 @@ class _Scanner:
         elif content.startswith("<!--"):
             self._closer = "" if "-->" in content else "-->"
         elif (content and not (_RULE.fullmatch(content) or _TAG_LINE.fullmatch(content))) or is_item:
-            # The space before a box that opens no list item keeps it from being taken for a criterion.
+            # Only a box at the start of a list item is a criterion. A leading space keeps any other from matching.
             self._paragraph = [content if is_item or content[0] != "[" else f" {content}"] if content else []
             self._prose.append(line)
 
@@ -143,6 +145,6 @@ class _Scanner:
 
 
 def _interrupts(content: str) -> bool:
-    """Tell whether a line starts a block, and so does not go on with the paragraph above it."""
+    """Tell whether a line starts a new block, and so ends the paragraph above it."""
     patterns = _BULLET.match, _FENCE.match, _HEADING.match, _RULE.fullmatch
     return content.startswith(("<!--", "</", "|", "{% /", "{%/")) or any(matches(content) for matches in patterns)

@@ -14,14 +14,14 @@ _DECORATION = re.compile(r"^[\W\d_]+|[\W_]+$")
 
 @define
 class Section:
-    """A heading, and what stands between it and the next of any level. The text before the first has level 0."""
+    """A heading and its text, up to the next heading of any level. The text before the first heading has level 0."""
 
     level: int = 0
     heading: str = ""
     text: str = ""
-    """All of it as written, the heading's own lines first."""
+    """The whole section as written, including the heading's own lines."""
     prose: str = ""
-    """What a reader sees of it as running text: no heading, code or comment."""
+    """The running text alone, without the heading, code blocks and comments."""
     criteria: list[Criterion] = Factory(list)
     name: str = field(init=False)
 

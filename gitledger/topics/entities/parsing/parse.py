@@ -1,4 +1,4 @@
-"""From a file's content to the entities in it, by its syntax."""
+"""Turns a file's content into the entities in it, choosing the reader by the file's extension."""
 
 import re
 from codecs import BOM_UTF8
@@ -15,7 +15,7 @@ from gitledger.topics.entities.parsing.records import Record, read_records
 from gitledger.topics.entities.parsing.values import load_json, load_toml, load_yaml
 
 Contents = Mapping[str, Snapshot | Record]
-"""What a file holds, by place. The place of an entity that is the whole file is empty."""
+"""The entities in a file, by place: a record's id, or the empty string for an entity that is the whole file."""
 
 _MEBIBYTES_OF_A_DOCUMENT = 1
 _MEBIBYTES_OF_RECORDS = 32
@@ -31,7 +31,7 @@ _LOADERS: dict[str, Callable[[str], list[Any]]] = {
     **dict.fromkeys(("yaml", "yml"), load_yaml),
     "toml": lambda text: [load_toml(text)],
 }
-# Files that change often, and that only tools write.
+# Manifests and lock files change often and never hold plans, so they are not read.
 _MANIFEST = re.compile(
     r"cargo|pyproject|package|composer|manifest|[jt]sconfig.*|.*lock|.*schema|pnpm-workspace|openapi|swagger"
 )
@@ -70,7 +70,7 @@ def max_bytes(path: str) -> int:
 
 
 def parse_file(content: bytes, path: str, *, is_included: bool = False) -> Contents | Unreadable:
-    """Return the entities of a file. It is unreadable only if it seems to have some. Never raises."""
+    """Return the entities in a file. A broken file is `Unreadable` only if it seems to have some. Never raises."""
     if is_record_file(path):
         return _parse_records(content, path, is_included)
     found = parse_entity(content, path, is_included=is_included)
@@ -78,9 +78,9 @@ def parse_file(content: bytes, path: str, *, is_included: bool = False) -> Conte
 
 
 def parse_entity(content: bytes, path: str, *, is_included: bool = False) -> Snapshot | Unreadable | None:
-    """Return a document's snapshot, or None if it is no entity. An included one always is. Never raises."""
+    """Return a document's snapshot, or None if it is not an entity. Never raises."""
     limit = max_bytes(path)
-    if b"\0" in content:  # It may be UTF-16, which without the NULs reads well enough to tell an entity.
+    if b"\0" in content:  # It may be UTF-16. Without the NULs it is readable enough to tell whether it is an entity.
         is_entity = parse_entity(content.replace(b"\0", b"").lstrip(b"\xff\xfe"), path, is_included=is_included)
         return is_entity and _HAS_NUL_BYTES
     text = _decode(content[:limit]).lstrip()
@@ -114,7 +114,7 @@ def _parse_records(content: bytes, path: str, is_included: bool) -> Contents | U
 
 
 def _has_status_key(content: bytes) -> bool:
-    """Tell whether a status may be in a file. A search for each word is many times as fast as one for all."""
+    """Tell whether a file may have a status key. One search per word is many times faster than one alternation."""
     return any(key.search(content) for key in _STATUS_KEYS)
 
 

@@ -1,7 +1,7 @@
 """The sections and checkboxes of reStructuredText, AsciiDoc and plain text.
 
-Such documents are long and change often. So headings are searched for and the text is not read line by line, and the
-sections that no reader of entities looks at are left out.
+Such documents are long and change often. For speed, headings are found by searching instead of reading line by line,
+and sections that cannot matter to an entity are left out.
 """
 
 import re
@@ -24,7 +24,7 @@ _HAS_BOX = re.compile(r"\[(?<=[-*+.)] \[)[^\d\]]\]\*? ")  # Starting with a rare
 _STARRED_ITEM = re.compile(r"^\*+ (\[\*\])?", re.MULTILINE)
 
 Heading = tuple[int, int, int, str]
-"""Where a heading starts, where the text below it does, its level and its words."""
+"""A heading's start offset, the offset of the text below it, its level and its words."""
 
 
 def read_plain_markup(text: str, *, is_asciidoc: bool) -> list[Section]:
@@ -37,8 +37,9 @@ def read_plain_markup(text: str, *, is_asciidoc: bool) -> list[Section]:
     sections, kept_level = [_section(0, "", text[: ends[0]], has_boxes)], None
     for (_, start, level, words), end in zip(headings, ends[1:], strict=True):
         if kept_level is None or level <= kept_level:
-            sections += [Section(level)] * (kept_level is not None and not _has_meaning(words))
-            kept_level = level if _has_meaning(words) else None
+            # An empty section marks the end of the kept one, so that later subsections are not taken for its own.
+            sections += [Section(level)] * (kept_level is not None and not _is_relevant(words))
+            kept_level = level if _is_relevant(words) else None
         if kept_level or has_boxes or len(sections) <= _TOP_SECTIONS:
             sections.append(_section(level, words, text[start:end], has_boxes))
     return sections
@@ -53,8 +54,8 @@ def _section(level: int, heading: str, prose: str, has_boxes: bool) -> Section:
 
 
 @lru_cache(maxsize=8192)
-def _has_meaning(heading: str) -> bool:
-    """Tell whether the text under a heading is read: a status, a resolution or links."""
+def _is_relevant(heading: str) -> bool:
+    """Tell whether the section under a heading matters: it holds a status, a resolution or links."""
     name = plain_name(heading)
     return "status" in name or name in RESOLUTION_HEADINGS or bool(relation_named(name))
 
@@ -67,7 +68,7 @@ def _prefixed_headings(text: str) -> list[Heading]:
 
 
 def _underlined_headings(text: str) -> list[Heading]:
-    """A heading that opens the text is its title. The others' levels follow the order in which their marks appear."""
+    """Return the headings. One that opens the text is the title, and the others get a level per underline style."""
     marks = {*_USUAL_UNDERLINES, *_ANY_UNDERLINE.findall(text, 0, _NEAR_THE_TOP)}
     found = sorted(heading for mark in marks for heading in _underlined_with(mark, text))
     has_title = bool(found) and found[0][0] < _NEAR_THE_TOP and not _NOT_TEXT.sub("", text[: found[0][0]]).strip()

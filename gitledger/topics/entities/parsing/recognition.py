@@ -23,8 +23,8 @@ def is_numbered_decision(location: Location) -> bool:
     return bool(_NUMBERED_DECISION.search(location.path))
 
 
-def deserves_a_look(location: Location, front_matter_keys: set[str], body: str) -> bool:
-    """Tell quickly, of most documents that do not call themselves entities, that they are none."""
+def may_be_a_plan(location: Location, front_matter_keys: set[str], body: str) -> bool:
+    """A quick test that rules out most documents that do not declare themselves entities, before they are parsed."""
     if is_numbered_decision(location):
         return True
     if location.is_sample or location.is_post or (location.stem in _ABOUT_THE_PROJECT and not location.own_folder):
@@ -42,14 +42,14 @@ def deserves_a_look(location: Location, front_matter_keys: set[str], body: str) 
 
 
 def is_post(attributes: Mapping[str, str], location: Location) -> bool:
-    """Tell whether a document's status is about publishing it."""
+    """Tell whether a document is a blog post, whose status is only about publishing it."""
     status = attributes.get("status", "").lower()
     is_exported = status == "publish" or (status in _PUBLISHING_STATUSES and attributes.get("id", "").isdigit())
     return location.is_post or (not location.collection and (is_exported or attributes.get("layout") == "post"))
 
 
 def is_plan_tag(tag: str, attributes: Mapping[str, str], location: Location) -> bool:
-    """Tell a plan's tag from one that only gives a part of a page an anchor or a colour."""
+    """Tell whether a Markdoc tag declares a plan, and does not just give a page an anchor or a callout."""
     anchor, status = attributes.get("id", ""), attributes.get("status")
     is_ticket = anchor[:1].isupper() and any(map(str.isdigit, anchor))
     if status is not None and status.lower() not in _CALLOUT_STATUSES:
@@ -58,11 +58,12 @@ def is_plan_tag(tag: str, attributes: Mapping[str, str], location: Location) -> 
 
 
 def is_plan_by_status(status: str, location: Location, *, is_stated_in_body: bool) -> bool:
-    """Tell whether its status makes a plan of a document that does not call itself an entity."""
+    """Tell whether a document that does not declare itself an entity is a plan, judging by its status."""
     is_a_label = len(status.split()) <= _WORDS_IN_A_LABEL
     if location.is_numbered and location.collection:
         return True
-    if location.is_on_a_site:  # Its pages are drafts too, or `new` in a folder `features`, or describe a status.
+    # A site's pages have statuses too: they are drafts, or are marked `new`, or explain some status. So ask for more.
+    if location.is_on_a_site:
         has_a_plans_name = location.collection or location.is_numbered or location.named_type
         if is_planning_status(status):
             return bool(has_a_plans_name or (is_stated_in_body and is_a_label))
@@ -71,7 +72,7 @@ def is_plan_by_status(status: str, location: Location, *, is_stated_in_body: boo
 
 
 def is_plan_by_shape(snapshot: Snapshot, location: Location, headings: set[str]) -> bool:
-    """Tell whether a document is a plan, whatever its status."""
+    """Tell whether a document is a plan by its path, id, headings and checkboxes, whatever its status."""
     if not location.collection:
         return bool(location.own_folder and snapshot.criteria and location.stem in ("plan", "tasks"))
     if location.collection in _NEED_NO_STATUS and (location.is_numbered or "decision" in headings):
@@ -81,8 +82,8 @@ def is_plan_by_shape(snapshot: Snapshot, location: Location, headings: set[str])
     if location.stem in _README_STEMS:
         return False
     if location.own_folder:
-        founding_stems = ("proposal", "spec", "plan") if location.is_numbered else ("proposal", "spec")
-        return bool(snapshot.criteria) or location.stem in founding_stems
+        sufficient_stems = ("proposal", "spec", "plan") if location.is_numbered else ("proposal", "spec")
+        return bool(snapshot.criteria) or location.stem in sufficient_stems
     return bool(snapshot.criteria) and (
         location.is_numbered or not _FOLDERS_OF_CHECKLISTS.isdisjoint(location.folders[-1:])
     )

@@ -1,4 +1,4 @@
-"""The record reader: each object with an id and a status in YAML, JSON or JSON Lines."""
+"""Reads records: the objects in YAML, JSON, JSON Lines or TOML that have an id and a status."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -21,19 +21,19 @@ _TYPE_KEYS = ("type", "issue_type", "kind")
 _RESOLUTION_KEYS = ("resolution", "close_reason")
 _OTHER_SPELLINGS = {"ID": "id", "Id": "id", "Status": "status", "STATUS": "status", "state": "status", "number": "id"}
 _FLAGS = ("done", "completed", "passes")
-"""Keys that stand for a status with only true and false."""
+"""Boolean keys that take the place of a status."""
 _NEUTRAL_KEYS = {"cards", "data", "entries", "items", "records"}
 _AMBIGUOUS_TYPES = {"change", "design", "feature", "plan", "spec", "track"}
-"""Words that prove little in a file's name, because such a file often holds other things than plans."""
+"""In a file's name these words are weak evidence, because such files often hold other things than plans."""
 _MANIFEST_KEYS = {"apiVersion", "asyncapi", "openapi", "swagger"}
 _SAMPLE_KEYS = {"example", "examples", "properties", "responses"}
 
 
 class Record(NamedTuple):
-    """An object, less the records inside it. Most never change, so a snapshot is made only on demand."""
+    """One object, without the records nested in it. Most never change, so the snapshot is made only on demand."""
 
     id: str | None
-    """Its id, after those of the records that enclose it. None if it is the whole file and takes the file's id."""
+    """Its id, prefixed with those of the enclosing records. None if it is the whole file and takes the file's id."""
     type: str
     fields: dict[str, Any]
     parent: str | None = None
@@ -59,7 +59,7 @@ def read_records(documents: list[Any], location: Location, *, is_included: bool)
     if any(isinstance(document, dict) and not _MANIFEST_KEYS.isdisjoint(document) for document in documents):
         return {}
     named_type = location.named_type or type_named("".join(location.folders[-1:]))
-    finder = _Finder(is_included, is_named=bool(is_included or named_type or location.own_folder))
+    finder = _RecordFinder(is_included, is_named_for_plans=bool(is_included or named_type or location.own_folder))
     entity_type = location.named_type or location.collection or "task"
     whole = _with_usual_keys(documents[0]) if len(documents) == 1 and isinstance(documents[0], dict) else {}
     if _is_the_whole_file(whole, location):
@@ -71,11 +71,11 @@ def read_records(documents: list[Any], location: Location, *, is_included: bool)
         finder.search(documents, "", None, entity_type, 0)
         found = {}
     found |= _by_place(finder.found, is_log=len(documents) > 1)
-    return found if is_included or _are_plans(found.values(), named_type, finder.is_named) else {}
+    return found if is_included or _are_plans(found.values(), named_type, finder.is_named_for_plans) else {}
 
 
 def _is_the_whole_file(fields: dict[str, Any], location: Location) -> bool:
-    """Tell whether a file's only object is what the file is named for. Else it is the first of a list to come."""
+    """Tell whether a file's only object is the file's own entity, and not the first entry of a list that will grow."""
     if not isinstance(fields.get("status"), str) or location.path.lower().endswith(("jsonl", "ndjson")):
         return False
     return isinstance(fields.get("id"), str) or bool(
@@ -83,19 +83,26 @@ def _is_the_whole_file(fields: dict[str, Any], location: Location) -> bool:
     )
 
 
-def _are_plans(records: Iterable[Record], named_type: str | None, is_named: bool) -> bool:
-    """Tell plans from other data. Where the file's name or folder says what they are, one sign will do."""
-    is_plainly_named = is_named and named_type not in _AMBIGUOUS_TYPES
+def _are_plans(records: Iterable[Record], named_type: str | None, is_named_for_plans: bool) -> bool:
+    """Tell plans from other data.
+
+    Some record must have both a title and a status that is typical of plans. If the file or its folder is named for
+    plans, as `issues.jsonl` is, one of the two is enough.
+    """
+    is_plainly_named = is_named_for_plans and named_type not in _AMBIGUOUS_TYPES
     for record in records:
-        has_title = any(key.lower() in (_TITLE_KEYS if is_named else ("title",)) for key in record.fields)
+        has_title = any(key.lower() in (_TITLE_KEYS if is_named_for_plans else ("title",)) for key in record.fields)
         has_status = is_planning_status(as_text(record.fields.get("status")), loosely=is_plainly_named)
-        if (has_status and (is_named or has_title)) or (is_plainly_named and has_title):
+        if (has_status and (is_named_for_plans or has_title)) or (is_plainly_named and has_title):
             return True
     return False
 
 
 def _by_place(records: list[Record], is_log: bool) -> dict[str, Record]:
-    """Key records by id. In a log the last of an id holds, and elsewhere those that share one are all kept."""
+    """Key records by id. In a log such as JSON Lines, the last record with an id wins.
+
+    Elsewhere all records with the same id are kept, as `7`, `7 (2)` and so on.
+    """
     placed = {record.id or "": record for record in records}
     if len(placed) < len(records) and not is_log:
         placed, earlier = {}, Counter[str | None]()
@@ -106,22 +113,24 @@ def _by_place(records: list[Record], is_log: bool) -> dict[str, Record]:
 
 
 def _with_usual_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    """Rename keys such as `ID` and `state` to `id` and `status`, unless the object has those already."""
     if "status" in fields and "id" in fields:
         return fields
     respelled = {key: usual for key, usual in _OTHER_SPELLINGS.items() if key in fields and usual not in fields}
     return {respelled.get(key, key): value for key, value in fields.items()} if respelled else fields
 
 
-class _Finder:
+class _RecordFinder:
     """Walks values and collects the records in them."""
 
-    def __init__(self, is_included: bool, *, is_named: bool) -> None:
+    def __init__(self, is_included: bool, *, is_named_for_plans: bool) -> None:
         self.found: list[Record] = []
-        self.is_named = is_named
+        self.is_named_for_plans = is_named_for_plans
         """Whether the file's name, its folder or the settings say that it holds plans."""
         self._is_included = is_included
 
     def search(self, value: Any, prefix: str, parent: str | None, entity_type: str, depth: int) -> None:
+        """Collect the records in a value. `prefix` goes before their ids, and `parent` is the enclosing record's id."""
         if depth > MAX_DEPTH:
             raise ValueError(f"nested more than {MAX_DEPTH} deep")
         if isinstance(value, list):
@@ -153,7 +162,7 @@ class _Finder:
         self, key: str, child: Any, prefix: str, parent: str | None, entity_type: str, depth: int
     ) -> None:
         """Search a value whose key is a record's id, the name of a list of plans, or a prefix for the ids below."""
-        if isinstance(child, list) and not (self.is_named or type_named(key) or key in _NEUTRAL_KEYS):
+        if isinstance(child, list) and not (self.is_named_for_plans or type_named(key) or key in _NEUTRAL_KEYS):
             return
         if isinstance(child, list) or (type_named(key) and key.isalpha()):
             self.search(child, prefix, parent, type_named(key) or entity_type, depth)
@@ -164,7 +173,7 @@ class _Finder:
 
     def _needs_no_status(self, fields: dict[str, Any]) -> bool:
         """Tell whether an object with no status is a record all the same, by its title and a flag such as `done`."""
-        has_flag = self.is_named and any(isinstance(fields.get(key), bool) for key in _FLAGS)
+        has_flag = self.is_named_for_plans and any(isinstance(fields.get(key), bool) for key in _FLAGS)
         return (has_flag or self._is_included) and any(key in fields for key in _TITLE_KEYS)
 
 
@@ -175,6 +184,6 @@ def _containers(fields: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _qualified(prefix: str, own_id: str) -> str:
-    """Put the prefix before an id, unless that already begins with its parent's, as `92.1` does."""
+    """Put the prefix before an id, without repeating the parent's id if the id starts with it, as `92.1` does."""
     scope, slash, parent = prefix.rpartition("/")
     return scope + slash + own_id if parent and own_id.startswith(parent) else prefix + own_id

@@ -24,23 +24,23 @@ _MISSING_SPACE = re.compile(
 _UNQUOTED = re.compile(
     r"^( *(?:- )?[\w-]+: +)([^\s\"'\[{|>&*!#].*?: .*|\[[^]\n]*\] *[^\s#,\]].*|\*\*.*)$", re.MULTILINE
 )
-# JSON spells an emoji as two halves, which YAML's parser refuses.
-_HALVES = re.compile(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+")
+# JSON escapes an emoji as a UTF-16 surrogate pair, which the YAML parser refuses.
+_SURROGATE_ESCAPES = re.compile(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+")
 
 
 def load_yaml(text: str) -> list[Any]:
-    """Return the documents, with the slips that people make read as meant. Raises ValueError(what, where)."""
+    """Return the YAML documents, forgiving common mistakes such as `status:todo`. Raises ValueError(what, where)."""
     try:
-        documents = _Builder(text).documents()
+        documents = _YamlBuilder(text).documents()
         if not any(isinstance(document, str) for document in documents) and "\xa0" not in text:
             return documents
     except yaml.YAMLError:
         pass
-    spaced = _MISSING_SPACE.sub(r"\1\2: ", _HALVES.sub(_join_halves, text))
+    spaced = _MISSING_SPACE.sub(r"\1\2: ", _SURROGATE_ESCAPES.sub(_decode_surrogates, text))
     quoted = _UNQUOTED.sub(lambda line: line[1] + json.dumps(line[2].strip(), ensure_ascii=False), spaced)
     for attempt in (spaced, quoted):
         try:
-            return _Builder(attempt.translate(_HIDE)).documents()
+            return _YamlBuilder(attempt.translate(_HIDE)).documents()
         except yaml.YAMLError as error:
             problem, mark = (
                 getattr(error, "problem", "it has a control character"),
@@ -49,7 +49,7 @@ def load_yaml(text: str) -> list[Any]:
     raise ValueError(f"not valid YAML: {problem}", *([f"on line {mark.line + 1}"] if mark else []))
 
 
-def _join_halves(escapes: re.Match[str]) -> str:
+def _decode_surrogates(escapes: re.Match[str]) -> str:
     return escapes[0] if escapes[0] == "\\\\" else as_text(json.loads(f'"{escapes[0]}"'))
 
 
@@ -75,8 +75,8 @@ def load_json(text: str) -> list[Any]:
 
 
 def as_text(value: Any, depth: int = 0) -> str:
-    """Spell a value as an attribute. A list is its items joined by a comma and a space."""
-    if isinstance(value, str):  # JSON can spell half of a character, which no database would take.
+    """Return a value as the text of an attribute. A list becomes its items joined by a comma and a space."""
+    if isinstance(value, str):  # JSON can escape a lone surrogate, which the database would refuse.
         return (value if value.isascii() else value.encode(errors="replace").decode()).strip()
     if depth > MAX_DEPTH:
         return "…"
@@ -88,8 +88,8 @@ def as_text(value: Any, depth: int = 0) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-class _Builder:
-    """Turns the parser's events into values. Working on events, it can stop before aliases get out of hand."""
+class _YamlBuilder:
+    """Builds values from the YAML parser's events. Working on events lets it stop aliases that expand too far."""
 
     def __init__(self, text: str) -> None:
         self._events: Iterator[yaml.Event] = yaml.parse(text, Loader=_LOADER)

@@ -6,18 +6,18 @@ select
     rules.state(status, state, path, criteria_count, checked_count, has_task_list) as state,
     rules.is_archived(path) as is_archived
 from staging.entities
-join staging.entity_boxes using (entity_key)
+join staging.entity_checkboxes using (entity_key)
 left join staging.states using (status, entity_type)
 where is_at_head;
 
 -- When each entity got the status that it has, and by which commit.
-create view staging.current_stays as
+create view staging.current_statuses as
 select entity_key, status, max(entered_at) as status_since, arg_max(hash, (entered_at, hash)) as status_hash
-from staging.stays
+from staging.status_periods
 where left_at is null
 group by entity_key, status;
 
--- The present board. `links` and `states` name tables like entity_links and staging.entity_states.
+-- The board at HEAD. `links` and `states` name tables like entity_links and staging.entity_states.
 create macro staging.board(links, states) as table
 select
     entity_key, entity_id, entity_type, title, status, state, path, attributes, is_archived, criteria_count,
@@ -29,7 +29,7 @@ select
     blocking.hash as blocked_in,
     staging.message(blocking) as block_message
 from query_table(states)
-left join staging.current_stays using (entity_key, status)
+left join staging.current_statuses using (entity_key, status)
 left join staging.blockers(links, states) using (entity_key)
 left join staging.progress(links, states) using (entity_key)
 left join raw.commits as blocking on blocking.hash = case when state = 'blocked' then status_hash end;

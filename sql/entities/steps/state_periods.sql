@@ -1,8 +1,8 @@
--- How each entity went from state to state. HEAD's first-parent line says what the state was after each landing, as it
--- does for entities_at. The commits that a merge lands say who changed it and when, and what it went through meanwhile.
--- An empty state stands for none: the entity was not there, or its state was not known.
+-- How each entity went from state to state. Two sources are combined. HEAD's first-parent line gives the state after
+-- each landing, as it does for entities_at. The commits that a merge brought in tell who changed the state and when,
+-- and which states lay in between. The state '' means that the entity did not exist, or that its state was unknown.
 
--- The state in which each commit on HEAD left an entity, if it did anything that bears on that.
+-- The state of an entity after each commit on HEAD that could have changed that state.
 create view staging.state_steps as
 with steps as materialized (
     select distinct entity_key, hash
@@ -11,7 +11,7 @@ with steps as materialized (
 ),
 
 addresses as (
-    select entity_key, hash as occasion, hash, path, place
+    select entity_key, hash as snapshot_key, hash, path, place
     from derived.entity_steps
     semi join (from derived.entities where not is_folder) using (entity_key)
     where blob is not null
@@ -23,12 +23,12 @@ parts as (from addresses join staging.entity_parts using (entity_key, hash, path
 
 select entity_key, steps.hash, own.rank, landing.rank as landing_rank, coalesce(state, '') as state
 from steps
-left join (select entity_key, occasion as hash, state from staging.wholes('parts')) using (entity_key, hash)
+left join (select entity_key, snapshot_key as hash, state from staging.combine_parts('parts')) using (entity_key, hash)
 join derived.landings using (hash)
 join derived.commits as own using (hash)
 join derived.commits as landing on landing.hash = landed_by;
 
--- Each commit by which an entity got another state, or none.
+-- Each commit that changed an entity's state, including a change to ''.
 create view staging.state_entries as
 with steps as materialized (from staging.state_steps),
 
@@ -52,8 +52,9 @@ landings as (
     window in_order as (partition by entity_key order by landing_rank)
 ),
 
--- A branch that changes nothing in the end still counts if it went through other states and came back, unless the line
--- changed the entity meanwhile. What a branch did after it last had the landed state has lost in the merge.
+-- The commits that each landing brought in. `last_rank` is the last of them that had the landed state, because the
+-- merge discarded any later change on the branch. A branch that ends in the state it began with (done, active, done)
+-- still counts, unless the first-parent line changed the entity in the meantime.
 brought as (
     select
         *,
@@ -82,7 +83,8 @@ moves as (
 from moves
 qualify state != lag(state, 1, '') over (partition by entity_key order by landing_rank, rank, hash);
 
-create view staging.state_stays as
+-- The rows of the view state_periods: each state, with the times at which the entity entered and left it.
+create view staging.state_periods as
 select
     entity_key,
     state,
