@@ -12,12 +12,14 @@ on_ref as materialized (
     from staging.ancestors(coalesce($missing_from::varchar, 'HEAD')) where $missing_from::varchar is not null
 ),
 
--- A revert may name any copy of what it undoes.
+-- Everything from here to `needing_no_backport` is for --missing-from. The reverts are expanded to all copies
+-- of the reverted commit, because a revert may name any of them.
 reverts as materialized (
     select hash as revert, earlier_hash as hash from staging.undoings where $missing_from::varchar is not null
 ),
 
--- What is reverted on a branch is missing there, until that is reverted too. What HEAD has taken back is not missed.
+-- Which commits are reverted on the ref, and which on HEAD. A fix that the ref has reverted is missing there, unless
+-- the revert was reverted too. A fix that HEAD has reverted is not worth backporting.
 undoings as materialized (
     select earlier_hash, hash, unnest([
         case when hash in (from on_ref) then 'ref' end,
@@ -43,7 +45,8 @@ present as materialized (select hash from on_ref anti join (from undone where br
 
 carried as (select hash from staging.carriers where carrier in (from present) union all from present),
 
-withdrawn as (
+-- The commits of which HEAD has reverted every copy.
+reverted_on_head as (
     select hash
     from (from derived.landings where $missing_from::varchar is not null)
     left join derived.copy_groups using (hash)
@@ -51,13 +54,14 @@ withdrawn as (
         over (partition by coalesce(first_copy, hash))
 ),
 
-settled as materialized (from carried union all from withdrawn),
+-- The commits that need no backport.
+needing_no_backport as materialized (from carried union all from reverted_on_head),
 
-netted as materialized (from staging.netted($everything::boolean))
+candidates as materialized (from staging.fix_candidates($everything::boolean))
 
-select fixes.*, is_fix, fix_chance, netted.reverts
-from staging.as_fixes('netted') as fixes
-join (select hash, is_fix, fix_chance, reverts from netted) as netted using (hash)
+select fixes.*, is_fix, fix_chance, candidates.reverts
+from staging.as_fixes('candidates') as fixes
+join (select hash, is_fix, fix_chance, reverts from candidates) as candidates using (hash)
 join staging.commits_in_window($since, $until, $hashes, $author) using (hash)
 where confidence >= $confidence
     and (on_head or not $head_only)
@@ -65,7 +69,7 @@ where confidence >= $confidence
     and ($path::varchar is null or hash in (from touching) or len([
         file for file in files || test_files || doc_files if staging.matches(file, $path::varchar, $is_glob)
     ]) > 0)
-    and ($missing_from::varchar is null or hash not in (select copy from staging.copies_of('settled')))
+    and ($missing_from::varchar is null or hash not in (select copy from staging.copies_of('needing_no_backport')))
 order by rank desc, hash desc
 limit $limit
 
@@ -92,10 +96,10 @@ from (
 join derived.paths using (path)
 where hash in (select unnest($hashes::varchar[])) and role not in ('doc', 'example', 'ci')
 
--- name: idle_corrections
+-- name: unmatched_hashes
 select setting, prefix, count(hash) as match_count
 from derived.named_commits
-left join staging.matches_of_settings using (prefix)
+left join staging.hash_prefix_matches using (prefix)
 group by setting, prefix
 having match_count != 1
 order by prefix, setting
@@ -109,7 +113,8 @@ where prefix in (select prefix from staging.named_commits)
 order by prefix
 
 -- name: skipped
--- The fixes that the settings keep from a branch, in all their copies. A remote's name before a branch does not count.
+-- All copies of the fixes that the setting backports.skipped keeps from a branch. "1.x", "origin/1.x" and
+-- "refs/heads/1.x" all name the same branch.
 with remotes as (
     select string_split(full_name, '/')[3] as remote from raw.refs where starts_with(full_name, 'refs/remotes/')
     union select 'origin'
@@ -133,15 +138,16 @@ skipped as materialized (
 select distinct copy from staging.copies_of('skipped')
 
 -- name: other_paths
--- Another branch may have a file under another of its names.
+-- The other paths that each file has had through renames. Another branch may still have the file under one of them.
 select own.path, list(distinct other.path order by other.path)
 from derived.file_stays as own
 join derived.file_stays as other using (file_key)
 where own.path in (select unnest($paths::varchar[])) and other.path != own.path
 group by own.path
 
--- name: blaming_what_is_absent
--- The commits whose messages name the cause of their bug, which a ref does not have in any copy.
+-- name: with_cause_absent_from_ref
+-- The commits whose messages name the commit that introduced the bug, where a ref has no copy of that commit. Such a
+-- ref never had the bug.
 with on_ref as materialized (from staging.ancestors($ref::varchar)),
 
 forms as (

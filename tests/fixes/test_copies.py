@@ -2,6 +2,9 @@
 
 import pytest
 
+from gitledger.topics.fixes.copy_signatures import implementation_of
+from gitledger.topics.stored_commits import StoredFile
+
 CODE = "fn f() {{\n    {}\n}}\n" + "// Space.\n" * 9 + "#[cfg(test)]\nmod tests {{\n    fn t() {{ {} }}\n}}\n"
 HEADER = "Fix crash when the parser meets an empty header line"
 REASON = "\n\n" + "The last chunk must end in a zero, and the parser did not check that. " * 2
@@ -136,3 +139,20 @@ def test_what_head_has_is_the_original_of_an_older_draft(repo):
     assert repo.rows(listing) == [(draft, merged, merged), (merged, None, merged)]
     repo.switch("draft")
     assert repo.rows(listing) == [(draft, None, draft), (merged, draft, draft)]
+
+
+def test_python_and_sql_agree_on_the_implementation(repo):
+    code, settings, others = {"a.py": "x = 1\n"}, {"app.ini": "x = 1\n"}, {"README.md": "A\n", "test_a.py": "t()\n"}
+    cases = [
+        (code | settings | others, ["a.py"]),
+        ({"a.py": "# Why.\nx = 1\n", "app.ini": "x = 2\n"}, ["app.ini"]),
+        ({"README.md": "B\n", "test_a.py": "u()\n"}, []),
+    ]
+    commits = {repo.commit(files=files): expected for files, expected in cases}
+    for commit, expected in commits.items():
+        files = repo.rows("select path, role, nature from staging.change_natures where hash = ?", commit)
+        in_python = [file.path for file in implementation_of([StoredFile(*row) for row in files])]
+        in_sql = repo.column(
+            "select path from staging.parts_of_commits('derived.commits') where hash = ? and is_implementation", commit
+        )
+        assert in_python == in_sql == expected

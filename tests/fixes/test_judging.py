@@ -1,10 +1,10 @@
-"""Verdicts, habits and signs of a copy, as pure functions. No repository is needed."""
+"""Verdicts, habits and signatures of a copy, as pure functions. No repository is needed."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitledger.topics.fixes.copy_signs import copy_signs_of
+from gitledger.topics.fixes.copy_signatures import copy_signatures_of
 from gitledger.topics.fixes.judging.habits import find_habits
 from gitledger.topics.fixes.judging.shape import Shape, shape_of
 from gitledger.topics.fixes.judging.verdict import judge
@@ -89,11 +89,11 @@ def test_a_merge_that_writes_nothing_is_a_merge(subject):
 
 
 def share_a_sign(*commits):
-    signs = []
+    signatures = []
     for number, (subject, body, file) in enumerate(commits):
         commit = StoredCommit(f"{number:040}", subject, body, "Ada", "a@b", number, 2031, False, False, [file])
-        signs.append(set(copy_signs_of(commit, parse_message(subject, body))))
-    return bool(set.intersection(*signs))
+        signatures.append(set(copy_signatures_of(commit, parse_message(subject, body))))
+    return bool(set.intersection(*signatures))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def share_a_sign(*commits):
         ("fix: a (#2)", "", CODE._replace(edit_key="2"), False),
     ],
 )
-def test_signs_of_a_copy(subject, body, file, is_a_copy):
+def test_signatures_of_a_copy(subject, body, file, is_a_copy):
     assert share_a_sign(("fix: a (#1)", "", CODE), (subject, body, file)) == is_a_copy
 
 

@@ -1,1 +1,1 @@
-"""Bug fixes: listing them, and their patches. The rules that find them are in `sql/fixes`."""
+"""Bug fixes: judging which commits are fixes, finding their copies, and listing them with their patches."""

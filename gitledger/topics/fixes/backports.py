@@ -1,4 +1,4 @@
-"""Whether the code that a fix mends is on another branch. Git's patch is compared with that branch's files."""
+"""Tells whether the code that a fix changes exists on another branch, by comparing its patch with the files there."""
 
 import re
 import sys
@@ -19,11 +19,11 @@ from gitledger.topics.files.code_lines import BARE_KEYWORDS
 from gitledger.topics.fixes.questions import MissingFix
 
 _LEAST_SHARE = 0.5
-"""Of a fix's edits, at least so many must find their place. Branches drift, so it need not be all."""
-_FILES_KEPT = 128
+"""The share of a fix's edits that must fit the branch. Branches drift apart, so not all edits need to."""
+_CACHED_FILES = 128
 _COMMENT = re.compile(rb"\s*(?://|/\*|\*(?:\s|/|$)|#(?:\s|$))")
-# A line such as `}` or `else {` stands in every file.
-_SAYS_NOTHING = re.compile(rb"(?:\W|" + BARE_KEYWORDS + rb")*")
+# A line such as `}` or `else {` is in every file, so finding it proves nothing.
+_TRIVIAL_LINE = re.compile(rb"(?:\W|" + BARE_KEYWORDS + rb")*")
 
 
 class _Edit(NamedTuple):
@@ -36,32 +36,32 @@ class _Edit(NamedTuple):
 
 
 class _Code(NamedTuple):
-    """A file's lines of code: each by itself, and all as one text."""
+    """A file's lines of code without white space, both as a set and joined into one text."""
 
     lines: frozenset[bytes]
     text: bytes
 
     def has_place_for(self, edit: _Edit) -> bool:
-        """Tell whether most of the lines that an edit replaces are here, or if it only adds, its neighbours."""
+        """Tell whether the file has most of the lines that an edit replaces, or both neighbours of a pure insertion."""
         wanted = edit.removed or [*edit.before[-1:], *edit.after[:1]]
         return sum(line in self.lines for line in wanted) > len(wanted) / 2
 
     def has_result_of(self, edit: _Edit) -> bool:
-        """Tell whether an edit's lines stand here between its neighbours, and those that it replaces do not."""
+        """Tell whether the edit is already made: its new lines are between its neighbours, and its old ones are not."""
         old, new = (_joined([*edit.before[-1:], *lines, *edit.after[:1]]) for lines in (edit.removed, edit.added))
         return edit.removed != edit.added and new in self.text and not (edit.removed and old in self.text)
 
 
 _Files = Callable[[str], _Code | None]
-"""Gives a commit's version of a file. It is empty if the commit has none, and None if git lacks it."""
+"""Maps a path to its code in some commit: empty if the commit has no such file, and None if git lacks the object."""
 
 
 def judge_backports(
     repository: Repository, ref: str, fixes: Sequence[MissingFix], other_paths: Mapping[str, Sequence[str]]
 ) -> Iterator[MissingFix]:
-    """Yield the fixes with `applies`, less those that the branch has made in some other way, such as in parts.
+    """Yield the fixes with `applies` set. Leave out those whose edits the branch has already made in other commits.
 
-    `other_paths` has the names that each file has had besides.
+    `other_paths` maps each path to the other paths that the same file has had.
     """
     comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files]
     with (
@@ -76,21 +76,24 @@ def judge_backports(
             edits = _edits_of(files or [], fix.files or [])
             if not edits or any(on_ref(path) is None for path, _ in edits):
                 yield fix
-            elif unmade := _unmade(on_ref, edits):
-                yield evolve(fix, applies=_applies(on_ref, unmade))
-            # Where the branches part, the code may have been right already. The fix then only restores that.
-            elif not (fork := find_fork(git, fix.hash, ref)) or not _unmade(files_at(fork), edits):
+            elif not_made := _edits_not_made(on_ref, edits):
+                yield evolve(fix, applies=_applies(on_ref, not_made))
+            # The branch has the fixed code. But if it already had that at the merge base, it never had the bug and made
+            # no backport. The fix is then listed as one that does not apply.
+            elif not (fork := find_fork(git, fix.hash, ref)) or not _edits_not_made(files_at(fork), edits):
                 yield evolve(fix, applies=False)
 
 
 def _applies(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> bool:
     found = [bool((code := files(path)) and code.has_place_for(edit)) for path, edit in edits]
-    # What a fix replaces is the bug itself. What it adds may only be a helper, which fits anywhere.
+    # The replaced lines are the bug itself, while added lines may be a helper that fits anywhere. So the edits that
+    # replace lines must reach the share by themselves too.
     replacing = [is_found for is_found, (_, edit) in zip(found, edits, strict=True) if edit.removed]
     return all(sum(each) >= _LEAST_SHARE * len(each) for each in (found, replacing))
 
 
-def _unmade(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> list[tuple[str, _Edit]]:
+def _edits_not_made(files: _Files, edits: Sequence[tuple[str, _Edit]]) -> list[tuple[str, _Edit]]:
+    """Return the edits whose result is not in the files."""
     return [(path, edit) for path, edit in edits if not ((code := files(path)) and code.has_result_of(edit))]
 
 
@@ -100,7 +103,7 @@ def _files_at(git: SealedGit, blobs: BlobReader, other_paths: Mapping[str, Seque
     except GitError:  # A partial clone may lack trees.
         return lambda _path: None
 
-    @lru_cache(_FILES_KEPT)
+    @lru_cache(_CACHED_FILES)
     def read(path: str) -> _Code | None:
         blob = next(filter(None, map(tree.get, (path, *other_paths.get(path, ())))), None)
         if (content := blobs.read(blob, sys.maxsize) if blob else b"") is None:
@@ -112,7 +115,7 @@ def _files_at(git: SealedGit, blobs: BlobReader, other_paths: Mapping[str, Seque
 
 
 def _edits_of(patches: FilePatches, paths: Sequence[str]) -> list[tuple[str, _Edit]]:
-    """Return the edits to some files that were there before. Those to comments count only if there are no others."""
+    """Return the edits to the given files, except new files. Edits to comments count only if there are no others."""
     edits = [
         (entry.old_path, edit)
         for entry, patch in patches
@@ -126,18 +129,24 @@ def _edits_of(patches: FilePatches, paths: Sequence[str]) -> list[tuple[str, _Ed
 def _edits_in(hunk: bytes) -> Iterator[_Edit]:
     pieces = re.split(rb"((?:\n[-+\\].*)+)", hunk)
     for before, changed, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
-        edit = _Edit(_marked(before, b" "), _marked(changed, b"-"), _marked(changed, b"+"), _marked(after, b" "))
+        edit = _Edit(
+            _code_with_marker(before, b" "),
+            _code_with_marker(changed, b"-"),
+            _code_with_marker(changed, b"+"),
+            _code_with_marker(after, b" "),
+        )
         if edit.removed or edit.before or edit.after:
             yield edit
 
 
-def _marked(piece: bytes, mark: bytes) -> list[bytes]:
-    return _code_in(line[1:] for line in piece.split(b"\n") if line[:1] == mark)
+def _code_with_marker(piece: bytes, marker: bytes) -> list[bytes]:
+    """Return the code in those lines of a patch that start with a marker: a space, `-` or `+`."""
+    return _code_in(line[1:] for line in piece.split(b"\n") if line[:1] == marker)
 
 
 def _code_in(lines: Iterable[bytes]) -> list[bytes]:
     bare = (b"".join(line.split()) for line in lines if not _COMMENT.match(line))
-    return [line for line in bare if not _SAYS_NOTHING.fullmatch(line)]
+    return [line for line in bare if not _TRIVIAL_LINE.fullmatch(line)]
 
 
 def _joined(lines: Iterable[bytes]) -> bytes:

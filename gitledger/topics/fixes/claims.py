@@ -1,4 +1,4 @@
-"""What an entry of a changelog claims: that some change is a fix, or answers an advisory."""
+"""Reads an entry of a changelog for its claim that some change is a fix, or answers a security advisory."""
 
 from typing import NamedTuple
 
@@ -9,27 +9,27 @@ from gitledger.topics.patterns import Pattern
 
 _CLOSING_MARKS = Pattern(rf"(?:[\s.,()\[\]]|\[\d+\]|{NAME})+$")
 _NAME_IN_CODE = Pattern(r"`[^`]*?(\w+)\W*`")
-_OTHERS_CODE = Pattern(
+_ABOUT_A_DEPENDENCY = Pattern(
     r"^\W*(?:[\w-]+\W+){0,4}?(?:upgrad|bump|updat)(?:e|ed|es)?\b.*\b(?:cve|ghsa|rustsec|v?\d+\.\d)|\bdependenc"
 )
 _SHORTEST_TITLE = 16
 
 
 class Claim(NamedTuple):
-    """An entry that tells of a fix, with all that may show which commit it means."""
+    """A changelog entry that describes a fix, with the clues to which commit it refers to."""
 
     is_about_security: bool
     advisories: list[str]
     targets: list[str]
-    """The starts of hashes, and the numbers of pull requests and issues with their marks."""
+    """The abbreviated hashes that it names, and the pull requests and issues, such as `#9`."""
     title: str | None
-    """Its words in lower case, which many projects take from the commit. None if they are too few to tell."""
+    """Its text in lower case, which is often the commit's title. None if it is too short to identify a commit."""
     names: list[str]
-    """The last part of each name in code, as a file for it would be called: in lower case and without `_`."""
+    """The last part of each name in backticks, in lower case and without `_`, for comparison with file names."""
 
 
 def claim_of(text: str, heading: str) -> Claim | None:
-    """Return what an entry claims, unless it is about no fix.
+    """Return what an entry claims, or None if it is not about a fix.
 
     >>> claim_of("Mend a regression from #8 in `Cart::LineItem` ([#9])", "Fixed")[2:]
     (['#9'], 'mend a regression from #8 in `cart::lineitem`', ['lineitem'])
@@ -39,8 +39,9 @@ def claim_of(text: str, heading: str) -> Claim | None:
         return None
     words = with_plain_names(text)
     title, targets = _CLOSING_MARKS.remove(words), names_in(words)
-    # No guess may give a dependency's advisory to the project's own code.
-    if not targets and _OTHERS_CODE.is_in(words):
+    # An entry about a dependency that names no commit is dropped, or else a guess could attach that dependency's
+    # advisory to the project's own code.
+    if not targets and _ABOUT_A_DEPENDENCY.is_in(words):
         return None
     return Claim(
         is_about_security=bool(advisories) or section == "security" or has_words_for_a_vulnerability(text),

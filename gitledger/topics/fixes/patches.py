@@ -43,6 +43,7 @@ def read_patches(
 
 
 def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) -> tuple[str, str]:
+    """Return the patch of the implementation and that of the tests. Files that `is_test` lacks are in neither."""
     halves = [
         ("", as_text(entry, patch, blobs))
         if is_test[entry.path]
@@ -54,7 +55,10 @@ def _divide(files: FilePatches, is_test: Mapping[str, bool], blobs: BlobReader) 
 
 
 def _take_out_tests(entry: TreeDifference, patch: str, blobs: BlobReader) -> tuple[str, str]:
-    """Split a source file's patch. Only one of the two could create, move or delete it, so then it stays whole."""
+    """Split a source file's patch into its code and its inline tests.
+
+    A patch that creates, moves or deletes the file stays whole, because only one of the halves could do that.
+    """
     if not language_of(entry.path).has_inline_tests or not (header := _BEFORE_HUNKS.match(patch)):
         return patch, ""
     try:

@@ -13,7 +13,7 @@ _COMMITS_PER_LINE = 100
 
 
 class ProgressLog:
-    """A file of events, which also tells a later run what is left to say."""
+    """A file of progress events. A later run reads it first, so as not to report the same fixes again."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -23,13 +23,13 @@ class ProgressLog:
         self._separator = "\n" if text and not text.endswith("\n") else ""  # After a line that was cut off.
 
     def start(self) -> None:
-        """Announce a walk, once."""
+        """Write the `start` event, unless this run has already done so."""
         if not self._has_started:
             self._write("start")
             self._has_started = True
 
     def report(self, commits: Sequence[tuple[str, str]], fixes: Sequence[FixCandidate]) -> None:
-        """Walk the commits, given by full and short hash, unless the file already says all there is."""
+        """Write the events of a scan over some (hash, short hash) pairs, unless the file is already complete."""
         by_hash, short_hashes = {fix.hash: fix for fix in fixes}, dict(commits)
         missing = self._missing(by_hash)
         totals = {"commits_scanned": len(commits), "fix_commits": len(fixes)}
@@ -49,7 +49,7 @@ class ProgressLog:
         self._write("done", **totals)
 
     def _missing(self, fixes: Mapping[str, FixCandidate]) -> set[str]:
-        """Return the fixes that the file lacks. A short hash can turn ambiguous, so the subject must agree too."""
+        """Return the fixes that the file lacks. A short hash can become ambiguous, so the subject must match too."""
         candidates = [event for event in self._past if event.get("event") == "candidate"]
         told = {(str(event.get("hash")), str(event.get("subject"))) for event in candidates}
         lengths = {len(short) for short, _ in told}

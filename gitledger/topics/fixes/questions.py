@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 
 @frozen
 class FixCandidate:
-    """A row of `fixes`, or in the widest net, any commit that may mend a bug."""
+    """A row of `fixes`, or with `everything`, any commit that may mend a bug."""
 
     hash: str
     parent_hash: str | None
@@ -58,26 +58,26 @@ class PatchedFix(FixCandidate):
 
     patch: str | None
     test_patch: str | None
-    # Declared again, these follow the patches, whose columns so keep their places.
+    # These two are declared again so that they come after the patches in the order of the output's columns.
     is_security: bool = field(default=False, kw_only=True)
     advisories: list[str] = field(factory=list, kw_only=True)
     reverts_cleanly: bool | None = field(default=None, kw_only=True)
     """Whether `patch` applies in reverse to HEAD. None if git lacks an object that would tell."""
     applies: bool | None = field(default=None, kw_only=True)
-    """That of a `MissingFix`, and else None."""
+    """The same as `MissingFix.applies`, or None if no branch was asked about."""
 
 
 def applying_first(fix: FixCandidate) -> int:
-    """Return the key that sorts the fixes that apply before those where that is unknown, and those before the rest."""
+    """A sort key: first the fixes that apply, then those for which that is unknown, and then the rest."""
     return {True: 0, None: 1, False: 2}[fix.applies if isinstance(fix, MissingFix) else None]
 
 
 @frozen
 class FixFilters:
-    """Which of a workspace's fixes are wanted, besides those of a window. They mean what those of `Ledger.fixes` do."""
+    """Filters on the fixes of a workspace. Each means the same as the argument of `Ledger.fixes` with its name."""
 
     paths: Sequence[str] = ()
-    """Ways to write one file, folder or glob, each from the root. The first that a history has counts there."""
+    """Alternative spellings of one file, folder or glob, from the root. Each repository uses the first that it has."""
     confidence: float = 0
     head_only: bool = False
     missing_from: str | None = None
@@ -107,7 +107,7 @@ class FixQuestions(Questions):
         With `missing_from`, each is a `MissingFix`, and those that apply come first. Those that the setting
         `backports.skipped` keeps from that branch are left out, and a warning counts them.
 
-        `everything` adds what only may be a fix, each small change to code with a test, and each revert.
+        `everything` adds the less likely fixes, each small change to code with a test, and each revert.
         """
         require_limit(limit)
         within = self._in_window(window)
@@ -126,17 +126,18 @@ class FixQuestions(Questions):
             **within,
         )
         if ref and missing_from:
-            missing = self._less_skipped(missing_from, self._backports(ref, [MissingFix(**row) for row in rows]))
+            missing = self._without_skipped(missing_from, self._backports(ref, [MissingFix(**row) for row in rows]))
             return sorted(missing, key=applying_first)[:limit]
         return [FixCandidate(**row) for row in rows]
 
-    def _less_skipped(self, branch: str, missing: Sequence[FixCandidate]) -> list[FixCandidate]:
+    def _without_skipped(self, branch: str, missing: Sequence[FixCandidate]) -> list[FixCandidate]:
         skipped = set(self.database.column("fixes.skipped", branch=branch))
         if count := len({fix.fix_key for fix in missing if fix.hash in skipped}):
             _log.warning("%d skipped: backports.skipped keeps them from %s", count, branch)
         return [fix for fix in missing if fix.hash not in skipped]
 
     def _backports(self, ref: str, missing: list[MissingFix]) -> Sequence[FixCandidate]:
+        """Set `applies` on each fix, and drop the fixes whose edits the ref already has."""
         from gitledger.topics.fixes.backports import judge_backports  # Slow to import.
 
         paths = list({path for fix in missing for path in fix.files or ()})
@@ -145,8 +146,8 @@ class FixQuestions(Questions):
             missing = list(judge_backports(self.repository, ref, missing, other_paths))
         except NotARepositoryError:
             _log.warning("without the repository, it is unknown which of these fixes apply")
-        needless = set(self.database.column("fixes.blaming_what_is_absent", ref=ref))
-        return [evolve(fix, applies=False) if fix.hash in needless else fix for fix in missing]
+        never_affected = set(self.database.column("fixes.with_cause_absent_from_ref", ref=ref))
+        return [evolve(fix, applies=False) if fix.hash in never_affected else fix for fix in missing]
 
     def patches(self, found: Sequence[FixCandidate]) -> Iterator[PatchedFix]:
         """Yield these fixes with their patches, which git makes one at a time."""
@@ -163,9 +164,9 @@ class FixQuestions(Questions):
 
     @question
     def idle_corrections(self) -> list[str]:
-        """Describe each hash in the settings that does not name exactly one commit, and each impossible cause."""
+        """Describe each hash in the settings that matches no commit or several, and each cause newer than its fix."""
         faults = []
-        for setting, prefix, match_count in self.database.rows("fixes.idle_corrections"):
+        for setting, prefix, match_count in self.database.rows("fixes.unmatched_hashes"):
             fault = f"matches {match_count} commits; give more digits" if match_count else "matches no commit"
             faults.append(f"{setting}: {prefix} {fault}")
         for fix, cause in self.database.rows("fixes.causes_that_come_later"):

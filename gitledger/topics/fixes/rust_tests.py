@@ -1,4 +1,4 @@
-"""Finding the tests in a whole Rust file. This needs no parser, only its brackets outside strings and comments."""
+"""Finds the tests in a Rust file. No parser is needed: it is enough to match brackets outside strings and comments."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def mark_test_lines(source: str) -> list[bool]:
-    """Tell for each line whether it belongs to a test. The attributes, comments and blank lines before one do."""
+    """Tell for each line whether it belongs to a test. Attributes, comments and blank lines above a test count."""
     lines = split_lines(source)
     marks, position, number = [False] * len(lines), 0, 0
     for start, end in _test_items(source):
@@ -37,7 +37,7 @@ def mark_test_lines(source: str) -> list[bool]:
 
 
 def _test_items(source: str) -> Iterator[tuple[int, int]]:
-    """Yield the places of the first and the last character of each item that is marked as a test."""
+    """Yield the offsets of the first and the last character of each item that is marked as a test."""
     tokens = _TOKEN.finditer(source)
     for token in tokens:
         if token["marker"] == "#!":
@@ -45,7 +45,7 @@ def _test_items(source: str) -> Iterator[tuple[int, int]]:
             return
         if token["marker"]:
             yield token.start(), _item_end(source, tokens)
-        elif token["function"]:  # A marker inside a function is part of how it works, or of the code that it quotes.
+        elif token["function"]:  # Skip its body. A marker in there is the function's own logic, or code it generates.
             _item_end(source, chain([token], tokens))
 
 

@@ -12,7 +12,7 @@ _CONTEXT = 3
 
 
 class _Line(NamedTuple):
-    sign: str
+    marker: str
     text: str
     is_test: bool
 
@@ -38,7 +38,7 @@ def _pieces(source: str) -> list[_Piece]:
 def _compare(old: list[_Piece], new: list[_Piece]) -> Iterator[_Line]:
     """Compare the code with a placeholder for each run of tests, and then those runs.
 
-    Git's own diff may match a function's closing brace with a test's. Either half of it would then be no Rust.
+    Git's own diff may match a function's closing brace with a test's. Then neither patch alone would give valid Rust.
     """
     old_code, new_code = ([None if is_test else lines[0] for is_test, lines in side] for side in (old, new))
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old_code, new_code).get_opcodes():
@@ -66,26 +66,26 @@ def _hunks(lines: Sequence[_Line], *, of_tests: bool) -> Iterator[str]:
     A hunk's context stops at the other patch's changes, so that the two apply in either order.
     """
     shown: set[int] = set()
-    for place, line in enumerate(lines):
-        if line.sign != " " and line.is_test == of_tests:
-            shown.add(place)
-            for side in (range(place - 1, -1, -1), range(place + 1, len(lines))):
-                shown.update(takewhile(lambda each: lines[each].sign == " ", side[:_CONTEXT]))
+    for index, line in enumerate(lines):
+        if line.marker != " " and line.is_test == of_tests:
+            shown.add(index)
+            for side in (range(index - 1, -1, -1), range(index + 1, len(lines))):
+                shown.update(takewhile(lambda each: lines[each].marker == " ", side[:_CONTEXT]))
 
-    # What the other side adds is not there yet, and what it removes still is.
+    # This patch applies to the old file, which lacks what the other patch adds and still has what that removes.
     view = [
-        (place in shown, line.sign if line.is_test == of_tests else " ", line.text)
-        for place, line in enumerate(lines)
-        if line.is_test == of_tests or line.sign != "+"
+        (index in shown, line.marker if line.is_test == of_tests else " ", line.text)
+        for index, line in enumerate(lines)
+        if line.is_test == of_tests or line.marker != "+"
     ]
-    # Git takes a hunk that ends without context to be at the end of the file.
-    is_shown = [shows or (place > 0 and view[place - 1][1] != " ") for place, (shows, _, _) in enumerate(view)]
+    # Git takes a hunk that ends without context to be at the end of the file, so always show one more line.
+    is_shown = [shows or (index > 0 and view[index - 1][1] != " ") for index, (shows, _, _) in enumerate(view)]
     old_line = new_line = 0
     for shows, group in groupby(zip(is_shown, view, strict=True), itemgetter(0)):
-        hunk = [(sign, text) for _, (_, sign, text) in group]
-        old_count, new_count = (sum(sign != other for sign, _ in hunk) for other in "+-")
-        if shows and any(sign != " " for sign, _ in hunk):
+        hunk = [(marker, text) for _, (_, marker, text) in group]
+        old_count, new_count = (sum(marker != other for marker, _ in hunk) for other in "+-")
+        if shows and any(marker != " " for marker, _ in hunk):
             yield f"@@ -{old_line + bool(old_count)},{old_count} +{new_line + bool(new_count)},{new_count} @@\n"
-            for sign, text in hunk:
-                yield sign + text if text.endswith("\n") else f"{sign}{text}\n\\ No newline at end of file\n"
+            for marker, text in hunk:
+                yield marker + text if text.endswith("\n") else f"{marker}{text}\n\\ No newline at end of file\n"
         old_line, new_line = old_line + old_count, new_line + new_count

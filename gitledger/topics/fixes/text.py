@@ -11,7 +11,7 @@ from gitledger.render.values import counted
 from gitledger.topics.fixes.questions import FixCandidate, MissingFix, PatchedFix
 
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}
-_OF_THE_WIDEST_NET = ("is_fix", "fix_chance", "reverts")
+_LAST_COLUMNS = ("is_fix", "fix_chance", "reverts")
 
 
 def write_fixes(
@@ -20,7 +20,10 @@ def write_fixes(
     patched: Iterable[PatchedFix] | None = None,
     repos: Sequence[str] | None = None,
 ) -> None:
-    """Write fixes and count them. `patched` has the same with their patches, and `repos` the repository of each."""
+    """Write fixes, and a note that counts them.
+
+    `patched` yields the same fixes with their patches, and `repos` has the repository of each fix.
+    """
     missing = [fix for fix in found if isinstance(fix, MissingFix)]
     kind = MissingFix if missing else FixCandidate
     if patched is not None and output.is_for_people:
@@ -45,8 +48,8 @@ def _summary(found: Sequence[FixCandidate], missing: Sequence[MissingFix], repos
 
 
 def _as_rows(kind: type[FixCandidate], found: Iterable[FixCandidate]) -> Result:
-    """Return the records with the columns of the widest net last, after those that an option adds."""
-    columns = sorted(fields_dict(kind), key=_OF_THE_WIDEST_NET.__contains__)
+    """Return the fixes as rows. The columns that matter only for `--all` come last."""
+    columns = sorted(fields_dict(kind), key=_LAST_COLUMNS.__contains__)
     return Result(columns, map(attrgetter(*columns), found))
 
 

@@ -1,16 +1,19 @@
 -- name: tables
--- The commits that are the same change as another, cherry-picked, rebased or backported, each with the first of them.
--- What HEAD has comes first, and then the oldest.
+-- The commits that are copies of each other: cherry-picked, rebased or backported. `first_copy` identifies the group.
+-- It is the oldest copy on HEAD, or the oldest of all if HEAD has none.
 create or replace table derived.copy_groups (hash varchar, first_copy varchar);
 
--- What the messages and the setting `fixes.copies` name as a commit's originals.
+-- The originals that a commit's message or the setting `fixes.copies` names for it. `is_alone` is true if only one
+-- original is named. A commit that names several is a squash of them, and a copy of none.
 create or replace table derived.originals (hash varchar, original varchar, is_alone boolean);
 
 -- name: may_be_copies
--- Whether any of some commits shares a sign with another, names an original, or is named as one.
+-- Whether any of the given commits shares a signature with another commit, names an original, or is named as one.
 with own as materialized (select unnest($hashes::varchar[]) as hash),
 
-signs as not materialized (select hash, sign from derived.copy_signs union all from derived.run_signs),
+signatures as not materialized (
+    select hash, signature from derived.copy_signatures union all from derived.run_signatures
+),
 
 names as (
     select left(hash, 4) as start, hash as name from own
@@ -28,10 +31,10 @@ prefixes as (
 
 select
     exists (
-        select sign
-        from signs
-        where sign in (select sign from signs semi join own using (hash))
-        group by sign
+        select signature
+        from signatures
+        where signature in (select signature from signatures semi join own using (hash))
+        group by signature
         having count(*) > 1
     )
     or exists (from prefixes join names on start = left(prefix, 4) and starts_with(name, prefix))
@@ -40,7 +43,7 @@ select
 delete from derived.originals;
 delete from derived.copy_groups;
 
--- Words alone do not make a change to the tests or the docs a copy of a change to the code.
+-- A commit that changes no source is not a copy of one that does, unless its message gives the original's full hash.
 insert into derived.originals
 with named as materialized (from staging.named_originals),
 
@@ -60,7 +63,9 @@ union
 select hash, other_hash, count(*) over (partition by hash) = 1 from staging.stated_links where setting = 'fixes.copies';
 
 insert into derived.copy_groups
-with recursive signs as not materialized (from derived.copy_signs union all select *, null from derived.run_signs),
+with recursive signatures as not materialized (
+    from derived.copy_signatures union all select *, null from derived.run_signatures
+),
 
 placed as not materialized (
     select hash, (landed_by is null, rank, hash) as age,
@@ -70,25 +75,30 @@ placed as not materialized (
 ),
 
 shared as materialized (
-    select hash, age, sign, title, branch
-    from signs
-    semi join (select sign from signs group by sign having count(*) between 2 and rules.most_copies()) using (sign)
+    select hash, age, signature, title, branch
+    from signatures
+    semi join (select signature from signatures group by signature having count(*) between 2 and rules.most_copies())
+        using (signature)
     join placed using (hash)
 ),
 
--- One branch may make the same edit in two places, for two reasons. What it has again and again is a routine.
+-- Signatures that prove nothing. One branch may make the same edit twice under different titles, for different reasons.
+-- And a signature that recurs often on one branch is a routine chore.
 repeated as (
-    select sign
+    select signature
     from shared
     where branch is not null
-    group by sign, branch
+    group by signature, branch
     having min(title) != max(title) or count(*) > rules.most_copies_on_a_branch()
 ),
 
+-- The edges between copies. The connected components of this graph, found below, are the groups.
 pairs as materialized (
     select distinct hash as later, earlier
     from (
-        select hash, arg_min(hash, age) over (partition by sign) as earlier from shared anti join repeated using (sign)
+        select hash, arg_min(hash, age) over (partition by signature) as earlier
+        from shared
+        anti join repeated using (signature)
     )
     where hash != earlier
     union

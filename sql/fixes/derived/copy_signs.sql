@@ -1,4 +1,4 @@
 -- name: tables
--- Commits with a sign in common are the same change. Signs and titles are digests. Only the sign of an edit in place
--- has the title, which derived.copy_groups needs.
-create or replace table derived.copy_signs (hash varchar, sign bigint, title bigint);
+-- Commits with a signature in common are the same change. Signatures and titles are stored as digests. Only the
+-- signature of an edit to given paths has a title, which derived.copy_groups uses to tell a copy from a coincidence.
+create or replace table derived.copy_signatures (hash varchar, signature bigint, title bigint);

@@ -1,9 +1,10 @@
 -- name: tables
--- A squash lists the subjects of its parts. Where those are picked one by one, the last of them stands for it.
-create or replace table derived.run_signs (hash varchar, sign bigint);
+-- A squashed commit lists the subjects of the commits that it was made from. If another branch cherry-picks those one
+-- by one, the last pick gets the same signature as the squash, and so counts as its copy.
+create or replace table derived.run_signatures (hash varchar, signature bigint);
 
 -- name: forget
-delete from derived.run_signs where hash in (select unnest($hashes))
+delete from derived.run_signatures where hash in (select unnest($hashes))
 
 -- name: picks
 select hash from derived.picks where is_alone and staging.is_among(hash, $hashes)

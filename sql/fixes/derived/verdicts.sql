@@ -1,5 +1,5 @@
 -- name: tables
--- What each reachable commit is, before the corrections in the settings.
+-- The category of each reachable commit, before the corrections in the settings.
 create or replace table derived.verdicts (
     hash varchar,
     category varchar,
@@ -11,7 +11,7 @@ create or replace table derived.verdicts (
     is_small_and_tested boolean
 );
 
--- What the project wrote on nearly every commit of a year.
+-- Habits: the phrases that the project wrote on nearly every commit of a year. See judging/habits.py.
 create or replace table derived.habits (year bigint, form varchar);
 
 -- name: habits
@@ -21,15 +21,15 @@ select year, form from derived.habits
 select keyword from derived.fix_keywords
 
 -- name: years
--- The years whose habits some commits bear on. NULL stands for all commits.
+-- The years whose habits the given commits can affect: their own and the adjacent ones. NULL stands for all commits.
 select distinct staging.year_of(commit_time) + step
 from raw.commits, range(-1, 2) as steps(step)
 where staging.is_among(hash, $hashes)
 
 -- name: samples
--- A hundred commits tell a year's habits, and their hashes pick them at random but always alike. A quiet year borrows
--- from its neighbours.
-select year + step, arg_min(hash, (abs(step), hash), 100)
+-- The sample of commits from which each year's habits are found. Taking the lowest hashes makes it random but
+-- repeatable. A year with too few commits fills its sample from the adjacent years.
+select year + step, arg_min(hash, (abs(step), hash), rules.commits_sampled_for_habits())
 from (
     select hash, staging.year_of(commit_time) as year
     from raw.commits
@@ -40,7 +40,7 @@ where list_contains($years, year + step)
 group by all
 
 -- name: messages
--- The bound on the year only spares reading older messages.
+-- The condition on the year does not change the result. It only saves reading older messages.
 select hash, subject, body
 from raw.commits
 where staging.year_of(commit_time) >= $first_year - 1 and hash in (select unnest($hashes))

@@ -1,5 +1,6 @@
--- A copy of a merge, as `cherry-pick -m 1` makes, carries each commit that the merge brought, and a squashed backport
--- each original that it names. They are not its copies, as they are no copies of each other.
+-- Pairs each commit with the commits that contain its change among others (`carrier`). A copy of a merge, as made by
+-- `cherry-pick -m 1`, carries every commit that the merge brought in. A squashed backport carries every original that
+-- it names. A carrier does not count as a copy, or else all the commits that it carries would be copies of each other.
 create view staging.carriers as
 with parts as materialized (
     select landings.hash, first_copy
@@ -7,7 +8,7 @@ with parts as materialized (
     join derived.copy_groups as merges on merges.hash = merged_by
 ),
 
--- Where a merge is itself a copy of one of its parts, the group is about that part alone.
+-- If a merge is itself a copy of one of the commits that it brought in, its copies carry only that commit.
 of_one_part as (select first_copy from parts semi join derived.copy_groups using (hash, first_copy))
 
 select parts.hash, picks.hash as carrier

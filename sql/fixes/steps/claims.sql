@@ -1,5 +1,6 @@
--- A number that changes with all that tells which commit a changelog's entry means, apart from the commits' own names.
--- The habits of a year stand for its verdicts.
+-- A checksum of the inputs that decide which commit a changelog's entry refers to, other than the commits' own hashes,
+-- numbers and titles. If it changes, all entries are matched again. The habits stand in for the verdicts, because an
+-- old commit's verdict changes only when the habits of its year do.
 create view staging.grounds_of_claims as
 select coalesce(bit_xor(digest), 0) as digest
 from (

@@ -1,5 +1,5 @@
--- Each commit's verdict and its place among its copies. One that has none is its own first. Only a fix has a key: the
--- first of its copies that is a fix too.
+-- Each commit's verdict, with its group of copies. `first_copy` is the commit itself if it has no copies. `fix_key` is
+-- the first of the copies that is a fix, and NULL for a commit that is not a fix.
 create view staging.judged as
 with copies as (
     select
@@ -31,7 +31,7 @@ from derived.copy_groups as own
 semi join query_table(commits) using (hash)
 join derived.copy_groups as other using (first_copy);
 
--- The same, and each commit that carries one of them among other changes.
+-- Like staging.copies_of, but also with the commits that carry a copy among other changes (see staging.carriers).
 create macro staging.forms_of(commits) as table
 with copies as materialized (from staging.copies_of(commits))
 

@@ -1,5 +1,5 @@
--- Each fix that changes a line of code which another fix wrote in the same file, at most 30 days before.
--- `changed` is the name of a table with the rows of raw.file_changes: all, or all that have some paths.
+-- Pairs each fix with the recent fixes whose lines of code it changes in the same file. Lines are matched by their
+-- fingerprints. `changed` names a table with the rows of raw.file_changes, either all or those of some paths.
 create macro staging.follow_ups(changed) as table
 with changes as materialized (
     select hash, path, old_path, old_blob, blob, written_prints, removed_prints, rank, author_time, commit_time,
@@ -12,19 +12,22 @@ with changes as materialized (
     where edit = 'code'
 ),
 
--- A fix is there from when it was committed. But the commits of an imported history all have the time of the import.
+-- The time limit runs from the earlier fix's commit time. That is capped, because all the commits of an imported
+-- history have the time of the import.
 written as (
-    select hash, path, blob, rank, least(commit_time, author_time + 60 * 24 * 3600) as commit_time, on_head,
+    select hash, path, blob, rank, on_head,
+        least(commit_time, author_time + rules.most_seconds_until_committed()) as commit_time,
         unnest(written_prints) as fingerprint
     from changes
 ),
 
 removed as (
-    select hash, coalesce(old_path, path) as path, old_blob, rank, author_time, on_head, unnest(removed_prints) as fingerprint
+    select hash, coalesce(old_path, path) as path, old_blob, rank, author_time, on_head,
+        unnest(removed_prints) as fingerprint
     from changes
 )
 
--- The copies of a fix all wrote the line. The one on the same branch is meant, and else the latest.
+-- Every copy of the earlier fix wrote the same line. The copy on the same branch is chosen, or else the latest.
 select distinct
     removed.hash,
     arg_max(written.hash, (written.blob = old_blob, written.on_head = removed.on_head, written.rank, written.hash))
@@ -32,13 +35,13 @@ select distinct
 from removed
 join written using (path, fingerprint)
 where written.rank < removed.rank
-    and author_time - commit_time <= 30 * 24 * 3600
+    and author_time - commit_time <= rules.seconds_to_follow_up()
     and (written.on_head or not removed.on_head)
 group by removed.hash, path, fingerprint;
 
--- The rows of the view fix_links. Those of the kind follows_up are only whole for the paths that `changed` has.
--- `citations` is the name of a table with rows of staging.citations. That view is slow to plan, so a caller that also
--- needs it can read it once and pass it in.
+-- The rows of the view fix_links. Links of the kind follows_up are complete only for the paths in `changed`.
+-- `citations` names a table with rows of staging.citations. That view is slow to plan, so a caller that also needs it
+-- can read it once and pass it in.
 create macro staging.links_of_fixes(changed, citations) as table
 select *, 'reverts' as kind from staging.reverts
 union

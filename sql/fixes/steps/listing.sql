@@ -40,8 +40,9 @@ from query_table(listed)
 join staging.commits using (hash)
 left join totals using (hash);
 
--- The fixes, and if the net is wide, all else that may mend a bug. There the confidence is the chance that it does.
-create macro staging.netted(is_wide) as table
+-- The commits that `gitledger fixes` lists: the fixes, and with `is_wide` (--all) every other commit that may mend a
+-- bug. For those others, the confidence is the chance that they are a fix.
+create macro staging.fix_candidates(is_wide) as table
 with reverted as (
     select reverts.hash, arg_max(earlier_hash, (rank, earlier_hash)) as reverts
     from staging.reverts

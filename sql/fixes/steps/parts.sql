@@ -1,5 +1,8 @@
--- The files that some commits change, a merge's own edits included. The implementation is a commit's code, or if it
--- has none, its settings. `commits` is the name of a table of hashes.
+-- The files that some commits change, including a merge's own edits. `commits` names a table of hashes.
+--
+-- A commit's implementation is the files whose code it changes, or if there are none, its settings files.
+-- `implementation_of` in fixes/copy_signatures.py must agree with this, and a test compares the two. They differ in one
+-- point: vendored code counts as code only here.
 create macro staging.parts_of_commits(commits) as table
 with changes as (
     select

@@ -1,20 +1,20 @@
 -- The commits that the settings name by their hashes.
 
--- The commits that each hash may mean. None has under four digits.
-create view staging.matches_of_settings as
+-- The commits that each abbreviated hash matches. Every hash has at least four digits, so those allow a fast equi-join.
+create view staging.hash_prefix_matches as
 select distinct prefix, hash
 from derived.named_commits
 join derived.commits on left(hash, 4) = left(prefix, 4) and starts_with(hash, prefix);
 
--- An ambiguous hash names nothing.
+-- The hashes that match exactly one commit. Ambiguous hashes are ignored.
 create view staging.named_commits as
-select prefix, min(hash) as hash from staging.matches_of_settings group by prefix having count(*) = 1;
+select prefix, min(hash) as hash from staging.hash_prefix_matches group by prefix having count(*) = 1;
 
 create view staging.corrections as
 select distinct hash, is_fix from derived.fix_corrections join staging.named_commits using (prefix);
 
--- The entries of `fixes.causes` and `fixes.copies`. A cause that is younger than its fix is a slip, and would clear
--- releases that have the bug.
+-- The entries of `fixes.causes` and `fixes.copies`. A cause that is newer than its fix is a mistake in the settings. It
+-- is ignored, because it would make releases that have the bug look unaffected.
 create view staging.stated_links as
 select setting, prefix, other_prefix, own.hash, other.hash as other_hash
 from derived.stated_links

@@ -1,8 +1,9 @@
--- What each revert takes back. That of a merge also takes back the commits that the merge brought.
+-- The commits that each revert undoes. Reverting a merge also undoes the commits that the merge brought in.
 create view staging.undoings as
 with reverts as materialized (from staging.reverts),
 
--- Off HEAD, no table says what a merge brought. So both its sides are followed for a while.
+-- derived.landings covers only HEAD. For any other merge, both parents' first-parent lines are walked back some way,
+-- and the commits found only on the second parent's side count as brought in.
 sides as materialized (
     with recursive walk(merge, side, hash, distance) as (
         select hash, unnest([1, 2]), unnest(parents[:2]), 1
@@ -13,7 +14,7 @@ sides as materialized (
         union all
         select merge, side, parents[1], distance + 1
         from walk join derived.commits using (hash)
-        where distance < rules.most_commits_of_a_side()
+        where distance < rules.most_commits_of_a_reverted_branch()
     )
 
     from walk
@@ -29,7 +30,8 @@ select distinct reverts.hash, unnest([earlier_hash, coalesce(brought.hash, earli
 from reverts
 left join brought on merged_by = earlier_hash;
 
--- Each commit with its reverts, the reverts of those, and so on. Every second one makes the change again.
+-- Each commit with its reverts, the reverts of those, and so on. `is_undoing` alternates along the chain, because
+-- reverting a revert applies the change again.
 create view staging.revert_chains as
 with undoings as materialized (from staging.undoings)
 

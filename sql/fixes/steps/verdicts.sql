@@ -1,5 +1,6 @@
--- A merge has no patch of its own. If it comes from an advisory's private fork, the work that it brings is the fix.
-create view staging.privately_mended as
+-- The commits that were merged from the private fork of a security advisory. The merge has no patch of its own, so
+-- these commits are the fix.
+create view staging.merged_from_private_forks as
 with forks as materialized (
     select hash as merged_by, advisories as fork_advisories
     from derived.verdicts
@@ -8,35 +9,37 @@ with forks as materialized (
 
 select hash, fork_advisories from derived.landings join forks using (merged_by);
 
--- Each commit's verdict, after what others say of it: the merge that brought it, the changelog and the settings.
+-- Each commit's final verdict. The stored verdict is promoted to a fix by outside evidence (a merge from a private
+-- fork, or the changelog), and then overruled by the corrections in the settings.
 create view staging.verdicts as
 -- The merge and the changelog each have at most one row for a commit, so they are joined. Grouping is slower.
-with heard as (
+with with_outside_evidence as (
     select
         own.*,
         case when fork_advisories is not null then 0.8 end as fork_confidence,
-        greatest(fork_confidence, claim.confidence) as heard_confidence,
-        case when claim.confidence = heard_confidence then claim.reason
-            else 'brought by a merge from the private fork of an advisory' end as heard_reason,
+        greatest(fork_confidence, claim.confidence) as outside_confidence,
+        case when claim.confidence = outside_confidence then claim.reason
+            else 'brought by a merge from the private fork of an advisory' end as outside_reason,
         fork_advisories is not null or claim.is_about_security as is_said_to_be_security,
-        list_concat(fork_advisories, claim.advisories) as heard_advisories
+        list_concat(fork_advisories, claim.advisories) as outside_advisories
     from derived.verdicts as own
-    left join staging.privately_mended using (hash)
+    left join staging.merged_from_private_forks using (hash)
     left join derived.changelog_claims as claim using (hash)
 ),
 
 judged as (
     select
         hash,
-        heard_confidence is not null and rules.may_be_a_quiet_fix(category, changes_implementation) as is_heard,
-        is_heard and (category != 'fix' or confidence < heard_confidence) as is_raised,
-        case when is_raised then 'fix' else category end as category,
-        case when is_raised then heard_confidence else confidence end as confidence,
-        case when is_raised then heard_reason else reason end as reason,
-        is_about_security or (is_heard and is_said_to_be_security) as is_about_security,
-        case when is_heard then list_sort(list_distinct(advisories || heard_advisories)) else advisories end
-            as advisories
-    from heard
+        outside_confidence is not null and rules.may_be_a_quiet_fix(category, changes_implementation)
+            as has_outside_evidence,
+        has_outside_evidence and (category != 'fix' or confidence < outside_confidence) as is_promoted,
+        case when is_promoted then 'fix' else category end as category,
+        case when is_promoted then outside_confidence else confidence end as confidence,
+        case when is_promoted then outside_reason else reason end as reason,
+        is_about_security or (has_outside_evidence and is_said_to_be_security) as is_about_security,
+        case when has_outside_evidence then list_sort(list_distinct(advisories || outside_advisories))
+            else advisories end as advisories
+    from with_outside_evidence
 )
 
 select
@@ -52,15 +55,18 @@ select
 from judged
 left join staging.corrections using (hash);
 
--- What each revert undoes.
+-- The commit that each revert names, by its hash or by its quoted subject.
 create view staging.reverts as
 with reverting as materialized (select hash from staging.verdicts where category = 'revert'),
 
 by_hash as materialized (
-    select distinct hash, earlier_hash from staging.citations_by_hash semi join reverting using (hash) where kind = 'reverts'
+    select distinct hash, earlier_hash
+    from staging.citations_by_hash
+    semi join reverting using (hash)
+    where kind = 'reverts'
 ),
 
--- After a squash or a rebase, the hash in a revert names nothing, but the quoted subject still does.
+-- After a squash or a rebase, the hash in a revert's message matches no commit, but the quoted subject still does.
 quotes as materialized (
     select hash, rank, reverted_title as quote
     from derived.messages

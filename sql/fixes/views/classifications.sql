@@ -2,7 +2,7 @@
 -- grain: hash
 -- is_fix: Whether the category is fix.
 -- category: fix, feature, merge, revert, format, refactor, dependencies, ci, release, docs, test or other.
--- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
+-- confidence: How likely the verdict is to be right, from 0 to 1. 0.8 or more is high.
 -- reason: The evidence, in a few words.
 -- is_breaking: Whether its message declares a breaking change, as with feat!: or a BREAKING CHANGE line.
 -- fix_chance: From 0 to 1: how likely it is to be a fix, whatever its category. Choose your own threshold with it.

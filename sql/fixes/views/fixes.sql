@@ -6,12 +6,12 @@
 --     configuration and other files. Vendored code that it patches counts as source.
 -- test_files: Its files with the role test.
 -- doc_files: Its files with the role doc.
--- hunk_count: The hunks in files.
--- additions: The lines added in files.
--- deletions: The lines deleted in files.
--- adds_test: Whether it adds a test or makes the tests grow, be they in a test file or inside a source file.
+-- hunk_count: The number of hunks in the files that the column files lists.
+-- additions: The number of lines added in those files.
+-- deletions: The number of lines deleted in those files.
+-- adds_test: Whether it adds a test or makes the tests longer, in a test file or inside a source file.
 -- reason: The evidence, in a few words.
--- confidence: From 0 to 1: the share of such verdicts that are right. 0.8 or more is high.
+-- confidence: How likely the verdict is to be right, from 0 to 1. 0.8 or more is high.
 -- duplicate_of: The original of a fix that was cherry-picked, rebased or backported: its first copy on HEAD, or else
 --     the oldest. NULL for the original itself.
 -- fix_key: The same for all copies of one fix. Count these to count each fix once.

@@ -47,7 +47,7 @@ def _find_habits(database: "Database", change: HistoryChange | None) -> Habits:
     if not (years := database.column(f"{_SQL}.years", hashes=change and change.arrived + change.departed)):
         return {}
     samples = dict[int, list[str]](database.rows(f"{_SQL}.samples", years=years))
-    if change and not change.departed:  # Most new commits of a busy year are in no sample.
+    if change and not change.departed:  # In a busy year, most new commits do not enter the sample.
         arrived = set(change.arrived)
         years = [year for year in years if not arrived.isdisjoint(samples.get(year, ()))]
     hashes = sorted({commit for year in years for commit in samples.get(year, ())})

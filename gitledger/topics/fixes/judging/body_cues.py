@@ -1,18 +1,18 @@
-"""The wording of a body that speaks for or against a fix. These patterns ignore case, so no body need be lowered."""
+"""Cues in a commit's body for and against a fix. The patterns ignore case, so the body need not be lowered."""
 
 from gitledger.topics.fixes.judging.subject_cues import FIX_OF_SURROUNDINGS
 from gitledger.topics.messages.issues import CLOSING_WORD, ISSUE_TRAILER
 from gitledger.topics.patterns import IN_MESSAGES, Pattern, PatternSet, any_of
 
 IN_OWN_BODY = PatternSet()
-"""The cues that count in what is left of a body without the project's habits."""
+"""The cues that are sought in the body, once the project's habits are removed from it."""
 
 
 def _words(words: str) -> Pattern:
     return IN_OWN_BODY.add(f"(?i){any_of(words)}")
 
 
-# Words that are no cues ---------------------------------------------------------------------------------------------
+# Wording that looks like a cue but is not ---------------------------------------------------------------------------
 
 CLOSED_ISSUE = IN_MESSAGES.add(
     rf"{ISSUE_TRAILER}|{CLOSING_WORD}"
@@ -22,9 +22,9 @@ FALSE_FRIENDS = Pattern(
     rf"{CLOSED_ISSUE}|{FIX_OF_SURROUNDINGS}|https?://\S+|\bfixed[- ](?:point|size|width|length)"
     r"|\b(?:a|use|to|for|with|of) fixed\b"
 )
-"""These are taken out of a body before its words for a fix are sought. A closed issue is a sign of its own."""
+"""These are removed from a body before `FIX_WORD` is sought. "Fixes #12" is counted as a separate sign."""
 UNTICKED_LINE = Pattern(r"(?m)^\W*\[ \].*")
-"""A box of a template that was left empty says nothing."""
+"""An unticked box of a template, such as "[ ] Bug fix", is no evidence."""
 
 # For a fix ----------------------------------------------------------------------------------------------------------
 
@@ -39,7 +39,7 @@ BUG = IN_OWN_BODY.add(
     )
     + r"|\bintroduced (?:by|in) (?:commit )?(?:#\d+|[0-9a-f]{7,})"
 )
-# The author says what this very commit does, and not just the word.
+# The author says that this commit fixes something, as in "This fixes the crash", and does not just use the word.
 FIXES_IT = IN_OWN_BODY.add(
     r"(?im)(?:^|[.*-] +|\b(?:this|it|patch|commit|change|which|to|should|will|and) )"
     r"fix(?:e[sd])? (?:this|that|it|the|an?|by)\b"

@@ -1,4 +1,4 @@
-"""What the rules know about one commit: its own words, the cues that they show, and the shape of its change."""
+"""What the rules know about one commit: its message without boilerplate, and the shape of its change."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -21,14 +21,14 @@ class MessageWithoutHabits(NamedTuple):
     """A message without the project's habits."""
 
     words: str
-    """The title in lower case, also without names in code and phrases that only look like cues."""
+    """The title in lower case, with names from code and phrases that only look like cues replaced by `_`."""
     body: str
-    """Also without the boxes of a template that were left empty."""
+    """The body, without the unticked boxes of a template."""
     issue_phrases: list[str]
 
 
 class Evidence:
-    """One commit, made ready for the rules. Its words are read only when asked for, as its shape often decides."""
+    """One commit, prepared for the rules. The message is analysed lazily, because the shape alone often decides."""
 
     def __init__(
         self, message: Message, shape: Shape, habits: Collection[str] = (), keywords: Sequence[str] = ()
@@ -36,37 +36,37 @@ class Evidence:
         self.message = message
         self.shape = shape
         self.subject = message.subject if shape.is_merge else message.title
-        """The title. For a merge it is the subject, because the title tells of the commits that the merge brings."""
+        """The title. For a merge it is the subject, because a merge's title describes the commits that it brings in."""
         self.advisories = find_advisories(self.subject, message.body, shape)
         self._habits = habits
         self._keywords = keywords
 
     @cached_property
     def action(self) -> str:
-        """What follows the title's prefixes, in lower case and without names in code."""
+        """The title after prefixes such as `fix(cart):`, in lower case and with names from code replaced by `_`."""
         return subject_cues.NAME_IN_CODE.replace(self.message.action, "_")
 
     @cached_property
     def own(self) -> MessageWithoutHabits:
-        """What the author wrote for this very commit."""
+        """What the author wrote for this commit in particular, without the project's habits."""
         message = self.message
         title, body, issues = message.title, message.body, issue_phrases(message.subject, message.body)
         for phrase in habitual_phrases(body, issues, self._habits) if self._habits else ():
             title, body = title.replace(phrase, ""), body.replace(phrase, "")
             issues = [each for each in issues if each != phrase]
-        words = subject_cues.NO_OWN_WORDS.replace(lower(title), "_")
+        words = subject_cues.NON_CUES.replace(lower(title), "_")
         return MessageWithoutHabits(words, body_cues.UNTICKED_LINE.remove(body) if "[ ]" in body else body, issues)
 
     @property
     def keyword(self) -> str | None:
-        """A keyword of the settings that the subject has."""
+        """A keyword from the setting fixes.keywords that occurs in the subject, if any does."""
         return _keyword_in(self.message.subject, self._keywords) if self._keywords else None
 
     @cached_property
     def announces_feature(self) -> bool:
         if self.message.type in FEATURE_TYPES:
             return True
-        return subject_cues.FEATURE.is_in(self.action) and not subject_cues.SEEMING_FEATURE.is_in(self.action)
+        return subject_cues.FEATURE.is_in(self.action) and not subject_cues.FALSE_FEATURE.is_in(self.action)
 
     @property
     def announces_release(self) -> bool:
@@ -83,12 +83,12 @@ class Evidence:
 
 
 def quote(cue: Pattern, text: str) -> str:
-    """Return the words of a text that show a cue, in quotation marks."""
+    """Return the part of a text that matches a cue, in quotation marks."""
     return in_quotes((cue.first(text) or "").strip(" ,;:&+.("))
 
 
 def in_quotes(words: str) -> str:
-    """Return some words of a message as a reason quotes them."""
+    """Return some words in quotation marks, cut to a length that suits a verdict's reason."""
     return f'"{words[:_LONGEST_QUOTE]}"'
 
 

@@ -1,4 +1,8 @@
-"""What a project writes on nearly every commit is no evidence: a ticket in each subject, a "Closes #12", a template."""
+"""Finds a project's habits: phrases on nearly every commit, such as a ticket, "Closes #12" or a line of a template.
+
+A habit says nothing about any one commit, so it is removed before the commit is judged. Habits are compared by their
+form, which is the phrase in lower case with its numbers, tickets and URLs replaced by `#`.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,10 +14,10 @@ from gitledger.topics.patterns import IN_MESSAGES, Pattern, lower
 
 _FEWEST_COMMITS = 12
 
-# The "(#12)" of a pull request is no ticket.
+# The "(#12)" of a pull request does not count as a ticket.
 _ISSUE_IN_A_SUBJECT = IN_MESSAGES.add(rf"{CLOSED_ISSUE}|(?-i:\b[A-Z][A-Z0-9_]+-\d+\b)|(?i:\bbug #?\d{{3,}})")
 _WHAT_VARIES = Pattern(r"https?://\S+|\b[a-z][a-z0-9_]+-\d+|#?\d+")
-# A line with no words is no habit: it would be found inside other lines.
+# A line needs two words to be a habit. Removing a shorter one would also cut it out of other lines.
 _WORDS = Pattern(r"\w\w\W+\w")
 
 
@@ -28,7 +32,7 @@ def issue_phrases(subject: str, body: str) -> list[str]:
 
 
 def find_habits(messages: Sequence[tuple[str, str]]) -> set[str]:
-    """Return the forms that two in three of some subjects and bodies have, if those are enough to tell.
+    """Return the forms that at least two thirds of some (subject, body) pairs have. Too few messages give none.
 
     >>> find_habits([("Round down", f"Closes #{number}") for number in range(12)])
     {'closes #'}
@@ -45,7 +49,7 @@ def habitual_phrases(body: str, issues: Sequence[str], habits: Collection[str]) 
     """Return those lines of a body and those phrases about issues that are habits, the longest first."""
     found, lowered = {phrase for phrase in issues if _form(phrase) in habits}, lower(body)
     for habit in habits:
-        # Only a line that has a habit's unchanging words is worth a closer look.
+        # For speed, a line's form is computed only if the line contains the habit's longest fixed text.
         if (words := max(habit.split("#"), key=len)) in lowered:
             lines = zip(body.split("\n"), lowered.split("\n"), strict=True)
             found.update(
@@ -60,5 +64,5 @@ def _form_of_line(line: str) -> str:
 
 
 def _form(phrase: str) -> str:
-    """Phrases that differ only in their numbers, tickets and addresses have one form."""
+    """Return a phrase in lower case, with its numbers, tickets and URLs replaced by `#`."""
     return _WHAT_VARIES.replace(lower(phrase.strip(" \t\r")), "#")

@@ -1,4 +1,4 @@
-"""The clear rules for what a commit is. They come first, and the model weighs only what they leave open."""
+"""The fixed rules that classify a commit. They come first, and the model decides only what they leave open."""
 
 from typing import NamedTuple
 
@@ -13,18 +13,20 @@ from gitledger.topics.patterns import IN_MESSAGES, Pattern, lower
 
 
 class Ruling(NamedTuple):
-    """What a rule says that a commit is."""
+    """The category that a rule gives to a commit, with its confidence and reason."""
 
     category: str
     confidence: float | None
-    """None leaves it to the model."""
+    """None if the model is to supply the confidence."""
     reason: str
 
 
 _SURE = 0.95
-"""The confidence of a ruling that the changed files bear out."""
+"""The confidence of a ruling that the changed files confirm."""
 _DECLARED = 0.9
-"""That of a ruling which takes the author's word."""
+"""The confidence of a ruling that takes the author's word. Like the others here, it is an estimate."""
+_LAYOUT_FILES_PER_CODE_FILE = 9
+"""From this ratio on, a commit is a reformatting although a few of its files seem to change code."""
 
 _WITHOUT_CODE = {
     "moved": Ruling("refactor", _SURE, "renames or moves files, and changes no code"),
@@ -40,7 +42,8 @@ _WITHOUT_CODE = {
     "tooling": Ruling("other", 0.9, "only touches generated files or the settings of tools"),
     None: Ruling("other", _SURE, "changes no file"),
 }
-# The category of each conventional type. The first kind settles it, and the second gives way to a claim of a fix.
+# The category of each Conventional Commits type. A firm type is final. A loose type is overruled if the subject claims
+# a fix, as in "chore: fix the crash".
 _FIRM_TYPES = {"docs": "docs", "doc": "docs", "test": "test", "tests": "test", "style": "format", "ci": "ci"}
 _LOOSE_TYPES = {
     "feat": "feature",
@@ -54,7 +57,7 @@ _DEPENDENCY_SCOPES = ("deps", "deps-dev")
 
 _CONFLICT = Pattern(r"\b(conflicts?|mismerge)\b")
 _BRANCH_NAME = Pattern(r"'[^']*'|\S+/\S+|\bbranch [^\s']+")
-_TRIFLE = Pattern(r"\b(typos?|spelling|clippy|lint)\b")
+_TRIVIAL_FIX = Pattern(r"\b(typos?|spelling|clippy|lint)\b")
 _ABOUT_A_LINTER = Pattern("lint|clippy|warnings|fmt|style|mypy")
 _ABOUT_COMMENTS = Pattern(r"^(comments?|javadocs?)\b|\btypos?\b")
 _BLAMING_TRAILER = IN_MESSAGES.add(r"(?im)^fixes: +[0-9a-f]{7,}")
@@ -62,7 +65,7 @@ _LISTED_TYPE = IN_MESSAGES.add(r"(?m)^[*-] ([a-z]+)(?:\([^)\n]*\))?!?: ")
 
 
 def ruling_on(commit: Evidence) -> Ruling | None:
-    """Return what the first clear rule says. Where git cannot tell the changes, the words alone decide."""
+    """Return the ruling of the first rule that applies. If git cannot tell the changes, the message alone decides."""
     message, shape = commit.message, commit.shape
     if shape.is_merge:
         return _on_merge(commit)
@@ -77,17 +80,20 @@ def ruling_on(commit: Evidence) -> Ruling | None:
         or _on_declaration(commit, listed_types)
         or _on_claim(commit)
         or _on_formatter(commit)
-        or _on_admission(commit)
+        or _on_admitted_vulnerability(commit)
         or _on_loose_declaration(commit, listed_types)
     )
 
 
 def ruling_if_no_fix(commit: Evidence) -> Ruling:
-    """Return what a commit is if no rule is clear, and the model finds it no fix."""
-    first_word = _opening(commit.action.partition(" ")[0])
+    """Classify a commit to which no rule applies, and which the model does not take for a fix."""
+    first_word = _starts_with_reason(commit.action.partition(" ")[0])
     if cues.FEATURE.is_in(commit.action):
         return Ruling("feature", None, first_word)
-    if commit.shape.nature == "code" and commit.shape.layout_files >= 9 * commit.shape.code_files:
+    if (
+        commit.shape.main_kind == "code"
+        and commit.shape.layout_files >= _LAYOUT_FILES_PER_CODE_FILE * commit.shape.code_files
+    ):
         return Ruling("format", None, "changes only the layout of nearly all its files")
     if cues.PROSE.is_in(commit.own.words) and _ABOUT_COMMENTS.is_in(commit.own.words):
         return Ruling("docs", None, f"subject says {quote(cues.PROSE, commit.own.words)}")
@@ -99,7 +105,10 @@ def ruling_if_no_fix(commit: Evidence) -> Ruling:
 
 
 def _on_merge(commit: Evidence) -> Ruling:
-    """The names of branches are no words of the subject. No labelled commit is a merge, so 0.6 is an estimate."""
+    """Rule on a merge. It is a fix only if it edits code itself and says so, other than in a branch's name.
+
+    The labelled commits include no merges, so the confidence is an estimate.
+    """
     if commit.shape.merge_edits_code and not _CONFLICT.is_in(subject := lower(commit.subject)):
         words = _BRANCH_NAME.remove(subject)
         if cues.FIX_WORD.is_in(words) or cues.FAILURE_WORD.is_in(words):
@@ -108,17 +117,17 @@ def _on_merge(commit: Evidence) -> Ruling:
 
 
 def _without_code(commit: Evidence) -> Ruling:
-    """No implementation changes, so the words hardly matter."""
+    """Rule on a commit that changes no implementation. Its files decide, almost whatever its message says."""
     if commit.announces_release:
         return Ruling("release", _SURE, "a release that changes no code")
-    # What looks like layout may be inside a string, and then the author knows better.
-    if commit.shape.nature == "layout" and commit.message.type == "fix" and commit.shape.notes:
+    # A change that looks like mere layout may be inside a string, so the author's word and the changelog win.
+    if commit.shape.main_kind == "layout" and commit.message.type == "fix" and commit.shape.notes:
         return Ruling("fix", 0.6, 'subject starts with "fix:", and it has an entry in the changelog')
-    return _WITHOUT_CODE[commit.shape.nature]
+    return _WITHOUT_CODE[commit.shape.main_kind]
 
 
 def _on_advisory(commit: Evidence) -> Ruling | None:
-    """Rule if the commit surely answers an advisory. One that the body only names is mostly left to the other rules."""
+    """Rule on a commit that names an advisory. If only the body mentions it, the other rules mostly decide."""
     message, named = commit.message, commit.advisories
     if is_from_private_fork(message.subject):
         return Ruling("fix", 0.95, "merged from the private fork of an advisory")
@@ -144,9 +153,9 @@ def _on_declaration(commit: Evidence, listed_types: list[str]) -> Ruling | None:
     """Rule if the author has said what kind of change it is."""
     kind = commit.message.type
     if kind in FIX_TYPES:
-        return Ruling("fix", 0.4 if _TRIFLE.is_in(commit.action) else _DECLARED, _opening(f"{kind}:"))
+        return Ruling("fix", 0.4 if _TRIVIAL_FIX.is_in(commit.action) else _DECLARED, _starts_with_reason(f"{kind}:"))
     if kind in _FIRM_TYPES:
-        return Ruling(_FIRM_TYPES[kind], _DECLARED, _opening(f"{kind}:"))
+        return Ruling(_FIRM_TYPES[kind], _DECLARED, _starts_with_reason(f"{kind}:"))
     if kind == "deps" or commit.message.scope in _DEPENDENCY_SCOPES:
         return Ruling("dependencies", _DECLARED, "subject names deps")
     if commit.announces_release and not commit.action.startswith(("fix", "correct", "repair")):
@@ -163,7 +172,10 @@ def _on_declaration(commit: Evidence, listed_types: list[str]) -> Ruling | None:
 
 
 def _on_claim(commit: Evidence) -> Ruling | None:
-    """Rule if the subject claims a fix. A changed test shows that fixing "a warning" changes behaviour."""
+    """Rule on a subject that claims a fix, which may turn out to be a fix of prose or style only.
+
+    "Fix a warning" with a changed test is a real fix, because the test shows that behaviour changed.
+    """
     if not commit.claims_a_fix:
         return None
     words = commit.own.words
@@ -175,13 +187,16 @@ def _on_claim(commit: Evidence) -> Ruling | None:
             return Ruling("format", 0.75, f"mends style: {quote(cues.STYLE, words)}")
     if not commit.announces_feature:
         return Ruling("fix", None, f"subject says {quote(cues.CLAIM, words)}")
-    if cues.FIX_INSIDE.is_in(words):
-        return Ruling("fix", None, f"a feature with a fix inside: {quote(cues.FIX_INSIDE, words)}")
+    if cues.FIX_BESIDE_A_FEATURE.is_in(words):
+        return Ruling("fix", None, f"a feature with a fix inside: {quote(cues.FIX_BESIDE_A_FEATURE, words)}")
     return None
 
 
 def _on_formatter(commit: Evidence) -> Ruling | None:
-    """A formatter also changes quotes, commas and the order of imports, so some of its files seem to change code."""
+    """Rule on a run of a formatter.
+
+    A formatter also changes quotes, commas and the order of imports, so some of its files may seem to change code.
+    """
     if commit.announces_feature or not FORMATTER.is_in(commit.action):
         return None
     if commit.shape.layout_files > commit.shape.code_files or FORMATTER_RUN.is_in(commit.action):
@@ -189,23 +204,27 @@ def _on_formatter(commit: Evidence) -> Ruling | None:
     return None
 
 
-def _on_admission(commit: Evidence) -> Ruling | None:
-    """What closes a hole is a fix, even if it is titled as a feature. Too few are labelled, so 0.7 is an estimate."""
+def _on_admitted_vulnerability(commit: Evidence) -> Ruling | None:
+    """Rule that a commit is a fix if its body says that it mends a vulnerability, even if it is titled as a feature.
+
+    Too few such commits are labelled, so the confidence is an estimate.
+    """
     return Ruling("fix", 0.7, "body says that it mends a vulnerability") if commit.admits_a_vulnerability else None
 
 
 def _on_loose_declaration(commit: Evidence, listed_types: list[str]) -> Ruling | None:
+    """Rule by the weaker declarations, which count only after the rules above have found no fix."""
     if (kind := commit.message.type) in _LOOSE_TYPES:
-        return Ruling(_LOOSE_TYPES[kind], _DECLARED, _opening(f"{kind}:"))
+        return Ruling(_LOOSE_TYPES[kind], _DECLARED, _starts_with_reason(f"{kind}:"))
     if "feat" in listed_types:
         return Ruling("feature", _DECLARED, 'a squash that lists a "feat:"')
     if cues.PATCH_VERB.is_in(commit.action):
         return Ruling("fix", None, 'subject uses "patch" as a verb')
     # Such a commit may as well harden what was not yet broken. Too few are labelled, so 0.6 is an estimate.
     if commit.subject[:10].lower() == "security: " and not commit.shape.changes_security_module:
-        return Ruling("fix", 0.6, _opening("security:"))
+        return Ruling("fix", 0.6, _starts_with_reason("security:"))
     return None
 
 
-def _opening(word: str) -> str:
+def _starts_with_reason(word: str) -> str:
     return f'subject starts with "{word}"'

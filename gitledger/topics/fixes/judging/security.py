@@ -9,18 +9,18 @@ from gitledger.topics.messages.upkeep import NAMED_VERSION
 from gitledger.topics.patterns import IN_MESSAGES, Pattern, any_of, lower
 
 # A message may name another advisory as an example, or to say that it does not apply.
-_ASIDE = Pattern(
+_PASSING_MENTION = Pattern(
     r"(?i)\b(?:e\.g\.|like|unlike|similar\w*|such as|same (?:class|kind|type)|for (?:example|instance)|unrelated to"
     r"|(?:consistent|in line|as) with|analogous to|(?:not |un)(?:affected|vulnerable)"
     r"|(?:caused|introduced|broken|regression) (?:by|in|from) (?:the )?fix)(?:[^.\n]|\.\S|\n[^\n]){0,120}"
     r"|(?m:^.*\b(?:is not|isn.t|does not|doesn.t|not) (?:affect|apply|applicable).*$)"
 )
-# The id stands alone or in a trailer, or the text says that it is mended here.
+# The id is alone on its line or in a trailer, or follows a word such as "fixes".
 _ANSWERED_ADVISORY = Pattern(
     r"(?im)(?:^[ *-]*(?:[\w-]+: +)?|\b(?:fix(?:e[sd])?|address(?:es)?|resolves?|closes?|mitigates?|this is|see):?\s+)"
     rf"(?:https?://\S+?)?{ADVISORY_ID}(?:\S*\s*$|[.,:)]| and )"
 )
-# This marks a security fix, unless it only names the part of the code that is called so.
+# A label such as "security:" marks a security fix, unless it only names a module called security.
 _LABEL = IN_MESSAGES.add(r"(?i)^\W*security(?:: |\])|^\w+\(security\)")
 # In the subject of a fix or its entry in the changelog, these make it a security fix. A feature may use them too.
 _VULNERABILITY = IN_MESSAGES.add(
@@ -37,13 +37,13 @@ _VULNERABILITY = IN_MESSAGES.add(
         catastrophic backtracking, (?:polynomial|exponential) (?:regex*|backtracking)"""
     )
 )
-# These name no attack, but a fix of them means that a peer was trusted, or told a secret, when it should not have been.
+# These name no attack. But a fix of them means that a peer was wrongly trusted, or was sent a secret.
 _SECRET = r"(?:credentials?|passwords?|bearer|auth(?:orization)?)"
 _FAILED_SAFEGUARD = IN_MESSAGES.add(
     rf"(?i)\b(?:leak\w*|clear|strip|(?:only|not|n.t|never) (?:send|forward))\b(?: \S+){{0,3}} {_SECRET}\b"
     r"|\b(?:cert\w*|cn|host ?(?:name|key)|signature)(?: \w+)? (?:verification|validation)\b"
 )
-# A body talks about more than its own change, so there it takes a plain statement, or a link to the advisory.
+# A body often discusses more than its own change, so there only a plain statement or a link to an advisory counts.
 _ADMISSION = IN_MESSAGES.add(
     r"(?i)\b(?:(?:fix(?:es)?|plugs?|address(?:es)?|closes?) (?:an?|the|this)"
     r"|(?:this (?:\w+ )?|there )is (?:considered )?a)\s+"
@@ -57,7 +57,7 @@ _DEPENDENCIES = Pattern(r"(?i)\b(dependenc\w+|deps|packages)\b")
 
 
 class NamedAdvisories(NamedTuple):
-    """The advisories that a commit names as its own, by where it names them."""
+    """The advisories that a commit names as its own, by where it names them. The notes are its changelog entries."""
 
     in_subject: Sequence[str] = ()
     in_body: Sequence[str] = ()
@@ -67,24 +67,24 @@ class NamedAdvisories(NamedTuple):
 
 
 def find_advisories(subject: str, body: str, shape: Shape) -> NamedAdvisories | None:
-    """Return the advisories of a commit, if any. Those that it only compares itself to, or retells, are left out."""
+    """Return a commit's advisories, if any. Those that it names as a comparison, or for others' fixes, are left out."""
     if not (ADVISORY_ID.is_in(subject) or ADVISORY_ID.is_in(body) or shape.notes):
         return None
-    own_body = _ASIDE.remove(body) if ADVISORY_ID.is_in(body) else ""
+    own_body = _PASSING_MENTION.remove(body) if ADVISORY_ID.is_in(body) else ""
     in_subject, in_body = advisories_in(subject), advisories_in(own_body)
-    in_notes = [] if _retells_fixes(subject, shape) else own_advisories(shape.notes)
+    in_notes = [] if _lists_fixes_of_others(subject, shape) else own_advisories(shape.notes)
     if not (in_subject or in_body or in_notes):
         return None
     return NamedAdvisories(in_subject, in_body, in_notes, bool(in_body) and _ANSWERED_ADVISORY.is_in(own_body))
 
 
 def own_advisories(text: str) -> list[str]:
-    """Return the advisories in a text, but for those that it only names in passing."""
-    return advisories_in(_ASIDE.remove(text)) if ADVISORY_ID.is_in(text) else []
+    """Return the advisories in a text, except those that it only names in passing."""
+    return advisories_in(_PASSING_MENTION.remove(text)) if ADVISORY_ID.is_in(text) else []
 
 
 def has_words_for_a_vulnerability(title: str) -> bool:
-    """Tell whether what a fix is called makes it a security fix."""
+    """Tell whether the title of a fix makes it a security fix."""
     return _VULNERABILITY.is_in(title) or _FAILED_SAFEGUARD.is_in(title)
 
 
@@ -101,8 +101,8 @@ def admits_a_vulnerability(body: str) -> bool:
 
 
 def silences_a_scanner(action: str, shape: Shape) -> bool:
-    """Tell whether a commit only has a scanner of dependencies pass over an advisory."""
-    return shape.nature == "settings" and (shape.changes_only_scanners or _SILENCING.is_in(action))
+    """Tell whether a commit only tells a dependency scanner to ignore an advisory."""
+    return shape.main_kind == "settings" and (shape.changes_only_scanners or _SILENCING.is_in(action))
 
 
 def is_about_a_dependency(subject: str, shape: Shape) -> bool:
@@ -110,8 +110,8 @@ def is_about_a_dependency(subject: str, shape: Shape) -> bool:
     return shape.changes_dependency and _DEPENDENCIES.is_in(subject)
 
 
-def _retells_fixes(subject: str, shape: Shape) -> bool:
-    """The changelog of an import, or of a commit that only sets the version, tells what others have fixed."""
+def _lists_fixes_of_others(subject: str, shape: Shape) -> bool:
+    """Tell whether a commit's changelog entries describe other commits' fixes, as in an import or a version bump."""
     is_tiny = shape.code_lines is not None and shape.code_lines <= 2 * shape.code_files
     is_import = shape.code_files > 0 and shape.edited_lines is None
     return shape.changes_only_version or is_import or (is_tiny and NAMED_VERSION.is_in(lower(subject)))

@@ -1,4 +1,4 @@
-"""What the changed files of one commit amount to."""
+"""Sums up the changed files of one commit as its "shape": what kind of files change, and by how much."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,8 +9,10 @@ from gitledger.topics.messages.upkeep import VENDOR_UPDATE
 from gitledger.topics.patterns import Pattern, lower
 from gitledger.topics.stored_commits import StoredCommit, StoredFile
 
-_NATURES = "code settings moved layout test ci dependency vendored comments doc example generated tooling".split()
-"""A commit takes the first of these that any of its files has."""
+_KINDS_BY_PRIORITY = (
+    "code settings moved layout test ci dependency vendored comments doc example generated tooling".split()
+)
+"""The values of `StoredFile.nature`. A commit's main kind is the first of these that any of its files has."""
 _MOST_LINES_OF_A_SMALL_CHANGE = 50
 _MOST_LINES_OF_A_VENDOR_PATCH = 200
 _MOST_LINES_OF_A_TESTED_VENDOR_PATCH = 600
@@ -23,20 +25,21 @@ _VERSION_FILE = Pattern(r"(?i)(^|/)(\w*version_*|__about__)\.\w+$")
 
 @define(kw_only=True)
 class Shape:
-    """What a commit changes, as far as the rules ask. The default is a commit whose changes git could not tell."""
+    """The facts about a commit's changes that the rules use. The default is for changes that git could not tell."""
 
     is_known: bool = False
     is_merge: bool = False
     merge_edits_code: bool = False
-    nature: str | None = None
-    """One of `_NATURES`, or None if no file changes."""
+    main_kind: str | None = None
+    """One of `_KINDS_BY_PRIORITY`, or None if no file changes."""
     code_files: int = 0
     layout_files: int = 0
     code_lines: int | None = None
     """The added and deleted lines of code, tests aside. None if no file of code has counts."""
     edited_lines: int | None = None
-    """Those of them that are in files which were there before."""
+    """The same count, but only in files that existed before. None if there is no such file."""
     code_growth: int = 0
+    """The added lines of code minus the deleted ones, tests aside."""
     adds_guard: bool = False
     adds_api: bool = False
     adds_test: bool = False
@@ -48,19 +51,19 @@ class Shape:
     changes_security_module: bool = False
     changes_only_version: bool = False
     changes_only_scanners: bool = False
-    """Whether all the settings that it changes are those of tools which seek advisories for dependencies."""
+    """Whether every settings file that it changes belongs to a vulnerability scanner."""
     announces_fix: bool = False
     """Whether a changelog gains an entry among its fixes."""
     notes: str = ""
-    """Each changelog's path and its new lines. The name of a news fragment may hold its kind, or an advisory."""
+    """Each changed changelog's path and new lines. The path matters, as a news fragment's may have a kind or an id."""
 
     @property
     def changes_implementation(self) -> bool:
-        return self.nature in ("code", "settings")
+        return self.main_kind in ("code", "settings")
 
     @property
     def is_small_and_tested(self) -> bool:
-        """Whether it changes a little code and writes lines of a test, as a fix does whatever its message says."""
+        """Whether it is a small change to code that also writes test lines, which is typical of fixes."""
         return self.changes_test and 0 < (self.code_lines or 0) <= _MOST_LINES_OF_A_SMALL_CHANGE
 
 
@@ -72,20 +75,20 @@ def shape_of_commit(commit: StoredCommit, title: str) -> Shape:
 
 
 def shape_of(files: Sequence[StoredFile], title: str = "") -> Shape:
-    """Sum up the files of a commit that is no merge. Its title tells a patch to vendored code from an update.
+    """Sum up the files of a commit that is not a merge. The title tells a patch to vendored code from an update of it.
 
     >>> shape = shape_of([StoredFile("cart.py", additions=3), StoredFile("test_cart.py", "test", "test")])
-    >>> shape.nature, shape.code_lines, shape.changes_test
+    >>> shape.main_kind, shape.code_lines, shape.changes_test
     ('code', 4, True)
     """
-    shape, natures, code, notes = Shape(is_known=True), set[str](), list[StoredFile](), list[str]()
+    shape, kinds, code, notes = Shape(is_known=True), set[str](), list[StoredFile](), list[str]()
     patches_vendor = any(file.is_vendored_code for file in files) and _patches_vendored_code(files, title)
     for file in files:
         if file.nature == "code" or (patches_vendor and file.is_vendored_code):
             code.append(file)
-            natures.add("code")
+            kinds.add("code")
         else:
-            natures.add(file.nature)
+            kinds.add(file.nature)
             shape.layout_files += file.nature == "layout"
             shape.changes_dependency |= file.role in ("dependency", "vendored")
         shape.adds_test |= bool(file.adds_test)
@@ -95,9 +98,9 @@ def shape_of(files: Sequence[StoredFile], title: str = "") -> Shape:
         shape.announces_fix |= bool(file.announces_fix)
         if file.added_notes is not None:
             notes += file.path, file.added_notes
-    shape.nature = min(natures, key=_NATURES.index, default=None)
-    shape.changes_settings, shape.notes = "settings" in natures, "\n".join(notes)
-    if shape.nature == "settings":
+    shape.main_kind = min(kinds, key=_KINDS_BY_PRIORITY.index, default=None)
+    shape.changes_settings, shape.notes = "settings" in kinds, "\n".join(notes)
+    if shape.main_kind == "settings":
         shape.changes_only_scanners = all(_SCANNER_FILE.is_in(file.path) for file in files if file.nature == "settings")
     if code:
         _measure_code(shape, code)
@@ -131,9 +134,9 @@ def _changes_a_test(file: StoredFile) -> bool:
 
 
 def _patches_vendored_code(files: Sequence[StoredFile], title: str) -> bool:
-    """Tell whether a commit edits a little of other people's code, and neither its title nor a manifest updates that.
+    """Tell whether a commit is a small patch of the project's own to vendored code, and not an update from upstream.
 
-    A test of the project's own vouches for a larger patch.
+    The patch may be larger if it comes with a test.
     """
     foreign = [file for file in files if file.role in ("vendored", "dependency")]
     has_test = any(file.role == "test" for file in files)

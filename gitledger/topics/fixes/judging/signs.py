@@ -1,4 +1,6 @@
-"""The signs that the model weighs. `weights.py` has the weight of each, so fit those again after a change here.
+"""Finds the signs of a commit, which are the binary input features of the logistic regression.
+
+`weights.py` has the weight of each sign, so fit the weights again after any change here.
 
 A sign's name is worded to serve as the reason for a verdict.
 """
@@ -19,7 +21,7 @@ _PLAIN_SIGNS = {
     subject_cues.CORRECTION_WORD: "subject speaks of a correction",
     subject_cues.GRAVE_SYMPTOM: "subject names a grave symptom",
 }
-# Beside a plain sign, a hint only says the same again. So hints count only where there is none.
+# Hints count only where there is no plain sign, because beside one they would count the same evidence twice.
 _HINTS = {
     subject_cues.SYMPTOM: "subject names a symptom",
     subject_cues.GUARD: "subject has guard wording",
@@ -55,16 +57,16 @@ _FIX_NOTE = Pattern(r"(?im)^\W*fix(?:e[sd])? [a-z`]|\.(?:bugfix|fix|fixed|securi
 _WORD = re.compile("[a-z]{3,}")
 _LETTERS_OF_A_STEM = 5
 _Found = list[tuple[Pattern, str]]
-"""Each cue that a commit shows, with the text that shows it."""
+"""Each cue that matches a commit, with the text that it matches in."""
 
 
 class Sign(NamedTuple):
-    """Wording that speaks for a fix, with the text that shows it if that is worth quoting."""
+    """A sign in the wording that speaks for a fix, with the text in which it was found, if that is worth quoting."""
 
     name: str
     text: str = ""
     cue: Pattern | None = None
-    """What finds the telling words in the text. Without it, they are the whole text."""
+    """The pattern that picks the words to quote from `text`. If it is None, the whole text is quoted."""
 
     @property
     def reason(self) -> str:
@@ -74,24 +76,24 @@ class Sign(NamedTuple):
 
 
 class Signs(NamedTuple):
-    """All that the model weighs of one commit."""
+    """All the inputs of the model for one commit."""
 
     words_for: list[Sign]
     words_against: set[str]
     circumstances: list[str]
-    """How much these say depends on how a project works, so the fit treats them apart."""
+    """Signs such as the size of the change. Their meaning varies between projects, so they are fitted separately."""
     stems: list[str]
-    """The start of each different word of the subject. That joins most forms of a word, and needs no stemmer."""
+    """The first letters of each distinct word of the subject. This unites most forms of a word without a stemmer."""
 
 
 def find_signs(commit: Evidence) -> Signs:
     """Return the signs that a commit shows."""
     (words, body, issue_phrases), action = commit.own, commit.action
-    found = [(cue, words) for cue in subject_cues.IN_WORDS.found_in(words)]
+    found = [(cue, words) for cue in subject_cues.IN_TITLES.found_in(words)]
     found += [(cue, action) for cue in IN_ACTIONS.found_in(action)]
     found += [(cue, body) for cue in body_cues.IN_OWN_BODY.found_in(body)]
     # The crash in "add a crash reporter" is what the feature is about.
-    is_only_a_feature = commit.announces_feature and not subject_cues.FIX_INSIDE.is_in(words)
+    is_only_a_feature = commit.announces_feature and not subject_cues.FIX_BESIDE_A_FEATURE.is_in(words)
     plain = [] if is_only_a_feature else _shown(_PLAIN_SIGNS, found)
     words_for = (plain or _shown(_HINTS, found) + _fix_in_body(body)) + _shown(_DETAILS, found) + _other_details(commit)
     circumstances = _circumstances(commit.shape, has_words_for=bool(words_for))
@@ -119,7 +121,7 @@ def _other_details(commit: Evidence) -> list[Sign]:
         signs.append(Sign('subject starts with "fix"'))
     if shape.announces_fix or (shape.notes and _FIX_NOTE.is_in(shape.notes)):
         signs.append(Sign("the changelog lists it as a fix"))
-    # Where a feature or a new public name answers an issue, that was as likely a wish as a bug.
+    # An issue that is closed by a feature or a new public name is as likely a feature request as a bug.
     if phrases and not (shape.adds_api or commit.announces_feature):
         if fixed := [phrase for phrase in phrases if phrase[:3].lower() == "fix"]:
             signs.append(Sign("says that it fixes an issue", fixed[0]))
@@ -138,7 +140,10 @@ def _words_against(commit: Evidence, found: _Found) -> set[str]:
 
 
 def _circumstances(shape: Shape, *, has_words_for: bool) -> list[str]:
-    """A test bears out the words for a fix. Without any, it is as likely the test of a small feature."""
+    """Return the signs in the shape of the change.
+
+    A test counts only beside wording for a fix. Without that, it is as likely the test of a small feature.
+    """
     lines, edited_lines = shape.code_lines or 0, shape.edited_lines or 0
     is_small = shape.code_lines is not None and lines <= 30
     is_shown = {
@@ -155,7 +160,7 @@ def _circumstances(shape: Shape, *, has_words_for: bool) -> list[str]:
         "a small change with a new test": has_words_for and shape.adds_test and is_small,
         "changes docs too": shape.changes_docs,
         "changes dependencies too": shape.changes_dependency,
-        "changes settings too": shape.nature == "code" and shape.changes_settings,
-        "changes no source file": shape.nature == "settings",
+        "changes settings too": shape.main_kind == "code" and shape.changes_settings,
+        "changes no source file": shape.main_kind == "settings",
     }
     return [name for name, shown in is_shown.items() if shown]

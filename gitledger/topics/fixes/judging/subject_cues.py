@@ -1,38 +1,38 @@
-"""The wording of a subject that speaks for or against a fix. These patterns are for text in lower case."""
+"""Cues in a commit's subject for and against a fix. These patterns expect text in lower case."""
 
 from gitledger.topics.messages.upkeep import IN_ACTIONS, LINTERS
 from gitledger.topics.patterns import Pattern, PatternSet, any_of
 
-IN_WORDS = PatternSet()
+IN_TITLES = PatternSet()
 """The cues that count anywhere in a title. Those of `IN_ACTIONS` count only after its prefixes."""
 
-# Words that are no cues ---------------------------------------------------------------------------------------------
+# Wording that looks like a cue but is not ---------------------------------------------------------------------------
 
-# A name in code is no word of the sentence: "optimize() now commits" optimises nothing. A backtick that opens a
-# subject has gone with its tags.
+# A name from code is not a word of the sentence: "optimize() now commits" optimises nothing. The first alternative is
+# for a subject that began with a backtick, which was stripped along with its tags.
 NAME_IN_CODE = IN_ACTIONS.add(r"^[^` ]+`|`[^`\n]*`|[\w.:]+\(\)|\w*_\w*|\w+::[\w:]+|\b\w+\.[a-z]{1,4}\b")
 _FALSE_FRIENDS = r"https?://\S+|--fix\w*|\bfixed-[a-z]+|\bbug #?\d{3,}|" + any_of(
     """stackoverflow.com, autofix*, auto fix*, bug report*, bug track*, crash report*, crash track*, panic message*,
     a fixed, use fixed, to fixed, for fixed, with fixed, of fixed"""
 )
-NO_OWN_WORDS = IN_WORDS.add(f"{_FALSE_FRIENDS}|{NAME_IN_CODE}")
-"""Names in code, and phrases that hold a cue's word and are none. They are taken out of a subject first."""
+NON_CUES = IN_TITLES.add(f"{_FALSE_FRIENDS}|{NAME_IN_CODE}")
+"""Names from code, and phrases such as "bug report" that only contain a cue. They are removed from a subject first."""
 
 # For a fix ----------------------------------------------------------------------------------------------------------
 
-FIX_WORD = IN_WORDS.add(
+FIX_WORD = IN_TITLES.add(
     any_of(
         "fix, fixes, fixed, fixing, bugfix*, hotfix*, bug, bugs, buggy, bugged, repair, repairs, repaired, repairing"
     )
 )
-FAILURE_WORD = IN_WORDS.add(any_of("panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly"))
-CLAIM = IN_WORDS.add(f"{FIX_WORD}|{FAILURE_WORD}|{any_of('correct*')}")
-CORRECTION_WORD = IN_WORDS.add(any_of("correct*, proper, properly, the right"))
+FAILURE_WORD = IN_TITLES.add(any_of("panic*, crash*, overflow*, regress*, unsound*, incorrect*, wrong, wrongly"))
+CLAIM = IN_TITLES.add(f"{FIX_WORD}|{FAILURE_WORD}|{any_of('correct*')}")
+CORRECTION_WORD = IN_TITLES.add(any_of("correct*, proper, properly, the right"))
 
 # "Patch" is a verb where it opens a clause and has an object.
 PATCH_VERB = IN_ACTIONS.add(r"(^|\b(and|to) )patch(e[sd]|ing)? (up|the|an?|around|over|\w+ (in|when|hole|to))\b")
 
-GRAVE_SYMPTOM = IN_WORDS.add(
+GRAVE_SYMPTOM = IN_TITLES.add(
     any_of(
         """npe, [a-z]+exceptions?, typeerror, keyerror, attributeerror, indexerror, valueerror, assertion fail*,
         null pointer, null check*, deref*, freed, dangling, use after *, double free, uninitialized, uninitialised,
@@ -43,7 +43,7 @@ GRAVE_SYMPTOM = IN_WORDS.add(
         (?:path|directory) traversal, prototype pollution"""
     )
 )
-SYMPTOM = IN_WORDS.add(
+SYMPTOM = IN_TITLES.add(
     any_of(
         r"""broken, breakage, break, breaks, broke, fail, fails, failed, failing, failure, failures, problem, problems,
         faulty, improper*, erroneous*, bogus, spurious*, unexpected*, unhandled, unintend*, unintention*, unwanted,
@@ -53,7 +53,7 @@ SYMPTOM = IN_WORDS.add(
         won.t, doesn.t, didn.t, isn.t, aren.t, wasn.t, (?:\w+ )?not"""
     )
 )
-GUARD = IN_WORDS.add(
+GUARD = IN_TITLES.add(
     any_of(
         """prevent*, avoid*, guard, protect against, don.t, dont, do not, never, always, no longer, actually, ensure*,
         make sure, should, shouldn.t, must, missing, forgot*, invalid, bad, handle, catch, tolerate, gracefully,
@@ -62,7 +62,7 @@ GUARD = IN_WORDS.add(
         refuse, enforce, harden, clamp, bail, error out"""
     )
 )
-# A terse subject only says what the code now does. Opening one, these more often mend than build.
+# A terse subject only says what the code now does. One that opens with such a verb is more often a fix than a feature.
 CAREFUL_VERB = IN_ACTIONS.add(
     "^"
     + any_of(
@@ -71,60 +71,60 @@ CAREFUL_VERB = IN_ACTIONS.add(
         cope"""
     )
 )
-EDGE_CASE = IN_WORDS.add(
+EDGE_CASE = IN_TITLES.add(
     any_of(
         """empty, null, nil, none, undefined, nan, zero, negative, nested, trailing, leading, non *, special char*,
         unicode, windows, existing, multiple"""
     )
 )
-ERROR_HANDLING = IN_WORDS.add(
+ERROR_HANDLING = IN_TITLES.add(
     any_of("error, errors, exception, exceptions, throw*, raise*, issue, issues, check, checks, handling")
 )
-CONDITION = IN_WORDS.add(any_of("when, if, unless, while, after, before, during, case, even, only"))
+CONDITION = IN_TITLES.add(any_of("when, if, unless, while, after, before, during, case, even, only"))
 
-# What is mended is the program, also if the subject goes on to name comments or formatting.
-BEHAVIOUR = IN_WORDS.add(
+# These show that behaviour is fixed, even if the subject also names comments or formatting: "fix crash on comments".
+BEHAVIOUR = IN_TITLES.add(
     any_of(
         """crash*, panic*, overflow*, unsound*, segfault*, deadlock*, leak*, race, races, hang, hangs, npe, parsing of,
         handling of, rendering of, matching of, highlighting of, detection of, preservation of, printing of"""
     )
 )
-# "Add a missing check" mends something, and "initial value is wrong" complains. Neither is a feature.
-SEEMING_FEATURE = IN_ACTIONS.add(
+# Subjects that open like a feature but are not one, such as "add a missing check" and "initial value is wrong".
+FALSE_FEATURE = IN_ACTIONS.add(
     r"^(add|implement)\w* (\w+ )?"
     + any_of("missing, forgotten, null check, overflow check, bounds check, guards?, workaround, fix, bugfix")
     + r"|^(\w+ ){1,3}(is|are|was|were) "
     + any_of("wrong, incorrect, broken, unsound")
 )
-# A fix that is named beside a feature: "add tabs and fix the cursor". A feature may "fix #12" too.
-FIX_INSIDE = IN_WORDS.add(
+# A fix that is named beside a feature: "add tabs and fix the cursor". "Fix #12" does not count, as features say it too.
+FIX_BESIDE_A_FEATURE = IN_TITLES.add(
     r"(\b(and|also|to|which|that|plus) |[,;&+.-] |\()fix(e[sd]|ing)?( [^#\d]\w*|$)|\bbug ?fix(es)?\b"
     rf"|\b(avoid|prevent)\w* (\w+ ){{0,2}}{FAILURE_WORD}"
 )
 
 # Against a fix ------------------------------------------------------------------------------------------------------
 
-PROSE = IN_WORDS.add(
+PROSE = IN_TITLES.add(
     any_of(
         """typo, typos, spelling*, misspell*, grammar, grammatical, wording, doc, docs, javadoc*, rustdoc*, docstring*,
         documentation, readme, changelog, comment, comments, license*, licence*, copyright"""
     )
 )
-STYLE = IN_WORDS.add(
+STYLE = IN_TITLES.add(
     any_of(
         f"""whitespace*, white space*, indentation, formatting, style, cosmetic*, nit, nits, warning, warnings, linting,
         fmt, rustfmt, gofmt, prettier, sparse, {LINTERS}"""
     )
 )
-TESTS = IN_WORDS.add(any_of("test, tests, testing, testcase*, junit"))
-WISH = IN_WORDS.add(
+TESTS = IN_TITLES.add(any_of("test, tests, testing, testcase*, junit"))
+WISH = IN_TITLES.add(
     any_of(
         """support, supports, option, options, feature, features, ability, able to, configurable, custom, customi*, new,
         api, flag, setting"""
     )
 )
-VAGUENESS = IN_WORDS.add(any_of("some, few, more, various, misc*, minor, small, several, bunch"))
-TIDYING = IN_WORDS.add(
+VAGUENESS = IN_TITLES.add(any_of("some, few, more, various, misc*, minor, small, several, bunch"))
+TIDYING = IN_TITLES.add(
     any_of(
         """refactor*, cleanup*, clean up, simplif*, renam*, consolidat*, reuse, helper*, readab*, convention*, unused,
         redundant, dead code, obsolete, deprecat*, unnecessar*, needless*, unneeded, not needed, no need, get rid of,
@@ -133,18 +133,19 @@ TIDYING = IN_WORDS.add(
     )
 )
 
-# What surrounds the program, and is often said to be fixed too.
+# Things around the program that are often "fixed" too, without any bug being mended.
 _SCAFFOLDING = any_of(
     """build, builds, compil*, import, imports, dependenc*, deprecat*, example*, naming, name, names, log, logs,
     logging, message, messages, usage, review, typing, annotation*, cleanup*, minor, unused, unnecessar*, potential*"""
 )
 _SURROUNDINGS = f"{PROSE}|{STYLE}|{_SCAFFOLDING}|{TESTS}|{any_of('link, links, url')}"
-# The next three are rare and large, so they belong to no set. They are tried only where a subject speaks of a fix.
+# The next three patterns are large and rarely needed, so they are in no `PatternSet`. They are tried only on a subject
+# that speaks of a fix.
 FIX_OF_SURROUNDINGS = Pattern(rf"(?i)\b(?:fix|correct)\w*[ :]+(?:\S+ ){{0,3}}?(?:{_SURROUNDINGS})")
 
 
 def _fix_of(thing: Pattern, followers: str) -> Pattern:
-    """The thing itself is fixed, as in "fix a comment", and not code that handles it, as in "fix comment parsing"."""
+    """Return a pattern for fixing the thing itself ("fix a comment"), and not its handling ("fix comment parsing")."""
     return Pattern(
         rf"\b(fix\w*|correct\w*|wrong|incorrect)[ :]+((up|a|few|some|more|new) )*(\S+ ){{0,2}}?{thing}"
         rf"($|[^ \w]| (in|and|on|from|when|issues?|errors?|findings|{followers}))|{thing} (fix|correction)\w*"

@@ -1,4 +1,4 @@
-"""What a commit is: by the first clear rule, and else by a logistic regression over its signs."""
+"""Classifies a commit: by the first rule that applies, or else by a logistic regression over its signs."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -14,15 +14,15 @@ from gitledger.topics.messages.forges import is_from_private_fork
 from gitledger.topics.messages.message import Message
 
 LEAST_CHANCE = 0.45
-"""Missing a fix is as bad as listing a false one, and F1 is best where the line is drawn below one half."""
+"""The threshold for a fix. A missed fix is as bad as a false one, and the F1 score is best a little below 0.5."""
 LEAST_CHANCE_IN_A_WIDE_NET = 0.2
-"""For those who want every bug, and filter later."""
+"""The threshold of `gitledger fixes --all`, for users who want every bug and will filter later."""
 MOST_CHANCE_WITHOUT_WORDS = 0.44
-"""With no word for it, a commit that only has the shape of a fix is one less than half of the time."""
+"""The cap for a commit with no wording for a fix. Fewer than half of those are fixes, however much they look it."""
 
 
 class Verdict(NamedTuple):
-    """What a commit is, before the corrections in the settings."""
+    """The classification of a commit, before the corrections in the settings."""
 
     category: str
     confidence: float
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
 
 def judge(message: Message, shape: Shape, habits: Collection[str] = (), keywords: Sequence[str] = ()) -> Verdict:
-    """Say what a commit is. `habits` come from `find_habits`, and `keywords` are the settings' own words for a fix.
+    """Classify a commit. `habits` come from `find_habits`, and `keywords` from the setting fixes.keywords.
 
     >>> from gitledger.topics.messages.message import parse_message
     >>> judge(parse_message("Plug a leak when idle"), Shape())[:3]
@@ -53,7 +53,7 @@ def chance_of_a_fix(signs: Signs) -> float:
 
 
 def most_chance(ruling: Ruling | None, signs: Signs) -> float:
-    """Return the most that the model may say of a commit."""
+    """Return the upper limit on the chance of a fix that the model may give to a commit."""
     return 1 if ruling or signs.words_for else MOST_CHANCE_WITHOUT_WORDS
 
 

@@ -1,6 +1,7 @@
-"""What shows that two commits are the same change: cherry-picked, rebased or backported.
+"""Computes the signatures that show two commits to be the same change: cherry-picked, rebased or backported.
 
-Each commit has a few signs, which are texts. Commits with a sign in common are copies of each other.
+A signature is a text, such as a Change-Id or a title with its pull request. Each commit has a few, and commits that
+have one in common are copies of each other.
 """
 
 import re
@@ -22,41 +23,42 @@ _PULL_REQUEST = Pattern(r"\(([#!]\d+)\)")
 _SQUASHED_SUBJECT = Pattern(r"(?m)^\* ([^\r\n]*[^\s])")
 
 
-def copy_signs_of(commit: StoredCommit, message: Message) -> dict[str, str | None]:
-    """Return all of a commit's signs.
+def copy_signatures_of(commit: StoredCommit, message: Message) -> dict[str, str | None]:
+    """Return a commit's signatures as the keys of a dictionary.
 
-    Only the sign of its edit has a value, the title. That tells a copy from the same edit made for another reason.
+    The signature of its edit to given paths has the commit's title as its value, which later tells a copy from the same
+    edit made for another reason. All other values are None.
     """
     title = without_tags(lower(message.bare_title))
-    signs: dict[str, str | None] = dict.fromkeys(_in_message(commit, message, title))
-    if commit.files and (files := _implementation(commit.files)):
-        signs["in place " + " ".join([f"{file.path} {file.edit_key}" for file in files])] = title
-        signs[f"{title} lines " + " ".join(sorted([file.edit_key for file in files]))] = None
-    return signs
+    signatures: dict[str, str | None] = dict.fromkeys(_in_message(commit, message, title))
+    if commit.files and (files := implementation_of(commit.files)):
+        signatures["in place " + " ".join([f"{file.path} {file.edit_key}" for file in files])] = title
+        signatures[f"{title} lines " + " ".join(sorted([file.edit_key for file in files]))] = None
+    return signatures
 
 
-def sign_of_parts(subjects: Sequence[str]) -> str:
-    """Return the sign that a squash shares with the last of its parts, where those were cherry-picked one by one."""
+def signature_of_squash(subjects: Sequence[str]) -> str:
+    """Return the signature shared by a squashed commit and the last of a run of cherry-picks with these subjects."""
     return "parts " + "\n".join(subjects)
 
 
-def as_number(text: str) -> int:
-    """Return the digest by which the ledger knows a sign or a title."""
+def digest_of(text: str) -> int:
+    """Return the 64-bit digest under which a signature or a title is stored."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
 def _in_message(commit: StoredCommit, message: Message, title: str) -> Iterator[str]:
     body = message.body
     if len(message.originals) == 1 and len(message.originals[0]) >= _DIGITS_OF_A_FULL_HASH:
-        yield message.originals[0]  # Two picks of one commit are copies, even if history lacks that.
+        yield message.originals[0]  # Two picks of one commit are copies, even if the history lacks that commit.
     if "Change-Id: " in body and (change_id := _CHANGE_ID.first(body, 1)):
         yield change_id
     if body.startswith("* ") and len(subjects := _SQUASHED_SUBJECT.every(body, 1)) > 1:
-        yield sign_of_parts(subjects)
+        yield signature_of_squash(subjects)
     # A backport's subject may keep the original's number beside its own.
     for number in message.pull_requests + (_PULL_REQUEST.every(message.subject, 1) if ")" in message.subject else []):
         yield f"{title} in {number}"
-    # A short title such as "fix typo" is no sign, unless it comes with a number or with the changed lines.
+    # A short title such as "fix typo" is too common to count, except with a number or with the changed lines.
     if len(title) >= _SHORTEST_DISTINCTIVE_TITLE and _FOUR_WORDS.search(title):
         if commit.author_time is not None:
             yield f"{title} by {commit.author_email}{commit.author_time}"
@@ -65,10 +67,14 @@ def _in_message(commit: StoredCommit, message: Message, title: str) -> Iterator[
 
 
 def _explanation(body: str) -> str:
-    """Return a body without its trailers, notes and white space, which a copy may have differently."""
+    """Return a body without its trailers, notes and white space, in which copies may differ."""
     return _TRAILER_OR_NOTE.sub(b"", f"\n{body}".encode()).translate(None, b" \t\r\n").decode()
 
 
-def _implementation(files: Sequence[StoredFile]) -> list[StoredFile]:
-    """Settings are the implementation only where no code changes."""
+def implementation_of(files: Sequence[StoredFile]) -> list[StoredFile]:
+    """Return the files whose code a commit changes, or if there are none, its settings files.
+
+    `is_implementation` in `sql/fixes/steps/parts.sql` must agree with this, and a test compares the two. They differ in
+    one point: vendored code counts as code only there.
+    """
     return [file for file in files if file.nature == "code"] or [file for file in files if file.nature == "settings"]
