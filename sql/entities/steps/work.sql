@@ -6,7 +6,7 @@
 --   "T-7: write the columns"                          is_in_subject                 built
 --   "Address the review", merged by "T-7: Export"     is_on_named_branch            built
 --   "T-9: rework the index", which sets T-7 to done   advances, is_about_another    planned
---   "Fix a crash, as in T-7", a month later           is_late                       mentions
+--   "Fix a crash, as in T-7", a month later           is_in_subject, is_late        mentions
 --
 -- A commit "advances" an entity if it ticks one of its boxes, or makes it active or done. The entity is "claimed" if
 -- the message closes it, or names it in the subject or at the start of a line.
