@@ -117,7 +117,7 @@ tie_details as materialized (
         closes or is_in_subject or has_line as is_claimed,
         ticks or new_state is not null as advances,
         len(list_intersect(title_words, subject_words)) as shared_count,
-        -- Whether the subject has exactly the stems of the title, plus perhaps the id. Unlike rules.resemblance, this
+        -- Whether the subject has exactly the stems of the title, plus perhaps the id. Unlike rules.similarity, this
         -- also works for a title with a single stem.
         shared_count = len(title_words) and len(subject_words) - is_in_subject::integer <= shared_count
             and shared_count > 0 as has_same_title,
