@@ -287,7 +287,7 @@ def test_the_branch_that_finishes_a_task_and_work_beside_the_plans_folder(repo):
 
 @pytest.mark.parametrize(("commit_count", "built_count"), [(15, 15), (16, 0)])
 def test_a_long_branch_is_not_the_work_of_the_task_that_it_is_named_for(repo, commit_count, built_count):
-    repo.commit("Plan", plan(3, "ready"))
+    repo.commit("Plan", plan(3, "doing"))
     repo.branch("topic")
     for number in range(commit_count):
         repo.commit(f"Step {number}", code(f"step{number}"))
