@@ -1,4 +1,4 @@
-"""Trying whether patches apply in reverse to a commit. Only the index of a sealed git is written."""
+"""Testing whether patches apply in reverse to a commit. This writes only to the index of a `SealedGit`."""
 
 from collections.abc import Callable
 
@@ -8,19 +8,22 @@ from gitledger.git.sealed import SealedGit
 
 
 def reversal_check(git: SealedGit, commit: str | None) -> Callable[[str], bool | None]:
-    """Return a function that tells whether git can take a patch back from a commit, or None if it lacks an object."""
-    if commit is None or _complaint(git, "read-tree", commit):
+    """Return a function that tells whether a patch can be reverted cleanly on a commit.
+
+    That function returns None if git cannot tell, because the repository lacks an object.
+    """
+    if commit is None or _error_of(git, "read-tree", commit):
         return lambda _patch: None
 
     def reverts_cleanly(patch: str) -> bool | None:
-        complaint = _complaint(git, "apply", "--cached", "--check", "--reverse", stdin=patch.encode())
-        return None if "error: failed to read " in complaint else not complaint
+        error = _error_of(git, "apply", "--cached", "--check", "--reverse", stdin=patch.encode())
+        return None if "error: failed to read " in error else not error
 
     return reverts_cleanly
 
 
-def _complaint(git: SealedGit, *arguments: str, stdin: bytes = b"") -> str:
-    """Run a command, and return why it failed, or nothing if it did not."""
+def _error_of(git: SealedGit, *arguments: str, stdin: bytes = b"") -> str:
+    """Run a git command, and return its error message, or an empty string if it succeeds."""
     try:
         git.run(*arguments, stdin=stdin)
     except GitKilledError:

@@ -1,4 +1,7 @@
-"""Reading file contents, and comparing many pairs of them as `git blame` does: without context, which shifts hunks."""
+"""Reading blobs, and diffing many pairs of them at once.
+
+By default a diff has no lines of context, as in `git blame`, because asking for context can shift the hunks.
+"""
 
 import re
 from collections import deque
@@ -14,16 +17,16 @@ from gitledger.git.scanner import Scanner
 from gitledger.git.sealed import SealedGit
 
 _CHUNK_BYTES = 1 << 20
-_SNIFFED_BYTES = 8000  # As far as git looks for a NUL.
+_SNIFFED_BYTES = 8000  # Git looks this far for a NUL byte, to tell whether a file is binary.
 _MAX_TEXT_BYTES = 1 << 21
 BlobPair = tuple[str | None, str | None]
-"""The old and the new content of a file. A side on which it is absent has no blob."""
+"""The ids of a file's old and new blobs. An added file has None for the old, and a deleted one for the new."""
 
-_RANGES = re.compile(rb"\n@@ -(\d+),?(\d*) \+\d+,?(\d*)")
+_HUNK_RANGES = re.compile(rb"\n@@ -(\d+),?(\d*) \+\d+,?(\d*)")
 
 
 class BlobReader(ExitStack):
-    """Starts git on first use, and ends it on leaving the `with` block."""
+    """Reads blobs one at a time from `git cat-file`, which starts on first use and ends with the `with` block."""
 
     def __init__(self, git: SealedGit) -> None:
         super().__init__()
@@ -42,24 +45,24 @@ class BlobReader(ExitStack):
 
 
 def read_blobs(git: SealedGit, blobs: Sequence[str], limit: int, total: int) -> dict[str, bytes]:
-    """Return at most `limit` bytes of each blob that is there, and stop once that makes `total`."""
+    """Return the first `limit` bytes of each blob that exists. Reading stops once `total` bytes are collected."""
     found = {}
-    with suppress(_EnoughError), git.stream("cat-file", "--batch", "--buffer", stdin=as_lines(blobs)) as answers:
+    with suppress(_StopReadingError), git.stream("cat-file", "--batch", "--buffer", stdin=as_lines(blobs)) as answers:
         for blob in blobs:
             if (content := _read_answer(answers, blob, limit)) is not None:
                 found[blob] = content
                 if (total := total - len(content)) <= 0:
-                    raise _EnoughError
+                    raise _StopReadingError
     return found
 
 
 def is_binary(content: bytes) -> bool:
-    """Tell whether git takes some content for binary."""
+    """Tell whether git would treat this content as binary."""
     return b"\0" in content[:_SNIFFED_BYTES]
 
 
 def count_lines(git: SealedGit, blobs: Sequence[str]) -> dict[str, int]:
-    """Return the number of lines of each blob that is there. A last line counts without its newline."""
+    """Return the number of lines in each blob that exists. A last line counts even if it has no newline."""
     counts: dict[str, int] = {}
     if not (blobs := [blob for blob in blobs if blob not in git.missing]):
         return counts
@@ -74,7 +77,7 @@ def count_lines(git: SealedGit, blobs: Sequence[str]) -> dict[str, int]:
 
 
 def read_file_of(git: SealedGit, commit: str, path: str, limit: int) -> bytes:
-    """Return at most `limit` bytes of a file in a commit, through any links within it."""
+    """Return at most `limit` bytes of a file in a commit, following symbolic links within that commit."""
     header, _, rest = git.run(
         "cat-file", "--batch", "--follow-symlinks", stdin=as_lines([f"{commit}:{path}"])
     ).partition(b"\n")
@@ -83,8 +86,8 @@ def read_file_of(git: SealedGit, commit: str, path: str, limit: int) -> bytes:
     return rest[:-1][:limit]
 
 
-class _EnoughError(Exception):
-    """Ends git before it has said all."""
+class _StopReadingError(Exception):
+    """Raised to leave the `with` block early, which kills git instead of waiting for the rest of its output."""
 
 
 def _read_answer(answers: IO[bytes], blob: str, limit: int) -> bytes | None:
@@ -102,7 +105,7 @@ def _read_size(answers: IO[bytes]) -> int | None:
 
 
 def _read_rest(answers: IO[bytes], blob: str, size: int) -> Iterator[bytes]:
-    """Yield the last bytes of a blob in chunks, and step over the end of its answer."""
+    """Yield a blob's remaining `size` bytes in chunks, and consume the newline that git prints after them."""
     for offset in range(0, size, _CHUNK_BYTES):
         yield answers.read(min(_CHUNK_BYTES, size - offset))
     if answers.read(1) != b"\n":
@@ -110,12 +113,12 @@ def _read_rest(answers: IO[bytes], blob: str, size: int) -> Iterator[bytes]:
 
 
 class BlobDiff(NamedTuple):
-    """How one text becomes another."""
+    """The diff between two blobs."""
 
     hunks: list[tuple[int, int, int]]
     """For each hunk: how many old lines come before it, how many it removes, and how many it adds."""
     text: bytes = b""
-    """The hunks themselves, in which a newline comes before every line. Empty unless asked for, or if too long."""
+    """The text of the hunks, with a newline before every line. It is empty if it is too long or was not asked for."""
 
 
 def diff_blobs(
@@ -130,8 +133,9 @@ def diff_blobs(
     yield from ((pair, BlobDiff([])) for pair in pairs if pair[0] == pair[1])
     if not (pairs := [pair for pair in pairs if pair[0] != pair[1]]):
         return
-    # Git takes only one pair of blobs at a time, but a pair of trees may hold any number.
-    # Both get a filler, because git would write an empty tree by touching the repository's own copy of it.
+    # Git diffs only one pair of blobs per call, so the old blobs are put into one tree and the new ones into another.
+    # Both trees get a filler entry so that neither is empty: to write the empty tree, git would update the modification
+    # time of the repository's own copy of it.
     filler = pairs[0][0] or pairs[0][1]
     listings = (_list_as_tree([*side, filler]) for side in zip(*pairs, strict=True))
     trees = git.run("mktree", "--batch", stdin=b"\n".join(listings))
@@ -150,17 +154,19 @@ def find_missing_blobs(git: SealedGit, blobs: Collection[str]) -> set[str]:
 
 
 def _list_as_tree(blobs: Sequence[str | None]) -> bytes:
+    """Return the input of `git mktree` for a tree in which each blob is named after its position in the list."""
     return as_lines(f"100644 blob {blob}\t{number:09}" for number, blob in enumerate(blobs) if blob)
 
 
 def _read_diff(scanner: Scanner, max_text_bytes: int) -> BlobDiff | None:
+    """Read the next file's patch. Return None if the file is binary."""
     text, is_whole = scanner.lines_before(PATCH_START)
     if (start := text.find(b"\n@@")) < 0:
         return None if b"\nBinary files " in text else BlobDiff([])
     text, hunks, whole = text[start:], [], b""
     while True:
-        for first, removed, added in _RANGES.findall(text):
-            # A missing count is 1. A hunk that removes nothing names the line before it.
+        for first, removed, added in _HUNK_RANGES.findall(text):
+            # Git leaves out a count of 1. A hunk that removes nothing gives the number of the line before it.
             hunks.append((int(first) - (removed != b"0"), int(removed or 1), int(added or 1)))
         if len(whole) <= max_text_bytes:
             whole += text

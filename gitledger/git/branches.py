@@ -17,7 +17,7 @@ class Branch(NamedTuple):
     hash: str
     commit_time: int
     upstream: str
-    """The full name of the ref that it follows, or an empty string."""
+    """The full name of its upstream branch, or an empty string if it has none."""
     is_checked_out: bool
 
     @property
@@ -31,7 +31,7 @@ class Branch(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The name without that of the remote."""
+        """The name without the remote: `main` for `origin/main`."""
         return self.short_name.partition("/")[2] if self.remote else self.short_name
 
 
@@ -44,6 +44,6 @@ def list_branches(repository: Repository) -> list[Branch]:
 
 
 def commits_beyond(git: SealedGit, tip: str, known: str) -> dict[str, int]:
-    """Return the commits that one reaches and a known one does not, each with its time."""
+    """Return the commits of the range `known..tip`, each with its commit time."""
     listing = git.run("rev-list", "--timestamp", tip, f"^{known}", "--").decode().split()
     return dict(zip(listing[1::2], map(int, listing[::2]), strict=True))

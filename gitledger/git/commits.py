@@ -1,4 +1,4 @@
-"""Reading commits whole, also where a shallow or partial clone or some damage hides parts of them."""
+"""Reading commits with their changes, even where a shallow clone, a partial clone or damage hides some objects."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -17,20 +17,20 @@ Reader = Callable[[SealedGit, Sequence[str]], Iterator[Commit]]
 def read_commits(
     git: SealedGit, ordinary: Sequence[str], merges: Sequence[str], detail: Detail, describe: Describer | None
 ) -> Iterator[Commit]:
-    """Yield each of the commits once, in no fixed order."""
+    """Yield each commit once, in no fixed order. `ordinary` lists the commits that are not merges."""
     if detail == Detail.HEADER:
         yield from (Commit(header, None, [], []) for header in read_headers(git, [*ordinary, *merges]))
         return
-    yield from _read_boundary(git, cut_off := [commit for commit in ordinary if is_cut_off(git, commit)])
+    yield from _read_shallow_boundary(git, cut_off := [commit for commit in ordinary if is_cut_off(git, commit)])
     with_patches = detail >= Detail.PATCHES
-    closely = partial(read_ordinary_commits, describe=describe, with_text=detail == Detail.TEXT)
-    reader: Reader = closely if with_patches else read_file_lists
+    patch_reader = partial(read_ordinary_commits, describe=describe, with_text=detail == Detail.TEXT)
+    reader: Reader = patch_reader if with_patches else read_file_lists
     yield from _read(git, reader, [commit for commit in ordinary if commit not in cut_off])
     yield from _read(git, partial(read_merges, with_patches=with_patches), merges)
 
 
 def read_merge_sides(git: SealedGit, parents: Mapping[str, str], *, moves: bool) -> Iterator[Commit]:
-    """Yield merges, each as if it had only the given parent. With `moves`, only files that come, go or are renamed."""
+    """Yield each merge as if it had only the given parent. With `moves`, list only added, deleted and renamed files."""
     return _read(git, partial(read_sides, parents=parents, moves=moves), list(parents))
 
 
@@ -39,7 +39,7 @@ def read_with_pickaxe(git: SealedGit, hashes: Sequence[str], pickaxe: bytes) -> 
     return _read(git, partial(read_file_lists, pickaxe=pickaxe), hashes)
 
 
-def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:
+def _read_shallow_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:
     """Yield the commits whose parents a shallow clone lacks."""
     for header in read_headers(git, cut_off):
         detail = "the clone is shallow and lacks this commit's parents, so its changes are unknown"
@@ -50,7 +50,7 @@ def _read_boundary(git: SealedGit, cut_off: Sequence[str]) -> Iterator[Commit]:
 
 
 def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], has_stand_ins: bool = False) -> Iterator[Commit]:
-    """Read on the assumption that nothing is missing, and look closer only when git gives up."""
+    """Run a reader over commits. Only if git fails are missing objects looked for, and the rest read without them."""
     unread = dict.fromkeys(hashes)
     try:
         for commit in reader(git, hashes) if hashes else ():
@@ -61,7 +61,7 @@ def _read(git: SealedGit, reader: Reader, hashes: Sequence[str], has_stand_ins: 
     except GitError:
         if not (missing := git.find_missing(unread)):
             raise
-        if has_stand_ins:  # They cover every missing blob, so what git lacks is a tree.
+        if has_stand_ins:  # Every missing blob has a stand-in already, so the missing object must be a tree.
             yield from _isolate_missing_tree(git, reader, list(unread), missing)
         else:
             yield from _read_with_stand_ins(git, reader, list(unread), missing)
@@ -76,7 +76,7 @@ def _read_with_stand_ins(git: SealedGit, reader: Reader, hashes: list[str], miss
 
 
 def _isolate_missing_tree(git: SealedGit, reader: Reader, hashes: list[str], missing: set[str]) -> Iterator[Commit]:
-    """Halve the commits until the one that needs the tree is alone, because nothing can stand in for a tree."""
+    """Bisect the commits to find those that need a missing tree. Unlike a blob, a tree can have no stand-in."""
     if len(hashes) == 1:
         yield _without_changes(read_headers(git, hashes)[0], missing)
     else:

@@ -11,7 +11,8 @@ from gitledger.git.process import Git
 from gitledger.git.text import decode_text
 
 OLDEST_GIT = (2, 32)
-# Other GIT_* variables, as a hook inherits them, would point git at some other repository or its index.
+# These are prefixes. Any other GIT_* variable is dropped: inherited in a hook, it could point git at another repository
+# or its index.
 _HONOURED_VARIABLES = ("GIT_CONFIG", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_", "GIT_TEST_ASSUME_")
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE")
 
@@ -26,8 +27,9 @@ class RepositoryPaths(NamedTuple):
 
 
 def discover(start: Path, *, is_named: bool) -> RepositoryPaths:
-    """Find the repository around a path that the user named, or else the one that git would read from there."""
-    # `safe.bareRepository` guards against a bare repository that one walks into unawares, and a named one is not that.
+    """Find the repository that contains `start`. Unless the user named that path, `GIT_DIR` takes precedence."""
+    # `safe.bareRepository` protects a user who enters a bare repository unawares. It need not apply to a repository
+    # that the user has named.
     git = git_in(start, "-c", "safe.bareRepository=all") if is_named else git_in(start, also_honour=_LOCATING_VARIABLES)
     _require_recent(git_in(Path("/")))
     try:
@@ -37,16 +39,17 @@ def discover(start: Path, *, is_named: bool) -> RepositoryPaths:
         )
     except GitError as error:
         raise _explain_refusal(start if is_named else start / os.environ.get("GIT_DIR", ""), error) from error
-    git_dir, common_dir, object_format, is_bare, *way_up = os.fsdecode(answer).split("\n")[:-1]
+    git_dir, common_dir, object_format, is_bare, *path_to_root = os.fsdecode(answer).split("\n")[:-1]
     if is_bare not in ("true", "false"):
         raise GitError(f"the path of {start.absolute()} has a line break in it", "Rename the folder.")
     work_tree: Path | None
-    if way_up:
-        work_tree = (start / way_up[0]).resolve()
+    if path_to_root:
+        work_tree = (start / path_to_root[0]).resolve()
     else:  # The path is inside the git directory.
         work_tree = Path(git_dir).parent if is_bare == "false" and git_dir.endswith("/.git") else None
     if work_tree == start.resolve() and not is_named and os.environ.keys() & _LOCATING_VARIABLES == {"GIT_DIR"}:
-        # Git then takes any current folder for the work tree, even .git in a hook. The settings are not there.
+        # With only GIT_DIR set, git takes the current folder for the work tree, even if that is `.git`, as in some
+        # hooks. Our settings file is in the real work tree.
         work_tree = _own_work_tree(Path(git_dir)) or work_tree
     return RepositoryPaths(Path(git_dir), Path(common_dir), work_tree, object_format)
 
@@ -64,7 +67,7 @@ def git_in(path: Path, *options: str, also_honour: tuple[str, ...] = (), variabl
 
 def _own_work_tree(git_dir: Path) -> Path | None:
     """Return the work tree that a git directory belongs to, if the directory itself tells."""
-    if (git_dir / "gitdir").is_file():  # That of a linked work tree.
+    if (git_dir / "gitdir").is_file():  # The git directory of a linked work tree has this file.
         return (git_dir / os.fsdecode((git_dir / "gitdir").read_bytes().rstrip(b"\n"))).resolve().parent
     return git_dir.parent if git_dir.name == ".git" else None
 

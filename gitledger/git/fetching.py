@@ -1,4 +1,4 @@
-"""`git fetch`, as the user has configured it. Only `watch --fetch` asks for this, and nothing else writes to git."""
+"""Running `git fetch` with the user's configuration, for `watch --fetch`. Nothing else writes to a repository."""
 
 import os
 import subprocess
@@ -12,8 +12,8 @@ from gitledger.unattended import run_unattended
 
 # A hook inherits these, and they would point git at another repository.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-_ASK_NOBODY = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
-_MOST_BYTES_OF_A_COMPLAINT = 2000
+_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
+_MAX_ERROR_BYTES = 2000
 _HINT = "Run `git fetch --prune` there to see why. It must work without asking for a password."
 
 
@@ -22,11 +22,11 @@ class FetchTimeoutError(GitError):
 
 
 def fetch(repository: Repository, most_seconds: float, stop: Event) -> None:
-    """Fetch and prune. Setting `stop` ends it, and is no error."""
+    """Run `git fetch --prune`. Setting `stop` ends the fetch early, without an error."""
     if not repository.has_refs_to_fetch():
         hint = "Add a remote, or make a mirror with `git clone --mirror` rather than `--bare`."
         raise GitError("git fetch would move no ref, because no remote names any to fetch", hint)
-    environment = {name: value for name, value in os.environ.items() if name not in _LOCATING_VARIABLES} | _ASK_NOBODY
+    environment = {name: value for name, value in os.environ.items() if name not in _LOCATING_VARIABLES} | _NO_PROMPTS
     folder = repository.work_tree or repository.git_dir  # A remote's path may be relative to it.
     command = ["git", "-C", str(folder), f"--git-dir={repository.git_dir}", "fetch", "--prune"]
     with tempfile.TemporaryFile() as output:
@@ -36,5 +36,5 @@ def fetch(repository: Repository, most_seconds: float, stop: Event) -> None:
             raise FetchTimeoutError(f"git fetch did not end within {most_seconds:g} s, and was stopped", _HINT)
         if status:
             output.seek(0)
-            complaint = " ".join(decode_text(output.read()[-_MOST_BYTES_OF_A_COMPLAINT:]).split())
+            complaint = " ".join(decode_text(output.read()[-_MAX_ERROR_BYTES:]).split())
             raise GitError(f"git fetch failed: {complaint or f'status {status}'}", _HINT)

@@ -1,4 +1,4 @@
-"""Git's output as records: commit headers, raw diff entries, line counts and patches."""
+"""Parsing git's output into records: commit headers, raw diff entries, line counts and patches."""
 
 import re
 from functools import lru_cache
@@ -27,7 +27,7 @@ def read_header(scanner: Scanner) -> Header:
     )
     message, body, trailers = (decode_text(scanner.field()) for _ in range(3))
     author_time, _, offset = date.partition(" ")
-    opening = message.removesuffix(body).strip()
+    first_paragraph = message.removesuffix(body).strip()
     return Header(
         hash=commit,
         tree=tree,
@@ -40,7 +40,7 @@ def read_header(scanner: Scanner) -> Header:
         committer=committer,
         committer_email=committer_email,
         subject=decode_text(subject),
-        wrapped_subject=opening if "\n" in opening else None,
+        wrapped_subject=first_paragraph if "\n" in first_paragraph else None,
         body=body.rstrip("\n"),
         trailers=[_split_trailer(line) for line in trailers.split("\n") if line],
     )
@@ -81,7 +81,7 @@ def read_counts(scanner: Scanner, end: bytes) -> dict[str, tuple[int, int] | Non
 
 
 def parse_time(text: str) -> int | None:
-    """Return the seconds since the epoch, or None for a time that cannot be."""
+    """Return the seconds since the epoch, or None if the timestamp is malformed or out of range."""
     return int(text) if text.isdecimal() and len(text) < 20 and int(text) < _LAST_TIME else None
 
 
@@ -101,7 +101,7 @@ def _blob(object_id: str) -> str | None:
     return object_id if object_id.strip("0") else None
 
 
-# No line within a patch starts like this: content always has a prefix.
+# This marks the start of a patch. No line of content can look like it, because each has a prefix such as `+`.
 PATCH_START = b"diff --"
 _HUNK_HEADER = re.compile(rb"\n@@.*")
 
@@ -111,7 +111,8 @@ def read_patch(
 ) -> Patch:
     """Read the patch of one file, however large. For a merge, count the lines that differ from every parent.
 
-    Only hunks that the scanner gives in one piece are described. Text of over `most_text` bytes is not kept.
+    `describe` is called only if the patch is small enough for the scanner to return it in one piece. The text is kept
+    only if it has at most `most_text` bytes.
     """
     text, is_whole = scanner.lines_before(PATCH_START)
     start = text.find(b"\n@@")

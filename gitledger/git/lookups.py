@@ -1,4 +1,4 @@
-"""Small questions about history: its graph, its trees and its people."""
+"""Small queries to git about the commit graph, trees and people."""
 
 import re
 import sys
@@ -20,10 +20,10 @@ _FILE_EDIT = re.compile(r"^(\w+) (\w*).*\n\n:(\d+) \d+ (\w+) ", re.MULTILINE)
 
 
 def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) -> Iterator[ListedCommit]:
-    """Yield what the tips reach, parents first.
+    """Yield the commits that are reachable from `tips` and not from `known`, parents first.
 
-    Most of what the known commits reach is left out. Git stops that walk by dates, so a skewed clock
-    lets some through, and so does a known commit that has been pruned. A pruned tip is passed over.
+    Some ancestors of `known` may be yielded too: git ends its walk by commit dates, which can be wrong, and it ignores
+    a known commit that has been pruned. A tip that has been pruned is skipped.
     """
     if not tips:
         return
@@ -31,7 +31,8 @@ def list_commits(git: SealedGit, tips: Collection[str], known: Iterable[str]) ->
     revisions = as_lines([*tips, *(f"^{commit}" for commit in known)])
     with git.stream(*command, "--stdin", stdin=revisions) as output:
         for line in output:
-            time, commit, *parents = map(sys.intern, line.decode().split())  # Each hash is held once.
+            # Interned, each hash is in memory only once.
+            time, commit, *parents = map(sys.intern, line.decode().split())
             yield ListedCommit(commit, tuple(parents), parse_time(time) or 0)
 
 
@@ -66,7 +67,7 @@ def fault_in_regex(git: SealedGit, regex: bytes) -> str | None:
 
 
 def find_fork(git: SealedGit, one: str, *others: str) -> str | None:
-    """Return the last commit that one has in common with the others together, if history shows any."""
+    """Return `git merge-base` of the commits, or None if git finds no common ancestor."""
     with suppress(GitError):
         return git.run("merge-base", one, *others).decode().strip()
     return None
@@ -81,7 +82,7 @@ def compare_trees(
 
 
 def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[TreeDifference] | None:
-    """List the files that differ, with renames, and make do where blobs are missing. None means that a tree is."""
+    """List the files that differ, with renames, using stand-ins for missing blobs. Return None if a tree is missing."""
     try:
         return compare_trees(git, old, new, ("-M",))
     except GitError:
@@ -95,7 +96,7 @@ def compare_trees_leniently(git: SealedGit, old: str | None, new: str) -> list[T
 
 
 def find_blobs(git: SealedGit, commit: str, paths: Collection[str]) -> dict[str, str]:
-    """Return the blobs of those of the paths at which a commit has a file."""
+    """Return the blob id of each path that is a file in a commit."""
     if not paths:
         return {}
     listing = git.run("--literal-pathspecs", "ls-tree", "-z", commit, "--", *map(encode_path, paths))
@@ -112,7 +113,7 @@ def map_people(git: SealedGit, people: Sequence[Person]) -> list[Person]:
 
 
 class FileRevision(NamedTuple):
-    """A commit that changed a file, and the file in its first parent. A root's parent is empty."""
+    """A commit that changed a file, with the file's mode and blob in the first parent. `parent` is empty for a root."""
 
     hash: str
     parent: str
@@ -121,7 +122,10 @@ class FileRevision(NamedTuple):
 
 
 def changes_to_file(git: SealedGit, commit: str, path: str) -> Iterator[FileRevision]:
-    """Yield each change to a path on a commit's first-parent line, newest first. Git is asked for ever more at once."""
+    """Yield each change to a path along a commit's first parents, newest first.
+
+    Git is asked for a few changes at first, and then for four times as many each time, so stopping early is cheap.
+    """
     options = ("--first-parent", "--diff-merges=first-parent", "--raw", "--no-abbrev", "--no-renames", "--format=%H %P")
     start: str | None = commit
     count = 4
@@ -146,9 +150,9 @@ def compare_with_parents(
 def compare_in_turn(
     git: SealedGit, commits: Sequence[str], endings: Iterable[str]
 ) -> Iterator[tuple[str, list[TreeDifference]]]:
-    """Yield each commit with the files in which it differs from the one before, or for the first, with all its files.
+    """Yield each commit with the files that differ from the previous commit in the list. The first has all its files.
 
-    Only the paths that have one of the endings count.
+    Only paths that end in one of `endings` are listed.
     """
     endings = tuple(endings)
     yield commits[0], [entry for entry in compare_trees(git, None, commits[0]) if entry.path.endswith(endings)]

@@ -12,7 +12,7 @@ from gitledger.git.sealed import SealedGit
 from gitledger.git.text import unquote_path
 
 # The subjects that git and the forges write by themselves.
-_STOCK_MERGE_SUBJECT = re.compile(
+_GENERATED_MERGE_SUBJECT = re.compile(
     r"""(?:Merged?|Auto\ merge\ of|Rollup\ merge\ of|Pull|Sync\ with)\ (?:
         (?:(?:remote[- ](?:tracking\ )?)?branch(?:es)?|tags?|commits?)\ '[^']*'(?:(?:,|\ and)\ '[^']*')*
         | pull\ request\ \#\d+ | \#\d+\ -\ .* | in\ \S+\ \(pull\ request\ \#\d+\) | \S+
@@ -25,7 +25,7 @@ def read_merges(git: SealedGit, hashes: Sequence[str], *, with_patches: bool) ->
     """Yield merges, in no fixed order.
 
     A merge's own patch (`git show --cc`) costs five times as much as its list of files, and serves only to tell whether
-    the merge makes a fix itself. So it is read only where someone wrote a subject of their own.
+    the merge makes a fix itself. So it is read only if the subject was written by hand.
     """
     held = []
     with diff_tree(git, hashes, *HEADER_OPTIONS, "--always", "-c", "--raw") as scanner:
@@ -34,7 +34,7 @@ def read_merges(git: SealedGit, hashes: Sequence[str], *, with_patches: bool) ->
             scanner.skip(b"\0")
             merge = Commit(header, [], read_merge_changes(scanner), [])
             scanner.field(END)
-            if with_patches and merge.merge_changes and not _STOCK_MERGE_SUBJECT.fullmatch(header.subject):
+            if with_patches and merge.merge_changes and not _GENERATED_MERGE_SUBJECT.fullmatch(header.subject):
                 held.append(merge)
             else:
                 yield merge

@@ -20,7 +20,7 @@ class GitKilledError(GitError):
 
 
 def as_lines(items: Iterable[str]) -> bytes:
-    """Spell items for git's standard input."""
+    """Encode items for git's standard input, one on each line."""
     return "".join(f"{item}\n" for item in items).encode()
 
 
@@ -31,11 +31,11 @@ class Git:
         self._command = ("git", *options)
         self._environment = {**environment, "LC_ALL": "C", "GIT_FLUSH": "0"}
         self._running: set[subprocess.Popen[bytes]] = set()
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
         self._is_stopped = False
 
     def match_characters(self) -> None:
-        """Let git's regular expressions take text for UTF-8, as they do in a user's terminal, and not for bytes."""
+        """Make git's regular expressions match UTF-8 characters instead of bytes, as they do in a user's terminal."""
         self._environment |= {"LC_ALL": "C.UTF-8", "LANGUAGE": ""}
 
     def run(self, *arguments: Argument, stdin: bytes = b"") -> bytes:
@@ -43,11 +43,11 @@ class Git:
         return self.run_with_warnings(*arguments, stdin=stdin)[0]
 
     def run_with_warnings(self, *arguments: Argument, stdin: bytes = b"") -> tuple[bytes, bytes]:
-        """Return what a command prints, and what it says on standard error although it succeeds."""
+        """Return the standard output and the standard error of a command that succeeds."""
         with self._start(arguments, subprocess.PIPE, subprocess.PIPE) as process:
-            output, complaint = process.communicate(stdin)
-        _check(arguments, process.returncode, complaint)
-        return output, complaint
+            output, error_text = process.communicate(stdin)
+        _check(arguments, process.returncode, error_text)
+        return output, error_text
 
     def look_up(self, names: Collection[str]) -> list[str | None]:
         """Return the id of the object that each name stands for, or None if there is no such object."""
@@ -58,30 +58,30 @@ class Git:
 
     @contextmanager
     def stream(self, *arguments: Argument, stdin: bytes) -> Iterator[IO[bytes]]:
-        """Offer a command's output as it comes. Its reader raises EOFError if it ends too early."""
-        # With files for the other two streams, no pipe can fill up and stall git.
-        with tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as complaints:
+        """Provide a command's output as a stream. If the block raises EOFError, that is reported as git's failure."""
+        # Standard input and standard error are files, because a pipe could fill up and stall git.
+        with tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as error_file:
             request.write(stdin)
             request.seek(0)
-            with self._start(arguments, request, complaints) as process:
+            with self._start(arguments, request, error_file) as process:
                 try:
                     yield cast(IO[bytes], process.stdout)
                 except EOFError:
                     status = process.wait() or 1
                 else:
                     status = process.wait()
-            complaints.seek(0)
-            _check(arguments, status, complaints.read())
+            error_file.seek(0)
+            _check(arguments, status, error_file.read())
 
     @contextmanager
     def dialogue(self, *arguments: Argument) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        """Offer the input and output of a command that answers one request at a time."""
+        """Provide the input and output pipes of a command that answers one request at a time."""
         with self._start(arguments, subprocess.PIPE, subprocess.DEVNULL) as process:
             yield cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
     def stop(self) -> None:
-        """Kill what runs, in whichever thread, and start nothing more."""
-        with self._guard:
+        """Kill all running git processes, whichever thread started them, and refuse to start more."""
+        with self._lock:
             self._is_stopped = True
             for process in self._running:
                 process.kill()
@@ -91,7 +91,7 @@ class Git:
         self, arguments: tuple[Argument, ...], stdin: int | IO[bytes], stderr: int | IO[bytes]
     ) -> Iterator[subprocess.Popen[bytes]]:
         _log.debug("git %s", " ".join(map(str, arguments)))
-        with self._guard:
+        with self._lock:
             if self._is_stopped:
                 raise GitKilledError("git was stopped", "Run the command again.")
             try:
@@ -110,13 +110,13 @@ class Git:
                 yield process
             finally:
                 process.kill()
-                with self._guard:
+                with self._lock:
                     self._running.discard(process)
 
 
-def _check(arguments: tuple[Argument, ...], status: int, complaint: bytes) -> None:
+def _check(arguments: tuple[Argument, ...], status: int, error_text: bytes) -> None:
     if status < 0:
         raise GitKilledError(f"git {arguments[0]!s} was killed by signal {-status}", "Is memory short?")
     if status:
-        cause = f"git {arguments[0]!s} failed: {decode_text(complaint).strip()}"
+        cause = f"git {arguments[0]!s} failed: {decode_text(error_text).strip()}"
         raise GitError(cause, "Try again; if it stays, `git fsck` tells what is damaged.")

@@ -10,15 +10,15 @@ ChangeKind = Literal["added", "modified", "deleted", "renamed", "type_changed"]
 SUBMODULE_MODE = "160000"
 MOST_TEXT_OF_A_PATCH = 8 << 20
 MOST_TEXT_OF_A_COMMIT = 32 << 20
-"""In bytes. A commit is held in memory whole, and several times over on its way to the ledger."""
+"""Both limits are in bytes. A whole commit is held in memory, and is copied several times on its way to the ledger."""
 
 Description = tuple[object, ...]
 Describer = Callable[[str, bytes], Description | None]
-"""Sums up the hunks of a path. It is called while git's output is read, because their text is too much to keep."""
+"""Summarises a file's hunks, given its path and their text. It runs as git prints, so the text need not be kept."""
 
 
 class Detail(IntEnum):
-    """How much of a commit is read. Each has all of the one before, and costs more."""
+    """How much of a commit is read. Each level includes the one before, and costs more."""
 
     HEADER = 1
     FILES = 2
@@ -28,7 +28,7 @@ class Detail(IntEnum):
 
 @frozen
 class RepositoryState:
-    """All that can change about a repository's history, read once for each update."""
+    """The mutable state that decides what history git shows. It is read once for each update."""
 
     refs: Mapping[str, str] = Factory(dict)
     replacements: Mapping[str, str] = Factory(dict)
@@ -37,11 +37,11 @@ class RepositoryState:
     ignore_files: Mapping[str, str | None] = Factory(dict)
     """The text of each file that `blame.ignoreRevsFile` names, or None if it is not there."""
     trunk: str | None = None
-    """The full name of the ref whose commit `refs` gives as HEAD. None if that is the checkout's."""
+    """The full name of the ref whose commit is given as HEAD in `refs`, or None if that is the checked-out commit."""
 
 
 class ListedCommit(NamedTuple):
-    """A commit as a walk of the graph shows it."""
+    """A commit as `git rev-list` lists it."""
 
     hash: str
     parents: tuple[str, ...]
@@ -58,7 +58,7 @@ class Patch:
     """The `@@` lines, each after a newline. DuckDB takes them apart far faster than Python would."""
     description: Description | None = None
     text: bytes | None = None
-    """The hunks, in which a newline comes before every line. None unless asked for, if binary, or past a limit."""
+    """The hunks, with a newline before every line. None if not asked for, if the file is binary, or if too long."""
 
     @property
     def hunk_count(self) -> int:
@@ -103,7 +103,7 @@ class MergeChange:
 
 @frozen
 class Problem:
-    """Something in a commit that could not be read, and the objects whose arrival would mend it."""
+    """A part of a commit that could not be read, with the missing objects, if any, that it needs."""
 
     path: str | None
     kind: str
@@ -130,7 +130,7 @@ class Header:
     committer: str
     committer_email: str
     subject: str
-    wrapped_subject: str | None
+    wrapped_subject: str | None  # The subject with its original line breaks, if it has several lines.
     body: str
     trailers: list[tuple[str, str]]
 

@@ -23,7 +23,7 @@ from gitledger.git.text import decode_path, decode_text
 from gitledger.git.trunk import find_trunk
 
 _REPLACE = "refs/replace/"
-_BOOKKEEPING = ("refs/stash", "refs/notes/", _REPLACE)
+_NEVER_INDEXED = ("refs/stash", "refs/notes/", _REPLACE)
 _NAMESPACES = ("", "refs/", "refs/heads/", "refs/tags/", "refs/remotes/")
 
 
@@ -44,26 +44,27 @@ class Repository:
         return cls(*discover(path, is_named=is_named))
 
     def share(self, *paths: Path) -> None:
-        """Give those of the paths that lie in the git directory the permissions that git gives its own files."""
+        """Apply `core.sharedRepository` to each of the paths that is inside the git directory."""
         self._sharing.apply(*(path for path in paths if self.common_dir in path.parents))
 
     @property
     def location(self) -> str:
-        """The git directory as text that can be stored, whatever bytes its name has."""
+        """The path of the git directory, as text that can be stored even if the path is not UTF-8."""
         return decode_path(bytes(self.git_dir))
 
     def path_in_tree(self, file: Path) -> str | None:
-        """Return a file's path as commits spell it, or None if it lies outside the work tree."""
+        """Return a file's path from the root of the work tree, or None if it lies outside the work tree."""
         file = file.absolute().parent.resolve() / file.name
         if self.work_tree and file.is_relative_to(self.work_tree):
             return decode_path(bytes(file.relative_to(self.work_tree)))
         return None
 
     def read_state(self, ref_patterns: Sequence[str], trunk: str | None = None) -> RepositoryState:
-        """Take a snapshot of HEAD or the trunk, the refs that match, and what alters git's view of history."""
+        """Read HEAD or the trunk, the refs that match the patterns, and all else that affects how git shows history."""
         listing, warnings = self._git.run_with_warnings("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)")
         for name in re.findall(r"ignoring broken ref (.+)", decode_path(warnings)):
-            # Left out, it would pass for deleted. A remote's HEAD that points nowhere is common and harmless.
+            # If a broken ref were skipped, it would look deleted. A remote's HEAD that points nowhere is common and
+            # harmless.
             if is_indexed(name, ref_patterns) and not name.endswith("/HEAD"):
                 raise GitError(f"the ref {name} is broken", "Restore it from `git reflog`, or delete it.")
         targets, replacements, listed = {}, {}, {}
@@ -81,16 +82,16 @@ class Repository:
         elif "HEAD" not in targets and (detached := self._git.run("rev-parse", "--revs-only", "HEAD")):
             targets["HEAD"] = detached.decode().strip()
         refs, config, boundary = self._peel(targets), self._list_config(), self._read_shallow()
-        self._last_config.update(config)  # It spares an update asking git again, for the permissions.
+        self._last_config.update(config)  # `_sharing` reads this, which saves running git again.
         mailmap = self._read_mailmap(dict(config), refs.get("HEAD"), trunk)
         ignore_files = self._read_ignore_files(config, refs.get("HEAD"), trunk)
         return RepositoryState(refs, replacements, boundary, mailmap, ignore_files, trunk)
 
     def files_of_trunk(self, trunk: str | None, paths: Sequence[str]) -> dict[str, bytes | None]:
-        """Return the trunk's version of each file in which the checked-out commit differs. None means that it has none.
+        """Return the trunk's content of each path that differs in the checkout, or None where the trunk lacks it.
 
-        These take the place of the work tree's files, so that checking out another branch changes no answer. Edits to
-        the trunk's own version, and files that git does not track, still count.
+        Callers use this content instead of the work tree's, so that checking out another branch changes no answer. If
+        the two commits agree on a path, it is left out, so uncommitted edits and untracked files still count.
         """
         if not trunk:
             return {}
@@ -113,12 +114,16 @@ class Repository:
         return RepositoryState({}, dict(zip(listing[::2], listing[1::2], strict=True)), self._read_shallow())
 
     def seal(self, state: RepositoryState, folder: Path) -> SealedGit:
-        """Set up git in a folder of ours, to read this repository's objects and nothing else of it."""
+        """Create a `SealedGit` in a folder, which reads this repository's objects and nothing else of it."""
         return SealedGit(folder, Seal(self.common_dir / "objects", self.object_format, state, self._sharing))
 
     @contextmanager
     def sealed_briefly(self, state: RepositoryState | None = None) -> Iterator[SealedGit]:
-        """Offer a sealed git. In a partial clone itself, asking for a missing object would fetch it or fail."""
+        """Provide a `SealedGit` in a temporary folder.
+
+        It can safely be asked for an object that may be missing. In a partial clone itself, git would fetch the object
+        or fail.
+        """
         with tempfile.TemporaryDirectory(prefix="gitledger-") as folder:
             yield self.seal(state or RepositoryState(), Path(folder))
 
@@ -142,11 +147,11 @@ class Repository:
         return any(key.endswith(".promisor") and value == "true" for key, value in self._list_config())
 
     def has_refs_to_fetch(self) -> bool:
-        """Tell whether any remote says which refs a fetch is to move."""
+        """Tell whether any remote has a fetch refspec, without which a fetch moves no ref."""
         return any(key.startswith("remote.") and key.endswith(".fetch") for key, _ in self._list_config())
 
     def has_sparse_index(self) -> bool:
-        """Tell whether the index may have folders in the place of the files that are not checked out."""
+        """Tell whether the index is sparse, and so may list a whole folder instead of its files."""
         return self._read_config().get("index.sparse") == "true"
 
     def filters(self) -> set[str]:
@@ -165,7 +170,7 @@ class Repository:
             return url
 
     def objects_stamp(self) -> str:
-        """Return a value that changes when objects arrive."""
+        """Return the latest modification time in the object folders, which changes when objects arrive."""
         own, latest = self.common_dir / "objects", 0
         alternates = own / "info" / "alternates"
         borrowed = os.fsdecode(alternates.read_bytes()).splitlines() if alternates.exists() else []
@@ -175,7 +180,7 @@ class Repository:
         return str(latest)
 
     def _peel(self, targets: Mapping[str, str]) -> dict[str, str]:
-        """Follow tags to their commits. A tag of a blob drops out."""
+        """Resolve each ref's target to a commit. A tag of something else, such as a blob, is left out."""
         known = self._commits_by_target  # Objects never change, so a daemon peels each tag once.
         for target in known.keys() - set(targets.values()):
             del known[target]
@@ -214,7 +219,7 @@ class Repository:
         return files
 
     def _read_ignore_file(self, name: str, head: str | None, trunk: str | None) -> str | None:
-        """Return a file's text, as HEAD has it if it is not checked out."""
+        """Return a file's text from the work tree. If it is missing or the trunk's differs, read it from `head`."""
         path = self._configured_path(name)
         is_another_version = (in_tree := self.path_in_tree(path)) and self.files_of_trunk(trunk, [in_tree])
         if path.is_file() and not is_another_version:
@@ -222,11 +227,11 @@ class Repository:
         return decode_text(self._read_blob(f"{head}:{name}")) or None if head else None
 
     def _configured_path(self, name: str) -> Path:
-        # Unlike that of `Path`, this function does not fail on the home folder of an unknown user.
+        # Unlike `Path.expanduser`, this does not fail on `~name` for an unknown user.
         return (self.work_tree or self.git_dir) / os.path.expanduser(name)  # noqa: PTH111
 
     def _read_mailmap(self, config: Mapping[str, str], head: str | None, trunk: str | None) -> bytes:
-        """Join git's three sources in git's order, so that a later line wins as it does there."""
+        """Join `.mailmap`, `mailmap.blob` and `mailmap.file` in git's order, so that a later line wins as in git."""
         parts = []
         if self.work_tree and (of_trunk := self.files_of_trunk(trunk, [".mailmap"])):
             parts.append(of_trunk[".mailmap"] or b"")
@@ -260,8 +265,8 @@ def _read_if_there(path: Path) -> bytes:
 
 
 def is_indexed(name: str, patterns: Sequence[str]) -> bool:
-    """Tell whether a ref is indexed. A pattern names a ref or a folder of refs, in full or short, with wildcards."""
-    if name == "HEAD" or name.startswith(_BOOKKEEPING):
+    """Tell whether a ref matches the setting `refs`. `main`, `refs/tags` and `origin/release-*` are all patterns."""
+    if name == "HEAD" or name.startswith(_NEVER_INDEXED):
         return name == "HEAD"
     return any(
         fnmatchcase(f"{name}/", f"{namespace}{pattern.rstrip('/')}/*")

@@ -16,7 +16,7 @@ from gitledger.git.records import RepositoryState
 from gitledger.git.sharing import Sharing
 
 RENAME_LIMIT = 7000
-"""Git compares each added file with each deleted one, up to the square of this. It is git's own limit for merges."""
+"""To find renames, git compares up to this many added files with as many deleted ones. It is git's limit for merges."""
 
 _CONFIG = """\
 [core]
@@ -33,12 +33,13 @@ renameLimit = {rename_limit}
 file = mailmap
 """
 _NO_CONFIG = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull, "GIT_ATTR_NOSYSTEM": "1"}
-# By default glibc hands each large buffer back to the kernel, which costs git a tenth of its time.
+# By default glibc returns each large buffer to the kernel when it is freed. Keeping the buffers saves 9% of the time of
+# a first index of git/git.
 _KEEP_MEMORY = {"MALLOC_TOP_PAD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
 class Seal(NamedTuple):
-    """All that a sealed git is made from. Another process can make its own from this."""
+    """The arguments from which a `SealedGit` is made. They can be sent to a worker process, which makes its own."""
 
     objects: Path
     object_format: str
@@ -47,7 +48,7 @@ class Seal(NamedTuple):
 
 
 class SealedGit(Git):
-    """Git over a repository's objects, as they stood in one state."""
+    """Runs git in a private directory, on a repository's objects and a snapshot of its state."""
 
     def __init__(self, folder: Path, seal: Seal) -> None:
         objects, object_format, state, sharing = self.seal = seal
@@ -59,7 +60,7 @@ class SealedGit(Git):
         self.folder = folder
         self._replacements = dict(state.replacements)
         self._stand_in = "f" * (40 if object_format == "sha1" else 64)
-        self._replacements_guard = threading.Lock()
+        self._replacements_lock = threading.Lock()
         (folder / "refs").mkdir(parents=True)
         self._write("HEAD", b"ref: refs/heads/unborn\n")
         config = _CONFIG.format(object_format=object_format, rename_limit=RENAME_LIMIT, sharing=sharing.setting)
@@ -72,12 +73,16 @@ class SealedGit(Git):
         self._write_replacements()
 
     def borrow(self, objects: Path) -> None:
-        """Let git read the objects of one more folder."""
+        """Add a folder of objects as an alternate, so that git can read them too."""
         with (self.folder / "objects/info/alternates").open("ab") as alternates:
             alternates.write(b"\n" + bytes(objects))
 
     def keep_blob(self, content: bytes) -> str:
-        """Store a blob in this git's own folder, and return its id. Git itself would touch the repository's copy."""
+        """Store a blob in the private directory, and return its id.
+
+        We write the file ourselves. If the repository has the same blob, `git hash-object -w` would update the
+        modification time of that copy instead.
+        """
         blob = self.run("hash-object", "--stdin", stdin=content).decode().strip()
         self._write(f"objects/{blob[:2]}/{blob[2:]}", zlib.compress(b"blob %d\0%s" % (len(content), content)))
         return blob
@@ -92,8 +97,8 @@ class SealedGit(Git):
         return set(answer.decode().replace("?", "").split())
 
     def stand_in_for(self, missing: Collection[str]) -> None:
-        """Show git an empty file in place of each missing object, so that it can diff the rest."""
-        with self._replacements_guard:
+        """Replace each missing object by a stand-in, an empty blob, so that git can still diff the other files."""
+        with self._replacements_lock:
             self.missing.update(missing)
             self._replacements |= dict.fromkeys(missing, self._stand_in)
             self._write_replacements()

@@ -5,15 +5,15 @@ from collections.abc import Collection
 
 from gitledger.errors import TrunkError
 
-_PLACES_OF_A_REF = ("{}", "refs/{}", "refs/heads/{}", "refs/remotes/{}", "refs/remotes/{}/HEAD", "refs/tags/{}")
+_FULL_NAME_FORMATS = ("{}", "refs/{}", "refs/heads/{}", "refs/remotes/{}", "refs/remotes/{}/HEAD", "refs/tags/{}")
 _HEAD_AT_THE_START = re.compile(r"^(HEAD|@)(?=$|[~^]|@\{)")
 
 
 def find_trunk(name: str, refs: Collection[str]) -> str:
-    """Return the full name of the ref that a name means. Unlike in git, a branch comes before a tag."""
-    for place in _PLACES_OF_A_REF:
-        if place.format(name) in refs:
-            return place.format(name)
+    """Expand a short ref name to a full one. Unlike in git, a branch wins over a tag of the same name."""
+    for full_name in _FULL_NAME_FORMATS:
+        if full_name.format(name) in refs:
+            return full_name.format(name)
     raise TrunkError(
         f"the repository has no ref {name} to follow as the trunk",
         "The ledger is as it was, and --no-update reads it so. Fetch or make that ref, choose another with "

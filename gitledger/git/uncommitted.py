@@ -1,4 +1,4 @@
-"""Reading what is staged or only in the work tree. All that git has to write for that goes to a sealed git's folder."""
+"""Reading staged and unstaged changes. Whatever git must write to do so goes to the folder of a `SealedGit`."""
 
 import os
 from collections.abc import Collection
@@ -18,9 +18,10 @@ from gitledger.git.sealed import SealedGit
 from gitledger.git.text import decode_path, decode_text
 
 LARGEST_FILE_BYTES = 1 << 25
-# The user's configuration could have git start programs, or keep a part of our index in the git directory.
+# The user's configuration could make git start programs, or write a part of our temporary index to the git directory.
 _NO_SIDE_EFFECTS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "core.splitIndex=false")
-# Unlike `diff-index`, `diff` leaves a sparse index as it is. These options undo what settings could do to its output.
+# Unlike `diff-index`, `diff` does not expand a sparse index. The options override any settings that would change its
+# output.
 _STAGED = (
     *("diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color"),
     *("--ita-invisible-in-index", "--ignore-submodules=none", f"-O{os.devnull}"),
@@ -34,29 +35,35 @@ class Uncommitted(NamedTuple):
     conflicts: list[str]
     """The paths that are not merged yet. They are left out of the entries."""
     too_large: list[str]
-    """The paths whose content in the work tree was not read."""
+    """The paths that were not read, because the file in the work tree is larger than `LARGEST_FILE_BYTES`."""
 
 
 def read_uncommitted(repository: Repository, git: SealedGit, base: str | None, *, is_staged: bool) -> Uncommitted:
-    """Compare the index, or the work tree with its new files, to a commit. The sealed git then has all their blobs."""
+    """Diff a commit against the index, or against the work tree with its untracked files.
+
+    Afterwards, `git` can read all the blobs that the result names.
+    """
     assert repository.work_tree
-    own, base = _git_in_work_tree(repository, git, _named_index(repository)), base or empty_tree(git)
-    staged = _split(own.run(*_STAGED, base, "--"))
+    user_git, base = _git_in_work_tree(repository, git, _index_from_environment(repository)), base or empty_tree(git)
+    staged = _split(user_git.run(*_STAGED, base, "--"))
     conflicts = {path for record, path in zip(staged[::2], staged[1::2], strict=True) if record.endswith(b"U")}
-    states = {path: b" ".join(record.split()[1::2]) for record, path in zip(staged[::2], staged[1::2], strict=True)}
+    modes_and_blobs = {
+        path: b" ".join(record.split()[1::2]) for record, path in zip(staged[::2], staged[1::2], strict=True)
+    }
     too_large = []
     if not is_staged:
-        listing = ("ls-files", "-z", *["--sparse"] * repository.has_sparse_index())  # Or else git would expand it.
-        edited = _split(own.run(*listing, "--modified", "--eol"))
+        # Without `--sparse`, git would expand a sparse index.
+        listing = ("ls-files", "-z", *["--sparse"] * repository.has_sparse_index())
+        edited = _split(user_git.run(*listing, "--modified", "--eol"))
         endings = {path: record.split()[0] for record, path in (each.split(b"\t", 1) for each in edited)}
-        new = {path for path in _split(own.run(*listing, "--others", "--exclude-standard")) if path[-1:] != b"/"}
+        new = {path for path in _split(user_git.run(*listing, "--others", "--exclude-standard")) if path[-1:] != b"/"}
         too_large = [path for path in (*endings, *new) if _size(repository.work_tree, path) > LARGEST_FILE_BYTES]
         tracked, new = endings.keys() - too_large, new.difference(too_large)
-        states |= dict.fromkeys(tracked, b"0 " + b"0" * len(base))
+        modes_and_blobs |= dict.fromkeys(tracked, b"0 " + b"0" * len(base))
         with_crlf = [path for path in tracked if endings[path] in (b"i/crlf", b"i/mixed")]
-        states |= _hash_files(repository, git, tracked, new, with_crlf)
+        modes_and_blobs |= _hash_files(repository, git, tracked, new, with_crlf)
     git.run("read-tree", base)
-    request = b"".join(b"%s\t%s\0" % (state, path) for path, state in states.items() if path not in conflicts)
+    request = b"".join(b"%s\t%s\0" % (state, path) for path, state in modes_and_blobs.items() if path not in conflicts)
     git.run("update-index", "-z", "--index-info", stdin=request)
     return Uncommitted(
         _compare_index(git, base), sorted(map(decode_path, conflicts)), sorted(map(decode_path, too_large))
@@ -78,7 +85,7 @@ def committing_person(repository: Repository) -> list[tuple[str, str]]:
 
 
 def is_ignored(repository: Repository, path: str) -> bool:
-    """Tell whether git neither tracks a file of the work tree nor offers to."""
+    """Tell whether a file of the work tree is untracked and ignored."""
     assert repository.work_tree
     with suppress(GitError):
         return bool(git_in(repository.work_tree, *_as_options(_NO_SIDE_EFFECTS)).run("check-ignore", "--", path))
@@ -86,7 +93,7 @@ def is_ignored(repository: Repository, path: str) -> bool:
 
 
 def goes_forward(repository: Repository, submodule: TreeDifference) -> bool:
-    """Tell whether a submodule is checked out, and shows that its new commit descends from its old one."""
+    """Tell whether a submodule's new commit descends from its old one. It is False if that is not checked out."""
     folder = repository.work_tree and repository.work_tree / submodule.path
     if not (folder and (folder / ".git").exists() and submodule.old_blob and submodule.blob):
         return False
@@ -109,28 +116,33 @@ def _compare_index(git: SealedGit, base: str) -> list[TreeDifference]:
 def _hash_files(
     repository: Repository, git: SealedGit, tracked: set[bytes], new: set[bytes], with_crlf: Collection[bytes]
 ) -> dict[bytes, bytes]:
-    """Return the mode and blob that `git add` would give each path that is there, line endings considered."""
+    """Return the mode and blob id that `git add` would give each path that exists, after converting line endings."""
     if not tracked and not new:
         return {}
     assert repository.work_tree
-    # Git would touch its own copy of a blob in place of writing one, so here it sees none of the repository's.
+    # If the repository has a blob already, git updates that file's modification time instead of writing a new one. So
+    # this git gets an empty object folder, and sees none of the repository's objects.
     (objects := git.folder / "uncommitted").mkdir()
-    places = {"GIT_INDEX_FILE": str(git.folder / "uncommitted.index"), "GIT_OBJECT_DIRECTORY": str(objects)}
-    apart = _git_in_work_tree(repository, git, places, "core.safecrlf=false", "core.compression=0")
+    locations = {"GIT_INDEX_FILE": str(git.folder / "uncommitted.index"), "GIT_OBJECT_DIRECTORY": str(objects)}
+    isolated_git = _git_in_work_tree(repository, git, locations, "core.safecrlf=false", "core.compression=0")
     files = {path for path in tracked | new if _can_be_added(repository.work_tree, path)}
     if with_crlf := files.intersection(with_crlf):
         # Git leaves the line endings of a file alone if its version in the index has CRLF. Any such version will do.
-        blob = apart.run("hash-object", "-w", "--stdin", stdin=b"\r\n").strip()
+        blob = isolated_git.run("hash-object", "-w", "--stdin", stdin=b"\r\n").strip()
         entries = b"".join(b"100644 %s\t%s\0" % (blob, path) for path in with_crlf)
-        apart.run("update-index", "-z", "--index-info", stdin=entries)
-    _add(apart, files - new)
-    if new:  # As in `git status`, no filter is run on these. That of LFS, for one, would keep a copy of each.
-        off = [
+        isolated_git.run("update-index", "-z", "--index-info", stdin=entries)
+    _add(isolated_git, files - new)
+    # As in `git status`, no filter runs on untracked files. The LFS filter, for one, would keep a copy of each.
+    if new:
+        filters_off = [
             f"{name}.{setting}" for name in repository.filters() for setting in ("clean=", "process=", "required=no")
         ]
-        _add(_git_in_work_tree(repository, git, places, "core.safecrlf=false", "core.compression=0", *off), files & new)
+        _add(
+            _git_in_work_tree(repository, git, locations, "core.safecrlf=false", "core.compression=0", *filters_off),
+            files & new,
+        )
     git.borrow(objects)
-    records = (each.split(b"\t", 1) for each in _split(apart.run("ls-files", "-z", "--stage")))
+    records = (each.split(b"\t", 1) for each in _split(isolated_git.run("ls-files", "-z", "--stage")))
     return {path: record.rpartition(b" ")[0] for record, path in records}
 
 
@@ -141,26 +153,29 @@ def _add(git: Git, paths: Collection[bytes]) -> None:
 
 def _git_in_work_tree(repository: Repository, git: SealedGit, variables: dict[str, str], *settings: str) -> Git:
     assert repository.work_tree
-    places = (f"--git-dir={repository.git_dir}", "--work-tree=.")
+    locations = (f"--git-dir={repository.git_dir}", "--work-tree=.")
     options = _as_options((*_NO_SIDE_EFFECTS, f"lfs.storage={git.folder / 'lfs'}", *settings))
-    return git_in(repository.work_tree, *places, *options, variables=variables)
+    return git_in(repository.work_tree, *locations, *options, variables=variables)
 
 
 def _as_options(settings: Collection[str]) -> list[str]:
     return [word for setting in settings for word in ("-c", setting)]
 
 
-def _named_index(repository: Repository) -> dict[str, str]:
-    """A hook may be told of a temporary index, as under `git commit -a`. That of another repository is none of ours."""
+def _index_from_environment(repository: Repository) -> dict[str, str]:
+    """Return `GIT_INDEX_FILE` as an environment, unless it is unset or names another repository's index.
+
+    Git sets it to give a hook a temporary index, as under `git commit -a`.
+    """
     if not (name := os.environ.get("GIT_INDEX_FILE")):
         return {}
     index = Path(name).resolve()
-    is_anothers = (index.parent / "HEAD").is_file() and index.parent != repository.git_dir.resolve()
-    return {"GIT_INDEX_FILE": str(index)} if index.is_file() and not is_anothers else {}
+    is_of_another_repository = (index.parent / "HEAD").is_file() and index.parent != repository.git_dir.resolve()
+    return {"GIT_INDEX_FILE": str(index)} if index.is_file() and not is_of_another_repository else {}
 
 
 def _can_be_added(work_tree: Path, path: bytes) -> bool:
-    """Tell whether a path is a file, a link or a submodule, and does not lie beyond a link."""
+    """Tell whether a path is a file, a symbolic link or a submodule, and no folder above it is a symbolic link."""
     file = work_tree / os.fsdecode(path)
     if os.path.realpath(file.parent) != str(file.parent):
         return False

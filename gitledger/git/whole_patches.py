@@ -45,7 +45,7 @@ def read_whole_patches(
 
 
 def as_text(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
-    """Decode a file's patch. One that is not UTF-8 becomes a binary patch, which is plain ASCII."""
+    """Decode a file's patch. If it is not UTF-8, it is converted to a binary patch, which is plain ASCII."""
     try:
         return patch.decode()
     except UnicodeDecodeError:
@@ -53,9 +53,10 @@ def as_text(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
 
 
 def as_binary(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
-    """Return a patch that does the same to a file, by giving all of its new content in base 85."""
+    """Convert a file's patch to a git binary patch, which gives all of the new content in base 85."""
     index = next(_INDEX_LINE.finditer(patch))
-    # It needs the ids in full. Each half of a change of type lacks one side, which the entry has.
+    # A binary patch needs full blob ids, so they come from the entry. A change of type is printed as two patches, and
+    # each of those must keep its zeros for the side that it lacks.
     zeros = "0" * len(entry.blob or entry.old_blob or "")
     old, new = (
         blob if blob and short.strip(b"0") else zeros
@@ -84,7 +85,7 @@ def _read_patch(scanner: Scanner) -> bytes:
 
 
 def _encode_binary(content: bytes) -> str:
-    """Each line has a letter for its length, from A for one byte to z for 52, and then base 85."""
+    """Encode content as git does: each line is a letter for its length (A is 1 byte, z is 52) and then base 85."""
     packed = zlib.compress(content)
     parts = (packed[start : start + _BYTES_PER_LINE] for start in range(0, len(packed), _BYTES_PER_LINE))
     return "".join(f"{ascii_letters[len(part) - 1].swapcase()}{b85encode(part, pad=True).decode()}\n" for part in parts)
