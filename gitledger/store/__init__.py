@@ -1,4 +1,4 @@
-"""The ledger on disk. Only this package opens DuckDB files, and `Store` is its front.
+"""The ledger on disk. Only this package opens DuckDB files, and `Store` is its entry point.
 
 DuckDB allows a file one writer or many readers, never both. So each update works on a draft that no
 reader knows of, and publishes it as the next generation by swapping a link.
@@ -20,7 +20,7 @@ from gitledger.store.opening import open_for_reading
 from gitledger.store.position import Position, read_position
 
 UNUSABLE_IN_PATH = re.compile(r"[?\\\ud800-\udfff]")
-"""What DuckDB cannot have in the path of a file that it writes."""
+"""The characters that DuckDB does not accept in the path of a file that it writes."""
 
 
 class Store:
@@ -35,7 +35,7 @@ class Store:
         self.generations = Generations(self.path, share)
         self.folder = self.generations.folder
         self.scratch = self.folder / "scratch"
-        self._seen: tuple[Path, Position] | None = None
+        self._cached_position: tuple[Path, Position] | None = None
 
     def exists(self) -> bool:
         """Tell whether anything has been published."""
@@ -46,28 +46,29 @@ class Store:
         if not self.exists():
             remedy = "go on from its newest generation" if self.generations.newest_first() else "make it"
             raise StoreError(f"there is no ledger at {self.path}", f"Run `gitledger index` to {remedy}.")
-        with self._naming_damage():
+        with self._reporting_damage():
             return open_for_reading(self.path)
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
-        """Connect. Inside, a query that runs into damage raises DamagedLedgerError."""
-        with self.connect() as connection, self._naming_damage():
+        """Provide the published generation. A query in the block that runs into damage raises DamagedLedgerError."""
+        with self.connect() as connection, self._reporting_damage():
             yield Database(connection)
 
     def position(self) -> Position:
-        """Return how far the published generation has come. A generation never changes, so it is read once."""
+        """Return the position of the published generation. It is cached, because a generation never changes."""
         if not self.exists():
             return Position()
-        if (seen := self._seen) and seen[0] == self.path.resolve() and seen[0].exists():
-            return seen[1]
+        if (cached := self._cached_position) and cached[0] == self.path.resolve() and cached[0].exists():
+            return cached[1]
         with self.reading_with_position() as (_, position):
             return position
 
-    def needs_mending(self, purpose: str) -> bool:
+    def needs_recovery(self, purpose: str) -> bool:
         """Tell whether an update has work although the repository has not changed.
 
-        Besides salvage, that is what a writer left when it was cut short: its files may hold text that must go.
+        There may be data to salvage from a damaged file. Or a writer was interrupted, and the files that it left may
+        hold text that must be erased.
         """
         if self.has_salvage():
             return True
@@ -82,12 +83,12 @@ class Store:
         return has_abandoned_draft(self, purpose)
 
     def note_published(self, generation: Path, position: Position) -> None:
-        """Take a new generation's position from its writer, which spares opening it."""
-        self._seen = (generation, position)
+        """Cache the position of a generation that was just written, so that the file need not be opened to read it."""
+        self._cached_position = (generation, position)
 
     @contextmanager
     def writer_lock(self, timeout: float | None) -> Iterator[None]:
-        """Be the only writer. Inside, a failure to write becomes a StoreError."""
+        """Hold the writer's lock. A failure to write within the block becomes a StoreError."""
 
         def busy(process: str) -> Exception:
             return LedgerBusyError(f"process {process} is writing {self.path}", "Wait for it to finish.")
@@ -97,12 +98,12 @@ class Store:
 
     @contextmanager
     def watcher_lock(self) -> Iterator[None]:
-        """Be the only watcher."""
+        """Hold the lock that allows only one `watch` on this ledger."""
 
         def busy(process: str) -> Exception:
             return LedgerBusyError(f"process {process} already watches {self.path}", "Use that one, or stop it first.")
 
-        # The short wait outlasts a `status` that is probing the lock.
+        # `status` takes the lock for a moment to see whether it is held, so we wait a little.
         with self._explaining_failed_writes(), self._lock("watcher.lock", 0.2, busy):
             yield
 
@@ -112,15 +113,15 @@ class Store:
 
     @contextmanager
     def reading_with_position(self) -> Iterator[tuple[Database, Position]]:
-        """Connect, and offer the position of the very generation that was opened."""
+        """Provide the published generation with its position. They match even if a writer publishes meanwhile."""
         generation = self.path.resolve()
         with self.reading() as database:
-            is_surely_that = generation == self.path.resolve()
-            seen = self._seen if is_surely_that else None
-            if not seen or seen[0] != generation:
-                seen = (generation, read_position(database))
-                self._seen = seen if is_surely_that else None
-            yield database, seen[1]
+            is_link_unchanged = generation == self.path.resolve()
+            cached = self._cached_position if is_link_unchanged else None
+            if not cached or cached[0] != generation:
+                cached = (generation, read_position(database))
+                self._cached_position = cached if is_link_unchanged else None
+            yield database, cached[1]
 
     def has_salvage(self) -> bool:
         """Tell whether a damaged file or a journal may have something that the published generation lacks."""
@@ -136,8 +137,8 @@ class Store:
         return locks.hold(lock, timeout, refusal)
 
     @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        """Look at the file when DuckDB fails on it, because DuckDB's errors do not tell damage from other faults."""
+    def _reporting_damage(self) -> Iterator[None]:
+        """Check the file when a query fails, because DuckDB's errors do not tell damage from other faults."""
         try:
             yield
         except (duckdb.ProgrammingError, duckdb.InterruptException):

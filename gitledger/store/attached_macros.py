@@ -1,8 +1,8 @@
 """Making a public macro answer from a ledger that is attached, as in `from shop.commits_between('v1', 'v2')`.
 
-DuckDB looks up a view's tables in the view's own database, but a macro's tables and macros in whichever one is in use.
-So a public macro is stored with all other macros written out, and each table gets the name that the caller put before
-the macro's. `sql/store/attached_macros.sql` has that SQL.
+DuckDB looks up a view's tables in the view's own database, but a macro's tables and macros in the current database. So
+a public macro is stored with all the macros that it calls inlined. At run time, each of its tables gets the prefix that
+the caller put before the macro's name, here `shop.`. The SQL is in `sql/store/attached_macros.sql`.
 """
 
 import re
@@ -37,7 +37,7 @@ def define_for_attaching(
 ) -> str:
     """Return the statement that defines a public table macro, given all macros and views, and its own columns."""
     ledger = sqlfiles.query("store/attached_macros.ledger").format(name=name)
-    body, tables = _with_tables_renamed(write_out(macros[name].body, macros), views)
+    body, tables = _with_tables_renamed(inline_macros(macros[name].body, macros), views)
     table = sqlfiles.query("store/attached_macros.table")
     return sqlfiles.query("store/attached_macros.define").format(
         name=name,
@@ -48,11 +48,11 @@ def define_for_attaching(
     )
 
 
-def write_out(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
+def inline_macros(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
     """Replace each call of a macro by its body.
 
     >>> macros = read_macros("create macro rules.twice(n) as n + n; create macro f(a) as rules.twice(max(a, 1));")
-    >>> "".join(write_out(macros["f"].body, macros))
+    >>> "".join(inline_macros(macros["f"].body, macros))
     '((max(a, 1)) + (max(a, 1)))'
     """
     written, unread = [], iter(tokens)
@@ -63,12 +63,12 @@ def write_out(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
         next(unread)  # The opening bracket.
         arguments = dict(zip(macros[token].parameters, list(_split(unread, ",")), strict=False))
         body = (["(", *arguments[each], ")"] if each in arguments else [each] for each in macros[token].body)
-        written += ["(", *write_out(list(chain.from_iterable(body)), macros), ")"]
+        written += ["(", *inline_macros(list(chain.from_iterable(body)), macros), ")"]
     return written
 
 
 def _split(tokens: Iterator[str], separator: str) -> Iterator[list[str]]:
-    """Yield what stands between the separators outside brackets, up to a bracket that closes an outer one."""
+    """Split tokens at each separator that is outside brackets. Stop at the first unmatched closing bracket."""
     part, depth = list[str](), 0
     for token in tokens:
         if (depth := depth + _NESTING.get(token, 0)) < 0:
@@ -82,7 +82,7 @@ def _split(tokens: Iterator[str], separator: str) -> Iterator[list[str]]:
 
 
 def _with_tables_renamed(tokens: list[str], views: Collection[str]) -> tuple[str, dict[str, str]]:
-    """Return some SQL in which each table and view has an alias for its name, and those aliases."""
+    """Replace each table and view by an alias, such as `own_raw_commits`. Return the SQL, and each table's alias."""
     written, aliases = [], dict[str, str]()
     for before, token, after in zip(["", "", *tokens], tokens, [*tokens[2:], "", ""], strict=False):
         if _OWN_TABLE.fullmatch(token) or (token in views and before in ("from", "join")):

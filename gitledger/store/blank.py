@@ -1,4 +1,4 @@
-"""The ledger that a first index starts from. Defining the views is slow, so the user's cache folder keeps one."""
+"""The blank ledger that a first index starts from. It is kept in the user's cache, as defining the views is slow."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""The copy of the ledger that an update writes. It outlasts a writer that is cut short, so that work resumes."""
+"""The draft: the copy of the ledger that an update writes. If the update is interrupted, the next one resumes it."""
 
 import logging
 import os
@@ -19,13 +19,13 @@ from gitledger.store.database import Database, open_for_writing
 from gitledger.store.generations import Share
 from gitledger.store.position import Position
 
-_UNWRITTEN = 1_000_000_000
-"""A new draft gets this modification time. Any other time shows a write since, so the draft is checked for damage."""
+_MTIME_OF_A_NEW_DRAFT = 1_000_000_000
+"""A new draft gets this modification time. Any other time shows that it has been written to, and may be damaged."""
 _log = logging.getLogger(__name__)
 
 
 Start = Callable[[Path], bool]
-"""Tries to write what a first index starts from to a path, and tells whether it did."""
+"""Tries to write a first draft, such as a copy of another ledger, to a path. It returns whether it succeeded."""
 
 
 @frozen
@@ -39,7 +39,10 @@ class Draft:
 
 
 class Drafts:
-    """A ledger's scratch folder, which holds at most one draft. All here needs the writer's lock."""
+    """A ledger's scratch folder, which holds at most one draft. The caller must hold the writer's lock.
+
+    A `purpose` is a text that describes an update. Only an update with the same purpose resumes a draft.
+    """
 
     def __init__(self, ledger: Path, position: Callable[[], Position], folder: Path, share: Share) -> None:
         self._ledger = ledger
@@ -48,22 +51,22 @@ class Drafts:
         self._share = share
 
     @contextmanager
-    def open(self, purpose: str, start: Start | None, chores: ExitStack) -> Iterator[Draft]:
-        """Offer the draft for a purpose. It is dropped if it cannot be written, as on a full disk."""
+    def open(self, purpose: str, start: Start | None, cleanup: ExitStack) -> Iterator[Draft]:
+        """Open the draft for a purpose. It is deleted if it cannot be written, as on a full disk."""
         file = self._find_or_make(purpose, start)
         is_resumed = _is_written(file)
         with self._clearing_on_failure(), ExitStack() as stack:
             try:
-                database = stack.enter_context(open_for_writing(file, chores))
+                database = stack.enter_context(open_for_writing(file, cleanup))
             except duckdb.InterruptException:
                 raise
-            except duckdb.Error:  # The log that a killed writer left is damaged.
+            except duckdb.Error:  # A killed writer has left a damaged write-ahead log.
                 self.clear()
                 database = stack.enter_context(open_for_writing(self._find_or_make(purpose, start)))
             yield Draft(file, database, is_resumed)
 
     def is_begun(self, purpose: str) -> bool:
-        """Tell whether the draft for a purpose has been written to. This alone needs no lock."""
+        """Tell whether the draft for a purpose has been written to. Only this method needs no lock."""
         with suppress(FileNotFoundError):
             return _is_written(self._folder / self._name(purpose))
         return False
@@ -75,7 +78,7 @@ class Drafts:
     def _find_or_make(self, purpose: str, start: Start | None = None) -> Path:
         """Return the draft for a purpose. If there is no sound one yet, make it, in this release's format."""
         file = self._folder / self._name(purpose)
-        if file.exists() and _can_be_taken_up(file):
+        if file.exists() and _can_be_resumed(file):
             _log.info("taking up the draft %s", file)
             return file
         self.clear()
@@ -85,7 +88,7 @@ class Drafts:
             if not (start and start(unfinished)):
                 write_draft(self._ledger, self._position(), unfinished)
             self._share(self._folder, unfinished)
-            os.utime(unfinished, (_UNWRITTEN, _UNWRITTEN))
+            os.utime(unfinished, (_MTIME_OF_A_NEW_DRAFT, _MTIME_OF_A_NEW_DRAFT))
             sync(unfinished)
             return unfinished.rename(file)
 
@@ -94,7 +97,7 @@ class Drafts:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _name(self, purpose: str) -> str:
-        """Name a draft after all that it is made from, so that no other update takes it up."""
+        """Name a draft after its base, its purpose and our definitions, so that no other update resumes it."""
         base = self._ledger.resolve()
         origin = (base.name, base.stat().st_mtime_ns) if base.exists() else None
         return "draft-" + sqlfiles.digest(repr((origin, purpose, catalog.definitions_digest())))
@@ -109,18 +112,18 @@ class Drafts:
             raise
 
 
-def _can_be_taken_up(draft: Path) -> bool:
-    """Tell whether a draft is sound, and DuckDB's log beside it is not closed to us, as another user's may be."""
-    if (log := _log_of(draft)).exists() and not os.access(log, os.R_OK | os.W_OK):
+def _can_be_resumed(draft: Path) -> bool:
+    """Tell whether a draft is intact, and we may read and write its write-ahead log, which another user may own."""
+    if (log := _write_ahead_log_of(draft)).exists() and not os.access(log, os.R_OK | os.W_OK):
         return False
-    return draft.stat().st_mtime == _UNWRITTEN or not integrity.find_damage(draft)
+    return draft.stat().st_mtime == _MTIME_OF_A_NEW_DRAFT or not integrity.find_damage(draft)
 
 
 def _is_written(draft: Path) -> bool:
-    return draft.stat().st_mtime != _UNWRITTEN or _log_of(draft).exists()
+    return draft.stat().st_mtime != _MTIME_OF_A_NEW_DRAFT or _write_ahead_log_of(draft).exists()
 
 
-def _log_of(draft: Path) -> Path:
+def _write_ahead_log_of(draft: Path) -> Path:
     return draft.with_name(f"{draft.name}.wal")
 
 
@@ -129,7 +132,7 @@ def write_draft(ledger: Path, position: Position, target: Path) -> None:
     if not ledger.is_symlink() and not ledger.exists():
         write_blank_ledger(target)
         return
-    # Damage must not spread to the generations that replace the intact ones.
+    # A damaged ledger must not be copied, because the generations made from it would replace the intact ones.
     if damage := integrity.find_damage(ledger):
         raise integrity.damage_error(ledger, damage)
     shutil.copyfile(ledger, target)

@@ -14,7 +14,7 @@ from gitledger.store.database import Database
 from gitledger.store.schema import stored_format
 
 _FIRST_FORMAT_WITH_EVENTS = 3
-_PAGE = 10_000
+_EVENTS_PER_PAGE = 10_000
 _log = logging.getLogger(__name__)
 
 
@@ -24,7 +24,7 @@ class Bookmark:
 
     event_id: int = 0
     observed_at: datetime | None = None
-    """A ledger that is made anew or restored from a backup uses ids again, and this shows that."""
+    """A ledger that is made anew or restored from a backup reuses ids. The time tells such events apart."""
 
     @classmethod
     def of(cls, event: Event) -> Self:
@@ -32,15 +32,19 @@ class Bookmark:
 
 
 class Feed:
-    """Gives each event after a bookmark once."""
+    """Returns the events that follow a bookmark, each of them once."""
 
     def __init__(self, store: Store, bookmark: Bookmark) -> None:
         self._store = store
         self._bookmark = bookmark
-        self._exhausted: Path | None = None
+        self._fully_read_generation: Path | None = None
 
     def read(self, just_published: Sequence[Event] = ()) -> Sequence[Event]:
-        """Return the next events. The ledger is opened only if it has changed, and those at hand are not the next."""
+        """Return the next events.
+
+        If `just_published` starts right after the bookmark, it is returned as it is. Otherwise the ledger is opened,
+        unless its current generation has been read to the end.
+        """
         events = just_published
         if not (events and events[0].event_id == self._bookmark.event_id + 1):
             events = self._read_page()
@@ -50,25 +54,26 @@ class Feed:
 
     def _read_page(self) -> list[Event]:
         generation = self._store.path.resolve()
-        if generation == self._exhausted or not self._store.exists():
+        if generation == self._fully_read_generation or not self._store.exists():
             return []
         with self._store.reading() as database:
             place = _place_of(self._bookmark, database)
-            page = [] if place is None else events_after(database, place, _PAGE)
+            page = [] if place is None else events_after(database, place, _EVENTS_PER_PAGE)
         if page and (first := page[0].event_id) <= self._bookmark.event_id:
             _log.warning("%s was made anew or restored, so its events go on from %d", self._store.path, first)
-        self._exhausted = generation if len(page) < _PAGE else None
+        self._fully_read_generation = generation if len(page) < _EVENTS_PER_PAGE else None
         return page
 
 
 def events_after(database: Database, event_id: int, limit: int | None = None) -> list[Event]:
-    """Return the events after one. It needs no view, so it serves for a draft and under any rules."""
+    """Return the events with a higher id. This reads `raw`, so it works on a draft and under any release's rules."""
     return [Event(*row) for row in database.rows("store/feed.events_after", after=event_id, limit=limit)]
 
 
 def end_of_events(store: Store) -> Bookmark:
-    """Return the bookmark of somebody who has read all that has been published."""
-    if not store.exists():  # If only the link is lost, the next update brings back earlier events.
+    """Return a bookmark at the last published event."""
+    # If only the link is lost, the next update restores the earlier events. The time makes the bookmark skip those.
+    if not store.exists():
         return Bookmark(0, datetime.now(UTC) if store.generations.newest_first() else None)
     with store.reading() as database:
         last = database.rows("store/feed.last_event") if _has_events(database) else []

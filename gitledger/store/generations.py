@@ -13,15 +13,15 @@ from gitledger.store.integrity import checksum_file, record_checksum
 Share = Callable[..., None]
 """Gives new files and folders the permissions that others who write the ledger need."""
 
-# The random part keeps DuckDB, which caches open files by name, from mistaking a ledger that was
-# deleted and made again for its predecessor.
+# The name has a random part because DuckDB caches open files by name. It could otherwise mistake a ledger that was
+# deleted and made again for the old one.
 _NAME = re.compile(r"\d{9}-[0-9a-f]{8}\.duckdb")
 _FOLDER_SUFFIX = ".d"
 _SALVAGE_MARK = ".to-salvage"
 
 
 class Generations:
-    """The generations behind one link. All that changes them needs the writer's lock."""
+    """The generations of one ledger. Any method that changes them needs the writer's lock."""
 
     def __init__(self, link: Path, share: Share) -> None:
         self._link = link
@@ -35,14 +35,17 @@ class Generations:
 
     @contextmanager
     def publishing(self, draft: Path, *, keep_base: bool) -> Iterator[Path]:
-        """Make a draft, which began as a verified copy of the current generation, the next one.
+        """Publish a draft as the next generation. The draft must have begun as a verified copy of the current one.
 
-        The block runs as soon as readers can see it. The base usually stays, for recovery and for readers that have
-        just followed the link to it. If it has text that must go, a second copy of the new generation takes its place.
-        The checksum comes last, and so shows that all of this was done.
+        The `with` block runs as soon as readers can see the new generation. Afterwards, older files are removed.
+
+        With `keep_base`, the previous generation (the base) stays, for recovery and for readers that have just followed
+        the link to it. Otherwise, as when it has text that must be erased, a second copy of the new generation replaces
+        it. The checksum is written last, and so shows that all of this was done.
         """
         earlier, base = self.newest_first(), self._link.resolve()
         next_name = self._name_after(earlier)
+        # A plain file instead of the link, such as a restored backup.
         is_backup = self._link.is_file() and not self._link.is_symlink()
         if is_backup and keep_base:
             self._share(shutil.copyfile(self._link, next_name))
@@ -60,11 +63,11 @@ class Generations:
         self._share(record_checksum(generation))
 
     def is_unfinished(self) -> bool:
-        """Tell whether a writer is publishing, or was cut short at that and may have left files that must go."""
+        """Tell whether publishing is under way, or was interrupted and may have left files that must be deleted."""
         return any(not checksum_file(newest).exists() for newest in self.newest_first()[:1])
 
     def link_to(self, generation: Path) -> None:
-        """Swap the link in one step."""
+        """Point the link at a generation, atomically."""
         new_link = self.folder / "link"
         new_link.unlink(missing_ok=True)
         new_link.symlink_to(generation.relative_to(self._link.parent))
@@ -72,7 +75,10 @@ class Generations:
         sync(self._link.parent)
 
     def set_aside(self, file: Path, *, to_salvage: bool = False) -> Path:
-        """Move a file to where only `forget` deletes it. One that is to be salvaged is marked so until it has been."""
+        """Move a file to the folder `set-aside`, where only `forget` deletes it, and return its new path.
+
+        With `to_salvage`, a marker file beside it says that its data has yet to be salvaged.
+        """
         self._aside.mkdir(exist_ok=True)
         target = self._aside / (file.name if is_generation(file) else f"{secrets.token_hex(4)}-{file.name}")
         self._share(self._aside)
@@ -83,19 +89,19 @@ class Generations:
         return target
 
     def to_salvage(self) -> list[Path]:
-        """Return the damaged files, oldest first, from which no published update has yet saved what it could."""
+        """Return the damaged files that no published update has salvaged yet, oldest first."""
         return sorted(mark.with_suffix("") for mark in self._aside.glob(f"*{_SALVAGE_MARK}"))
 
     def mark_salvaged(self, file: Path) -> None:
-        """Note that a published generation has what a damaged file could give."""
+        """Record that a published generation has all that could be salvaged from a damaged file."""
         file.with_name(file.name + _SALVAGE_MARK).unlink()
 
     def journal(self, update_id: int) -> Path:
-        """Return where the journal goes that ends with an update."""
+        """Return the path of the journal whose last update is `update_id`."""
         return self.folder / f"{update_id:09}.journal"
 
     def journals_after(self, update_id: int) -> list[Path]:
-        """Return the journals that have later updates than one, oldest first."""
+        """Return the journals that have updates after `update_id`, oldest first."""
         journals = self.folder.glob(f"{'[0-9]' * 9}.journal")
         return sorted(file for file in journals if file > self.journal(update_id))
 
@@ -110,7 +116,10 @@ class Generations:
                 shutil.rmtree(folder)
 
     def _retire(self, file: Path, base: Path | None) -> None:
-        """Delete a generation that the base descends from, or that was never published. Any other may have events."""
+        """Delete a generation if the base descends from it, or if it was never published.
+
+        Any other is set aside, because it may hold events that exist nowhere else.
+        """
         if base and (file <= base or not checksum_file(file).exists()):
             checksum_file(file).unlink(missing_ok=True)
             file.unlink()
@@ -118,7 +127,7 @@ class Generations:
             self.set_aside(file)
 
     def _put_in_place(self, draft: Path, generation: Path) -> None:
-        with suppress(PermissionError):  # Another user began the draft.
+        with suppress(PermissionError):  # Another user may own the draft.
             draft.chmod(draft.stat().st_mode & 0o444)
         sync(draft)
         draft.rename(generation)
@@ -135,7 +144,10 @@ def is_generation(path: Path) -> bool:
 
 
 def link_of(path: Path) -> Path:
-    """Return the ledger's own link if the path is a generation or a user's link to one, which must not be swapped."""
+    """Return the ledger's own link if the path is a generation or a user's link to one, and otherwise the path.
+
+    Publishing replaces the path that this returns, and must not replace a generation or a user's link.
+    """
     target = path.resolve()
     owner = Path(str(target.parent).removesuffix(_FOLDER_SUFFIX))
     return owner if is_generation(target) and owner.is_symlink() else path

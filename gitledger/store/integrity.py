@@ -14,7 +14,7 @@ _CHUNK_BYTES = 1 << 18
 
 
 def checksum(file: Path, size: int = sys.maxsize) -> str:
-    """Return the CRC-32 of a file, or of its first bytes."""
+    """Return the CRC-32 of a file, or of its first `size` bytes."""
     from zlib_ng import zlib_ng  # Four times as fast as `zlib`. Only a writer needs it.
 
     value = 0
@@ -25,7 +25,7 @@ def checksum(file: Path, size: int = sys.maxsize) -> str:
 
 
 def chunks_of(stream: BinaryIO, size: int) -> Iterator[bytes]:
-    """Read up to so many bytes, without holding them all."""
+    """Yield at most `size` bytes of a stream, in chunks."""
     while chunk := stream.read(min(size, _CHUNK_BYTES)):
         yield chunk
         size -= len(chunk)
@@ -45,8 +45,8 @@ def record_checksum(file: Path) -> Path:
 def find_damage(path: Path) -> str | None:
     """Say what is wrong with a file, if anything.
 
-    A copy has no checksum, nor has a draft, a generation of format 1 or one whose writer was killed. Such a file is
-    read through instead.
+    The file is compared with its checksum. Some files have none: a user's copy, a draft, a generation of format 1, and
+    a generation whose writer was killed. For those, every table is read instead.
     """
     file = path.resolve()
     if not file.exists():
@@ -57,7 +57,7 @@ def find_damage(path: Path) -> str | None:
 
 
 def damage_error(path: Path, damage: str) -> DamagedLedgerError:
-    """Return the error that names some damage and its cure."""
+    """Return the error that reports a damaged ledger and says how to repair it."""
     return DamagedLedgerError(f"{path} is damaged: {damage}", "`gitledger check --repair` recovers it.")
 
 

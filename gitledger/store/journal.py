@@ -1,4 +1,4 @@
-"""A second copy of what the latest updates saw.
+"""Journals: a second copy of the events and ref movements that the latest updates recorded.
 
 Events and ref movements cannot be read from git again, and until the next update only one generation has the newest.
 So they are also written to a small file beside it, which serves if that generation is lost.
@@ -20,18 +20,18 @@ TABLES = ("updates", "ref_events", "events")
 
 
 def read_journal(database: Database, after_update: int) -> Journal:
-    """Return what the updates after one have appended to a ledger."""
+    """Return the rows that the updates after `after_update` have appended to a ledger."""
     return {table: database.records(f"store/journal.{table}", after=after_update) for table in TABLES}
 
 
 def events_in(journal: Journal) -> tuple[Event, ...]:
-    """Return the events of a journal's own updates."""
+    """Return the events of a journal's updates. The journal may also hold one earlier event, which is left out."""
     own = (row for row in journal["events"] if row["update_id"] >= journal["updates"][0]["update_id"])
     return tuple(Event(**{name: row[name] for name in row if name != "update_id"}) for row in own)
 
 
 def write_journal(store: Store, journal: Journal, *, keep_base: bool) -> None:
-    """Add the journal of a generation that has just been published, and keep at most that of its base too."""
+    """Write the journal of a newly published generation. Delete the others, but with `keep_base` not the last one."""
     file, others = store.generations.journal(journal["updates"][-1]["update_id"]), store.generations.journals_after(0)
     kept = [each for each in others if keep_base and each < file][-1:]
     (unfinished := store.scratch / "journal").write_text(json.dumps(journal, default=datetime.isoformat))

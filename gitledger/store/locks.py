@@ -13,7 +13,7 @@ _POLL_SECONDS = 0.02
 
 @contextmanager
 def hold(path: Path, timeout: float | None, refusal: Callable[[str], Exception]) -> Iterator[None]:
-    """Take the lock, or raise what `refusal` makes of the holder's process id."""
+    """Hold the lock. On a timeout, raise the error that `refusal` returns for the holder's process id."""
     deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
     with path.open("r+b", buffering=0) as file:
         while not _try_lock(file, fcntl.LOCK_EX):

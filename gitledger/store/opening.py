@@ -12,7 +12,7 @@ from gitledger.store import integrity
 from gitledger.store.database import Database
 from gitledger.store.generations import is_generation
 
-_ELSEWHERE = "It was left as it is. Give --db another path."
+_HINT_TO_USE_ANOTHER_PATH = "It was left as it is. Give --db another path."
 
 
 def open_for_reading(path: Path) -> duckdb.DuckDBPyConnection:
@@ -22,11 +22,14 @@ def open_for_reading(path: Path) -> duckdb.DuckDBPyConnection:
         try:
             [version] = Database(connection).column("store/schema.format_version")
         except duckdb.ProgrammingError as error:
-            raise IncompatibleLedgerError(f"{path} is a database, but not a ledger", _ELSEWHERE) from error
+            raise IncompatibleLedgerError(
+                f"{path} is a database, but not a ledger", _HINT_TO_USE_ANOTHER_PATH
+            ) from error
         if version > sqlfiles.format_version():
             cause = f"{path} was written by a newer version of gitledger, in format {version}"
             raise IncompatibleLedgerError(cause, "Upgrade gitledger.")
-        # DuckDB knows the machine's memory and a container's, but not this cap. Code and threads take most of it.
+        # DuckDB knows the memory of the machine and of a container, but ignores `ulimit -v`. It gets a third of that
+        # limit, because code and threads take most of the address space.
         if cap := address_space_cap():
             Database(connection).run("store.limit_memory", size=f"{cap // 3} bytes")
         unless_returned.pop_all()
@@ -39,8 +42,8 @@ def _connect(path: Path) -> duckdb.DuckDBPyConnection:
         cause = f"{path} links to {path.readlink()}, which is gone"
         raise StoreError(cause, "Restore that file, or delete the link to start afresh.")
     try:
-        # Given a plain path, DuckDB follows the link, so a new connection sees the new generation.
-        # The prefix keeps it from reading some CSV or SQLite file as if it were a database.
+        # Given a plain path, DuckDB follows the link, so a new connection sees the new generation. Any other file gets
+        # the prefix `duckdb:`, without which DuckDB would also open a CSV or SQLite file as a database.
         return duckdb.connect(f"{'' if is_ours else 'duckdb:'}{path}", read_only=True)
     except duckdb.Error as error:
         if is_ours and path.resolve() != target:  # A writer has retired that generation just now.
@@ -52,4 +55,6 @@ def _connect(path: Path) -> duckdb.DuckDBPyConnection:
             raise StoreError(f"cannot read {path}: permission denied", "Check its permissions.") from error
         if is_ours and (damage := integrity.find_damage(path)):
             raise integrity.damage_error(path, damage) from error
-        raise IncompatibleLedgerError(f"{path} is not a ledger that can be opened: {error}", _ELSEWHERE) from error
+        raise IncompatibleLedgerError(
+            f"{path} is not a ledger that can be opened: {error}", _HINT_TO_USE_ANOTHER_PATH
+        ) from error

@@ -1,4 +1,7 @@
-"""How far a ledger has come. The position is stored with the rows, so both are published or neither."""
+"""A ledger's position: the refs, layers and derivations that its rows reflect.
+
+The position is stored in the same file as the rows, so both are published or neither.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +13,7 @@ from gitledger.store.database import Database
 from gitledger.store.schema import stored_format
 
 Inputs = Mapping[str, str]
-"""What something was made from, by name, and mostly as digests."""
+"""The inputs of a layer or derivation, by name. Most values are digests."""
 
 
 @frozen
@@ -20,12 +23,12 @@ class BuiltLayer:
     version: int
     inputs: Inputs
     is_whole: bool = True
-    """Whether it covers every reachable commit. Only in a draft may it not."""
+    """Whether the layer covers every reachable commit. This can be False only in a draft."""
 
 
 @frozen
 class Position:
-    """What the last update saw. The default is that of a ledger that does not exist, or has an older format."""
+    """The state as of the last update. The defaults describe a ledger that does not exist, or has an older format."""
 
     refs: Mapping[str, str] = Factory(dict)
     layers: Mapping[str, BuiltLayer] = Factory(dict)
@@ -36,10 +39,10 @@ class Position:
     git_dir: str = field(default="", eq=False)
     objects_stamp: str = field(default="", eq=False)
     missing_objects: Sequence[str] = field(default=(), eq=False)
-    # These say where the next update's numbers go on, so it must have them from the very ledger that it writes.
+    # The next update continues these numbers, so it must read them from the very file that it writes to.
     update_id: int = field(default=0, eq=False)
     last_event_id: int | None = field(default=None, eq=False)
-    """The last event whose effect the tables have. None if the ledger has yet to get its first."""
+    """The id of the last event that the tables reflect, or None if the ledger has had no event yet."""
 
     @property
     def has_current_definitions(self) -> bool:
@@ -72,7 +75,7 @@ def save_derivations(database: Database, derivations: Mapping[str, Inputs]) -> N
 
 
 def save_refs(database: Database, refs: Mapping[str, str | None], *, is_indexed: bool = True) -> None:
-    """Note where some refs were last seen. None means that a ref is gone."""
+    """Record the commit of each of some refs. None means that the ref was deleted."""
     if refs:
         database.run("store/position.remove_refs", names=list(refs))
         rows = [(name, commit, is_indexed) for name, commit in refs.items() if commit]

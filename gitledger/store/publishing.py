@@ -13,16 +13,16 @@ from gitledger.store.position import read_position
 
 @contextmanager
 def next_generation(
-    store: Store, purpose: str, hear: Listener | None = None, start: Start | None = None
+    store: Store, purpose: str, listener: Listener | None = None, start: Start | None = None
 ) -> Iterator[Draft]:
-    """Offer a draft, and publish it if all goes well. Needs the writer's lock.
+    """Provide a draft, and publish it if the block succeeds. The caller must hold the writer's lock.
 
-    A draft that was cut short is taken up by the next update with the same purpose. `hear` gets the new events as soon
-    as they are published.
+    An interrupted draft is resumed by the next update with the same `purpose`. `listener` is called with the new events
+    as soon as they are published.
     """
     base, drafts = store.position(), _drafts_of(store)
-    with ExitStack() as chores:
-        with drafts.open(purpose, start, chores) as draft:
+    with ExitStack() as cleanup:
+        with drafts.open(purpose, start, cleanup) as draft:
             yield draft
             file, position = draft.file, read_position(draft.database)
             journal = read_journal(draft.database, base.update_id)
@@ -33,8 +33,8 @@ def next_generation(
         with store.generations.publishing(file, keep_base=keep_base) as generation:
             store.note_published(generation, position)
             write_journal(store, journal, keep_base=keep_base)
-            if hear:
-                hear(events_in(journal))
+            if listener:
+                listener(events_in(journal))
             drafts.clear()
 
 

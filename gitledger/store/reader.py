@@ -25,13 +25,13 @@ class Access:
     build_layer: LayerBuilder | None = None
     """Builds a deep layer that a query needs. Without it, such a query fails."""
     guard: Callable[[Database], AbstractContextManager[object]] = nullcontext
-    """Each connection is used within this, which may seal it, or cancel its query on a signal."""
+    """A context that wraps each connection. The server sandboxes it there, and a signal can cancel its query."""
     how_to_build: Callable[[str], str] = "run `gitledger index --with {}` once".format
-    """Says what whoever asks can do to get a deep layer."""
+    """Returns the advice on how to get a deep layer, given its name."""
 
 
 class Reader(Database):
-    """A database whose queries are tried again once the layer that they missed is built."""
+    """A database that builds a deep layer when a query fails for lack of it, and then runs the query again."""
 
     def __init__(
         self, open_ledger: Callable[[], AbstractContextManager[Database]], stack: ExitStack, access: Access

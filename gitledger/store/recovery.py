@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 def find_damaged_files(store: Store) -> dict[Path, str]:
-    """Return what is wrong with each of the ledger's files. Raises if the path holds something else than our ledger."""
+    """Return each damaged file of a ledger, with what is wrong. Raises if the path is not a ledger at all."""
     if store.exists():
         with suppress(DamagedLedgerError):
             store.connect().close()
@@ -32,7 +32,7 @@ def find_damaged_files(store: Store) -> dict[Path, str]:
 
 
 def restore_link(store: Store) -> None:
-    """Go on from the newest intact generation if the link to it is lost. Needs the writer's lock."""
+    """If the link is missing, point it at the newest intact generation. Needs the writer's lock."""
     if store.exists() or not (generations := store.generations.newest_first()):
         return
     if set(generations) <= set(damaged := list(find_damaged_files(store))):
@@ -43,7 +43,7 @@ def restore_link(store: Store) -> None:
 def fall_back(store: Store, damaged: list[Path]) -> list[str]:
     """Set damaged files aside, link to the newest intact one, and say what was done. Needs the writer's lock.
 
-    The next update that is published salvages the files, so a repair that is cut short loses nothing.
+    The next update that is published salvages the damaged files, so an interrupted repair loses nothing.
     """
     has_intact_link = store.exists() and store.path.resolve() not in damaged
     moved = [store.generations.set_aside(file, to_salvage=not has_intact_link) for file in damaged if file.exists()]
@@ -58,14 +58,14 @@ def fall_back(store: Store, damaged: list[Path]) -> list[str]:
 
 
 def salvage(database: Database, damaged: Path) -> str:
-    """Copy into a draft the later events, ref events and commits of a damaged file, and say how far that went."""
+    """Copy the events, ref events and commits that a draft lacks from a damaged file. Return a line on the outcome."""
     events = commits = None
-    with _passing_over_damage(), attached_as_other(database, damaged):
-        with _passing_over_damage():
-            events = _adopt(database, _read_damaged(database, "updates", "ref_events"))
-        with _passing_over_damage():
-            _adopt(database, _read_damaged(database, "events"))
-        with _passing_over_damage():
+    with _ignoring_damage(), attached_as_other(database, damaged):
+        with _ignoring_damage():
+            events = _append_missing_updates(database, _read_damaged(database, "updates", "ref_events"))
+        with _ignoring_damage():
+            _append_missing_updates(database, _read_damaged(database, "events"))
+        with _ignoring_damage():
             commits = _salvage_commits(database)
     outcomes = (
         f"could not read its {what}" if count is None else f"saved its later {what} ({count:,})"
@@ -75,12 +75,12 @@ def salvage(database: Database, damaged: Path) -> str:
 
 
 def salvage_journals(database: Database, store: Store) -> list[str]:
-    """Copy into a draft what the updates saw whose generations are lost, and say how far that went."""
+    """Copy the events of lost generations from their journals into a draft. Return a line on each journal."""
     outcomes = []
     for file in store.generations.journals_after(database.value("store/salvage.last_update_with_events")):
         try:
             journal = load_journal(file)
-            _adopt(database, journal)
+            _append_missing_updates(database, journal)
         except (ValueError, LookupError, TypeError, duckdb.DataError, duckdb.ProgrammingError):
             outcomes.append(f"{file.name}: could not read its events")
         else:
@@ -92,8 +92,8 @@ def _read_damaged(database: Database, *tables: str) -> Journal:
     return {table: database.records(f"store/salvage.{table}") for table in tables}
 
 
-def _adopt(database: Database, journal: Journal) -> int:
-    """Append the rows of updates that a draft lacks, and return how many ref events those are."""
+def _append_missing_updates(database: Database, journal: Journal) -> int:
+    """Append the rows of the updates that a draft lacks, and return how many ref events were among them."""
     later, rows = {}, Rows()
     for table in journal:
         last = database.value("store/salvage.last_update", table=f"raw.{table}")
@@ -103,11 +103,11 @@ def _adopt(database: Database, journal: Journal) -> int:
     with database.transaction():
         database.append_batch("raw", rows)
         save_refs(database, {row["full_name"]: row["new_hash"] for row in later.get("ref_events", ())})
-        _unsettle(database)
+        _force_full_update(database)
     return len(later.get("ref_events", ()))
 
 
-def _unsettle(database: Database) -> None:
+def _force_full_update(database: Database) -> None:
     """Make the next update look at every commit again, because the salvaged refs are ahead of the stored rows."""
     layers = read_position(database).layers
     save_layers(database, {name: evolve(layer, is_whole=False) for name, layer in layers.items()})
@@ -115,7 +115,10 @@ def _unsettle(database: Database) -> None:
 
 
 def _salvage_commits(database: Database) -> int:
-    """Copy the commits that git may have pruned since. Those that it still has are read again."""
+    """Copy the commits that the draft lacks, since git may have pruned them, and return their number.
+
+    They are marked as outdated, so those that git still has are read again.
+    """
     hashes = database.column("store/salvage.unknown_commits")
     columns = {table: [name for name, _ in pairs] for table, pairs in database.rows("store/schema.columns")}
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
@@ -129,7 +132,7 @@ def _salvage_commits(database: Database) -> int:
 
 
 @contextmanager
-def _passing_over_damage() -> Iterator[None]:
+def _ignoring_damage() -> Iterator[None]:
     try:
         yield
     except duckdb.InterruptException:

@@ -11,7 +11,7 @@ _log = logging.getLogger(__name__)
 
 
 def stored_format(database: Database) -> int:
-    """Return the version of a ledger's format. It is the one question that may be put to a ledger of any format."""
+    """Return the version of a ledger's format. This is the only query that works on a ledger of any format."""
     [version] = database.column("store/schema.format_version")
     return int(version)
 
@@ -26,7 +26,7 @@ def upgrade_tables(database: Database) -> None:
 def install_tables(database: Database, from_version: int) -> None:
     """Make or alter every table that this release has. A new file has version 0."""
     _migrate(database, from_version)
-    _fit_tables(database)
+    _reshape_tables(database)
 
 
 def empty_derived_tables(database: Database, derivation: catalog.Derivation) -> None:
@@ -42,10 +42,10 @@ def _migrate(database: Database, from_version: int) -> None:
         database.append("raw.formats", ["version"], [(version,)])
 
 
-def _fit_tables(database: Database) -> None:
-    """Give the tables of the layers and derivations the columns of their files. Rows keep the columns that stay.
+def _reshape_tables(database: Database) -> None:
+    """Give the tables of the layers and derivations the columns that their SQL files define, and keep their rows.
 
-    The views name every table, so this is needed even for one that no update is going to make anew.
+    The views refer to every table, so even a table that no update is going to fill again needs its new columns.
     """
     scripts = [
         *(sqlfiles.read(layer.sql) for layer in catalog.LAYERS),
@@ -58,17 +58,17 @@ def _fit_tables(database: Database) -> None:
     _drop_other_derived_tables(database, columns.keys(), tables)
     for table in tables:
         old, new = columns.get(table, {}), columns[f"{table}_reshaped"]
-        blanks = {"table": table, "name": table.partition(".")[2], "columns": _kept_columns(table, old, new)}
+        placeholders = {"table": table, "name": table.partition(".")[2], "columns": _kept_columns(table, old, new)}
         if old == new:
             database.run_template("store/schema.drop_table", {"table": f"{table}_reshaped"})
             continue
         if old:
-            database.run_template("store/schema.reshape", blanks)
-        database.run_template("store/schema.adopt_reshaped", blanks)
+            database.run_template("store/schema.reshape", placeholders)
+        database.run_template("store/schema.adopt_reshaped", placeholders)
 
 
 def _drop_other_derived_tables(database: Database, present: Iterable[str], defined: Collection[str]) -> None:
-    """Drop the derived tables that only an earlier release had. Nothing would keep them up or erase their rows."""
+    """Drop the derived tables that only an earlier release had. Nothing would update them or erase their rows."""
     for table in present:
         if table.startswith("derived.") and table.removesuffix("_reshaped") not in defined:
             database.run_template("store/schema.drop_table", {"table": table})

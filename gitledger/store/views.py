@@ -34,18 +34,21 @@ def install_views(database: Database, built_layers: Collection[str]) -> None:
     for script in scripts:
         database.script(script)
     _redefine_public_macros(database, "".join(scripts))
-    _finish(database, list(map(sqlfiles.read, sqlfiles.files_of_kind("views"))), built_layers)
+    _disable_unbuilt_and_add_comments(database, list(map(sqlfiles.read, sqlfiles.files_of_kind("views"))), built_layers)
 
 
 def reinstall_deep_views(database: Database, built_layers: Collection[str]) -> None:
     """Define only the deep layers' views anew, which is all that building or dropping such a layer changes."""
     scripts = [script for _, script in _deep_views()]
     database.script(sqlfiles.DEFINITION.sub(r"create or replace \1 \2", "".join(scripts)))
-    _finish(database, scripts, built_layers)
+    _disable_unbuilt_and_add_comments(database, scripts, built_layers)
 
 
 def stamp_macros(database: Database, *, may_have_lost_entities: bool = True) -> None:
-    """Tie the public macros to this ledger as it is now. The file of `commits_between` says why."""
+    """Write the ledger's current stamp into the public macros, so that they refuse to answer from another ledger.
+
+    `sql/overview/views/commits_between.sql` explains why.
+    """
     [(stamp, entity_stamp, scripts)] = database.rows("store/schema.stamp")
     stamps = {"overview/views/commits_between": stamp, "search/views/matching_commits": stamp}
     if entity_stamp or may_have_lost_entities:  # Most ledgers have no entities, and are spared this.
@@ -73,7 +76,7 @@ def key_of(view: str) -> list[str]:
 
 
 def layers_read_by(query: str) -> list[str]:
-    """Return the deep layers whose views a query names, as far as that shows without a ledger."""
+    """Return the deep layers whose views a query reads. The query is only parsed, so no ledger is needed."""
     deep = unbuilt_views(built_layers=())
     if not any(view in query.lower() for view in deep):
         return []
@@ -88,7 +91,7 @@ def layer_missed_by(error: Exception) -> str | None:
 
 
 def _redefine_public_macros(database: Database, definitions: str) -> None:
-    """Let the public macros answer from an attached ledger too, and keep their statements for `stamp_macros`."""
+    """Redefine the public macros to work in an attached ledger too, and store those definitions for `stamp_macros`."""
     from gitledger.store.attached_macros import define_for_attaching, read_macros  # Few updates need it.
 
     macros, entries = read_macros(definitions), []
@@ -103,20 +106,20 @@ def _redefine_public_macros(database: Database, definitions: str) -> None:
 
 
 def _deep_views() -> Iterator[tuple[str, str]]:
-    """Yield the file of each view that needs a deep layer, after that layer's name."""
+    """Yield the layer's name and the SQL for each view that needs a deep layer."""
     for layer in (layer for layer in catalog.LAYERS if layer.is_deep):
         yield from ((layer.name, sqlfiles.read(file)) for file in sqlfiles.files_in(f"{layer.topic}/views"))
 
 
-def _finish(database: Database, views: list[str], built_layers: Collection[str]) -> None:
-    """Close the views of the layers that are not built, and give the views of some files their comments."""
+def _disable_unbuilt_and_add_comments(database: Database, views: list[str], built_layers: Collection[str]) -> None:
+    """Disable the views of the layers that are not built, and add comments to the views that these scripts define."""
     columns = {view: dict(pairs) for view, pairs in database.rows("store/schema.columns")}
     for view, layer in unbuilt_views(built_layers).items():
-        _close_view(database, view, columns[view], layer)
+        _disable_view(database, view, columns[view], layer)
     database.script("".join(statement for script in views for statement in _comment_statements(script, columns)))
 
 
-def _close_view(database: Database, view: str, types: Mapping[str, str], layer: str) -> None:
+def _disable_view(database: Database, view: str, types: Mapping[str, str], layer: str) -> None:
     """Replace a view by one with the same columns, which raises an error that names the layer to build."""
     message = _NOT_BUILT.format(layer=layer)
     columns = ", ".join(f"error('{message}')::{kind} as \"{name}\"" for name, kind in types.items())

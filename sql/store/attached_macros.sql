@@ -1,5 +1,8 @@
--- Templates for gitledger/store/attached_macros.py. While a client only prepares a statement, no query is running:
--- current_query_id() is then the greatest number that it can be, and current_query() would fail.
+-- Templates for gitledger/store/attached_macros.py. While a client only prepares a statement, no query is running.
+-- current_query_id() then returns its maximum, 18446744073709551615, and current_query() would fail.
+--
+-- `ledger` gives the prefix before the macro's name in the running query, such as 'shop.', or '' if it has none. It
+-- first removes strings, comments and 'main.' from that query.
 
 -- name: ledger
 (case when current_query_id() < 18446744073709551615 then regexp_extract(
@@ -12,8 +15,9 @@
 {alias} as not materialized (from query_table({ledger} || '{table}')),
 
 -- name: define
--- Python's `sql` asks for the columns first, and runs the statement later. With no ledger in use, it gets a stand-in.
--- So does this definition itself, which every update repeats, and which would take three times as long with the answer.
+-- Python's `sql` prepares a statement to learn its columns, and runs it later. If no ledger is the current database
+-- then, it gets `stand_in`, which has the right columns and fails when it runs. This definition itself also binds
+-- `stand_in`: every update repeats it, and binding `answer` would take three times as long.
 create or replace macro {name}({parameters}) as table
 with {tables}
 
@@ -34,5 +38,5 @@ end);
 describe from {name}({nulls})
 
 -- name: keep
--- An update defines them again with its stamp, and need not write them out for that.
+-- Stores the definitions of the public macros, so that an update can put in its stamp without inlining them again.
 create macro staging.public_macros() as map {{{scripts}}}

@@ -2,7 +2,7 @@
 select layer, hash, version from raw.coverage where hash in (select unnest($hashes))
 
 -- name: cover
--- The hashes travel as one text, which is several times as fast.
+-- The hashes are passed as one string, which is several times as fast as a list.
 insert into raw.coverage by name
 from (select unnest($layers::struct(layer varchar, version integer)[], recursive := true))
 cross join (select unnest(string_split(nullif($hashes, ''), ' ')) as hash)
@@ -22,7 +22,8 @@ update raw.coverage set version = 0 where layer = $layer
 update raw.coverage set version = 0 where hash in (select unnest($hashes))
 
 -- name: outdate_touching
--- A commit whose changes are unknown, or are being read again, may hold any path.
+-- Outdates the commits that change one of the paths. That includes any commit whose changes are unknown or are being
+-- read again, since it may change any path.
 with touched as (select unnest($paths::varchar[]))
 
 update raw.coverage
@@ -37,6 +38,7 @@ where layer = $layer and (
 )
 
 -- name: lacking
+-- The commits that could not be read in full because one of these objects was missing.
 select distinct hash
 from (select hash, unnest(missing_objects) as id from raw.problems)
 where id in (select unnest($objects))

@@ -1,5 +1,5 @@
 -- name: read
--- What an outdated commit still lacks is noted anew when it is read.
+-- The missing objects of outdated commits are left out, because they are recorded anew when those are read again.
 select
     arg_max((update_id, objects_stamp, trunk, ref_patterns), update_id),
     arg_max(git_dir, update_id),
@@ -18,6 +18,7 @@ select
 from raw.updates
 
 -- name: landmarks
+-- The root commits and the tips that refs have had. A repository that has none of them is not this ledger's.
 select hash from raw.commits where len(parents) = 0
 union
 select new_hash from raw.ref_events where new_hash is not null

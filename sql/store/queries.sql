@@ -43,7 +43,7 @@ copy {table} from $path (format json, array true, maximum_object_size {bytes})
 checkpoint ledger
 
 -- name: drop_cache
--- Lowering the limit for a moment evicts what has been written. A lasting one could fail on a huge message.
+-- Lowering the limit for a moment evicts the cached blocks. A permanently low limit could fail on a huge message.
 set memory_limit = '24MB';
 reset memory_limit;
 

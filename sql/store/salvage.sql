@@ -2,7 +2,7 @@
 select coalesce(max(update_id), 0) from query_table($table)
 
 -- name: last_update_with_events
--- A damaged file may have given its updates, and not their events.
+-- The updates of a damaged file may have been readable although their events were not.
 select coalesce(max(update_id), 0)
 from raw.updates
 where last_event_id is not null or update_id in (select update_id from raw.events)

@@ -38,7 +38,8 @@ alter table {table}_reshaped rename to {name}
 drop table {table}
 
 -- name: close_view
--- The condition makes a count fail too, and the columns a query that the optimizer finds to have no rows.
+-- Makes every query of a view fail. The error in the condition catches count(*), which reads no column. The errors in
+-- the columns catch a query that the optimizer finds to have no rows.
 create or replace view {view} as select {columns} where error('{message}')
 
 -- name: stamp
@@ -60,7 +61,7 @@ where database_name = current_database() and schema_name = 'main' and table_name
 order by column_index
 
 -- name: tables_in_a_query
--- Those that it reads, less its own common table expressions. It is only parsed. A DESCRIBE reads nothing.
+-- The tables and views that a query reads, without its own CTEs. The query is only parsed. A DESCRIBE reads nothing.
 with parsed as (select lower(json_serialize_sql($query::varchar)) as tree)
 
 select unnest(regexp_extract_all(tree, '"table_name":"(\w+)"', 1))
