@@ -1,4 +1,4 @@
-"""The front door. The commands, the server, the report and workspaces all ask a `Ledger`."""
+"""The main entry point. The commands, the server, the report and workspaces all ask a `Ledger`."""
 
 import logging
 import tempfile
@@ -43,7 +43,7 @@ from gitledger.update.agenda import (
 )
 from gitledger.update.places import default_ledger_path, ledger_at
 
-_RETRIES = 2
+_RETRIES = 2  # How often an update starts again because git pruned a commit that it was reading.
 _log = logging.getLogger(__name__)
 
 
@@ -57,10 +57,11 @@ class Ledger(
     EntityQuestions,
     EventQuestions,
 ):
-    """The ledger of the repository around a path, or with none, of the repository that git would read.
+    """The ledger of the repository that contains `repo`, by default the repository that git would use.
 
-    Its questions come from the topics. Reading shows what was last published, and indexes first only if nothing was.
-    With `db`, reading needs no repository. `config` is the settings or their file, by default the repository's.
+    Its query methods are inherited from the topics. They read what was last published, and index first only if there is
+    no ledger yet. With `db`, reading needs no repository. `config` is a `Config` or the path of a settings file, by
+    default the repository's.
     """
 
     def __init__(
@@ -106,10 +107,11 @@ class Ledger(
     ) -> Update:
         """Bring the ledger up to date.
 
-        The timeout, in seconds, bounds the wait for another writer. `layers` names deep layers to build and to keep
-        up from now on, and `without` those to drop. Many commits are read in `jobs` processes, or if `processes`
-        is false, in threads. `trunk` names the ref that is to stand for HEAD from now on, and `seed` another ledger
-        from which a new one starts. `listener` hears the events before the update has tidied up.
+        The timeout, in seconds, bounds the wait for another writer. `layers` names deep layers to build and to maintain
+        from now on, and `without` those to drop. A large update reads commits in `jobs` processes, or if `processes` is
+        false, in threads. `trunk` names the ref that is to stand for HEAD from now on, and `seed` another ledger from
+        which a new one starts. `listener` is called with the events as soon as they are published, before the update
+        cleans up.
         """
         started = time.monotonic()
         if seed and self.store.exists():
@@ -136,7 +138,7 @@ class Ledger(
     ) -> Generator[Event, None, None]:
         """Yield the events that have a higher id than `after`, and then each new one, until `stop` is set.
 
-        While no `watch` keeps the ledger up to date, this does, unless `update` is false.
+        If no `watch` is running, this also keeps the ledger up to date, unless `update` is false.
         """
         from gitledger.update.following import follow  # Slow to import.
 
@@ -176,7 +178,7 @@ class Ledger(
 
     @contextmanager
     def open(self, access: Access | None = None) -> Iterator[Self]:
-        """Offer this ledger on one connection. By default, a deep layer is built when a question first needs it."""
+        """Provide this ledger on one connection. By default, a deep layer is built when a question first needs it."""
         if not self.store.exists():
             self.update()
         access = access or Access(lambda layer: self.update(layers=[layer]))
@@ -187,13 +189,13 @@ class Ledger(
 
     @contextmanager
     def reading(self, build_layer: LayerBuilder | None = None) -> Iterator[Database]:
-        """Offer a database to query. If a query needs a deep layer, `build_layer` is called with its name."""
+        """Provide a database to query. If a query needs a deep layer, `build_layer` is called with its name."""
         with self.open(Access(build_layer)) as opened:
             yield opened.database
 
     @contextmanager
     def under_settings(self, read_settings: Callable[[], Config]) -> Iterator[Self]:
-        """Offer this open ledger, or if it was made under other settings, a temporary one that starts from it."""
+        """Provide this open ledger, or if it has other settings, a temporary copy that is updated to these."""
         if self._config is not None or was_made_under(
             position := read_position(self.database), other := read_settings()
         ):
@@ -224,7 +226,8 @@ class Ledger(
         found = Status(str(self.path), is_up_to_date, bool(watcher), watcher)
         if not self.store.exists() and not self.store.generations.newest_first():
             return found
-        # The stored file gives the format. It is opened first, so that a lost link is an error and starts no update.
+        # The format is read from the stored file, because `reading` may give an upgraded copy. That file is opened
+        # first, so that a lost link is an error and starts no update.
         with self.store.reading() as stored, self.reading() as database:
             [contents] = database.records("overview.status")
             contents |= {"format_version": stored_format(stored), "trunk": self.trunk and short_ref_name(self.trunk)}
@@ -244,7 +247,7 @@ class Ledger(
 
     def _update(self, request: Request, timeout: float | None, **how: Any) -> Update:
         agenda = self._agenda(config := self._settings_for(request), request)
-        if agenda.is_empty and not self.store.needs_mending(request.purpose(self.repository)):
+        if agenda.is_empty and not self.store.needs_recovery(request.purpose(self.repository)):
             _log.info("%s is up to date", self.path)
             return Update()
         from gitledger.update.indexer import Indexer  # Slow to import, and most commands find nothing to do.

@@ -27,7 +27,7 @@ class Request:
     add_layers: tuple[str, ...] = ()
     drop_layers: tuple[str, ...] = ()
     trunk: str | None = None
-    """The ref to follow from now on. HEAD is the checkout, and None keeps what the ledger follows."""
+    """The ref to follow from now on. "HEAD" means the checked-out commit, and None keeps the current choice."""
     seed: Path | None = None
     """Another ledger to start from, if there is none yet."""
 
@@ -40,7 +40,7 @@ class Request:
         trunk: str | None = None,
         seed: Path | None = None,
     ) -> Self:
-        """Check what a user asked for."""
+        """Validate a user's options, and return them as a request."""
         request = cls(rebuild, catalog.require_deep(add_layers), catalog.require_deep(drop_layers), trunk, seed)
         if both := set(request.add_layers).intersection(request.drop_layers):
             raise QueryError(f"the layer {min(both)} cannot be both built and dropped", "Choose one.")
@@ -53,7 +53,7 @@ class Request:
         return None if self.trunk == "HEAD" else self.trunk or recorded.trunk
 
     def purpose(self, repository: Repository) -> str:
-        """Describe the update, so that only one like it resumes its draft."""
+        """Return a text that describes the update. Only an update with the same text may resume its draft."""
         return f"{self} in {repository.location}"
 
 
@@ -79,21 +79,22 @@ class Agenda:
 
     @property
     def is_seeded(self) -> bool:
-        """Whether this is the first update of a ledger that started from another, and so has that one's refs."""
+        """Whether this is the first update of a ledger that was copied from another, and still has the other's refs."""
         return self.is_first and bool(self.recorded.refs)
 
     @property
     def remakes_history(self) -> bool:
-        """Whether the ledger has shown a history, which must now be made anew rather than moved on."""
+        """Whether the derivation `history` exists already, and must be rebuilt instead of updated incrementally."""
         return not self.is_first and catalog.HISTORY in self.stale_derivations
 
     @property
     def changes_rules_for_entities(self) -> bool:
-        """Whether an entity may get another state, or come or go, although no file changes."""
+        """Whether the rules or settings have changed, so that entities may change although no file does."""
 
         def rules(position: Position) -> object:
             layer = position.layers.get("entities")
-            # A resumed draft has the new version and globs already, but is not whole under them.
+            # A resumed draft already records the new version and globs. Only `is_whole` shows that they have not been
+            # applied to every commit.
             parsing = layer and (layer.version, layer.inputs.get("entity_globs"), layer.is_whole)
             return parsing, position.has_current_definitions, position.derivations.get(catalog.SETTINGS.name)
 
@@ -105,8 +106,8 @@ class Agenda:
         return [layer for layer in catalog.LAYERS if layer.name in self.wanted.layers]
 
     @property
-    def unsettled_layers(self) -> set[str]:
-        """The layers that may have to read other commits than the new ones."""
+    def stale_layers(self) -> set[str]:
+        """The layers that may have to read old commits too, and not only the new ones."""
         if self.request.rebuild or self.arrived_objects:
             return set(self.wanted.layers)
         return {name for name, layer in self.wanted.layers.items() if layer != self.recorded.layers.get(name)}
@@ -118,8 +119,8 @@ class Agenda:
         differing = {
             name for name in {*recorded, *wanted} if self.request.rebuild or recorded.get(name) != wanted.get(name)
         }
-        changed = catalog.dependents(self.unsettled_layers | differing)
-        changed &= {*recorded, *wanted}  # Others are of layers that are not built.
+        changed = catalog.dependents(self.stale_layers | differing)
+        changed &= {*recorded, *wanted}  # This drops the derivations of layers that are not built.
         return [each for each in catalog.DERIVATIONS if each.name in changed]
 
     @property
@@ -130,7 +131,7 @@ class Agenda:
 
 
 def make_agenda(repository: Repository, config: Config, recorded: Position, request: Request) -> Agenda:
-    """Take a snapshot of the repository, and set it against a ledger's position."""
+    """Read the repository's state, and compare it with a ledger's position."""
     require_known_layers(recorded)
     stamp = repository.objects_stamp()
     state = repository.read_state(config.refs, request.trunk_after(recorded))
@@ -155,7 +156,7 @@ def read_settings(repository: Repository, explicit: Path | None, trunk: str | No
 
 
 def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
-    """Return all but commits and refs that a ledger's content depends on."""
+    """Return the inputs of a ledger other than commits and refs, such as the settings. Most values are digests."""
     return {
         "replacements": _digest(state.replacements),
         "shallow": _digest(sorted(state.shallow)),
@@ -177,7 +178,7 @@ def outside_inputs(state: RepositoryState, config: Config) -> dict[str, str]:
 
 
 def has_settings(recorded: Position, config: Config) -> bool:
-    """Tell whether a ledger was derived under these settings, as far as they bear on a ledger with no repository."""
+    """Tell whether a ledger was derived under these settings. Those that need the repository are not compared."""
     wanted, stored = outside_inputs(RepositoryState(), config), recorded.derivations.get(catalog.SETTINGS.name, {})
     return all(stored.get(name) == wanted[name] for name in catalog.SETTINGS.inputs)
 
@@ -191,7 +192,7 @@ def was_made_under(recorded: Position, config: Config) -> bool:
 
 
 def require_known_layers(recorded: Position) -> None:
-    """Refuse a ledger that has facts which this release could not keep up."""
+    """Refuse a ledger with a layer, or a version of a layer, that this release does not know."""
     known = {layer.name: layer.version for layer in catalog.LAYERS}
     for name, layer in recorded.layers.items():
         if layer.version > known.get(name, 0):
@@ -216,7 +217,7 @@ def _digest(value: object) -> str:
 
 
 def require_same_repository(repository: Repository, path: Path, database: Database, recorded: Position) -> None:
-    """Refuse the ledger of another repository. One may move, or be copied with its ledger inside."""
+    """Refuse the ledger of another repository. A repository may have moved, or been copied with its ledger inside."""
     if not recorded.git_dir or recorded.git_dir == repository.location:
         return
     has_moved = path.is_relative_to(repository.git_dir) or not Path(recorded.git_dir).exists()

@@ -1,4 +1,4 @@
-"""Turning what an update did into its events. They are appended in the transaction that makes the rows show."""
+"""Turning what an update did into events. They are appended in the same transaction as the derived rows."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -21,33 +21,34 @@ _Fields = dict[str, Any]
 
 
 class Announcer:
-    """Makes one update's events. It is made before that update changes the derived tables."""
+    """Makes the events of one update. It must be created before that update changes the derived tables."""
 
     def __init__(self, database: Database, agenda: Agenda) -> None:
         self._database = database
         self._agenda = agenda
-        # After a repair, the ledger has events whose effect its tables lack. Followers may have seen those.
+        # After a repair, the ledger has salvaged events that its tables do not reflect yet. Followers may have seen
+        # those events, so the new ones must continue from them.
         self._salvaged: list[Event] = []
         self._last_id = agenda.recorded.last_event_id or 0
         if agenda.remakes_history:
             self._salvaged = events_after(database, self._last_id)
-        is_unbroken = all(
+        has_no_gap = all(
             event.event_id == expected and event.kind != "indexed"
             for event, expected in zip(self._salvaged, count(self._last_id + 1))
         )
-        self._can_go_on = agenda.recorded.last_event_id is not None and is_unbroken
+        self._can_continue_events = agenda.recorded.last_event_id is not None and has_no_gap
 
     def standing_as_announced(self) -> Standing:
-        """Return the commits as the events so far have left them."""
+        """Return the commits as a follower of the events knows them: the stored ones, after any salvaged events."""
         replay_commits(standing := read_standing(self._database), self._salvaged)
         return standing
 
     def announce(self, movement: Movement, update_id: int) -> int:
-        """Append the events, and return the last id. If earlier events are missing, the only one is `indexed`."""
-        if self._can_go_on:
-            found = list(self._events_of(self._less_what_settings_did(movement)))
+        """Append the events, and return the last id. If earlier events are missing, only `indexed` is appended."""
+        if self._can_continue_events:
+            found = list(self._events_of(self._without_effects_of_refs_setting(movement)))
         else:
-            self._renew_states(movement)
+            self._update_stored_states(movement)
             found = [{"kind": "indexed", "hash": self._agenda.wanted.refs.get("HEAD")}]
         last_id = self._salvaged[-1].event_id if self._salvaged else self._last_id
         if found:
@@ -55,15 +56,15 @@ class Announcer:
             subjects = dict[str, str](self._database.rows(f"{_SQL}.subjects", hashes=hashes))
             shared = {"update_id": update_id, "observed_at": self._database.value(f"{_SQL}.now")}
             columns = ["update_id", *fields_dict(Event)]
-            whole = (
+            complete_events = (
                 {"event_id": event_id, "subject": subjects.get(each["hash"]), **shared, **each}
                 for event_id, each in enumerate(found, last_id + 1)
             )
-            self._database.append("raw.events", columns, [tuple(map(each.get, columns)) for each in whole])
+            self._database.append("raw.events", columns, [tuple(map(each.get, columns)) for each in complete_events])
         return last_id + len(found)
 
-    def _less_what_settings_did(self, movement: Movement) -> Movement:
-        """If the setting `refs` has changed, keep to the refs that are known to have moved, and to their commits."""
+    def _without_effects_of_refs_setting(self, movement: Movement) -> Movement:
+        """If the setting `refs` has changed, leave out the refs and commits that only that change brings or removes."""
         old_patterns, commits = self._agenda.recorded.ref_patterns, movement.commits
         if old_patterns == self._agenda.wanted.ref_patterns:
             return movement
@@ -75,32 +76,32 @@ class Announcer:
         return Movement(seen_before, evolve(commits, added=added, dropped=dropped), movement.change)
 
     def _events_of(self, movement: Movement) -> Iterator[_Fields]:
-        """Yield what goes before what comes, and commits before the states and refs that rest on them."""
+        """Yield the events in order: removals, additions, and then the states and refs that depend on them."""
         commits = movement.commits
         yield from ({"kind": "commit_left", "hash": commit} for commit in commits.left)
         yield from ({"kind": "commit_dropped", "hash": commit} for commit in commits.dropped)
         yield from ({"kind": "commit_added", "hash": commit} for commit in commits.added)
-        yield from self._landings(commits.landed)
+        yield from self._landing_events(commits.landed)
         if changes := self._state_changes(movement):
-            setters = self._setters(changes, commits)
+            setters = self._commits_that_set_states(changes, commits)
             for change in changes:
                 yield {"kind": "state_changed", "hash": setters.get(change.entity_key), **change._asdict()}
-        yield from self._ref_moves(movement.refs)
+        yield from self._ref_events(movement.refs)
 
-    def _setters(self, changes: Sequence[StateChange], commits: CommitMoves) -> dict[str, str]:
-        """Return the commit that changed each entity's state. Where only one has come, the slow question is spared."""
+    def _commits_that_set_states(self, changes: Sequence[StateChange], commits: CommitMoves) -> dict[str, str]:
+        """Return the commit that changed each entity's state. If a single commit landed, the slow query is skipped."""
         if len(commits.landed) == 1 and not commits.left:
             return {change.entity_key: commits.landed[0] for change in changes}
         return dict(self._database.rows(f"{_SQL}.state_setters", hashes=commits.landed) if commits.landed else ())
 
-    def _landings(self, landed: list[str]) -> Iterator[_Fields]:
+    def _landing_events(self, landed: list[str]) -> Iterator[_Fields]:
         is_security = dict[str, bool](self._database.rows(f"{_SQL}.fixes", hashes=landed) if landed else ())
         for commit in landed:
             yield {"kind": "commit_landed", "hash": commit}
             if commit in is_security:
                 yield {"kind": "fix_landed", "hash": commit, "new_value": "security" if is_security[commit] else None}
 
-    def _ref_moves(self, moves: Sequence[RefEvent]) -> Iterator[_Fields]:
+    def _ref_events(self, moves: Sequence[RefEvent]) -> Iterator[_Fields]:
         tags = [each.full_name for each in moves if each.new_hash and each.full_name.startswith("refs/tags/")]
         releases = dict[str, str](self._database.rows(f"{_SQL}.releases", refs=tags) if tags else ())
         fields = {each.full_name: _fields_of_a_move(each) for each in moves}
@@ -108,8 +109,11 @@ class Announcer:
         yield from ({"kind": "released", "release": releases[tag], **fields[tag]} for tag in tags if tag in releases)
 
     def _state_changes(self, movement: Movement) -> list[StateChange]:
-        """Under new rules or settings, only the entities count whose files the movement touched."""
-        before, after = self._renew_states(movement)
+        """Return the entities whose state changed.
+
+        If the rules or settings changed too, an entity counts only if a commit that landed or left touched its file.
+        """
+        before, after = self._update_stored_states(movement)
         replay_states(before, self._salvaged)
         paths = None
         if (before or after) and self._agenda.changes_rules_for_entities and not self._salvaged:
@@ -117,7 +121,7 @@ class Announcer:
             paths = set(self._database.column(f"{_SQL}.paths_of_entities", hashes=moved))
         return list(compare_states(before, after, paths))
 
-    def _renew_states(self, movement: Movement) -> tuple[States, States]:
+    def _update_stored_states(self, movement: Movement) -> tuple[States, States]:
         """Bring the stored states up to date. Return those that may have changed, before and after."""
         database, agenda = self._database, self._agenda
         touched = {"hashes": movement.change.moved, "head_paths": movement.change.head_paths}

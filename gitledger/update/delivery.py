@@ -22,7 +22,7 @@ from gitledger.unattended import run_unattended
 
 FIRST_PAUSE_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 300
-SECONDS_UNTIL_REPORTED = 60.0
+SECONDS_UNTIL_REPORTED = 60.0  # A command that runs longer than this gets a warning, and goes on.
 _SECONDS_TO_FINISH_ON_A_STOP = 1
 _POLL_SECONDS = 0.25
 _STANDARD_ERROR = 2
@@ -30,9 +30,10 @@ _log = logging.getLogger(__name__)
 
 
 class Delivery:
-    """Keeps its bookmark in the ledger's folder, so it needs the watcher's lock.
+    """Runs a shell command for each event. It keeps a bookmark in the ledger's folder, and needs the watcher's lock.
 
-    There is one bookmark, whatever the command. So a command that fails can be mended, and then gets what it missed.
+    The bookmark does not depend on the command. So a user can correct a command that fails, and the new one gets the
+    events that the old one missed.
     """
 
     def __init__(self, store: Store, command: str, kinds: Collection[str] | None) -> None:
@@ -49,7 +50,7 @@ class Delivery:
         self._pause = FIRST_PAUSE_SECONDS
 
     def hear(self, events: Sequence[Event]) -> None:
-        """Take the events of an update in this process, which then need not wait until they are found."""
+        """Receive the events that this process has just published, so that they are delivered without polling."""
         self._just_published.put(events)
 
     def run(self, stop: threading.Event) -> None:
@@ -61,7 +62,8 @@ class Delivery:
                 self._feed = Feed(self._store, self._delivered)
 
     def _next_events(self, seconds_to_wait: float) -> Sequence[Event]:
-        while not self._just_published.empty():  # What came while a command ran is read from the ledger.
+        # Events that were queued while a command ran are dropped here, and read from the ledger.
+        while not self._just_published.empty():
             self._just_published.get()
             seconds_to_wait = 0
         heard: Sequence[Event] = ()
@@ -76,8 +78,8 @@ class Delivery:
     def _deliver(self, events: Sequence[Event], stop: threading.Event) -> bool:
         """Run the command for some events, and tell whether it got through them all.
 
-        It stops at a failure, after a pause. It also stops if the ledger has changed, since `forget` may have erased
-        the text of those that are left.
+        After a failure, it pauses and returns False. It also returns False if a new generation has been published,
+        since `forget` may have erased the text of the remaining events.
         """
         generation = self._store.path.resolve()
         for event in events:
@@ -98,12 +100,15 @@ class Delivery:
         self._pause = min(2 * self._pause, _LONGEST_PAUSE_SECONDS)
 
     def _run_once(self, event: Event, stop: threading.Event) -> str | None:
-        """Return what went wrong, if anything. The event is only ever input, so no shell sees a repository's text."""
+        """Run the command for one event, and return what went wrong, if anything.
+
+        The event goes to standard input only, so the shell never interprets text from a repository.
+        """
         try:
             with tempfile.TemporaryFile() as line:
                 line.write(f"{to_json(asdict(event))}\n".encode())
                 line.seek(0)
-                # Standard output is for the lines of `watch`, which a program may be reading.
+                # The command writes to standard error, because a program may be reading the standard output of `watch`.
                 with run_unattended(["/bin/sh", "-c", self._command], stdin=line, stdout=_STANDARD_ERROR) as command:
                     while (status := command.wait(SECONDS_UNTIL_REPORTED, stop)) is None and not stop.is_set():
                         self._report_once(f"the command still runs for event {event.event_id}, and later ones wait")

@@ -1,4 +1,4 @@
-"""Letting the derived tables follow the history, from the ledger's own facts."""
+"""Updating the derived tables from the ledger's own facts."""
 
 import sys
 from collections import defaultdict
@@ -20,19 +20,20 @@ from gitledger.update.worker import Workers
 FEW_COMMITS = 100
 """Up to this many commits make one batch, however large they are."""
 BATCH_SIZE = 8000
-"""A commit counts 1, and 1 more for each changed file and each 250 bytes of its message."""
+"""The size of a batch, in which a commit counts 1, plus 1 for each changed file and each 250 bytes of its message."""
 
-_BATCHES_IN_THE_CACHE = 4
-_ROWS_CUT_AT_ONCE = 50_000
+_BATCHES_IN_THE_CACHE = 4  # DuckDB's cache is dropped after this many batches, to bound memory.
+_COMMITS_BATCHED_PER_QUERY = 50_000
 _ALL_ROWS = (0, sys.maxsize)
 
 
 def derive(
     database: Database, changes: Mapping[Derivation, HistoryChange | None], workers: Workers, *git_and_config: object
 ) -> None:
-    """Keep up some derivations, each after its inputs. Each has the change to apply, or None if its tables are empty.
+    """Update some derivations, each after its inputs. `changes` has None for a derivation whose tables are empty.
 
-    While workers go through the commits, this process has little to do. So it keeps up what does not need their rows.
+    While workers compute the per-commit derivations, this process would be mostly idle. So meanwhile it updates the
+    derivations that do not depend on those.
     """
 
     def start(derivation: Derivation) -> Any:
@@ -44,36 +45,39 @@ def derive(
             start(each)
             yield each
 
-    in_turn = [each for each in changes if not each.works_meanwhile]
-    before = list(takewhile(lambda each: not each.is_per_commit, in_turn))
+    sequential = [each for each in changes if not each.works_meanwhile]
+    before = list(takewhile(lambda each: not each.is_per_commit, sequential))
     per_commit = {each: change for each, change in changes.items() if each.is_per_commit}
-    rest = [each for each in in_turn if each not in before and each not in per_commit]
+    rest = [each for each in sequential if each not in before and each not in per_commit]
     # The derivations of deep layers need much memory, so they too wait until the workers have ended.
     waiting = catalog.dependents([*(each.name for each in per_commit), *catalog.DEEP_LAYERS])
-    chores = keep_up(each for each in rest if each.name not in waiting)
+    idle_work = keep_up(each for each in rest if each.name not in waiting)
 
     with ExitStack() as meanwhile:
         for each in (each for each in changes if each.works_meanwhile):
             meanwhile.enter_context(start(each))
         list(keep_up(before))
-        _derive_per_commit(database, per_commit, workers, chores)
+        _derive_per_commit(database, per_commit, workers, idle_work)
         workers.close()
-        list(chores)
+        list(idle_work)
     list(keep_up(each for each in rest if each.name in waiting))
 
 
 def _derive_per_commit(
-    database: Database, changes: Mapping[Derivation, HistoryChange | None], workers: Workers, chores: Iterator[object]
+    database: Database,
+    changes: Mapping[Derivation, HistoryChange | None],
+    workers: Workers,
+    idle_work: Iterator[object],
 ) -> None:
-    """Derivations that lack the same commits share one pass over them."""
+    """Update the per-commit derivations. Those that need the same commits share one pass over them."""
     passes = defaultdict[tuple[str, ...] | None, list[AddRows]](list)
     for derivation, change in changes.items():
         if change and change.departed:
-            _forget(database, derivation, change.departed)
+            _delete_rows_of_commits(database, derivation, change.departed)
         job = import_module(derivation.module).plan(database, change)
         passes[None if job.hashes is None else tuple(job.hashes)].append(job.add_rows)
     for hashes, functions in passes.items():
-        for count, rows in enumerate(pass_over_commits(database, hashes, functions, workers, chores), 1):
+        for count, rows in enumerate(pass_over_commits(database, hashes, functions, workers, idle_work), 1):
             database.append_batch("derived", rows)
             if count % _BATCHES_IN_THE_CACHE == 0:
                 database.drop_cache()
@@ -84,27 +88,30 @@ def pass_over_commits(
     hashes: Sequence[str] | None,
     functions: Sequence[AddRows],
     workers: Workers,
-    chores: Iterator[object] | None = None,
+    idle_work: Iterator[object] | None = None,
 ) -> Iterator[Rows]:
-    """Give some commits, or with None all, to some functions. Yield the rows that they make of each batch."""
+    """Call the functions on each commit, or on all commits if `hashes` is None. Yield their rows batch by batch."""
     if len(batches := _cut_into_batches(database, hashes)) > _BATCHES_IN_THE_CACHE:
         database.use_all_cores()
         database.drop_cache()
     tasks = ((functions, *facts) for facts in _read_batches(database, batches))
-    return workers.map(derive_rows, tasks, most_processes=len(batches), chores=chores)
+    return workers.map(derive_rows, tasks, most_processes=len(batches), idle_work=idle_work)
 
 
-def _forget(database: Database, derivation: Derivation, hashes: list[str]) -> None:
+def _delete_rows_of_commits(database: Database, derivation: Derivation, hashes: list[str]) -> None:
     for table in sqlfiles.tables_about_commits(sqlfiles.read(derivation.sql)):
         database.run_template("store/facts.forget_rows", {"table": table}, hashes=hashes)
 
 
 def _cut_into_batches(database: Database, hashes: Sequence[str] | None) -> list[Row]:
+    """Return the hashes of each batch, with its ranges of row ids in `raw.commits` and in `raw.file_changes`."""
     if hashes is not None and len(hashes) <= FEW_COMMITS:
         return [(" ".join(hashes), _ALL_ROWS, _ALL_ROWS)] if hashes else []
     cut = partial(database.rows, f"{STORED_COMMITS}.batches", hashes=hashes and list(hashes), size=BATCH_SIZE)
-    starts = range(0, (database.value(f"{STORED_COMMITS}.last_row") or 0) + 1, _ROWS_CUT_AT_ONCE)
-    return [batch for start in starts for batch in cut(first_row=start, last_row=start + _ROWS_CUT_AT_ONCE - 1)]
+    starts = range(0, (database.value(f"{STORED_COMMITS}.last_row") or 0) + 1, _COMMITS_BATCHED_PER_QUERY)
+    return [
+        batch for start in starts for batch in cut(first_row=start, last_row=start + _COMMITS_BATCHED_PER_QUERY - 1)
+    ]
 
 
 def _read_batches(database: Database, batches: Sequence[Row]) -> Iterator[tuple[list[Row], list[Row]]]:

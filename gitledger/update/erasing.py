@@ -1,4 +1,4 @@
-"""Erasing what a draft holds of commits that no ref reaches: always their source, and on request everything."""
+"""Erasing unreachable commits from a draft: always the text of their files, and on request all their rows."""
 
 from collections import defaultdict
 
@@ -10,14 +10,16 @@ from gitledger.update.agenda import Agenda
 from gitledger.update.movement import Movement
 
 _SQL = "update/erasing"
-_MOST_COMMITS_TO_COMPARE = 1000
-_SECTION_OF_A_DERIVATION = "erase_unreachable"
+_MOST_COMMITS_TO_COMPARE = 1000  # With more commits than this, their text is not compared, and is assumed to be gone.
+_ERASING_STATEMENT = "erase_unreachable"
 
 
-def erase_what_must_go(database: Database, agenda: Agenda, movement: Movement, *, is_resumed: bool) -> bool:
-    """Erase what an update may not leave behind, and tell whether that must leave the files' unused space too.
+def erase_after_update(database: Database, agenda: Agenda, movement: Movement, *, is_resumed: bool) -> bool:
+    """Erase what an update must not keep, and tell whether the ledger must be rewritten to a new file.
 
-    A resumed draft may have facts of commits that were gone before any update showed them.
+    DuckDB leaves deleted rows in a file's unused space, so only a rewrite really removes them.
+
+    A resumed draft may have facts of commits that became unreachable before any update was published with them.
     """
     is_text_gone = False
     if agenda.is_seeded:
@@ -29,32 +31,33 @@ def erase_what_must_go(database: Database, agenda: Agenda, movement: Movement, *
 
 
 def _erase_source(database: Database, added: list[str]) -> bool:
-    """Erase the text of files, and tell whether any of it is gone from the ledger's rows for good.
+    """Erase the file text of unreachable commits, and tell whether any of it is in none of the `added` commits.
 
-    Such text must leave the files' unused space too, which costs a copy of every row. After an amend or a rebase the
-    commits that were added mostly have the same text, and then that can wait until those go as well.
-    A layer that loses something reads the commit again if it comes back.
+    Such text must be removed from the file's unused space too, which costs a copy of every row. After an amend or a
+    rebase, the added commits mostly have the same text, and then the copy can wait until they go as well.
+
+    If an erased commit becomes reachable again, the layers that lost its text read it again.
     """
-    whole_layers = {layer.name: layer for layer in catalog.LAYERS if layer.is_source}
-    holders = defaultdict[str, list[str]](list)
-    for layer, commit in database.rows(f"{_SQL}.holding_source", layers=list(whole_layers)):
-        holders[layer].append(commit)
-    if not (hashes := list(set().union(*holders.values()))):
+    source_layers = {layer.name: layer for layer in catalog.LAYERS if layer.is_source}
+    hashes_by_layer = defaultdict[str, list[str]](list)
+    for layer, commit in database.rows(f"{_SQL}.unreachable_with_text", layers=list(source_layers)):
+        hashes_by_layer[layer].append(commit)
+    if not (hashes := list(set().union(*hashes_by_layer.values()))):
         return False
     are_many = len(hashes) + len(added) > _MOST_COMMITS_TO_COMPARE
-    is_gone = are_many or database.value(f"{_SQL}.has_source_of_its_own", hashes=hashes, others=added)
-    for name in holders.keys() & whole_layers:
-        delete_facts(database, whole_layers[name], holders[name])
-    if "changes" in holders:
+    is_gone = are_many or database.value(f"{_SQL}.has_unique_text", hashes=hashes, others=added)
+    for name in hashes_by_layer.keys() & source_layers:
+        delete_facts(database, source_layers[name], hashes_by_layer[name])
+    if "changes" in hashes_by_layer:
         for statement in ("erase_source_of_changes", "erase_changelog_entries", "outdate_changes"):
-            database.run(f"{_SQL}.{statement}", hashes=holders["changes"])
+            database.run(f"{_SQL}.{statement}", hashes=hashes_by_layer["changes"])
     return bool(is_gone)
 
 
 def erase_everything(database: Database) -> Forgotten:
-    """Erase all but the hashes in the events and the ref events.
+    """Erase all rows of unreachable commits. Only their hashes stay, in the events and the ref events.
 
-    Most derivations drop a commit's rows when it leaves. One that keeps something has a statement that erases it.
+    Most derivations drop a commit's rows when it becomes unreachable. Any other has a statement `erase_unreachable`.
     """
     hashes = database.column(f"{_SQL}.unreachable")
     [(file_change_count, entity_version_count)] = database.rows(f"{_SQL}.counts")
@@ -62,7 +65,7 @@ def erase_everything(database: Database) -> Forgotten:
         for layer in catalog.LAYERS:
             delete_facts(database, layer, hashes)
         for derivation in catalog.DERIVATIONS:
-            if _SECTION_OF_A_DERIVATION in sqlfiles.sections(derivation.sql):
-                database.run(f"{derivation.sql}.{_SECTION_OF_A_DERIVATION}")
+            if _ERASING_STATEMENT in sqlfiles.sections(derivation.sql):
+                database.run(f"{derivation.sql}.{_ERASING_STATEMENT}")
     event_count = database.value(f"{_SQL}.erase_from_events")
     return Forgotten(tuple(hashes), file_change_count, entity_version_count, event_count)

@@ -14,14 +14,14 @@ from gitledger.update.upkeep import Outcome, keep_current
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
 
-_PACE = Pace(tick_milliseconds=50)  # It looks at each tick for what another process has published.
+_PACE = Pace(tick_milliseconds=50)  # At each tick, the follower looks for events that another process has published.
 _log = logging.getLogger(__name__)
 
 
 def follow(
     ledger: "Ledger", after: int, kinds: Collection[str] | None, stop: threading.Event, *, may_update: bool
 ) -> Generator[Event, None, None]:
-    """Yield each event after one. Updates are left to a daemon while there is one, so that it reports them all."""
+    """Yield each event after the id `after`. While a daemon runs, updates are left to it, so it reports them all."""
 
     def update() -> Update | None:
         return None if ledger.store.watcher() else ledger.update()

@@ -14,9 +14,9 @@ from gitledger.config import SETTINGS_FILES
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
 
-_LONGEST_GATHERING_MILLISECONDS = 1000
+_DEBOUNCE_MILLISECONDS = 1000
 _POLL_SECONDS = 1
-_TELLING_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", "config", ".mailmap", *SETTINGS_FILES}
+_WATCHED_FILE_NAMES = {"HEAD", "packed-refs", "tables.list", "shallow", "config", ".mailmap", *SETTINGS_FILES}
 
 
 class Pace(NamedTuple):
@@ -28,11 +28,11 @@ class Pace(NamedTuple):
 
 
 def ticks(ledger: "Ledger", stop: Event, pace: Pace) -> Iterator[bool]:
-    """Yield True when something may have moved, and False at each tick in which nothing did."""
-    names = _TELLING_NAMES | ({ledger.config_file.name} if ledger.config_file else set())
+    """Yield True when a ref or a setting may have changed, and False at each tick in which none did."""
+    names = _WATCHED_FILE_NAMES | ({ledger.config_file.name} if ledger.config_file else set())
     ref_roots = tuple(str(root / "refs") for root in (ledger.repository.git_dir, ledger.repository.common_dir))
 
-    def is_telling(_: watchfiles.Change, path: str) -> bool:
+    def is_relevant(_: watchfiles.Change, path: str) -> bool:
         return not path.endswith(".lock") and (path.startswith(ref_roots) or Path(path).name in names)
 
     yield True
@@ -40,19 +40,19 @@ def ticks(ledger: "Ledger", stop: Event, pace: Pace) -> Iterator[bool]:
         folders = _folders(ledger)
         batches = watchfiles.watch(
             *folders,
-            watch_filter=is_telling,
+            watch_filter=is_relevant,
             recursive=False,
             step=pace.quiet_milliseconds,
-            debounce=_LONGEST_GATHERING_MILLISECONDS,
+            debounce=_DEBOUNCE_MILLISECONDS,
             rust_timeout=pace.tick_milliseconds,
             yield_on_timeout=True,
             stop_event=stop,
         )
         try:
             for number, changes in enumerate(batches):
-                # Watching starts lazily, so the first tick must look at what happened before.
+                # The watch begins only with this loop, so the first tick yields True to cover any change before that.
                 yield bool(changes) or number == 0
-                if any(Path(path).is_dir() for _, path in changes):
+                if any(Path(path).is_dir() for _, path in changes):  # Start again, to watch the new folder too.
                     break
         except (OSError, UnicodeError, WatchfilesRustInternalError):
             # A folder can vanish before it is watched, and the system can run out of watches.
@@ -66,5 +66,5 @@ def _folders(ledger: "Ledger") -> set[Path]:
     roots = {repository.git_dir, repository.common_dir}
     folders = {Path(top) for root in roots for name in ("refs", "reftable") for top, _, _ in os.walk(root / name)}
     settings = [repository.work_tree, ledger.config_file and ledger.config_file.parent]
-    # Names that are not UTF-8 cannot be watched. The unprompted check covers them.
+    # A folder whose name is not UTF-8 cannot be watched. The periodic check in `upkeep.py` notices its changes.
     return roots | {folder for folder in (*folders, *settings) if folder and str(folder).isprintable()}

@@ -22,7 +22,10 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def derived_in_memory(path: Path, config: Config | None) -> Iterator[Database]:
-    """Offer the ledger's facts under this release's rules and views, and under some settings or else its own."""
+    """Provide a copy of a ledger in memory, derived again under this release's rules.
+
+    If `config` is None, the settings that the ledger has stored apply.
+    """
     _log.info("%s has other rules or settings, so a copy is derived again in memory", path)
     with open_copy_in_memory(path) as database, closing(Workers(may_start_processes=False)) as workers:
         schema.upgrade_tables(database)

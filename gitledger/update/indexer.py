@@ -32,14 +32,14 @@ from gitledger.topics.settings.derived.settings import store_settings
 from gitledger.update.agenda import Agenda, Request, make_agenda, require_same_repository
 from gitledger.update.announcing import Announcer
 from gitledger.update.deriving import derive
-from gitledger.update.erasing import erase_what_must_go
+from gitledger.update.erasing import erase_after_update
 from gitledger.update.movement import move_history
 from gitledger.update.pending import delete_outdated_facts, find_pending, outdate_facts
 from gitledger.update.seeding import Seeder
 from gitledger.update.shards import COMMITS_WORTH_A_PROCESS, reading_shards
 from gitledger.update.worker import Workers
 
-_KEPT_BY_THE_INDEXER = (catalog.HISTORY, catalog.SETTINGS)
+_UPDATED_BY_THE_INDEXER = (catalog.HISTORY, catalog.SETTINGS)
 _log = logging.getLogger(__name__)
 
 
@@ -58,31 +58,35 @@ class Indexer:
     def publish(self, agenda: Agenda, timeout: float | None, tell: Callable[[str], None] = _log.warning) -> Update:
         """Carry out an agenda on a draft, and publish that.
 
-        The timeout bounds the wait for another writer. `tell` hears what was saved from any damaged file.
+        The timeout bounds the wait for another writer. `tell` is called with a line on each damaged file that was
+        salvaged.
         """
         with self.store.writer_lock(timeout), ThreadPoolExecutor() as meanwhile:
             recovery.restore_link(self.store)
-            agenda = self._fit(agenda, published := self.store.position())  # Another writer may have come first.
-            if agenda.is_empty and not self.store.needs_mending(agenda.request.purpose(self.repository)):
+            # Another writer may have published since the agenda was made.
+            agenda = self._agenda_for_position(agenda, published := self.store.position())
+            if agenda.is_empty and not self.store.needs_recovery(agenda.request.purpose(self.repository)):
                 return Update()
             meanwhile.submit(_import_code, agenda)  # Python is idle while the file is copied and DuckDB starts.
             if self.store.exists() or self.store.has_salvage() or agenda.request.rebuild:
                 update = self._publish_draft(tell, agenda)
             else:
-                update = Seeder(self.repository, self.store.path, agenda).offer_to(partial(self._publish_draft, tell))
+                update = Seeder(self.repository, self.store.path, agenda).publish_first_update(
+                    partial(self._publish_draft, tell)
+                )
             missing = set(self.store.position().missing_objects).difference(published.missing_objects)
         return evolve(update, is_published=True, objects_missing=len(missing))
 
     def _publish_draft(self, tell: Callable[[str], None], agenda: Agenda, start: Start | None = None) -> Update:
         events: list[Event] = []
 
-        def hear(published: Sequence[Event]) -> None:
+        def on_published(published: Sequence[Event]) -> None:
             events.extend(published)
             if self.listener:
                 self.listener(published)
 
         damaged = self.store.generations.to_salvage()
-        with next_generation(self.store, agenda.request.purpose(self.repository), hear, start) as draft:
+        with next_generation(self.store, agenda.request.purpose(self.repository), on_published, start) as draft:
             database = draft.database
             outcomes = [recovery.salvage(database, file) for file in damaged]
             if self.store.has_salvage():
@@ -102,10 +106,14 @@ class Indexer:
         """Return the agenda for a draft, which differs from the published ledger's if it was migrated or is resumed."""
         position = read_position(draft)
         require_same_repository(self.repository, self.store.path, draft, position)
-        return self._fit(earlier, position) if earlier else make_agenda(self.repository, self.config, position, request)
+        return (
+            self._agenda_for_position(earlier, position)
+            if earlier
+            else make_agenda(self.repository, self.config, position, request)
+        )
 
-    def _fit(self, agenda: Agenda, position: Position) -> Agenda:
-        """Return the agenda for a ledger's position. The repository is read again only if that differs."""
+    def _agenda_for_position(self, agenda: Agenda, position: Position) -> Agenda:
+        """Return the agenda for a position. The repository is read again only if `agenda` was made for another."""
         if position == agenda.recorded:
             return evolve(agenda, recorded=position)
         return make_agenda(self.repository, self.config, position, agenda.request)
@@ -113,11 +121,11 @@ class Indexer:
     def carry_out(self, agenda: Agenda, draft: Database, scratch: Path, *, is_resumed: bool = False) -> Update:
         """Bring a draft to the agenda's position.
 
-        The facts are saved as they come, so an update that is cut short leaves less for the next. All that
-        makes them show in the views happens at the end.
+        The facts are committed batch by batch, so an interrupted update leaves less for the next. They show in the
+        views only after the last step, which derives the rest in one transaction.
         """
         for layer in (layer for layer in agenda.layers if layer.extra):
-            import_layer(layer)  # If an extra is missing, that is said before any work is done.
+            import_layer(layer)  # A missing extra then fails before any work is done.
         git = self._seal(agenda, scratch / "git")
         try:
             with closing(Workers(self.jobs, may_start_processes=self.may_start_processes)) as workers:
@@ -131,7 +139,7 @@ class Indexer:
             raise
 
     def _seal(self, agenda: Agenda, folder: Path) -> SealedGit:
-        shutil.rmtree(folder, ignore_errors=True)  # What a killed writer left.
+        shutil.rmtree(folder, ignore_errors=True)  # A killed writer may have left the folder.
         git = self.repository.seal(agenda.state, folder)
         self.store.share(folder, *folder.rglob("*"))
         return git
@@ -141,7 +149,7 @@ class Indexer:
         old_refs = {} if catalog.HISTORY in agenda.stale_derivations else agenda.recorded.refs
         outdate_facts(draft, agenda)
         candidates = arrivals = list_arrivals(draft, git, old_refs, agenda.wanted.refs)
-        if old_refs and agenda.unsettled_layers:  # Such a layer may lack older commits too.
+        if old_refs and agenda.stale_layers:  # Such a layer may lack older commits too.
             candidates = list_arrivals(draft, git, {}, agenda.wanted.refs)
         pending = find_pending(draft, agenda.layers, candidates)
         if pending.commit_count > COMMITS_WORTH_A_PROCESS:
@@ -165,30 +173,30 @@ class Indexer:
         recorded, wanted, stale = agenda.recorded, agenda.wanted, agenda.stale_derivations
         announcer = Announcer(draft, agenda)
         before = announcer.standing_as_announced() if agenda.remakes_history else None
-        _renew_definitions(draft, agenda)
+        _reset_stale_definitions(draft, agenda)
         if catalog.SETTINGS in stale:
             store_settings(draft, self.config)
         movement = move_history(agenda, draft, git, arrivals, before)
-        arrivals.clear()  # A million commits take 400 MB, which what follows has more use for.
+        arrivals.clear()  # A million commits take 400 MB here, which the derivations need.
         del before
-        following = (each for each in catalog.derivations_over(wanted.layers) if each not in _KEPT_BY_THE_INDEXER)
+        following = (each for each in catalog.derivations_over(wanted.layers) if each not in _UPDATED_BY_THE_INDEXER)
         changes = {each: None if each in stale else movement.change for each in following}
         derive(draft, changes, workers, git, self.config)
 
         last_event_id = announcer.announce(movement, update_id := recorded.update_id + 1)
-        has_erased_text = erase_what_must_go(draft, agenda, movement, is_resumed=is_resumed)
+        has_erased_text = erase_after_update(draft, agenda, movement, is_resumed=is_resumed)
         update = movement.as_update()
-        reached = evolve(wanted, update_id=update_id, last_event_id=last_event_id)
-        append_update(draft, reached, update, has_erased_text=has_erased_text)
-        if stale or agenda.changed_view_inputs or agenda.unsettled_layers:
+        new_position = evolve(wanted, update_id=update_id, last_event_id=last_event_id)
+        append_update(draft, new_position, update, has_erased_text=has_erased_text)
+        if stale or agenda.changed_view_inputs or agenda.stale_layers:
             save_layers(draft, wanted.layers)
             save_derivations(draft, wanted.derivations)
         stamp_macros(draft, may_have_lost_entities=bool(stale and recorded.refs) or has_erased_text)
         return update
 
 
-def _renew_definitions(draft: Database, agenda: Agenda) -> None:
-    """Empty the derived tables that are stale, and define the views that are."""
+def _reset_stale_definitions(draft: Database, agenda: Agenda) -> None:
+    """Empty the stale derived tables, and define the views again if they are stale."""
     for derivation in agenda.stale_derivations:
         _log.info("making %s anew", derivation.name)
         empty_derived_tables(draft, derivation)

@@ -1,4 +1,4 @@
-"""Moving a draft's history to the new refs, and telling what came and went."""
+"""Updating a draft's history to the new refs, and finding which commits were added and removed."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ class Movement:
 def move_history(
     agenda: Agenda, draft: Database, git: SealedGit, arrivals: list[Node], before: Standing | None
 ) -> Movement:
-    """Follow the refs. If the history is made anew, `before` has the commits that it had."""
+    """Update the history to the new refs. If it is being rebuilt, `before` has the commits that it had until now."""
     recorded, new_refs = agenda.recorded, agenda.wanted.refs
     start = {} if catalog.HISTORY in agenda.stale_derivations else recorded.refs
     if agenda.is_seeded:

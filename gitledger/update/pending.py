@@ -24,7 +24,7 @@ class Pending:
 
     groups: dict[tuple[Layer, ...], list[Node]] = Factory(lambda: defaultdict(list))
     outdated: dict[Layer, list[str]] = Factory(lambda: defaultdict(list))
-    """For each layer, those of the commits about which it has older facts, which must be deleted first."""
+    """For each layer, the pending commits of which it has outdated facts. Those must be deleted first."""
 
     @property
     def commit_count(self) -> int:
@@ -32,8 +32,8 @@ class Pending:
 
 
 def outdate_facts(database: Database, agenda: Agenda) -> None:
-    """Mark the facts about which git would now say something else, and delete the layers that are not wanted."""
-    if not agenda.unsettled_layers and agenda.recorded.layers.keys() == agenda.wanted.layers.keys():
+    """Mark the facts that must be read again, and delete the layers that are no longer wanted."""
+    if not agenda.stale_layers and agenda.recorded.layers.keys() == agenda.wanted.layers.keys():
         return
     with database.transaction():
         for layer in catalog.LAYERS:
@@ -47,14 +47,14 @@ def outdate_facts(database: Database, agenda: Agenda) -> None:
         if agenda.arrived_objects:
             lacking = database.column("store/facts.lacking", objects=list(agenda.arrived_objects))
             database.run("store/facts.outdate_commits", hashes=lacking)
-        unsettled = agenda.unsettled_layers
+        stale = agenda.stale_layers
         save_layers(
-            database, {name: evolve(new, is_whole=name not in unsettled) for name, new in agenda.wanted.layers.items()}
+            database, {name: evolve(new, is_whole=name not in stale) for name, new in agenda.wanted.layers.items()}
         )
 
 
 def find_pending(database: Database, layers: Sequence[Layer], nodes: Sequence[Node]) -> Pending:
-    """Return what the layers lack of some commits, which come newest first."""
+    """Find which layers have yet to read each of the commits. `nodes` must be newest first."""
     pending = Pending()
     for node, versions in _with_coverage(database, nodes):
         if lacking := tuple(layer for layer in layers if versions.get(layer.name) != layer.version):

@@ -12,7 +12,7 @@ def default_ledger_path(git_dir: Path) -> Path:
 
 
 def ledger_at(path: Path) -> Path:
-    """Return the ledger that a path means: itself, or the one in that folder or repository."""
+    """Return the ledger in the folder or repository at a path, or if there is none, the path itself."""
     inside = (default_ledger_path(git_dir) for git_dir in (path / ".git", path, path.parent))
     return next((each for each in inside if each.is_relative_to(path) and each.exists()), path)
 

@@ -33,8 +33,11 @@ class Seeder:
         self._sources = [self._named] if self._named else sibling_ledgers(repository) if is_own_ledger else []
         self._used: Path | None = None
 
-    def offer_to(self, publish: Callable[[Agenda, Start | None], Update]) -> Update:
-        """Make the first update from a source. If that has a fault which shows only later, make it from git alone."""
+    def publish_first_update(self, publish: Callable[[Agenda, Start | None], Update]) -> Update:
+        """Call `publish` for the first update, starting from a source ledger.
+
+        If the source turns out to be faulty during the update, `publish` is called again, to read everything from git.
+        """
         if not self._sources:
             return publish(self._agenda, None)
         try:
@@ -46,7 +49,7 @@ class Seeder:
         return publish(self._agenda, None)
 
     def _write(self, target: Path) -> bool:
-        """Try each source in turn, and tell whether one has served."""
+        """Copy the first usable source to the target, and tell whether there was one."""
         for source in self._sources:
             try:
                 self._copy(source, target)
@@ -63,34 +66,36 @@ class Seeder:
         return False
 
     def _give_up(self, source: Path, error: Exception) -> None:
-        """Say why a source does not serve. Nobody asked for a sibling, so that is no warning."""
+        """Log why a source is unusable. It is a warning only if the user named that source."""
         level = logging.WARNING if self._named else logging.INFO
         _log.log(level, "cannot start from %s, so git is read instead: %s", source, describe_failure(error))
 
     def _copy(self, source: Path, target: Path) -> None:
         if not source.exists():
-            raise _unfit("there is no such ledger")
+            raise _unusable_source_error("there is no such ledger")
         if self._repository.is_partial() and not source.is_relative_to(self._repository.common_dir):
-            raise _unfit("this is a partial clone, whose ledger has only what its own objects tell")
-        generation = source.resolve()  # The link may move on meanwhile.
+            raise _unusable_source_error("this is a partial clone, whose ledger has only what its own objects tell")
+        generation = source.resolve()  # A writer may point the link at a newer generation meanwhile.
         with open_for_reading(generation) as connection:
             position = read_position(Database(connection))
         write_draft(generation, position, target)
         with open_for_writing(target) as database:
-            self._require_fit(database, read_position(database))
-            database.run("update/seeding.drop_its_past")
+            self._require_usable(database, read_position(database))
+            database.run("update/seeding.delete_update_history")
 
-    def _require_fit(self, database: Database, position: Position) -> None:
+    def _require_usable(self, database: Database, position: Position) -> None:
         require_known_layers(position)
         boundary = self._agenda.wanted.derivations[catalog.HISTORY.name]["shallow"]
         if position.derivations.get(catalog.HISTORY.name, {}).get("shallow", boundary) != boundary:
-            raise _unfit("one of the two histories is shallow, and the other is not cut off at the same commits")
+            raise _unusable_source_error(
+                "one of the two histories is shallow, and the other is not cut off at the same commits"
+            )
         if not self._repository.present(database.column("store/position.landmarks")):
-            raise _unfit("it is the ledger of an unrelated repository")
+            raise _unusable_source_error("it is the ledger of an unrelated repository")
 
 
 def _without_missing_extras(request: Request) -> Request:
-    """Add to a request that it drops the layers which a source may have, and which could not be kept up here."""
+    """Return the request, changed to drop each layer whose extra is not installed. A source may have such a layer."""
     dropped = set(request.drop_layers)
     for layer in (layer for layer in catalog.LAYERS if layer.extra and layer.name not in request.add_layers):
         try:
@@ -100,5 +105,5 @@ def _without_missing_extras(request: Request) -> Request:
     return evolve(request, drop_layers=tuple(sorted(dropped)))
 
 
-def _unfit(cause: str) -> StoreError:
+def _unusable_source_error(cause: str) -> StoreError:
     return StoreError(cause, "Name another ledger.")

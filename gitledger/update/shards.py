@@ -11,7 +11,7 @@ from gitledger.config import Config
 from gitledger.git.sealed import SealedGit
 from gitledger.rows import FactRows
 from gitledger.update.pending import Pending
-from gitledger.update.shard import Shard, read_shard, read_shard_apart
+from gitledger.update.shard import Shard, read_shard, read_shard_in_worker
 from gitledger.update.worker import Workers
 
 # Each shard starts with an empty delta cache in git: shards of 1,000 cost a quarter more than those of 4,000.
@@ -20,7 +20,7 @@ _EFFICIENT_SHARD = 4000
 _SMALLEST_SHARD = 100
 _QUEUED_BATCHES = 4
 COMMITS_WORTH_A_PROCESS = 500
-"""Starting one takes as long as reading a fifth of these. A deep layer costs several times as much to read."""
+"""One worker process starts for each so many commits. Starting it takes as long as reading a fifth of them."""
 
 _Reader = Callable[[Shard], Generator[FactRows, None, None]]
 
@@ -39,7 +39,8 @@ def split_into_shards(pending: Pending, jobs: int) -> Iterator[Shard]:
 
 @contextmanager
 def reading_shards(git: SealedGit, config: Config, pending: Pending, workers: Workers) -> Iterator[Iterator[FactRows]]:
-    """Start reading, and offer the rows in batches. Only a few are ever held."""
+    """Start reading, and provide an iterator over the batches of rows. Only a few batches are in memory at a time."""
+    # A commit counts three times if a deep layer reads it, which costs several times as much.
     weight = sum(
         len(nodes) * (1 + 2 * any(each.is_deep for each in layers)) for layers, nodes in pending.groups.items()
     )
@@ -47,24 +48,24 @@ def reading_shards(git: SealedGit, config: Config, pending: Pending, workers: Wo
     shards = deque(split_into_shards(pending, len(processes) or workers.jobs))
     in_threads: list[_Reader] = [partial(read_shard, git, config)] * min(workers.jobs, len(shards))
     in_processes: list[_Reader] = [
-        partial(each.ask, read_shard_apart, git.folder, git.seal, config) for each in processes
+        partial(each.ask, read_shard_in_worker, git.folder, git.seal, config) for each in processes
     ]
-    delivery = _Delivery(shards)
+    threads = _ReaderThreads(shards)
     try:
-        delivery.start(in_processes or in_threads)
-        yield delivery.batches()
+        threads.start(in_processes or in_threads)
+        yield threads.batches()
     except BaseException:
-        delivery.is_abandoned.set()
+        threads.is_abandoned.set()
         git.stop()
         for process in processes:
             process.kill()
         raise
     finally:
-        delivery.join()
+        threads.join()
 
 
-class _Delivery:
-    """Each reader has a thread, which takes shards until none is left."""
+class _ReaderThreads:
+    """Runs each reader in a thread that takes shards until none is left, and collects their batches in one queue."""
 
     def __init__(self, shards: deque[Shard]) -> None:
         self.is_abandoned = Event()
@@ -74,7 +75,7 @@ class _Delivery:
 
     def start(self, readers: list[_Reader]) -> None:
         for reader in readers:
-            (thread := Thread(target=self._deliver, args=[reader])).start()
+            (thread := Thread(target=self._read_shards, args=[reader])).start()
             self._threads.append(thread)
 
     def batches(self) -> Iterator[FactRows]:
@@ -88,7 +89,7 @@ class _Delivery:
         for thread in self._threads:
             thread.join()
 
-    def _deliver(self, read: _Reader) -> None:
+    def _read_shards(self, read: _Reader) -> None:
         """Send batches, and then None or the error that ended them."""
         try:
             while shard := self._next_shard():

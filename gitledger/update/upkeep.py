@@ -1,4 +1,4 @@
-"""Updating a ledger whenever its repository may have changed, and trying again after a passing fault."""
+"""Updating a ledger whenever its repository may have changed, and trying again after a temporary failure."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,15 +12,16 @@ from gitledger.update.hints import Pace, ticks
 if TYPE_CHECKING:
     from gitledger.ledger import Ledger
 
-_UNPROMPTED_CHECK_SECONDS = 30
+_PERIODIC_CHECK_SECONDS = 30  # An update is tried this often even without a hint, in case one was missed.
 _LONGEST_RETRY_SECONDS = 8
+# The seconds to wait before an update, by how many updates in a row have added several commits.
 _BURST_PAUSES = (0, 0, 0.5, 1, 2)
 
 Outcome = Update | GitledgerError | None
 
 
 def keep_current(ledger: "Ledger", stop: Event, update: Callable[[], Update | None], pace: Pace) -> Iterator[Outcome]:
-    """Yield each update, each passing fault once, and None at any other tick.
+    """Yield the result of each update, or its error unless that repeats the last one. Yield None at any other tick.
 
     `update` may return None to leave the work to another process for now. It is then asked again at the next tick.
     """
@@ -33,7 +34,7 @@ def keep_current(ledger: "Ledger", stop: Event, update: Callable[[], Update | No
             yield None
             continue
         stop.wait(_BURST_PAUSES[min(burst, len(_BURST_PAUSES) - 1)])
-        outcome = _try(ledger, update)
+        outcome = _try_update(ledger, update)
         if stop.is_set():
             return
         if isinstance(outcome, GitledgerError):
@@ -42,14 +43,14 @@ def keep_current(ledger: "Ledger", stop: Event, update: Callable[[], Update | No
             retry_seconds = min(2 * retry_seconds, _LONGEST_RETRY_SECONDS)
             continue
         if outcome and outcome.is_published:
-            # Commits that come faster than updates are a burst, which is better taken in larger bites.
+            # Commits are coming faster than updates. Pausing lets each update take more of them at once.
             burst = burst + 1 if outcome.commits_added > 1 else 0
         yield outcome
         reported_fault, retry_seconds = None, 1
-        due = time.monotonic() + _UNPROMPTED_CHECK_SECONDS if outcome else 0
+        due = time.monotonic() + _PERIODIC_CHECK_SECONDS if outcome else 0
 
 
-def _try(ledger: "Ledger", update: Callable[[], Update | None]) -> Outcome:
+def _try_update(ledger: "Ledger", update: Callable[[], Update | None]) -> Outcome:
     _require_repository(ledger)
     try:
         return update()

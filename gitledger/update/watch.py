@@ -1,4 +1,4 @@
-"""The daemon: the one process that keeps a ledger current, with the delivery of events and the fetching beside it."""
+"""The daemon: the one process that keeps a ledger current. Its threads deliver events and run `git fetch`."""
 
 import os
 from collections.abc import Callable, Collection, Generator, Iterator
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _PACE_WITH_A_COMMAND = Pace(quiet_milliseconds=5)
 PREPARE_ABOVE_BYTES = 16 << 20
-"""Above this size a copy of the ledger takes long enough to be worth making before a commit waits for it."""
+"""Above this size, copying the ledger is slow enough that the next draft is made ahead, right after each update."""
 
 
 @frozen
@@ -39,7 +39,7 @@ class Duties:
 def watch(
     ledger: "Ledger", stop: Event, progress: Progress | None = None, duties: Duties | None = None
 ) -> Generator[Update | GitledgerError, None, None]:
-    """Yield the first update, each later one that changes something, and each passing fault once."""
+    """Yield the first update, each later one that changes something, and each error unless it repeats the last."""
     duties, is_first = duties or Duties(), True
     with ExitStack() as lock, ExitStack() as threads:
         lock.enter_context(ledger.store.watcher_lock())
@@ -50,7 +50,8 @@ def watch(
             jobs.append(threads.enter_context(_in_the_background(fetching)))
 
         def update() -> Update:
-            # The ledger remembers its trunk, and `index --trunk` may give it another meanwhile.
+            # Only the first update passes the trunk. The ledger remembers it, and `index --trunk` may change it while
+            # we watch.
             trunk, bar = (duties.trunk, progress) if is_first else (None, None)
             return ledger.update(trunk=trunk, progress=bar, listener=delivery.hear if delivery else None)
 
@@ -71,7 +72,7 @@ def watch(
 
 @contextmanager
 def _in_the_background(job: Callable[[Event], None]) -> Iterator[Future[None]]:
-    """Run a job in a thread. It gets an event that is set when the block ends, and is waited for then."""
+    """Run a job in a thread. When the block ends, the job's `Event` is set to stop it, and the job is waited for."""
     stop = Event()
     with ThreadPoolExecutor(1) as thread:
         try:

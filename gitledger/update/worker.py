@@ -1,7 +1,8 @@
 """Processes that do an update's work in Python on all cores, and the handles by which their parent uses them.
 
-Each is a fresh interpreter. `multiprocessing` would either copy the locks of DuckDB's threads, or run the user's script
-again. Answers travel on a pipe of their own, because anything that the interpreter loads may print.
+Each worker is a fresh interpreter. `multiprocessing` would either fork, which copies the locks of DuckDB's threads, or
+spawn, which runs the user's main script again. Answers travel on a pipe of their own instead of standard output,
+because any module that the interpreter loads may print.
 """
 
 import gc
@@ -26,7 +27,7 @@ from gitledger.machine import core_count
 from gitledger.rows import Rows
 
 _Answer = TypeVar("_Answer")
-_TASKS_FOR_EACH = 2
+_QUEUED_TASKS_PER_WORKER = 2
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve(int(sys.argv[1]))"
 
 
@@ -37,10 +38,10 @@ class _End(NamedTuple):
 
 
 class Worker:
-    """Starts one process. It has a process group of its own, so Ctrl-C is for its parent, and its git ends with it."""
+    """One worker process. In its own process group, it gets no Ctrl-C, and can be killed together with its git."""
 
     def __init__(self) -> None:
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         reading_end, writing_end = os.pipe()
         self._answers = os.fdopen(reading_end, "rb")
         with os.fdopen(writing_end, "wb"):
@@ -48,14 +49,14 @@ class Worker:
                 [sys.executable, "-c", _PROGRAM, str(writing_end), *map(str, sys.path)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
-                stderr=self._complaints,
+                stderr=self._stderr,
                 pass_fds=[writing_end],
                 process_group=0,
             )
 
     def ask(self, function: Callable[..., Iterable[_Answer]], *arguments: object) -> Generator[_Answer, None, None]:
-        """Start a function in the process. Return all that it yields as that comes, or raise what it raises."""
-        with self._noticing_its_end():
+        """Call a generator function in the process. Yield its values as they come, and raise what it raises."""
+        with self._reporting_death():
             _send(cast(IO[bytes], self._process.stdin), (function, arguments))
         return self._receive()
 
@@ -65,30 +66,30 @@ class Worker:
             os.killpg(self._process.pid, signal.SIGKILL)
 
     def close(self) -> None:
-        """Kill it, and let go of its files."""
+        """Kill the process, and close its pipes and files."""
         self.kill()
-        with suppress(BrokenPipeError), self._complaints, self._answers, self._process:
+        with suppress(BrokenPipeError), self._stderr, self._answers, self._process:
             pass
 
     def _receive(self) -> Generator[Any, None, None]:
-        with self._noticing_its_end():
+        with self._reporting_death():
             while not isinstance(answer := pickle.load(self._answers), _End):
                 yield answer
         if answer.error:
             raise answer.error
 
     @contextmanager
-    def _noticing_its_end(self) -> Iterator[None]:
+    def _reporting_death(self) -> Iterator[None]:
         try:
             yield
         except (EOFError, pickle.UnpicklingError, BrokenPipeError):
-            raise self._why_it_ended() from None
+            raise self._death_error() from None
 
-    def _why_it_ended(self) -> GitError:
+    def _death_error(self) -> GitError:
         self.kill()
-        self._complaints.seek(0)
-        if last_words := self._complaints.read().decode(errors="replace").strip().rpartition("\n")[2]:
-            return GitKilledError(f"a process that read commits failed: {last_words}", "`index --jobs 1` needs none.")
+        self._stderr.seek(0)
+        if last_line := self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]:
+            return GitKilledError(f"a process that read commits failed: {last_line}", "`index --jobs 1` needs none.")
         return GitKilledError("a process that read commits was killed", "Is memory short?")
 
 
@@ -102,7 +103,10 @@ class Workers:
         self._stack = ExitStack()
 
     def take(self, count: int) -> list[Worker]:
-        """Return up to so many. One alone would gain nothing over this process, so then there are none."""
+        """Return up to `count` workers, starting them if needed.
+
+        A single worker would gain nothing over this process, so the list is empty in that case.
+        """
         if (count := min(count, self._most)) < 2:
             return []
         while len(self._started) < count:
@@ -115,11 +119,11 @@ class Workers:
         tasks: Iterable[Sequence[object]],
         *,
         most_processes: int,
-        chores: Iterator[object] | None = None,
+        idle_work: Iterator[object] | None = None,
     ) -> Iterator[Rows]:
-        """Call a function with each task's arguments. Only a few tasks are taken ahead.
+        """Call a function with each task's arguments, and yield the results in order. Only a few tasks are read ahead.
 
-        Rather than wait for an answer, this takes the next step of `chores`, as long as there is one.
+        While the next result is not ready, this advances the iterator `idle_work` instead of waiting.
         """
         if not (workers := self.take(most_processes)):
             yield from (function(*task) for task in tasks)
@@ -136,27 +140,28 @@ class Workers:
             return rows
 
         def oldest_answer() -> Rows:
-            while chores and not started[0].done() and next(chores, None):
+            while idle_work and not started[0].done() and next(idle_work, None):
                 pass
             return started.popleft().result()
 
         for task in tasks:
             started.append(threads.submit(call, task))
-            if len(started) == _TASKS_FOR_EACH * len(workers):
+            if len(started) == _QUEUED_TASKS_PER_WORKER * len(workers):
                 yield oldest_answer()
         while started:
             yield oldest_answer()
 
     def close(self) -> None:
-        """End them all."""
+        """Kill all the workers."""
         while self._started:
             self._started.pop().kill()  # The threads that wait for them can then end.
         self._stack.close()
 
 
 def serve(answers_descriptor: int) -> None:
-    """Answer each request with all that its function yields, and then with how that ended."""
-    gc.set_threshold(50_000)  # The work makes millions of short-lived rows, and hardly any cycles.
+    """Run a worker's main loop. For each request, send all that its function yields, and then an `_End`."""
+    # Collect garbage rarely: the work makes millions of short-lived rows, and hardly any cycles.
+    gc.set_threshold(50_000)
     answers, requests = os.fdopen(answers_descriptor, "wb"), queue.SimpleQueue[Any]()
     threading.Thread(target=_listen_until_orphaned, args=[requests], daemon=True).start()
     while True:
@@ -175,7 +180,7 @@ def _call(function: Callable[..., Rows], *arguments: object) -> list[Rows]:
 
 
 def _listen_until_orphaned(requests: "queue.SimpleQueue[Any]") -> None:
-    """Pass on what the parent sends. The pipe closes when that dies, however it dies."""
+    """Queue the parent's requests. When the pipe closes, as it does however the parent dies, kill this worker."""
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))

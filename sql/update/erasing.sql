@@ -1,5 +1,5 @@
--- name: holding_source
--- The commits that no ref reaches, each with a layer that has text of their files.
+-- name: unreachable_with_text
+-- Each layer and unreachable commit for which the layer holds text of the commit's files.
 with unreachable as materialized (select hash from raw.commits anti join derived.commits using (hash))
 
 select layer, hash from raw.coverage semi join unreachable using (hash) where layer in (select unnest($layers::varchar[]))
@@ -11,15 +11,15 @@ where added_notes is not null or regexp_matches(hunk_headers, ' @@.')
 union
 select 'changes', hash from raw.changelog_entries semi join unreachable using (hash)
 
--- name: has_source_of_its_own
--- Whether the ledger holds text of the files of some commits that it does not hold of some others.
+-- name: has_unique_text
+-- Whether the commits $hashes have any stored text of files that none of the commits $others has.
 with commits as materialized (
     select unnest($hashes::varchar[]) as hash, true as is_own
     union all
     select unnest($others::varchar[]), false
 ),
 
--- Many lines would take too much memory to compare, and are taken for gone.
+-- Above 4 MB, comparing the changed lines would take too much memory, so the answer is then true.
 has_many_lines as (select coalesce(sum(strlen(lines)), 0) > 4e6 from raw.changed_lines semi join commits using (hash)),
 
 texts as (
@@ -58,7 +58,8 @@ select
     (select count(*) from raw.entity_versions anti join derived.commits using (hash))
 
 -- name: erase_from_events
--- An entity's id is declared in its file, or is a part of the path. It goes once no version that stays has it.
+-- Erases the subjects of unreachable commits, and the ids of entities that are gone. An id is declared in an entity's
+-- file, or is a part of its path. So it is erased once no remaining version declares it or has it in its path.
 with unknown_ids as (
     select distinct entity_id
     from raw.events

@@ -1,6 +1,6 @@
--- name: drop_its_past
--- What the other ledger's updates saw is not this one's history. Its refs stay until the first update, which moves the
--- derived tables on from them.
+-- name: delete_update_history
+-- The events and updates of the source ledger are not this ledger's. Its refs stay, because the first update starts
+-- from them to bring the derived tables up to date.
 delete from raw.events;
 delete from raw.ref_events;
 delete from raw.updates;

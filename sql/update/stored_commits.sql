@@ -1,12 +1,12 @@
--- The facts that the rules for single commits get. Hashes travel as one text here, with spaces between them.
+-- The facts that are passed to the per-commit derivations. Hashes are passed as one string, with spaces between them.
 
 -- name: last_row
 select max(rowid) from raw.commits
 
 -- name: batches
--- Some commits of a stretch of rows, or with NULL all, in batches of a bounded size. A commit adds 1 to that, and 1 for
--- each changed file and each 250 bytes of its message. The rows of a batch lie close together, so its statements need
--- not scan whole tables.
+-- Cuts the commits $hashes, or all if that is NULL, within a range of row ids into batches of about $size. A commit
+-- counts 1, plus 1 for each changed file and each 250 bytes of its message. A batch's rows lie close together, so the
+-- statements below can read a range of row ids instead of whole tables.
 with sized as (
     select hash, commit_row, min(changes.rowid) as first_file_row, max(changes.rowid) as last_file_row,
         sum(1 + count(path) + bytes // 250) over (order by commit_row) // $size as batch
@@ -26,7 +26,7 @@ group by batch
 order by batch
 
 -- name: commits
--- The fields of StoredCommit, and in place of its files whether those are known.
+-- The fields of StoredCommit. In place of `files`, the last column says whether the changed files are known.
 with editing_merges as (
     select hash from raw.merge_changes join derived.paths using (path) where role = 'source' and additions + deletions > 0
 )
@@ -38,7 +38,7 @@ from raw.commits
 where rowid between $first_row and $last_row and hash in (select unnest(string_split($hashes, ' ')))
 
 -- name: files
--- A commit's hash, and the fields of ChangedFile.
+-- A commit's hash, and the fields of StoredFile.
 select
     hash, path, role, nature, change, additions, deletions, test_lines, adds_test, adds_api, adds_guard, announces_fix,
     added_notes, is_vendored_code, coalesce(digest::varchar, concat(old_blob, '..', blob))

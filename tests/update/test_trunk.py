@@ -155,7 +155,7 @@ def test_a_fetch_that_can_move_no_ref_is_reported(repo, caplog):
 
 
 def test_a_fetch_that_hangs_is_ended_and_the_next_gets_longer(repo, monkeypatch, caplog, tmp_path):
-    monkeypatch.setattr(mirroring, "LEAST_PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(mirroring, "MIN_FETCH_TIMEOUT_SECONDS", 0.3)
     clone = repo.clone("clone")
     clone.git("config", "remote.origin.uploadpack", f"echo $$ >> {tmp_path}/started; exec sleep 600 #")
     keep_fetching_until(clone, lambda: "within 0.6 s" in caplog.text and (tmp_path / "started").exists())
