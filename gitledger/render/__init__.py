@@ -1,1 +1,1 @@
-"""One writer for each format. Text from a repository stays text in all of them."""
+"""One writer for each output format. Each escapes text from a repository, so that it cannot act as markup or code."""

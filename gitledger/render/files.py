@@ -1,4 +1,4 @@
-"""Output files that are whole or absent."""
+"""Writing output files atomically, so that a file is either complete or unchanged."""
 
 import secrets
 import shutil
@@ -17,7 +17,7 @@ STANDARD_STREAM = Path("-")
 
 @contextmanager
 def text_file(target: Path | None) -> Iterator[TextIO]:
-    """Offer a file that is written whole or not at all. No name, or `-`, stands for standard output."""
+    """Provide a text file that is written atomically. None or `-` stands for standard output."""
     if target is None or target == STANDARD_STREAM:
         yield sys.stdout
     else:
@@ -27,7 +27,7 @@ def text_file(target: Path | None) -> Iterator[TextIO]:
 
 @contextmanager
 def whole_file(target: Path) -> Iterator[Path]:
-    """Offer a path to write to. Only if all goes well does it take the target's place."""
+    """Provide a temporary path to write to. It replaces the target only if the block succeeds."""
     try:
         is_stream = target.parts[:2] in (("/", "dev"), ("/", "proc")) and not target.is_relative_to("/dev/shm")
         with _through_stream(target) if is_stream or target.is_fifo() else _by_rename(target.resolve()) as draft:
@@ -45,7 +45,9 @@ def _by_rename(target: Path) -> Iterator[Path]:
     draft.touch(exist_ok=False)
     try:
         yield draft
-        sync(draft)  # A later note that this was written must not outlast it in a power cut.
+        # A caller may next record that the file was written. After a power cut, that record must not exist without the
+        # file.
+        sync(draft)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -57,7 +59,7 @@ def _by_rename(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def _through_stream(target: Path) -> Iterator[Path]:
-    """A device or pipe cannot be replaced. Appending spares a file that the shell opened with `>>`."""
+    """Write to a device or pipe, which cannot be replaced. It appends, so a file opened with `>>` is not truncated."""
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "draft")
         yield draft

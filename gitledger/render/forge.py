@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from attrs import frozen
 
-# Only a host and a plain path are taken over, so no credential can reach a page.
+# Only the host and a plain path are captured, so that credentials in a remote's URL never end up in a link.
 _ADDRESS = re.compile(
     r"""(?:(?P<scheme>https?|ssh|git|git\+ssh)://)?
     (?:.*@)?
@@ -14,12 +14,13 @@ _ADDRESS = re.compile(
     (?P<project>[\w.%-]+(?:/[\w.%-]+?)+)(?:\.git)?/?(?:[?\#].*)?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-# SSH's settings give a host other names, so that each account has its key: `github.com-work`, `work.github.com`.
+# Users with several accounts give a host aliases in their SSH settings, such as `github.com-work` or `work.github.com`.
 _ALIAS = re.compile(
     r"(?:[\w-]+[.-])?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|dev\.azure\.com)(?:[-_][\w-]+|\.\w{4,})?"
 )
 _GITEA = ("commit/", "pulls/", "issues/", "src/")
-# By a label of the host's name: what follows the project for a commit, a pull request, an issue and a file.
+# The key is a part of the host's name. The values follow the project in the URLs of a commit, a pull request, an issue
+# and a file.
 _PAGES = {
     "github": ("commit/", "pull/", "issues/", "blob/HEAD/"),
     "gitlab": ("-/commit/", "-/merge_requests/", "-/issues/", "-/blob/HEAD/"),
@@ -31,7 +32,7 @@ _PAGES = {
 
 @frozen
 class Forge:
-    """A project's pages."""
+    """Makes the URLs of one project's pages on a forge, such as GitHub or GitLab."""
 
     site: str
     project: str
@@ -44,9 +45,9 @@ class Forge:
         return f"{self.site}/{self.project}/{self.pages[1]}{name[1:]}"
 
     def issue(self, name: str) -> str | None:
-        """Return None for a ticket of some other tracker."""
+        """Return the URL of `#12` or `owner/project#12`, or None for another tracker's ticket, such as `AB#12`."""
         project, is_numbered, number = name.partition("#")
-        # Another owner's project may have been named by its address, on another forge.
+        # A reference to another owner's project may come from a URL on another forge, so it is linked only on GitHub.
         if project and project.split("/")[0] != self.project.split("/")[0] and self.site != "https://github.com":
             return None
         return (
@@ -70,7 +71,8 @@ def forge_of(origin: str) -> Forge | None:
         host = alias[1] if (alias := _ALIAS.fullmatch(host)) else host.removeprefix("ssh.").removeprefix("altssh.")
     *labels, domain = host.split(".")
     kind = next((label for label in labels if label in _PAGES), None)
-    # A name that ends in no domain is an alias that only SSH knows, and a Bitbucket of one's own has other addresses.
+    # A host without a top-level domain is an alias that only SSH knows. A self-hosted Bitbucket has other URLs than
+    # bitbucket.org.
     if not kind or not domain.isalpha() or (kind == "bitbucket" and host != "bitbucket.org"):
         return None
     if kind in ("azure", "visualstudio") and project.startswith("v3/"):

@@ -13,7 +13,10 @@ _FORMULA_START = re.compile(r"[\t\r]|\s*+[-=+@]")
 
 
 def write_result(result: Result, format_name: str, out: TextIO, *, verbatim: bool = False) -> int:
-    """Write `table` or `text`, `csv`, `json` or `jsonl`, and return how many cells were guarded."""
+    """Write a result as `table`, `text`, `csv`, `json` or `jsonl`, and return how many CSV cells were guarded.
+
+    A cell that a spreadsheet would run as a formula is guarded with a leading `'`, unless `verbatim` is set.
+    """
     if format_name == "csv":
         return _write_csv(result, out, verbatim)
     if format_name in ("table", "text"):
@@ -36,7 +39,7 @@ def _write_json(result: Result, out: TextIO, as_array: bool) -> None:
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
-    """A query may repeat a column name, and an object may not."""
+    """Make column names unique for use as JSON keys: `a, a` becomes `a, a_1`."""
     keys: list[str] = []
     for name in names:
         numbered = (f"{name}_{number}" for number in range(1, len(names) + 1))
@@ -45,7 +48,10 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 
 def _write_csv(result: Result, out: TextIO, verbatim: bool) -> int:
-    """Write CSV and count the guarded cells. Python's csv module would write NULL and the empty string alike."""
+    """Write CSV, and return how many cells were guarded.
+
+    Python's `csv` module is not used, because it would write NULL and the empty string alike.
+    """
     guarded, is_terminal = 0, out.isatty()
 
     def cell(value: Any) -> str:

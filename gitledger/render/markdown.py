@@ -1,16 +1,16 @@
-"""A repository's text within Markdown, where it must stay text."""
+"""Escaping text from a repository for Markdown."""
 
 import re
 
-_SPAN = r"(?<!`)(?P<span>`[^`]+`)(?!`)"
-_NAME = r"(?<![\w`])(?P<name>@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
-_MARK = r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])"
+_CODE_SPAN = r"(?<!`)(?P<span>`[^`]+`)(?!`)"
+_MENTION = r"(?<![\w`])(?P<name>@[a-zA-Z\d][\w/-]*+(?:@\d+(?:[.+-]\w+)*+)?+)(?!`)"
+_SPECIAL_CHARACTER = r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])"
 _ADDRESS = (
     r"(?P<address>(?i:(?<![a-z])(?:https?|ftp)://|\bwww\.)"
     r"(?:[^\s<>`\\|\"()\[\]]|\([\w%-]*+\)|\[\w*+\])+(?<![.,;:!?'*~]))"
 )
-_MARKUP = re.compile("|".join([_SPAN, _ADDRESS, _NAME, _MARK]))
-_MARK_IN_THE_WORD = re.compile(rf"\S*?(?:{_NAME}|{_MARK})")
+_MARKUP = re.compile("|".join([_CODE_SPAN, _ADDRESS, _MENTION, _SPECIAL_CHARACTER]))
+_MARKUP_IN_THE_WORD = re.compile(rf"\S*?(?:{_MENTION}|{_SPECIAL_CHARACTER})")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([#+=.)-])")
 
 
@@ -22,17 +22,17 @@ def as_text(text: str) -> str:
 
 def _escape(found: re.Match[str]) -> str:
     if address := found["address"]:
-        # A forge links an address by itself, up to the next space, and would take our backslashes into that link.
-        if not _MARK_IN_THE_WORD.match(found.string, found.start()):
+        # A forge links a bare URL up to the next space, and would make our backslashes a part of the link.
+        if not _MARKUP_IN_THE_WORD.match(found.string, found.start()):
             return address
         return f"`{address}`" if address[:4].lower() == "www." else f"<{address}>"
-    if found["name"]:  # In a code span, no forge notifies its bearer.
+    if found["name"]:  # Inside a code span, an @mention notifies nobody.
         return f"`{found[0]}`"
     return found["span"] or f"\\{found[0]}"
 
 
 def as_code(text: str) -> str:
-    """Return a code span, with more backticks around the text than it has in a row."""
+    """Return a code span. Its fence is longer than any run of backticks in the text."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
 

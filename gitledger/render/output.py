@@ -1,4 +1,4 @@
-"""Where an answer goes. The commands give it their two standard streams, and the server two pages."""
+"""Where an answer goes: standard output and error for a command, and two buffers of limited size for the server."""
 
 import logging
 import re
@@ -17,7 +17,7 @@ from gitledger.render.formats import write_result
 from gitledger.render.values import counted, printable, printable_in_a_file
 
 USER_ERRORS = (GitledgerError, duckdb.Error, OSError, UnicodeError, OverflowError, MemoryError)
-"""What a user can cause, and so gets a cause and a hint in place of a traceback."""
+"""The errors that a user can cause. They are shown as a cause and a hint instead of a traceback."""
 _ENCODED_CONTENT = re.compile(r"(?m)^GIT binary patch\n(?:(?:literal|delta) \d+\n(?:.+\n)*\n)+")
 _Record = TypeVar("_Record", bound=attrs.AttrsInstance)
 
@@ -45,7 +45,7 @@ class Output:
         self.stream.writelines(printable(line) + "\n" for line in lines)
 
     def patch(self, text: str) -> None:
-        """Write a patch as it applies. A terminal gets it to read, with spaces for tabs and no encoded content."""
+        """Write a patch for `git apply`. On a terminal, tabs are expanded and binary content is left out."""
         if self.stream.isatty():
             readable = _ENCODED_CONTENT.sub("(binary content)\n", text).replace("\r\n", "\n")
             self.lines(readable.expandtabs(4).removesuffix("\n").split("\n"))
@@ -62,7 +62,7 @@ class Output:
         records: Sequence[_Record],
         for_people: Callable[[Sequence[_Record]], Result] | None = None,
     ) -> None:
-        """Write records with all their fields, or if there is a shorter table for people, that."""
+        """Write records with all their fields, or in a format for people, as the shorter table of `for_people`."""
         self.rows(for_people(records) if for_people and self.is_for_people else as_rows(kind, records))
 
     def note(self, text: str) -> None:
@@ -97,7 +97,7 @@ class Output:
 
     @contextmanager
     def hearing_the_log(self, level: int = logging.NOTSET) -> Iterator[None]:
-        """Turn what the library logs into remarks."""
+        """Write the library's log messages as remarks while the block runs."""
         logger, handler = logging.getLogger("gitledger"), _LogLines(self, level)
         logger.addHandler(handler)
         try:

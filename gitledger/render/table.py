@@ -1,4 +1,4 @@
-"""Tables: fitted to a terminal, and complete everywhere else."""
+"""Aligned tables. On a terminal they are fitted to its width, and anywhere else no text is cut."""
 
 import re
 import textwrap
@@ -55,6 +55,7 @@ def _write_records(names: list[str], rows: Iterable[list[str]], out: TextIO, wid
 
 
 def _text(value: Any, is_brief: bool) -> str:
+    """Return a cell's text. With `is_brief`, hashes are abbreviated and times end at the minute."""
     match value:
         case None:
             return "NULL"
@@ -74,7 +75,10 @@ def _measure(names: list[str], rows: Sequence[Sequence[Any]], is_brief: bool) ->
 
 
 def fit_columns(widths: list[int], available: int | None) -> list[int]:
-    """Lower a cap on all columns until they fit, or would be too narrow to read. In a pipe, all fits."""
+    """Narrow the widest columns until the table fits, or they would be too narrow to read.
+
+    If `available` is None, as in a pipe, widths are only capped at `_WIDEST_PADDING`.
+    """
     cap = available or _WIDEST_PADDING
     while available and cap > _NARROWEST_COLUMN and _total([min(width, cap) for width in widths]) > available:
         cap -= 1
@@ -82,6 +86,7 @@ def fit_columns(widths: list[int], available: int | None) -> list[int]:
 
 
 def _fit(text: str, width: int, most_lines: int) -> list[str]:
+    """Wrap a cell's text to a width. What does not fit into `most_lines` is cut off with an ellipsis."""
     if cell_len(text) <= width:
         return [text]
     lines = [text]

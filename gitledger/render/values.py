@@ -15,12 +15,12 @@ _PLAIN_TYPES = (str, int, bool, type(None))
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would act on."""
+    """Escape the characters that a terminal would act on, as in a Python string literal."""
     return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def printable_in_a_file(text: str) -> str:
-    """The same for several lines, which keep their tabs, page breaks and ends."""
+    """Escape like `printable`, but keep tabs, form feeds and line endings."""
     return _UNPRINTABLE_IN_A_FILE.sub(lambda found: printable(found[0]), text)
 
 
@@ -31,7 +31,7 @@ def to_json(value: Any) -> str:
 
 
 def to_text(value: Any) -> str:
-    """Return a cell's text: JSON for all but what JSON would put in quotes."""
+    """Return a value as JSON, but without the quotes if it is a string, a date or the like."""
     plain = to_plain(value)
     return str(plain) if type(plain) in (str, int) else to_json(plain)
 
