@@ -1,4 +1,4 @@
-"""Many repositories as one Parquet data set. Each keeps its own ledger, and the data set is written from those."""
+"""Many repositories as one Parquet data set. Each keeps its own ledger, from which the data set is written."""
 
 import logging
 import os
@@ -66,28 +66,30 @@ class Workspace(Source):
         progress: Progress | None = None,
         trunk: str | None = None,
     ) -> WorkspaceUpdate:
-        """Bring each ledger up to date, and write what changed in some views, by default in all that are built.
+        """Bring each ledger up to date, and write what changed in `views`, by default in all views that are built.
 
-        A repository that fails stops no other, and the answer names it. `progress` counts repositories, first those
-        to index and then those to write.
+        If a repository fails, the others go on, and the result names it. `progress` counts repositories, first those to
+        index and then those to write.
         """
         started, request = time.monotonic(), Request.of(rebuild, layers, without, trunk)
         schema = self._schema()
         wanted = choose_views(schema, views)
-        load_config(None, self._config)  # A fault in this file is not every repository's.
+        load_config(None, self._config)  # Report a fault in the shared settings once, and not for each repository.
         if not (folders := self._find_folders()):
             raise WorkspaceError(f"there is no repository in {self.path}", "Name a folder or a list that has some.")
         with self._refreshing(schema, executor, progress) as refresh:
-            kept_up = self._take_over().difference(request.drop_layers)
+            maintained_layers = self._claim_data_set().difference(request.drop_layers)
             members = survey(folders, refresh.entries, self._data_set, self._config)
             removed = refresh.remove_all_but(members)
             refresh.index(
-                members, self._config, evolve(request, add_layers=tuple(sorted({*kept_up, *request.add_layers})))
+                members,
+                self._config,
+                evolve(request, add_layers=tuple(sorted({*maintained_layers, *request.add_layers}))),
             )
             built = {layer for entry in refresh.entries.values() for layer in entry.layers}
-            self._data_set.claim(self.path, kept_up | built.intersection(request.add_layers))
+            self._data_set.claim(self.path, maintained_layers | built.intersection(request.add_layers))
             if views is None:
-                refresh.disown_damaged()
+                refresh.mark_damaged_as_outdated()
                 warn_of_strays(self._data_set, schema)
             refresh.write(wanted)
         seconds = time.monotonic() - started
@@ -96,7 +98,7 @@ class Workspace(Source):
     def connect(self) -> duckdb.DuckDBPyConnection:
         """Open a connection with every view. It updates first only if the data set lacks some, or has old ones."""
         if self._data_set.belongs_to_another(self.path) or not (
-            is_whole(self._data_set) or self._is_all_that_is_left()
+            is_whole(self._data_set) or self._has_outlived_its_repositories()
         ):
             self.update()
         schema, caveats = self._schema(), Caveats(self._data_set)
@@ -124,9 +126,11 @@ class Workspace(Source):
     ) -> Iterator[Self]:
         """Update the ledgers, and connect. A view is written, and a deep layer built, when a query first needs it.
 
-        A view then stays as it is, whatever other runs write. Without `update` nothing changes. What the answers may
-        lack is logged as warnings. All indexing and writing happens within `indexing`, which offers a listener for its
-        progress, and the connection is used within `guard`.
+        Once a view has been queried, it keeps its rows, whatever other processes write. With `update=False`, nothing is
+        indexed or written. Anything that may make the answers incomplete is logged as a warning.
+
+        All indexing and writing happens within the context `indexing`, which provides a progress callback. The
+        connection is used within the context `guard`.
         """
         if update:
             with indexing() as progress:
@@ -141,7 +145,7 @@ class Workspace(Source):
             if update:
                 with indexing() as progress:
                     self._write(schema[name], missing_layer(caveats.entries, schema[name]), executor, progress)
-                caveats.look_again()
+                caveats.reload()
             caveats.require_written(schema[name])
             if not update:
                 caveats.warn_if_old(schema[name])
@@ -159,7 +163,7 @@ class Workspace(Source):
     def reading(
         self, executor: Executor | None = None, *, update: bool = True, progress: Progress | None = None
     ) -> Iterator[Database]:
-        """Do what `open` does, and offer only its database."""
+        """Do what `open` does, and provide only its database."""
         with self.open(executor, update=update, indexing=lambda: nullcontext(progress)) as opened:
             yield opened.database
 
@@ -206,15 +210,15 @@ class Workspace(Source):
         return [REPO.column, *super().key_of(view)]
 
     def origin(self) -> Origin:
-        """It is known by its path and by that of its data set, so either may move."""
+        """Identify the workspace by its path and by that of its data set, so that either one may move."""
         return Origin(None, f"workspace {self.path}", lambda: [f"data set {self.folder}"])
 
     def _find_folders(self) -> dict[str, Path]:
         known = [Path(entry.folder) for entry in self._data_set.entries().values()]
         return find_folders(self.path, self.folder, known)
 
-    def _is_all_that_is_left(self) -> bool:
-        """Tell whether the data set has outlived its repositories, so that no update could renew it."""
+    def _has_outlived_its_repositories(self) -> bool:
+        """Tell whether the data set's repositories are all gone, so that no update could renew it."""
         return bool(self._data_set.entries()) and not (self.path.exists() and self._find_folders())
 
     def _indexed(self) -> dict[str, RepoRecord]:
@@ -223,8 +227,8 @@ class Workspace(Source):
     def _schema(self) -> Schema:
         return stored_schema(self._data_set) or fresh_schema()
 
-    def _take_over(self) -> set[str]:
-        """Make the data set this workspace's, and return the deep layers that it keeps up."""
+    def _claim_data_set(self) -> set[str]:
+        """Record this workspace as the data set's owner, and return the deep layers that the data set maintains."""
         if self._data_set.belongs_to_another(self.path):
             _log.warning("%s was written for another workspace, whose repositories now leave it", self.folder)
         layers = set(owner.layers if (owner := self._data_set.owner) else ())

@@ -1,4 +1,4 @@
-"""How far a data set is behind, and what its answers may lack. A partial answer must not look whole."""
+"""Warnings and errors about a data set that is outdated or incomplete. A partial answer must not look complete."""
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,22 +11,24 @@ from gitledger.workspace.refresh import stale_views
 from gitledger.workspace.schema import ViewSchema, stored_schema
 from gitledger.workspace.survey import Member
 
-_NAMED_IN_A_LINE = 5
+_MAX_NAMES_IN_A_MESSAGE = 5
 _log = logging.getLogger(__name__)
 
 
 class Caveats:
-    """Tells one reader which repositories are shallow or broken, each only once."""
+    """Warns one reader of shallow or broken repositories and of outdated views. Each repository is named only once."""
 
     def __init__(self, data_set: DataSet) -> None:
         self._data_set = data_set
         self.entries: dict[str, RepoRecord] = {}
-        self.look_again()
+        self.reload()
         if shallow := [name for name, entry in self.entries.items() if entry.is_shallow]:
-            _log.warning("history is cut off in shallow clones, until `git fetch --unshallow`: %s", _some(shallow))
+            _log.warning(
+                "history is cut off in shallow clones, until `git fetch --unshallow`: %s", _first_names(shallow)
+            )
 
-    def look_again(self) -> None:
-        """Name the repositories that have broken since the last look."""
+    def reload(self) -> None:
+        """Read the entries again, and warn of the repositories that have broken since they were last read."""
         named, self.entries = failures_among(self.entries), self._data_set.entries()
         self._renames = cache(partial(rename_persons, self.entries))
         for name, cause in failures_among(self.entries).items():
@@ -53,21 +55,26 @@ class Caveats:
         ]
 
     def warn_if_old(self, view: ViewSchema) -> None:
-        """Name those of them that are not broken. A damaged partition is an error, because its rows may be wrong."""
+        """Warn of a view's outdated partitions. Raise an error for a damaged one, because its rows may be wrong.
+
+        Broken repositories are left out of the warning, since they have had their own.
+        """
         outdated = self.outdated(view.name)
         if damaged := [each.name for each in outdated if view.name in each.current_views(self._renames()[each.name])]:
-            cause = f"the partition of {view.name} is damaged or gone for: {_some(damaged)}"
+            cause = f"the partition of {view.name} is damaged or gone for: {_first_names(damaged)}"
             raise WorkspaceError(cause, "`gitledger index -W PATH` writes it again.")
         if stale := [each.name for each in outdated if not each.cause]:
-            _log.warning("%s is old or missing, until `gitledger index -W`, for: %s", view.name, _some(stale))
+            _log.warning("%s is old or missing, until `gitledger index -W`, for: %s", view.name, _first_names(stale))
         if self._data_set.is_unfinished:
             _log.warning("an update of the data set has not finished, so repositories may be missing")
 
 
 def warn_of_strays(data_set: DataSet, views: Iterable[str]) -> None:
-    """Name the files that lie among the partitions and are none."""
+    """Warn of files in the views' folders that are not partitions."""
     if strays := [str(file.relative_to(data_set.folder)) for view in views for file in data_set.stray_files(view)]:
-        _log.warning("left out files that other programs may read as rows of %s: %s", data_set.folder, _some(strays))
+        _log.warning(
+            "left out files that other programs may read as rows of %s: %s", data_set.folder, _first_names(strays)
+        )
 
 
 def failures_among(entries: Mapping[str, RepoRecord]) -> dict[str, str]:
@@ -76,14 +83,14 @@ def failures_among(entries: Mapping[str, RepoRecord]) -> dict[str, str]:
 
 
 def missing_layer(entries: Mapping[str, RepoRecord], view: ViewSchema) -> str | None:
-    """Return the deep layer that a view needs, unless every sound repository has it."""
+    """Return the deep layer that a view needs, unless every repository that is not broken has it."""
     built = [view.layer in each.layers for each in entries.values() if not each.cause or view.layer in each.layers]
     return None if built and all(built) else view.layer
 
 
-def _some(names: Collection[str]) -> str:
-    more = len(names) - _NAMED_IN_A_LINE
-    return ", ".join(sorted(names)[:_NAMED_IN_A_LINE]) + (f" and {more:,} more" if more > 0 else "")
+def _first_names(names: Collection[str]) -> str:
+    more = len(names) - _MAX_NAMES_IN_A_MESSAGE
+    return ", ".join(sorted(names)[:_MAX_NAMES_IN_A_MESSAGE]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping[str, RepoRecord]) -> list[RepoStatus]:
@@ -103,7 +110,7 @@ def repo_statuses(data_set: DataSet, members: Sequence[Member], entries: Mapping
 
 
 def is_whole(data_set: DataSet) -> bool:
-    """Tell whether every view that is built has been written from each sound repository's last update."""
+    """Tell whether every built view has been written from the last update of each repository that is not broken."""
     if not (schema := stored_schema(data_set)):
         return False
     entries = data_set.entries()

@@ -8,7 +8,7 @@
     _scratch/                       files that are not finished yet
     _readers/                       links to the partitions that are being read
 
-Spark and its like pass over names that start with an underscore.
+Spark and similar tools skip names that start with an underscore.
 """
 
 import json
@@ -37,16 +37,16 @@ from gitledger.topics.people.joining import Identity, name_persons
 DEFAULT_NAME = ".gitledger"
 _FILE = "data.parquet"
 PARTITIONS = f"repo=*/{_FILE}"
-"""A view's own files. Any other that lies among them, such as a copy, is no part of it."""
+"""The glob of a view's partitions. Any other file in its folder, such as a user's copy, is ignored."""
 _TO_ESCAPE = re.compile(r"[^\w.\-\x80-\U0010ffff]")  # Hive's escapes are for ASCII alone.
 _MAX_FOLDER_BYTES = 255
-_PATIENCE_SECONDS = 2
+_SECONDS_TO_WAIT_SILENTLY = 2
 _log = logging.getLogger(__name__)
 
 
 @frozen
 class RepoRecord:
-    """What the data set knows of one repository. One that is not indexed has only a name, a folder and a cause."""
+    """The data set's entry for one repository. If that is not indexed, only `name`, `folder` and `cause` are set."""
 
     name: str
     folder: str
@@ -63,20 +63,20 @@ class RepoRecord:
     commit_count: int | None = None
     is_shallow: bool = False
     people: list[list[str]] = Factory(list)
-    """Each name and address, with its person in this repository."""
+    """A `[name, email, person]` for each identity, where `person` is whom this repository takes it for."""
     agents: list[str] = Factory(list)
     """Those of its persons who are coding agents."""
     written: dict[str, list[str | int]] = Factory(dict)
-    """For each view that has a partition, the `source` of its rows and the `marks_of` its file."""
+    """For each view that has a partition: the `source` of its rows, then the `fingerprint_of` its file."""
     trunk: str | None = None
 
     def source(self, renames: dict[str, str]) -> str:
-        """Return a value that changes whenever a partition's rows may."""
+        """Return a digest of a partition's inputs: the generation, our definitions and the renames of persons."""
         parts = (self.generation, catalog.definitions_digest(), sorted(renames.items()))
         return sha256(repr(parts).encode()).hexdigest()[:16]
 
     def current_views(self, renames: dict[str, str]) -> list[str]:
-        """Return the views that were written from this generation, with these persons."""
+        """Return the views that were written from this generation, with these renames of persons."""
         source = self.source(renames)
         return [view for view, record in self.written.items() if record[:1] == [source]]
 
@@ -106,7 +106,7 @@ class DataSet:
 
     @classmethod
     def of(cls, workspace: Path) -> Self:
-        """Return the data set in or beside a workspace. If another one there has taken the usual name, it is longer."""
+        """Return the data set in or beside a workspace: `.gitledger`, or `.gitledger-NAME` if another one owns that."""
         usual = cls((workspace if workspace.is_dir() else workspace.parent) / DEFAULT_NAME)
         longer = cls(usual.folder.with_name(f"{DEFAULT_NAME}-{workspace.name}"))
         return longer if longer.folder.exists() or usual.belongs_to_another(workspace) else usual
@@ -141,11 +141,11 @@ class DataSet:
 
     def partition(self, view: str, name: str) -> Path:
         """Return the file with one repository's rows of a view."""
-        return self.folder / view / _key(name) / _FILE
+        return self.folder / view / _partition_folder_name(name) / _FILE
 
     def spare_ledger(self, name: str) -> Path:
-        """Return where the ledger of a repository goes that cannot hold it."""
-        return self.folder / "_ledgers" / _key(name) / "ledger.duckdb"
+        """Return where a repository's ledger goes if its git directory cannot be written."""
+        return self.folder / "_ledgers" / _partition_folder_name(name) / "ledger.duckdb"
 
     def entries(self) -> dict[str, RepoRecord]:
         """Return the entries by name. One that a crash has damaged is left out, and so is made again."""
@@ -157,27 +157,30 @@ class DataSet:
         return dict(sorted(found.items()))
 
     def has(self, entry: RepoRecord, view: str, renames: dict[str, str]) -> bool:
-        """Tell whether a partition is there, whole, and written from the entry's generation with these persons."""
+        """Tell whether a partition is intact, and was written from the entry's generation with these renames."""
         return view in entry.current_views(renames) and self.is_intact(entry, view)
 
-    def is_intact(self, entry: RepoRecord, view: str, *, reads_through: bool = False) -> bool:
-        """Tell whether a partition is as it was written. A file that still has its time is read only if asked."""
+    def is_intact(self, entry: RepoRecord, view: str, *, always_checksum: bool = False) -> bool:
+        """Tell whether a partition is as it was written.
+
+        If its size and modification time are unchanged, its checksum is verified only with `always_checksum`.
+        """
         file = self.partition(view, entry.name)
         try:
             _, size, time, recorded = entry.written[view]
             now = file.stat()
             return now.st_size == size and (
-                (now.st_mtime_ns == time and not reads_through) or checksum(file) == recorded
+                (now.st_mtime_ns == time and not always_checksum) or checksum(file) == recorded
             )
         except (OSError, ValueError):
             return False
 
     def damaged_views(self, entry: RepoRecord, renames: dict[str, str]) -> list[str]:
-        """Read all partitions that should be current, and return the views of those that are not as written."""
-        return [view for view in entry.current_views(renames) if not self.is_intact(entry, view, reads_through=True)]
+        """Verify the checksum of each partition that should be current, and return the views of those that differ."""
+        return [view for view in entry.current_views(renames) if not self.is_intact(entry, view, always_checksum=True)]
 
     def stray_files(self, view: str) -> list[Path]:
-        """Return the files among a view's partitions that are none, and that other programs may take for one."""
+        """Return the files in a view's folder that are not partitions, but that other programs may read as such."""
         files = chain((self.folder / view).glob("*.parquet"), (self.folder / view).glob("repo=*/[!._]*"))
         return sorted(file for file in files if not file.match(PARTITIONS))
 
@@ -198,10 +201,10 @@ class DataSet:
         draft.replace(target)
 
     def remove_partitions_but(self, kept: Mapping[str, Iterable[str]]) -> None:
-        """Remove each partition that is not among these names of repositories, by view."""
+        """Remove all partitions except those in `kept`, which has the names of the repositories for each view."""
         for view in self.folder.glob("[a-z]*/"):
             strays = {name for name in os.listdir(view) if name.startswith("repo=")}  # noqa: PTH208
-            strays.difference_update(map(_key, kept.get(view.name, ())))
+            strays.difference_update(map(_partition_folder_name, kept.get(view.name, ())))
             for key in strays:
                 shutil.rmtree(view / key)
             if strays and not any(view.iterdir()):
@@ -213,7 +216,7 @@ class DataSet:
 
     @contextmanager
     def writer_lock(self) -> Iterator[None]:
-        """Be the only writer, after waiting for any other."""
+        """Hold the writer's lock, after waiting for any other writer."""
 
         def busy(process: str) -> Exception:
             return LedgerBusyError(f"process {process} is writing {self.folder}", "Wait for it to finish.")
@@ -222,11 +225,12 @@ class DataSet:
             try:
                 lock = self._prepare()
                 try:
-                    stack.enter_context(locks.hold(lock, _PATIENCE_SECONDS, busy))
+                    stack.enter_context(locks.hold(lock, _SECONDS_TO_WAIT_SILENTLY, busy))
                 except LedgerBusyError as error:
                     _log.warning("%s; waiting for it, while --no-update reads what is there", error)
                     stack.enter_context(locks.hold(lock, None, busy))
-                shutil.rmtree(self.folder / "_scratch", ignore_errors=True)  # What a killed writer left.
+                # A killed writer may have left files there.
+                shutil.rmtree(self.folder / "_scratch", ignore_errors=True)
                 (self.folder / "_scratch").mkdir(exist_ok=True)
             except OSError as error:
                 hint = "Give --db a folder that can be written, or read it as it is with --no-update."
@@ -249,27 +253,27 @@ class DataSet:
         return lock
 
 
-def marks_of(file: Path) -> list[str | int]:
-    """Return what shows later that a file is unchanged: its size, its time and its checksum."""
+def fingerprint_of(file: Path) -> list[str | int]:
+    """Return a file's size, modification time and checksum, which show later whether it has changed."""
     return [file.stat().st_size, file.stat().st_mtime_ns, checksum(file)]
 
 
-def _key(name: str) -> str:
-    """Spell a repository's name as Hive does, so that it is one folder whatever it holds."""
+def _partition_folder_name(name: str) -> str:
+    """Return `repo=NAME`, with the name escaped as in Hive, so that `a/b` is a single folder."""
     return "repo=" + _TO_ESCAPE.sub(lambda found: f"%{ord(found[0]):02X}", name)
 
 
 def require_storable(name: str) -> None:
     """Refuse a repository whose name cannot be that of a folder."""
-    if len(_key(name).encode()) > _MAX_FOLDER_BYTES:
+    if len(_partition_folder_name(name).encode()) > _MAX_FOLDER_BYTES:
         raise WorkspaceError("its name is too long for a partition's folder", "Move it nearer to the workspace.")
 
 
 def rename_persons(entries: Mapping[str, RepoRecord]) -> dict[str, dict[str, str]]:
     """Return, for each repository, those of its persons who go by another name in the workspace.
 
-    The rules that join names within a repository are applied to the names of all. Each repository has one vote,
-    for the name that a person goes by there.
+    The rules that merge identities within one repository are applied to the identities of all. To choose a person's
+    name, each repository casts one vote, for the name that it uses.
     """
     votes, agents = Counter[Identity](), dict[Identity, str]()
     for entry in entries.values():
@@ -278,7 +282,8 @@ def rename_persons(entries: Mapping[str, RepoRecord]) -> dict[str, dict[str, str
     persons = name_persons(votes, agents)
     renames = {}
     for repo, entry in entries.items():
-        # The workspace may part two names that the repository took for one person. The one that named it counts.
+        # The workspace may split two identities that the repository took for one person. That person then follows the
+        # identity whose name they bear, which is sorted last so that it wins.
         namesakes_last = sorted(entry.people, key=lambda each: each[0] == each[2])
         names = {own: persons[name, email] for name, email, own in namesakes_last}
         renames[repo] = {own: name for own, name in names.items() if name and name != own}

@@ -19,7 +19,7 @@ _Answer = TypeVar("_Answer")
 
 
 class Processes(ThreadPoolExecutor):
-    """A process pool in which a process that dies fails its own job alone, and none outlives this one.
+    """A process pool in which a process that dies fails only its own job. No process outlives its parent.
 
     Each thread has a pool of one process, because the standard pool gives up all its jobs when one process dies.
     """
@@ -27,6 +27,7 @@ class Processes(ThreadPoolExecutor):
     def __init__(self, count: int | None = None) -> None:
         super().__init__(count or core_count())
         self._context = multiprocessing.get_context("spawn")  # A fork would copy the locks of DuckDB's threads.
+        # Nothing is sent on this pipe. Each worker exits when our end of it closes.
         self._lifeline, self._our_end = self._context.Pipe(duplex=False)
         self._pools: dict[int, ProcessPoolExecutor] = {}
 
@@ -44,7 +45,7 @@ class Processes(ThreadPoolExecutor):
     def _run(self, job: Callable[..., _Answer], /, *arguments: Any, **options: Any) -> _Answer:
         if (thread := threading.get_ident()) not in self._pools:
             self._pools[thread] = ProcessPoolExecutor(1, self._context, _start_worker, (self._lifeline,))
-            # The process inherits this. Ctrl-C is for its parent, which then lets go of the lifeline.
+            # The new process inherits this signal mask. Only the parent handles Ctrl-C, and then closes the lifeline.
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._pools[thread].submit(job, *arguments, **options).result()
@@ -64,9 +65,9 @@ def _start_worker(lifeline: Connection) -> None:
 
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Executor]:
-    """Offer the workers behind a Dask scheduler."""
+    """Provide an executor that runs jobs on the workers of a Dask scheduler."""
     try:
-        from distributed import Client  # An extra.
+        from distributed import Client  # It comes with the extra `cluster`.
     except ImportError as error:
         raise MissingExtraError(
             "--scheduler needs the extra `cluster`", f"Run `{install_command('cluster')}`."

@@ -22,7 +22,11 @@ _log = logging.getLogger(__name__)
 def find_fixes(
     database: Database, entries: Mapping[str, RepoRecord], window: Window, filters: FixFilters, executor: Executor
 ) -> list[RepoFix]:
-    """Return the fixes, newest first. Only the ledgers can follow a graph or a rename, or cast the widest net."""
+    """Return the fixes of all repositories, newest first.
+
+    The data set answers if it can. Filters that need the commit graph or renames, and `everything`, are answered by
+    each repository's ledger.
+    """
     if window.range or filters.paths or filters.missing_from or filters.everything:
         return _ask_each_ledger(entries, window, filters, executor)
     period = {"since": window.since, "until": window.until, "author": window.author}
@@ -34,7 +38,7 @@ def find_fixes(
 def _ask_each_ledger(
     entries: Mapping[str, RepoRecord], window: Window, filters: FixFilters, executor: Executor
 ) -> list[RepoFix]:
-    """Ask each ledger, and return the fixes newest first. One that cannot answer, as it lacks a ref, is named."""
+    """Ask each ledger, and return the fixes newest first. A ledger that fails, as for lack of a ref, gets a warning."""
     work = {name: partial(_ask, each.folder, each.ledger, window, filters) for name, each in entries.items()}
     answers = sorted(run_jobs(executor, work, None), key=lambda each: each[0])
     faults = [f"{name}: {describe_failure(answer)}" for name, answer in answers if isinstance(answer, BaseException)]
@@ -53,7 +57,8 @@ def _ask_each_ledger(
 def _ask(folder: str, file: str, window: Window, filters: FixFilters) -> list[FixCandidate] | None:
     """Return one ledger's fixes, or None if its history lacks the path."""
     ledger = Ledger(folder, db=file)
-    with ledger.store.connect(), ledger.open() as opened:  # The first refuses a ledger that is gone.
+    # `connect` fails if the ledger is gone, where `open` would index it anew.
+    with ledger.store.connect(), ledger.open() as opened:
         path = next(filter(opened.find_path, filters.paths), None)
         if filters.paths and path is None:
             return None

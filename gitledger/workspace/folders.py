@@ -16,16 +16,16 @@ _log = logging.getLogger(__name__)
 def find_folders(workspace: Path, data_set: Path, known: Collection[Path]) -> dict[str, Path]:
     """Return the folders that a workspace holds or lists, by name. `known` are those that it had before."""
     if workspace.is_dir():
-        # A repository that we may no longer look at is broken rather than gone.
-        barred = (folder for folder in known if folder.is_relative_to(workspace) and _is_barred(folder))
-        return _named({*_walk(workspace, data_set), *barred}, workspace)
+        # A known repository that we no longer have permission to read is reported as broken, and not as gone.
+        inaccessible = (folder for folder in known if folder.is_relative_to(workspace) and _is_inaccessible(folder))
+        return _named({*_walk(workspace, data_set), *inaccessible}, workspace)
     if workspace.is_file():
         return _named(set(_listed(workspace)), workspace.parent)
     raise WorkspaceError(f"there is no workspace at {workspace}", "Name a folder of repositories, or a list of them.")
 
 
 def _walk(root: Path, data_set: Path) -> Iterator[Path]:
-    """Yield the repositories at any depth. Work trees are not searched, but for the root, as they can be huge."""
+    """Yield the repositories at any depth. Work trees can be huge, so none is searched unless it is the root."""
     if _is_repository(root):
         yield root
     waiting = [root]
@@ -55,7 +55,7 @@ def _is_repository(folder: Path) -> bool:
     return has(".git") or (has("objects") and sum(map(has, ("HEAD", "refs", "config"))) >= 2)
 
 
-def _is_barred(folder: Path) -> bool:
+def _is_inaccessible(folder: Path) -> bool:
     try:
         (folder / ".git").lstat()
     except OSError as error:
@@ -64,7 +64,7 @@ def _is_barred(folder: Path) -> bool:
 
 
 def _listed(file: Path) -> Iterator[Path]:
-    """Yield a list's paths, which are read from the list's own folder."""
+    """Yield the paths that a file lists. A relative path starts from the file's folder."""
     hint = "Name a folder of repositories, or a text file with one path a line."
     if file.stat().st_size > _MAX_LIST_BYTES:
         raise WorkspaceError(f"{file} is larger than the limit of 64 MiB", hint)
@@ -77,7 +77,7 @@ def _listed(file: Path) -> Iterator[Path]:
 
 
 def _named(folders: Collection[Path], base: Path) -> dict[str, Path]:
-    """Name each folder by its path without `.git`. Beside a folder `a`, the folder `a.git` keeps its ending."""
+    """Name each folder by its relative path without `.git`. If both `a` and `a.git` exist, the second keeps `.git`."""
     by_path = {decode_path(os.fsencode(os.path.relpath(folder, base))): folder for folder in folders}
     names = {path: path if path.removesuffix(".git") in by_path else path.removesuffix(".git") for path in by_path}
     return {names[path]: by_path[path] for path in sorted(by_path)}

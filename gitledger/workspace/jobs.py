@@ -1,4 +1,4 @@
-"""The work on one repository. Any executor may run it, in any process that sees the same files, and more than once."""
+"""The jobs for one repository. Each may run more than once, and in any process that sees the same files."""
 
 import filecmp
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from gitledger.ledger import Ledger
 from gitledger.records import Column
 from gitledger.store.position import read_position
 from gitledger.update.agenda import Request
-from gitledger.workspace.dataset import DataSet, RepoRecord, marks_of
+from gitledger.workspace.dataset import DataSet, RepoRecord, fingerprint_of
 from gitledger.workspace.schema import ViewSchema
 from gitledger.workspace.survey import Member, generation_of, stamp_of
 
@@ -18,7 +18,7 @@ _GIT_PROCESSES = 2  # Other repositories keep the other cores busy.
 
 
 def index_repository(member: Member, config: Path | None, request: Request, definitions: str) -> RepoRecord:
-    """Update a repository's ledger, and return its entry, in which nothing is written yet."""
+    """Update a repository's ledger, and return a new entry for it, which lists no written views yet."""
     if definitions != catalog.definitions_digest():
         raise WorkspaceError("the worker has another version of gitledger", "Install the same one everywhere.")
     ledger = Ledger(member.folder, db=member.ledger, config=config)
@@ -31,7 +31,9 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
         processes=False,
         trunk=request.trunk,
     )
-    generation = generation_of(ledger.path)  # Taken first, it can only be too old, and then the job is done again.
+    # This is read before the ledger is opened. If another update comes between, it is too old, which only makes the
+    # next run repeat the job.
+    generation = generation_of(ledger.path)
     with ledger.open() as opened:
         database = opened.database
         position = read_position(database)
@@ -54,20 +56,21 @@ def index_repository(member: Member, config: Path | None, request: Request, defi
 def write_views(
     data_set: DataSet, name: str, file: str, views: Sequence[ViewSchema], renames: dict[str, str]
 ) -> dict[str, list[str | int]]:
-    """Write a repository's partitions of some views, and return their marks. A failure leaves all as they were."""
+    """Write a repository's partitions of some views, and return their fingerprints. A failed query changes none."""
     drafts = {each.name: data_set.new_draft() for each in views}
     ledger = Ledger(db=file)
-    with ledger.store.connect(), ledger.reading() as database:  # The first refuses a ledger that is gone.
+    # `connect` fails if the ledger is gone, where `reading` would index it anew.
+    with ledger.store.connect(), ledger.reading() as database:
         database.run("workspace.set_renames", renames=renames)
         for each in views:
-            blanks = {"view": each.name, "columns": ",".join(map(_stored_form, each.columns))}
-            database.run_template("workspace.write_view", blanks, path=str(drafts[each.name]))
+            placeholders = {"view": each.name, "columns": ",".join(map(_stored_form, each.columns))}
+            database.run_template("workspace.write_view", placeholders, path=str(drafts[each.name]))
     for view, draft in drafts.items():
         if (target := data_set.partition(view, name)).exists() and filecmp.cmp(draft, target, shallow=False):
             draft.unlink()
         else:
             data_set.publish(draft, target)
-    return {view: marks_of(data_set.partition(view, name)) for view in drafts}
+    return {view: fingerprint_of(data_set.partition(view, name)) for view in drafts}
 
 
 def _stored_form(column: Column) -> str:

@@ -23,7 +23,10 @@ _log = logging.getLogger(__name__)
 
 
 class Refresh:
-    """One hold of the writer's lock. Each repository's entry is saved as its job ends, so a killed run resumes."""
+    """One update of a data set, under the writer's lock.
+
+    Each repository's entry is saved as soon as its job ends, so the next run resumes one that was killed.
+    """
 
     def __init__(self, data_set: DataSet, schema: Schema, executor: Executor, progress: Progress | None) -> None:
         self._data_set = data_set
@@ -40,7 +43,7 @@ class Refresh:
         for name in gone:
             self._data_set.remove_entry(name)
         removed = [name for name in gone if self.entries.pop(name).generation]
-        self._sweep()
+        self._remove_unlisted_partitions()
         return removed
 
     def index(self, members: Sequence[Member], config: Path | None, request: Request) -> None:
@@ -57,10 +60,10 @@ class Refresh:
             built = {view.name for view in self._schema.values() if _is_built(view, indexed)}
             self._save(evolve(indexed, written={view: written[view] for view in written if view in built}))
         if work:
-            self._sweep()
+            self._remove_unlisted_partitions()
 
-    def disown_damaged(self) -> None:
-        """Read every partition, and name those that are not as they were written. They then count as old."""
+    def mark_damaged_as_outdated(self) -> None:
+        """Verify every partition. Warn of damaged ones, and mark them as outdated so that they are written again."""
         for name, renames in rename_persons(self.entries).items():
             entry = self.entries[name]
             if damaged := self._data_set.damaged_views(entry, renames):
@@ -68,21 +71,23 @@ class Refresh:
                 self._save(evolve(entry, written=entry.written | {view: [] for view in damaged}))
 
     def write(self, views: Sequence[ViewSchema]) -> None:
-        """Write each partition of some views that is missing or old. A broken repository's last ledger serves."""
+        """Write each missing or outdated partition of some views. For a broken repository, its last ledger is read."""
         if not views:
             return
         renames, work = rename_persons(self.entries), {}
         for name, entry in self.entries.items():
             if stale := stale_views(self._data_set, entry, views, renames[name]):
                 work[name] = partial(jobs.write_views, self._data_set, name, entry.ledger, stale, renames[name])
-        for name, marks in self._run(work, {name: Path(self.entries[name].folder) for name in work}):
+        for name, fingerprints in self._run(work, {name: Path(self.entries[name].folder) for name in work}):
             entry = self.entries[name]
             source = entry.source(renames[name])
-            self._save(evolve(entry, written=entry.written | {view: [source, *marks[view]] for view in marks}))
+            self._save(
+                evolve(entry, written=entry.written | {view: [source, *fingerprints[view]] for view in fingerprints})
+            )
             self.changed.add(name)
 
-    def _sweep(self) -> None:
-        """Remove the partitions that no entry vouches for. Readers take all the files that they find."""
+    def _remove_unlisted_partitions(self) -> None:
+        """Remove the partitions that no entry lists, because readers take every file that they find."""
         entries = self.entries.values()
         kept = {view: [entry.name for entry in entries if view in entry.written] for view in self._schema}
         self._data_set.remove_partitions_but(kept)
@@ -90,7 +95,7 @@ class Refresh:
     def _run(
         self, work: Mapping[str, Callable[[], _Answer]], folders: Mapping[str, Path]
     ) -> Iterator[tuple[str, _Answer]]:
-        """Yield each job's answer as it comes. One that fails is noted, and stops no other."""
+        """Yield each job's answer as it comes. A failure is saved in its repository's entry, and the rest go on."""
         for name, answer in run_jobs(self._executor, work, self._progress):
             if isinstance(answer, BaseException):
                 self._fail(name, folders[name], describe_failure(answer))

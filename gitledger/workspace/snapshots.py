@@ -1,7 +1,7 @@
 """Keeping the partitions that a reader has opened, whatever a writer does meanwhile.
 
-DuckDB opens each file only when it gets to it, and a writer must remove the partitions of a repository that has left.
-So a reader gives the files a second name, with hard links in a folder of its own.
+DuckDB opens each file only when a query reaches it, and a writer must remove the partitions of a repository that has
+left. So a reader makes hard links to the files, in a folder of its own.
 """
 
 import logging
@@ -23,13 +23,13 @@ _log = logging.getLogger(__name__)
 
 @frozen
 class PinnedFolder:
-    """One reader's folder."""
+    """The folder that holds one reader's hard links."""
 
     data_set: DataSet
     folder: Path
 
     def keep(self, view: str) -> Path:
-        """Return a folder with a view's partitions as they are now, or where no link can be made, the view's own."""
+        """Hard-link a view's partitions, and return the folder of the links. If that fails, return the view's own."""
         try:
             for file in (self.data_set.folder / view).glob(PARTITIONS):
                 (link := self.folder / file.relative_to(self.data_set.folder)).parent.mkdir(parents=True)
@@ -43,15 +43,16 @@ class PinnedFolder:
 
 @contextmanager
 def snapshot_of(data_set: DataSet) -> Iterator[PinnedFolder]:
-    """Offer a snapshot that has no view yet, and remove those that killed readers have left."""
+    """Provide an empty folder for a reader's links, and remove the folders that killed readers have left."""
     folder = data_set.folder / _READERS / secrets.token_hex(8)
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        with suppress(OSError):  # A data set that we may not write is read all the same.
+        with suppress(OSError):  # Without permission to write, the data set is read in place.
             folder.mkdir(parents=True)
             (folder / _LOCK).touch()
             stack.enter_context(locks.hold(folder / _LOCK, None, RuntimeError))
             for lock in folder.parent.glob(f"*/{_LOCK}"):
-                if lock.stat().st_size and not locks.holder(lock):  # An empty one is about to be taken.
+                # An empty lock file belongs to a reader that is about to lock it.
+                if lock.stat().st_size and not locks.holder(lock):
                     shutil.rmtree(lock.parent, ignore_errors=True)
         yield PinnedFolder(data_set, folder)

@@ -41,7 +41,7 @@ class Member:
 def survey(
     folders: Mapping[str, Path], entries: Mapping[str, RepoRecord], data_set: DataSet, config: Path | None
 ) -> list[Member]:
-    """Look at each folder. Those that share a repository count once, as its main work tree if that is among them."""
+    """Inspect each folder. Of several work trees of one repository only one is returned, preferably the main one."""
 
     def look(name: str) -> Member:
         try:
@@ -59,7 +59,7 @@ def survey(
 
 
 def stamp_of(position: Position) -> str:
-    """Return a value that two positions share only if no update lies between them."""
+    """Return a digest of a position. If two positions have the same digest, no update is needed between them."""
     layers = {name: [layer.version, layer.inputs] for name, layer in position.layers.items()}
     parts = [position.refs, layers, position.derivations, position.ref_patterns]
     return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
@@ -89,7 +89,7 @@ def _look_at(name: str, folder: Path, entry: RepoRecord | None, data_set: DataSe
 
 
 def _repository_at(folder: Path) -> Repository:
-    """Return the folder's own repository. Where that is damaged, git would go on to any that lies around it."""
+    """Return the folder's own repository. If that is damaged, git would find an enclosing one, which is refused."""
     repository = Repository.around(folder)
     own = _git_entry(folder)
     if not own.is_file() and own.resolve() != repository.git_dir:

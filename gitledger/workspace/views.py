@@ -25,8 +25,9 @@ _Answer = TypeVar("_Answer")
 class DataSetReader(Database):
     """A database in memory that lists every view, and opens one only when a query first names it.
 
-    `prepare` is called just before that. It may write the view's files, or refuse. It returns whether some are old, and
-    so may be from an earlier release that had fewer columns. A snapshot keeps the files that the view has then.
+    `prepare` is called with a view's name just before it is opened. It may write the view's files, or raise an error.
+    It returns whether any file is outdated, and so may come from an earlier release that had fewer columns. With
+    `snapshot`, the view keeps the files that it has at that moment.
     """
 
     def __init__(
@@ -43,7 +44,7 @@ class DataSetReader(Database):
         self.script("".join(_unopened(view) + _comments(view) for view in schema.values()))
 
     def ask(self, text: str | duckdb.Statement, parameters: dict[str, Any] | None = None) -> Result:
-        """Start any SQL. A statement that has to be tried again does not repeat those before it."""
+        """Run any SQL statement by statement, so that retrying one after opening a view repeats no other."""
         result = Result([], [])
         for statement in self.connection.extract_statements(text) if isinstance(text, str) else [text]:
             list(result.rows)  # A statement may fail as late as its last row.
@@ -54,15 +55,15 @@ class DataSetReader(Database):
         self._with_views(partial(super().write_parquet, query, path))
 
     def open_view(self, name: str) -> None:
-        """Let a view read its files."""
+        """Replace a view's placeholder by a view of its Parquet files."""
         has_old_files = self._prepare(name)
         view = self._schema[name]
         folder = self._snapshot.keep(name) if self._snapshot else self._data_set.folder / name
         if any(folder.glob(PARTITIONS)):
             columns = ",".join(_read_form(column) for column in (REPO, *view.columns))
             files = as_literal(f"{glob.escape(str(folder))}/{PARTITIONS}")
-            blanks = {"view": name, "columns": columns, "files": files, "nulls": _stored_nulls(view)}
-            self.run_template("workspace.open_old_view" if has_old_files else "workspace.open_view", blanks)
+            placeholders = {"view": name, "columns": columns, "files": files, "nulls": _stored_nulls(view)}
+            self.run_template("workspace.open_old_view" if has_old_files else "workspace.open_view", placeholders)
         else:
             self.run_template("workspace.empty_view", {"view": name, "columns": _nulls(view)})
         self.script(_comments(view))

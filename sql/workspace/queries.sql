@@ -46,7 +46,8 @@ epoch("{column}") as "{column}"
 make_timestamp(("{column}" * 1e6)::bigint) - make_timestamp(0) as "{column}"
 
 -- name: unopened_view
--- The view outlives its table. So it is listed with its columns, and a query of it fails before anything has run.
+-- A placeholder: a view of a table that is dropped at once. DuckDB lists the view with its columns, but a query of it
+-- fails before anything has run. DataSetReader catches that error, opens the real view, and tries again.
 create table unopened_{view} as select {columns};
 create view {view} as from unopened_{view};
 drop table unopened_{view};
@@ -56,7 +57,8 @@ create or replace view {view} as
 select {columns} from read_parquet({files}, hive_partitioning = true, hive_types = {{'repo': varchar}})
 
 -- name: open_old_view
--- A column that the files lack is NULL. Looking into every file first takes longer.
+-- For files that an earlier release may have written: a column that they lack is NULL. This is slower than open_view,
+-- because DuckDB must first look into every file.
 create or replace view {view} as
 select {columns}
 from (
