@@ -1,1 +1,1 @@
-"""The Model Context Protocol server. Each call is answered in a process of its own that is held to limits."""
+"""The Model Context Protocol server. Each call runs in its own process, with limits on time, memory and output."""

@@ -1,4 +1,4 @@
-"""What one call may take, and a text that keeps within that."""
+"""The limits on one call's time, memory and output, and a text buffer that enforces the limit on output."""
 
 import io
 import sys
@@ -22,11 +22,11 @@ INDEXING = Limits(seconds=600, megabytes=sys.maxsize)
 
 
 class PageFullError(Exception):
-    """The rest of the text would only be dropped."""
+    """Raised by a full `Page`, to stop the work on text that would only be dropped."""
 
 
 class Page(io.StringIO):
-    """A stream that keeps the start of what is written to it."""
+    """A text stream that keeps the first `most_bytes` bytes and `MOST_LINES` lines, and drops the rest."""
 
     def __init__(self, most_bytes: int, *, stops_when_full: bool = False) -> None:
         super().__init__()
@@ -50,7 +50,8 @@ class Page(io.StringIO):
         if len(self._kept) > self._most_bytes:
             self.exceeded_limit = f"{self._most_bytes:,} bytes"
             whole_lines = self._kept[: self._kept.rfind(b"\n", 0, self._most_bytes) + 1]
-            if len(whole_lines) < self._most_bytes // 2:  # The start of a huge line says more than nothing does.
+            # Cutting at a line's end would lose too much, so keep the start of the huge line.
+            if len(whole_lines) < self._most_bytes // 2:
                 self._kept = self._kept[: self._most_bytes]
                 self.exceeded_limit += ", in the middle of a line"
             else:

@@ -1,8 +1,8 @@
-"""Keeping a stranger's SQL to reading the views.
+"""Restricting untrusted SQL to reading the views.
 
-A read-only connection still reaches every file, so `seal` takes the files away. DuckDB then still lets a query write
-where it may read, and even a SELECT can hold a COPY or call a function that changes the session. So
-`require_plain_query` looks at each node of the parsed query too.
+A read-only connection can still access every file, so `seal` turns file access off. Even then, DuckDB lets a query
+write wherever it may read, and a SELECT can contain a COPY or call a function that changes the session. So
+`require_plain_query` also checks each node of the parsed query.
 """
 
 import glob
@@ -33,13 +33,17 @@ _ONLY_SELECT = "Send one SELECT, FROM, WITH, DESCRIBE or SUMMARIZE. A PIVOT must
 
 
 def seal(database: Database, megabytes: int) -> None:
-    """Leave a database no files but its own and those that its views read. All its connections share that, for good."""
+    """Cap a database's threads and memory, and deny it all files but its own and those that its views read.
+
+    This holds for all its connections, and cannot be undone.
+    """
     [(is_sealed, threads)] = database.rows("mcp.state")
     if not is_sealed:
         database.run("mcp.cap_threads", threads=min(threads, _MOST_THREADS))
         database.run("mcp.cap_memory", size=f"{megabytes * _SHARE_OF_MEMORY:.0f}MB")
         names = [f"{folder}/" for folder in database.folders]
-        database.run("mcp.allow", folders=[*names, *map(glob.escape, names)])  # A view's pattern is checked too.
+        # DuckDB checks a view's glob too, in which the folder's name is escaped.
+        database.run("mcp.allow", folders=[*names, *map(glob.escape, names)])
         database.run("mcp.seal")
 
 

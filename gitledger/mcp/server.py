@@ -37,7 +37,8 @@ _REPO = "The repository's name in the workspace. With `sql`, `select distinct re
 def serve(setup: Setup) -> None:
     """Answer until the input ends."""
     for number in (signal.SIGINT, signal.SIGTERM):
-        # Unwinding would wait for the thread that reads the input. A call's process notices, and cleans up.
+        # A normal exit would wait for the thread that reads the input. A call's process notices that we are gone, and
+        # cleans up.
         signal.signal(number, lambda *_: os._exit(130))
     supervisor.prepare()
     try:
@@ -50,7 +51,8 @@ class _Service:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._arguments = {name: _in_a_workspace(tool) if setup.workspace else tool for name, tool in TOOLS.items()}
-        # Calls take turns. Side by side, they would find each other writing the ledger, and read the older one.
+        # Calls run one at a time. In parallel, one could find the ledger locked by another, and read an older
+        # generation.
         self._turn = anyio.CapacityLimiter(1)
 
     async def run(self) -> None:
@@ -109,7 +111,7 @@ class _Service:
 
 
 class _PlainTypes(GenerateJsonSchema):
-    """Gives an optional argument one plain type, because some clients refuse a choice of that type or null."""
+    """Gives an optional argument a single JSON type, because some clients refuse a union with null."""
 
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
@@ -119,7 +121,7 @@ class _PlainTypes(GenerateJsonSchema):
 
 
 def _in_a_workspace(tool: type[Tool]) -> type[Tool]:
-    """Add the argument `repo`. A tool needs it unless it can answer for all repositories at once."""
+    """Add the argument `repo` to a tool. It is required, unless the tool can answer for all repositories at once."""
     if not tool.takes_repo:
         return tool
     default = None if tool.across_repositories else ...
@@ -127,18 +129,18 @@ def _in_a_workspace(tool: type[Tool]) -> type[Tool]:
 
 
 def _reporter(context: ServerRequestContext[Any]) -> Callable[[IndexingProgress], None]:
-    """Return what tells the client of each step, if it has asked for that.
+    """Return a callback that sends progress notifications, if the client has asked for them.
 
-    The protocol wants a figure that only rises, so each stretch of indexing counts on from the one before.
+    The protocol requires progress to increase, so each phase of indexing counts on from the end of the one before.
     """
-    told = start = 0
+    reported = start = 0
 
     def tell(step: IndexingProgress) -> None:
-        nonlocal told, start
-        if start + step.done > told:
-            told, message = start + step.done, f"Indexing: {step.done:,} of {step.total:,} {step.counted}"
-            anyio.from_thread.run(context.session.report_progress, told, start + step.total, message)
+        nonlocal reported, start
+        if start + step.done > reported:
+            reported, message = start + step.done, f"Indexing: {step.done:,} of {step.total:,} {step.counted}"
+            anyio.from_thread.run(context.session.report_progress, reported, start + step.total, message)
         if step.done == step.total:
-            start = told
+            start = reported
 
     return tell

@@ -1,7 +1,7 @@
-"""Giving a call a process of its own, and holding that to its limits.
+"""Running each call in its own process, and enforcing its limits.
 
 DuckDB can neither interrupt every query nor count all of its memory, but a process can always be measured and killed.
-It also takes all state with it.
+It also leaves no state behind for the next call.
 """
 
 import multiprocessing
@@ -20,13 +20,14 @@ from gitledger.mcp import worker
 from gitledger.mcp.limits import INDEXING, Limits
 from gitledger.mcp.worker import Answer, Call, IndexingProgress
 
-_SECONDS_BETWEEN_LOOKS = 0.02
+_POLL_SECONDS = 0.02
 _processes = multiprocessing.get_context("forkserver")
 
 
 def prepare() -> None:
-    """Have each call start from a process that has done its imports."""
-    os.environ["PYTHONSAFEPATH"] = "1"  # That process would else import the modules of the repository that it is in.
+    """Set up the fork server, so that each call starts from a process that has done its imports."""
+    # Otherwise the fork server could import modules from the current folder, which is the user's repository.
+    os.environ["PYTHONSAFEPATH"] = "1"
     _processes.set_forkserver_preload([worker.__name__])
 
 
@@ -56,7 +57,11 @@ def _watch(
     raise_if_cancelled: Callable[[], None],
     tell: Callable[[IndexingProgress], None],
 ) -> Answer:
-    """Follow the call until it answers. It may go back and forth between limits, and each has its own clock."""
+    """Monitor a call until it answers.
+
+    The call may switch back and forth between its own limits and those for indexing. Time is counted separately for
+    each.
+    """
     seconds_spent = defaultdict[Limits, float](float)
     message: Limits | Answer | None = call.setup.limits
     while isinstance(limits := message, Limits):
@@ -69,7 +74,7 @@ def _watch(
                 raise call.too_much_memory()
             if seconds_spent[limits] > limits.seconds:
                 raise _unfinished_index() if limits == INDEXING else call.too_much(f"{limits.seconds:,} seconds")
-            news = pipe.recv() if pipe.poll(_SECONDS_BETWEEN_LOOKS) else None
+            news = pipe.recv() if pipe.poll(_POLL_SECONDS) else None
             seconds_spent[limits] = time.monotonic() - started
             if isinstance(news, IndexingProgress):
                 tell(news)

@@ -22,12 +22,12 @@ from gitledger.topics.source import write_schema
 from gitledger.topics.window import Window, parse_time
 
 TOOLS: dict[str, type["Tool"]] = {}
-"""Each class below that says how it answers, by the name that agents call: `SqlTool` is `sql`."""
+"""Each class below that defines `answer`, by the name that agents call: `SqlTool` is `sql`."""
 
-_MOST = 10**9
+_MAX_INTEGER = 10**9
 Types = Annotated[str | None, Field(description="Only entities of these types, such as `task` or `task,bug`.")]
 Author = Annotated[str | None, Field(description="Only authors whose name or address has this text, in any case.")]
-Newest = Annotated[int | None, Field(ge=0, le=_MOST, description="Only the newest so many.")]
+Newest = Annotated[int | None, Field(ge=0, le=_MAX_INTEGER, description="Only the newest so many.")]
 Shape = Annotated[
     Literal["text", "jsonl"],
     Field(description="`text` is brief. `jsonl` has a JSON object on each line, with all fields and full hashes."),
@@ -35,14 +35,14 @@ Shape = Annotated[
 
 
 class Tool(BaseModel, extra="forbid", use_attribute_docstrings=True):
-    """A call's arguments. One that is not known is refused, or a misspelt filter would seem to have been applied."""
+    """A call's arguments. Unknown ones are refused, because a misspelt filter would seem to have been applied."""
 
     narrowing: ClassVar[str]
-    """How to ask for less."""
+    """The advice on how to ask for less, which an agent gets when a call exceeds a limit."""
     across_repositories: ClassVar[str] = ""
-    """What an agent must know of it in a workspace, if it can answer for all repositories at once."""
+    """Added to the description in a workspace. It is empty unless the tool can answer for all repositories at once."""
     takes_repo: ClassVar[bool] = True
-    """Whether in a workspace it can answer for one repository."""
+    """Whether the tool gets the argument `repo` in a workspace."""
     format: Shape = "text"
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -164,7 +164,7 @@ class SearchTool(_WindowTool):
     author: Author = None
     path: str | None = None
     """Only this file, folder or glob, followed through renames."""
-    limit: int | None = Field(None, ge=0, le=_MOST)
+    limit: int | None = Field(None, ge=0, le=_MAX_INTEGER)
     """At most this many in each list. By default 8, or with `string` or `regex`, all."""
 
     def answer(self, session: Session) -> None:
@@ -193,7 +193,7 @@ class ShowTool(Tool):
     """A hash or revision, a path, `PATH:LINE`, a function such as `Cart.total`, a person, an entity's id, a feature, a
     release tag, `A..B` or a CVE id. `KIND:NAME`, such as `feature:auth`, picks among commit, file, folder, lines,
     function, person, entity, feature, release, range and advisory."""
-    limit: int = Field(8, ge=1, le=_MOST)
+    limit: int = Field(8, ge=1, le=_MAX_INTEGER)
     """At most this many rows in each part."""
     patch: bool = False
     """Add a commit's diff."""
@@ -352,12 +352,12 @@ class EventsTool(Tool):
     """
 
     narrowing = "Give `after`, `kind` or `limit`."
-    after: int = Field(0, ge=0, le=_MOST)
+    after: int = Field(0, ge=0, le=_MAX_INTEGER)
     """Only events with a higher id."""
     kind: str | None = None
     """Only these kinds, with commas between: commit_added, commit_dropped, commit_landed, commit_left, fix_landed,
     state_changed, released, ref_moved or indexed."""
-    limit: int | None = Field(None, ge=0, le=_MOST)
+    limit: int | None = Field(None, ge=0, le=_MAX_INTEGER)
     """Only the first so many."""
 
     def answer(self, session: Session) -> None:
@@ -388,7 +388,7 @@ class FeaturesTool(_WindowTool):
     narrowing = "Give `since`, `until`, `range` or `max_commits`."
     name: str | None = None
     """Show this feature's commits. By default, list the features."""
-    max_commits: int = Field(0, ge=0, le=_MOST)
+    max_commits: int = Field(0, ge=0, le=_MAX_INTEGER)
     """Only the last so many non-merge commits. 0 is all."""
 
     def answer(self, session: Session) -> None:

@@ -1,4 +1,4 @@
-"""Inside a call's process: asking the ledger, and writing the answer on pages of a limited size."""
+"""The code that runs in a call's process: it asks the ledger, and writes the answer to buffers of limited size."""
 
 import logging
 import os
@@ -82,14 +82,14 @@ class Answer:
 
 
 def work(call: Call, server: Connection) -> None:
-    """Send the server the limits that apply whenever they change, the steps of any indexing, and then the answer."""
+    """Answer a call. Meanwhile, tell the server whenever other limits apply, and how far any indexing has come."""
     os.setsid()  # Git's processes join this group, and end with it.
     if call.setup.is_verbose:
         logging.getLogger("gitledger").setLevel(logging.DEBUG)
         logging.getLogger("gitledger").addHandler(logging.StreamHandler())
     with suppress(KeyboardInterrupt, ConnectionError):
         interrupts.listen()
-        Thread(target=_end_when_unwanted, args=[server], daemon=True).start()
+        Thread(target=_exit_when_server_hangs_up, args=[server], daemon=True).start()
         answer = _answer(call, server.send)
         interrupts.ignore()
         server.send(answer)
@@ -104,8 +104,11 @@ def _answer(call: Call, send: Callable[[Limits | IndexingProgress], None]) -> An
             call.tool.answer(session.in_repository(call.repo) if call.repo else session)
     except USER_ERRORS as error:
         output.explain(call.too_much_memory() if isinstance(error, duckdb.OutOfMemoryException) else error)
-        return Answer(_with_cut(remarks), is_error=True)
-    parts = (_with_cut(page, f" This is only the start of the answer. {call.tool.narrowing}"), _with_cut(remarks))
+        return Answer(_text_with_cutoff_notice(remarks), is_error=True)
+    parts = (
+        _text_with_cutoff_notice(page, f" This is only the start of the answer. {call.tool.narrowing}"),
+        _text_with_cutoff_notice(remarks),
+    )
     return Answer(("\n\n".join(filter(None, parts)) or "No rows.") + "\n\n" * call.tool.ends_in_a_patch)
 
 
@@ -130,14 +133,15 @@ def _session(setup: Setup, output: Output, send: Callable[[Limits | IndexingProg
     return Session(output, indexing, access, setup.repo, setup.db, setup.config, setup.workspace, setup.no_update)
 
 
-def _with_cut(page: Page, advice: str = "") -> str:
+def _text_with_cutoff_notice(page: Page, advice: str = "") -> str:
     return page.getvalue() + (f"\n\nCut off at the limit of {page.exceeded_limit}.{advice}" * bool(page.exceeded_limit))
 
 
-def _end_when_unwanted(server: Connection) -> None:
-    """Wait until the server hangs up or dies. Then unwind, or if that takes too long, stop dead."""
+def _exit_when_server_hangs_up(server: Connection) -> None:
+    """Wait until the server hangs up or dies. Then send this process group SIGTERM, and soon after SIGKILL."""
     server.poll(None)
-    # The signal can land anywhere, even where Python can only print it. How an unwanted call ends is no news.
+    # The signal may raise its exception where Python can only print it. Nobody needs that traceback, so standard error
+    # is silenced.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     os.killpg(0, signal.SIGTERM)
     time.sleep(SECONDS_TO_CLEAN_UP)

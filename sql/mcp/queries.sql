@@ -11,7 +11,8 @@ set memory_limit = $size
 set allowed_directories = $folders::varchar[]
 
 -- name: seal
--- Queries may write in the temporary directory, which lies beside the ledger. So there is none, and nothing spills.
+-- DuckDB lets a query write in the temporary directory, which lies beside the ledger. So that is turned off, and a
+-- query cannot spill to disk.
 set temp_directory = '';
 set enable_progress_bar = false;
 set python_enable_replacements = false;
