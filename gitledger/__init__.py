@@ -126,7 +126,7 @@ __all__ = [
     "extract_entity_history",
 ]
 
-_HOMES = (
+_MODULES_WITH_EXPORTS = (
     *("config", "errors", "topics.entities.records", "records", "topics.window", "topics.notes.records"),
     *("topics.features.questions", "topics.fixes.questions", "topics.show.questions", "topics.review.records"),
     *("topics.search.records", "ledger", "miner", "workspace"),
@@ -136,8 +136,8 @@ _HOMES = (
 def __getattr__(name: str) -> object:
     """Load the library on first use, so that the command can listen for Ctrl-C before DuckDB loads."""
     if name in __all__:
-        homes = (import_module(f"{__name__}.{home}") for home in _HOMES)
-        return next(getattr(home, name) for home in homes if hasattr(home, name))
+        modules = (import_module(f"{__name__}.{module}") for module in _MODULES_WITH_EXPORTS)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
     if name.isidentifier() and find_spec(f"{__name__}.{name}"):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -29,11 +29,11 @@ class Layer:
     is_deep: bool = False
     """A deep layer is built only once it is asked for. All the views of its topic need it."""
     takes_batches: bool = False
-    """Its extractor gets many commits at once, because it has questions of its own for git."""
+    """Its extractor gets a batch of commits at once, because it runs git commands of its own."""
     extra: str | None = None
-    """The extra of this package that its extractor needs."""
+    """The optional dependency that its extractor needs, as in `pip install gitledger[EXTRA]`."""
     is_source: bool = False
-    """Its rows are text of files, so they go as soon as no ref reaches their commit."""
+    """Its rows hold text of files, so they are erased as soon as no ref reaches their commit."""
 
     @property
     def sql(self) -> str:
@@ -52,11 +52,11 @@ class Derivation:
     inputs: tuple[str, ...]
     """Layers, earlier derivations, and the names in `agenda.outside_inputs`."""
     needs_repository: bool = False
-    """Its upkeep needs git or the settings file. Any other can be made anew from a ledger alone."""
+    """Updating it needs git or the settings file. Any other derivation can be rebuilt from a ledger alone."""
     is_per_commit: bool = False
-    """Its rows each follow from one commit. `topics/derivation.py` says how such a derivation is written."""
+    """Each of its rows depends on a single commit. `topics/derivation.py` says how such a derivation is written."""
     works_meanwhile: bool = False
-    """It mostly waits for git, while the others are kept up. It may stand only on the history, and none on it."""
+    """It mostly waits for git, so it runs beside the others. It may depend only on `history`, and nothing on it."""
 
     @property
     def sql(self) -> str:
@@ -85,7 +85,7 @@ LAYERS = [
     Layer("diffs", "diffs", 1, Detail.TEXT, is_deep=True, is_source=True),
 ]
 
-# The indexer keeps up these two itself: the refs move the history, and the settings become rows. The others follow.
+# The indexer updates these two itself, from the refs and from the settings. `update/deriving.py` updates the others.
 HISTORY = Derivation("history", "history", ("shallow", "replacements", "changes"), needs_repository=True)
 SETTINGS = Derivation(
     "settings",
@@ -123,9 +123,9 @@ DERIVATIONS = [
 VIEWS = "views"
 """The name under which a ledger records what its views were made from."""
 VIEWS_OF_WHAT_UPDATES_SAW = ("events", "ref_events")
-"""Git does not keep what these have, so a fresh index has other rows in them."""
+"""These views record what updates observed. Git does not keep that, so a fresh index has other rows in them."""
 STORED_COMMITS = "update/stored_commits"
-"""The SQL that hands commits to the derivations that go commit by commit."""
+"""The SQL file that reads the commits for the per-commit derivations."""
 DEEP_LAYERS = [layer.name for layer in LAYERS if layer.is_deep]
 
 
@@ -136,7 +136,7 @@ def derivations_over(built_layers: Collection[str]) -> list[Derivation]:
 
 
 def dependents(inputs: Iterable[str]) -> set[str]:
-    """Return some names, and those of all the derivations that stand on them, however indirectly."""
+    """Return the given names, and those of all derivations that depend on them, directly or indirectly."""
     found = set(inputs)
     for derivation in DERIVATIONS:
         if not found.isdisjoint(derivation.inputs):
@@ -168,7 +168,7 @@ def layer_tables(layer: Layer) -> list[str]:
 
 
 def require_deep(names: Iterable[str]) -> tuple[str, ...]:
-    """Return the names in lower case and in order, all of which must be those of deep layers."""
+    """Return the names in lower case and sorted. Raise an error if any is not that of a deep layer."""
     names = [names] if isinstance(names, str) else names
     wanted = {name.lower() for name in names}
     if unknown := wanted.difference(DEEP_LAYERS):

@@ -1,4 +1,4 @@
-"""The settings, and reading their file. It may be an untrusted repository's, so none names a program or a path."""
+"""The settings, and reading their file. The file may be untrusted, so no setting names a program or a file to open."""
 
 import io
 import posixpath
@@ -30,7 +30,7 @@ class EntitiesConfig:
 
 @frozen
 class FeaturesConfig:
-    """Feature names to fold into others."""
+    """Aliases that merge one feature into another."""
 
     aliases: Mapping[str, str] = Factory(dict)
 
@@ -45,11 +45,11 @@ class FixesConfig:
     causes: Mapping[str, str] = field(factory=dict, hash=False)
     """Fixes, each with the commit that caused its bug."""
     copies: Mapping[str, str] = field(factory=dict, hash=False)
-    """Backports that nothing links, each with its original."""
+    """Backports that the rules cannot link to their originals, each with its original."""
 
     @property
     def corrections(self) -> dict[str, bool]:
-        """Whether each of the hashes, in lower case, is a fix."""
+        """Each confirmed or rejected hash, in lower case, with whether it is a fix."""
         return {commit.lower(): commit in self.confirmed for commit in (*self.confirmed, *self.rejected)}
 
     @property
@@ -68,13 +68,13 @@ class BackportsConfig:
 
 @frozen
 class SeriesConfig:
-    """Series of releases to fold into others."""
+    """Aliases that merge one series of releases into another."""
 
     aliases: Mapping[NameOrRoot, NameOrRoot] = Factory(dict)
 
     @property
     def by_prefix(self) -> dict[str, str]:
-        """The same with each key in lower case."""
+        """The aliases, with each key in lower case."""
         return {prefix.lower(): series for prefix, series in self.aliases.items()}
 
 
@@ -95,7 +95,7 @@ class Config:
 
     @property
     def named_commits(self) -> list[tuple[str, str]]:
-        """Each hash that the settings have, in lower case and after the name of its setting."""
+        """Each commit hash in the settings, as a pair of the setting's name and the hash in lower case."""
         lists = [("fixes.confirmed", self.fixes.confirmed), ("fixes.rejected", self.fixes.rejected)]
         lists += [(key, (one, other)) for key, one, other in self.fixes.links]
         lists += [("backports.skipped", commits) for commits in self.backports.skipped.values()]
@@ -103,12 +103,12 @@ class Config:
 
     @property
     def package_folders(self) -> dict[str, str]:
-        """The folder of each series in `packages`, as commits spell it. The keys are in lower case."""
+        """The folder of each series in `packages`, as a normalised path from the root. The keys are in lower case."""
         folders = {series: posixpath.normpath(folder.replace("\\", "/")) for series, folder in self.packages.items()}
         return {series.lower(): "" if folder == "." else folder.strip("/") for series, folder in folders.items()}
 
 
-# Matching backtracks at each wildcard, and settings may be hostile.
+# Matching a glob backtracks at each wildcard, so an untrusted file could make it very slow.
 MAX_WILDCARDS = 5
 
 
@@ -140,7 +140,8 @@ def load_config(
 ) -> Config:
     """Read the given file, else the work tree's `gitledger.toml`, else its `pyproject.toml`.
 
-    `of_a_commit` has those of the two that take the place of the work tree's, with None for one that it lacks.
+    `of_a_commit` overrides the work tree: it maps a file's name to its content in some commit, or to None if that
+    commit lacks the file. `whose` names that commit in error messages.
     """
     if explicit:
         return _parse(_read_file(explicit), explicit.name, str(explicit))
@@ -174,7 +175,7 @@ def _read_table(content: bytes, file_name: str) -> Any:
     text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     if file_name != "pyproject.toml":
         return tomllib.loads(text)
-    # A broken pyproject.toml that says nothing to us is some other tool's concern.
+    # A pyproject.toml that does not mention gitledger is not parsed, so a syntax error in it does not stop us.
     tools = tomllib.loads(text).get("tool") if "gitledger" in text else None
     return tools.get("gitledger", {}) if isinstance(tools, dict) else {}
 
@@ -245,6 +246,7 @@ def _describe(error: BaseException, _: type | None) -> str:
 
 
 def _key_first(fault: str) -> str:
+    """Reword a message of cattrs: `unknown key x @ .fixes` becomes `fixes: unknown key x`."""
     what, _, where = fault.rpartition(" @ ")
     key = where.replace("['", ".").replace("']", "").lstrip(".")
     return f"{key}: {what}" if key else what

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-# A thread needs a stack, and a library that is loaded needs room too.
+# Failing to start a thread or to load a library also means that memory ran out.
 _WORDS_FOR_NO_MEMORY = ("Out of Memory Error", "could not allocate", "can't start new thread", "failed to map segment")
 
 
@@ -83,7 +83,7 @@ class WorkspaceError(GitledgerError):
 
 
 class StateError(GitledgerError):
-    """The file in which an export or a delivery keeps its place is damaged, in use, or another's."""
+    """The state file of an export or of `watch --exec` is damaged, is in use, or belongs to something else."""
 
 
 def install_command(extra: str) -> str:

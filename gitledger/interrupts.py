@@ -13,9 +13,9 @@ import duckdb
 from gitledger.store.database import Database
 
 interrupted = Event()
-"""Set when either signal has come. It tells so even if DuckDB turns the exception into one of its own."""
+"""Set when either signal has come. This is reliable even if DuckDB turns KeyboardInterrupt into its own error."""
 terminated = Event()
-"""Set when SIGTERM has come. The prompt outlives only Ctrl-C."""
+"""Set when SIGTERM has come. The interactive SQL prompt carries on after Ctrl-C, but exits after this."""
 
 
 def listen() -> None:
@@ -42,7 +42,7 @@ def until_interrupted() -> Iterator[None]:
 
 @contextmanager
 def cancelling(database: Database) -> Iterator[None]:
-    """Cancel the running query on a signal. Another thread must, as Python runs no handler while DuckDB works."""
+    """Cancel the running query on a signal. That takes a thread, as Python runs no signal handler during a query."""
     signals, wakeup = os.pipe()
     os.set_blocking(wakeup, False)
 

@@ -1,4 +1,4 @@
-"""What this machine has to offer."""
+"""Small questions and requests to the operating system: cores, memory limits and syncing."""
 
 import os
 import resource

@@ -81,7 +81,7 @@ class GitHistoryMiner:
     miner_id = UUID("f1c93075-4e3c-44b8-bef6-9c0bc25b6c42")
     name = "git_history"
     languages: frozenset[str] = frozenset()
-    """None in particular: it always runs."""
+    """This is empty, because the miner runs whatever languages a project has."""
 
     def mine(self, context: MinerContext) -> MinerResult:
         """Update the ledger and read it. A failure is part of the result, and is never raised."""

@@ -1,6 +1,6 @@
-"""Noticing that the Python of a rule has changed, so that nobody has to raise a version for that.
+"""Digests of the topics' Python code, so that a changed rule is noticed without anybody raising a version.
 
-Every command asks, so the files are read as text and not imported.
+Every command needs these digests, so the files are read as text, which is faster than importing them.
 """
 
 import os
@@ -25,7 +25,7 @@ def python_digest(module: str) -> str:
 
 def read_source(module: str) -> bytes:
     """Return the text of one of our modules."""
-    with open(f"{_place_of(module)}.py", "rb") as file:  # noqa: PTH123
+    with open(f"{_path_of(module)}.py", "rb") as file:  # noqa: PTH123
         return file.read()
 
 
@@ -44,8 +44,8 @@ def _imported_names(names: str) -> list[str]:
 
 @cache
 def _is_package(name: str) -> bool:
-    return os.path.isdir(_place_of(name))  # noqa: PTH112
+    return os.path.isdir(_path_of(name))  # noqa: PTH112
 
 
-def _place_of(module: str) -> str:
+def _path_of(module: str) -> str:
     return f"{_PACKAGES_FOLDER}/{module.replace('.', '/')}"

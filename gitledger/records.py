@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from attrs import field, frozen
 
 Progress = Callable[[int, int], None]
-"""Hears how many commits have been read, and how many there are to read."""
+"""A callback that gets how many commits have been read, and how many there are to read."""
 
 
 @frozen
@@ -62,7 +62,7 @@ class Event:
 
 
 Listener = Callable[[Sequence[Event]], None]
-"""Hears an update's events as soon as they are published."""
+"""A callback that gets an update's events as soon as they are published."""
 
 
 @frozen
@@ -70,7 +70,7 @@ class Forgotten:
     """What `forget` removed."""
 
     hashes: tuple[str, ...] = ()
-    """The commits that no ref reaches, and of which the ledger had more than the hash."""
+    """The unreachable commits whose rows were erased."""
     file_change_count: int = 0
     entity_version_count: int = 0
     event_count: int = 0
@@ -113,7 +113,7 @@ class Origin(NamedTuple):
     identity: str
     """What tells this source from any other."""
     kinship: Callable[[], list[str]]
-    """Returns what it shares with another that has the same history, such as its root commits."""
+    """Returns further identifiers, such as the root commits, by which a source with the same history is recognised."""
 
 
 @frozen

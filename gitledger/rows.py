@@ -1,4 +1,4 @@
-"""Rows on their way to the ledger. The worker processes import this, and so it needs no DuckDB."""
+"""Batches of rows on their way to the ledger. Worker processes import this module, so it must not import DuckDB."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,14 +24,18 @@ class Rows:
         self.size += 1
 
     def count_text(self, size: int) -> None:
-        """Let so many bytes of long text count towards the batch's size, which is measured in ordinary rows."""
+        """Add `size` bytes of long text to the batch's size, which is measured in rows of ordinary length."""
         self.size += size // _BYTES_OF_A_ROW
 
     def pack(self) -> Self:
-        """Get ready to leave a worker. DuckDB loads JSON in a third of the time that it needs for Python's objects."""
+        """Encode the rows as JSON, before a worker sends them to the process that saves them.
+
+        DuckDB loads JSON in a third of the time that it needs for Python objects, so saving takes less than half the
+        CPU.
+        """
         import orjson  # Only a worker needs it.
 
-        self.packed = {table: orjson.dumps(rows, default=_spell_blob) for table, rows in self.tables.items()}
+        self.packed = {table: orjson.dumps(rows, default=_escape_blob) for table, rows in self.tables.items()}
         self.tables.clear()
         return self
 
@@ -45,6 +49,6 @@ class FactRows(Rows):
         self.hashes: list[str] = []
 
 
-def _spell_blob(blob: bytes) -> str:
+def _escape_blob(blob: bytes) -> str:
     """Return the text that DuckDB casts to these bytes."""
     return "\\x" + blob.hex(" ").replace(" ", "\\x") if blob else ""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Counted = Literal["commits", "repositories"]
 
-_PATIENCE_SECONDS = 2
+_SECONDS_TO_WAIT_FOR_A_WRITER = 2
 
 
 @frozen
@@ -31,7 +31,7 @@ class Session:
 
     output: Output
     indexing: Callable[[Counted], AbstractContextManager[Progress | None]]
-    """All indexing happens within this, which offers a listener for its progress."""
+    """A context that wraps all indexing, and provides a callback for its progress."""
     access: Access
     repo: Path | None = None
     db: Path | None = None
@@ -60,8 +60,8 @@ class Session:
     def open_ledger(self, *, is_about_history: bool = True, query: str | None = None) -> Iterator[Ledger]:
         """Bring the ledger up to date, unless another writer takes too long, and open it.
 
-        A first index takes along the deep layers that `query` is going to need, which spares a second pass over git.
-        If it reads changed lines, a warning follows its answer where some are left out.
+        A first index also builds the deep layers that `query` needs, which saves a second pass over git. If the query
+        reads `diff_lines` and the text of some files is missing there, a warning follows the answer.
         """
         ledger = self.ledger()
 
@@ -72,7 +72,8 @@ class Session:
 
         with ExitStack() as stack:
             if (is_published := ledger.store.exists()) or self.no_update:
-                stack.enter_context(ledger.store.connect())  # This spares later connections loading the file.
+                # While this is open, later connections need not load the file again.
+                stack.enter_context(ledger.store.connect())
             if not self.no_update and is_published:
                 self.update(ledger, must_wait=False)
             elif not self.no_update:
@@ -99,15 +100,15 @@ class Session:
 
     def in_repository(self, name: str) -> "Session":
         """Return the session for one repository of the workspace."""
-        with self.open_workspace() as workspace:  # This finds new ones, and names broken ones.
+        with self.open_workspace() as workspace:  # Opening it finds new repositories, and warns of broken ones.
             ledger = workspace.ledger(name)
         return evolve(self, workspace_path=None, repo=ledger.start, db=ledger.path)
 
     def update(self, ledger: Ledger, *, must_wait: bool, **request: Any) -> Update | None:
-        """Update a ledger, and say what a user should know. Return None if another writer has it."""
+        """Update a ledger, and warn of any problems. Without `must_wait`, return None if another writer has it."""
         with self.indexing("commits") as progress:
             try:
-                done = ledger.update(timeout=_PATIENCE_SECONDS, progress=progress, **request)
+                done = ledger.update(timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, progress=progress, **request)
             except LedgerBusyError as busy:
                 if not must_wait:
                     self.output.warn(f"{busy.cause}; reading what was last published")
@@ -127,7 +128,7 @@ class Session:
             )
 
     def warn_of_idle_corrections(self, ledger: Ledger, already_said: Container[str] = ()) -> list[str]:
-        """Say so if a hash in the settings has no effect, and return all such faults."""
+        """Warn of each hash in the settings that has no effect, and return all those warnings."""
         faults = ledger.idle_corrections() if ledger.config.named_commits else []
         for fault in faults:
             if fault not in already_said:
@@ -136,7 +137,7 @@ class Session:
 
 
 def workers(count: int | None = None, scheduler: str | None = None) -> AbstractContextManager[Executor]:
-    """Offer a Dask cluster, or else processes on this machine. Those start only when there is work."""
+    """Provide an executor: a Dask cluster, or else processes on this machine, which start only when there is work."""
     from gitledger.workspace import executors
 
     return executors.dask_cluster(scheduler) if scheduler else executors.Processes(count)

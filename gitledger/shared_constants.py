@@ -1,6 +1,6 @@
 """Constants of Python that SQL or the report's script need too, so that each is written once.
 
-Inside a string there, `{python: people.letters.STROKED}` stands for that constant of a topic's module.
+Inside a string of SQL or JavaScript, `{python: people.letters.STROKED}` stands for that constant of a topic's module.
 """
 
 import re

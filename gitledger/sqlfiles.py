@@ -17,7 +17,8 @@ _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
 _CREATED_TABLE = re.compile(r"^create (?:or replace )?table ([\w.]+)", re.MULTILINE)
-# One pattern for all would take four times as long, at the start of every command.
+# These find the views and macros that SQL mentions. A single pattern would take four times as long, at the start of
+# every command.
 _MENTIONS = [re.compile(each) for each in (r"from ([\w.]+)", r"join ([\w.]+)", r"rules\.\w+", r"staging\.\w+")]
 _COMMENT_OR_BLANK_LINE = re.compile(r"\n *(?:--.*|$)", re.MULTILINE)
 DEFINITION = re.compile(r"^create (?:or replace )?(view|macro) ([\w.]+)", re.MULTILINE)
@@ -68,17 +69,20 @@ def created_tables(script: str) -> list[str]:
 
 
 def tables_about_commits(script: str) -> list[str]:
-    """Return those of them whose first column is `hash`."""
+    """Return the tables that some SQL creates whose first column is `hash`."""
     return re.findall(rf"{_CREATED_TABLE.pattern} \(\s*hash ", script, re.MULTILINE)
 
 
 def with_table_suffix(script: str, suffix: str) -> str:
-    """Return some SQL, changed to create its tables under longer names."""
+    """Return some SQL with a suffix added to the name of each table that it creates."""
     return _CREATED_TABLE.sub(rf"\g<0>{suffix}", script)
 
 
 def query(name: str) -> str:
-    """Return the statement `file.section`: what follows `-- name: section` there. A topic stands for its `queries`."""
+    """Return the statement `file.section`, which follows the line `-- name: section` in that file.
+
+    A topic's name is short for its `queries` file: `history.resolve` is in `sql/history/queries.sql`.
+    """
     file, section = name.split(".")
     return sections(file if "/" in file else f"{file}/queries")[section]
 
@@ -105,6 +109,7 @@ def _statements(file: str) -> str:
 
 @cache
 def _definers() -> dict[str, str]:
+    """Return the file that defines each view and macro."""
     files = files_of_kind("rules", "steps", "views")
     return {name: file for file in files for _, name in DEFINITION.findall(read(file))}
 

@@ -1,4 +1,4 @@
-"""Running a program that nobody attends to, and that may hang."""
+"""Running a program that has no terminal and may hang."""
 
 import os
 import signal
@@ -20,7 +20,7 @@ class Unattended:
         self._process = process
 
     def wait(self, seconds: float, stop: Event | None = None) -> int | None:
-        """Return its exit status, or None if it still runs after some seconds or when `stop` is set."""
+        """Return the exit status, or None if the program still runs after `seconds` or when `stop` is set."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not (stop and stop.is_set()):
             with suppress(subprocess.TimeoutExpired):
@@ -28,7 +28,7 @@ class Unattended:
         return self._process.poll()
 
     def end(self) -> None:
-        """End it with all that it has started, unless it is over. It first gets a chance to clean up."""
+        """If the program still runs, send its process group SIGTERM, and after a chance to clean up, SIGKILL."""
         if self._process.poll() is None:
             for number in (signal.SIGTERM, signal.SIGKILL):
                 with suppress(ProcessLookupError, PermissionError):
@@ -38,7 +38,7 @@ class Unattended:
 
 @contextmanager
 def run_unattended(command: Sequence[str], **options: Any) -> Iterator[Unattended]:
-    """Start a program, which does not outlast the block. It has no terminal, so it cannot ask for a password there."""
+    """Start a program, and end it with the block. It has no terminal, so it cannot prompt for a password."""
     with subprocess.Popen(command, start_new_session=True, **options) as process:
         program = Unattended(process)
         try:

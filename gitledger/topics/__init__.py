@@ -1,1 +1,1 @@
-"""What gitledger knows, by topic. Each has its extraction, its upkeep, its questions and its text."""
+"""What gitledger knows, by topic. Each has the code that extracts, derives, queries and renders its data."""

@@ -7,7 +7,7 @@ The derivation NAME is the module `derived/NAME.py` of its topic. That has one o
 - `plan(database, change)`, where each row follows from a single commit, returns a `CommitJob`. The jobs of all such
   derivations share one pass over the commits, which may run in worker processes. So their modules import no DuckDB.
 
-The change is None if the tables are empty, and must be filled from scratch.
+`change` is None if the tables are empty, and must be filled from scratch.
 """
 
 from collections import defaultdict
@@ -33,15 +33,15 @@ class HistoryChange:
     departed: list[str]
     """The commits that are no longer reachable."""
     moved: list[str]
-    """The commits that joined or left HEAD's history, or landed on it in another way."""
+    """The commits that joined or left HEAD's history, or that now reach HEAD through another landing commit."""
     head_paths: list[str]
-    """The paths at which HEAD's files differ."""
+    """The paths that differ between the old HEAD and the new one."""
     added_or_deleted_paths: list[str]
-    """Those of them that only one of the two HEADs has."""
+    """Those of `head_paths` that only one of the two HEADs has."""
 
 
 class CommitJob(NamedTuple):
-    """The commits that lack their rows in a derivation, and the function that makes those."""
+    """The commits for which a derivation has no rows yet, and the function that makes their rows."""
 
     hashes: list[str] | None
     """None stands for all reachable commits."""
@@ -54,7 +54,7 @@ class CommitJob(NamedTuple):
 
 
 def derive_rows(functions: Sequence[AddRows], commits: Sequence[Row], files: Sequence[Row]) -> Rows:
-    """Give one batch of commits to some jobs. The rows come from `sql/update/stored_commits.sql`."""
+    """Call each function on each commit of a batch. `commits` and `files` come from `sql/update/stored_commits.sql`."""
     files_of, rows = defaultdict[str, list[StoredFile]](list), Rows()
     for file in sorted(files):
         files_of[file[0]].append(StoredFile._make(file[1:]))

@@ -17,7 +17,7 @@ from gitledger.rows import FactRows
 Extractor = Callable[[Commit, FactRows], None]
 """Adds a commit's rows to a batch. They must follow from the commit, its ancestors and the layer's inputs alone."""
 BatchExtractor = Callable[[Sequence[Commit], FactRows], None]
-"""The same for all commits of a batch. The catalog says which layers have one of these instead."""
+"""Like `Extractor`, but for all the commits of a batch at once. A layer with `takes_batches` has this kind."""
 
 
 @frozen
@@ -30,7 +30,7 @@ class Readers:
 
 
 def import_layer(layer: Layer) -> ModuleType:
-    """Return a layer's module. It is imported only now, so a deep layer may need an extra."""
+    """Import a layer's module. That is done only on demand, because a deep layer may need an extra."""
     try:
         return import_module(f"gitledger.topics.{layer.topic}.layer")
     except ImportError as error:
@@ -51,7 +51,7 @@ def load_extractors(layers: Iterable[Layer], readers: Readers) -> tuple[list[Ext
 
 
 def add_problems(rows: FactRows, layer: str, commit: Commit, problems: Iterable[Problem]) -> None:
-    """Add what a layer could not read of a commit."""
+    """Add a row to `problems` for each part of a commit that a layer could not read."""
     for problem in problems:
         rows.add(
             "problems",

@@ -15,7 +15,8 @@ from typing import Any
 
 import re2
 
-# Unicode's own class of letters takes milliseconds to compile. These are the few blocks of punctuation and symbols.
+# Unicode's class of letters takes RE2 milliseconds to compile. So a letter is defined as anything outside these few
+# blocks of punctuation and symbols.
 NON_WORD_CHARACTERS = (
     r"\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\xbf×÷،؛؟।॥\x{2000}-\x{2bff}\x{3000}-\x{303f}\x{fe00}-\x{fe6f}\x{ff00}-\x{ff0f}"
     r"\x{ff1a}-\x{ff20}\x{ff3b}-\x{ff40}\x{ff5b}-\x{ff65}\x{1f000}-\x{1ffff}"
@@ -89,7 +90,7 @@ class Pattern:
 
 
 def can_compile(source: str) -> bool:
-    """Tell whether RE2 takes a pattern. It refuses one that repeats something over a thousand times, or is huge."""
+    """Tell whether RE2 accepts a pattern. It refuses a repetition count above 1,000, and a huge pattern."""
     options = re2.Options()
     options.log_errors = False
     try:
@@ -100,10 +101,10 @@ def can_compile(source: str) -> bool:
 
 
 class PatternSet:
-    """Patterns that are asked about the same texts. They answer as any other pattern does, but much sooner.
+    """A group of patterns that are tested against the same texts, which is much faster than testing each alone.
 
-    The first that is asked about a text has all of them tried in one pass, which takes about as long as trying one.
-    Only a pattern that was found needs a second look, for what it matches.
+    When any of them is tested against a text, all are tried in one pass, which takes about as long as trying one. The
+    result is cached. Only a pattern that was found needs a second search, to get the text that it matches.
     """
 
     def __init__(self) -> None:
@@ -138,11 +139,11 @@ def _searcher(patterns: Sequence[Pattern]) -> Callable[[str], Collection[Pattern
 
 
 IN_MESSAGES = PatternSet()
-"""What the rules of any topic seek in a commit's subject and its body as they were written."""
+"""The patterns, from all topics, that are searched for in a commit's unmodified subject and body."""
 
 
 def any_of(words: str) -> str:
-    r"""Return the pattern for a list of whole words and phrases. A star is any letters, and a space may be a hyphen.
+    r"""Turn a comma-separated list of words and phrases into a pattern. `*` is any letters; a space may be a hyphen.
 
     >>> any_of("leak*, data loss")
     '\\b(?:leak\\w*|data[- ]loss)\\b'
@@ -152,11 +153,12 @@ def any_of(words: str) -> str:
 
 def lower(text: str) -> str:
     """Return a text in lower case, exactly as SQL's `lower` gives it, because the two are compared."""
-    return text.replace("İ", "i").replace("Σ", "σ").lower()  # Python lowers these by their context, or into two.
+    # Python would lower `İ` to two characters, and `Σ` to `ς` at the end of a word.
+    return text.replace("İ", "i").replace("Σ", "σ").lower()
 
 
 def trim(text: str) -> str:
-    """Return a text without the spaces of any width at its ends."""
+    """Strip spaces from both ends of a text, including Unicode's, such as the no-break space."""
     return text.strip(_SPACES)
 
 

@@ -32,7 +32,7 @@ class Questions(Source):
     """A topic adds its questions in a subclass, and `Ledger` has those of all topics."""
 
     access = Access()
-    """What whoever opened the ledger allows."""
+    """How the ledger was opened, such as whether a query may build a deep layer."""
 
     def __init__(self, repo: AnyPath | None) -> None:
         self.start, self._is_named = Path(repo or ".").absolute(), repo is not None
@@ -54,14 +54,14 @@ class Questions(Source):
 
     @abstractmethod
     def under_settings(self, read_settings: Callable[[], Config]) -> AbstractContextManager[Self]:
-        """Offer this open ledger as it would be under other settings. Those that the user has named stay."""
+        """Provide this open ledger as it would be under other settings. Settings that the user named explicitly win."""
 
     def ask_git(self, revision: str) -> str:
         """Return the commit of a revision that only git understands, such as `HEAD~3`."""
         return self.repository.resolve(on_trunk(revision, self.trunk))
 
     def paths_for(self, name: str) -> list[str]:
-        """Return what a path may stand for: read from the folder that the ledger was opened in, and from the root."""
+        """Return the paths that a name may mean: relative to the ledger's `start` folder, and then to the root."""
         nearby = None
         with suppress(NotARepositoryError):
             nearby = self.repository.path_in_tree(Path(posixpath.normpath(self.start / name)))
@@ -69,7 +69,7 @@ class Questions(Source):
         return list(dict.fromkeys("" if path == "." else path for path in paths))
 
     def sealed_git(self) -> AbstractContextManager[SealedGit]:
-        """Offer a git that reads the repository's objects, with the history that git shows there now."""
+        """Provide a `SealedGit` that honours the repository's current replacements and shallow boundary."""
         return self.repository.sealed_briefly(self.repository.read_grafts())
 
     def forge(self) -> "Forge | None":
@@ -77,7 +77,7 @@ class Questions(Source):
         from gitledger.render.forge import forge_of  # Slow to import.
 
         with suppress(NotARepositoryError):
-            # An address that names a forge may be rewritten to a mirror, so it comes first.
+            # `insteadOf` may rewrite a forge's URL to that of a mirror, so the URL is first tried as it is configured.
             if url := self.repository.origin_url():
                 return forge_of(url) or forge_of(self.repository.rewritten_url(url))
         return None
@@ -97,7 +97,7 @@ class Questions(Source):
         return self.database.column("history.hashes_between", a=self.commit_of(a), b=self.commit_of(b))
 
     def resolve(self, database: Database, window: Window) -> ResolvedWindow:
-        """Look up a window's range in an open ledger, and where that does not know a side, in the repository."""
+        """Turn a window's range into commits. Git is asked only for a revision that the ledger does not know."""
         hashes = self._open_on(database).commits_between(*split_range(window.range)) if window.range else None
         return ResolvedWindow(window.since, hashes, window.author, window.until)
 
@@ -108,7 +108,7 @@ class Questions(Source):
 
     @question
     def has_layer(self, layer: str, most_commits_to_build: int = 0) -> bool:
-        """Tell whether a deep layer can answer. A short enough history gets it now, if that is allowed."""
+        """Tell whether a deep layer is built. If allowed, build it for a history of up to `most_commits_to_build`."""
         [(is_built, commit_count)] = self.database.rows("history.has_layer_and_size", layer=layer)
         if not is_built and most_commits_to_build and commit_count <= most_commits_to_build:
             with suppress(GitledgerError):
@@ -117,11 +117,11 @@ class Questions(Source):
         return bool(is_built)
 
     def has_lines(self, most_commits_to_build: int = 0) -> bool:
-        """The same for the layer `lines`."""
+        """Call `has_layer` for the layer `lines`."""
         return self.has_layer("lines", most_commits_to_build)
 
     def require_layer(self, layer: str) -> None:
-        """Build a deep layer if it is not there, or else say how to get it."""
+        """Build a deep layer if it is missing. If that is not allowed, raise an error that says how to get it."""
         if not self.has_layer(layer):
             self.database.build_layer(layer)
 

@@ -26,7 +26,7 @@ _Answer = TypeVar("_Answer")
 def question(
     method: Callable[Concatenate[_Source, _Filters], _Answer],
 ) -> Callable[Concatenate[_Source, _Filters], _Answer]:
-    """Let a method use `database`. If its source is not open, it is opened for this one answer."""
+    """Decorate a method that uses `database`. If its source is not open, it is opened for this one call."""
 
     @wraps(method)
     def ask(source: _Source, /, *arguments: _Filters.args, **options: _Filters.kwargs) -> _Answer:
@@ -37,13 +37,13 @@ def question(
 
 
 class Source(ABC):
-    """Something that has the views."""
+    """The base of `Ledger` and `Workspace`, which both have the views."""
 
     _database: Database | None = None
 
     @abstractmethod
     def open(self) -> AbstractContextManager[Self]:
-        """Offer a copy of this object that answers every question from one snapshot, until a deep layer is built."""
+        """Provide an open copy of this object, which answers from one snapshot until a deep layer is built."""
 
     @abstractmethod
     def unbuilt_views(self) -> dict[str, str]:
@@ -51,10 +51,10 @@ class Source(ABC):
 
     @abstractmethod
     def origin(self) -> Origin:
-        """Return what the state of an export knows this open source by."""
+        """Return what identifies this open source in the state file of an export."""
 
     def opened(self) -> AbstractContextManager[Self]:
-        """Offer this object if it is open, and else open it."""
+        """Provide this object if it is open, and otherwise open it."""
         return nullcontext(self) if self._database else self.open()
 
     @property
@@ -93,7 +93,7 @@ class Source(ABC):
         return self.stream(query).in_memory()
 
     def stream(self, query: str) -> Result:
-        """Start any SQL on an open source. The rows come as they are read, and the next question ends them."""
+        """Run any SQL on an open source. Rows are fetched lazily, so read them before asking the next question."""
         return self.database.ask(self.database.require_statement(query))
 
     @question
@@ -105,12 +105,12 @@ class Source(ABC):
     def changes(
         self, view: str | None = None, *, state: AnyPath, query: str | None = None, key: str | Iterable[str] = ()
     ) -> Iterator[Result]:
-        """Offer the rows of a view, or of a query with a key, that differ from what the file `state` remembers.
+        """Provide the rows of a view, or of a query with a key, that differ from what the file `state` remembers.
 
-        The first column, `_change`, is `insert`, `update` or `delete`. The state moves when the block ends without an
-        error, so commit the rows to wherever they go inside it. Leaving any unread is an error.
+        The first column, `_change`, is `insert`, `update` or `delete`. The state file is updated when the block ends
+        without an error, so commit the rows to their destination inside the block. Leaving any row unread is an error.
         """
-        # It has a connection of its own, because another question on the same one would end the rows.
+        # This needs its own connection, because another query on the same one would cut off the rows.
         with self.open() as opened, opened.changes_since(Path(state), view, query, key) as queries:
             result = opened.stream(next(queries)[1])
             yield Result(result.columns, rows := iter(result.rows))
@@ -121,7 +121,7 @@ class Source(ABC):
     def changes_since(
         self, state: Path, view: str | None, query: str | None, key: str | Iterable[str], views: Sequence[str] = ()
     ) -> Iterator[Iterator[tuple[str, str]]]:
-        """Offer a name and a query for the changes of a view, of a query, or with neither, of each of `views`."""
+        """Provide a name and the SQL that selects the changes: for `view`, for `query`, or for each of `views`."""
         from gitledger.exporting.sending import sending  # Slow to import.
 
         key = [name.strip() for name in (key.split(",") if isinstance(key, str) else key)]
@@ -130,7 +130,9 @@ class Source(ABC):
         names = [self.view(view).view] if view is not None else views
         is_deep = view is not None and names[0] in unbuilt_views(built_layers=())
         if is_deep and names[0] in self.unbuilt_views():
-            self.sql(f"from {names[0]} limit 1")  # This builds its layer, and so must come before any temporary table.
+            # This builds the layer. It must come first, because that opens a new connection, without our temporary
+            # tables.
+            self.sql(f"from {names[0]} limit 1")
         subject = f"the query {' '.join(query.split())}" if query else "all views" if views else f"the view {names[0]}"
         with sending(self.database, self.origin(), state, subject) as export:
             if query is None:

@@ -1,4 +1,4 @@
-"""A commit as the ledger's facts have it. The rules for single commits work on this, and never on git."""
+"""A commit as the ledger stores it. The per-commit derivations work on this, and never ask git."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -43,4 +43,4 @@ class StoredCommit:
     merge_edits_code: bool
     """Whether it is a merge that writes lines of source which no parent has."""
     files: Sequence[StoredFile] | None
-    """By path. A merge has none, and they are None where git could not tell them, as at a shallow boundary."""
+    """The changed files, sorted by path. A merge has none. It is None if they are unknown, as at a shallow boundary."""

@@ -12,7 +12,7 @@ _DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 
 @frozen
 class Window:
-    """A part of history. A field that is None leaves nothing out."""
+    """Filters that select a part of history. A field that is None does not filter."""
 
     since: datetime | None = None
     range: str | None = None
