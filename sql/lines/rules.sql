@@ -1,7 +1,9 @@
--- Which earlier commit a fix's lines point to. docs/lines.md has the measurements behind these rules.
+-- The rules that rank the suspects of a fix: the earlier commits that may have caused its bug. docs/accuracy.md has the
+-- measurements behind them.
 
--- Only a fix's most telling kind of line gives suspects. The implementation comes before tests and the rest, and
--- code that it changes before code that it inserts beside. Comments and blank lines come last.
+-- How good some touched lines are as evidence, where 1 is best. Only a fix's best tier gives suspects. The
+-- implementation comes before tests and other files, and changed code before the neighbours of an insertion. Comments
+-- and blank lines come last.
 create macro rules.line_tier(nature, code_count, neighbour_count) as case
     when nature = 'code' and code_count > 0 then 1
     when nature = 'code' and neighbour_count > 0 then 2
@@ -10,16 +12,19 @@ create macro rules.line_tier(nature, code_count, neighbour_count) as case
     else 5
 end;
 
-create macro rules.telling_lines(line_count, code_count, neighbour_count) as
+-- The number of lines that count in that tier.
+create macro rules.line_weight(line_count, code_count, neighbour_count) as
     coalesce(nullif(code_count, 0), nullif(neighbour_count, 0), line_count);
 
--- Most bugs are found young, and a fix tends to go back over the files that its cause changed. A large commit has
--- many lines that a fix may touch by chance.
+-- The score by which suspects are ranked. It falls with a suspect's age, because most bugs are found soon. It rises
+-- with the number of files, because a fix tends to revisit the files that its cause changed. It falls with the
+-- suspect's size, because a large commit has many lines that a fix may touch by chance.
 create macro rules.suspicion(line_count, file_count, age_seconds, additions) as
     line_count * file_count / (1 + greatest(age_seconds, 0) / 86400) ^ 0.7 / (1 + additions) ^ 0.2;
 
--- Messages are what the lines were measured against, so what is named is taken on its author's word. Vulnerabilities
--- are old, so a commit that only reworded their lines is seldom the cause.
+-- The measured share of such suspects that are the cause. A cause that a message names could not be measured, because
+-- those messages served as the ground truth, so its author is trusted. Vulnerabilities tend to be old, so a commit that
+-- only reworded the lines of a security fix is seldom the cause.
 create macro rules.suspect_confidence(is_stated, is_named, is_best, is_alone, is_first_author, is_security) as (case
     when is_stated then 1
     when is_named then 0.95
@@ -30,24 +35,28 @@ create macro rules.suspect_confidence(is_stated, is_named, is_best, is_alone, is
     else 0.25
 end)::double;
 
--- Where a bug likely begins is a vote among the first origins of a fix's lines. docs/releases.md has the method.
+-- The commit at which a bug likely begins is chosen by a vote: each line that the fix touches votes for its first
+-- origin. staging.bug_bounds counts the votes, and has an example.
 
--- What a fix changes says most. What stands around says more of an insertion than of a change.
+-- A changed line is the strongest evidence. A statement next to an insertion is weaker, and other context is weakest.
 create macro rules.votes_of_lines(code_count, neighbour_count, context_count) as
     9 * code_count + 4 * neighbour_count + context_count;
 
--- A feature that has changed the very lines which the fix changes is likelier than whoever wrote them first.
+-- If a feature was the last to change the very lines that the fix changes, it is a likelier cause than the commit that
+-- first wrote them.
 create macro rules.votes_for_a_later_feature(code_count) as 18 * code_count;
 
--- Bugs come with features. A refactoring mostly restates code, beyond what its likeness can follow.
--- What a release holds that was spared the fix is seldom the cause.
+-- The factor on a commit's votes. Bugs tend to come with features. A refactoring mostly restates older code, often too
+-- freely for its lines to be matched as rewordings. `is_spared` means that the commit is in a release which did not get
+-- the backported fix, and such a commit is seldom the cause.
 create macro rules.weight_of_an_origin(category, is_spared) as case when is_spared then 1 else 5 end * case
     when category = 'feature' then 3
     when category in ('refactor', 'format', 'release') then 1
     else 2
 end;
 
--- The share of listed releases that have the bug. `ground` is the likely range's, and `share` its part of the vote.
+-- The measured share of such releases that really have the bug. `ground` is the kind of evidence for the likely origin,
+-- and `share` is the fraction of the votes that this origin won.
 create macro rules.release_confidence(is_likely, ground, share) as (case
     when ground = 'setting' then 1
     when ground = 'message' then case when is_likely then 0.95 else 0.1 end

@@ -270,7 +270,7 @@ def test_a_binary_file_that_becomes_text_has_unknown_lines(repo):
 
 
 def test_more_files_than_one_replay_holds_keep_their_origins_through_renames(repo, monkeypatch):
-    monkeypatch.setattr("gitledger.topics.lines.derived.blame._MOST_EDITS_FOR_ONE_REPLAY", 0)
+    monkeypatch.setattr("gitledger.topics.lines.derived.blame._MAX_EDITS_FOR_ONE_REPLAY", 0)
     before = {f"z/{number}": lines(4, f"file{number}").encode() for number in range(1100)}
     moved = {f"a{path[1:]}": text + b"+\n" for path, text in before.items()}
     repo.import_commits([("add", before), ("move", dict.fromkeys(before) | moved)])

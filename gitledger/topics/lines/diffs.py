@@ -13,7 +13,10 @@ from gitledger.topics.lines.sides import FileDiff
 
 
 class BatchDiffs(ExitStack):
-    """Git is fastest path by path, and the diffs are read commit by commit. So their texts wait in a temporary file."""
+    """The diffs of a batch, whose texts are kept in a temporary file.
+
+    Git is fastest when it diffs all versions of one path after another, but the diffs are needed commit by commit.
+    """
 
     def __init__(self, git: SealedGit, missing: set[str]) -> None:
         super().__init__()
@@ -23,18 +26,18 @@ class BatchDiffs(ExitStack):
         self._spans: dict[BlobPair, tuple[int, int]] = {}
 
     def ask_git(self, pairs: Iterable[BlobPair]) -> None:
-        """Add the diffs of those pairs that git can compare."""
+        """Have git diff pairs of blobs, and keep the results. Pairs that need a missing blob are skipped."""
         readable = [pair for pair in dict.fromkeys(pairs) if self._missing.isdisjoint(pair) or pair[0] == pair[1]]
         for pair, diff in diff_blobs(self._git, readable, with_text=True):
             self.hunks[pair] = diff.hunks
             self._spans[pair] = self._file.tell(), self._file.write(diff.text)
 
     def size(self, file: ParentDiff) -> int:
-        """Return how long the text of a file's diff is. Data and very long diffs have none."""
+        """Return the length of a diff's text. It is 0 for a data file, and for a diff that was too long to keep."""
         return 0 if language_of(file.path).kind == "data" else self._spans.get(file.blobs, (0, 0))[1]
 
     def read(self, file: ParentDiff) -> FileDiff:
-        """Return the diff of a file that has a text."""
+        """Return a file's diff with its text. Call this only if its `size` is not 0."""
         start, size = self._spans[file.blobs]
         self._file.seek(start)
         return FileDiff(file.path, file.old_path, self.hunks[file.blobs], self._file.read(size))

@@ -1,4 +1,4 @@
-"""Finding the version of a file that a commit has: the last one on the commit's line of first parents."""
+"""Finding a commit's version of a file: the latest change to that file along the commit's first parents."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -7,45 +7,46 @@ from gitledger.topics.lines.scripts import UNKNOWN
 
 
 class FirstParentTree:
-    """The tree that commits form with their first parents, laid out in a row.
+    """The tree that commits form with their first parents, numbered in depth-first pre-order.
 
-    Each commit is directly followed by all its descendants. So they fill the `sizes[commit]` places from
-    `places[commit]` on, and ancestry is a comparison of numbers.
+    A commit and all its descendants fill the `sizes[commit]` positions from `positions[commit]` on. So a test for
+    ancestry is a comparison of numbers.
     """
 
     def __init__(self, first_parents: Sequence[int]) -> None:
-        """Take the first parent of commit 1, 2 and so on. It has a lower number, or is UNKNOWN if there is none."""
+        """Take the first parents of commits 1, 2 and so on. A parent has a lower number, or is UNKNOWN for a root."""
         parents = [UNKNOWN, *first_parents]
         self.sizes = sizes = [1] * len(parents)
         for commit in range(len(parents) - 1, 0, -1):
             sizes[parents[commit]] += sizes[commit]
-        self.places = places = [0] * len(parents)
+        self.positions = positions = [0] * len(parents)
         taken = [1] * len(parents)
         for commit, parent in enumerate(first_parents, 1):
-            places[commit] = places[parent] + taken[parent]
+            positions[commit] = positions[parent] + taken[parent]
             taken[parent] += sizes[commit]
 
 
 class PathVersions:
-    """The commits that changed one path.
+    """An index of the commits that changed one path, which finds the version that any commit has.
 
-    A commit's version holds for its descendants, which are one stretch of the tree's row, except where one of them
-    changes the path again. So the row falls into pieces with one version each, and a binary search finds a commit's.
+    A commit's version is inherited by its descendants, until one of them changes the path again. Descendants have
+    consecutive positions in the tree. So the positions fall into segments with one version each, and a binary search
+    finds the segment of a commit.
     """
 
     def __init__(self, tree: FirstParentTree, commits: Iterable[int]) -> None:
-        self._places = tree.places
-        self._borders, self._changed_by = [0], [UNKNOWN]
-        enclosing = [(len(tree.places) + 1, UNKNOWN)]
-        stretches = sorted((tree.places[commit], tree.sizes[commit], commit) for commit in commits)
-        for place, size, commit in (*stretches, (len(tree.places), 0, UNKNOWN)):
-            while enclosing[-1][0] <= place:
-                self._borders.append(enclosing.pop()[0])
+        self._positions = tree.positions
+        self._segment_starts, self._changed_by = [0], [UNKNOWN]
+        enclosing = [(len(tree.positions) + 1, UNKNOWN)]
+        subtrees = sorted((tree.positions[commit], tree.sizes[commit], commit) for commit in commits)
+        for position, size, commit in (*subtrees, (len(tree.positions), 0, UNKNOWN)):
+            while enclosing[-1][0] <= position:
+                self._segment_starts.append(enclosing.pop()[0])
                 self._changed_by.append(enclosing[-1][1])
-            self._borders.append(place)
+            self._segment_starts.append(position)
             self._changed_by.append(commit)
-            enclosing.append((place + size, commit))
+            enclosing.append((position + size, commit))
 
     def last_change(self, commit: int) -> int:
-        """Return the commit whose version this one has, or UNKNOWN if history shows none."""
-        return self._changed_by[bisect_right(self._borders, self._places[commit]) - 1]
+        """Return the commit that wrote the version which `commit` has, or UNKNOWN if no known commit did."""
+        return self._changed_by[bisect_right(self._segment_starts, self._positions[commit]) - 1]

@@ -1,4 +1,4 @@
-"""The revisions that blame passes over: those in HEAD's `.git-blame-ignore-revs`, and in `blame.ignoreRevsFile`."""
+"""The revisions that blame ignores: those in HEAD's `.git-blame-ignore-revs` and in `blame.ignoreRevsFile`."""
 
 import re
 
@@ -14,9 +14,9 @@ _FULL_HASH = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 def follow_ignore_files(database: Database, git: SealedGit, change: HistoryChange | None) -> bool:
-    """Empty the derivation's tables if other revisions are to be ignored than before, and tell whether that is so."""
+    """Tell whether the revisions to ignore have changed. If so, empty the tables of `blame` and store the new list."""
     stored = database.rows("lines/derived/blame.ignored_revisions")
-    # A hash that names no commit may be that of a tag which has come since.
+    # A hash that named no known commit is looked up again, because it may be that of a tag which has arrived since.
     if change and _USUAL_FILE not in change.head_paths and all(is_known for *_, is_known in stored):
         return False
     entries = _read_entries(database, git)
@@ -31,16 +31,16 @@ def follow_ignore_files(database: Database, git: SealedGit, change: HistoryChang
 
 
 def _read_entries(database: Database, git: SealedGit) -> set[tuple[str | None, str]]:
-    """Return each revision with its file, and None with each file that is not there."""
+    """Return a pair (revision, path) for each entry of the ignore files, and (None, path) for each missing file."""
     with BlobReader(git) as blobs:
         found = database.column("lines/derived/blame.ignore_file", path=_USUAL_FILE)
         usual = decode_text(b"".join(blobs.read(blob, _MAX_FILE_BYTES) or b"" for blob in found))
     files = [(_USUAL_FILE, usual), *git.ignore_files.items()]
-    # Many people have git name the usual file in all their repositories, whether these have one or not.
+    # Many people set `blame.ignoreRevsFile` to the usual name for all their repositories, so that file may be missing.
     absent = {(None, path) for path, text in files if text is None and path != _USUAL_FILE}
     return {(revision, path) for path, text in files for revision in _parse(text or "")} | absent
 
 
 def _parse(text: str) -> set[str]:
-    """Return what the lines name, in lower case and without comments."""
+    """Return the revisions that an ignore file lists, in lower case and without comments."""
     return {line.partition("#")[0].strip().lower() for line in text.removeprefix("\ufeff").splitlines()} - {""}

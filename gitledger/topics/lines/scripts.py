@@ -1,4 +1,7 @@
-"""Edit scripts, and what one does to the origins of a file's lines."""
+"""Edit scripts, and how they are applied to the origins of a file's lines.
+
+An *edit script* is a diff without its text: a list of hunks, each of which is three numbers.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
@@ -7,14 +10,14 @@ from typing import NamedTuple
 
 Triple = tuple[int, int, int]
 Hunk = Triple
-"""How many old lines come before it, how many it removes, and how many it adds."""
+"""The number of old lines before the hunk, the number that it removes, and the number that it adds."""
 
 UNKNOWN = 0
-"""The origin of a line that history does not show. Commits are numbered from 1."""
+"""The origin of a line whose commit is not known, as in a shallow clone. Commits are numbered from 1."""
 NO_STATEMENT = -1
-"""The first origin of a comment, a blank line or a lone bracket, which tell nothing of how old the code is."""
+"""Stands for the first origin of a comment, a blank line or a lone bracket, which do not show how old code is."""
 CODE, CARRIED_CODE = 1, 2
-"""The marks of a removed line of code: one that is gone or changed, and one that the commit says again."""
+"""Values in `code_marks`: a removed line of code that is deleted or changed, and one that is moved or reformatted."""
 
 
 class Origins(NamedTuple):
@@ -24,15 +27,15 @@ class Origins(NamedTuple):
     """
 
     blamed: int
-    """The one that `git blame` names."""
+    """The commit that `git blame` names."""
     true: int
-    """The one that last changed what the line says, so neither one that moved it nor one that laid it out anew."""
+    """The *true origin*: the last commit that changed the line's meaning. Moves and reformatting do not count."""
     first: int
-    """The one that wrote it in its first form, before all moves and rewordings."""
+    """The *first origin*: the commit that wrote the line in its first form, before all moves and rewordings."""
 
 
 Lines = Sequence[Origins]
-"""A file. Versions share these, so none is ever changed."""
+"""A version of a file, as the origins of its lines. Versions share these sequences, so they must not be changed."""
 UNKNOWN_LINE = Origins(UNKNOWN, UNKNOWN, UNKNOWN)
 
 _TRIPLE = Struct("<3i")
@@ -73,7 +76,7 @@ def added_lines(hunks: list[Hunk]) -> Iterator[int]:
 
 
 def apply_script(old: Lines, hunks: list[Hunk], added: Lines) -> list[Origins]:
-    """Return a file after a script, given all its added lines in a row."""
+    """Return the lines of a file after an edit script. `added` has the added lines of all hunks, in order."""
     new, position, taken = list[Origins](), 0, 0
     for start, removed, count in hunks:
         new += old[position:start]
@@ -84,23 +87,23 @@ def apply_script(old: Lines, hunks: list[Hunk], added: Lines) -> list[Origins]:
 
 
 def lines_added_in(new: Lines, hunks: list[Hunk]) -> list[Origins]:
-    """Return the lines of a file that a script which leads to it adds."""
+    """Return the lines of `new` that the hunks added. `new` is the file after those hunks."""
     spans = zip(new_starts(hunks), hunks, strict=True)
     return [line for start, (_, _, count) in spans for line in padded(new[start : start + count], count)]
 
 
 def padded(lines: Lines, length: int) -> Lines:
-    """Return at least so many lines. A missing tree can hide how long a file was."""
+    """Pad a file with unknown lines up to `length`. It can be too short if git lacks a tree of an earlier commit."""
     return [*lines, *[UNKNOWN_LINE] * (length - len(lines))] if len(lines) < length else lines
 
 
 class Fate(NamedTuple):
-    """What an edit script makes of some lines."""
+    """Where a range of old lines ends up after an edit script, and how much it was changed."""
 
     lines: range
-    """The new lines that stand in their place."""
+    """The new lines that correspond to the old ones."""
     disturbance: int
-    """How many lines are removed and added by the hunks that reach into them. 0 if they only shift."""
+    """The number of lines removed and added by the hunks that overlap the range. 0 if the range only shifts."""
 
 
 def follow_lines(hunks: Sequence[Hunk], lines: range) -> Fate:

@@ -11,9 +11,9 @@ from gitledger.topics.lines.steps import CommitTraits, StoredScript
 
 
 def true_origins(database: Database, commit: str, paths: Collection[str]) -> dict[str, list[int]] | None:
-    """Return the true origin of each line of some files of a commit, as a number of `derived.replayed_commits`.
+    """Return the true origin of each line of some files of a commit, as numbers of `derived.replayed_commits`.
 
-    That is unknown, and None, for a commit that no ref has ever reached.
+    Return None for a commit that no ref has ever reached, since the ledger has not numbered it.
     """
     if not (number := dict[str, int](database.rows("lines/derived/blame.numbers", hashes=[commit])).get(commit)):
         return None
@@ -24,14 +24,16 @@ def true_origins(database: Database, commit: str, paths: Collection[str]) -> dic
 
 
 def read_tree(database: Database) -> FirstParentTree:
-    """Return the tree of all commits that have a number."""
+    """Return the first-parent tree of all the commits that have been numbered."""
     return FirstParentTree(database.column("lines/derived/blame.first_parents"))
 
 
 def read_traits(database: Database) -> CommitTraits:
-    """Return which commits are passed over, and how old each is."""
-    ages = cache(lambda: dict[int, int](database.rows("lines/derived/blame.ages")))  # Few replays need these.
-    return CommitTraits(dict(database.rows("lines/derived/blame.passed_over")), lambda number: ages().get(number, 0))
+    """Return which commits a replay skips, and the order of all commits by date."""
+    date_order = cache(
+        lambda: dict[int, int](database.rows("lines/derived/blame.date_order"))
+    )  # Few replays need these.
+    return CommitTraits(dict(database.rows("lines/derived/blame.skipped")), lambda number: date_order().get(number, 0))
 
 
 def read_edits(
@@ -41,9 +43,13 @@ def read_edits(
     paths: list[str] | None = None,
     with_all_carries: bool = False,
 ) -> list[StoredScript]:
-    """Return the edits of some commits, or of some paths. A replay needs no carries whose origins are known."""
+    """Return the edit scripts of some commits, or of some paths.
+
+    Carries whose origins are already stored are left out, because a replay does not need them. `with_all_carries`
+    includes them.
+    """
     found = database.stream("lines/derived/blame.edits", hashes=hashes, paths=paths, with_all_carries=with_all_carries)
-    # A path stands in thousands of edits, and is held once.
+    # One path can occur in thousands of edits. Interning keeps a single copy of it in memory.
     return [
         StoredScript(commit, intern(path), parent, old_path and intern(old_path), *rest)
         for commit, path, parent, old_path, *rest in found.rows

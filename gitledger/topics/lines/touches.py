@@ -1,4 +1,7 @@
-"""Whose lines an edit touches: those that it removes, and the statements around each of its hunks."""
+"""Counting the old lines that an edit touches, by their origins: removed lines, and statements around each hunk.
+
+For a fix, these counts are the evidence for which earlier commit caused the bug.
+"""
 
 from collections import defaultdict
 from itertools import chain
@@ -9,32 +12,32 @@ from gitledger.topics.lines.scripts import CARRIED_CODE, CODE, NO_STATEMENT, Lin
 from gitledger.topics.lines.steps import ReplayedVersion
 
 _NEIGHBOURS = 3
-"""How many statements on each side of a hunk count as beside it."""
-_AROUND_AN_INSERTION = 5
-"""What an insertion mends is not shown by any line, so more are followed there."""
-_MOST_LINES_TO_A_NEIGHBOUR = 100
-_MOST_HUNKS_WITH_CONTEXT = 12
-"""An edit with more has enough lines of its own, and such edits hold half of all hunks."""
+"""How many statements above a hunk, and how many below it, count as its neighbours."""
+_STATEMENTS_AROUND_AN_INSERTION = 5
+"""An insertion removes no line that would show where the bug was, so more statements around it are counted."""
+_MAX_LINES_TO_A_NEIGHBOUR = 100
+_MAX_HUNKS_WITH_CONTEXT = 12
+"""An edit with more hunks changes enough lines to do without context, and such edits have half of all hunks."""
 
 
 @define
 class Touch:
-    """How an edit touches the lines that have the same origins."""
+    """How many lines with the same origins an edit touches, and in which way."""
 
     line_count: int = 0
     """The lines that it removes."""
     code_count: int = 0
-    """The code among those that is gone or changed."""
+    """The removed lines that are code, and that the commit does not merely move or reformat."""
     neighbour_count: int = 0
-    """The statements beside an insertion, and the code that it only moves or lays out anew."""
+    """The statements next to an insertion, and the lines of code that the edit only moves or reformats."""
     context_count: int = 0
-    """The statements beside code that it removes, and those further from an insertion."""
+    """The statements next to removed code, and those that are near an insertion but too far to be its neighbours."""
     line_number: int | None = None
-    """The most telling of all these, counted from 1 in the parent's file."""
+    """One line to show as evidence, from 1 in the parent's file: removed code, else a neighbour, else context."""
 
 
 def touches_of(step: ReplayedVersion) -> dict[Origins, Touch]:
-    """Return how a commit that is no merge touches the lines of one file."""
+    """Return how a non-merge commit touches the old lines of one file, grouped by their origins."""
     touches, old = defaultdict[Origins, Touch](Touch), step.old
     if not old:
         return touches
@@ -59,13 +62,15 @@ def touches_of(step: ReplayedVersion) -> dict[Origins, Touch]:
 
 
 def _surroundings(step: ReplayedVersion) -> tuple[list[int], list[int]]:
-    """Return the statements beside an edit's insertions, and its further context. Only source code has the latter."""
+    """Return the old lines that count as neighbours, and those that count as context. Only source code has context."""
     neighbours, context = list[int](), list[int]()
-    hunks = _telling_hunks(step)
-    has_context = step.edit.added_marks is not None and len(hunks) <= _MOST_HUNKS_WITH_CONTEXT
+    hunks = _relevant_hunks(step)
+    has_context = step.edit.added_marks is not None and len(hunks) <= _MAX_HUNKS_WITH_CONTEXT
     for start, end, is_insertion in hunks:
         if is_insertion:
-            for side in _statements_around(step.old, start, end, _AROUND_AN_INSERTION if has_context else _NEIGHBOURS):
+            for side in _statements_around(
+                step.old, start, end, _STATEMENTS_AROUND_AN_INSERTION if has_context else _NEIGHBOURS
+            ):
                 neighbours += side[:_NEIGHBOURS]
                 context += side[_NEIGHBOURS:]
         elif has_context:
@@ -73,10 +78,11 @@ def _surroundings(step: ReplayedVersion) -> tuple[list[int], list[int]]:
     return neighbours, context
 
 
-def _telling_hunks(step: ReplayedVersion) -> list[tuple[int, int, bool]]:
-    """Return the lines that each hunk replaces, and whether it only inserts, or puts code where none was.
+def _relevant_hunks(step: ReplayedVersion) -> list[tuple[int, int, bool]]:
+    """Return the start and end of each hunk's old lines, and whether it is an insertion.
 
-    Where a comment or an import goes tells only if no code changes.
+    A hunk that replaces comments or blank lines with code is an insertion too. Hunks that change only comments or
+    imports are left out, unless no hunk changes code.
     """
     removed_marks, added_marks = step.edit.code_marks or b"", step.edit.added_marks
     with_code, others = list[tuple[int, int, bool]](), list[tuple[int, int, bool]]()
@@ -91,9 +97,9 @@ def _telling_hunks(step: ReplayedVersion) -> list[tuple[int, int, bool]]:
 
 
 def _statements_around(old: Lines, start: int, end: int, count: int) -> tuple[list[int], list[int]]:
-    """Return so many statements above some lines, and so many below them, the nearest first."""
-    above = range(start - 1, max(start - 1 - _MOST_LINES_TO_A_NEIGHBOUR, -1), -1)
-    below = range(end, min(end + _MOST_LINES_TO_A_NEIGHBOUR, len(old)))
+    """Return up to `count` statements above a range of lines, and as many below it, the nearest first."""
+    above = range(start - 1, max(start - 1 - _MAX_LINES_TO_A_NEIGHBOUR, -1), -1)
+    below = range(end, min(end + _MAX_LINES_TO_A_NEIGHBOUR, len(old)))
     return _first_statements(old, above, count), _first_statements(old, below, count)
 
 

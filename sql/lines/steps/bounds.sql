@@ -1,11 +1,12 @@
--- A line of releases that went on without a security fix, while newer lines got it by a backport, was likely found not
--- to have the bug. These are the runs of commits that its latest release holds. `copies` is the name of a table with
--- rows of staging.copies_of.
+-- Suppose that a security fix was backported to 2.1 and 2.2, while 1.9 went on getting releases without it. Then the
+-- maintainers likely found that 1.9 does not have the bug: it was *spared*. For each fix, this gives the history of the
+-- highest spared release of each series, as runs of commit numbers. `copies` is the name of a table with rows of
+-- staging.copies_of.
 create macro staging.spared_history(copies) as table
 with backports as materialized (
     select own.hash as fix, number
     from query_table(copies) as own
-    semi join (from staging.verdicts where is_security) as secure on secure.hash = copy
+    semi join (from staging.verdicts where is_security) as security_fixes on security_fixes.hash = copy
     join derived.commit_numbers on commit_numbers.hash = copy
     qualify count(*) over (partition by fix) > 1
 ),
@@ -33,17 +34,28 @@ spared as materialized (
 
 select fix, first_number, last_number from spared join derived.release_histories using (release);
 
--- Where the bugs of some fixes begin. `fixes` is the name of a table of hashes, and each of them gets a row at least.
+-- The commits at which the bugs of some fixes may begin. `fixes` is the name of a table of hashes. Each fix gets at
+-- least one row.
 --
--- A release that holds any `origin` may have the bug, and one that holds a likely one likely has. The origin is NULL
--- where history cannot tell. `ground` says what points to it:
---   setting      `fixes.causes` states it. Then nothing else counts.
---   message      The message of the fix or of a copy blames it.
---   line         It first wrote the line `line_number` of `path`, as the parent of `traced` has that. This is the
---                fix's `copy`, or a commit which that merged.
---   restored     The commit that wrote a line only brought back older code, which cannot be followed.
---   unread       Git could not tell what the fix changes, or that is binary.
---   no line      The fix changes no statement that was there before, and stands beside none.
+-- The rows give two bounds. A release that contains any `origin` cannot be ruled out, and one that contains an origin
+-- with `is_likely` likely has the bug. For example:
+--
+--   commit A, first in 1.0.0   writes a function
+--   commit B, first in 1.2.0   a feature, adds a line in the middle of that function
+--   the fix, first in 1.4.1    changes B's line
+--
+-- The changed line and the three statements on each side of it are traced, so both A and B are origins. B wins the
+-- vote, because one changed line (9 votes) outweighs six lines of context (1 each). So `>= 1.0.0, < 1.4.1` cannot be
+-- ruled out, and `>= 1.2.0, < 1.4.1` is likely.
+--
+-- `origin` is NULL where the history cannot tell. `ground` is the kind of evidence, or the reason why there is none:
+--   setting      `fixes.causes` states the origin. No other evidence counts then.
+--   message      The message of the fix, or of a copy of it, blames the origin.
+--   line         The origin first wrote line `line_number` of `path`, as numbered in the parent of the commit `traced`.
+--                That commit is `copy`, which is the fix or a copy of it, or one of the commits that `copy` merged.
+--   restored     The commit that wrote a line only restored or copied older code, which cannot be traced further.
+--   unread       Git could not tell what the fix changes, or the fix changes a binary file.
+--   no line      The fix neither changes an existing statement nor inserts next to one.
 create macro staging.bug_bounds(fixes) as table
 with copies as materialized (from staging.copies_of(fixes)),
 
@@ -54,31 +66,33 @@ named as materialized (
     qualify is_stated = bool_or(is_stated) over (partition by copies.hash)
 ),
 
--- Each copy is traced on its own branch. A merge has no lines of its own, so it goes by the commits that it merged.
-tracings as materialized (
+-- Each copy is traced on its own branch. A merge has no lines of its own, so its merged commits are traced.
+commits_to_trace as materialized (
     select copies.hash as fix, copy, coalesce(landings.hash, copy) as hash
     from copies
     anti join (from named where ground = 'setting') using (hash)
     left join derived.landings on merged_by = copy
 ),
 
--- Settings that a fix changes beside its code may hold the bug too. But they have no vote.
+-- The files whose lines are traced. Configuration that a fix changes along with its code may have the bug too, so it
+-- widens the range that cannot be ruled out. But it has no vote on the likely origin.
 parts as materialized (
     select
         hash, path, additions,
         is_implementation or not bool_or(is_implementation) over (partition by hash) as has_vote
-    from staging.parts_of_commits('tracings')
+    from staging.parts_of_commits('commits_to_trace')
     qualify has_vote or nature = 'settings' or additions is null and nature in ('vendored', 'dependency', 'generated')
 ),
 
+-- A first origin of -1 is NO_STATEMENT: a comment, a blank line or a lone bracket.
 lines as materialized (
     select
         fix, copy, hash as traced, path, line_number, first_origin, true_origin, code_count, has_vote,
         rules.votes_of_lines(code_count, neighbour_count, coalesce(context_count, 0)) as votes
     from derived.touched_lines
-    join (from derived.replayed_commits semi join tracings using (hash)) using (number)
+    join (from derived.replayed_commits semi join commits_to_trace using (hash)) using (number)
     join parts using (hash, path)
-    join tracings using (hash)
+    join commits_to_trace using (hash)
     where first_origin is distinct from -1 and votes > 0 and (has_vote or code_count > 0)
 ),
 
@@ -89,7 +103,7 @@ categories as not materialized (
 spared_runs as materialized (from staging.spared_history('copies')),
 
 -- This is a step of its own, or DuckDB would pair all commits with all runs first.
-contested as materialized (
+numbered_origins as materialized (
     select fix, earlier.number, released.number as released_number
     from (
         select distinct fix, unnest([first_origin, true_origin]) as number from lines semi join spared_runs using (fix)
@@ -100,12 +114,12 @@ contested as materialized (
 
 spared as materialized (
     select distinct fix, number
-    from contested join spared_runs using (fix)
+    from numbered_origins join spared_runs using (fix)
     where released_number between first_number and last_number
 ),
 
--- A line votes for its first origin. It also votes for its last change if that is a feature, or if a release that was
--- spared has only the first origin.
+-- A line votes for its first origin. It also votes for its true origin, the commit that last changed it, in two cases:
+-- if that commit is a feature, and if a spared release contains the first origin but not the true one.
 ballots as (
     select *, first_origin as number from lines
     union all
@@ -120,7 +134,7 @@ ballots as (
     anti join (select fix, number as true_origin from spared) using (fix, true_origin)
 ),
 
--- The line that a release last changed holds the version's number, so its vote does not count.
+-- A line that a release commit changed last probably has the version number, so its vote does not count.
 origins as (
     select
         fix, copy, chosen.hash as origin,
@@ -144,7 +158,8 @@ by_lines as materialized (
     left join derived.commits on commits.hash = origin
 ),
 
--- A revert brings back the lines that the commit which it undoes had removed.
+-- If an origin is a revert, its lines are really older. They are traced on to the lines that the reverted commit
+-- removed.
 reverted as materialized (
     select by_lines.*, first_origin
     from by_lines
@@ -158,7 +173,7 @@ reverted as materialized (
     ) using (origin)
 ),
 
--- Nothing else tells how old a file is that was added with the very content which another had before.
+-- If a file was added as an exact copy of an earlier file, its lines are older than they seem, by an unknown amount.
 added as materialized (
     select hash as origin, path, blob
     from raw.file_changes
@@ -177,9 +192,9 @@ copied as (
         and origin not in (select origin from reverted)
 ),
 
-unread as materialized (
+unreadable as materialized (
     select distinct fix as hash
-    from tracings
+    from commits_to_trace
     where hash in (
         select hash from raw.problems where layer = 'lines' union all select hash from parts where additions is null
     )
@@ -197,10 +212,10 @@ select distinct hash, 'restored' as ground, false as is_likely from by_lines sem
 union all by name
 select *, true as is_likely from named
 union all by name
-select hash, 'unread' as ground, false as is_likely from unread
+select hash, 'unread' as ground, false as is_likely from unreadable
 union all by name
 select hash, 'no line' as ground, false as is_likely
 from query_table(fixes)
 where hash not in (
-    select hash from by_lines union all select hash from named where ground = 'setting' union all from unread
+    select hash from by_lines union all select hash from named where ground = 'setting' union all from unreadable
 );

@@ -1,32 +1,36 @@
 -- Which releases have a bug. `bounds` is the name of a table with rows of staging.bug_bounds.
 
--- The commits by which a release gets a bug or loses it. A `form` is a cause or the fix, in any copy. It is in force
--- in a release that holds it, and holds none of the later commits that undo it. `mark` is the form or one of those.
-create macro staging.bug_marks(bounds) as table
+-- The commits that turn a bug on or off in a release that contains them.
+--
+-- `kind` is 'possible' or 'likely' for a cause, and 'fix' for the fix. A `form` is a commit that makes that change: the
+-- original, a copy such as a cherry-pick, or a larger commit that includes it. A form is *in effect* in a release that
+-- contains it and none of its later reverts. `toggle` is the form itself, or with `is_undoing`, one of those reverts.
+create macro staging.bug_toggles(bounds) as table
 with changes as materialized (
     select hash as fix, 'possible' as kind, origin as hash from query_table(bounds) where origin is not null
     union select hash, 'likely', origin from query_table(bounds) where origin is not null and is_likely
-    union select hash, 'cure', hash from query_table(bounds)
+    union select hash, 'fix', hash from query_table(bounds)
 ),
 
 forms as materialized (
     select fix, kind, hash as change, form from changes join staging.forms_of('changes') using (hash)
 ),
 
--- A revert may be partial, so that of a cause rules no release out. And one on HEAD has not taken away what the fix
--- still had to mend.
-turns as materialized (
+-- A revert may be partial, so reverting a cause never rules a release out. It only makes the release unlikely, and only
+-- if the revert is not on HEAD: there the bug evidently survived it, since the fix was still needed.
+forms_and_reverts as materialized (
     select fix, kind, change, form as hash, false as is_undoing from forms
     union
     select fix, kind, change, hash, is_undoing
     from forms
     join staging.revert_chains on earlier_hash = form
-    where kind = 'cure' or kind = 'likely' and hash not in (select hash from derived.landings)
+    where kind = 'fix' or kind = 'likely' and hash not in (select hash from derived.landings)
 ),
 
-ranked as not materialized (from turns join derived.commits using (hash)),
+ranked as not materialized (from forms_and_reverts join derived.commits using (hash)),
 
--- Nothing is known of a history that is cut off, or that has another beginning than HEAD's.
+-- Root commits count as possible causes where nothing is known: all roots if the bug's origin is unknown, and in any
+-- case those that are not in HEAD's history.
 roots as (
     select fix, hash
     from (
@@ -36,7 +40,9 @@ roots as (
     where is_unknown or hash not in (select hash from derived.landings)
 )
 
-select fix as hash, kind, turns.hash as form, turns.hash as mark, is_undoing from turns where not is_undoing
+select fix as hash, kind, own.hash as form, own.hash as toggle, is_undoing
+from forms_and_reverts as own
+where not is_undoing
 union
 select fix, kind, form.hash, undoing.hash, true
 from (from ranked where not is_undoing) as form
@@ -45,31 +51,38 @@ where undoing.rank > form.rank
 union
 select fix, 'possible', hash, hash, false from roots;
 
--- For each fix, the stretches of a series' versions that are alike in what is known of its bug. The sums run upwards
--- through the heights at which a mark comes or goes, so the work does not grow with the number of releases.
+-- Commit numbers are grouped into blocks, so that a join on ranges of numbers can also be a join on equal blocks.
+create macro staging.block_of(number) as number // 256;
+
+-- For each fix and series, the *stretches*: ranges of consecutive versions that have the same status. A version's
+-- `height` is its position in its series. `is_listed` means that the stretch cannot be ruled out.
+--
+-- The status is computed by running sums over only those heights at which a toggle enters or leaves the history. So the
+-- work does not grow with the number of releases.
 create macro staging.bug_stretches(bounds) as table
-with marks as materialized (from staging.bug_marks(bounds)),
+with toggles as materialized (from staging.bug_toggles(bounds)),
 
 at_risk as materialized (from staging.series_at_risk(bounds)),
 
-placed as materialized (
-    select own.*, number, number // 256 as block
+numbered as materialized (
+    select own.*, number, staging.block_of(number) as block
     from (
-        select marks.*, series from marks join at_risk using (hash)
+        select toggles.*, series from toggles join at_risk using (hash)
         union all
-        select hash, 'cure', left_with, left_with, false, series from at_risk where left_with is not null
+        select hash, 'fix', left_with, left_with, false, series from at_risk where left_with is not null
     ) as own
-    join derived.commit_numbers on commit_numbers.hash = mark
+    join derived.commit_numbers on commit_numbers.hash = toggle
 ),
 
--- A join on ranges alone would compare each mark with each run. With blocks of numbers, it meets only those nearby.
+-- A join on ranges alone would compare every toggle with every run. With blocks, a toggle meets only the runs near it.
 steps as (
     select
         hash, series, kind, form, height,
-        sum(case when is_undoing then 0 else step end) as held, sum(case when is_undoing then step else 0 end) as undone
-    from placed
+        sum(case when is_undoing then 0 else step end) as contained,
+        sum(case when is_undoing then step else 0 end) as undone
+    from numbered
     join (
-        select *, unnest(generate_series(first_number // 256, last_number // 256)) as block
+        select *, unnest(generate_series(staging.block_of(first_number), staging.block_of(last_number))) as block
         from derived.history_steps
         semi join at_risk using (series)
     ) using (series, block)
@@ -77,64 +90,66 @@ steps as (
     group by all
 ),
 
-forces as materialized (
-    select hash, series, kind, height, force - lag(force, 1, 0) over upwards as step
+-- `step` is 1 at the height where a form comes into effect, and -1 where it ceases to be.
+effect_steps as materialized (
+    select hash, series, kind, height, in_effect - lag(in_effect, 1, 0) over upwards as step
     from (
-        select *, (sum(held) over upwards > 0 and sum(undone) over upwards = 0)::integer as force
+        select *, (sum(contained) over upwards > 0 and sum(undone) over upwards = 0)::integer as in_effect
         from steps
         window upwards as (partition by hash, series, kind, form order by height)
     )
     window upwards as (partition by hash, series, kind, form order by height)
 ),
 
--- A line of releases that received a fix by a backport had the bug, at least in the release before.
+-- If a fix was backported to 2.1.5, then 2.1.4 evidently had the bug, whatever the traced lines show.
 backported as (
     select hash
-    from marks
-    where kind = 'cure' and not is_undoing
+    from toggles
+    where kind = 'fix' and not is_undoing
         and form in (select hash from derived.commit_numbers union all select hash from derived.landings)
         and hash not in (select hash from query_table(bounds) where ground = 'setting')
     group by hash
     having count(*) > 1
 ),
 
-proofs as (
+before_backports as (
     select
-        hash, forces.series, 'likely' as kind,
+        hash, effect_steps.series, 'likely' as kind,
         unnest([before.height, fixed.height]) as height, unnest([1, -1]) as step
-    from forces
+    from effect_steps
     semi join backported using (hash)
     join derived.releases as fixed using (series, height)
     join derived.releases as before
         on (before.series, before.line, before.height + 1) = (fixed.series, fixed.line, fixed.height)
     semi join (from at_risk where left_with is null) using (hash, series)
-    where kind = 'cure' and step = 1 and not fixed.is_floating
+    where kind = 'fix' and step = 1 and not fixed.is_floating
 ),
 
 sums as (
     select
         hash, series, height as first_height, lead(height) over upwards - 1 as last_height,
-        sum(sum(step) filter (kind = 'cure')) over upwards > 0 is true as is_cured,
-        sum(sum(step) filter (kind != 'cure')) over upwards > 0 is true as is_exposed,
-        sum(sum(step) filter (kind = 'likely')) over upwards > 0 is true as holds_the_cause
-    from (from forces union all from proofs)
+        sum(sum(step) filter (kind = 'fix')) over upwards > 0 is true as is_fixed,
+        sum(sum(step) filter (kind != 'fix')) over upwards > 0 is true as is_exposed,
+        sum(sum(step) filter (kind = 'likely')) over upwards > 0 is true as has_likely_cause
+    from (from effect_steps union all from before_backports)
     group by hash, series, height
     window upwards as (partition by hash, series order by height)
 )
 
 select
-    hash, series, first_height, coalesce(last_height, top) as last_height, is_cured, is_own,
-    is_exposed and not is_cured as is_listed,
-    is_listed and holds_the_cause and is_own as is_likely
+    hash, series, first_height, coalesce(last_height, top) as last_height, is_fixed, is_own,
+    is_exposed and not is_fixed as is_listed,
+    is_listed and has_likely_cause and is_own as is_likely
 from sums
 join at_risk using (hash, series)
 join (select series, max(height) as top from derived.releases group by series) using (series)
-where is_exposed or is_cured;
+where is_exposed or is_fixed;
 
--- Each unbroken run of a series' versions that may have a fix's bug, and each that likely has, with the release that
--- follows if that has the fix. `stretches` is the name of a table with rows of staging.bug_stretches.
+-- The version ranges of each fix, as an advisory would write them: those that cannot be ruled out, and with `is_likely`
+-- those that likely have the bug. `fixed_in` is the release after the range, if that has the fix. `stretches` is the
+-- name of a table with rows of staging.bug_stretches.
 create macro staging.bug_ranges(stretches) as table
-with lined_up as materialized (
+with in_order as materialized (
     select series, name, version, height, row_number() over (partition by series order by height) as place
     from derived.releases
     where not is_floating
@@ -152,7 +167,7 @@ runs as (
     from (
         select *, place - row_number() over (partition by hash, is_likely, series order by place) as run
         from (select hash, is_likely, series, unnest(heights) as height from listed)
-        join lined_up using (series, height)
+        join in_order using (series, height)
     )
     group by hash, is_likely, series, run
 )
@@ -162,18 +177,19 @@ select
     runs.is_likely,
     runs.series,
     case
-        when cure.hash is not null then format('>= {}, < {}', first.version, next.version)
+        when fixed_stretch.hash is not null then format('>= {}, < {}', first.version, next.version)
         when next.version is null then '>= ' || first.version
         when first_place = last_place then '= ' || first.version
         else format('>= {}, <= {}', first.version, last.version)
     end as versions,
     first.name as first_affected,
     last.name as last_affected,
-    case when cure.hash is not null then next.name end as fixed_in,
+    case when fixed_stretch.hash is not null then next.name end as fixed_in,
     first_place
 from runs
-join lined_up as first on (first.series, first.place) = (runs.series, first_place)
-join lined_up as last on (last.series, last.place) = (runs.series, last_place)
-left join lined_up as next on (next.series, next.place) = (runs.series, last_place + 1)
-left join (from query_table(stretches) where is_cured) as cure
-    on (cure.hash, cure.series) = (runs.hash, runs.series) and next.height between first_height and last_height;
+join in_order as first on (first.series, first.place) = (runs.series, first_place)
+join in_order as last on (last.series, last.place) = (runs.series, last_place)
+left join in_order as next on (next.series, next.place) = (runs.series, last_place + 1)
+left join (from query_table(stretches) where is_fixed) as fixed_stretch
+    on (fixed_stretch.hash, fixed_stretch.series) = (runs.hash, runs.series)
+        and next.height between first_height and last_height;

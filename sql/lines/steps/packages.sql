@@ -1,14 +1,19 @@
--- The series in which to seek each fix's bug: those of the packages that it changes. If none of those was being
--- released then, its code may have been shipped with any other, and is_own is false. The root's series stands for
--- whatever has no tags. But once only others are released, it is no sure home for a folder with a manifest of its own.
--- A package that one of the fix's files has left counts too, until the commit `left_with`.
--- `bounds` is the name of a table with rows of staging.bug_bounds.
+-- The series whose releases may have each fix's bug. `bounds` is the name of a table with rows of staging.bug_bounds.
+--
+-- These are the series of the packages that the fix changes, and they have `is_own`. If none of those packages had a
+-- release before the fix, the code may have been shipped with any other. Then all series are listed, without `is_own`.
+--
+-- The series at the root normally covers all code that has no tags of its own. It is *overtaken* once only other series
+-- get releases. It then no longer counts if it has ended, or if the fix changes a folder with a manifest.
+--
+-- If one of the fix's files was moved out of another package, that package counts too, up to the commit `left_with`
+-- that moved the file.
 create macro staging.series_at_risk(bounds) as table
 with changes as materialized (
     select distinct hash as fix, unnest([hash, coalesce(traced, hash)]) as hash from query_table(bounds)
 ),
 
--- A fix from before a package moved changes none of its later folders.
+-- A fix from before a package moved changes none of its present folders, so the releases that list the fix count too.
 changed as (
     from staging.changed_series('changes')
     union
@@ -39,7 +44,7 @@ in_packages as (
     where exists (from roots)
 ),
 
-begun as (
+already_released as (
     select
         fix as hash, series, folder,
         (overtaken_at < rank and (roots.has_ended or changes.hash in (from in_packages))) is true as is_overtaken
@@ -52,15 +57,17 @@ begun as (
     where first_rank < rank
 ),
 
--- A root that is overtaken may be another edition of one that is not, such as a "lite" one.
+-- An overtaken series at the root still counts if another at the root is not overtaken. It may be another edition of
+-- the same code, such as a "lite" one.
 own as materialized (
     select distinct hash, series
-    from begun
+    from already_released
     qualify not is_overtaken or bool_or(not is_overtaken and folder is null) over (partition by hash)
 ),
 
--- The changes to source files, each with the file that it is made to. One package alone has no moves to find.
-keyed as not materialized (
+-- The changes to source files, each with a key that identifies its file across renames. This is skipped if the
+-- repository has no packages for a file to move between.
+source_changes as not materialized (
     select hash, rank, old_path, file_key
     from raw.file_changes
     semi join (from derived.paths where role = 'source' and exists (from derived.series_folders)) using (path)
@@ -69,13 +76,13 @@ keyed as not materialized (
     where rank between first_rank and last_rank
 ),
 
-mended_files as materialized (select distinct fix, rank, file_key from keyed join changes using (hash)),
+fixed_files as materialized (select distinct fix, rank, file_key from source_changes join changes using (hash)),
 
 former_paths as materialized (
     select fix, old_path as path, hash as left_with, moves.rank
-    from (from keyed where old_path is not null) as moves
-    join mended_files using (file_key)
-    where moves.rank < mended_files.rank
+    from (from source_changes where old_path is not null) as moves
+    join fixed_files using (file_key)
+    where moves.rank < fixed_files.rank
 ),
 
 former as (

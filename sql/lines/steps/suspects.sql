@@ -1,6 +1,6 @@
--- Whose lines each commit on HEAD touched, with hashes in place of numbers: their true origin, what `git blame` names,
--- and their first origin. A ledger of an earlier release may lack the others than the second until it is updated from
--- its repository.
+-- The lines that each commit on HEAD touched, with hashes in place of commit numbers. earlier_hash is their true
+-- origin, blamed_hash is the commit that `git blame` names, and first_hash is their first origin. A ledger that an
+-- older gitledger wrote may have only blamed_hash, until it is updated from its repository.
 create view staging.touched_lines as
 select
     later.hash, path, earlier.hash as earlier_hash, blamed.hash as blamed_hash, first.hash as first_hash,
@@ -11,7 +11,8 @@ left join derived.replayed_commits as earlier on earlier.number = coalesce(true_
 left join derived.replayed_commits as blamed on blamed.number = origin
 left join derived.replayed_commits as first on first.number = first_origin;
 
--- The causes that messages name, and those that the setting `fixes.causes` states for any copy of a commit.
+-- The causes of bugs that people have named, in a commit message or in the setting `fixes.causes` (`is_stated`). The
+-- setting applies to all copies of a commit, and overrides the message.
 create view staging.named_causes as
 with stated as materialized (select hash, other_hash from staging.stated_links where setting = 'fixes.causes'),
 
@@ -24,8 +25,8 @@ named as (
 
 from named qualify is_stated = bool_or(is_stated) over (partition by hash);
 
--- The commits on HEAD that mend a bug: the fixes, and any other whose cause is named. `causes` is the name of a table
--- with rows of staging.named_causes, which is slow to plan.
+-- The commits on HEAD that fix a bug: those classified as fixes, and any other commit whose cause is named. `causes` is
+-- the name of a table with the rows of staging.named_causes. It is passed in because that view is slow to plan.
 create macro staging.mending_given(causes) as table
 select hash, is_security
 from staging.verdicts
@@ -41,19 +42,19 @@ with fixing as materialized (from staging.mending_given(causes) semi join query_
 
 named as materialized (from query_table(causes) semi join fixing using (hash)),
 
--- A release causes no bug.
+-- A release commit, such as a version bump, is never a suspect.
 touched as (
     select
         hash, path, earlier_hash, earlier_hash = first_hash as is_first_author,
         rules.line_tier(nature, code_count, neighbour_count) as tier,
-        rules.telling_lines(line_count, code_count, neighbour_count) as weight
+        rules.line_weight(line_count, code_count, neighbour_count) as weight
     from staging.touched_lines
     semi join fixing using (hash)
     join staging.change_natures using (hash, path)
     anti join (select hash as earlier_hash from derived.verdicts where category = 'release') using (earlier_hash)
 ),
 
-weighed as materialized (
+candidates as materialized (
     select
         hash, earlier_hash, sum(weight) filter (tier = best_tier) as weight, count(distinct path) as file_count,
         bool_or(is_first_author) filter (tier = best_tier) as is_first_author
@@ -65,18 +66,19 @@ weighed as materialized (
 sizes as (
     select hash as earlier_hash, sum(additions) as additions
     from raw.file_changes
-    where hash in (select earlier_hash from weighed)
+    where hash in (select earlier_hash from candidates)
     group by hash
 ),
 
--- Unknown lines keep their place, as if from the oldest commit that is known, so that no bystander takes it.
+-- Lines of unknown origin are ranked too, as if they came from the oldest known commit. Otherwise an unrelated commit
+-- would become the best suspect in their place.
 ranked as (
     select
-        weighed.hash,
+        candidates.hash,
         earlier_hash,
         is_first_author,
         row_number() over (
-            partition by weighed.hash
+            partition by candidates.hash
             order by
                 rules.suspicion(
                     weight, file_count, fix.commit_time - coalesce(earlier.commit_time, oldest), coalesce(additions, 0)
@@ -84,14 +86,14 @@ ranked as (
                 earlier.commit_time desc,
                 earlier_hash
         ) as blame_rank
-    from weighed
+    from candidates
     left join sizes using (earlier_hash)
     join raw.commits as fix using (hash)
     left join raw.commits as earlier on earlier.hash = earlier_hash
     cross join (select min(commit_time) as oldest from raw.commits semi join derived.landings using (hash))
 ),
 
-judged as (
+with_named as (
     select
         hash,
         earlier_hash,
@@ -107,7 +109,7 @@ judged as (
 )
 
 select
-    judged.hash,
+    with_named.hash,
     earlier_hash,
     is_named,
     blame_rank,
@@ -115,7 +117,7 @@ select
     candidate_count,
     rules.suspect_confidence(is_stated, is_named, is_best, is_alone, is_first_author, is_security) as confidence,
     (fix.author_time - earlier.author_time) / 86400 as lifetime_days
-from judged
+from with_named
 join fixing using (hash)
 join raw.commits as fix using (hash)
 join raw.commits as earlier on earlier.hash = earlier_hash;

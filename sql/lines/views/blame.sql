@@ -1,5 +1,5 @@
--- blame: One row per run of lines at HEAD that one commit wrote, as git blame has it. The commits in HEAD's
---     .git-blame-ignore-revs and in blame.ignoreRevsFile are passed over. A binary file or a missing blob has no rows.
+-- blame: One row per run of lines at HEAD that one commit wrote, as git blame reports it. The commits in HEAD's
+--     .git-blame-ignore-revs and in blame.ignoreRevsFile are ignored. A binary file or a missing blob has no rows.
 -- grain: path, start_line
 -- start_line: The run's first line, from 1.
 -- line_count: The lines in the run.

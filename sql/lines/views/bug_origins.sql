@@ -1,14 +1,15 @@
--- bug_origins: One row per fix on HEAD and earlier commit that is suspected of its bug. A commit whose message
---     blames another counts as a fix here, even if it only mends a test or the docs.
+-- bug_origins: One row per fix on HEAD and earlier commit that is suspected of causing its bug. A commit whose
+--     message blames another counts as a fix here, even if it only changes a test or the docs.
 -- grain: hash, earlier_hash
 -- hash: The fix.
--- earlier_hash: The suspect. It changed what the code says, and did not only move it or lay it out.
+-- earlier_hash: The suspect. Commits that only moved or reformatted the code are not suspects.
 -- is_named: Whether the fix's message blames it, or the setting fixes.causes does.
--- blame_rank: Its place by the lines alone, whatever the message says. 1 is the likeliest. NULL if it is only named.
--- is_best: Whether it is the fix's likeliest suspect. A named one comes first. A fix has none if its lines point
---     most to a commit that is unknown.
+-- blame_rank: The suspect's rank by the lines that the fix touches, whatever the message says. 1 is the likeliest.
+--     NULL if it is named but wrote none of those lines.
+-- is_best: Whether it is the fix's likeliest suspect. A named suspect comes first. A fix has no best suspect if the
+--     likeliest origin of its lines is unknown, as in a shallow clone.
 -- candidate_count: How many suspects the fix has.
--- confidence: From 0 to 1: about how often such a suspect did cause the bug, as measured. The best by lines alone is
---     right more often if it is the only one, and if it wrote the lines first.
--- lifetime_days: From the suspect's author date to the fix's.
+-- confidence: From 0 to 1: about how often such a suspect did cause the bug, as measured. The top-ranked suspect is
+--     right more often if it is the only one, and if it wrote the first form of the lines.
+-- lifetime_days: The days from the suspect's author date to the fix's.
 create view bug_origins as from staging.suspects('derived.landings');

@@ -2,8 +2,8 @@
 -- grain: path, person
 -- person: Who wrote them. NULL for the lines whose author is unknown.
 -- line_count: The person's lines in the file.
--- share: Their part of all its lines, from 0 to 1.
--- last_date: The latest author date among them.
+-- share: The person's share of the file's lines, from 0 to 1.
+-- last_date: The latest author date among the person's lines.
 -- last_active: When the person last wrote or co-wrote a commit, on any ref.
 create view ownership as
 select

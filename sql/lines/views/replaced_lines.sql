@@ -3,7 +3,7 @@
 -- grain: hash, path, earlier_hash
 -- path: The file's path in that commit.
 -- earlier_hash: The commit that had written the lines. NULL if that is unknown.
--- line_count: How many of its lines went.
+-- line_count: How many of that commit's lines were removed or changed.
 create view replaced_lines as
 select hash, path, blamed_hash as earlier_hash, sum(line_count)::integer as line_count
 from staging.touched_lines

@@ -22,15 +22,15 @@ from gitledger.topics.lines.stored import read_edits, read_traits, read_tree
 from gitledger.topics.lines.sweeps import is_sweep
 from gitledger.topics.lines.touches import Touch, touches_of
 
-# These bound how many scripts and rows are held at once.
-_MOST_EDITS_FOR_ONE_REPLAY = 200_000
+# These limit memory, by limiting how many edit scripts and rows are loaded at once.
+_MAX_EDITS_FOR_ONE_REPLAY = 200_000
 _PATHS_PER_REPLAY = 1000
-_MOST_COMMITS_TO_ADVANCE = 1000
+_MAX_COMMITS_TO_ADVANCE = 1000
 _ROWS_SAVED_AT_ONCE = 30_000
-_EDITS_WORTH_THE_CACHE = 20_000
+_EDITS_BEFORE_DROPPING_THE_CACHE = 20_000
 
 
-class _Numbered(NamedTuple):
+class _NumberedCommit(NamedTuple):
     """A commit that has just arrived, or has joined HEAD's history."""
 
     number: int
@@ -59,30 +59,32 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
         _replay_ancestry(database, {*paths, *(change.head_paths if change else ())}, known_count, traits)
 
 
-def _number_commits(database: Database, hashes: list[str] | None, known_count: int) -> list[_Numbered]:
-    """Return those of some commits that a ref reaches, after giving numbers to those that have none yet."""
+def _number_commits(database: Database, hashes: list[str] | None, known_count: int) -> list[_NumberedCommit]:
+    """Return the reachable commits among `hashes`, or all if that is None. Number and store those that are new."""
     reachable = database.rows("lines/derived/blame.reachable", hashes=hashes)
     mentioned = [each for commit, parents, *_ in reachable for each in (commit, *parents[:1])] if known_count else []
     numbers = dict[str, int](database.rows("lines/derived/blame.numbers", hashes=mentioned))
-    commits, count = list[_Numbered](), known_count
+    commits, count = list[_NumberedCommit](), known_count
     for commit, parents, is_unreadable, subject, is_on_head in reachable:
         if commit not in numbers:
             numbers[commit] = count = count + 1
         parent = numbers[parents[0]] if parents and not is_unreadable else UNKNOWN
-        commits.append(_Numbered(numbers[commit], commit, parent, is_sweep(subject), len(parents) > 1, is_on_head))
+        commits.append(
+            _NumberedCommit(numbers[commit], commit, parent, is_sweep(subject), len(parents) > 1, is_on_head)
+        )
     newcomers = [each[:4] for each in commits if each.number > known_count]
-    database.append("derived.replayed_commits", _Numbered._fields[:4], newcomers)
+    database.append("derived.replayed_commits", _NumberedCommit._fields[:4], newcomers)
     return commits
 
 
-def _only_adds_plain_commits(change: HistoryChange, commits: Sequence[_Numbered]) -> bool:
-    """Tell whether HEAD has only moved on by some commits of one parent each, as it mostly does."""
+def _only_adds_plain_commits(change: HistoryChange, commits: Sequence[_NumberedCommit]) -> bool:
+    """Tell whether HEAD has only moved forward by some non-merge commits, which is the usual case."""
     are_plain = all(each.is_on_head and each.first_parent != UNKNOWN and not each.is_merge for each in commits)
-    return are_plain and len(change.moved) == len(commits) <= _MOST_COMMITS_TO_ADVANCE
+    return are_plain and len(change.moved) == len(commits) <= _MAX_COMMITS_TO_ADVANCE
 
 
 def _advance_head(database: Database, change: HistoryChange, known_count: int, traits: CommitTraits) -> None:
-    """Go on from the files of the old HEAD. The cost does not grow with their history."""
+    """Apply the new commits to the stored lines of the old HEAD. The cost does not grow with the files' history."""
     edits = read_edits(database, hashes=change.moved)
     paths = list({*change.head_paths, *(path for edit in edits for path in (edit.path, *edit.old_paths) if path)})
     files = _read_files(database, paths)
@@ -92,25 +94,26 @@ def _advance_head(database: Database, change: HistoryChange, known_count: int, t
 
 
 def _replay_ancestry(database: Database, paths: set[str], known_count: int, traits: CommitTraits) -> None:
-    """Replay the files at some paths from their beginnings, for HEAD and for the commits that are new."""
+    """Replay the whole history of some paths, and store their lines at HEAD and what new commits touched in them."""
     tree = read_tree(database)
     [head] = database.column("lines/derived/blame.head") or [UNKNOWN]
     # Replaying in parts bounds the memory, but repeats each file whose lines moved into several parts.
     # So a small history is replayed in one.
-    is_small = database.value("lines/derived/blame.edit_count") <= _MOST_EDITS_FOR_ONE_REPLAY
+    is_small = database.value("lines/derived/blame.edit_count") <= _MAX_EDITS_FOR_ONE_REPLAY
     while paths:
         first_paths = list(paths) if is_small else nsmallest(_PATHS_PER_REPLAY, paths)
         related = database.column("lines/derived/blame.with_sources", paths=first_paths)
         part = paths.intersection(related)
         paths = paths - part
         edits = read_edits(database, paths=related)
-        if len(edits) > _EDITS_WORTH_THE_CACHE:
+        if len(edits) > _EDITS_BEFORE_DROPPING_THE_CACHE:
             database.drop_cache()
         _replay_part(database, Replay(tree, edits, traits), part, head, known_count)
         del edits
 
 
 def _replay_part(database: Database, replay: Replay, paths: set[str], head: int, known_count: int) -> None:
+    """Replay and store one batch of paths. The commits with numbers above `known_count` are the new ones."""
     head_paths = database.column("lines/derived/blame.head_paths", paths=list(paths))
     at_head = {replay.version_in(head, path) for path in head_paths}
     new, files = replay.non_merge_versions(paths, after=known_count), {}
@@ -143,7 +146,7 @@ def _save_steps(database: Database, steps: Iterable[ReplayedVersion]) -> None:
 
 
 def _read_files(database: Database, paths: list[str]) -> dict[str, Lines]:
-    """Return those of some files that HEAD had at the last update."""
+    """Return the stored lines of those paths that HEAD had at the last update."""
     files = defaultdict[str, list[Origins]](list)
     for path, origin, true_origin, first_origins in database.rows("lines/derived/blame.runs", paths=paths):
         files[path] += [Origins(origin, true_origin, first) for first in unpack_numbers(first_origins)]
@@ -151,7 +154,7 @@ def _read_files(database: Database, paths: list[str]) -> dict[str, Lines]:
 
 
 def _save_files(database: Database, paths: list[str], files: Mapping[str, Lines]) -> None:
-    """Replace the runs at some paths by those of the files that are there now."""
+    """Replace the rows of `derived.line_runs` for `paths` with the lines in `files`. A path without lines gets none."""
     rows = list[Row]()
     for path, lines in files.items():
         start = blame_start = 1
