@@ -8,7 +8,7 @@ from gitledger import Config, Ledger
 from gitledger.report.content import gather
 from gitledger.topics.files.roles import is_dependency_file
 from gitledger.topics.releases import manifests
-from gitledger.topics.releases.derived.packages import MANIFEST_ENDINGS
+from gitledger.topics.releases.derived.packages import MANIFEST_KINDS
 from gitledger.topics.releases.manifests import read_manifest
 from gitledger.topics.releases.members import Members
 from tests.support import assert_equals_fresh_index, lines, task
@@ -319,9 +319,9 @@ def test_what_a_manifest_needs(path, text, needs):
     assert list(read_manifest(path, text.encode()).needs) == needs
 
 
-def test_an_update_notices_every_kind_of_manifest():
-    assert set(MANIFEST_ENDINGS) == {*manifests._READERS, *manifests._NAMED_FOR_THEIR_PACKAGE}
-    assert all(is_dependency_file(f"a/{'b' * each.startswith('.')}{each}") for each in MANIFEST_ENDINGS)
+def test_every_kind_of_manifest_has_a_reader_and_is_a_dependency_file():
+    assert {kind.reader for kind in MANIFEST_KINDS.values()} == set(manifests._READERS)
+    assert all(is_dependency_file(f"a/{'b' * each.startswith('.')}{each}") for each in MANIFEST_KINDS)
 
 
 def test_a_nested_package_is_not_its_parents(repo):

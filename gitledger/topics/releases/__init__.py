@@ -1,1 +1,1 @@
-"""Releases: their tags, series and packages, and the commits that each holds."""
+"""Releases: their tags, series and packages, and the commits that each contains."""

@@ -1,4 +1,27 @@
-"""Working out every release's place in its series, and the commits that it holds, brings and is the first to ship."""
+"""Computing the tables of the derivation `releases`: each release's predecessor, and its sets of commits.
+
+All the sets follow from the histories of the tags, which `runs.py` explains. In its example, v1.0.0 has the commits 0
+and 1, the backport v1.0.1 adds commit 5, and the later v2.0.0 adds 2 to 4 but lacks 5:
+
+>>> v1_0_0, v1_0_1, v2_0_0 = [(0, 1)], [(0, 1), (5, 5)], [(0, 4)]
+
+The *range* of v2.0.0 is its history without that of its predecessor, v1.0.1. If the repository has packages, the
+*package range* keeps only those of these commits that change the release's package.
+
+>>> difference(v2_0_0, v1_0_1)
+[(2, 4)]
+
+The commits that it *first shipped* are those that no older release of the series has. Here they are the same. They
+would be fewer if an older release other than the predecessor, such as v2.0.0-rc1, had some of them.
+
+>>> difference(v2_0_0, union(v1_0_0, v1_0_1))
+[(2, 4)]
+
+Its *history steps* are what it gains and what it loses against the next lower version:
+
+>>> difference(v2_0_0, v1_0_1), difference(v1_0_1, v2_0_0)
+([(2, 4)], [(5, 5)])
+"""
 
 import posixpath
 from collections import defaultdict
@@ -7,12 +30,21 @@ from typing import Any
 
 from gitledger import sqlfiles
 from gitledger.store.database import Database
+from gitledger.topics.releases.derived.packages import MANIFEST_KINDS
 from gitledger.topics.releases.guesses import guess_folders, without_bindings
-from gitledger.topics.releases.manifests import MANIFEST_PATTERN
-from gitledger.topics.releases.packages import Declared, Packages
+from gitledger.topics.releases.manifests import MANIFEST_PATTERN, kind_of_manifest
+from gitledger.topics.releases.packages import ManifestHistory, Packages
 from gitledger.topics.releases.runs import Runs, difference, histories, number_commits, union
-from gitledger.topics.releases.series import Release, Series, group_by_prefix, highest, join_series, line_up
-from gitledger.topics.releases.tags import read_tag, scheme_of
+from gitledger.topics.releases.series import (
+    Release,
+    Series,
+    find_predecessors,
+    group_by_prefix,
+    highest,
+    join_series,
+    version_key,
+)
+from gitledger.topics.releases.tags import read_tag
 
 _SQL = "releases/derived/releases"
 _Row = tuple[str, dict[str, Any]]
@@ -20,7 +52,7 @@ _Row = tuple[str, dict[str, Any]]
 
 
 def store_releases(database: Database) -> None:
-    """Fill the tables of the derivation `releases` anew."""
+    """Empty and refill the tables of the derivation `releases`."""
     for table in sqlfiles.created_tables(sqlfiles.read(_SQL)):
         database.run_template(f"{_SQL}.clear", {"table": table})
     database.run(f"{_SQL}.follow_tags")
@@ -28,22 +60,24 @@ def store_releases(database: Database) -> None:
     if not (releases := list(_read_releases(database, aliases))):
         return
     parents = dict[str, list[str]](database.stream(f"{_SQL}.parents").rows)
-    tips = dict.fromkeys(each.hash for each in sorted(releases, key=lambda each: each.age, reverse=True))
+    tips = dict.fromkeys(each.hash for each in sorted(releases, key=lambda each: each.date_key, reverse=True))
     numbers = number_commits(tips, parents)
     database.append("derived.commit_numbers", ["hash", "number"], list(numbers.items()))
-    held = histories(tips, numbers, parents)
+    history_of = histories(tips, numbers, parents)
     series = group_by_prefix(releases, aliases)
-    if any(name and own[-1].folder is None for name, own in series.items()):
+    if any(name and releases_of_series[-1].folder is None for name, releases_of_series in series.items()):
         series = guess_folders(series, dict(database.rows(f"{_SQL}.first_changes")))
     series = without_bindings(join_series(series, aliases))
-    packages = Packages(series, held, numbers)
+    packages = Packages(series, history_of, numbers)
     if folders := packages.folders():
         rows = database.rows(f"{_SQL}.declared_folders", manifest_pattern=MANIFEST_PATTERN)
-        packages.note_manifests({folder: Declared(by, until) for folder, by, until in rows})
-        packages.note_changes(database.stream(f"{_SQL}.changed_packages", folders=folders).rows)
+        packages.set_manifest_histories(
+            {folder: ManifestHistory(added_in, deleted_in) for folder, added_in, deleted_in in rows}
+        )
+        packages.add_changes(database.stream(f"{_SQL}.changed_packages", folders=folders).rows)
     tables = defaultdict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]](list)
     for name in series:
-        rows_of_releases = (*_release_rows(name, series, held, packages), *_step_rows(name, series, held))
+        rows_of_releases = (*_release_rows(name, series, history_of, packages), *_step_rows(name, series, history_of))
         for table, row in (*_series_rows(name, series, packages), *rows_of_releases):
             tables[table, tuple(row)].append(tuple(row.values()))
     for (table, columns), rows in tables.items():
@@ -51,12 +85,17 @@ def store_releases(database: Database) -> None:
 
 
 def _read_releases(database: Database, aliases: Mapping[str, str]) -> Iterator[Release]:
+    """Yield the tags that are releases. A folder from the setting `packages` overrides that of the manifest."""
     globs = database.column(f"{_SQL}.globs")
     chosen = dict[str, str](database.rows(f"{_SQL}.chosen_folders"))
     rows = database.records(f"{_SQL}.tags")
     tags = [(version, row) for row in rows if (version := read_tag(row["name"], globs))]
-    # All the tags with one prefix must be in one order, so the last manifest decides.
-    schemes = {version.series: scheme_of(row["manifest"]) for version, row in tags if row["manifest"]}
+    # All tags with one prefix must be ordered by the same scheme, so the manifest of the latest tag decides.
+    schemes = {
+        version.series: MANIFEST_KINDS[kind].scheme
+        for version, row in tags
+        if (kind := kind_of_manifest(row["manifest"] or ""))
+    }
     for version, row in tags:
         prefix = version.series.lower()
         folder = chosen.get(prefix, chosen.get(aliases.get(prefix, prefix).lower()))
@@ -68,17 +107,19 @@ def _read_releases(database: Database, aliases: Mapping[str, str]) -> Iterator[R
 
 
 def _series_rows(name: str, series: Series, packages: Packages) -> Iterator[_Row]:
+    """Yield the rows of `series` and `series_folders` for one series."""
     last, has_ended = highest(series[name]), packages.has_ended(name)
     yield "series", {"series": name, "folder": last.folder or None, "manifest": last.manifest, "has_ended": has_ended}
-    for folder, is_own in packages.contents_now(name).items():
+    for folder, is_own in packages.folders_now(name).items():
         if folder or last.folder:
             yield "series_folders", {"series": name, "folder": folder, "is_own": is_own}
 
 
-def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages: Packages) -> Iterator[_Row]:
+def _release_rows(name: str, series: Series, history_of: Mapping[str, Runs], packages: Packages) -> Iterator[_Row]:
+    """Yield the row of each release of a series, and the runs of its four sets of commits."""
     heights = {release: height for height, release in enumerate(_by_version(series[name]))}
     shipped: Runs = []
-    for release, previous, predecessor, is_floating in line_up(series[name]):
+    for release, previous, predecessor, is_floating in find_predecessors(series[name]):
         facts = {
             "name": release.name,
             "series": name,
@@ -93,12 +134,12 @@ def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages:
             "scheme": release.version.scheme,
         }
         yield "releases", facts
-        history = held[release.hash]
-        span = difference(history, held[predecessor.hash]) if predecessor else history
+        history = history_of[release.hash]
+        commit_range = difference(history, history_of[predecessor.hash]) if predecessor else history
         sets = {
             "release_histories": history,
-            "release_ranges": span,
-            "package_ranges": packages.brought(name, release, predecessor, span),
+            "release_ranges": commit_range,
+            "package_ranges": packages.package_range(name, release, predecessor, commit_range),
             "first_shipped": difference(history, shipped),
         }
         shipped = union(shipped, history)
@@ -107,10 +148,11 @@ def _release_rows(name: str, series: Series, held: Mapping[str, Runs], packages:
                 yield table, {"series": name, "release": release.name, "first_number": first, "last_number": last}
 
 
-def _step_rows(name: str, series: Series, held: Mapping[str, Runs]) -> Iterator[_Row]:
+def _step_rows(name: str, series: Series, history_of: Mapping[str, Runs]) -> Iterator[_Row]:
+    """Yield the rows of `history_steps`: the commits that each version gains and loses against the next lower one."""
     below: Runs = []
     for height, release in enumerate(_by_version(series[name])):
-        history = held[release.hash]
+        history = history_of[release.hash]
         for step, runs in (1, difference(history, below)), (-1, difference(below, history)):
             for first, last in runs:
                 place = {"series": name, "height": height, "step": step}
@@ -119,4 +161,4 @@ def _step_rows(name: str, series: Series, held: Mapping[str, Runs]) -> Iterator[
 
 
 def _by_version(releases: Iterable[Release]) -> list[Release]:
-    return sorted(releases, key=lambda each: (each.version.order, each.age))
+    return sorted(releases, key=version_key)

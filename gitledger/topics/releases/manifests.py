@@ -1,4 +1,4 @@
-"""Reading a manifest, such as `Cargo.toml`: the package that it declares, and what that needs."""
+"""Reading a package manifest, such as `Cargo.toml`: the package's name, its dependencies and its requirements."""
 
 import json
 import posixpath
@@ -11,36 +11,39 @@ from functools import partial
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
+from gitledger.topics.releases.derived.packages import MANIFEST_KINDS
 from gitledger.topics.releases.trees import list_at, load_yaml, table_at, value_at
 
 
 class Manifest(NamedTuple):
-    """What a manifest says. One that is broken says nothing."""
+    """What a manifest declares. A manifest that cannot be parsed gives the defaults."""
 
     name: str = ""
     needs: tuple[str, ...] = ()
-    """The packages that it depends on, but for those that only its developers need."""
+    """The names of the packages that it depends on, without the development dependencies."""
     requirements: tuple[tuple[str, str], ...] = ()
-    """What its users must bring, such as `node`, each with the range of versions that will do."""
+    """The runtimes and peer dependencies that its users must have, each with a version range: `("node", ">=20")`."""
     is_private: bool = False
     """Whether it cannot be published, like the root of a workspace."""
     renames: tuple[tuple[str, str], ...] = ()
-    """The names under which a workspace lets its members depend on packages, each with the package's own."""
+    """The aliases that a Cargo workspace gives to dependencies, as pairs of the alias and the package's real name."""
 
 
 INHERITED = "workspace"
-"""The range of a requirement that a member takes from the root of its workspace."""
+"""Stands for the version range of a requirement that a member inherits from the root of its workspace."""
 _REQUIREMENT_NAME = re.compile(r"[\w.-]+")
 _AFTER_THE_MAJOR = re.compile(r"\.[\w.*-]+")
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 
 
 def _manifest(name: Any, needs: Iterable[Any], requirements: dict[str, Any], *, is_private: bool = False) -> Manifest:
-    """Keep those of some parsed values that are text."""
+    """Build a Manifest from parsed values of any type, dropping those that are not strings."""
     return Manifest(
         name if isinstance(name, str) else "",
         tuple(each for each in needs if isinstance(each, str)),
-        tuple((needed, span) for needed, span in requirements.items() if isinstance(span, str)),
+        tuple(
+            (needed, version_range) for needed, version_range in requirements.items() if isinstance(version_range, str)
+        ),
         is_private,
     )
 
@@ -73,11 +76,18 @@ def _package_json(text: str) -> Manifest:
     tree = json.loads(text)
     kinds = ("dependencies", "peerDependencies", "optionalDependencies")
     needs = [name for kind in kinds for name in table_at(tree, kind)]
-    if value_at(tree, "private") is True:  # Its engines are those of its own developers.
+    if value_at(tree, "private") is True:  # It has no users, so its engines bind only its own developers.
         return _manifest(tree.get("name"), needs, {}, is_private=True)
-    engines = {name: span for name, span in table_at(tree, "engines").items() if name not in _PACKAGE_MANAGERS}
-    # Bots keep raising the rest of a peer's version, and only its major number asks anything of users.
-    peers = {name: _AFTER_THE_MAJOR.sub("", str(span)) for name, span in table_at(tree, "peerDependencies").items()}
+    engines = {
+        name: version_range
+        for name, version_range in table_at(tree, "engines").items()
+        if name not in _PACKAGE_MANAGERS
+    }
+    # Only the major version of a peer dependency is kept. Bots keep raising the rest, which asks nothing of users.
+    peers = {
+        name: _AFTER_THE_MAJOR.sub("", str(version_range))
+        for name, version_range in table_at(tree, "peerDependencies").items()
+    }
     return _manifest(value_at(tree, "name"), needs, engines | peers, is_private=not value_at(tree, "version"))
 
 
@@ -114,90 +124,100 @@ def _pom(text: str) -> Manifest:
     return _manifest(project.findtext("{*}artifactId"), needs, {"Java": java}, is_private=is_private)
 
 
-def _in_code(text: str, name: str = "(?!)", need: str = "(?!)", **requirements: str) -> Manifest:
-    """Read a manifest that is a program. Each argument is a pattern with one group."""
+def _read_with_patterns(text: str, name: str = "(?!)", need: str = "(?!)", **requirements: str) -> Manifest:
+    """Read a manifest that is not parsed, such as `setup.py`. Each argument is a regular expression with one group.
+
+    `name` finds the package's name and `need` its dependencies. Any other argument finds the version range of the
+    requirement that it is named after. The default, `(?!)`, matches nothing.
+    """
 
     def first(pattern: str) -> str | None:
         return found[1] if (found := re.search(pattern, text)) else None
 
-    return _manifest(first(name), re.findall(need, text), {each: first(span) for each, span in requirements.items()})
+    return _manifest(
+        first(name),
+        re.findall(need, text),
+        {each: first(version_range) for each, version_range in requirements.items()},
+    )
 
 
 _NAME_ARGUMENT = r"""\bname *[=:] *["']([\w.-]+)["']"""
-_GRADLE = partial(_in_code, need=r"""(?m)^[ \t]*+(?:api|implementation|runtimeOnly)\W+project\(["']:?([\w:.-]+)""")
-_PROJECT_OF_DOTNET = partial(_in_code, need=r"""<ProjectReference\s+Include=["'][^"']*?([^"'/\\]+)\.\w+["']""")
 _READERS: dict[str, Callable[[str], Manifest]] = {
-    "Cargo.toml": _cargo,
-    "pyproject.toml": _pyproject,
-    **dict.fromkeys(("package.json", "deno.json", "jsr.json"), _package_json),
-    "composer.json": _composer,
-    "pubspec.yaml": _pubspec,
-    "Chart.yaml": _chart,
-    "setup.cfg": _setup_cfg,
-    "pom.xml": _pom,
-    **dict.fromkeys(("build.gradle", "build.gradle.kts"), _GRADLE),
-    "go.mod": partial(
-        _in_code,
+    "cargo": _cargo,
+    "pyproject": _pyproject,
+    "npm": _package_json,
+    "composer": _composer,
+    "pub": _pubspec,
+    "helm": _chart,
+    "setuptools config": _setup_cfg,
+    "maven": _pom,
+    "gradle": partial(
+        _read_with_patterns, need=r"""(?m)^[ \t]*+(?:api|implementation|runtimeOnly)\W+project\(["']:?([\w:.-]+)"""
+    ),
+    "go": partial(
+        _read_with_patterns,
         name=r'(?m)^module\s+"?([^\s"]+?)(?:/v\d+)?"?(?:\s|$)',
         need=r"(?m)^(?:require)?[ \t]+(\S+?)(?:/v\d+)? v\d",
         Go=r"(?m)^go (\d+\.\d+)",
     ),
-    "mix.exs": partial(_in_code, name=r"\bapp: +:(\w+)", need=r"\{:(\w+), in_umbrella", Elixir=r'\belixir: +"([^"]+)'),
-    "setup.py": partial(_in_code, name=_NAME_ARGUMENT, Python=r"""\bpython_requires *= *["']([^"']+)"""),
-    "Package.swift": partial(_in_code, name=_NAME_ARGUMENT, Swift=r"swift-tools-version: *([\d.]+)"),
-}
-_NAMED_FOR_THEIR_PACKAGE: dict[str, Callable[[str], Manifest]] = {
-    ".gemspec": partial(
-        _in_code,
+    "mix": partial(
+        _read_with_patterns, name=r"\bapp: +:(\w+)", need=r"\{:(\w+), in_umbrella", Elixir=r'\belixir: +"([^"]+)'
+    ),
+    "setuptools script": partial(
+        _read_with_patterns, name=_NAME_ARGUMENT, Python=r"""\bpython_requires *= *["']([^"']+)"""
+    ),
+    "swift": partial(_read_with_patterns, name=_NAME_ARGUMENT, Swift=r"swift-tools-version: *([\d.]+)"),
+    "gem": partial(
+        _read_with_patterns,
         need=r"""\.add_(?:runtime_)?dependency\W+([\w.-]+)""",
         Ruby=r"""\.required_ruby_version *=[^"'\n]*["']([^"']+)""",
     ),
-    **dict.fromkeys((".csproj", ".fsproj"), _PROJECT_OF_DOTNET),
-    **dict.fromkeys((".podspec", ".cabal", ".opam"), _in_code),
+    "msbuild": partial(_read_with_patterns, need=r"""<ProjectReference\s+Include=["'][^"']*?([^"'/\\]+)\.\w+["']"""),
+    "name only": _read_with_patterns,
 }
-MANIFEST_PATTERN = (
-    f"((^|/)({'|'.join(map(re.escape, _READERS))})|{'|'.join(map(re.escape, _NAMED_FOR_THEIR_PACKAGE))})$"
-)
-MOST_BYTES_OF_A_MANIFEST = 1 << 20
-# What lies below such a folder only looks like one of the project's packages.
-_ASIDE = re.compile(
+_FILE_NAMES = [kind for kind in MANIFEST_KINDS if not kind.startswith(".")]
+_EXTENSIONS = [kind for kind in MANIFEST_KINDS if kind.startswith(".")]
+MANIFEST_PATTERN = f"((^|/)({'|'.join(map(re.escape, _FILE_NAMES))})|{'|'.join(map(re.escape, _EXTENSIONS))})$"
+MAX_MANIFEST_BYTES = 1 << 20
+# A manifest below such a folder belongs to an example, a fixture or a vendored library, and not to the project.
+_FOLDER_WITHOUT_PACKAGES = re.compile(
     r"(?i)(?:^|/)(?:docs?|documentation|examples?|samples?|_*tests?_*|_*fixtures?_*|testdata|vendor|node_modules)/"
 )
 
 
 def kind_of_manifest(path: str) -> str | None:
-    """Return the name that all such manifests have, or else their ending. None for any other file."""
+    """Return a manifest's key in `MANIFEST_KINDS`, such as `Cargo.toml` or `.gemspec`. None for any other file."""
     file, ending = posixpath.basename(path), posixpath.splitext(path)[1]
-    return file if file in _READERS else ending if ending in _NAMED_FOR_THEIR_PACKAGE else None
+    return file if file in _FILE_NAMES else ending if ending in _EXTENSIONS else None
 
 
 def is_aside(folder: str) -> bool:
-    """Tell whether a folder lies among docs, examples, tests or other people's code."""
-    return bool(_ASIDE.search(folder))
+    """Tell whether a folder is inside docs, examples, tests or vendored code, where no real packages are."""
+    return bool(_FOLDER_WITHOUT_PACKAGES.search(folder))
 
 
 def read_manifest(path: str, content: bytes) -> Manifest:
-    """Return what a manifest says.
+    """Return what a manifest declares.
 
     >>> text = b'{"name": "cart", "dependencies": {"tax": "^2"}, "engines": {"node": ">=20"}}'
     >>> read_manifest("package.json", text)[:3]
     ('cart', ('tax',), (('node', '>=20'),))
     """
     file, text = posixpath.basename(path), content.decode("utf-8-sig", errors="replace")
-    if file not in _READERS:
+    if file not in _FILE_NAMES:
         name, ending = posixpath.splitext(file)
-        return _NAMED_FOR_THEIR_PACKAGE[ending](text)._replace(name=name)
+        return _READERS[MANIFEST_KINDS[ending].reader](text)._replace(name=name)
     try:
-        return _READERS[file](text)
+        return _READERS[MANIFEST_KINDS[file].reader](text)
     except (ValueError, RecursionError, IniError, ElementTree.ParseError):
         return Manifest()
 
 
 def plain_name(name: str) -> str:
-    """Return what all spellings of a package's name share."""
+    """Normalise a package's name, so that its spellings compare equal: `@Acme/Shop_Cart` gives `acme/shop-cart`."""
     return re.sub(r"[-_.]+", "-", name.lower()).lstrip("@")
 
 
 def short_name(name: str) -> str:
-    """Return the same without a scope, a vendor or the folders around it."""
+    """Normalise the last part of a package's name or of a path: `@Acme/Shop_Cart` gives `shop-cart`."""
     return plain_name(name.rpartition("/")[2])

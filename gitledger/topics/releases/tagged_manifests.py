@@ -13,7 +13,7 @@ from gitledger.git.process import GitKilledError
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.releases.derived.packages import MANIFEST_ENDINGS
-from gitledger.topics.releases.manifests import MANIFEST_PATTERN, MOST_BYTES_OF_A_MANIFEST
+from gitledger.topics.releases.manifests import MANIFEST_PATTERN, MAX_MANIFEST_BYTES
 from gitledger.topics.releases.members import Members
 from gitledger.topics.releases.tags import read_tag
 
@@ -21,33 +21,33 @@ _SQL = "releases/derived/packages"
 
 
 def store_tagged_manifests(database: Database, git: SealedGit, config: Config) -> None:
-    """Bring `derived.tagged_manifests` in line with the tags."""
+    """Update `derived.tagged_manifests` for the tags that were added, moved or deleted."""
     database.run(f"{_SQL}.forget_moved")
     tags = database.rows(f"{_SQL}.tags")
-    # A tag without a version has a prefix too, in case the settings make it a release.
+    # Tags without a version are read too, because the setting `releases` may make them releases.
     versions = {name: version for name, *_ in tags if (version := read_tag(name, ()) or read_tag(name, ["*"]))}
-    plain = [name for name, version in versions.items() if not version.series and version.numbers]
-    # Tags without a prefix are the root's, and the last one speaks for all. Its manifest matters only beside other
-    # series, and for the order of pre-releases.
-    matters = len(plain) < len(versions) or any(versions[name].is_prerelease for name in plain)
-    last_plain = plain[-1:] if matters else []
+    unprefixed = [name for name, version in versions.items() if not version.series and version.numbers]
+    # Tags without a prefix belong to the root, and only the manifest of the latest is read. Even that is needed only if
+    # there are other series, or if there are pre-releases, whose order depends on the ecosystem.
+    root_matters = len(unprefixed) < len(versions) or any(versions[name].is_prerelease for name in unprefixed)
+    last_unprefixed = unprefixed[-1:] if root_matters else []
     wanted: dict[str, dict[str, list[str]]] = {}
     for name, commit, is_known in tags:
         prefix = versions[name].series
-        if name in last_plain or (prefix and not is_known):
+        if name in last_unprefixed or (prefix and not is_known):
             alias = config.series.by_prefix.get(prefix.lower())
             wanted.setdefault(commit, {})[name] = [each for each in (prefix, alias) if each]
-    database.run(f"{_SQL}.forget_manifests", names=plain)
+    database.run(f"{_SQL}.forget_manifests", names=unprefixed)
     rows = list(_find_manifests(git, wanted)) if wanted else []
     database.append("derived.tagged_manifests", ["name", "manifest", "package", "is_private", "needs"], rows)
     database.run(f"{_SQL}.follow_tags")
 
 
 def store_needs_at_head(database: Database, git: SealedGit) -> None:
-    """Fill `derived.needed_folders` anew. A package may have gained a dependency since its last release."""
+    """Refill `derived.needed_folders` from HEAD. A package may have gained a dependency since its last release."""
     database.run(f"{_SQL}.forget_needs")
     with BlobReader(git) as blobs:
-        members = Members(partial(blobs.read, limit=MOST_BYTES_OF_A_MANIFEST))
+        members = Members(partial(blobs.read, limit=MAX_MANIFEST_BYTES))
         for path, blob in database.rows(f"{_SQL}.manifests_at_head", manifest_pattern=MANIFEST_PATTERN):
             members.put(path, blob)
         rows = {(posixpath.dirname(path), each) for path in members.paths() for each in members.needed_folders(path)}
@@ -55,9 +55,12 @@ def store_needs_at_head(database: Database, git: SealedGit) -> None:
 
 
 def _find_manifests(git: SealedGit, wanted: Mapping[str, Mapping[str, Sequence[str]]]) -> Iterator[tuple[Any, ...]]:
-    """Yield the row of each tag that has a manifest. `wanted` has the prefixes by commit and tag."""
+    """Yield a row of `derived.tagged_manifests` for each tag whose package has a manifest.
+
+    `wanted` maps each commit to its tags, and each tag to the prefixes to look for. No prefixes means the root.
+    """
     with BlobReader(git) as blobs:
-        members = Members(partial(blobs.read, limit=MOST_BYTES_OF_A_MANIFEST))
+        members = Members(partial(blobs.read, limit=MAX_MANIFEST_BYTES))
         try:
             for commit, entries in compare_in_turn(git, list(wanted), MANIFEST_ENDINGS):
                 for entry in entries:
@@ -68,6 +71,6 @@ def _find_manifests(git: SealedGit, wanted: Mapping[str, Mapping[str, Sequence[s
                         manifest, needs = members.manifest(found), members.needed_folders(found) if "/" in found else []
                         yield name, found, manifest.name, manifest.is_private, needs
         except GitError as error:
-            # In a clone that lacks trees, the names of folders have to do.
+            # A partial clone may lack the trees. That is no error: the packages are then guessed from folder names.
             if isinstance(error, GitKilledError) or not git.find_missing(wanted):
                 raise

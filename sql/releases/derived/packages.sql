@@ -3,17 +3,17 @@
 create or replace table derived.package_settings (series varchar, folder varchar);
 create or replace table derived.series_aliases (prefix varchar, series varchar);
 
--- The tags as they were when their manifests were sought, and those that have one, with the package that it declares.
+-- The tags whose manifests have been looked for, and for each that has one, the manifest and the package it declares.
 create or replace table derived.searched_tags (name varchar, hash varchar);
 create or replace table derived.tagged_manifests (
     name varchar,
     manifest varchar,
     package varchar,
     is_private boolean,
-    needs varchar[]  -- The folders of the members that it depends on, however indirectly.
+    needs varchar[]  -- The folders of the repository's packages that it depends on, directly or indirectly.
 );
 
--- The same dependencies as HEAD has them. They are kept up only while some package has tags.
+-- The folders of the packages that each package at HEAD depends on. This is updated only while some package has tags.
 create or replace table derived.needed_folders (folder varchar, needed varchar);
 
 -- name: have_tags_moved

@@ -1,21 +1,22 @@
--- Each series with the folder that its package has at HEAD, which it may have moved to since its last release.
--- It is living if it has not ended, and HEAD has a manifest there, or if it never had one, that folder.
+-- Each series with the folder of its package at HEAD. The package may have moved since its last release. A series is
+-- *living* if it has not ended and HEAD still has a manifest in that folder. If it never had a manifest, HEAD need only
+-- have the folder.
 create view staging.series as
 with moves as (
     select path as manifest, arg_max(staging.folder(current_path), last_rank) as folder
     from derived.file_stays
     where path in (select manifest from derived.series) and path not in (select path from derived.head_files)
     group by path
-    having folder not in (select folder from derived.series_folders)  -- It has become part of another package.
+    having folder not in (select folder from derived.series_folders)  -- Else it has joined another package.
 ),
 
--- One kind of manifest may have replaced another.
+-- Any manifest in the folder will do, because one kind may have replaced another, as pyproject.toml does setup.py.
 with_manifests as (
     select staging.folder(path) from derived.head_files join derived.paths using (path)
     where role = 'dependency' and contains(path, '/')
 ),
 
-placed as (
+located as (
     select series, coalesce(moves.folder, series.folder) as folder, manifest, has_ended
     from derived.series
     left join moves using (manifest)
@@ -30,10 +31,10 @@ select
         else folder || '/' || staging.file_name(manifest) in (select path from derived.head_files)
             or folder in (from with_manifests)
     end as is_living
-from placed;
+from located;
 
--- The series that ship each of some paths. The innermost folder that a series has a row for decides. `paths` is the
--- name of a table with a column path.
+-- The series that ship each of some paths. For each series, the innermost of its folders that contains the path
+-- decides. `paths` is the name of a table with a column `path`.
 create macro staging.series_of(paths) as table
 with at_head as materialized (select series, coalesce(folder, '') as folder from staging.series),
 
@@ -59,8 +60,8 @@ join folders using (folder)
 group by path, series
 having arg_max(is_own, (len(folder), is_own));
 
--- The series whose package each of some commits changes, released or not. One that changes no file is the root's.
--- `commits` is the name of a table of hashes.
+-- The series whose packages each of some commits changes, whether or not the commit is released. A commit that changes
+-- no file belongs to the root. `commits` is the name of a table of hashes.
 create macro staging.changed_series(commits) as table
 with changes as materialized (
     select hash, coalesce(path, '') as path from query_table(commits) left join staging.changed_paths using (hash)
@@ -68,7 +69,8 @@ with changes as materialized (
 
 select distinct hash, series from changes join staging.series_of('changes') using (path);
 
--- Those of some commits that no release of a series holds. `pairs` is the name of a table with hash and series.
+-- The pairs of a commit and a series in which no release of the series contains the commit. `pairs` is the name of a
+-- table with the columns `hash` and `series`.
 create macro staging.unshipped(pairs) as table
 with numbered as (
     select hash, series, coalesce(number, -1) as number

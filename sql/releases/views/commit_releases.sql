@@ -1,7 +1,7 @@
 -- commit_releases: One row per commit and series that has shipped it, on all refs.
 -- grain: hash, series
 -- series: The series of the release.
--- release: The first release of the series, by date, that holds the commit. Pre-releases count.
+-- release: The first release of the series, by date, that contains the commit. Pre-releases count.
 -- released_at: That release's date.
 create view commit_releases as
 select hash, series, release, released_at

@@ -1,7 +1,8 @@
--- release_commits: One row per release and commit that it brings, on all refs: git's range from its predecessor. That
---     is the highest lower version of its series whose date is no later, and for a final release the highest such final
---     one. Where there are packages, it brings only the commits that change what it ships: its own folder and the
---     untagged members that it depends on, less any package inside those that has releases of its own.
+-- release_commits: One row per release and commit that is new in it, on all refs: git's range predecessor..release.
+--     The predecessor is the highest lower version of the same series whose date is no later. A final release skips
+--     pre-releases for this. In a repository with packages, only the commits that change what the release ships are
+--     listed. It ships its own folder and the untagged packages that it depends on, except for any package inside
+--     those that has releases of its own.
 -- grain: release, hash
 -- release: The release's name.
 -- series: Its series.

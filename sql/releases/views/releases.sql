@@ -2,11 +2,12 @@
 --     releases.
 -- grain: name
 -- name: The tag's name.
--- series: What stands before the version, less a last v, -, _, ., / or @. Empty if nothing does. Series that continue
---     one another all have the latest one's name.
+-- series: The tag's prefix before the version, without a trailing v, -, _, ., / or @. Empty if there is none. If one
+--     series continues another, as v1.2 continues Shop-v1.1, both have the name of the later one.
 -- hash: The commit that it points to.
 -- date: That commit's committer date.
--- previous: The highest lower version of its series whose date is no later, pre-releases too. NULL if there is none.
+-- previous: The highest lower version of its series whose date is no later, which may be a pre-release. NULL if
+--     there is none.
 -- is_prerelease: Whether its name has alpha, beta, rc or the like.
 -- folder: The folder of its package when it was tagged. NULL for the root.
 -- line: The first two numbers of its version, such as 7.2. NULL if it has no version.
