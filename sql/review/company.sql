@@ -1,5 +1,6 @@
 -- name: pairs
--- How each other file of the base went with each of the change's, in the focused commits of people.
+-- How often each file outside the change has changed together with each file in it, its partner. Routine commits, and
+-- those that change very many files, are left out.
 with changes as materialized (
     select distinct hash, file_key, base_path, ancestors.rank, age_days
     from query_table($past_changes)
@@ -8,48 +9,56 @@ with changes as materialized (
     where is_focused and not is_routine
 ),
 
-own as materialized (
+partner_changes as materialized (
     select
         hash, touched.path as partner, role,
         row_number() over (partition by touched.path order by rank desc, hash) - 1 as later_count,
         rules.freshness(age_days, later_count) as weight,
-        count(*) over (partition by hash) / count(distinct touched.path) over () as likeness
+        count(*) over (partition by hash) / count(distinct touched.path) over () as share_of_files
     from changes
     join query_table($touched) as touched using (file_key)
-    qualify later_count < 60
+    qualify later_count < rules.commits_searched_for_companions()
 ),
 
 others as materialized (
     select hash, base_path as path
     from changes
-    semi join own using (hash)
+    semi join partner_changes using (hash)
     anti join query_table($touched) using (file_key)
     where base_path is not null and base_path not in (select path from query_table($touched))
 ),
 
--- A commit that changed more of the change's files is more like it.
-alike as materialized (select hash, max(weight) * any_value(likeness) ^ 2 as weight from own group by hash),
+-- A commit counts for more, the more of the change's files it touched.
+commit_weights as materialized (
+    select hash, max(weight) * any_value(share_of_files) ^ 2 as weight from partner_changes group by hash
+),
 
-jointly as (
-    select path, sum(weight) / (1 + (select sum(weight) from alike)) as joint_strength
-    from others join alike using (hash)
+joint_strengths as (
+    select path, sum(weight) / (1 + (select sum(weight) from commit_weights)) as joint_strength
+    from others join commit_weights using (hash)
     group by path
 ),
 
 totals as (
-    select partner, sum(weight) as total, count(*) filter (later_count < 20) as last_count from own group by partner
+    select
+        partner, sum(weight) as total,
+        count(*) filter (later_count < rules.commits_counted_for_companions()) as last_count
+    from partner_changes
+    group by partner
 )
 
 select
-    path, partner, role as partner_role, count(*) filter (later_count < 20) as together_count, last_count,
-    sum(own.weight / (1 + total)) as strength, joint_strength
-from own
+    path, partner, role as partner_role,
+    count(*) filter (later_count < rules.commits_counted_for_companions()) as together_count, last_count,
+    sum(partner_changes.weight / (1 + total)) as strength, joint_strength
+from partner_changes
 join others using (hash)
 join totals using (partner)
-join jointly using (path)
+join joint_strengths using (path)
 group by all
 
 -- name: candidates
+-- The strongest candidates for a forgotten file, each with its best partner. The columns are `CompanionCandidate`'s.
 select
     path, role, partner, together_count, last_count, strength, joint_strength,
     exists (from query_table($touched) where role = 'test')
@@ -61,7 +70,7 @@ order by strength + joint_strength desc, path
 limit 8
 
 -- name: tests
--- Those that the change edits, and those whose history or name ties them to its code.
+-- The tests that the change edits, and the tests that are tied to its code by history or by name.
 with tests as materialized (
     select base_path as path, sum(0.5 ^ (age_days / 180)) as activity,
         rules.naming_words(rules.bare_name(base_path)) as stem, rules.naming_words(base_path) as words
@@ -83,25 +92,25 @@ code as materialized (
 scored as (
     select
         path, partner, together_count, last_count, activity,
-        -- Once among many changes is chance.
-        (together_count > 1 or together_count = 1 and last_count <= 4) is true as is_habit,
+        -- Changing together once in many commits is coincidence.
+        (together_count > 1 or together_count = 1 and last_count <= 4) is true as changes_together,
         coalesce(strength, 0) as strength,
         coalesce(joint_strength, 0) as joint_strength,
         len(list_intersect(tests.stem, code.stem)) / greatest(len(list_distinct(tests.stem || code.stem)), 1)
-            as likeness,
+            as name_similarity,
         len(list_intersect(tests.words, code.words)) / greatest(len(list_distinct(tests.words || code.words)), 1)
-            as nearness
+            as path_similarity
     from tests
     cross join code
     left join query_table($pairs) using (path, partner)
-    where is_habit or likeness > 0 or nearness >= 0.5
+    where changes_together or name_similarity > 0 or path_similarity >= 0.5
 ),
 
 best as (
-    select *, strength + 0.5 * likeness + 0.3 * nearness as own_score
+    select *, strength + 0.5 * name_similarity + 0.3 * path_similarity as pair_score
     from scored
     anti join query_table($touched) using (path)
-    qualify row_number() over (partition by path order by own_score desc, partner) = 1
+    qualify row_number() over (partition by path order by pair_score desc, partner) = 1
 )
 
 select path, reason, is_changed
@@ -115,11 +124,11 @@ from (
     (
         select
             path,
-            case when is_habit and (together_count > 1 or likeness < 1)
+            case when changes_together and (together_count > 1 or name_similarity < 1)
                 then format('changed with {} in {} of its last {} changes', partner, together_count, last_count)
                 else 'it is named like ' || partner end,
             false,
-            own_score + 0.5 * joint_strength + 0.03 * ln(1 + activity) as score
+            pair_score + 0.5 * joint_strength + 0.03 * ln(1 + activity) as score
         from best
         order by score desc, path
         limit 12

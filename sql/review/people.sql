@@ -1,10 +1,11 @@
 -- name: active
--- Who has committed in the year before the base, and how much lately to the change's files. Its authors are left out.
+-- The people who committed in the year before the base, except bots and the change's authors. `weight` counts their
+-- commits to the change's files, and halves with each year of a commit's age.
 with authors as materialized (
     select unnest($authors::struct(name varchar, email varchar)[], recursive := true)
 ),
 
-own as (
+authoring_persons as (
     select person
     from derived.people
     join derived.persons using (name, email)
@@ -22,7 +23,7 @@ work as (
 
 select person, max(date) as last_date, any_value(commit_count) as commit_count, any_value(weight) as weight
 from query_table($ancestors)
-anti join own using (person)
+anti join authoring_persons using (person)
 anti join (from derived.persons where is_bot) using (person)
 left join work using (person)
 where person is not null

@@ -13,7 +13,7 @@ superseded as (
     group by all
 ),
 
-standing as materialized (
+current_in_base as materialized (
     from in_base
     anti join superseded on (superseded.entity_key, superseded.path, superseded.place)
         = (in_base.entity_key, in_base.path, in_base.place) and superseded.rank > in_base.rank
@@ -46,10 +46,12 @@ union all by name
 select
     entity_key, entity_key as handle, type, title, status, status as old_status, false as ticks, precedence,
     [text for text, n in criteria_texts if not criteria_checked[n]] as open_criteria
-from standing
-anti join edited on (edited.old_path, edited.old_place) = (standing.path, standing.place)
+from current_in_base
+anti join edited on (edited.old_path, edited.old_place) = (current_in_base.path, current_in_base.place)
 
 -- name: tied
+-- The entities that the change works on, and the decisions behind its code. `handle` is an entity's key, or its id if
+-- it is new and has no key yet.
 with entities as materialized (
     select
         handle, any_value(entity_key) as entity_key,
@@ -89,7 +91,8 @@ built as materialized (
     group by handle
 ),
 
--- The plans that the touched code was written for, and the decisions that those name.
+-- The entities that the touched code was written for. The next two steps find the decisions among them, and the
+-- decisions that they link to.
 builders as materialized (
     select entity_key, arg_max(touched.path, additions) as path, max(rank) as rank
     from entity_commits

@@ -8,7 +8,7 @@ semi join staging.ancestors(coalesce($base::varchar, (select min(hash) from deri
 where $base is not null
 
 -- name: with_merged
--- Those ancestors, and the history of a commit that is being merged.
+-- Adds the history of a commit that is being merged to $ancestors.
 from query_table($ancestors)
 union all
 select
@@ -39,7 +39,8 @@ join files using (file_key)
 with entries as (
     select
         unnest($path::varchar[]) as path, unnest($old_path::varchar[]) as old_path,
-        unnest($change::varchar[]) as change, unnest($old_blob::varchar[]) as old_blob, unnest($blob::varchar[]) as blob,
+        unnest($change::varchar[]) as change, unnest($old_blob::varchar[]) as old_blob,
+        unnest($blob::varchar[]) as blob,
         unnest($role::varchar[]) as role, unnest($is_code::boolean[]) as is_code
 ),
 
@@ -91,7 +92,7 @@ select exists (from derived.entities)
 -- name: fixed_functions
 with changes as materialized (from staging.function_lineage semi join query_table($ancestors) using (hash)),
 
-own as (
+touched_functions as (
     select touched.path, name, arg_max(function_key, (rank, hash)) as function_key
     from (select unnest($functions::struct(path varchar, name varchar)[], recursive := true))
     join query_table($touched) as touched using (path)
@@ -99,16 +100,18 @@ own as (
     group by all
 ),
 
-mending as (
-    select own.path, own.name, hash, subject, rank
-    from own
+fixing_commits as (
+    select touched_functions.path, touched_functions.name, hash, subject, rank
+    from touched_functions
     join changes using (function_key)
     join staging.fix_keys using (hash)
     join raw.commits using (hash)
-    qualify row_number() over (partition by own.path, own.name, fix_key order by rank, hash) = 1
+    qualify row_number() over (
+        partition by touched_functions.path, touched_functions.name, fix_key order by rank, hash
+    ) = 1
 )
 
 select path, name, list({'hash': hash, 'subject': subject} order by rank desc, hash) as fixes
-from mending
+from fixing_commits
 group by path, name
 order by len(fixes) desc, path, name

@@ -2,7 +2,8 @@
 select path from query_table($touched) where old_path in (select path from query_table($past_changes))
 
 -- name: candidates
--- The implementation of the fixes and reverts that the change may take back. Only their text can tell.
+-- The implementation files of the fixes and reverts that the change may take back, as the fields of `EarlierFile`. Only
+-- reading their patches can tell whether it does. `changed_path` is always a file of the reviewed change.
 with changed as materialized (
     select unnest(
         $fingerprints::struct(path varchar, removed integer[], written integer[], long integer[], checks integer[])[],
@@ -10,39 +11,55 @@ with changed as materialized (
     )
 ),
 
--- Each file of the change, and any that had its path before.
-lives as materialized (
-    select distinct past.file_key, touched.path as home
+-- The history of each file of the change, and that of any earlier file at the same path.
+file_histories as materialized (
+    select distinct past.file_key, touched.path as changed_path
     from query_table($touched) as touched
     join query_table($past_changes) as past on past.path = touched.old_path
 ),
 
-births as materialized (
-    select hash as birth, home from lives join query_table($past_changes) using (file_key) where change = 'added'
+creations as materialized (
+    select hash as creating_commit, changed_path
+    from file_histories
+    join query_table($past_changes) using (file_key)
+    where change = 'added'
 ),
 
--- A file's code may have been split off from any that lost lines when it came.
-sources as materialized (
-    select distinct hash as birth, file_key
+-- A new file's code may have been split off from any file that lost lines in the commit that added it.
+split_sources as materialized (
+    select distinct hash as creating_commit, file_key
     from query_table($past_changes)
-    where deletions > 0 and hash in (select birth from births)
+    where deletions > 0 and hash in (select creating_commit from creations)
 ),
 
--- Lines are compared only where both sides have the same link: one file's key, or the commit that split a file off.
-own_links as (select file_key as link, home from lives union select birth, home from births),
+-- A changed file is compared with an earlier file only if they share a link. A link is the key of a file's history, or
+-- the hash of a commit that may have split one file off from the other.
+changed_links as (
+    select file_key as link, changed_path from file_histories
+    union
+    select creating_commit, changed_path from creations
+),
 
-earlier_links as (select file_key as link, file_key from lives union select birth, file_key from sources),
+earlier_links as (
+    select file_key as link, file_key from file_histories
+    union
+    select creating_commit, file_key from split_sources
+),
 
-own_fingerprints as materialized (
-    select link, home, fingerprint, is_removed, long.fingerprint is not null as is_long, checks.fingerprint is not null as is_a_check
+changed_fingerprints as materialized (
+    select
+        link, changed_path, fingerprint, is_removed,
+        long.fingerprint is not null as is_long, checks.fingerprint is not null as is_a_check
     from (
-        select path as home, unnest(removed) as fingerprint, true as is_removed from changed
+        select path as changed_path, unnest(removed) as fingerprint, true as is_removed from changed
         union all
         select path, unnest(written), false from changed
     )
-    left join (select path as home, unnest(long) as fingerprint from changed) as long using (home, fingerprint)
-    left join (select path as home, unnest(checks) as fingerprint from changed) as checks using (home, fingerprint)
-    join own_links using (home)
+    left join (select path as changed_path, unnest(long) as fingerprint from changed) as long
+        using (changed_path, fingerprint)
+    left join (select path as changed_path, unnest(checks) as fingerprint from changed) as checks
+        using (changed_path, fingerprint)
+    join changed_links using (changed_path)
 ),
 
 fixes as materialized (
@@ -60,9 +77,11 @@ earlier as materialized (
     join raw.file_changes using (hash, path)
 ),
 
--- `is_removed` says what the change must do with a line to take it back.
+-- `is_removed` is true if the change must remove the line to take the fix back, and false if it must write it.
 earlier_fingerprints as materialized (
-    select link, hash, path, file_key, fingerprint_count, (unnest(fingerprints) >> $neighbour_bits)::integer as fingerprint, is_removed
+    select
+        link, hash, path, file_key, fingerprint_count,
+        (unnest(fingerprints) >> $neighbour_bits)::integer as fingerprint, is_removed
     from (
         select *, written_prints as fingerprints, true as is_removed from earlier
         union all
@@ -71,54 +90,60 @@ earlier_fingerprints as materialized (
     join earlier_links using (file_key)
 ),
 
--- The change removes lines that it wrote, or writes lines that it removed: a long one, or a good part. A short
--- check such as `if (result)` counts only within its own file.
-sharing as materialized (
-    select distinct hash, path, file_key, home
+-- The earlier files whose added lines the change removes, or whose removed lines it writes. One long line is enough,
+-- and so is a good share of the lines. A short check such as `if (result)` is enough only in the same file.
+sharing_lines as materialized (
+    select distinct hash, path, file_key, changed_path
     from earlier_fingerprints
-    join own_fingerprints using (link, fingerprint, is_removed)
-    group by hash, path, file_key, home, link
-    having bool_or(is_long) or count(*) >= 0.25 * any_value(fingerprint_count) or link = file_key and bool_or(is_a_check)
+    join changed_fingerprints using (link, fingerprint, is_removed)
+    group by hash, path, file_key, changed_path, link
+    having bool_or(is_long)
+        or count(*) >= rules.least_share_of_reversed_lines() * any_value(fingerprint_count)
+        or link = file_key and bool_or(is_a_check)
 ),
 
-in_own_file as (
+in_same_file as (
     select
-        hash, earlier.path, home, sharing.hash is not null as shares_lines,
+        hash, earlier.path, changed_path, sharing_lines.hash is not null as shares_lines,
         (earlier.old_blob, earlier.blob) is not distinct from (touched.blob, touched.old_blob)
-            and (earlier.blob is distinct from earlier.old_blob or home = coalesce(earlier.old_path, touched.old_path))
+            and (earlier.blob is distinct from earlier.old_blob
+                or changed_path = coalesce(earlier.old_path, touched.old_path))
             as is_put_back,
         -- Fingerprints say nothing if a patch is long or only moves lines, or if the change's own lines were not read.
-        coalesce(fingerprint_count, 0) = 0 or home not in (select path from changed) as is_unprinted,
-        -- A line may have been edited again since its fix. So the latest are tried anyway, and where a check goes,
-        -- all that are about security.
-        row_number() over (partition by home order by rank desc, hash) <= 6
-            or is_security and home in (select path from changed where checks != []) as is_worth_a_try
+        coalesce(fingerprint_count, 0) = 0 or changed_path not in (select path from changed) as lacks_fingerprints,
+        -- A fix's lines may have been edited since, so that no fingerprint matches. So a file's latest fixes are always
+        -- tried, and all its security fixes if the change removes a check.
+        row_number() over (partition by changed_path order by rank desc, hash) <= rules.latest_fixes_always_read()
+            or is_security and changed_path in (select path from changed where checks != []) as is_worth_a_try
     from earlier
-    join lives using (file_key)
-    left join sharing using (hash, path, home)
-    join query_table($touched) as touched on touched.path = home
-    qualify is_put_back or shares_lines or touched.blob is not null and (is_unprinted or is_worth_a_try)
+    join file_histories using (file_key)
+    left join sharing_lines using (hash, path, changed_path)
+    join query_table($touched) as touched on touched.path = changed_path
+    qualify is_put_back or shares_lines or touched.blob is not null and (lacks_fingerprints or is_worth_a_try)
 ),
 
-homes as materialized (
-    select hash, path, home, true as is_own, is_put_back, is_put_back or shares_lines as is_likely from in_own_file
+file_pairs as materialized (
+    select hash, path, changed_path, true as is_same_file, is_put_back, is_put_back or shares_lines as is_likely
+    from in_same_file
     union all
-    select hash, path, home, false, false, true
-    from sharing
-    anti join lives using (file_key, home)
+    select hash, path, changed_path, false, false, true
+    from sharing_lines
+    anti join file_histories using (file_key, changed_path)
     union all
-    select distinct hash, path, home, true, false, false
+    select distinct hash, path, changed_path, true, false, false
     from raw.merge_changes
     semi join fixes using (hash)
     semi join query_table($ancestors) using (hash)
-    join (select distinct path, file_key from query_table($past_changes) semi join lives using (file_key)) using (path)
-    join lives using (file_key)
+    join (select distinct path, file_key from query_table($past_changes) semi join file_histories using (file_key))
+        using (path)
+    join file_histories using (file_key)
 ),
 
-chosen as materialized (select distinct hash from homes),
+chosen as materialized (select distinct hash from file_pairs),
 
--- A fix that has neither code nor settings lies in whatever else it has but tests.
-parts as (
+-- If a fix changes neither code nor settings, its other files count as its implementation. Tests count only if it
+-- changes nothing else.
+implementation_files as (
     select hash, path
     from staging.parts_of_commits('chosen')
     qualify is_implementation
@@ -128,27 +153,29 @@ parts as (
 
 select
     hash, path, old_blob, blob,
-    coalesce(list(home order by not is_own, home) filter (home is not null), []) as own_homes,
+    coalesce(list(changed_path order by not is_same_file, changed_path) filter (changed_path is not null), [])
+        as changed_paths,
     bool_or(is_put_back) is true,
     is_fix,
     is_sure,
     is_security,
     is_submodule is null as is_of_a_merge
-from parts
+from implementation_files
 join (
     select hash, path, old_blob, blob, is_submodule from raw.file_changes
     union all by name
     select hash, path, blob from raw.merge_changes
 ) using (hash, path)
 join fixes using (hash)
-left join homes using (hash, path)
+left join file_pairs using (hash, path)
 where is_submodule is not true
 group by hash, path, old_blob, blob, is_fix, is_sure, is_security, is_submodule
-qualify bool_or(own_homes != []) over (partition by hash)
+qualify bool_or(changed_paths != []) over (partition by hash)
 order by bool_or(bool_or(is_likely)) over (partition by hash) desc, hash, path
 
 -- name: unknown_history
--- What keeps the ledger from knowing all fixes to the change's files.
+-- Why the ledger may not know all fixes to the change's files: whether the layer `changes` is outdated, and the commits
+-- that could not be read in full.
 select
     (select max(version) from raw.layers where name = 'changes') is distinct from $version,
     list(distinct hash[:7])

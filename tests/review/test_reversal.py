@@ -20,5 +20,5 @@ def test_most_of_an_edit_must_go(dropped_count, is_undone):
     [fix] = effects_of([patch(*(f"+{line}" for line in STEPS))])
     change = patch(*(("-" if number < dropped_count else " ") + line for number, line in enumerate(STEPS)))
     files = BaseFiles([change], read=lambda _: b"")
-    answer = Undoer(files, CheckFinder(files)).answer(fix, change)
-    assert bool(answer and answer.takes_back) == is_undone
+    counter_edit = Undoer(files, CheckFinder(files)).find_counter_edit(fix, change)
+    assert bool(counter_edit and counter_edit.takes_back) == is_undone

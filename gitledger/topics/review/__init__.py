@@ -1,1 +1,1 @@
-"""What history says about a change that is in hand. Only what the change's base holds is evidence."""
+"""Reviews a proposed change against history. Only the change's base and its ancestors count as evidence."""

@@ -1,4 +1,4 @@
-"""All that a review says besides what is undone. It is about the change's files, and never sets the verdict."""
+"""The advisory parts of a review, such as forgotten files, tests and reviewers. They never affect the verdict."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from gitledger.topics.review.reviewers import find_reviewers
 
 
 class Advice(NamedTuple):
-    """These are fields of `Review`."""
+    """The fields of `Review` that only give advice."""
 
     companions: list[Companion]
     tests: list[TestToRun]
@@ -36,7 +36,8 @@ def advise(
     database = ledger.database
     pairs = database.keep("review/company.pairs", **history._asdict())
     base = None if Gap.TREES in gaps else change.base
-    # Lines are counted in the base, which the ledger must have, and in which no merge has moved them.
+    # Line numbers refer to the base. They can be looked up only if the ledger has indexed the base, and no merge in
+    # progress has shifted them.
     has_lines = ledger.has_lines() and not change.merged and Gap.UNINDEXED not in gaps
     return Advice(
         companions=choose_companions(
@@ -55,7 +56,7 @@ def _functions(
 ) -> list[FixedFunction]:
     if not ledger.has_layer("functions"):
         return []
-    from gitledger.topics.review.functions import find_fixed_functions  # It needs an extra.
+    from gitledger.topics.review.functions import find_fixed_functions  # It needs an optional dependency.
 
     return find_fixed_functions(ledger.database, history, git, change, patches)
 

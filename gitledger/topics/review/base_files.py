@@ -1,4 +1,4 @@
-"""The files of a change as the base has them, for what a patch's few lines of context cannot tell."""
+"""The whole text of a change's files in the base, for questions that a patch's few lines of context cannot answer."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -28,7 +28,7 @@ class BaseFile:
 
     @cached_property
     def line_counts(self) -> Counter[bytes]:
-        """How many lines have each ink."""
+        """How often each line occurs in the file, white space aside."""
         return Counter(strip_layout(self.text).split(b"\n"))
 
     @cached_property
@@ -37,16 +37,16 @@ class BaseFile:
         return Outline(split_statements(code.split(b"\n")))
 
     def edits_around(self, edit: Edit) -> list[Edit]:
-        """Return the edits near one that are in the same function, itself included."""
+        """Return the edits that are near the given edit and in the same function, including that edit."""
         lines, edits = self.outline.function_at(edit.line), self.patch.edits
         first, last = max(edit.line - _LINES_NEARBY, lines.start), min(edit.end + _LINES_NEARBY, lines.stop)
         start = bisect_right(edits, min(first, edit.end - 1), key=lambda each: each.end)
         return edits[start : bisect_left(edits, max(last, edit.line + 1), key=lambda each: each.line)]
 
-    def survivors(self, *places: range) -> tuple[int, int]:
-        """Return how many of the statements in some ranges outlive the change, and how many there are.
+    def count_survivors(self, *places: range) -> tuple[int, int]:
+        """Count the statements in some ranges of the outline: those that survive the change, and all of them.
 
-        A statement does if it stays, moves, or is edited and keeps most of its names. A lone `}` is not counted.
+        A statement survives if it stays, moves, or is edited and keeps most of its names. A lone `}` is not counted.
         """
         alive, counted = self._running_counts
         return (
@@ -56,12 +56,14 @@ class BaseFile:
 
     @cached_property
     def _running_counts(self) -> tuple[Sequence[int], Sequence[int]]:
-        statements, gone = self.outline.statements, self._lines_that_go()
+        """Prefix sums of the surviving statements and of all statements, so that a range is counted by subtraction."""
+        statements, gone = self.outline.statements, self._deleted_lines()
         counts = [bool(is_statement(each.text)) for each in statements]
-        lives = [count and each.start not in gone for count, each in zip(counts, statements, strict=True)]
-        return list(accumulate(lives, initial=0)), list(accumulate(counts, initial=0))
+        survives = [count and each.start not in gone for count, each in zip(counts, statements, strict=True)]
+        return list(accumulate(survives, initial=0)), list(accumulate(counts, initial=0))
 
-    def _lines_that_go(self) -> set[int]:
+    def _deleted_lines(self) -> set[int]:
+        """Return the indexes of the removed lines that are neither written elsewhere nor only lightly edited."""
         gone, written = set[int](), self.change.written_lines
         for edit in self.patch.edits:
             kept_names = set(names_in(b"\n".join(edit.added)))
@@ -73,7 +75,10 @@ class BaseFile:
 
 
 class BaseFiles:
-    """Reads each file when it is first needed, which is seldom. `read` gives the old content of a patch's path."""
+    """The patches of a change, with the base's version of each file.
+
+    `of(patch)` reads a file when it is first needed, which is seldom. `read` returns a path's content in the base.
+    """
 
     def __init__(self, patches: Sequence[ParsedPatch], read: Callable[[str], bytes]) -> None:
         self.patches = patches
@@ -81,5 +86,5 @@ class BaseFiles:
 
     @cached_property
     def written_lines(self) -> set[bytes]:
-        """The ink of all lines that the change adds, to any file."""
+        """All lines that the change adds to any file, with white space stripped."""
         return {strip_layout(line) for patch in self.patches for edit in patch.edits for line in edit.added}

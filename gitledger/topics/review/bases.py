@@ -1,4 +1,4 @@
-"""Which branch the work in hand is meant for, when nobody says: the nearest of those that live long."""
+"""Chooses the base of a review when the user names none: the nearest main or maintenance branch."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -7,23 +7,24 @@ from gitledger.git.branches import Branch, commits_beyond
 from gitledger.git.sealed import SealedGit
 
 _MAIN = ("HEAD", "main", "master")
-_KEPT_UP = r"(?:stable|maint|maintenance|lts)"
-_LINE = rf"v?\d+(?:[-._]\d+)* (?: [-._]x | (?:[-._]x)?[-_]{_KEPT_UP} )"
+_MAINTAINED = r"(?:stable|maint|maintenance|lts)"
+# The name of a release line, such as `1.x` or `3-2-stable`.
+_LINE = rf"v?\d+(?:[-._]\d+)* (?: [-._]x | (?:[-._]x)?[-_]{_MAINTAINED} )"
 _SURELY_LONG_LIVED = re.compile(
-    rf"""{_KEPT_UP} (?:[-/_]v?\d[-._\dx]*)? | (?:(?:releases?|support|branch)[-/_])? (?: v?\d+\.\d+ | {_LINE} )""",
+    rf"""{_MAINTAINED} (?:[-/_]v?\d[-._\dx]*)? | (?:(?:releases?|support|branch)[-/_])? (?: v?\d+\.\d+ | {_LINE} )""",
     re.VERBOSE | re.IGNORECASE,
 )
-# These could be a topic's names too, as are `fix/3.x` and `v2`.
+# Names such as `fix/3.x` and `v2`, which a short-lived topic branch could have too.
 _MAYBE_LONG_LIVED = re.compile(rf"develop | v\d+ | [a-z]+[-/_]{_LINE}", re.VERBOSE | re.IGNORECASE)
 
 
 def choose_base(
     git: SealedGit, branches: Sequence[Branch], head: str, has_a_release: Callable[[Collection[str]], bool]
 ) -> Branch | None:
-    """Return the long-lived branch that leaves the fewest commits to review. Of equals, the main branch comes first.
+    """Return the long-lived branch that leaves the fewest commits to review. The main branch wins a tie.
 
-    A topic must never pass for one, or else pushing it would end its review. So the current branch, its copies and
-    its upstream count only if their name leaves no doubt, or if a release was made from them.
+    A topic branch must never be chosen, or pushing it would leave nothing to review. So the current branch, its copies
+    on remotes and its upstream count only if their name leaves no doubt, or if a release was made from them.
     """
     current = next((each for each in branches if each.is_checked_out), None)
     upstream = next((each for each in branches if current and each.ref == current.upstream), None)
@@ -36,20 +37,24 @@ def choose_base(
     ]
     if not candidates:
         return None
-    best, own = candidates[0], commits_beyond(git, head, candidates[0].hash)
+    best, to_review = candidates[0], commits_beyond(git, head, candidates[0].hash)
     for each in candidates[1:]:
-        # A branch can have some of these commits only if it is no older than they are.
-        is_young = own and each.commit_time >= min(own.values())
-        if is_young and len(rest := commits_beyond(git, head, each.hash)) < len(own):
-            best, own = each, rest
-    followed = upstream or (current if current in others else None)
-    if own and followed and has_a_release(own.keys() - commits_beyond(git, head, followed.hash).keys()):
-        return followed
+        # A branch that is older than all the commits to review cannot contain any, so git need not be asked.
+        is_new_enough = to_review and each.commit_time >= min(to_review.values())
+        if is_new_enough and len(rest := commits_beyond(git, head, each.hash)) < len(to_review):
+            best, to_review = each, rest
+    tracked = upstream or (current if current in others else None)
+    if to_review and tracked and has_a_release(to_review.keys() - commits_beyond(git, head, tracked.hash).keys()):
+        return tracked
     return best
 
 
 def _main_and_other_branches(branches: Sequence[Branch], upstream: Branch | None) -> tuple[list[Branch], list[Branch]]:
-    """Return those of the remotes that matter, `origin` first. Local ones count if no remote has a main branch."""
+    """Return the main branches, those of `origin` first, and all other branches.
+
+    The remotes that count are `origin`, `upstream` and the one that the current branch tracks. Local branches count
+    only if none of these remotes has a main branch.
+    """
     remotes = ("origin", "upstream", (upstream and upstream.remote) or "origin")
     of_remotes = [each for each in branches if each.remote in remotes]
     has_a_main = any(each.name in _MAIN for each in of_remotes)

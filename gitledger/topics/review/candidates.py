@@ -1,4 +1,4 @@
-"""Asking the ledger which earlier fixes a change may take back, so that only those need be read."""
+"""Asks the ledger which earlier fixes a change may take back, so that only their patches need be read from git."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -15,27 +15,30 @@ from gitledger.topics.review.records import SURE
 
 
 class EarlierFile(NamedTuple):
-    """A file of an earlier commit's implementation."""
+    """A file that an earlier fix or revert changed as part of its implementation."""
 
     hash: str
     path: str
     old_blob: str | None
     blob: str | None
-    homes: tuple[str, ...]
-    """The files of the change that may take it back. That which it has become comes first."""
+    changed_paths: tuple[str, ...]
+    """The files of the reviewed change in which this file's edits may be taken back.
+
+    The same file, followed through renames, comes first. Any others were split off from it.
+    """
     is_put_back: bool
-    """Whether the change turns this very content into the one before."""
+    """Whether the change is the exact inverse for this file: it turns `blob` back into `old_blob`."""
     is_fix: bool
-    """Otherwise the commit is a revert."""
+    """True for a fix, and false for a revert."""
     is_sure: bool
-    """Whether there is little doubt of that."""
+    """Whether the confidence of that verdict is at least `SURE`."""
     is_security: bool
 
 
-def find_parts(
+def find_earlier_files(
     database: Database, history: BaseHistory, git: SealedGit, patches: Mapping[str, ParsedPatch]
 ) -> list[EarlierFile]:
-    """Return the implementation of each fix and revert that the change may take back, the likeliest first."""
+    """Return the implementation files of each fix and revert that the change may take back, the likeliest first."""
     with_history = database.column(
         "review/undone.files_with_history", touched=history.touched, past_changes=history.past_changes
     )
@@ -47,16 +50,19 @@ def find_parts(
         sure=SURE,
         **history._asdict(),
     )
-    # The ledger has no old side for what a merge wrote itself, so that is taken from its first parent.
+    # The ledger has no old blob for a file that a merge commit edited itself, so it is looked up in the first parent.
     old_sides = {row[:2]: find_blobs(git, f"{row[0]}^", [row[1]]).get(row[1]) for row in rows if row[-1]}
     return [
-        EarlierFile(commit, path, old_sides.get((commit, path), old_blob), blob, tuple(homes), *signs)
-        for commit, path, old_blob, blob, homes, *signs, _ in rows
+        EarlierFile(commit, path, old_sides.get((commit, path), old_blob), blob, tuple(changed_paths), *flags)
+        for commit, path, old_blob, blob, changed_paths, *flags, _ in rows
     ]
 
 
 def _fingerprints_of(patch: ParsedPatch) -> dict[str, object]:
-    """Return the fingerprints of a patch's lines. A long line or a removed check is evidence by itself."""
+    """Return the fingerprints of the lines that a patch removes and writes.
+
+    Those of long lines and of removed checks are also listed apart, because one such match makes a fix a candidate.
+    """
     removed = {line for edit in patch.edits for line in edit.removed}
     written = {line for edit in patch.edits for line in edit.added}
     sides = {"removed": high_bits_of_fingerprints(removed), "written": high_bits_of_fingerprints(written)}

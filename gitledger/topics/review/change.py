@@ -1,4 +1,4 @@
-"""Which change is meant: where it starts, its commits and its files."""
+"""Works out which change is to be reviewed: its base, its commits and its files."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -24,29 +24,30 @@ class ProposedChange:
     """A change, committed or not."""
 
     scope: str
+    """What is reviewed, in words, such as "what is staged"."""
     base: str | None
     entries: list[TreeDifference]
     commits: list[Header]
     branch: str
     authors: list[Person]
     merged: list[str] = Factory(list)
-    """The commits that are being merged in. The old side of each entry has their work already."""
+    """The commits that are being merged in. Their edits count as part of each entry's old side."""
 
 
 @frozen
 class ChangeFinder:
-    """Finds the change that `A..B`, a base, or nothing stands for."""
+    """Finds the change that the argument of `review` stands for: a range `A..B`, a base, or no argument."""
 
     repository: Repository
     git: SealedGit
     gaps: Gaps
     has_a_release: Callable[[Collection[str]], bool]
-    """Tells whether one of some commits is a release."""
+    """Tells whether any of the given commits is a release."""
 
     def find(self, target: str | None, *, is_staged: bool) -> ProposedChange:
         if target and is_staged:
             raise QueryError("what is staged is always compared with HEAD", "Give a base or --staged, not both.")
-        change = self._range(target) if target and ".." in target else self._work_in_hand(target, is_staged)
+        change = self._range(target) if target and ".." in target else self._current_work(target, is_staged)
         if unsought_renames(change.entries):
             self.gaps.add(Gap.RENAMES)
         for each in change.entries:
@@ -56,12 +57,12 @@ class ChangeFinder:
         return change
 
     def _range(self, target: str) -> ProposedChange:
-        # As in `git diff`, three dots mean the fork too.
+        # `A...B` is read as `A..B`, since both start at the merge base here.
         start, end = split_range(target.replace("...", "..", 1))
         tip = self._resolve(end)
         return self._committed(target, self._fork(start, self._resolve(start), [tip]), tip, end)
 
-    def _work_in_hand(self, target: str | None, is_staged: bool) -> ProposedChange:
+    def _current_work(self, target: str | None, is_staged: bool) -> ProposedChange:
         head = None
         with suppress(QueryError):
             head = self.repository.resolve("HEAD")
@@ -108,11 +109,13 @@ class ChangeFinder:
             scope, base, found.entries, commits, uncommitted.current_branch(self.repository), authors
         )
         for other in merging_commits(self.repository) if head else ():
-            change = self._without_side(change, head or other, other, {*found.conflicts, *found.too_large})
+            change = self._without_merged_edits(change, head or other, other, {*found.conflicts, *found.too_large})
         return change
 
-    def _without_side(self, change: ProposedChange, head: str, other: str, left_out: set[str]) -> ProposedChange:
-        """Take out of a change what comes in by a merge, unless the base has that already."""
+    def _without_merged_edits(
+        self, change: ProposedChange, head: str, other: str, left_out: set[str]
+    ) -> ProposedChange:
+        """Remove from a change the edits that come from merging `other`, unless the base already contains it."""
         assert change.base
         if find_fork(self.git, other, change.base) == other:
             return change

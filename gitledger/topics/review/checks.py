@@ -1,4 +1,7 @@
-"""The checks in a statement: its conditions, bounds, locks, escapes and errors, by the words that languages share."""
+"""Finds the checks in a statement: conditions, bounds, locks, escapes, errors and early exits.
+
+No language is parsed. Checks are recognised by keywords and names that many languages share.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,13 +18,16 @@ Tokens = tuple[bytes, ...]
 
 
 class CodeCheck(NamedTuple):
-    """One thing that guards other code. `if a or b: raise E` has three."""
+    """A piece of code that protects other code. `if a or b: raise E` has three: two conditions and an error."""
 
     kind: Kind
     tokens: Tokens
-    """Without round brackets. A condition is also without its negation, so that it is known again when inverted."""
+    """Its tokens without parentheses. A condition also drops a leading `not`, so that it matches when inverted."""
     head: Tokens = ()
-    """What stays when it is only reworded. An error may get another message, and a call other arguments."""
+    """The tokens that must stay the same if the check is only reworded.
+
+    For a call this is the name, since the arguments may change. For an error or an early exit it is empty.
+    """
 
     @property
     def is_exit(self) -> bool:
@@ -35,21 +41,23 @@ def word_set(text: bytes) -> frozenset[bytes]:
 
 COMPARISONS = word_set(b"< <= > >=")
 NO_LIMIT = word_set(b"None nil null NULL Infinity undefined")
-DEMANDS = word_set(b"unless guard assert debug_assert")
-"""After these comes what must hold, where `if` names what is wrong."""
+ASSERTING_KEYWORDS = word_set(b"unless guard assert debug_assert")
+"""Keywords that are followed by what must be true, whereas the `if` of a guard is followed by what is wrong."""
 NEGATIONS = word_set(b"! not")
-_ASKS = DEMANDS | word_set(b"if elif elsif while until case when except rescue catch")
-_JOINS = word_set(b"and or")
-_FAILS = word_set(b"raise throw panic bail die die_errno abort BUG BUG_ON fail reject")
-_LEAVES = word_set(b"return goto break continue next exit")
+_CONDITION_KEYWORDS = ASSERTING_KEYWORDS | word_set(b"if elif elsif while until case when except rescue catch")
+_AND_OR = word_set(b"and or")
+_ERROR_KEYWORDS = word_set(b"raise throw panic bail die die_errno abort BUG BUG_ON fail reject")
+_EXIT_KEYWORDS = word_set(b"return goto break continue next exit")
 _AFTER_A_VARIABLE = word_set(b"= . : , )")
 _BEFORE_AN_EXIT = word_set(b") { : then or and else =>")
-_ENDS_A_CONDITION = _FAILS | _LEAVES | word_set(b"{ : then do else for")
-_GOES_ON_AFTER_A_BRACKET = _JOINS | word_set(b"is in not as instanceof")
-_IDLE = word_set(b"( ) ,) ;")
+_ENDS_A_CONDITION = _ERROR_KEYWORDS | _EXIT_KEYWORDS | word_set(b"{ : then do else for")
+_INFIX_KEYWORDS = _AND_OR | word_set(b"is in not as instanceof")
+_PUNCTUATION = word_set(b"( ) ,) ;")
 _CONSTANT = word_set(b"true false True False")
-_BEFORE_A_CALL = _ASKS | _JOINS | _LEAVES | word_set(b"await defer else in new not then with yield")
-"""After any other word, a name with brackets is being declared."""
+_BEFORE_A_CALL = (
+    _CONDITION_KEYWORDS | _AND_OR | _EXIT_KEYWORDS | word_set(b"await defer else in new not then with yield")
+)
+"""The keywords that may precede a call. After any other word, as in `void lock(`, the name is being declared."""
 _HOLDS_A_LOCK = word_set(b"with synchronized")
 _WORDS_IN_CALLS: dict[Kind, frozenset[bytes]] = {
     "lock": word_set(b"lock unlock rlock mutex semaphore synchronize synchronized acquire"),
@@ -59,9 +67,10 @@ _WORDS_IN_CALLS: dict[Kind, frozenset[bytes]] = {
 _WORDS_IN_ERRORS = word_set(b"err error errors errorf")
 _WORDS_IN_LIMITS = word_set(b"max maximum maxsize maxlen limit timeout")
 _MOST_TOKENS_OF_A_LIMIT = 12
+# A longer statement is taken for minified code.
 _MOST_TOKENS_OF_A_STATEMENT = 400
 _WORD_OF_A_NAME = re.compile(rb"encodeURI|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-# In Rust, `||` also opens a closure. The group keeps that.
+# In Rust, `||` also opens a closure. The group matches that use, so that it is not replaced by `or`.
 _OR = re.compile(rb"((?:[(,=]|move) ?\|\|)|\|\|")
 _BOUNDING = re.compile(rb"(?i)(?:min|max)$|clamp|limit|truncate|saturating_|checked_|snprintf|str[nl]cpy")
 _DIRECTIVE = re.compile(rb"# *(?:if|elif)")
@@ -70,11 +79,11 @@ _FIELD = re.compile(rb"\{([^{}]{1,200})\}")
 _FORMAT_STRING = re.compile(rb"\bf[\"']")
 _LOOP = re.compile(rb"for ?\(?[^;]*;([^;]*);")
 _ERROR_CODE = re.compile(rb"-E[A-Z]{3,}|[\w.]*\bErr[A-Z]\w*")
-_CHOICE = b" ? "
+_TERNARY = b" ? "
 
 
 def is_name(token: bytes) -> bool:
-    """Tell a name or a keyword from a number, a string or a mark."""
+    """Tell whether a token is an identifier or a keyword, rather than a number, a string or punctuation."""
     return token[:1].isalpha() or token[:1] == b"_"
 
 
@@ -86,44 +95,46 @@ def words_of(name: bytes) -> frozenset[bytes]:
 
 @lru_cache(maxsize=4096)
 def tokens_of(path: str, statement: bytes) -> Tokens:
-    """Return a statement's tokens, with `and` and `or` for the marks that mean them."""
+    """Return a statement's tokens, with `&&` and `||` spelled as `and` and `or`."""
     code = without_comments(language_of(path), statement).replace(b"&&", b" and ")
     code = _OR.sub(lambda found: found[1] or b" or ", code)
     return tuple(token for token in split_tokens(path, [code]) if token != b"\n")
 
 
 def checks_in(path: str, statement: bytes) -> list[CodeCheck]:
-    """Return the checks of a statement. A directive such as `#if` has none, and nor has minified code.
+    """Return the checks of a statement.
+
+    Preprocessor directives such as `#if` and minified code have none.
 
     >>> [(each.kind, b" ".join(each.tokens)) for each in checks_in("a.rb", b"raise Full if !free || n > MAX")]
     [('condition', b'free'), ('condition', b'n > MAX'), ('error', b'raise Full')]
     """
     if len(tokens := tokens_of(path, statement)) > _MOST_TOKENS_OF_A_STATEMENT or _DIRECTIVE.match(statement):
         return []
-    asked = [_condition_after(tokens, at) for at in range(len(tokens)) if _is_asking(tokens, at)]
+    tested = [_condition_after(tokens, at) for at in range(len(tokens)) if _starts_a_condition(tokens, at)]
     if loop := _LOOP.match(statement):
-        asked = [tokens_of(path, loop[1])]
-    elif not asked and (_JOINS.intersection(tokens) or _CHOICE in statement):
-        asked = [_value(tokens)]
-    conditions = [clause for each in asked for clause in _clauses(each)]
+        tested = [tokens_of(path, loop[1])]
+    elif not tested and (_AND_OR.intersection(tokens) or _TERNARY in statement):
+        tested = [_value(tokens)]
+    conditions = [clause for each in tested for clause in _clauses(each)]
     in_strings = (_FIELD if _FORMAT_STRING.search(statement) else _INTERPOLATION).findall(statement)
     calls = [call for code in (tokens, *(tokens_of(path, each) for each in in_strings)) for call in _calls(code)]
-    return [*conditions, *_short_forms(tokens), *filter(None, [exit_in(tokens)]), *calls, *_limits(tokens)]
+    return [*conditions, *_null_checks(tokens), *filter(None, [exit_in(tokens)]), *calls, *_limits(tokens)]
 
 
 def value_as_conditions(path: str, statement: bytes) -> list[CodeCheck]:
-    """Return what a statement assigns or returns. That is a condition too, as soon as other code asks for it."""
+    """Return the expression that a statement assigns or returns, read as conditions, since other code may test it."""
     tokens = tokens_of(path, statement)
-    return [] if asks(tokens) else list(_clauses(_value(tokens)))
+    return [] if has_condition(tokens) else list(_clauses(_value(tokens)))
 
 
-def asks(tokens: Tokens) -> bool:
-    """Tell whether a statement has `if` or a word like it."""
-    return any(_is_asking(tokens, at) for at in range(len(tokens)))
+def has_condition(tokens: Tokens) -> bool:
+    """Tell whether a statement has `if`, `while`, `assert` or another keyword that introduces a condition."""
+    return any(_starts_a_condition(tokens, at) for at in range(len(tokens)))
 
 
-def _is_asking(tokens: Tokens, at: int) -> bool:
-    return tokens[at] in _ASKS and (not at or tokens[at - 1] != b".")
+def _starts_a_condition(tokens: Tokens, at: int) -> bool:
+    return tokens[at] in _CONDITION_KEYWORDS and (not at or tokens[at - 1] != b".")
 
 
 def stands_alone(check: CodeCheck, tokens: Tokens) -> bool:
@@ -140,10 +151,12 @@ def stands_alone(check: CodeCheck, tokens: Tokens) -> bool:
 def exit_in(tokens: Tokens) -> CodeCheck | None:
     """Return the error or the early exit of a statement, if it has one."""
     for at, token in enumerate(tokens):
-        is_exit = (token in _FAILS or token in _LEAVES) and _AFTER_A_VARIABLE.isdisjoint(tokens[at + 1 : at + 2])
+        is_exit = (token in _ERROR_KEYWORDS or token in _EXIT_KEYWORDS) and _AFTER_A_VARIABLE.isdisjoint(
+            tokens[at + 1 : at + 2]
+        )
         if is_exit and (not at or tokens[at - 1] in _BEFORE_AN_EXIT):
-            own = _without_idle(takewhile(lambda each: each not in (b"if", b"unless", b"}"), tokens[at:]))
-            is_an_error = token in _FAILS or _is_an_error(own[1:], is_a_call=b"(" in tokens[at:])
+            own = _without_punctuation(takewhile(lambda each: each not in (b"if", b"unless", b"}"), tokens[at:]))
+            is_an_error = token in _ERROR_KEYWORDS or _is_an_error(own[1:], is_a_call=b"(" in tokens[at:])
             return CodeCheck("error" if is_an_error else "early exit", own)
     return None
 
@@ -164,38 +177,38 @@ def _condition_after(tokens: Tokens, keyword: int) -> Tokens:
         if before == b"." or (token == b":" and b":" in (before, *after)):
             continue  # It is part of a name such as `node.next` or `io::Error`.
         # In C and its kin, the body may follow the bracket on the same line.
-        is_body = before == b")" and is_name(token) and token not in _GOES_ON_AFTER_A_BRACKET
-        is_end = token in _ENDS_A_CONDITION and before not in _JOINS and at > start
-        if depth < 0 or token in _ASKS or (not depth and (is_body or is_end)):
+        is_body = before == b")" and is_name(token) and token not in _INFIX_KEYWORDS
+        is_end = token in _ENDS_A_CONDITION and before not in _AND_OR and at > start
+        if depth < 0 or token in _CONDITION_KEYWORDS or (not depth and (is_body or is_end)):
             return tokens[start:at]
     return tokens[start:]
 
 
 def _value(tokens: Tokens) -> Tokens:
-    """Return what is assigned or returned, or of `a ? b : c` the condition."""
+    """Return the expression that is assigned or returned. For `a ? b : c`, return only the condition `a`."""
     start = next((at + 1 for at, token in enumerate(tokens) if token in (b"=", b"return", b"=>")), 0)
-    is_choice = b"?" in tokens[start:] and b":" in tokens[start:]
-    return tuple(takewhile(lambda token: not (is_choice and token == b"?"), tokens[start:]))
+    is_ternary = b"?" in tokens[start:] and b":" in tokens[start:]
+    return tuple(takewhile(lambda token: not (is_ternary and token == b"?"), tokens[start:]))
 
 
 def _clauses(condition: Tokens) -> Iterator[CodeCheck]:
-    """Yield each part between `and` and `or`."""
-    for is_join, run in groupby(condition, _JOINS.__contains__):
-        clause = tuple(dropwhile(NEGATIONS.__contains__, _without_idle(run)))
+    """Split a condition at `and` and `or`, and yield each clause that is not a constant."""
+    for is_join, run in groupby(condition, _AND_OR.__contains__):
+        clause = tuple(dropwhile(NEGATIONS.__contains__, _without_punctuation(run)))
         if not is_join and any(is_name(token) and token not in _CONSTANT for token in clause):
             yield from (CodeCheck("condition", each, each) for each in _unchained(clause))
 
 
 def _unchained(clause: Tokens) -> list[Tokens]:
-    """Return `0 <= i` and `i < n` for `0 <= i < n`."""
+    """Split a chained comparison: `0 <= i < n` becomes `0 <= i` and `i < n`."""
     match [at for at, token in enumerate(clause) if token in COMPARISONS]:
         case [first, second] if clause[first][:1] == clause[second][:1] and second > first + 1 > 1:
             return [clause[:second], clause[first + 1 :]]
     return [clause]
 
 
-def _short_forms(tokens: Tokens) -> Iterator[CodeCheck]:
-    """Yield each mark that asks whether a value is there: `a?.b`, `a ?? b`, Ruby's `a&.b` and Rust's `a()?;`."""
+def _null_checks(tokens: Tokens) -> Iterator[CodeCheck]:
+    """Yield each operator that tests for a missing value: `a?.b`, `a ?? b`, Ruby's `a&.b` and Rust's `a()?;`."""
     for at in range(1, len(tokens) - 1):
         if tokens[at : at + 2] in ((b"?", b"."), (b"?", b"?"), (b"?", b";"), (b"&", b".")):
             subject = (*filter(is_name, tokens[max(at - 6, 0) : at]),)[-1:]
@@ -211,12 +224,14 @@ def _calls(tokens: Tokens) -> Iterator[CodeCheck]:
         is_a_decorator = (at, before, following) == (1, b"@", b"")
         is_declared = is_name(before) and before not in _BEFORE_A_CALL
         is_called = (
-            (following in (b"(", b"do") or is_a_macro or is_a_decorator) and not is_declared and name not in _ASKS
+            (following in (b"(", b"do") or is_a_macro or is_a_decorator)
+            and not is_declared
+            and name not in _CONDITION_KEYWORDS
         )
         is_taken = holds_a_lock or (before == b"." and following in (b"", b"{"))
         if (kind := _kind_of_call(name)) and (is_called or (is_taken and kind == "lock")):
             receiver = tokens[max(at - 2, 0) : at] if before == b"." else ()
-            yield CodeCheck(kind, _without_idle((*receiver, name, *_arguments(tokens[at + 1 :]))), (name,))
+            yield CodeCheck(kind, _without_punctuation((*receiver, name, *_arguments(tokens[at + 1 :]))), (name,))
 
 
 @lru_cache(maxsize=4096)
@@ -238,7 +253,7 @@ def _arguments(tokens: Tokens) -> Iterator[bytes]:
 
 
 def _limits(tokens: Tokens) -> Iterator[CodeCheck]:
-    """Yield each name such as `MAX_PARTS` that is given a number, or no limit at all. Its tokens are `name = value`."""
+    """Yield each assignment of a number or of `None` to a name such as `MAX_PARTS`. Its tokens are `name = value`."""
     for at, name in enumerate(tokens):
         if _WORDS_IN_LIMITS.isdisjoint(words_of(name)):
             continue
@@ -248,9 +263,9 @@ def _limits(tokens: Tokens) -> Iterator[CodeCheck]:
             rest = rest[rest.index(b"=") + 1 :] if b"=" in rest else rest[1:]
         elif tokens[at - 1] != b"define":
             continue
-        if (value := _without_idle(rest)) and (value[0][:1].isdigit() or value[0] in NO_LIMIT):
+        if (value := _without_punctuation(rest)) and (value[0][:1].isdigit() or value[0] in NO_LIMIT):
             yield CodeCheck("bound", limit := (name, b"=", *value), limit)
 
 
-def _without_idle(tokens: Iterable[bytes]) -> Tokens:
-    return tuple(token for token in tokens if token not in _IDLE)
+def _without_punctuation(tokens: Iterable[bytes]) -> Tokens:
+    return tuple(token for token in tokens if token not in _PUNCTUATION)

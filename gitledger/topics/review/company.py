@@ -1,4 +1,4 @@
-"""The files that belong with a change: those that it may have forgotten, and its tests."""
+"""Finds the files that usually change together with a change's files: any that it forgot, and its tests."""
 
 import math
 import re
@@ -26,32 +26,42 @@ WEIGHTS = {
     "is a test or doc, and the code grows": 0.17,
     "only one file changes": 0.19,
 }
-"""What each sign adds to the log-odds that a file was forgotten. `python -m benchmarks.companions` fits them."""
+"""The weights of a logistic regression for whether a file was forgotten.
+
+`python -m benchmarks.companions` fits them.
+"""
 _LEAST_CHANCE = 0.2
 _LEAST_TIMES_TOGETHER = 3
 _NEARLY_ALWAYS = 0.8
 _MOST_COMPANIONS = 5
 _MOST_TESTS = 5
 _MOST_BYTES_SEARCHED = 1 << 20
+# A version such as `1.2.3`, or a compound identifier such as `max_size` or `maxSize`.
 _NAME_OR_VERSION = re.compile(rb"\d+(?:\.\w+){2,}|(?=\w{6})[A-Za-z_]\w*?(?:_|[a-z][A-Z])\w+")
 _LEAST_SHARED_LINE_BYTES = 20
+_LONGEST_LEFTOVER_SHOWN = 80
 
 
 class CompanionCandidate(NamedTuple):
-    """A file that the change does not touch, and how it went with those that it does."""
+    """A file that the change does not touch, and how often it has changed together with those that it does."""
 
     path: str
     role: str
     partner: str
-    """The changed file that it goes with best."""
+    """The file of the change with which it has changed most."""
     together_count: int
     last_count: int
-    """Of the partner's last so many changes, it was in `together_count`."""
+    """How many recent commits to the partner were looked at. `together_count` of them changed this file too."""
     strength: float
+    """The share of the partner's commits that changed this file too, with recent commits weighing more."""
     joint_strength: float
+    """The same share for the commits to all files of the change."""
     change_has_a_test: bool
     rival_strength: float = 0
-    """That of all other candidates. Where many files often come along, none of them has to."""
+    """The sum of the other candidates' `joint_strength`.
+
+    If many files often change along, no single one is required.
+    """
     leftover: str | None = None
     """A name, version or line that the change removes, and that this file still has."""
 
@@ -64,7 +74,7 @@ def find_candidates(
     base: str,
     patches: Mapping[str, ParsedPatch],
 ) -> list[CompanionCandidate]:
-    """Return the files of the base that changed most with the change's."""
+    """Return the files of the base that have most often changed together with the files of the change."""
     rows = database.rows("review/company.candidates", pairs=pairs, touched=history.touched)
     found = [CompanionCandidate(*row) for row in rows]
     blobs, (words, lines) = find_blobs(git, base, [each.path for each in found]), _dropped(patches)
@@ -81,7 +91,7 @@ def find_candidates(
 
 
 def signs(candidate: CompanionCandidate, patches: Mapping[str, ParsedPatch]) -> dict[str, float]:
-    """Return what speaks for or against a file's having been forgotten."""
+    """Return a candidate's inputs to the regression, under the names that `WEIGHTS` uses."""
     edits = patches[candidate.partner].edits_beyond_layout if candidate.partner in patches else []
     growth = sum(edit.added_tokens.total() - edit.removed_tokens.total() for edit in edits)
     is_test, is_doc = candidate.role == "test", candidate.role == "doc"
@@ -98,9 +108,9 @@ def signs(candidate: CompanionCandidate, patches: Mapping[str, ParsedPatch]) -> 
     }
 
 
-def chance(own_signs: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
-    """Return how likely a file with these signs is to have been forgotten."""
-    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in own_signs.items())))
+def chance(inputs: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
+    """Return the probability that a file with these inputs was forgotten."""
+    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in inputs.items())))
 
 
 def choose_companions(candidates: Sequence[CompanionCandidate], patches: Mapping[str, ParsedPatch]) -> list[Companion]:
@@ -108,9 +118,9 @@ def choose_companions(candidates: Sequence[CompanionCandidate], patches: Mapping
     chosen = []
     for each in (each for each in candidates if each.together_count >= _LEAST_TIMES_TOGETHER or each.leftover):
         confidence = chance(signs(each, patches))
-        # Whatever the other signs say, nobody wants to hear nothing of a file that is hardly ever left out.
-        is_habit = each.together_count / (each.last_count + 2) >= _NEARLY_ALWAYS
-        if confidence >= _LEAST_CHANCE or is_habit:
+        # A file that nearly always changes with its partner is reported, whatever the regression says.
+        nearly_always_changes = each.together_count / (each.last_count + 2) >= _NEARLY_ALWAYS
+        if confidence >= _LEAST_CHANCE or nearly_always_changes:
             chosen.append(Companion(each.path, round(confidence, 2), _reason(each)))
     return sorted(chosen, key=lambda each: -each.confidence)[:_MOST_COMPANIONS]
 
@@ -126,7 +136,7 @@ def find_tests(
 
 
 def with_tests_of(undone: Sequence[Undone], others: Sequence[TestToRun]) -> list[TestToRun]:
-    """Put the tests that came with what is undone before some others."""
+    """Return the tests that came with the undone commits, followed by the other tests."""
     reasons = dict[str, str]()
     for each in undone:
         for path in each.tests:
@@ -150,8 +160,9 @@ def _dropped(patches: Mapping[str, ParsedPatch]) -> tuple[set[bytes], set[bytes]
 
 
 def _leftover(text: bytes, words: set[bytes], lines: set[bytes]) -> str | None:
+    """Return the longest of the removed lines, or else of the removed words, that a file's text still contains."""
     found = lines.intersection(map(bytes.strip, text.split(b"\n"))) or words.intersection(_words(text) if words else ())
-    return decode_text(max(sorted(found), key=len))[:80] if found else None
+    return decode_text(max(sorted(found), key=len))[:_LONGEST_LEFTOVER_SHOWN] if found else None
 
 
 def _words(text: bytes) -> Iterator[bytes]:

@@ -16,7 +16,7 @@ from gitledger.topics.review.records import FixedFunction
 def find_fixed_functions(
     database: Database, history: BaseHistory, git: SealedGit, change: ProposedChange, read_paths: Container[str]
 ) -> list[FixedFunction]:
-    """Return the touched functions that have been fixed, the most often fixed first."""
+    """Return the functions that the change touches and that were fixed before, the most often fixed first."""
     entries = [each for each in change.entries if each.path in read_paths and each.old_blob and grammar_of(each.path)]
     diffs, touched = dict(diff_blobs(git, [(each.old_blob, each.blob) for each in entries])), []
     with BlobReader(git) as blobs:

@@ -1,4 +1,4 @@
-"""The one place that collects what a review has not read. The review is complete only if nothing is here."""
+"""Collects everything that a review could not read. A review is complete only if it has no gaps."""
 
 from enum import Enum
 
@@ -9,7 +9,7 @@ _UNFILTER = "A clone without `--filter` has all objects, and `git fsck` names th
 
 
 class Gap(Enum):
-    """A way in which an undone fix could go unseen. Its value is the remark, with a blank for what is left out."""
+    """A reason why an undone fix could go unseen. Its value is the remark to print, with `{}` for what is left out."""
 
     NO_BASE = "There is no main branch to compare with, so commits are left out. Name a base to have them too."
     SHALLOW = f"This shallow clone lacks the history that a review stands on. {UNSHALLOW}"

@@ -1,4 +1,4 @@
-"""Selecting what the statements of a review are given: the base's history, and the change's files within it."""
+"""Selects the rows that a review's queries start from: the base's history, and the change's files."""
 
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def read_history(ledger: Questions, git: SealedGit, change: ProposedChange, gaps
 
 
 def _last_indexed(ledger: Questions, git: SealedGit, commit: str, gaps: Gaps) -> str | None:
-    """Return a commit, or if no indexed ref reaches it, its fork from the ledger's HEAD."""
+    """Return the commit itself if it is indexed, and otherwise its merge base with the ledger's HEAD."""
     try:
         return ledger.commit_of(commit)
     except UnindexedCommitError:

@@ -9,6 +9,18 @@ Say that a fix added the first two of these lines, among a hundred others:
 A change that deletes them loses a condition and an error, and one that writes `MAX_SIZE * 2` loosens the condition.
 Nothing is lost if the change has the same check elsewhere, puts other code about `size` in its place, or deletes
 `return read(size)` too, since then there is nothing left to guard.
+
+>>> text = b"def load(size):\\n    if size > MAX_SIZE:\\n        raise TooLarge(size)\\n    return read(size)"
+>>> def patch(marks):  # One diff mark for each line of the text.
+...     lines = (b"%c%s" % each for each in zip(marks, text.splitlines()))
+...     return ParsedPatch("load.py", b"\\n".join([b"\\n@@ -1 +1 @@", *lines]))
+>>> def losses(fix, change):
+...     finder = CheckFinder(BaseFiles([change], read=lambda path: text))
+...     return [(each.placed.check.kind, each.fate) for each in finder.losses([(fix, change)])]
+>>> losses(fix=patch(b" ++ "), change=patch(b" -- "))
+[('condition', 'removed'), ('error', 'removed')]
+>>> losses(fix=patch(b" ++ "), change=patch(b"----"))
+[]
 """
 
 import re
@@ -25,12 +37,12 @@ from gitledger.topics.review.checks import COMPARISONS, CodeCheck, Tokens
 from gitledger.topics.review.guards import Guard
 from gitledger.topics.review.loosening import is_limit, loosens, subject_of
 from gitledger.topics.review.patches import Edit, ParsedPatch, names_in
-from gitledger.topics.review.replacements import Replacement, telling_names
-from gitledger.topics.review.statements import Mark
+from gitledger.topics.review.replacements import Replacement, distinctive_names
+from gitledger.topics.review.statements import ContextClue
 
 Fate = Literal["removed", "loosened"]
 _AtRisk = tuple[PlacedCheck, Edit, int]
-"""A check, the edit that changes it, and its statement in the outline of the file."""
+"""A check, the edit that changes it, and the index of its statement in the file's outline."""
 _CONSTANT_OR_MESSAGE = re.compile(rb'[A-Z][A-Z\d]*_[A-Z\d_]+|".{8,}"')
 
 
@@ -43,9 +55,9 @@ class Loss(NamedTuple):
     earlier: Edit
     """The edit of the fix that added it."""
     exit: CodeCheck | None
-    """The error or early exit that it is, or leads to."""
-    is_plain: bool
-    """Whether it is plain that nothing makes up for it: there is no new code in its place, or in its function."""
+    """The error or early exit that the check is, or leads to."""
+    is_clear_cut: bool
+    """Whether clearly nothing makes up for the check: there is no new code in its place, or in its function."""
 
 
 class _Added(NamedTuple):
@@ -54,7 +66,7 @@ class _Added(NamedTuple):
     placed: PlacedCheck
     edit: Edit
     replaced: set[CodeCheck]
-    """What stood there before the fix."""
+    """The checks that the same edit of the fix removed."""
 
     def is_turned_back_by(self, replacement: Replacement) -> bool:
         """Tell whether an edit brings back the check, or the single line, that stood there before the fix."""
@@ -65,27 +77,38 @@ class _Added(NamedTuple):
 
 
 class CheckFinder:
-    """A change, ready to be asked which checks of a fix it loses."""
+    """Finds the checks that one change loses, for any number of earlier fixes."""
 
     def __init__(self, files: BaseFiles) -> None:
         self._files = files
-        # Many fixes may be held against the same edits.
+        # These are cached because many fixes may be compared with the same edits.
         self._replacement = cache(Replacement)
         self._at_risk = cache(self._checks_at_risk)
         self._names_at_risk = cache(lambda patch: set(map(_longest_name, self._at_risk(patch))))
         self._places_at_risk = cache(self._find_places_at_risk)
 
     def losses(self, fix: Sequence[tuple[ParsedPatch, ParsedPatch]]) -> Iterator[Loss]:
-        """Yield what the change loses of a fix. Each of the fix's patches comes with a patch of the change."""
-        suspects = ((own, each) for earlier, own in fix for each in self._added_and_at_risk(earlier, own).values())
-        if losses := [loss for own, added in suspects for loss in self._first_loss(added, own)]:
+        """Yield the fix's checks that the change loses.
+
+        `fix` pairs each patch of the fix with a patch of the change.
+        """
+        endangered = (
+            (proposed, each)
+            for earlier, proposed in fix
+            for each in self._added_and_at_risk(earlier, proposed).values()
+        )
+        if losses := [loss for proposed, added in endangered for loss in self._first_loss(added, proposed)]:
             only_moved = self._only_moved([edit for patch in dict(fix) for edit in patch.edits])
             yield from (each for each in losses if each.placed.check not in only_moved)
 
-    def does_the_work_of(self, earlier: Edit, own: Edit) -> bool:
-        """Tell whether an edit keeps the conditions that an earlier one added, or hands its work to a function."""
-        replacement, added = self._replacement(own), [each.placed.check for each in self._added_by(earlier)]
-        calls = (call for name in telling_names(earlier.brought_tokens) for call in replacement.new_calls.get(name, ()))
+    def does_the_work_of(self, earlier: Edit, proposed: Edit) -> bool:
+        """Tell whether a proposed edit keeps the conditions that an earlier edit added, or calls a new function
+        instead.
+        """
+        replacement, added = self._replacement(proposed), [each.placed.check for each in self._added_by(earlier)]
+        calls = (
+            call for name in distinctive_names(earlier.gained_tokens) for call in replacement.new_calls.get(name, ())
+        )
         if any(call not in earlier.removed_tokens for call in calls):
             return True
         conditions = [each for each in added if each.kind == "condition"]
@@ -101,10 +124,11 @@ class CheckFinder:
     def _compared(self, edit: Edit) -> CheckEdit:
         return self._replacement(edit).checks
 
-    def _added_and_at_risk(self, earlier: ParsedPatch, own: ParsedPatch) -> dict[CodeCheck, list[_Added]]:
+    def _added_and_at_risk(self, earlier: ParsedPatch, proposed: ParsedPatch) -> dict[CodeCheck, list[_Added]]:
+        """Return the checks that a fix's patch added, and whose statements the proposed patch removes or edits."""
         found = defaultdict[CodeCheck, list[_Added]](list)
-        if at_risk := self._at_risk(own):
-            names = self._names_at_risk(own)
+        if at_risk := self._at_risk(proposed):
+            names = self._names_at_risk(proposed)
             likely = (edit for edit in earlier.edits_beyond_layout if not names.isdisjoint(edit.added_names))
             for each in (each for edit in likely for each in self._added_by(edit)):
                 if each.placed.check in at_risk:
@@ -112,7 +136,7 @@ class CheckFinder:
         return found
 
     def _added_by(self, edit: Edit) -> Iterator[_Added]:
-        """Yield the checks that a fix's edit adds, tightens or mends. A limit that it raises is none of them."""
+        """Yield the checks that a fix's edit adds, tightens or gives a new body. Raising a limit does not count."""
         changed = self._compared(edit)
         replaced = {each.check for each in changed.lost}
         limits = {subject_of(each): each for each in replaced if is_limit(each)}
@@ -120,7 +144,7 @@ class CheckFinder:
             old_limit = limits.get(subject_of(each.check))
             if not (old_limit and loosens(old_limit, each.check, refuses=None)):
                 yield _Added(each, edit, replaced)
-        yield from (_Added(each, edit, set()) for each in changed.mended)
+        yield from (_Added(each, edit, set()) for each in changed.with_new_body)
 
     def _only_moved(self, edits: Sequence[Edit]) -> set[CodeCheck]:
         """Return the checks that a fix removes as often as it adds them."""
@@ -138,64 +162,82 @@ class CheckFinder:
                     found[each.check].append((each, edit))
         return dict(found)
 
-    def _first_loss(self, added: list[_Added], own: ParsedPatch) -> Iterator[Loss]:
-        """Yield the first place at which a check is the fix's, and is lost.
+    def _first_loss(self, added: list[_Added], proposed: ParsedPatch) -> Iterator[Loss]:
+        """Yield the first occurrence of a check that came from the fix and is lost, if there is one.
 
-        It is the fix's if the file has no more such checks than the fix added, or no more with one of its marks.
+        A file may have the same statement many times. An occurrence is attributed to the fix if they share a context
+        clue, and the file has no more such statements with that clue than the fix added.
         """
-        check, file = added[0].placed.check, self._files.of(own)
-        by_mark = defaultdict[Mark, list[_Added]](list)
+        check, file = added[0].placed.check, self._files.of(proposed)
+        by_clue = defaultdict[ContextClue, list[_Added]](list)
         for each in added:
-            for mark in each.placed.marks:
-                if check.kind != "early exit" or isinstance(mark, bytes):  # A `return` is nobody's without a neighbour.
-                    by_mark[mark].append(each)
-        for mark, origins in by_mark.items():
-            for placed, edit, at in self._places_at_risk(own, check).get(mark, ())[: len(origins)]:
-                is_the_fixs = file.outline.count(file.outline.statements[at].text, mark) <= len(origins)
-                if is_the_fixs and (loss := self._loss(placed, edit, Guard.around(check, file, at), origins[0])):
+            for clue in each.placed.context_clues:
+                # A `return` is so common that only a neighbouring statement can identify it.
+                if check.kind != "early exit" or isinstance(clue, bytes):
+                    by_clue[clue].append(each)
+        for clue, origins in by_clue.items():
+            for placed, edit, at in self._places_at_risk(proposed, check).get(clue, ())[: len(origins)]:
+                is_from_the_fix = file.outline.count(file.outline.statements[at].text, clue) <= len(origins)
+                if is_from_the_fix and (loss := self._loss(placed, edit, Guard.around(check, file, at), origins[0])):
                     yield loss
                     return
 
-    def _find_places_at_risk(self, own: ParsedPatch, check: CodeCheck) -> dict[Mark, list[_AtRisk]]:
-        """Return where a patch puts a check at risk, by each mark of the place. Comments do not count."""
-        found, outline = defaultdict[Mark, list[_AtRisk]](list), self._files.of(own).outline
-        for placed, edit in self._at_risk(own)[check]:
+    def _find_places_at_risk(self, proposed: ParsedPatch, check: CodeCheck) -> dict[ContextClue, list[_AtRisk]]:
+        """Return the places where a patch removes or edits a check, indexed by their context clues.
+
+        Comments are skipped.
+        """
+        found, outline = defaultdict[ContextClue, list[_AtRisk]](list), self._files.of(proposed).outline
+        for placed, edit in self._at_risk(proposed)[check]:
             if (at := outline.at_line(placed.line)) is not None:
-                for mark in outline.marks(at):
-                    found[mark].append((placed, edit, at))
+                for clue in outline.context_clues(at):
+                    found[clue].append((placed, edit, at))
         return found
 
     def _loss(self, placed: PlacedCheck, edit: Edit, guard: Guard, origin: _Added) -> Loss | None:
-        """Say what becomes of a check. None means that it is still there, is not needed, or may be met otherwise."""
-        check, replacement, own = placed.check, self._replacement(edit), guard.file.patch
+        """Return the loss of a check, or None if it is still there, is no longer needed, or may have been replaced."""
+        check, replacement, proposed = placed.check, self._replacement(edit), guard.file.patch
 
-        def loss(fate: Fate, *, is_plain: bool) -> Loss:
+        def loss(fate: Fate, *, is_clear_cut: bool) -> Loss:
             return Loss(
-                placed, fate, own.path, origin.edit, guard.exit, is_plain and not self.is_amid_new_code(edit, own)
+                placed,
+                fate,
+                proposed.path,
+                origin.edit,
+                guard.exit,
+                is_clear_cut and not self.is_amid_new_code(edit, proposed),
             )
 
-        rivals = replacement.comparisons.get(subject_of(check) or (), ())
-        if any(loosens(check, new, refuses=guard.refuses) for new in rivals):
-            return loss("loosened", is_plain=True)
+        new_comparisons = replacement.comparisons.get(subject_of(check) or (), ())
+        if any(loosens(check, new, refuses=guard.refuses) for new in new_comparisons):
+            return loss("loosened", is_clear_cut=True)
         if not placed.is_unmatched:
-            # One more condition on an early exit is how most of them are refined.
+            # Adding a condition to an early exit is usually a refinement, not a weakening.
             is_refined = guard.exit and guard.exit.kind == "early exit" and replacement.new_checks
-            return loss("loosened", is_plain=not is_refined) if guard.refuses_less_after(replacement) else None
+            return loss("loosened", is_clear_cut=not is_refined) if guard.refuses_less_after(replacement) else None
         if self._is_moved(check, guard) or not guard.is_needed_after(edit):
             return None
         if origin.is_turned_back_by(replacement):
-            return loss("removed", is_plain=True)
-        return None if self._is_rewritten(edit, guard) else loss("removed", is_plain=not replacement.has_new_names)
+            return loss("removed", is_clear_cut=True)
+        return None if self._is_rewritten(edit, guard) else loss("removed", is_clear_cut=not replacement.has_new_names)
 
     def _is_moved(self, check: CodeCheck, guard: Guard) -> bool:
-        """Tell whether a check is written elsewhere, or names a constant, or a function that is written out anew."""
+        """Tell whether a check has probably just moved.
+
+        That is so if the change writes it elsewhere, if it defines a constant, or if it calls a function that is
+        inlined.
+        """
         is_a_constant = is_limit(check) and b"(" not in guard.opening
         is_inlined = bool(self._written) and not guard.file.patch.dropped_functions.isdisjoint(check.tokens)
         return is_a_constant or is_inlined or _unqualified(check) in self._written
 
     def _is_rewritten(self, edit: Edit, guard: Guard) -> bool:
-        """Tell whether a check has new code in its place, a new check of its names nearby, or its like elsewhere."""
-        names, replacement = telling_names(guard.opening), self._replacement(edit)
+        """Tell whether other code seems to replace a check.
+
+        That may be new code in its place, a new check of the same names nearby, or a check anywhere with the same
+        constant or message.
+        """
+        names, replacement = distinctive_names(guard.opening), self._replacement(edit)
         around = map(self._replacement, guard.file.edits_around(edit))
         return (
             replacement.replaces_each_check
@@ -207,7 +249,7 @@ class CheckFinder:
 
     @cached_property
     def _written(self) -> set[Tokens]:
-        """The checks that the change writes anywhere, unqualified."""
+        """The tokens of each check that the change writes anywhere, without a qualifier such as `self.`."""
         edits = (edit for patch in self._files.patches if _may_be_code(patch) for edit in patch.edits_beyond_layout)
         compared = [self._compared(edit) for edit in edits if edit.added]
         values = {check for each in compared for check in each.values if len(check.tokens) > 1}
@@ -216,12 +258,12 @@ class CheckFinder:
     @cached_property
     def _rare_tokens_written(self) -> set[bytes]:
         """The messages of the checks that the change writes, and the constants that they compare with."""
-        telling = (each for each in self._written if not COMPARISONS.isdisjoint(each) or each[-1].startswith(b'"'))
-        return {token for tokens in telling for token in tokens if _CONSTANT_OR_MESSAGE.fullmatch(token)}
+        distinctive = (each for each in self._written if not COMPARISONS.isdisjoint(each) or each[-1].startswith(b'"'))
+        return {token for tokens in distinctive for token in tokens if _CONSTANT_OR_MESSAGE.fullmatch(token)}
 
 
 def _may_be_code(patch: ParsedPatch) -> bool:
-    return language_of(patch.path).kind in ("code", "other")  # A script need not have an ending.
+    return language_of(patch.path).kind in ("code", "other")  # A script may have no file extension.
 
 
 def _longest_name(check: CodeCheck) -> bytes:
@@ -229,6 +271,6 @@ def _longest_name(check: CodeCheck) -> bytes:
 
 
 def _unqualified(check: CodeCheck) -> Tokens:
-    """Return a check's tokens with `size` for `self.size`. Code that moves may reach a thing in another way."""
+    """Return a check's tokens with `size` for `self.size`, since moved code may reach the same value another way."""
     start = 2 if check.tokens[1:2] == (b".",) else 3 if check.tokens[1:3] == (b"-", b">") else 0
     return check.tokens[start:] or check.tokens

@@ -1,4 +1,4 @@
-"""A file's patch as the edits that it makes, each in words that do not depend on layout or comments."""
+"""Parses a file's patch into edits, and describes each by its tokens, so that layout and comments do not matter."""
 
 import re
 from collections import Counter
@@ -14,44 +14,45 @@ from gitledger.topics.files.languages import language_of
 from gitledger.topics.files.layout import compare_layout, split_tokens, strip_layout
 
 Phrase = tuple[bytes, ...]
-"""Some tokens in a row. Those that span the edge of an edit tell where it is."""
+"""An n-gram: a few consecutive tokens or lines. Those that reach into an edit's context tie the edit to its place."""
 
 _PHRASE_LENGTH = 4
-_LEAST_INK_OF_A_LANDMARK = 4
+# In bytes without white space. Shorter lines, such as `}`, occur everywhere.
+_SHORTEST_LANDMARK = 4
 _HUNK = re.compile(rb"\n@@ -(\d+).*((?:\n[^@].*|\n(?=\n))*)")
 _DECLARATION = re.compile(rb"\b(?:def|fn|func|function) (\w+)")
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 _NO_NEWLINE_NOTE = re.compile(rb"\n\\.*")
 
 
-class Shift(NamedTuple):
-    """The phrases that a text has more often after a change, and less often."""
+class PhraseDelta(NamedTuple):
+    """The phrases that a text gains and loses through a change, with their counts."""
 
     gained: Counter[Phrase]
     lost: Counter[Phrase]
 
     @classmethod
-    def between(cls, old: Iterable[Phrase], new: Iterable[Phrase]) -> "Shift":
+    def between(cls, old: Iterable[Phrase], new: Iterable[Phrase]) -> "PhraseDelta":
         before, after = Counter(old), Counter(new)
         return cls(after - before, before - after)
 
     @classmethod
-    def total(cls, shifts: Iterable["Shift"]) -> "Shift":
-        """Add some up. What only moves from one to another cancels out."""
+    def total(cls, deltas: Iterable["PhraseDelta"]) -> "PhraseDelta":
+        """Add up several deltas. A phrase that one loses and another gains has only moved, and cancels out."""
         gained, lost = Counter[Phrase](), Counter[Phrase]()
-        for each in shifts:
+        for each in deltas:
             gained.update(each.gained)
             lost.update(each.lost)
         return cls(gained - lost, lost - gained)
 
-    def within(self, whole: "Shift") -> "Shift":
-        """Return the part of this shift that does not cancel out in a total that it belongs to."""
-        return Shift(self.gained & whole.gained, self.lost & whole.lost)
+    def within(self, whole: "PhraseDelta") -> "PhraseDelta":
+        """Return the part of this delta that has not cancelled out in `whole`, a total that includes it."""
+        return PhraseDelta(self.gained & whole.gained, self.lost & whole.lost)
 
 
 @frozen(eq=False)
 class Edit:
-    """Changed lines in a row, with the lines that stay around them."""
+    """A run of consecutive changed lines, with up to three lines of context above and below."""
 
     path: str
     line: int
@@ -75,22 +76,22 @@ class Edit:
         return Counter(code_tokens(self.path, self.added))
 
     @cached_property
-    def brought_tokens(self) -> Counter[bytes]:
-        """Those that only its new side has."""
+    def gained_tokens(self) -> Counter[bytes]:
+        """The tokens that the added lines have more often than the removed lines."""
         return self.added_tokens - self.removed_tokens
 
     @cached_property
-    def brought_count(self) -> int:
-        return self.brought_tokens.total()
+    def gained_count(self) -> int:
+        return self.gained_tokens.total()
 
     @cached_property
     def distance(self) -> int:
-        """How many tokens only one of its sides has."""
-        return (self.removed_tokens - self.added_tokens).total() + self.brought_count
+        """The size of the edit: how many tokens it adds or removes, not counting those on both sides."""
+        return (self.removed_tokens - self.added_tokens).total() + self.gained_count
 
     @cached_property
     def removed_names(self) -> set[bytes]:
-        """The words of its old code. They are far cheaper than tokens, and rule out most comparisons."""
+        """The words in the removed code. They are far cheaper to find than tokens, and rule out most comparisons."""
         return _names_of_code(self.removed)
 
     @cached_property
@@ -99,7 +100,7 @@ class Edit:
 
     @cached_property
     def removed_lines(self) -> set[bytes]:
-        """The ink of the statements that it removes."""
+        """The removed lines that are statements, with white space stripped."""
         return set(map(strip_layout, filter(is_statement, self.removed)))
 
     @cached_property
@@ -112,24 +113,26 @@ class Edit:
         return set(_DECLARATION.findall(b"\n".join(self.removed)))
 
     @cached_property
-    def shift_of_code(self) -> Shift:
+    def token_delta(self) -> PhraseDelta:
+        """The phrases of tokens that the edit gains and loses."""
         old, new = (code_tokens(self.path, self.above + own + self.below) for own in (self.removed, self.added))
-        return Shift.between(_phrases(old, _PHRASE_LENGTH), _phrases(new, _PHRASE_LENGTH))
+        return PhraseDelta.between(_phrases(old, _PHRASE_LENGTH), _phrases(new, _PHRASE_LENGTH))
 
     @cached_property
-    def shift_of_lines(self) -> Shift:
-        """The same of whole lines, for edits to nothing but nesting, imports or comments."""
+    def line_delta(self) -> PhraseDelta:
+        """The pairs of lines that the edit gains and loses. These also show edits to nesting, imports or comments."""
         old, new = (self.above + own + self.below for own in (self.removed, self.added))
-        return Shift.between(_phrases(old, 2), _phrases(new, 2))
+        return PhraseDelta.between(_phrases(old, 2), _phrases(new, 2))
 
     @cached_property
     def landmarks(self) -> set[bytes]:
-        """The lines in and around it that say something, by which its place is known again."""
+        """The lines in and around the edit that are long enough to recognise its place by, with white space stripped."""
         lines = map(strip_layout, self.above + self.removed + self.added + self.below)
-        return {line for line in lines if len(line) >= _LEAST_INK_OF_A_LANDMARK}
+        return {line for line in lines if len(line) >= _SHORTEST_LANDMARK}
 
     @cached_property
     def surroundings(self) -> set[bytes]:
+        """The landmarks among the context lines."""
         return self.landmarks.intersection(map(strip_layout, self.above + self.below))
 
 
@@ -139,7 +142,7 @@ class ParsedPatch:
 
     path: str
     text: bytes
-    """Its hunks with context, in which a newline comes before every line."""
+    """The hunks with their context. Every line is preceded by a newline, the first one too."""
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -149,7 +152,7 @@ class ParsedPatch:
 
     @cached_property
     def edits_beyond_layout(self) -> list[Edit]:
-        """The edits, unless all that changes is the layout."""
+        """All edits, or none if the patch only changes white space and line breaks."""
         old = strip_layout(b"".join(line for edit in self.edits for line in edit.removed))
         new = strip_layout(b"".join(line for edit in self.edits for line in edit.added))
         is_layout = old == new and compare_layout(self.path, _NO_NEWLINE_NOTE.sub(b"", self.text)) == "layout"
@@ -157,17 +160,17 @@ class ParsedPatch:
 
     @cached_property
     def dropped_functions(self) -> set[bytes]:
-        """Those that it deletes or renames."""
+        """The names of the functions that the patch deletes or renames."""
         return {name for edit in self.edits_beyond_layout for name in edit.declared} - self.redeclared
 
     @cached_property
     def redeclared(self) -> set[bytes]:
-        """The functions that stay, and get another signature."""
+        """The names of the functions whose signature the patch changes."""
         return {name for edit in self.edits_beyond_layout for name in edit.declared & edit.added_names if edit.distance}
 
     @cached_property
     def changes_line_ends(self) -> bool:
-        """Whether an edit changes nothing else, which no comparison of edits sees."""
+        """Whether some edit changes only line endings or trailing white space, which comparing edits cannot see."""
         return any(edit.removed == edit.added for edit in self.edits)
 
     def has_all_words_of(self, other: Edit) -> bool:
@@ -175,7 +178,11 @@ class ParsedPatch:
         return all(name in old or name in new for names in (other.removed_names, other.added_names) for name in names)
 
     def may_take_back(self, earlier: Edit) -> bool:
-        """Tell cheaply whether it has, on the right sides, at least half of the words that an earlier edit changed."""
+        """Tell cheaply whether this patch could take back an earlier edit.
+
+        Its old side must have at least half of the words that the edit added, and its new side half of those it
+        removed.
+        """
         (old, new), added, removed = self._names, earlier.added_names, earlier.removed_names
         sides = [(added - removed, old), (removed - added, new)] if added != removed else [(added, old)]
         return all(2 * len(names & own) >= len(names) for names, own in sides)
@@ -195,7 +202,8 @@ class ParsedPatch:
         for at, (stays, run) in enumerate(runs):
             removed = _marked(run, b" " if stays else b"-")
             if not stays:
-                # The edits before it are made, and those after it are not yet, so that the shifts add up.
+                # The context above includes the earlier edits, and that below excludes the later ones. So each edit
+                # starts from the text that the previous one left, and their deltas add up to that of the patch.
                 above = _marked([each for _, other in runs[max(at - 3, 0) : at] for each in other[-6:]], b" +")
                 below = _marked([each for _, other in runs[at + 1 : at + 4] for each in other[:6]], b" -")
                 yield Edit(self.path, max(line, 1), above[-3:], removed, _marked(run, b"+"), below[:3])
@@ -203,7 +211,7 @@ class ParsedPatch:
 
 
 def names_in(text: bytes) -> list[bytes]:
-    """Return the words of some code, without looking at its strings and comments any differently."""
+    """Return the identifiers in some code, including the words in its strings and comments."""
     return _NAME.findall(text)
 
 
@@ -216,6 +224,7 @@ def _logic(lines: list[bytes]) -> list[bytes]:
 
 
 def _marked(lines: list[bytes], marks: bytes) -> list[bytes]:
+    """Return the lines of a hunk that start with one of the given diff marks, without the mark."""
     return [line[1:].rstrip() for line in lines if line[:1] in marks]
 
 

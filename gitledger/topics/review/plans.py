@@ -1,4 +1,4 @@
-"""The tasks that a change builds, and the decisions behind the code that it touches."""
+"""Finds the tasks that a change works on, and the recorded decisions behind the code that it touches."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ from gitledger.topics.review.records import TiedEntity
 def find_entities(
     database: Database, history: BaseHistory, git: SealedGit, change: ProposedChange, config: EntitiesConfig
 ) -> list[TiedEntity]:
-    """Return the entities as the change leaves them."""
+    """Return the entities that are tied to a change, with the status and criteria that they have after it."""
     with BlobReader(git) as blobs:
         edited = EntityReader(git, blobs, config).compare(change.entries, change.base)
     claims = [{"name": name, "reason": reason} for name, reason in _claims(change)]

@@ -14,7 +14,7 @@ class ReviewQuestions(Questions):
 
     @question
     def review(self, target: str | None = None, *, staged: bool = False) -> "Review":
-        """Say what history knows about a change: the work since a base, by default the nearest one, or `A..B`."""
+        """Review a change against history: the range `A..B`, or the work since a base, by default the nearest one."""
         from gitledger.topics.review.reviewing import review  # Slow to import.
 
         return review(self, target, is_staged=staged)

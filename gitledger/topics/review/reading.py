@@ -13,14 +13,14 @@ MOST_BYTES_OF_PATCHES = 1 << 26
 
 
 def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[ParsedPatch | Gap]:
-    """Return for each file its patch, or why there is none. Those that come first get the room."""
+    """Return each file's patch, or the reason why there is none. Earlier files use up the size limit first."""
     missing = find_missing_blobs(git, {blob for _, pair in files for blob in pair if blob})
     texts: dict[BlobPair, bytes | Gap] = {pair: Gap.MISSING for _, pair in files if not missing.isdisjoint(pair)}
-    pairs, room = list(dict.fromkeys(pair for _, pair in files if pair not in texts)), MOST_BYTES_OF_PATCHES
-    for pair, diff in diff_blobs(git, pairs, with_text=True, with_context=True, most_bytes=room):
-        fits = len(diff.text) <= room and bool(diff.text or not diff.hunks)
+    pairs, bytes_left = list(dict.fromkeys(pair for _, pair in files if pair not in texts)), MOST_BYTES_OF_PATCHES
+    for pair, diff in diff_blobs(git, pairs, with_text=True, with_context=True, most_bytes=bytes_left):
+        fits = len(diff.text) <= bytes_left and bool(diff.text or not diff.hunks)
         texts[pair] = diff.text if fits else Gap.TOO_LARGE
-        room -= len(diff.text) * fits
+        bytes_left -= len(diff.text) * fits
     found = ((path, texts.get(pair, Gap.BINARY)) for path, pair in files)
     return [text if isinstance(text, Gap) else ParsedPatch(path, text) for path, text in found]
 
@@ -28,7 +28,10 @@ def read_patches(git: SealedGit, files: Sequence[tuple[str, BlobPair]]) -> list[
 def read_change(
     git: SealedGit, entries: Sequence[TreeDifference], gaps: Gaps
 ) -> tuple[dict[str, ParsedPatch], set[str]]:
-    """Return the patches of a change by their paths, and its binary files. Those are gaps only if they were fixed."""
+    """Return the patches of a change by path, and the paths of its binary files.
+
+    A binary file is not noted as a gap here, because it is one only if an earlier fix changed it.
+    """
     files = sorted((each for each in entries if not each.is_submodule), key=lambda each: not is_code(each.path))
     read = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in files])
     patches, binary_files = {}, set()

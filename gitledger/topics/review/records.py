@@ -5,7 +5,7 @@ from datetime import datetime
 from attrs import field, frozen
 
 SURE = 0.8
-"""From this confidence on, a commit is called a fix, and below it a probable one."""
+"""A commit with at least this confidence is called a fix. Below it, it is called a probable fix."""
 
 
 @frozen
@@ -18,9 +18,9 @@ class LostCheck:
     """`removed` or `loosened`."""
     path: str
     line: int
-    """Where, in the base's version of that file."""
+    """The line number in the base's version of the file."""
     code: str
-    """The statement that has it."""
+    """The statement that contains the check."""
 
 
 @frozen
@@ -33,7 +33,7 @@ class Undone:
     path: str
     """The file in which most of it is undone."""
     line: int | None
-    """Where, in the base's version of that file. None if the whole file goes back."""
+    """The line number in the base's version of that file, or None if the whole file is reverted."""
     is_whole: bool
     """False if some of its edits stay."""
     date: datetime
@@ -62,7 +62,7 @@ class Companion:
 
 @frozen
 class TestToRun:
-    """A file of tests that bears on the change."""
+    """A test file that is relevant to the change."""
 
     path: str
     reason: str
@@ -105,7 +105,7 @@ class TiedEntity:
     """A task that the change builds, or a decision behind the code that it touches."""
 
     entity_key: str | None
-    """None for one that HEAD's history has not seen yet."""
+    """None for an entity that is not yet in HEAD's history."""
     entity_id: str
     entity_type: str
     title: str | None
@@ -132,7 +132,7 @@ class Review:
     reviewers: list[Reviewer]
     entities: list[TiedEntity]
     remarks: list[str]
-    """What of history or of the change could not be read."""
+    """A sentence for each part of the history or the change that could not be read."""
     is_complete: bool = field(init=False)
     """Whether there are no remarks."""
 

@@ -1,4 +1,4 @@
-"""Whom to ask: who wrote the lines that a change touches, or else who worked on its files."""
+"""Suggests reviewers: the people who wrote the lines that a change touches, or else who worked on its files."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -19,13 +19,13 @@ def find_reviewers(
     *,
     has_lines: bool,
 ) -> list[Reviewer]:
-    """Return those who are still active, the change's authors and bots aside."""
+    """Return the suggested reviewers. They are still active, and are neither bots nor authors of the change."""
     old_paths = {each.path: each.old_path for each in change.entries if each.old_blob and each.path in patches}
     origins = true_origins(database, change.base, list(old_paths.values())) if has_lines and change.base else None
     counts = Counter[int]()
     for path, old_path in old_paths.items():
         for edit in patches[path].edits_beyond_layout:
-            # Lines that are only inserted go by the two that they come between.
+            # A pure insertion is credited to the authors of the line above and the line below.
             start, length = (edit.line - 1, len(edit.removed)) if edit.removed else (max(edit.line - 2, 0), 2)
             counts.update((origins or {}).get(old_path, [])[start : start + length])
     authors = [{"name": name, "email": email} for name, email in change.authors]

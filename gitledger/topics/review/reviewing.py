@@ -1,4 +1,4 @@
-"""One review, top to bottom."""
+"""Runs one review from start to finish."""
 
 from collections.abc import Collection
 from functools import partial
@@ -26,7 +26,9 @@ def review(ledger: Questions, target: str | None, *, is_staged: bool) -> Review:
 def find_change(
     ledger: Questions, git: SealedGit, gaps: Gaps, target: str | None, *, is_staged: bool
 ) -> ProposedChange:
-    """Return the change that `A..B`, a base, or nothing stands for."""
+    """Return the change that `target` stands for: a range `A..B`, the work since a base, or by default the current
+    work.
+    """
 
     def has_a_release(hashes: Collection[str]) -> bool:
         return bool(hashes and ledger.database.value("review.has_a_release", hashes=list(hashes)))
@@ -35,7 +37,7 @@ def find_change(
 
 
 def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gaps) -> Review:
-    """The ledger is asked in one thread while patches are read and judged in this one."""
+    """Review a change. Another thread queries the ledger while this one reads and judges patches."""
     database = ledger.database
     with database.meanwhile(partial(read_history, ledger, git, change, gaps)) as reading:
         from gitledger.topics.review import advice, candidates, company, undone  # Slow to import.
@@ -43,10 +45,10 @@ def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gap
         patches, binary_files = read_change(git, change.entries, gaps)
     history = reading.result()
     roles = dict[str, str](database.rows("review.roles", touched=history.touched))
-    parts = candidates.find_parts(database, history, git, patches)
+    earlier_files = candidates.find_earlier_files(database, history, git, patches)
     with database.meanwhile(partial(advice.advise, ledger, history, git, change, patches, gaps)) as advised:
-        own = undone.ReadChange(change.entries, patches, binary_files, roles)
-        extents = undone.judge_parts(git, parts, own, gaps)
+        read = undone.ReadChange(change.entries, patches, binary_files, roles)
+        extents = undone.judge_earlier_files(git, earlier_files, read, gaps)
     found, others = undone.describe(database, history, extents), advised.result()
     others = others._replace(tests=company.with_tests_of(found, others.tests))
     return Review(change.scope, change.base, found, **others._asdict(), remarks=gaps.remarks())

@@ -1,4 +1,4 @@
-"""The settings under which a change is reviewed. They are the base's, so that no change can switch off its own gate."""
+"""Loads the settings for a review. They come from the base, so that a change cannot switch off its own review."""
 
 from contextlib import suppress
 
@@ -13,7 +13,7 @@ from gitledger.topics.review.gaps import Gap, Gaps
 
 
 def settings_of_base(repository: Repository, git: SealedGit, base: str | None, gaps: Gaps) -> Config:
-    """Return the settings that a commit has. A file that git ignores is the user's own, and still counts."""
+    """Return the settings as committed in the base. A settings file that git ignores is private, and still applies."""
     if not base:  # There is no history yet, and so no fix to hide.
         return load_config(repository.work_tree)
     cause = "the repository lacks them"

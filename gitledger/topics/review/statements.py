@@ -1,4 +1,4 @@
-"""Code as statements, and the blocks that their indentation makes. No language is parsed."""
+"""Splits code into statements, and nests them into blocks by their indentation. No language is parsed."""
 
 import re
 from bisect import bisect_right
@@ -12,8 +12,11 @@ from attrs import frozen
 from gitledger.topics.files.code_lines import LOGIC, is_statement
 from gitledger.topics.files.layout import strip_layout
 
-Mark = bytes | int | None
-"""The ink of a statement nearby, or the width of the indent. None is a mark that every statement has."""
+ContextClue = bytes | int | None
+"""A clue that tells equal statements apart: the text of a nearby statement, or the width of the indentation.
+
+None is the clue that every statement has.
+"""
 
 _MOST_LINES_OF_A_STATEMENT = 16
 _NEIGHBOURS = 3
@@ -22,17 +25,17 @@ _HOLDS_FUNCTIONS = re.compile(rb"(?:\w+ )*(?:class|module|mod|impl|trait|interfa
 _OPENS_A_BLOCK = (b"{", b":", b";", b" do")
 _ENDS_IN_AN_OPERATOR = (b"&&", b"||", b" and", b" or", b"\\", b" =")
 _STARTS_WITH_AN_OPERATOR = (b"&&", b"||", b"and ", b"or ", b"? ", b": ", b".")
-# A brace on a line of its own, a directive and a label stand to the left of the block that they are in.
-_STANDS_OUT = re.compile(rb"\{$|#|(?!else|try|finally|except|default)\w+:$")
+# A lone `{`, a preprocessor directive and a label are indented less than the block that they are in, and do not end it.
+_OUTDENTED = re.compile(rb"\{$|#|(?!else|try|finally|except|default)\w+:$")
 
 
 class Statement(NamedTuple):
     """One line of code, or several that belong together."""
 
     start: int
-    """The place of its first line among the lines that were split, from 0."""
+    """The index of its first line, from 0."""
     end: int
-    """The place after its last line."""
+    """The index after its last line."""
     indent: int
     text: bytes
     """Its lines, joined by spaces."""
@@ -65,8 +68,8 @@ def _has_room(statement: Statement, line: int) -> bool:
     return line - statement.start < _MOST_LINES_OF_A_STATEMENT
 
 
-def marks(statements: Sequence[Statement], at: int) -> list[Mark]:
-    """Return what may tell a statement from others that read the same."""
+def context_clues(statements: Sequence[Statement], at: int) -> list[ContextClue]:
+    """Return the clues that may tell the statement at index `at` from others with the same text."""
     around = (*statements[max(at - _NEIGHBOURS, 0) : at], *statements[at + 1 : at + 1 + _NEIGHBOURS])
     return [
         None,
@@ -77,17 +80,19 @@ def marks(statements: Sequence[Statement], at: int) -> list[Mark]:
 
 @frozen
 class Outline:
-    """A whole file's statements. Each is known by its place in the list."""
+    """The statements of a whole file. The methods identify a statement by its index in the list."""
 
     statements: list[Statement]
 
     def at_line(self, line: int) -> int | None:
-        """Return the statement that has a line, which counts from 1. A comment is in none."""
+        """Return the statement that contains a line, which counts from 1, or None for a line such as a comment."""
         at = bisect_right(self.statements, line - 1, key=lambda each: each.start) - 1
         return at if at >= 0 and line <= self.statements[at].end else None
 
     def function_at(self, line: int) -> range:
-        """Return the lines of the outermost block around a line that is no class or module. They count from 1."""
+        """Return the line numbers, from 1, of the function around a line: the outermost block that is no class or
+        module.
+        """
         at = bisect_right(self.statements, line - 1, key=lambda each: each.start) - 1
         around = (at, *self.ancestors(at)) if at >= 0 else ()
         heads = [each for each in around if not _HOLDS_FUNCTIONS.match(self.statements[each].text)]
@@ -97,7 +102,7 @@ class Outline:
         return range(self.statements[block[0]].start + 1, self.statements[block[-1]].end + 1)
 
     def ancestors(self, at: int) -> Iterator[int]:
-        """Yield the statements that one is indented under, from the nearest."""
+        """Yield the statements that enclose the given one, the innermost first."""
         while (parent := self.parent(at)) is not None:
             yield (at := parent)
 
@@ -106,27 +111,29 @@ class Outline:
         return range(len(self.statements)) if at is None else range(at, self._nesting[1][at])
 
     def parent(self, at: int) -> int | None:
-        """Return the statement that one is indented under."""
+        """Return the statement that directly encloses the given one."""
         return self._nesting[0][at]
 
-    def marks(self, at: int) -> list[Mark]:
-        return marks(self.statements, at)
+    def context_clues(self, at: int) -> list[ContextClue]:
+        return context_clues(self.statements, at)
 
-    def count(self, text: bytes, mark: Mark) -> int:
-        """Return how many statements read like this and have a mark."""
-        if (key := strip_layout(text)) not in self._mark_counts:
-            self._mark_counts[key] = Counter(each for at in self._places.get(key, ()) for each in self.marks(at))
-        return self._mark_counts[key][mark]
+    def count(self, text: bytes, clue: ContextClue) -> int:
+        """Return how many statements have this text, white space aside, and this clue."""
+        if (key := strip_layout(text)) not in self._clue_counts:
+            self._clue_counts[key] = Counter(
+                each for at in self._indexes_by_text.get(key, ()) for each in self.context_clues(at)
+            )
+        return self._clue_counts[key][clue]
 
     @cached_property
-    def _places(self) -> dict[bytes, list[int]]:
-        places: dict[bytes, list[int]] = {}
+    def _indexes_by_text(self) -> dict[bytes, list[int]]:
+        indexes: dict[bytes, list[int]] = {}
         for at, statement in enumerate(self.statements):
-            places.setdefault(strip_layout(statement.text), []).append(at)
-        return places
+            indexes.setdefault(strip_layout(statement.text), []).append(at)
+        return indexes
 
     @cached_property
-    def _mark_counts(self) -> dict[bytes, Counter[Mark]]:
+    def _clue_counts(self) -> dict[bytes, Counter[ContextClue]]:
         return {}
 
     @cached_property
@@ -135,11 +142,11 @@ class Outline:
         parents: list[int | None] = []
         ends, enclosing = [len(self.statements)] * len(self.statements), list[int]()
         for at, statement in enumerate(self.statements):
-            stands_out = _STANDS_OUT.match(statement.text)
-            while enclosing and not stands_out and self.statements[enclosing[-1]].indent >= statement.indent:
+            is_outdented = _OUTDENTED.match(statement.text)
+            while enclosing and not is_outdented and self.statements[enclosing[-1]].indent >= statement.indent:
                 ends[enclosing.pop()] = at
             parents.append(enclosing[-1] if enclosing else None)
-            if stands_out:
+            if is_outdented:
                 ends[at] = at + 1
             else:
                 enclosing.append(at)

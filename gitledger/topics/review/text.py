@@ -12,6 +12,7 @@ from gitledger.render.values import counted, printable, some_of, to_json
 from gitledger.topics.questions import Questions
 from gitledger.topics.review.records import SURE, Review, Undone
 
+# How many items of a list are shown.
 _FEW = 3
 _LONGEST_EXCERPT = 240
 _LONGEST_TEXT = 400
@@ -20,7 +21,7 @@ MOST_BYTES_OF_A_COMMENT = 65_000
 
 
 class _Plain:
-    """How the pieces of a line are spelled for a terminal. All that comes from the repository goes through these."""
+    """Formats the pieces of a review for a terminal. All text from the repository must go through these methods."""
 
     def text(self, text: str) -> str:
         return " ".join(text.split())
@@ -59,7 +60,7 @@ class _Markdown(_Plain):
 
 
 def write_review(output: Output, ledger: Questions, review: Review) -> None:
-    """Write the few things that matter, or in JSON, all."""
+    """Write a review. Text and Markdown show the first few items of each list, and JSON has everything."""
     if not output.is_for_people:
         print(to_json(asdict(review)), file=output.stream)
         return
@@ -74,7 +75,7 @@ def write_review(output: Output, ledger: Questions, review: Review) -> None:
 
 
 def write_failure(output: Output, error: Exception) -> None:
-    """Write the comment for a review that could not be made, so that none of an earlier push is left standing."""
+    """Write the pull request comment for a review that failed. It replaces the comment about an earlier push."""
     style, hint = _Markdown(None), error.hint if isinstance(error, GitledgerError) else ""
     output.lines([f"The review failed, so nothing was checked: {style.text(describe_failure(error))}."])
     output.lines(["", style.text(hint)] if hint else [])
@@ -90,7 +91,7 @@ def _verdict(review: Review) -> str:
 
 
 def _fitted(items: list[list[str]], room: int) -> list[list[str]]:
-    """Make a list fit some bytes. The later items lose their details first, and then the last ones are only counted."""
+    """Shorten a list to `room` bytes. The later items lose their details first, and then give way to "and N more"."""
     room -= _size([ending := "and {:,} more, which `gitledger review` lists"]) + len(str(len(items)))
     fitted: list[list[str]] = []
     for item in items:
@@ -162,7 +163,7 @@ def _undone(undone: Undone, style: _Plain) -> Iterator[str]:
 
 
 def _shortened(text: str, most: int) -> str:
-    """Cut a text between two words, so that no address is left in half."""
+    """Cut a text between two words, so that no URL is cut in half."""
     return text if len(text) <= most else f"{text[: most + 1].rpartition(' ')[0] or text[:most]} …"
 
 

@@ -1,7 +1,30 @@
-"""Telling whether a change takes back the edits of an earlier commit.
+"""Tells whether a change takes back the edits of an earlier commit.
 
-An edit is taken back if the change loses the phrases that it brought, and brings back those that it removed. That
-holds at its edges too, so deleting a whole function, or rewriting it, undoes none of the fixes in it.
+Edits are compared by *phrases*, which are runs of four tokens. An edit is taken back if the change loses most of the
+phrases that the edit gained, and gains most of those that it lost.
+
+For example, this fix keeps a total from going below zero:
+
+>>> def patch(*lines):
+...     return ParsedPatch("cart.py", "\\n".join(["\\n@@ -1 +1 @@", *lines]).encode())
+>>> head = "def total(price, discount):"
+>>> faulty, fixed = "  return price - discount", "  return max(price - discount, 0)"
+>>> [fix] = effects_of([patch(" " + head, "-" + faulty, "+" + fixed)])
+>>> def is_taken_back_by(change):
+...     files = BaseFiles([change], read=lambda path: f"{head}\\n{fixed}".encode())
+...     found = Undoer(files, CheckFinder(files)).find_counter_edit(fix, change)
+...     return bool(found and found.takes_back)
+
+It gains phrases such as `return max ( price`, and loses phrases such as `return price - discount`. The next change
+does the opposite at the same place, so it takes the fix back, although its white space differs:
+
+>>> is_taken_back_by(patch(" " + head, "-" + fixed, "+  return price-discount"))
+True
+
+Deleting the whole function also loses the fix's phrases. But the faulty ones do not come back, so nothing is undone:
+
+>>> is_taken_back_by(patch("-" + head, "-" + fixed))
+False
 """
 
 import math
@@ -13,178 +36,204 @@ from typing import Literal, NamedTuple, TypeVar
 from gitledger.topics.files.fingerprints import SHORTEST_DISTINCTIVE_LINE
 from gitledger.topics.review.base_files import BaseFiles
 from gitledger.topics.review.lost_checks import CheckFinder
-from gitledger.topics.review.patches import Edit, ParsedPatch, Phrase, Shift
+from gitledger.topics.review.patches import Edit, ParsedPatch, Phrase, PhraseDelta
 
 _Counted = TypeVar("_Counted", Phrase, bytes)
-Grain = Literal["code", "lines"]
-"""What edits are compared by: the tokens of their code, or if that does not change, their whole lines."""
-_GRAINS: tuple[Grain, ...] = ("code", "lines")
-_MOST = 0.7
+Granularity = Literal["code", "lines"]
+"""The unit in which edits are compared: tokens of code, or whole lines if no token changes."""
+_GRANULARITIES: tuple[Granularity, ...] = ("code", "lines")
+# The share of an edit's phrases that must be reversed for the edit to count as taken back.
+_LEAST_SHARE_REVERSED = 0.7
 _LEAST_TOKENS_TO_CUT_OUT = 4
+# Each earlier edit is compared with about this many edits of the change, so that the work is not quadratic.
 _MOST_PLACES_TRIED = 12
 
 
 class Effect(NamedTuple):
-    """What one edit adds to its commit. Whatever it only moves to another edit is left out."""
+    """The net effect of one edit of a commit. Phrases that only move to another edit of that commit are left out."""
 
     edit: Edit
-    grain: Grain
-    shift: Shift
+    granularity: Granularity
+    delta: PhraseDelta
 
     @property
     def weight(self) -> float:
-        """Its part in its commit. A long edit counts for more, but one changed condition can be the fix."""
-        return math.sqrt(sum(side.total() for side in self.shift)) if self.grain == "code" else 1
+        """How much the edit counts in its commit.
+
+        The square root lets long edits count more without drowning a one-line fix.
+        """
+        return math.sqrt(sum(side.total() for side in self.delta)) if self.granularity == "code" else 1
 
 
 class CounterEdit(NamedTuple):
-    """An edit of the change in the place of an earlier one."""
+    """An edit of the reviewed change, at the place of an earlier commit's edit."""
 
     edit: Edit
     takes_back: bool
-    """Otherwise it writes something else there."""
+    """True if it undoes the earlier edit, and false if it writes different code there."""
 
 
 def effects_of(patches: Sequence[ParsedPatch]) -> list[Effect]:
-    """Return the edits that a commit's effect lies in: those of code, or if there are none, all."""
-    for grain in _GRAINS:
-        edits = [edit for patch in patches for edit in _edits(patch, grain)]
-        total = Shift.total(_shift(edit, grain) for edit in edits)
+    """Return the effects of a commit's edits: on tokens of code, or on whole lines if it changes no code."""
+    for granularity in _GRANULARITIES:
+        edits = [edit for patch in patches for edit in _edits(patch, granularity)]
+        total = PhraseDelta.total(_delta(edit, granularity) for edit in edits)
         if any(total):
-            effects = (Effect(edit, grain, _shift(edit, grain).within(total)) for edit in edits)
-            return [each for each in effects if any(each.shift)]
+            effects = (Effect(edit, granularity, _delta(edit, granularity).within(total)) for edit in edits)
+            return [each for each in effects if any(each.delta)]
     return []
 
 
 class Undoer:
-    """A change, ready to be held against earlier edits."""
+    """Compares one change with any number of earlier edits."""
 
     def __init__(self, files: BaseFiles, checks: CheckFinder) -> None:
         self._files, self._checks = files, checks
-        self._index = cache(lambda patch, grain: _Index(_edits(patch, grain), grain))
-        self._total = cache(lambda grain: Shift.total(_shift(each, grain) for each in self._all_edits(grain)))
+        self._index = cache(lambda patch, granularity: _Index(_edits(patch, granularity), granularity))
+        self._total = cache(
+            lambda granularity: PhraseDelta.total(_delta(each, granularity) for each in self._all_edits(granularity))
+        )
 
     def is_exact_reversal(self, patches: Sequence[ParsedPatch]) -> bool:
-        """Tell whether the change loses all that some patches gained, and gains all that they lost, by either grain."""
-        for grain in _GRAINS:
-            earlier = Shift.total(_shift(edit, grain) for patch in patches for edit in _edits(patch, grain))
-            if any(earlier) and _reverses(self._total(grain), earlier, 1):
+        """Tell whether the change loses every phrase that the patches gained, and gains every phrase that they lost."""
+        for granularity in _GRANULARITIES:
+            earlier = PhraseDelta.total(
+                _delta(edit, granularity) for patch in patches for edit in _edits(patch, granularity)
+            )
+            if any(earlier) and _reverses(self._total(granularity), earlier, 1):
                 return True
         return False
 
-    def answer(
+    def find_counter_edit(
         self, earlier: Effect, patch: ParsedPatch, exactly_reversed: ParsedPatch | None = None
     ) -> CounterEdit | None:
-        """Return the edit in one of the change's patches that takes back an earlier one, or else rewrites it.
+        """Return the edit in one of the change's patches that takes back an earlier edit, or else rewrites it.
 
-        If the earlier one's whole patch is known to be reversed, any edit in its place will do that has only its words.
+        `exactly_reversed` is the earlier edit's patch, if the change is known to reverse all of it. Any edit at the
+        same place then counts as taking it back, provided that all its words occur in that patch.
         """
-        index = self._index(patch, earlier.grain)
+        index = self._index(patch, earlier.granularity)
         if restoring := self._restoring(earlier.edit, index, patch):
             return CounterEdit(restoring, takes_back=True)
-        if not (holders := index.losing(earlier.shift)):
+        if not (matches := index.reversing(earlier.delta)):
             return None
-        is_reversed = _reverses(self._total(earlier.grain), earlier.shift)
-        if earlier.grain == "lines":
-            return CounterEdit(holders[0], takes_back=True) if is_reversed else None
-        tried = index.likeliest(earlier, holders)
-        in_place = [own for own in tried if self._is_same_place(own, earlier.edit, patch)]
+        is_reversed = _reverses(self._total(earlier.granularity), earlier.delta)
+        if earlier.granularity == "lines":
+            return CounterEdit(matches[0], takes_back=True) if is_reversed else None
+        tried = index.likeliest(earlier, matches)
+        in_place = [proposed for proposed in tried if self._is_same_place(proposed, earlier.edit, patch)]
         if not in_place and len(tried) >= _MOST_PLACES_TRIED:
             in_place = tried  # Lines repeat so often that no place stands out.
-        for own in in_place:
-            is_exact = exactly_reversed and exactly_reversed.has_all_words_of(own)
-            if is_exact or self._takes_back(own, earlier, patch, is_reversed):
-                return CounterEdit(own, takes_back=True)
-        return next((CounterEdit(own, takes_back=False) for own in in_place if _new_tokens(own, earlier.edit)), None)
+        for proposed in in_place:
+            is_exact = exactly_reversed and exactly_reversed.has_all_words_of(proposed)
+            if is_exact or self._takes_back(proposed, earlier, patch, is_reversed):
+                return CounterEdit(proposed, takes_back=True)
+        return next(
+            (CounterEdit(proposed, takes_back=False) for proposed in in_place if _new_tokens(proposed, earlier.edit)),
+            None,
+        )
 
-    def _takes_back(self, own: Edit, earlier: Effect, patch: ParsedPatch, is_reversed: bool) -> bool:
-        """Tell whether an edit undoes an earlier one in its place, and the change has no new home for that code."""
-        if self._puts_back(own, earlier.edit, patch):
+    def _takes_back(self, proposed: Edit, earlier: Effect, patch: ParsedPatch, is_reversed: bool) -> bool:
+        """Tell whether a proposed edit undoes the earlier edit at its place, without the code reappearing elsewhere."""
+        if self._puts_back(proposed, earlier.edit, patch):
             return not self._writes_again(earlier)
-        is_plain = _new_tokens(own, earlier.edit) <= earlier.edit.distance
-        is_gone = (is_reversed and is_plain) or self._cuts_out(own, earlier)
-        return is_gone and not self._writes_again(earlier) and not self._checks.does_the_work_of(earlier.edit, own)
+        adds_little = _new_tokens(proposed, earlier.edit) <= earlier.edit.distance
+        is_gone = (is_reversed and adds_little) or self._cuts_out(proposed, earlier)
+        return is_gone and not self._writes_again(earlier) and not self._checks.does_the_work_of(earlier.edit, proposed)
 
-    def _puts_back(self, own: Edit, earlier: Edit, patch: ParsedPatch) -> bool:
-        """Tell whether an edit writes the lines again that an earlier one replaced, whatever else it does.
+    def _puts_back(self, proposed: Edit, earlier: Edit, patch: ParsedPatch) -> bool:
+        """Tell whether a proposed edit restores the lines that an earlier edit replaced, whatever else it does.
 
-        It removes those that took their place, or if they have been edited since, what they have become.
+        It must also remove the earlier edit's new lines, or whatever later commits have turned them into.
         """
         written, dropped = earlier.added_lines - earlier.removed_lines, earlier.removed_lines - earlier.added_lines
-        if not (written and dropped and dropped <= own.added_lines and dropped.isdisjoint(own.removed_lines)):
+        if not (written and dropped and dropped <= proposed.added_lines and dropped.isdisjoint(proposed.removed_lines)):
             return False
-        is_gone = bool(own.removed_lines) and not earlier.surroundings.isdisjoint(own.surroundings)
-        return written <= own.removed_lines or (
+        is_gone = bool(proposed.removed_lines) and not earlier.surroundings.isdisjoint(proposed.surroundings)
+        return written <= proposed.removed_lines or (
             is_gone and not any(map(self._files.of(patch).line_counts.get, written))
         )
 
     def _restoring(self, earlier: Edit, index: "_Index", patch: ParsedPatch) -> Edit | None:
-        """Return an edit that only adds what an earlier one only deleted, if that is too long to be chance."""
+        """Return an edit that inserts exactly the lines that an earlier edit deleted, if they are too long for
+        coincidence.
+        """
         lines = earlier.removed_lines
         if earlier.added_lines or sum(map(len, lines)) < SHORTEST_DISTINCTIVE_LINE:
             return None
-        own = index.insertions.get(frozenset(lines))
-        return own if own and not all(map(self._files.of(patch).line_counts.get, lines)) else None
+        proposed = index.insertions.get(frozenset(lines))
+        return proposed if proposed and not all(map(self._files.of(patch).line_counts.get, lines)) else None
 
-    def _is_same_place(self, own: Edit, earlier: Edit, patch: ParsedPatch) -> bool:
-        """Tell whether two edits have a neighbour in common, or else a line that the file has only once."""
-        if not earlier.surroundings or not earlier.surroundings.isdisjoint(own.landmarks):
+    def _is_same_place(self, proposed: Edit, earlier: Edit, patch: ParsedPatch) -> bool:
+        """Tell whether two edits share a line of context, or else a changed line that occurs only once in the file."""
+        if not earlier.surroundings or not earlier.surroundings.isdisjoint(proposed.landmarks):
             return True
-        shared = (line for line in earlier.added_lines if line in own.removed_lines)
+        shared = (line for line in earlier.added_lines if line in proposed.removed_lines)
         return any(self._files.of(patch).line_counts[line] == 1 for line in shared)
 
     def _writes_again(self, earlier: Effect) -> bool:
-        """Tell whether the change writes most lines of an earlier edit somewhere, as when two copies become one."""
+        """Tell whether the change writes most of an earlier edit's new lines somewhere, as when it merges duplicate
+        code.
+        """
         lines = earlier.edit.added_lines - earlier.edit.removed_lines
         return 2 * sum(line in self._files.written_lines for line in lines) > len(lines)
 
-    def _cuts_out(self, own: Edit, earlier: Effect) -> bool:
+    def _cuts_out(self, proposed: Edit, earlier: Effect) -> bool:
         """Tell whether an edit drops what an earlier one added, although the lines beside that have changed too."""
         fixed, faulty = earlier.edit.added_tokens, earlier.edit.removed_tokens
         inner = Counter(
-            {phrase: n for phrase, n in earlier.shift.gained.items() if all(map(fixed.__contains__, phrase))}
+            {phrase: n for phrase, n in earlier.delta.gained.items() if all(map(fixed.__contains__, phrase))}
         )
-        if fixed.total() < _LEAST_TOKENS_TO_CUT_OUT or not inner or not _holds(self._total("code").lost, inner):
+        if fixed.total() < _LEAST_TOKENS_TO_CUT_OUT or not inner or not _contains_most(self._total("code").lost, inner):
             return False
-        before, after = own.removed_tokens, own.added_tokens
-        # How much nearer the edit's result is to its start once the fix is taken out of that. Only these tokens differ.
-        nearer = sum(
+        before, after = proposed.removed_tokens, proposed.added_tokens
+        # Compare the proposed edit's new side with its old side, and then with its old side minus the fix. The
+        # difference is the number of changed tokens that undoing the fix explains. Only the fix's tokens can
+        # contribute.
+        explained = sum(
             abs(after[token] - before[token]) - abs(after[token] - max(before[token] - fixed[token], 0) - faulty[token])
             for token in fixed.keys() | faulty.keys()
         )
-        return _holds(before, fixed) and 2 * nearer >= own.distance > 0
+        return _contains_most(before, fixed) and 2 * explained >= proposed.distance > 0
 
-    def _all_edits(self, grain: Grain) -> Iterator[Edit]:
-        return (edit for patch in self._files.patches for edit in _edits(patch, grain))
+    def _all_edits(self, granularity: Granularity) -> Iterator[Edit]:
+        return (edit for patch in self._files.patches for edit in _edits(patch, granularity))
 
 
 class _Index:
-    """A patch's edits by their phrases and landmarks, so that no earlier edit is held against all of them."""
+    """Indexes a patch's edits by phrase and by landmark, so that an earlier edit need not be compared with them all."""
 
-    def __init__(self, edits: Iterable[Edit], grain: Grain) -> None:
-        self._losers, self._gainers = defaultdict[Phrase, list[Edit]](list), defaultdict[Phrase, list[Edit]](list)
-        self._near = defaultdict[bytes, list[Edit]](list)
+    def __init__(self, edits: Iterable[Edit], granularity: Granularity) -> None:
+        self._by_lost_phrase, self._by_gained_phrase = (
+            defaultdict[Phrase, list[Edit]](list),
+            defaultdict[Phrase, list[Edit]](list),
+        )
+        self._by_landmark = defaultdict[bytes, list[Edit]](list)
         self.insertions = dict[frozenset[bytes], Edit]()
         for edit in edits:
             if not edit.removed_lines:
                 self.insertions.setdefault(frozenset(edit.added_lines), edit)
-            gained, lost = _shift(edit, grain)
-            for holders, keys in ((self._losers, lost), (self._gainers, gained)):
+            gained, lost = _delta(edit, granularity)
+            for matches, keys in ((self._by_lost_phrase, lost), (self._by_gained_phrase, gained)):
                 for key in keys:
-                    holders[key].append(edit)
+                    matches[key].append(edit)
             for landmark in edit.landmarks:
-                self._near[landmark].append(edit)
+                self._by_landmark[landmark].append(edit)
 
-    def losing(self, shift: Shift) -> list[Edit]:
-        """Return a few edits that take back a phrase of a shift, starting with the rarest phrase."""
-        sides = ((self._losers, shift.gained), (self._gainers, shift.lost))
-        return _first_few(holders[phrase] for holders, phrases in sides for phrase in phrases if phrase in holders)
+    def reversing(self, delta: PhraseDelta) -> list[Edit]:
+        """Return a few edits that reverse some phrase of a delta, starting with the rarest phrase."""
+        sides = ((self._by_lost_phrase, delta.gained), (self._by_gained_phrase, delta.lost))
+        return _first_few(matches[phrase] for matches, phrases in sides for phrase in phrases if phrase in matches)
 
-    def likeliest(self, earlier: Effect, holders: list[Edit]) -> list[Edit]:
-        """Put those edits before the holders of a phrase that also stand among an earlier edit's surroundings."""
-        near = _first_few(self._near[line] for line in sorted(earlier.edit.surroundings) if line in self._near)
-        overlapping = (own for own in near if any(phrase in own.shift_of_code.lost for phrase in earlier.shift.gained))
-        return list(dict.fromkeys([*overlapping, *holders]))
+    def likeliest(self, earlier: Effect, matches: list[Edit]) -> list[Edit]:
+        """Return the edits to try: first those that share context with the earlier edit, and then the other matches."""
+        near = _first_few(
+            self._by_landmark[line] for line in sorted(earlier.edit.surroundings) if line in self._by_landmark
+        )
+        overlapping = (
+            proposed for proposed in near if any(phrase in proposed.token_delta.lost for phrase in earlier.delta.gained)
+        )
+        return list(dict.fromkeys([*overlapping, *matches]))
 
 
 def _first_few(lists: Iterable[list[Edit]]) -> list[Edit]:
@@ -196,23 +245,24 @@ def _first_few(lists: Iterable[list[Edit]]) -> list[Edit]:
     return list(found)
 
 
-def _edits(patch: ParsedPatch, grain: Grain) -> list[Edit]:
-    return patch.edits_beyond_layout if grain == "code" else patch.edits
+def _edits(patch: ParsedPatch, granularity: Granularity) -> list[Edit]:
+    return patch.edits_beyond_layout if granularity == "code" else patch.edits
 
 
-def _shift(edit: Edit, grain: Grain) -> Shift:
-    return edit.shift_of_code if grain == "code" else edit.shift_of_lines
+def _delta(edit: Edit, granularity: Granularity) -> PhraseDelta:
+    return edit.token_delta if granularity == "code" else edit.line_delta
 
 
-def _new_tokens(own: Edit, earlier: Edit) -> int:
-    """Return how many tokens an edit brings in that are not those which an earlier one took out."""
-    brought = own.brought_tokens
-    return own.brought_count - sum(min(count, brought[token]) for token, count in earlier.removed_tokens.items())
+def _new_tokens(proposed: Edit, earlier: Edit) -> int:
+    """Count the tokens that a proposed edit adds, apart from those that the earlier edit had removed."""
+    gained = proposed.gained_tokens
+    return proposed.gained_count - sum(min(count, gained[token]) for token, count in earlier.removed_tokens.items())
 
 
-def _reverses(change: Shift, earlier: Shift, share: float = _MOST) -> bool:
-    return _holds(change.lost, earlier.gained, share) and _holds(change.gained, earlier.lost, share)
+def _reverses(change: PhraseDelta, earlier: PhraseDelta, share: float = _LEAST_SHARE_REVERSED) -> bool:
+    return _contains_most(change.lost, earlier.gained, share) and _contains_most(change.gained, earlier.lost, share)
 
 
-def _holds(whole: Counter[_Counted], part: Counter[_Counted], share: float = _MOST) -> bool:
+def _contains_most(whole: Counter[_Counted], part: Counter[_Counted], share: float = _LEAST_SHARE_REVERSED) -> bool:
+    """Tell whether `whole` contains at least the given share of `part`."""
     return sum(min(count, whole[key]) for key, count in part.items()) >= share * part.total()

@@ -1,6 +1,6 @@
-"""Finding the fixes and reverts that a change takes back.
+"""Finds the fixes and reverts that a change takes back.
 
-The ledger names every fix that may be undone. Each of those is then either read and judged, or goes to the gaps.
+The ledger names every fix that may be undone. Each is then either read and judged, or recorded as a gap.
 """
 
 import sys
@@ -23,12 +23,12 @@ from gitledger.topics.review.reading import read_patches
 from gitledger.topics.review.records import SURE, Undone
 from gitledger.topics.review.undoing import effects_of
 
-_Read = dict[str, dict[EarlierFile, ParsedPatch | None]]
-"""Some files of each of some commits, with their patches if those could be read."""
+_PatchesByCommit = dict[str, dict[EarlierFile, ParsedPatch | None]]
+"""Files of earlier commits, by commit hash. Each has its patch, or None if that could not be read."""
 
 
 class ReadChange(NamedTuple):
-    """A change with what could be read of it."""
+    """A change with the patches that could be read, its binary files, and the role of each path."""
 
     entries: Sequence[TreeDifference]
     patches: Mapping[str, ParsedPatch]
@@ -36,15 +36,17 @@ class ReadChange(NamedTuple):
     roles: Mapping[str, str]
 
 
-def judge_parts(git: SealedGit, parts: Sequence[EarlierFile], change: ReadChange, gaps: Gaps) -> dict[str, Extent]:
-    """Return the commits that the change takes back in an essential part, or of which it loses a check."""
-    earlier = _read(git, [part for part in parts if part.homes])
-    extents = _weigh(git, parts, _find(git, earlier, change))
-    for part, patch in (each for commit, own in earlier.items() if commit not in extents for each in own.items()):
-        if (home := part.homes[0]) in change.binary_files:
-            gaps.add(Gap.BINARY, home)
-        elif not patch or _only_line_ends_could_tell(patch, change.patches.get(home)):
-            gaps.add(Gap.UNREAD_FIXES, part.hash[:7])
+def judge_earlier_files(
+    git: SealedGit, files: Sequence[EarlierFile], change: ReadChange, gaps: Gaps
+) -> dict[str, Extent]:
+    """Return, by hash, the commits that the change takes back to an essential extent, or whose checks it loses."""
+    earlier = _read(git, [file for file in files if file.changed_paths])
+    extents = _weigh(git, files, _find(git, earlier, change))
+    for file, patch in (each for commit, own in earlier.items() if commit not in extents for each in own.items()):
+        if (changed_path := file.changed_paths[0]) in change.binary_files:
+            gaps.add(Gap.BINARY, changed_path)
+        elif not patch or _only_line_ends_could_tell(patch, change.patches.get(changed_path)):
+            gaps.add(Gap.UNREAD_FIXES, file.hash[:7])
     return extents
 
 
@@ -58,7 +60,8 @@ def describe(database: Database, history: BaseHistory, extents: Mapping[str, Ext
     return [Undone(**row, **extents[row["hash"]]._asdict()) for row in rows]
 
 
-def _find(git: SealedGit, earlier: _Read, change: ReadChange) -> dict[str, Finding]:
+def _find(git: SealedGit, earlier: _PatchesByCommit, change: ReadChange) -> dict[str, Finding]:
+    """Return what the change does to each earlier commit, leaving out the commits that it does not affect."""
     old_blobs, findings = {each.path: each.old_blob for each in change.entries}, {}
     with BlobReader(git) as blobs:
 
@@ -67,12 +70,12 @@ def _find(git: SealedGit, earlier: _Read, change: ReadChange) -> dict[str, Findi
 
         @cache
         def judge_for(roles: frozenset[str]) -> Judge:
-            """Code lives on only in files of its own role. A changelog or a test that quotes it is no new home."""
+            """Return a judge that sees only files of these roles. Code that a test or doc quotes has not moved."""
             patches = [patch for path, patch in change.patches.items() if change.roles[path] in roles]
             return Judge(BaseFiles(patches, read_old))
 
         for commit, own in earlier.items():
-            if finding := judge_for(frozenset(change.roles[part.homes[0]] for part in own)).finding(own):
+            if finding := judge_for(frozenset(change.roles[file.changed_paths[0]] for file in own)).finding(own):
                 findings[commit] = finding
     return findings
 
@@ -81,10 +84,13 @@ def _only_line_ends_could_tell(earlier: ParsedPatch, own: ParsedPatch | None) ->
     return bool(own and own.changes_line_ends and earlier.changes_line_ends and not effects_of([earlier]))
 
 
-def _weigh(git: SealedGit, parts: Sequence[EarlierFile], findings: Mapping[str, Finding]) -> dict[str, Extent]:
-    """A commit's other files only tell how much of it is undone, so they are not read until anything is."""
-    others = _read(git, [part for part in parts if not part.homes and part.hash in findings])
-    counts = Counter(part.hash for part in parts)
+def _weigh(git: SealedGit, files: Sequence[EarlierFile], findings: Mapping[str, Finding]) -> dict[str, Extent]:
+    """Work out how much of each affected commit is undone.
+
+    Its other files matter only for that, so are read only now.
+    """
+    others = _read(git, [file for file in files if not file.changed_paths and file.hash in findings])
+    counts = Counter(file.hash for file in files)
     return {
         commit: extent
         for commit, finding in findings.items()
@@ -92,9 +98,9 @@ def _weigh(git: SealedGit, parts: Sequence[EarlierFile], findings: Mapping[str, 
     }
 
 
-def _read(git: SealedGit, parts: Sequence[EarlierFile]) -> _Read:
-    grouped: _Read = defaultdict(dict)
-    patches = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in parts])
-    for part, patch in zip(parts, patches, strict=True):
-        grouped[part.hash][part] = patch if isinstance(patch, ParsedPatch) else None
+def _read(git: SealedGit, files: Sequence[EarlierFile]) -> _PatchesByCommit:
+    grouped: _PatchesByCommit = defaultdict(dict)
+    patches = read_patches(git, [(each.path, (each.old_blob, each.blob)) for each in files])
+    for file, patch in zip(files, patches, strict=True):
+        grouped[file.hash][file] = patch if isinstance(patch, ParsedPatch) else None
     return dict(grouped)
