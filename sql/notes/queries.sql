@@ -7,8 +7,9 @@ order by name != $name, name
 limit 1
 
 -- name: scopes
--- The range of a package's release is needed whole only if it has a merge, or another commit that may concern it.
-with brought as (
+-- The fields of `Scope` for some releases. A package's release needs the other commits of its range, the surroundings,
+-- only if the range has a merge or a commit that may concern any package.
+with own_commits as (
     select release as name, list(hash) as hashes
     from release_commits where staging.is_among(release, $names) group by all
 ),
@@ -17,7 +18,7 @@ spans as materialized (from derived.release_ranges where staging.is_among(releas
 
 sizes as (select release as name, sum(last_number - first_number + 1)::bigint as size from spans group by all),
 
-across as (
+cross_package_commits as (
     select number
     from derived.commit_numbers
     where hash in (
@@ -30,9 +31,9 @@ across as (
 needed_whole as (
     select name
     from (select release as name, first_number, last_number from spans)
-    asof join across on number >= first_number
+    asof join cross_package_commits on number >= first_number
     join sizes using (name)
-    left join brought using (name)
+    left join own_commits using (name)
     where number <= last_number and size > coalesce(len(hashes), 0)
 ),
 
@@ -51,7 +52,7 @@ select
     coalesce(size - coalesce(len(hashes), 0), 0) as left_out_count, version
 from releases
 join (select name, version from derived.releases) using (name)
-left join brought using (name)
+left join own_commits using (name)
 left join sizes using (name)
 left join surroundings using (name)
 where staging.is_among(name, $names)
@@ -60,14 +61,15 @@ where staging.is_among(name, $names)
 select name from releases order by date desc
 
 -- name: unreleased
--- For each living series, the commits on HEAD that change its package and that none of its releases holds.
+-- The fields of `Scope` for each series that still gets releases, with the commits on HEAD that change its package and
+-- are in none of its releases.
 with living as materialized (select series, folder from staging.series where is_living),
 
 changing as (from staging.changed_series('derived.landings') semi join living using (series)),
 
 own as materialized (from staging.unshipped('changing')),
 
--- A changeset that HEAD still has, or an edit to the workspace, may concern a package whose folder it leaves alone.
+-- A pending changeset, or an edit to the workspace's manifest, may concern a package without touching its folder.
 outside as materialized (
     select series, hash
     from living, raw.file_changes
@@ -111,12 +113,12 @@ select series, version, hash from derived.releases join derived.tags using (name
 from staging.reverts
 
 -- name: shipped_earlier
--- For the commits of some releases, the lower release that first shipped each or a copy of it. That does not count
--- if it was reverted, or if the last release of that line lacks it. The last column is true if the release was
--- made on top of one that has it.
--- Without a name, a release is HEAD's next. What 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
+-- For each commit of some releases, the lower release that first shipped it or a copy of it. A copy does not count if
+-- it was reverted, or if the last release of its line lacks it. The last column is true if the given release was made
+-- on top of one that has the commit. An empty name stands for HEAD's next release. Higher releases do not count: what
+-- 4.0.1 takes from 4.1.0 is news to those who stay on 4.0.
 with known as materialized (
-    select name, series, line, predecessor, height, hash, date, is_prerelease or is_floating as is_passing
+    select name, series, line, predecessor, height, hash, date, is_prerelease or is_floating as is_provisional
     from derived.releases
     join (select name, hash, date from releases) using (name)
 ),
@@ -128,7 +130,7 @@ asked as materialized (
         unnest($hashes::varchar[]) as own_hashes
 ),
 
--- The releases that were made on top of their predecessor, on its line.
+-- The releases that descend from their predecessor and are on the same release line.
 continuing as (
     select later.name, later.predecessor
     from known as later
@@ -167,7 +169,7 @@ forms as (
     join staging.carriers on hash = own_hash
     anti join query_table($reverts) on earlier_hash = carrier
     union all
-    -- A release that uses up a fragment has printed it, however its change came to that branch.
+    -- A release commit that deletes a fragment has published its text, however the change reached that branch.
     select series, own_name, own_hash, used.hash, true
     from chosen
     join (select hash, path from raw.file_changes where change = 'added' and added_notes is not null) as fragments
@@ -178,7 +180,7 @@ forms as (
     semi join (from derived.verdicts where category = 'release') as releasing on releasing.hash = used.hash
 ),
 
-finals as materialized (select name as release, series, line, height, date from known where not is_passing),
+finals as materialized (select name as release, series, line, height, date from known where not is_provisional),
 
 earlier as materialized (
     select series, own_name, own_hash, number, release, line, height, date, predecessor, own_date
@@ -202,21 +204,22 @@ line_ends as (
 
 with_ends as materialized (from earlier join line_ends using (series, own_name, line)),
 
--- Each of those commits that a line's last release or a predecessor holds.
-held as materialized (
-    select holder, number
-    from (select distinct unnest([line_end, predecessor]) as holder, number from with_ends)
-    join derived.release_histories on release = holder
+-- Which of those commits are contained in the last release of their line, or in the given release's predecessor.
+contained as materialized (
+    select container, number
+    from (select distinct unnest([line_end, predecessor]) as container, number from with_ends)
+    join derived.release_histories on release = container
     where number between first_number and last_number
 )
 
-select series, own_name, own_hash, arg_min(release, (date, height)), bool_or(before.holder is not null)
+select series, own_name, own_hash, arg_min(release, (date, height)), bool_or(before.container is not null)
 from with_ends
-semi join held on held.holder = line_end and held.number = with_ends.number
-left join held as before on before.holder = predecessor and before.number = with_ends.number
+semi join contained on contained.container = line_end and contained.number = with_ends.number
+left join contained as before on before.container = predecessor and before.number = with_ends.number
 group by series, own_name, own_hash
 
 -- name: commits
+-- The fields of `NotedCommit`, oldest first.
 with chosen as materialized (select unnest($hashes::varchar[]) as hash),
 
 changes as (
@@ -256,7 +259,7 @@ authors as (
 
 tested as (select count(distinct hash) from raw.file_changes semi join derived.landings using (hash) where adds_test),
 
-undoings as (select hash, list(earlier_hash) as reverts from query_table($reverts) group by hash)
+reverted as (select hash, list(earlier_hash) as reverts from query_table($reverts) group by hash)
 
 select
     hash, parents, bare_title as title, type, category, confidence, is_breaking, first_copy,
@@ -281,7 +284,7 @@ left join changes using (hash)
 left join issues using (hash)
 left join tasks using (hash)
 left join authors using (hash)
-left join undoings using (hash)
+left join reverted using (hash)
 order by rank, hash
 
 -- name: package_names
@@ -290,7 +293,7 @@ where package != '' and (folder is not null or not is_private)
 group by series
 
 -- name: known_files
--- Those of some paths that history has, and the manifests that the root has had.
+-- The given paths that exist somewhere in history, and every manifest that the root folder has had.
 select path
 from derived.paths
 where staging.is_among(path, $paths) or not contains(path, '/') and regexp_matches(path, $manifest_pattern)

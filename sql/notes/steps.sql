@@ -1,5 +1,5 @@
--- For each of some commits and each release line, the first release that brings it or a copy of it. A merge comes
--- with the packages whose commits it merged. `commits` names a table of hashes.
+-- For each given commit and each release line, the first release that ships the commit or a copy of it. A merge ships
+-- with the packages whose commits it merged. `commits` is the name of a table of hashes.
 create macro staging.first_releases(commits) as table
 with forms as materialized (from staging.forms_of(commits)),
 
@@ -11,28 +11,29 @@ merged as materialized (
     where merge in (select hash from query_table(commits)) and exists (from derived.series_folders)
 ),
 
-brought as materialized (
+shipped as materialized (
     from release_commits where hash in (select form from forms union all select hash from merged)
 ),
 
-bringing as (
-    select forms.hash, form, release from forms join brought on brought.hash = form
+shipping_releases as (
+    select forms.hash, form, release from forms join shipped on shipped.hash = form
     union all
     select merge, merge, release
     from merged
-    join brought using (hash)
+    join shipped using (hash)
     join derived.release_ranges using (release)
     where number between first_number and last_number
 )
 
-select distinct on (bringing.hash, series, line) bringing.hash, series, release, nullif(form, bringing.hash) as copy
-from bringing
+select distinct on (shipping_releases.hash, series, line)
+    shipping_releases.hash, series, release, nullif(form, shipping_releases.hash) as copy
+from shipping_releases
 join derived.releases on name = release
 where not is_floating
-order by bringing.hash, series, line, height, form != bringing.hash, form;
+order by shipping_releases.hash, series, line, height, form != shipping_releases.hash, form;
 
--- For each of some sets of commits and each series that they change, the first release that has all those that do.
--- `members` is the name of a table with key and hash.
+-- For each set of commits and each series that it changes, the first release that has all of the set's commits to that
+-- series. `members` is the name of a table with the columns key (the set) and hash.
 create macro staging.first_releases_of_all(members) as table
 with firsts as (
     select hash, series, arg_min(release, (date, height)) as release, min(date) as date
@@ -52,7 +53,7 @@ join query_table(members) using (hash)
 anti join waiting using (key, series)
 group by key, series;
 
--- Why no release brings each of some commits.
+-- For each given commit, a sentence on why no release ships it.
 create macro staging.why_unreleased(commits) as table
 with living as (from staging.changed_series(commits) semi join (from staging.series where is_living) using (series)),
 

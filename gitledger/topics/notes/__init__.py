@@ -1,1 +1,1 @@
-"""Release notes, and the first releases that bring a change or a copy of it."""
+"""Writes release notes, and finds the first releases that ship a commit or a copy of it."""

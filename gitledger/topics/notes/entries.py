@@ -1,4 +1,4 @@
-"""What a change's line says, and under which heading."""
+"""Writes the line of the notes for each contribution, and chooses its section."""
 
 import re
 from collections import defaultdict
@@ -10,15 +10,15 @@ from attrs import evolve
 
 from gitledger.topics.messages.entry_names import calls_itself_a_fix
 from gitledger.topics.messages.upkeep import says_only_upkeep
-from gitledger.topics.notes.changes import Contribution, main_commit
-from gitledger.topics.notes.formats.common import OwnEntry
-from gitledger.topics.notes.own_lines import OwnLine
+from gitledger.topics.notes.contributions import Contribution, main_commit
+from gitledger.topics.notes.formats.common import WrittenEntry
 from gitledger.topics.notes.records import NoteEntry, NoteSection
 from gitledger.topics.notes.titles import bare_title, title_of
+from gitledger.topics.notes.written_lines import WrittenLine
 
-_DECLARED: dict[str | None, NoteSection] = {
+_SECTION_OF_TYPE: dict[str | None, NoteSection] = {
     **dict.fromkeys(("feat", "feature"), "feature"),
-    # A commit that declares a fix and is none, as when it only updates a dependency, is still news.
+    # A commit of the type `fix` that is judged not to be one, such as a dependency update, is still listed.
     **dict.fromkeys(("perf", "revert", "fix", "bugfix", "hotfix"), "change"),
 }
 _CHANGES_BEHAVIOUR = ("feature", "fix", "other", "revert")
@@ -37,136 +37,156 @@ _MOST_LINES_OF_A_VERSION_BUMP = 10
 
 
 def write_entries(
-    changes: Sequence[Contribution], own_lines: Sequence[OwnLine], shipped_earlier: Mapping[str, str]
+    contributions: Sequence[Contribution], written_lines: Sequence[WrittenLine], shipped_earlier: Mapping[str, str]
 ) -> list[NoteEntry]:
-    """Give each change its own lines, or else one. `shipped_earlier` has, by hash, the earlier release with a copy."""
-    by_change = defaultdict[Contribution, list[OwnLine]](list)
-    for line in _without_twins(own_lines):
-        for change in line.changes:
-            by_change[change].append(line)
-    described: list[tuple[Contribution, OwnEntry | None]] = []
-    for change in changes:
-        own = _printed_lines(change, by_change[change])
+    """Return the entries for each contribution: those that the project wrote, or else one made from its title.
+
+    `shipped_earlier` maps a commit's hash to an earlier release that has a copy of it.
+    """
+    by_contribution = defaultdict[Contribution, list[WrittenLine]](list)
+    for line in _without_duplicates(written_lines):
+        for contribution in line.contributions:
+            by_contribution[contribution].append(line)
+    described: list[tuple[Contribution, WrittenEntry | None]] = []
+    for contribution in contributions:
+        own = _printed_lines(contribution, by_contribution[contribution])
         if not own:
-            described.append((change, None))
-        described += [(_joined(line.changes), line.entry) for line in own if line.changes[0] is change]
-    entries = [_entry_for(change, entry, shipped_earlier) for change, entry in described]
+            described.append((contribution, None))
+        described += [
+            (_joined(line.contributions), line.entry) for line in own if line.contributions[0] is contribution
+        ]
+    entries = [_entry_for(contribution, entry, shipped_earlier) for contribution, entry in described]
     if all(entry.section == "upkeep" for entry in entries):  # Notes never say "nothing" if the source has changed.
         entries = [
-            evolve(entry, section="change") if any(commit.touches_source for commit in change.commits) else entry
-            for entry, (change, _) in zip(entries, described, strict=True)
+            evolve(entry, section="change") if any(commit.touches_source for commit in contribution.commits) else entry
+            for entry, (contribution, _) in zip(entries, described, strict=True)
         ]
-    return sorted(entries, key=lambda entry: (_gravity(entry.section), entry.feature or ""))
+    return sorted(entries, key=lambda entry: (_section_order(entry.section), entry.feature or ""))
 
 
-def _without_twins(lines: Sequence[OwnLine]) -> list[OwnLine]:
-    """Make one line of a change's that have the same words, under the gravest of their headings."""
-    kept: dict[object, OwnLine] = {}
-    for line in sorted(lines, key=lambda line: _gravity(line.entry.section or "change")):
-        if (twin := kept.setdefault((line.entry.title, *line.changes), line)) is not line:
-            twin.entry = twin.entry._replace(targets=twin.entry.targets + line.entry.targets)
+def _without_duplicates(lines: Sequence[WrittenLine]) -> list[WrittenLine]:
+    """Merge the lines that have the same title and contributions, keeping the most important of their sections."""
+    kept: dict[object, WrittenLine] = {}
+    for line in sorted(lines, key=lambda line: _section_order(line.entry.section or "change")):
+        if (first := kept.setdefault((line.entry.title, *line.contributions), line)) is not line:
+            first.entry = first.entry._replace(targets=first.entry.targets + line.entry.targets)
     return list(kept.values())
 
 
-def _printed_lines(change: Contribution, lines: Sequence[OwnLine]) -> list[OwnLine]:
-    """Return those of a change's lines that have news, or else its first. The gravest gets what its commits declare."""
+def _printed_lines(contribution: Contribution, lines: Sequence[WrittenLine]) -> list[WrittenLine]:
+    """Return a contribution's lines that are not upkeep, or else its first line.
+
+    If its commits are security fixes or declared breaking, the most important line moves to that section.
+    """
     own = [line for line in lines if line.entry.title and line.entry.section != "upkeep"] or list(lines[:1])
-    declared = _declared_section(change)
-    if declared and own and _gravity(declared) < _gravity(own[0].entry.section or "change"):
+    declared = _declared_section(contribution)
+    if declared and own and _section_order(declared) < _section_order(own[0].entry.section or "change"):
         own[0].entry = own[0].entry._replace(section=declared)
     return own
 
 
-def _joined(changes: Sequence[Contribution]) -> Contribution:
-    """Return one change for all that an entry names. The others' pull requests become its issues."""
-    first, *others = changes
+def _joined(contributions: Sequence[Contribution]) -> Contribution:
+    """Merge the contributions that one entry names into the first. The others' pull requests are listed as issues."""
+    first, *others = contributions
     commits = [evolve(each, issues=[*each.pull_requests, *each.issues]) for other in others for each in other.commits]
     return evolve(first, commits=first.commits + commits) if others else first
 
 
-def _entry_for(change: Contribution, own: OwnEntry | None, shipped_earlier: Mapping[str, str]) -> NoteEntry:
-    commits, titled = [change.titled, *change.commits], change.titled
+def _entry_for(contribution: Contribution, own: WrittenEntry | None, shipped_earlier: Mapping[str, str]) -> NoteEntry:
+    commits, titled = [contribution.titled, *contribution.commits], contribution.titled
     feature = titled.feature or main_commit([each for each in commits if each.feature] or commits).feature
     numbers = [target for target in own.targets if target.startswith("#")] if own else []
-    issues = _without_repeats(_distinct([*(commit.issues for commit in commits), numbers]), change.pull_request)
+    issues = _without_repeats(_distinct([*(commit.issues for commit in commits), numbers]), contribution.pull_request)
     tasks = _distinct([task["id"] for task in commit.tasks] for commit in commits)
-    if own and own.title:  # The commit's type says nothing of how these words begin.
+    if own and own.title:  # The project wrote this title, so the commit's type is not a prefix to strip from it.
         feature, title = bare_title(own.title, evolve(titled, type=None), feature, {*issues, *tasks})
     else:
-        feature, title = bare_title(title_of(change), titled, feature, {*issues, *tasks})
-    with_code = [commit for commit in change.commits if commit.code_lines] or change.commits
+        feature, title = bare_title(title_of(contribution), titled, feature, {*issues, *tasks})
+    with_code = [commit for commit in contribution.commits if commit.code_lines] or contribution.commits
     releases = [shipped_earlier.get(commit.hash) for commit in with_code]
-    fixes = [commit for commit in change.commits if commit.category == "fix"]
+    fixes = [commit for commit in contribution.commits if commit.category == "fix"]
     return NoteEntry(
-        section=_own_section(change, own, title) if own else _declared_section(change) or _section(change, title),
+        section=_section_of_written_entry(contribution, own, title)
+        if own
+        else _declared_section(contribution) or _section(contribution, title),
         feature=feature,
         title=title,
-        pull_request=change.pull_request,
-        hashes=[commit.hash for commit in change.commits],
+        pull_request=contribution.pull_request,
+        hashes=[commit.hash for commit in contribution.commits],
         issues=issues,
         tasks=tasks,
-        authors=_distinct(commit.authors for commit in change.commits),
+        authors=_distinct(commit.authors for commit in contribution.commits),
         shipped_in=releases[-1] if all(releases) else None,
         fixes=[commit.hash for commit in fixes],
         confidence=max((commit.confidence for commit in fixes), default=None),
         advisories=_distinct(commit.advisories for commit in commits if commit.is_security),
         written_in=own and own.path,
-        raised_minimum=next(filter(None, (commit.raised_minimum for commit in change.commits)), None),
+        raised_minimum=next(filter(None, (commit.raised_minimum for commit in contribution.commits)), None),
     )
 
 
-def _gravity(section: NoteSection) -> int:
+def _section_order(section: NoteSection) -> int:
+    """Return a section's position in the notes. The most important section has the lowest number."""
     return get_args(NoteSection).index(section)
 
 
-def _declared_section(change: Contribution) -> NoteSection | None:
-    """Return the heading that no entry may soften: that of a security fix, or of what is declared to be breaking."""
-    if _is_about_others(change):
+def _declared_section(contribution: Contribution) -> NoteSection | None:
+    """Return `security` or `breaking` if the commits require that section, whatever a written entry says."""
+    if _is_about_others(contribution):
         return None
-    if change.is_security:
+    if contribution.is_security:
         return "security"
-    commits = (change.titled, *change.commits)
+    commits = (contribution.titled, *contribution.commits)
     return "breaking" if any(commit.is_breaking or commit.raised_minimum for commit in commits) else None
 
 
-def _is_about_others(change: Contribution) -> bool:
-    return all(commit.is_about_others and commit.category != "fix" for commit in change.commits)
+def _is_about_others(contribution: Contribution) -> bool:
+    return all(commit.is_about_others and commit.category != "fix" for commit in contribution.commits)
 
 
-def _own_section(change: Contribution, own: OwnEntry, title: str) -> NoteSection:
-    """Choose the heading of an entry. Its words and its commits say what it leaves open, and a fix is no upkeep."""
+def _section_of_written_entry(contribution: Contribution, own: WrittenEntry, title: str) -> NoteSection:
+    """Choose the section of an entry that the project wrote.
+
+    If the entry names none, its words and its commits decide. A fix is never listed as upkeep.
+    """
     if own.section not in (None, "upkeep"):
         return own.section
     if not own.section and calls_itself_a_fix(own.title):
         return "fix"
-    guessed = _section(change, title)
+    guessed = _section(contribution, title)
     if guessed == "fix":
         return "feature" if not own.section and not own.package and _ADDS.match(title) else guessed
     return own.section or ("change" if own.package or guessed == "upkeep" else guessed)
 
 
-def _section(change: Contribution, title: str) -> NoteSection:
-    """Choose a heading by the commits. The verdicts alone say what is a fix."""
-    if _is_about_others(change):
-        return "change" if any(commit.touches_source and commit.edits_code for commit in change.commits) else "upkeep"
-    if _ENDS_SUPPORT.match(title) and any(commit.category not in _INTERNAL for commit in change.commits):
+def _section(contribution: Contribution, title: str) -> NoteSection:
+    """Choose a section from the commits. Only their verdicts decide whether it is a fix."""
+    if _is_about_others(contribution):
+        return (
+            "change"
+            if any(commit.touches_source and commit.edits_code for commit in contribution.commits)
+            else "upkeep"
+        )
+    if _ENDS_SUPPORT.match(title) and any(commit.category not in _INTERNAL for commit in contribution.commits):
         return "breaking"
-    telling = [commit for commit in change.commits if commit.category in _CHANGES_BEHAVIOUR]
-    if telling and all(commit.category == "fix" for commit in telling):
+    behavioural = [commit for commit in contribution.commits if commit.category in _CHANGES_BEHAVIOUR]
+    if behavioural and all(commit.category == "fix" for commit in behavioural):
         return "fix"
-    announces_feature = _DECLARED.get(change.titled.type) == "feature" or _ADDS.match(title)
-    # A pull request that mixes kinds goes by its largest commit, unless it announces a feature.
-    if telling and main_commit(telling).category == "fix" and not announces_feature:
+    announces_feature = _SECTION_OF_TYPE.get(contribution.titled.type) == "feature" or _ADDS.match(title)
+    # A pull request with commits of several categories follows the largest, unless it announces a feature.
+    if behavioural and main_commit(behavioural).category == "fix" and not announces_feature:
         return "fix"
-    if _is_upkeep(change, title):
+    if _is_upkeep(contribution, title):
         return "upkeep"
-    return "feature" if _is_feature(change, title) else "change"
+    return "feature" if _is_feature(contribution, title) else "change"
 
 
-def _is_upkeep(change: Contribution, title: str) -> bool:
-    """Tell whether users need not hear of a change. One word in its subject never hides a change to code."""
-    if not (editing := [commit for commit in change.commits if commit.edits_code]):
-        return change.titled.type not in _DECLARED or all(commit.category in _INTERNAL for commit in change.commits)
+def _is_upkeep(contribution: Contribution, title: str) -> bool:
+    """Tell whether users need not hear of a contribution. A single word in a subject never hides a change to code."""
+    if not (editing := [commit for commit in contribution.commits if commit.edits_code]):
+        return contribution.titled.type not in _SECTION_OF_TYPE or all(
+            commit.category in _INTERNAL for commit in contribution.commits
+        )
     return says_only_upkeep(title) or all(
         (commit.category == "release" and commit.code_lines <= _MOST_LINES_OF_A_VERSION_BUMP)
         or (commit.category in ("dependencies", "format", "release") and commit.is_routine)
@@ -174,16 +194,16 @@ def _is_upkeep(change: Contribution, title: str) -> bool:
     )
 
 
-def _is_feature(change: Contribution, title: str) -> bool:
-    if change.titled.type:
-        return _DECLARED.get(change.titled.type) == "feature"
-    adds = bool(_ADDS.match(title)) or main_commit(change.commits).category == "feature"
-    # Checks, helpers and flags are added too.
-    return adds and (bool(_FOR_USERS.search(title)) or any(commit.may_show_to_users for commit in change.commits))
+def _is_feature(contribution: Contribution, title: str) -> bool:
+    if contribution.titled.type:
+        return _SECTION_OF_TYPE.get(contribution.titled.type) == "feature"
+    adds = bool(_ADDS.match(title)) or main_commit(contribution.commits).category == "feature"
+    # "Add" alone does not make a feature, since internal checks, helpers and flags are added too.
+    return adds and (bool(_FOR_USERS.search(title)) or any(commit.may_show_to_users for commit in contribution.commits))
 
 
 def _without_repeats(issues: list[str], pull_request: str | None) -> list[str]:
-    """Leave out the pull request, and an issue that is named both by its number and by its address."""
+    """Drop the pull request from the issues, and the long form of an issue that is also named by its bare number."""
     numbers = {pull_request, *issues}
     return [each for each in issues if each != pull_request and not ("/" in each and each[each.find("#") :] in numbers)]
 

@@ -1,4 +1,4 @@
-"""Finding the fragments that the commits of a range add, and reading each with the tool that it is for."""
+"""Finds the fragments that the commits of a range add, and reads each in the format of its tool."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from gitledger.topics.notes.formats import ansible, changesets, scriv, towncrier
-from gitledger.topics.notes.formats.common import FragmentFormat, OwnEntry
+from gitledger.topics.notes.formats.common import FragmentFormat, WrittenEntry
 from gitledger.topics.notes.project_files import ProjectFiles
 
 # Towncrier and scriv may share a folder, and only towncrier's names tell them apart.
@@ -32,14 +32,14 @@ class BlobChange(NamedTuple):
 class Fragment(NamedTuple):
     """A fragment's entries as they were last worded, with the commits that added and deleted it."""
 
-    entries: list[OwnEntry]
+    entries: list[WrittenEntry]
     added_by: str
     deleted_by: str | None
 
 
 @frozen(eq=False)
 class Formats:
-    """The tools as some settings have them. The first that knows a file reads it."""
+    """The readers of all tools under one version of the settings. The first that recognises a file reads it."""
 
     tools: Sequence[FragmentFormat]
 
@@ -53,7 +53,7 @@ class FragmentReader:
         self._entries = cache(self._read)
 
     def formats_at(self, commit: str, folder: str | None) -> Formats:
-        """Return the tools as a commit has set them up. A package's own settings come before the root's."""
+        """Return the readers under a commit's settings. A package's own settings take precedence over the root's."""
 
         def read(name: str) -> str:
             paths = (each for each in (posixpath.join(folder or "", name), name) if each in self._known_settings)
@@ -66,32 +66,35 @@ class FragmentReader:
         return self._formats[key]
 
     def fragments(self, formats: Formats, edits: Iterable[BlobChange]) -> list[Fragment]:
-        """Return the fragments that some edits add. Those come oldest first, and a later one may reword or rename."""
-        lives: list[list[BlobChange]] = []
+        """Return the fragments that the edits add, following later rewordings and renames.
+
+        Edits must come oldest first.
+        """
+        histories: list[list[BlobChange]] = []
         by_path: dict[str, list[BlobChange]] = {}
         for edit in edits:
             if not edit.old_blob:
-                lives.append(life := [edit])
+                histories.append(history := [edit])
             else:
-                (life := by_path.pop(edit.old_path or edit.path, [])).append(edit)
-            by_path[edit.path] = life
+                (history := by_path.pop(edit.old_path or edit.path, [])).append(edit)
+            by_path[edit.path] = history
         found = []
-        for life in lives:
-            last = next(edit for edit in reversed(life) if edit.blob)
+        for history in histories:
+            last = next(edit for edit in reversed(history) if edit.blob)
             if entries := self._entries(formats, last):
-                found.append(Fragment(entries, life[0].hash, None if life[-1].blob else life[-1].hash))
+                found.append(Fragment(entries, history[0].hash, None if history[-1].blob else history[-1].hash))
         return found
 
-    def _read(self, formats: Formats, edit: BlobChange) -> list[OwnEntry] | None:
+    def _read(self, formats: Formats, edit: BlobChange) -> list[WrittenEntry] | None:
         folder = f"/{posixpath.dirname(edit.path).lower()}"
         possible = (each for each in formats.tools if any(folder.endswith(f"/{own}") for own in each.folders))
         readings = (each.read(edit.path, self._text(edit)) for each in possible)
         return next((entries for entries in readings if entries is not None), None)
 
     def _text(self, edit: BlobChange) -> str:
-        """Return a file's text. The ledger has the lines of most fragments too, for when git does not."""
+        """Return a file's text from git, or else from the ledger, which stores the lines of most fragments."""
         text = self._files.text(edit.blob or "") or edit.added_notes or ""
         if not _SYMBOLIC_LINK.fullmatch(text):
             return text
-        # Fragments for two issues are often one file and a link to it.
+        # The fragments for two issues are often one file and a symbolic link to it.
         return self._files.text(f"{edit.hash}:{posixpath.dirname(edit.path)}/{text.removeprefix('./')}") or ""

@@ -1,4 +1,4 @@
-"""The commits that raise the oldest version of a language, a runtime or a peer that a package works with."""
+"""Finds the commits that raise the minimum version of a language, runtime or peer dependency that a package needs."""
 
 import posixpath
 import re
@@ -15,38 +15,44 @@ _WORKSPACE = "/"
 _BOUND = re.compile(r"(<=?|!=| -(?= ))? {0,3}v?(\d{1,9}(?:\.\d{1,9})*)[\w.*-]*")
 
 
-def minimum_of(span: str) -> tuple[int, ...] | None:
-    """Return the lowest version that a range names as allowed, without closing zeros.
+def minimum_of(version_range: str) -> tuple[int, ...] | None:
+    """Return the lowest version that a version range allows, without trailing zeros.
 
     >>> minimum_of(">=3.10, !=3.9.*, <4"), minimum_of("^22.0.0 || ^20.19"), minimum_of("*")
     ((3, 10), (20, 19), None)
     """
-    lower = (re.sub(r"(?:\.0+)+$", "", numbers) for is_upper, numbers in _BOUND.findall(span) if not is_upper)
+    lower = (re.sub(r"(?:\.0+)+$", "", numbers) for is_upper, numbers in _BOUND.findall(version_range) if not is_upper)
     return min((tuple(map(int, numbers.split("."))) for numbers in lower), default=None)
 
 
 def raised_minimum(old: Manifest, new: Manifest) -> str | None:
     """Return a requirement of the new manifest that some users of the old one do not meet, such as "node >=22"."""
-    before = {name: minimum_of(span) for name, span in old.requirements}
-    kept = ((name, span, was) for name, span in new.requirements if (was := before.get(name)))
-    return next((f"{name} {span}" for name, span, was in kept if was < (minimum_of(span) or ())), None)
+    before = {name: minimum_of(version_range) for name, version_range in old.requirements}
+    kept = ((name, version_range, was) for name, version_range in new.requirements if (was := before.get(name)))
+    return next(
+        (f"{name} {version_range}" for name, version_range, was in kept if was < (minimum_of(version_range) or ())),
+        None,
+    )
 
 
 class Minimums:
-    """The edits to manifests. `root_manifests` are the paths of all that the root has had."""
+    """Searches the edits to manifests. `root_manifests` are the paths of all manifests that the root has had."""
 
     def __init__(self, files: ProjectFiles, edits: Iterable[BlobChange], root_manifests: Iterable[str]) -> None:
         self._root_manifests = list(root_manifests)
         self._read = cache(lambda path, name: read_manifest(path, files.content(name) or b""))
         self._edits = defaultdict[tuple[str, str | None], list[BlobChange]](list)
-        """By hash and by the folder that they may bind. The root's is None."""
+        """The edits by commit and by the folder of the package that they may apply to, which is None for the root."""
         for edit in (each for each in edits if each.old_blob and each.blob):
             self._edits[edit.hash, _WORKSPACE if edit.path == _CARGO else posixpath.dirname(edit.path)].append(edit)
             if not is_aside(edit.path):
                 self._edits[edit.hash, None].append(edit)
 
     def raised_by(self, hashes: Iterable[str], folder: str | None) -> dict[str, str]:
-        """Return those of some commits, oldest first, that raise a minimum of a folder's package or of the root."""
+        """Return the new requirement of each commit that raises a minimum of a folder's package, or of the root's.
+
+        The hashes must come oldest first.
+        """
         places = (folder, _WORKSPACE) if folder else (None,)
         found = {}
         for chain in _chains(
@@ -54,13 +60,17 @@ class Minimums:
         ):
             for edit in self._changing_requirements(chain):
                 old, new, last = (self._read(edit.path, each) for each in (edit.old_blob, edit.blob, chain[-1].blob))
-                # One that is taken back again asks nothing of users.
-                if raised_minimum(old, last) and (raised := raised_minimum(old, new)) and self._binds(edit, folder):
+                # A minimum that is lowered again within the range does not affect users.
+                if (
+                    raised_minimum(old, last)
+                    and (raised := raised_minimum(old, new))
+                    and self._applies_to(edit, folder)
+                ):
                     found[edit.hash] = raised
         return found
 
     def _changing_requirements(self, chain: Sequence[BlobChange]) -> list[BlobChange]:
-        """Search by halves, since hardly any edit is about a requirement."""
+        """Return the edits of a chain that change a requirement. It bisects, since hardly any edit does."""
         old, new = self._read(chain[0].path, chain[0].old_blob), self._read(chain[0].path, chain[-1].blob)
         if old.requirements == new.requirements:
             return []
@@ -69,13 +79,14 @@ class Minimums:
             self._changing_requirements(chain[:half]) + self._changing_requirements(chain[half:]) if half else [*chain]
         )
 
-    def _binds(self, edit: BlobChange, folder: str | None) -> bool:
-        """Tell whether a manifest speaks for a folder's package or for the root."""
+    def _applies_to(self, edit: BlobChange, folder: str | None) -> bool:
+        """Tell whether an edited manifest applies to a folder's package, or with no folder, to the root's."""
         if posixpath.dirname(edit.path) == (folder or ""):
             return True
         if folder:
             return ("Rust", INHERITED) in self._read(_CARGO, f"{edit.hash}:{folder}/{_CARGO}").requirements
-        # The root of a workspace releases its members. Below any other root, a manifest is that of some tool.
+        # The root of a workspace releases its members, so their manifests count. If the root is itself a package, a
+        # manifest below it only belongs to some tool.
         roots = {path: self._read(path, f"{edit.hash}:{path}") for path in self._root_manifests}
         return posixpath.basename(edit.path) in roots and all(
             each.is_private or not each.name for each in roots.values()
@@ -83,7 +94,7 @@ class Minimums:
 
 
 def _chains(edits: Iterable[BlobChange]) -> list[list[BlobChange]]:
-    """Group edits so that each starts from the file as the one before it left it."""
+    """Group edits into chains, in which each edit starts from the blob that the previous one produced."""
     chains: list[list[BlobChange]] = []
     by_end: dict[tuple[str, str | None], list[BlobChange]] = {}
     for edit in edits:

@@ -24,22 +24,25 @@ class Tagged(NamedTuple):
 
 
 def find_next_version(entries: Sequence[NoteEntry], releases: Sequence[Tagged]) -> NextVersion | None:
-    """Raise the latest release that HEAD holds by the gravest change. There is none without news, or without SemVer."""
+    """Return the latest release on HEAD, bumped for the most serious entry.
+
+    Return None if there is nothing to release, or if the project does not use Semantic Versioning.
+    """
     news = [entry for entry in entries if entry.section != "upkeep" and not entry.shipped_in]
     finals = [_numbers(each.name) for each in releases if not each.is_prerelease]
-    held = [_numbers(each.name) for each in releases if not each.is_prerelease and each.on_head]
-    candidates = [_numbers(each.name) for each in releases if each.is_prerelease and each.on_head]
-    if not news or _counts_years(releases) or not any(held or finals or candidates):
+    finals_on_head = [_numbers(each.name) for each in releases if not each.is_prerelease and each.on_head]
+    prereleases = [_numbers(each.name) for each in releases if each.is_prerelease and each.on_head]
+    if not news or _counts_years(releases) or not any(finals_on_head or finals or prereleases):
         return None
     place = _place_raised_by(deciding := min(news, key=_place_raised_by))
-    implied = _raised(max(held or finals), place) if any(held or finals) else ()
-    if implied in finals:  # It was released from a branch that HEAD does not hold, so HEAD is the line after that.
+    implied = _raised(max(finals_on_head or finals), place) if any(finals_on_head or finals) else ()
+    if implied in finals:  # That version was already released from another branch, so HEAD is on the next release line.
         implied = _raised(max(finals), min(place, _MINOR))
-    return NextVersion(".".join(map(str, max([implied, *candidates]))), deciding)
+    return NextVersion(".".join(map(str, max([implied, *prereleases]))), deciding)
 
 
 def _counts_years(releases: Sequence[Tagged]) -> bool:
-    """Tell whether the two highest major numbers are the years in which they began, as with 25.1 and 26.1."""
+    """Tell whether the project uses calendar versions: its two highest major numbers are years, as in 25.1 and 26.1."""
     began: dict[int, int] = {}
     for numbers, year in ((_numbers(each.name), each.year) for each in releases):
         if numbers and year:
@@ -48,7 +51,7 @@ def _counts_years(releases: Sequence[Tagged]) -> bool:
 
 
 def _place_raised_by(entry: NoteEntry) -> int:
-    """SemVer counts a deprecation like a feature."""
+    """Return which number an entry bumps: major, minor or patch. SemVer treats a deprecation like a feature."""
     deprecates = entry.section == "change" and only_deprecates(entry.title)
     return _MINOR if deprecates else _RAISES.get(entry.section, _PATCH)
 

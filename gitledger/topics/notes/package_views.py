@@ -1,12 +1,12 @@
-"""How each package sees the commits of a repository that has several."""
+"""Decides what each commit means to each package, in a repository that releases several."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import evolve
 
 from gitledger.store.database import Database
-from gitledger.topics.notes.changes import NotedCommit
-from gitledger.topics.notes.formats.common import OwnEntry
+from gitledger.topics.notes.contributions import NotedCommit
+from gitledger.topics.notes.formats.common import WrittenEntry
 from gitledger.topics.notes.fragments import Fragment
 from gitledger.topics.notes.records import Scope
 from gitledger.topics.releases.manifests import plain_name
@@ -15,7 +15,7 @@ _UNSHIPPED_ROLES = {"test", "example", "doc"}
 
 
 class PackageFacts:
-    """The packages that each series has declared, and by hash and folder, the roles of the changed files."""
+    """The package names of each series, and the roles of the files that each commit changes in each folder."""
 
     def __init__(self, database: Database, scopes: Sequence[Scope], hashes: list[str]) -> None:
         self.names = {series: set(map(plain_name, own)) for series, own in database.rows("notes.package_names")}
@@ -26,7 +26,7 @@ class PackageFacts:
 
 
 class PackageView:
-    """The view of one scope's package. `minimums` has the commits that raise one of its minimums."""
+    """The commits as one scope's package sees them. `minimums` has the commits that raise its minimum versions."""
 
     def __init__(
         self, packages: PackageFacts, scope: Scope, fragments: Iterable[Fragment], minimums: Mapping[str, str]
@@ -40,7 +40,7 @@ class PackageView:
         self.own_hashes = self._concerning.union(scope.hashes)
         """The commits that change the package, name it in a changeset, or raise a minimum that it inherits."""
 
-    def is_for_it(self, entry: OwnEntry) -> bool:
+    def is_for_it(self, entry: WrittenEntry) -> bool:
         """Tell whether an entry counts here. A changeset is for the packages that it names, or else for the root."""
         if not entry.package or not self._names:
             return True

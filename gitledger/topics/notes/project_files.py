@@ -9,9 +9,9 @@ from gitledger.errors import NotARepositoryError
 from gitledger.git.blobs import BlobReader
 from gitledger.git.text import decode_text
 from gitledger.topics.questions import Questions
+from gitledger.topics.releases.manifests import MOST_BYTES_OF_A_MANIFEST
 
 _log = logging.getLogger(__name__)
-_MOST_BYTES = 1 << 20
 
 
 class ProjectFiles(ExitStack):
@@ -23,10 +23,10 @@ class ProjectFiles(ExitStack):
 
     def content(self, name: str) -> bytes | None:
         """Return a blob, which is given by its id or as `COMMIT:PATH`. None means that git does not have it."""
-        return self._blobs.read(name, _MOST_BYTES) if self._blobs and "\n" not in name else None
+        return self._blobs.read(name, MOST_BYTES_OF_A_MANIFEST) if self._blobs and "\n" not in name else None
 
     def text(self, name: str) -> str | None:
-        """Return the same as text, with plain newlines and no byte order mark."""
+        """Return a blob as text, with Unix newlines and no byte order mark."""
         content = self.content(name)
         return None if content is None else re.sub(r"\r\n?", "\n", decode_text(content).removeprefix("\ufeff"))
 

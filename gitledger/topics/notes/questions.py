@@ -46,7 +46,7 @@ class ReleaseQuestions(Questions):
         living = [Scope(**row) for row in self.database.records("notes.unreleased")] or [Scope("", in_no_release)]
         scopes = [scope for scope in living if scope.all_hashes] or (living if len(living) == 1 else [Scope("", [])])
         written = [self._with_next_version(*each) for each in zip(self._write_notes(scopes), scopes, strict=True)]
-        # Those that only waited for a changeset to name them may have nothing to say.
+        # A package that is here only because a changeset might have named it may have no notes.
         parts = [part for part in written if part.commit_count or part.entries] or [
             evolve(written[0], title="Unreleased", folder=None) if len(living) > 1 else written[0]
         ]

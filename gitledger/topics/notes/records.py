@@ -22,18 +22,18 @@ class NoteEntry:
     tasks: list[str]
     authors: list[str]
     shipped_in: str | None = None
-    """The release of an older line that shipped it first, or a copy of it."""
+    """The release on an older release line that first shipped this change or a copy of it."""
     fixes: list[str] = Factory(list)
-    """Those of its commits that the view `fixes` has. A pull request about something else may hold one."""
+    """The hashes of its commits that are in the view `fixes`. A pull request of another kind may contain a fix."""
     confidence: float | None = None
     """The highest confidence among those fixes."""
     advisories: list[str] = Factory(list)
     series: str | None = None
     """The series whose notes it is in. None for a range."""
     written_in: str | None = None
-    """The fragment or the changelog that gave it its words and its heading, if the project wrote it."""
+    """The path of the fragment or changelog that its title and section come from, if the project wrote it."""
     raised_minimum: str | None = None
-    """What its change now asks of users in the package's manifest, such as `node >=22`."""
+    """The new minimum version that this change puts in the package's manifest, such as `node >=22`."""
 
 
 @frozen
@@ -52,7 +52,7 @@ class Notes:
     date: datetime | None
     commit_count: int
     folder: str | None
-    """The package that they keep to, in a repository that releases several."""
+    """The folder of the package that the notes are limited to, in a repository that releases several."""
     entries: list[NoteEntry]
     contributors: list[str]
     task_paths: dict[str, str]
@@ -61,14 +61,17 @@ class Notes:
     left_out_count: int = 0
     """How many more commits the range has, which change only other packages."""
     packages: list["Notes"] = Factory(list)
-    """Where several packages have yet to release something, the notes of each. These notes are then their sum."""
+    """The notes of each package, if several have unreleased changes. The other fields then cover them all."""
     is_unreleased: bool = False
     next_version: NextVersion | None = None
-    """Only the unreleased notes of one package have one, if they have news and its versions are SemVer's."""
+    """Set only for the unreleased notes of a single package that has changes to release and follows SemVer."""
 
 
 class Scope(NamedTuple):
-    """A release, a range, or what a series has yet to release. Only a release has a date, and a range has no series."""
+    """The commits that one set of notes covers: a release, a range, or what a series has not released yet.
+
+    Only a release has a date, and a range has no series.
+    """
 
     name: str
     """Empty for what is unreleased."""
@@ -77,7 +80,7 @@ class Scope(NamedTuple):
     folder: str | None = None
     date: datetime | None = None
     surroundings: Sequence[str] = ()
-    """The whole range, where other packages have commits in it, and some of those may concern this one."""
+    """All commits of the range, those of other packages too. It may be empty if none of those concerns this package."""
     left_out_count: int = 0
     version: str | None = None
 

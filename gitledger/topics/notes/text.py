@@ -21,6 +21,7 @@ _HEADINGS = {
     "change": "Other changes",
     "upkeep": "Upkeep",
 }
+# Below this confidence, the user is asked to check a fix before publishing the notes.
 _LIKELY = 0.6
 _UNSURE_NAMED = 10
 _ADDRESS = re.compile(r" <[^<>]*>$")
@@ -95,7 +96,8 @@ def _markdown_lines(notes: Notes, shown: list[NoteEntry], forge: Forge | None) -
             else:
                 yield from (f"- {label}{line}" for line in lines)
     if notes.contributors:
-        names = dict.fromkeys(_ADDRESS.sub("", person) for person in notes.contributors)  # These get published.
+        # Notes get published, so drop addresses.
+        names = dict.fromkeys(_ADDRESS.sub("", person) for person in notes.contributors)
         yield from ("", "### Contributors", "", ", ".join(map(as_text, names)))
 
 

@@ -1,20 +1,20 @@
-"""What a change is called in the notes."""
+"""Chooses and tidies the title of a contribution."""
 
 import re
 
 from gitledger.topics.messages.advisories import ADVISORY_ID
 from gitledger.topics.messages.subjects import split_prefix
-from gitledger.topics.notes.changes import Contribution, NotedCommit, main_commit
+from gitledger.topics.notes.contributions import Contribution, NotedCommit, main_commit
 
-# What a tool wrote, or what says nothing of the change.
-_STOCK = re.compile(
+# Titles that a tool generated, or that say nothing about the change, such as "Update README.md" or "wip".
+_GENERIC_TITLE = re.compile(
     r"""(?ix) merged?\ (?:branch|commit\ from\ fork|pull\ request|remote|in\ |\#) | squashed\ commit | apply\ suggestion
     | (?:update|create|edit)\ (?:\S+\.\w+|(?:the\ )?(?:changelog|release\ notes))$
     | (?:wip|fix(?:es|up)?|updates?|changes|misc|clean\ ?up|patch|tweaks?)?\W*$"""
 )
 _SQUASHED_COMMIT = re.compile(r"(?m)^\* +(.+)")
 _NO_PROSE = re.compile(r"[\w-]+-by: |\(cherry picked |-{3,}|# |https?://|\w+:? \S*#\d+\W*$")
-_ASIDE = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
+_SIDE_WORK = re.compile(r"(?i)\b(?:tests?|docs?|changelog|suggestions?|comments?|review|lint|typos?)\b")
 _DECORATION = re.compile(r"^(?:\[Merged by Bors\] - |:\w+: *|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]+ *)+")
 _BRANCH_LABEL = re.compile(
     r"(?i)^(?:\[(?:(?:pr \S+ )?backport|(?:(?:backport|branch|release|stable)\W)?(?:v?\d+\.[\dx.]+|(?<=-)\d+))\])+:? +"
@@ -25,26 +25,30 @@ _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 _OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "feat", "fix", "perf")
 
 
-def title_of(change: Contribution) -> str:
-    """Return a change's title. If that is a stock one, its message may have a better one."""
-    titled = change.titled
-    if not _STOCK.match(titled.title):
+def title_of(contribution: Contribution) -> str:
+    """Return a contribution's title. If that is generic, look for a better one in its message and its main commit."""
+    titled = contribution.titled
+    if not _GENERIC_TITLE.match(titled.title):
         return titled.title
-    others = (*_lines_of(titled.body), main_commit(change.commits).title)
-    return next((line for line in others if not _STOCK.match(line)), titled.title)
+    others = (*_lines_of(titled.body), main_commit(contribution.commits).title)
+    return next((line for line in others if not _GENERIC_TITLE.match(line)), titled.title)
 
 
 def _lines_of(body: str) -> list[str]:
     """Return what might serve as a title: the subjects of a squash, the likeliest first, or else the first sentence."""
     if body.startswith("* "):
-        return sorted(map(str.strip, _SQUASHED_COMMIT.findall(body)), key=lambda line: bool(_ASIDE.search(line)))
+        return sorted(map(str.strip, _SQUASHED_COMMIT.findall(body)), key=lambda line: bool(_SIDE_WORK.search(line)))
     paragraphs = (" ".join(text.split()) for text in re.split(r"\n\s*\n", body))
     prose = (text for text in paragraphs if text and not _NO_PROSE.match(text) and not ADVISORY_ID.is_all_of(text))
     return [re.split(r"(?<=\.) (?=[A-Z])", text)[0] for text in prose][:1]
 
 
 def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
-    """Return a line's label and title, less a branch, an emoji, a key that becomes a link, and a needless prefix."""
+    """Return the label and the title for a line of the notes.
+
+    The title loses a backport tag, emoji, a leading issue key that will be linked, and a prefix such as `fix:` that the
+    section or the label already conveys.
+    """
     title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _BRANCH_LABEL.sub("", title)))
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
         title = title[key.end() :]

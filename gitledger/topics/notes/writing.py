@@ -1,4 +1,4 @@
-"""Writing the notes of some scopes. All that they need is asked for once, since the report wants hundreds."""
+"""Writes the notes of many scopes at once. Each query runs only once, because the report asks for hundreds."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,9 +7,9 @@ from typing import NamedTuple
 from attrs import evolve
 
 from gitledger.store.database import Database, KeptRows
-from gitledger.topics.notes.changes import NotedCommit, gather_changes
+from gitledger.topics.notes.contributions import NotedCommit, gather_contributions
 from gitledger.topics.notes.entries import write_entries
-from gitledger.topics.notes.own_words import NoteToolFinder
+from gitledger.topics.notes.note_tools import NoteToolFinder
 from gitledger.topics.notes.package_views import PackageFacts, PackageView
 from gitledger.topics.notes.project_files import ProjectFiles
 from gitledger.topics.notes.records import Notes, Scope
@@ -17,12 +17,12 @@ from gitledger.topics.questions import Questions
 
 
 class _Shipped(NamedTuple):
-    """Those of a scope's commits that a lower release has shipped, themselves or as copies."""
+    """The commits of a scope that a lower release has already shipped, either themselves or as copies."""
 
     releases: dict[str, str]
     """The first such release, by hash."""
     on_own_line: set[str]
-    """These are no news at all."""
+    """The commits that the previous release of the same line already has. The notes leave them out."""
 
 
 def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
@@ -36,7 +36,7 @@ def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
             scopes = [scope.oldest_first(ages) for scope in scopes]
             shipped, is_cut_off = _shipped_earlier(database, scopes, reverts), ledger.is_shallow()
             packages = PackageFacts(database, scopes, hashes)
-            words = NoteToolFinder(
+            tools = NoteToolFinder(
                 database, files, scopes, hashes, {row["hash"] for row in rows if row["category"] == "release"}
             )
         features = {commit: (feature, is_by_scope) for commit, feature, is_by_scope in grouped.result()}
@@ -45,7 +45,7 @@ def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
             feature, is_by_scope = features.get(row["hash"], (None, False))
             commits[row["hash"]] = NotedCommit(**row, feature=feature, is_grouped_by_scope=is_by_scope)
         return [
-            _notes_of(scope, commits, shipped[scope.series, scope.name], packages, words, is_cut_off=is_cut_off)
+            _notes_of(scope, commits, shipped[scope.series, scope.name], packages, tools, is_cut_off=is_cut_off)
             for scope in scopes
         ]
 
@@ -55,16 +55,16 @@ def _notes_of(
     commits: Mapping[str, NotedCommit],
     shipped: _Shipped,
     packages: PackageFacts,
-    words: NoteToolFinder,
+    tools: NoteToolFinder,
     *,
     is_cut_off: bool,
 ) -> Notes:
-    fragments = words.fragments(scope)
-    view = PackageView(packages, scope, fragments, words.raised_minimums(scope))
+    fragments = tools.fragments(scope)
+    view = PackageView(packages, scope, fragments, tools.raised_minimums(scope))
     seen = [view.as_seen(commits[each]) for each in scope.all_hashes]
-    changes = gather_changes(seen, view.own_hashes - shipped.on_own_line)
-    lines = words.lines(scope, changes, fragments, view.is_for_it, shipped.releases)
-    entries = write_entries(changes, lines, shipped.releases)
+    contributions = gather_contributions(seen, view.own_hashes - shipped.on_own_line)
+    lines = tools.lines(scope, contributions, fragments, view.is_for_it, shipped.releases)
+    entries = write_entries(contributions, lines, shipped.releases)
     return Notes(
         title=scope.name or "Unreleased" + (f" in {scope.folder}/" if scope.folder else ""),
         date=scope.date,

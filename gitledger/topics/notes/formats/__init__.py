@@ -1,1 +1,1 @@
-"""The ways in which projects write their own release notes. `common.py` has what each of them offers."""
+"""Readers for the tools with which projects write their own release notes. `common.py` has their interface."""

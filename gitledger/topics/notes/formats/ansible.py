@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from gitledger.topics.files.changelog_names import ANSIBLES_FOLDER
-from gitledger.topics.notes.formats.common import OwnEntry, ReadSettings, as_folder, entry_of, parse, section_under
+from gitledger.topics.notes.formats.common import ReadSettings, WrittenEntry, as_folder, entry_of, parse, section_under
 from gitledger.topics.notes.records import NoteSection
 from gitledger.topics.releases.trees import list_at, load_yaml, table_at, value_at
 
@@ -13,7 +13,7 @@ SETTINGS_FILES = ("changelogs/config.yaml", "changelogs/config.yml")
 _STANDARD_KEYS: dict[str, NoteSection] = {
     "security_fixes": "security",
     **dict.fromkeys(("breaking_changes", "removed_features"), "breaking"),
-    **dict.fromkeys(("major_changes", "minor_changes"), "feature"),  # A major one is large, and breaks nothing.
+    **dict.fromkeys(("major_changes", "minor_changes"), "feature"),  # A "major change" is large, but not breaking.
     "bugfixes": "fix",
     **dict.fromkeys(("deprecated_features", "known_issues"), "change"),
     "trivial": "upkeep",
@@ -26,8 +26,8 @@ class Ansible(NamedTuple):
     folders: tuple[str, ...]
     sections: Mapping[str, NoteSection]
 
-    def read(self, path: str, text: str) -> list[OwnEntry] | None:
-        """Return an entry for each item. A release's summary is no list, and new plugins have no words."""
+    def read(self, path: str, text: str) -> list[WrittenEntry] | None:
+        """Return an entry for each text in a list. This skips the release summary and the records of new plugins."""
         if not path.lower().endswith((".yml", ".yaml")) or posixpath.basename(path).startswith("."):
             return None
         tree = table_at(parse(path, text, load_yaml))
@@ -40,10 +40,14 @@ class Ansible(NamedTuple):
 
 
 def set_up(read: ReadSettings) -> Iterator[Ansible]:
-    """Yield the tool with the project's own folder and sections."""
+    """Yield the reader, with the folder and the sections from the project's settings."""
     settings = next((parse(name, text, load_yaml) for name in SETTINGS_FILES if (text := read(name))), None)
     folder = value_at(settings, "notesdir")
     pairs = (each for each in list_at(settings, "sections") if isinstance(each, list) and len(each) == 2)
-    own = {str(key).lower(): section_under(str(name), str(key).replace("_", " ")) or "change" for key, name in pairs}
-    unprinted: dict[str, NoteSection] = {str(value_at(settings, "trivial_section_name")).lower(): "upkeep"}
-    yield Ansible((as_folder(f"changelogs/{folder}") if folder else ANSIBLES_FOLDER,), own | _STANDARD_KEYS | unprinted)
+    configured = {
+        str(key).lower(): section_under(str(name), str(key).replace("_", " ")) or "change" for key, name in pairs
+    }
+    trivial: dict[str, NoteSection] = {str(value_at(settings, "trivial_section_name")).lower(): "upkeep"}
+    yield Ansible(
+        (as_folder(f"changelogs/{folder}") if folder else ANSIBLES_FOLDER,), configured | _STANDARD_KEYS | trivial
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gitledger.topics.files.changelog_entries import section_of, without_comments
 from gitledger.topics.files.changelog_names import CHANGESETS_FOLDER
-from gitledger.topics.notes.formats.common import OwnEntry, ReadSettings, entry_of
+from gitledger.topics.notes.formats.common import ReadSettings, WrittenEntry, entry_of
 from gitledger.topics.notes.records import NoteSection
 
 SETTINGS_FILES = ()
@@ -22,11 +22,11 @@ _OPENING_HEADING = re.compile(r"\s*#+ +(.+)")
 
 
 class Changesets(NamedTuple):
-    """The tool has no setting for its folder or its types."""
+    """Reads changesets. The tool has no setting for its folder or its types."""
 
     folders: tuple[str, ...] = (CHANGESETS_FOLDER, f"{CHANGESETS_FOLDER}/pre")
 
-    def read(self, path: str, text: str) -> list[OwnEntry] | None:
+    def read(self, path: str, text: str) -> list[WrittenEntry] | None:
         """Return the summary once for each package."""
         text = without_comments(text)
         if not path.lower().endswith(".md") or not (front := _FRONT_MATTER.match(text)):
@@ -34,7 +34,7 @@ class Changesets(NamedTuple):
         summary = text[front.end() :]
         targets = tuple(f"#{number}" if number else commit for number, commit in _CREDIT.findall(summary))
         summary = _CREDIT.sub("", summary)
-        if heading := _OPENING_HEADING.match(summary):  # One such as "New Features" says nothing of the change.
+        if heading := _OPENING_HEADING.match(summary):  # A heading such as "New Features" does not describe the change.
             is_stock = section_of(heading[1]) and len(heading[1].split()) <= 2
             summary = summary[heading.end() :] if is_stock else f"{heading[1]}\n{summary[heading.end() :]}"
         entry = entry_of(summary, None, path)._replace(targets=tuple(filter(None, targets)))
@@ -45,5 +45,5 @@ class Changesets(NamedTuple):
 
 
 def set_up(_read: ReadSettings) -> Iterator[Changesets]:
-    """Yield the tool."""
+    """Yield the reader, which needs no settings."""
     yield Changesets()

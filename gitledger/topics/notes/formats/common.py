@@ -1,4 +1,7 @@
-"""What every format of entries has in common: its interface, and the entry that it gives."""
+"""The interface of a fragment format, and the helpers that all formats use.
+
+A fragment is a small file with the release note for one change, which a tool later collects into the changelog.
+"""
 
 import logging
 import re
@@ -13,6 +16,8 @@ from gitledger.topics.notes.formats.markup import headline_of
 from gitledger.topics.notes.records import NoteSection
 
 _log = logging.getLogger(__name__)
+# The word BREAKING where it opens a sentence or a tag, or in BREAKING CHANGE, unless it is negated. `declares_breaking`
+# covers the conventions of commit messages.
 _BREAKING = re.compile(
     r"(?:(?:^|[.\n(\[*] ?)BREAKING\b|(?<!(?i:not a ))(?<!(?i:non)[- ])(?<!(?i:no ))\bBREAKING(?=[- ]CHANGE))"
     r"(?!(?i:[- ]changes?)?\W+(?i:none|no|n/a)\W*$)",
@@ -25,38 +30,41 @@ ReadSettings = Callable[[str], str]
 """Returns the text of a file of the project, which is empty if there is none."""
 
 
-class OwnEntry(NamedTuple):
-    """A line of the notes as the project wrote it."""
+class WrittenEntry(NamedTuple):
+    """A line of release notes that the project wrote itself, in a fragment or a changelog."""
 
     title: str
-    """Empty if it has no words."""
+    """Empty if the entry has no text."""
     section: NoteSection | None
-    """None if it leaves that open."""
+    """None if the entry does not say."""
     path: str
     targets: tuple[str, ...] = ()
-    """The numbers and hashes that it names as its change's."""
+    """The pull requests, issues and hashes that the entry refers to."""
     package: str | None = None
-    """The package that it is for. Only a changeset says so, and one without a section then asks for a patch."""
+    """The package that the entry is for. Only changesets name one, and their section is None for a patch bump."""
 
 
 class FragmentFormat(Protocol):
-    """A tool with which each change adds a file of its own, as one project has set that tool up."""
+    """Reads the fragments of one tool, as one project has configured it."""
 
     @property
     def folders(self) -> tuple[str, ...]:
-        """How the paths of the folders that have its fragments end, in lower case."""
+        """The folders that hold the fragments, in lower case. Each is matched against the end of a folder's path."""
 
-    def read(self, path: str, text: str) -> list[OwnEntry] | None:
+    def read(self, path: str, text: str) -> list[WrittenEntry] | None:
         """Return the entries of a file in one of those folders. None means that it is no fragment of this tool."""
 
 
-@lru_cache(maxsize=1 << 12)  # A release has its pre-releases' entries again.
-def entry_of(text: str, section: NoteSection | None, path: str) -> OwnEntry:
-    """Return the entry that a text in Markdown or reStructuredText makes. It may itself say that it is breaking."""
+@lru_cache(maxsize=1 << 12)  # A release repeats the entries of its pre-releases.
+def entry_of(text: str, section: NoteSection | None, path: str) -> WrittenEntry:
+    """Return the entry for a text in Markdown or reStructuredText.
+
+    A text that says it is breaking gets that section.
+    """
     title = headline_of(text)
     if section != "security" and (_BREAKING.search(text) or declares_breaking(title.lower(), text, is_by_a_bot=False)):
         section = "breaking"
-    return OwnEntry(title, section, path, tuple(names_in(with_plain_names(text))))
+    return WrittenEntry(title, section, path, tuple(names_in(with_plain_names(text))))
 
 
 def only_deprecates(title: str) -> bool:
@@ -66,7 +74,10 @@ def only_deprecates(title: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def section_under(*headings: str) -> NoteSection | None:
-    """Return our section for the first of a project's headings that is known. What a project prints is no upkeep."""
+    """Return our section for the first heading that we know.
+
+    Upkeep becomes `change`, since the project publishes it.
+    """
     section: Section | None = next(filter(None, map(section_of, headings)), None)
     return "change" if section == "upkeep" else section
 
@@ -81,7 +92,7 @@ def parse(path: str, text: str, parser: Callable[[str], Any]) -> Any:
 
 
 def as_folder(setting: object) -> str:
-    """Return a setting's folder as paths are compared with it.
+    """Normalise a folder from a settings file, so that it can be compared with paths.
 
     >>> as_folder("./CHANGES/"), as_folder("docs\\\\next")
     ('changes', 'docs/next')

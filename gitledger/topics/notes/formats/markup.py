@@ -1,4 +1,4 @@
-"""The plain words of an entry in Markdown or reStructuredText. Only code keeps its marks."""
+"""Reduces an entry in Markdown or reStructuredText to plain text. Only code spans keep their backticks."""
 
 import re
 from itertools import dropwhile, takewhile
@@ -8,7 +8,7 @@ from gitledger.topics.files.changelog_entries import BULLET
 _LONGEST_TEXT = 2000
 _ROLE = re.compile(r"(?::((?:[\w-]+:)?[\w-]+):|\{((?:[\w-]+:)?[\w-]+)\})`([^`]*)`")
 _ROLES_OF_PROSE = ("ref", "doc", "term", "abbr", "dfn")
-_MARKS_OF_ROLES = {"issue": "#", "pr": "#", "pull": "#", "gh": "#", "user": "@", "pep": "PEP ", "rfc": "RFC "}
+_PREFIXES_OF_ROLES = {"issue": "#", "pr": "#", "pull": "#", "gh": "#", "user": "@", "pep": "PEP ", "rfc": "RFC "}
 # The last group is a code span, which stays as it is.
 _LINK = re.compile(
     r"`([^`<]+?)(?: <[^<>]*>)?`__?(?!\w)|(?<!\w)\[((?:[^][]|\[\])+)\](?:\([^()\s]*\)|\[[^][]*\])|\[([#@][\w-]+)\]"
@@ -33,7 +33,7 @@ _END_OF_A_SENTENCE = re.compile(
 
 
 def headline_of(text: str) -> str:
-    """Return the first sentence, without the links and the credits that the notes give anyway.
+    """Return the first sentence, without links and credits, which the notes add themselves.
 
     >>> headline_of("Fixed :class:`~shop.Cart` losing\\n``None`` -- by :user:`ada`.\\n\\nIt took a week.")
     'Fixed `Cart` losing `None`'
@@ -54,8 +54,8 @@ def headline_of(text: str) -> str:
 def _role_as_text(role: re.Match[str]) -> str:
     """Return what Sphinx would print for a role such as :func:`total`, or {func}`total` in Markdown."""
     name, target = (role[1] or role[2]).split(":")[-1], re.sub(r" ?<[^<>]*>$", "", role[3]).lstrip("!")
-    if name in _MARKS_OF_ROLES and target == role[3]:
-        return _MARKS_OF_ROLES[name] + target.lstrip("#").partition("#")[0]
-    if (name in _ROLES_OF_PROSE and not _NAME_IN_CODE.fullmatch(target)) or name in _MARKS_OF_ROLES:
+    if name in _PREFIXES_OF_ROLES and target == role[3]:
+        return _PREFIXES_OF_ROLES[name] + target.lstrip("#").partition("#")[0]
+    if (name in _ROLES_OF_PROSE and not _NAME_IN_CODE.fullmatch(target)) or name in _PREFIXES_OF_ROLES:
         return target
     return f"`{target.rpartition('.')[2].lstrip('~') if target.startswith('~') else target}`"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gitledger.topics.files.changelog_entries import BULLET, heading_of, section_of, without_comments
 from gitledger.topics.files.changelog_names import SCRIVS_FOLDER
-from gitledger.topics.notes.formats.common import OwnEntry, ReadSettings, as_folder, entry_of, parse, section_under
+from gitledger.topics.notes.formats.common import ReadSettings, WrittenEntry, as_folder, entry_of, parse, section_under
 from gitledger.topics.releases.trees import value_at
 
 SETTINGS_FILES = ("pyproject.toml", "tox.ini", "setup.cfg")
@@ -25,7 +25,7 @@ class Scriv(NamedTuple):
 
     folders: tuple[str, ...]
 
-    def read(self, path: str, text: str) -> list[OwnEntry] | None:
+    def read(self, path: str, text: str) -> list[WrittenEntry] | None:
         """Return an entry for each item, or for the first paragraph under a heading that has no items."""
         name = posixpath.basename(path).lower()
         if not name.endswith((".md", ".rst")) or name.startswith(("readme.", ".")):
@@ -35,7 +35,7 @@ class Scriv(NamedTuple):
 
 
 def set_up(read: ReadSettings) -> Iterator[Scriv]:
-    """Yield scriv with the folder that the project's settings name, and the usual one."""
+    """Yield the reader for the folder that the project's settings name, and for scriv's default folder."""
     chosen = (
         parse(name, text, _folder_in_toml if name.endswith(".toml") else _folder_in_ini)
         for name in SETTINGS_FILES

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from gitledger.topics.files.changelog_entries import without_comments
 from gitledger.topics.files.changelog_names import TOWNCRIERS_FOLDERS, is_surely_a_fragment
 from gitledger.topics.notes.formats.common import (
-    OwnEntry,
     ReadSettings,
+    WrittenEntry,
     as_folder,
     entry_of,
     only_deprecates,
@@ -30,26 +30,29 @@ _DEFAULT_TYPES: dict[str, NoteSection | None] = {
 
 
 class Towncrier(NamedTuple):
-    """The folders and the types of a project. Without types, any known word is one."""
+    """Reads a project's fragments. If `types` is None, any word that we know as a heading counts as a type."""
 
     folders: tuple[str, ...] = TOWNCRIERS_FOLDERS
     types: Mapping[str, NoteSection | None] | None = None
 
-    def read(self, path: str, text: str) -> list[OwnEntry] | None:
-        """Return a fragment's one entry. The last part of its name that is a type counts."""
+    def read(self, path: str, text: str) -> list[WrittenEntry] | None:
+        """Return a fragment's only entry.
+
+        Its type is the last dot-separated part of the file name that is a known type.
+        """
         issue, *parts = posixpath.basename(path).lower().split(".")
         types = self.types or _known_types(path, parts)
         if not issue or not (kind := next((part for part in reversed(parts) if part in types), None)):
             return None
         own_issue = [f"#{issue.lstrip('0')}"] if issue.isdecimal() else []
         entry = entry_of(without_comments(text), types[kind], path)
-        if kind == "removal" and only_deprecates(entry.title):  # That type is for both.
+        if kind == "removal" and only_deprecates(entry.title):  # Towncrier uses this type for deprecations too.
             entry = entry_of(without_comments(text), "change", path)
         return [entry._replace(targets=tuple(own_issue))]
 
 
 def set_up(read: ReadSettings) -> Iterator[Towncrier]:
-    """Yield towncrier as the project's settings have it, if they do, and then as most projects use it."""
+    """Yield a reader for the project's settings, if it has any, and then one for towncrier's usual setup."""
     for name in SETTINGS_FILES:
         tree = parse(name, text, tomllib.loads) if "towncrier" in (text := read(name)) else None
         if "towncrier" in table_at(tree, "tool"):
@@ -67,7 +70,10 @@ def _folders(settings: dict[str, Any]) -> tuple[str, ...]:
 
 
 def _types(settings: dict[str, Any]) -> dict[str, NoteSection | None]:
-    """Read the types, which are a list or a table. The heading says more than the type's own name does."""
+    """Return the section of each configured type, going by its heading before its name.
+
+    They may be a list or a table.
+    """
     tables = (each for each in list_at(settings, "type") if isinstance(each, dict))
     listed = {str(each.get("directory") or each.get("name")): each for each in tables}
     tabled = {kind: table_at(settings, "fragment", kind) for kind in table_at(settings, "fragment")}

@@ -1,4 +1,4 @@
-"""The commits of a range, gathered into changes: a pull request each, or a commit that has none."""
+"""Groups the commits of a range into contributions: one for each pull request, and one for each other commit."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,7 @@ class NotedCommit:
     edits_code: bool
     """Whether it changes more of the source than comments, layout and tests."""
     may_show_to_users: bool
-    """Whether it comes with docs, tests or a public name, or the project is not one where features do."""
+    """Whether it adds docs, tests or a public name. Always true in a project that has few tests to go by."""
     issues: list[str]
     tasks: list[dict[str, str]]
     authors: list[str]
@@ -40,25 +40,27 @@ class NotedCommit:
     first_copy: str
     raised_minimum: str | None = None
     is_about_others: bool = False
-    """Whether its changesets name only other packages, or it changes only the tests and docs of this one."""
+    """Whether its changesets name only other packages, or it changes only this package's tests and docs."""
 
     @property
     def is_merge(self) -> bool:
         return len(self.parents) > 1
 
     @property
-    def is_written(self) -> bool:
-        """Whether it is a change of its own. A merge is only if it mends something."""
+    def has_own_work(self) -> bool:
+        """Whether the commit has work of its own. A merge has only if it is itself a fix."""
         return not self.is_merge or self.category == "fix"
 
 
 @frozen(eq=False)
 class Contribution:
-    """A pull request or a lone commit: its written commits, oldest first, and the commit whose title it goes by."""
+    """A pull request, or a commit that belongs to none."""
 
     pull_request: str | None
     titled: NotedCommit
+    """The commit that gives it its title."""
     commits: list[NotedCommit]
+    """Its commits that have work of their own, oldest first."""
     is_security: bool
 
     @property
@@ -70,21 +72,22 @@ class Contribution:
         return all(commit.category == "release" for commit in self.commits)
 
     @property
-    def writes_for_others(self) -> bool:
-        """Whether it is a release or only changes docs. What it writes in a changelog is then about other changes."""
+    def describes_others(self) -> bool:
+        """Whether it is a release or only changes docs, so that its changelog entries describe other contributions."""
         return all(
             each.category == "release" or (each.category == "docs" and not each.edits_code) for each in self.commits
         )
 
 
-def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[Contribution]:
-    """Group a package's own commits. Copies are left out, and so is what is reverted, with its revert.
+def gather_contributions(commits: Sequence[NotedCommit], own: Container[str]) -> list[Contribution]:
+    """Group the commits whose hashes are in `own` into contributions.
 
-    The commits come oldest first. Those of other packages only show which merge brought in what.
+    The commits must come oldest first. Those that are not in `own` only serve to show which merge brought in what.
+    Later copies of a commit are left out, and so are reverted commits and their reverts.
     """
     merged_by = _nearest_merges(commits)
     commits = [commit for commit in commits if commit.hash in own or commit.is_merge]
-    written = {commit for commit in commits if commit.hash in own and commit.is_written}
+    written = {commit for commit in commits if commit.hash in own and commit.has_own_work}
     undone = _undone(commits)
     requests: dict[str, str | None] = {}
     forks: dict[str, str] = {}  # What is merged from an advisory's private fork has no pull request.
@@ -97,13 +100,13 @@ def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[
             forks[commit.hash] = forks[merge]
         if merge in undone:
             undone.add(commit.hash)
-        if commit.pull_requests:  # A batch of several does not say which branch is whose.
+        if commit.pull_requests:  # A merge of several pull requests does not say which branch belongs to which.
             requests[commit.hash] = commit.pull_requests[0] if len(commit.pull_requests) == 1 else None
         else:
             requests[commit.hash] = requests.get(merge)
         members[forks.get(commit.hash) or requests[commit.hash] or commit.hash].append(commit)
     firsts = {each.first_copy: each for each in reversed(commits) if each in written and each.hash not in undone}
-    changes = []
+    contributions = []
     for group in reversed(members.values()):
         parts = [commit for commit in reversed(group) if commit in written]
         kept = [commit for commit in parts if firsts.get(commit.first_copy) is commit]
@@ -111,8 +114,8 @@ def gather_changes(commits: Sequence[NotedCommit], own: Container[str]) -> list[
             named = [commit for commit in group if commit.pull_requests and not _STOCK_TITLE.match(commit.title)]
             titled = next((commit for commit in named if commit.is_merge), None) or main_commit(named or kept)
             is_security = any(commit.is_security for commit in group)
-            changes.append(Contribution(requests[group[0].hash], titled, kept, is_security))
-    return changes
+            contributions.append(Contribution(requests[group[0].hash], titled, kept, is_security))
+    return contributions
 
 
 def main_commit(commits: Sequence[NotedCommit]) -> NotedCommit:
@@ -139,7 +142,8 @@ def _nearest_merges(commits: Sequence[NotedCommit]) -> dict[str, str]:
         commit, merge = branches.pop()
         while (parents := unplaced.pop(commit, None)) is not None:
             merged_by[commit] = merge
-            # The oldest merge's branches end up on top, so it claims what later ones bring in again.
+            # The oldest merge's branches end up on top of the stack, so a commit that is merged twice goes to the first
+            # merge.
             branches += [(parent, commit) for parent in reversed(parents[1:])]
             commit = parents[0] if parents else ""
     return merged_by

@@ -1,4 +1,4 @@
-"""What a project has itself declared in the commits of some scopes: in fragments, changelogs and manifests."""
+"""Collects what a project has declared itself about its releases: in fragments, changelogs and manifests."""
 
 import re
 from collections import defaultdict
@@ -7,14 +7,14 @@ from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from gitledger.store.database import Database
-from gitledger.topics.notes.change_finder import ContributionFinder
-from gitledger.topics.notes.changes import Contribution
-from gitledger.topics.notes.formats.common import OwnEntry
+from gitledger.topics.notes.contribution_finder import ContributionFinder
+from gitledger.topics.notes.contributions import Contribution
+from gitledger.topics.notes.formats.common import WrittenEntry
 from gitledger.topics.notes.fragments import SETTINGS_FILES, BlobChange, Fragment, FragmentReader
 from gitledger.topics.notes.minimums import Minimums
-from gitledger.topics.notes.own_lines import ChangelogItem, ChangelogLines, OwnLine, lines_of_fragments
 from gitledger.topics.notes.project_files import ProjectFiles
 from gitledger.topics.notes.records import Scope
+from gitledger.topics.notes.written_lines import ChangelogItem, ChangelogLines, WrittenLine, lines_of_fragments
 from gitledger.topics.releases.manifests import MANIFEST_PATTERN, kind_of_manifest
 
 _START_OF_AN_ITEM = 70
@@ -23,9 +23,10 @@ _Row = TypeVar("_Row", BlobChange, ChangelogItem)
 
 
 class NoteToolFinder:
-    """Finds each scope's tools, and then the edits to their files.
+    """Finds the note tools that each scope uses, and reads the edits to their files.
 
-    The scopes have their commits oldest first. `hashes` are all of those, and `releasing` the ones that make releases.
+    Each scope must have its commits oldest first. `hashes` are the commits of all scopes, and `releasing` are the
+    release commits among them.
     """
 
     def __init__(
@@ -56,14 +57,14 @@ class NoteToolFinder:
         self._minimums = Minimums(files, edits_to(MANIFEST_PATTERN), root_manifests)
 
     def raised_minimums(self, scope: Scope) -> dict[str, str]:
-        """Return the commits that raise a minimum of a scope's package, each with that."""
+        """Return the new requirement of each commit that raises a minimum version for a scope's package."""
         own = set(scope.hashes)
         return self._minimums.raised_by(
             (each for each in scope.all_hashes if scope.folder or each in own), scope.folder
         )
 
     def fragments(self, scope: Scope) -> list[Fragment]:
-        """Return the fragments that a scope adds, but for those that it deletes again without printing them."""
+        """Return the fragments that a scope adds, except those that it deletes again without publishing them."""
         edits = [edit for commit in scope.all_hashes for edit in self._edits[commit]]
         added = self._reader.fragments(self._formats[scope.series, scope.name], edits) if edits else []
         return [each for each in added if (by := each.deleted_by) is None or by in self._releasing or self._items[by]]
@@ -71,13 +72,13 @@ class NoteToolFinder:
     def lines(
         self,
         scope: Scope,
-        changes: Sequence[Contribution],
+        contributions: Sequence[Contribution],
         fragments: Sequence[Fragment],
-        is_wanted: Callable[[OwnEntry], bool],
+        is_wanted: Callable[[WrittenEntry], bool],
         shipped_earlier: Container[str],
-    ) -> list[OwnLine]:
-        """Return what the project wrote about a scope's changes. A changelog made from fragments adds nothing."""
-        finder = ContributionFinder(changes)
+    ) -> list[WrittenLine]:
+        """Return the lines that the project wrote about a scope. Changelog items made from fragments are skipped."""
+        finder = ContributionFinder(contributions)
         lines = list(lines_of_fragments(finder, fragments, is_wanted))
         collecting = {each.deleted_by for each in fragments}
         items = [
@@ -89,12 +90,16 @@ class NoteToolFinder:
         ]
         if not items:
             return lines
-        settled = {finder.by_commit.get(each.added_by) for each in fragments}.union(*(each.changes for each in lines))
-        changelogs = ChangelogLines(finder, self._standing_in(scope.all_hashes[-1]), self._older_than(scope))
-        return lines + [line for line in changelogs.of(items, shipped_earlier) if settled.isdisjoint(line.changes)]
+        covered = {finder.by_commit.get(each.added_by) for each in fragments}.union(
+            *(each.contributions for each in lines)
+        )
+        changelogs = ChangelogLines(finder, self._present_in(scope.all_hashes[-1]), self._older_than(scope))
+        return lines + [
+            line for line in changelogs.of(items, shipped_earlier) if covered.isdisjoint(line.contributions)
+        ]
 
-    def _standing_in(self, commit: str) -> Callable[[ChangelogItem], bool | None]:
-        """Return what tells whether a commit's changelog has an item. That is unknown if git has no such file."""
+    def _present_in(self, commit: str) -> Callable[[ChangelogItem], bool | None]:
+        """Return a test for whether a commit's changelog still has an item. It gives None if git lacks the file."""
 
         @cache
         def words_of(path: str) -> str:
@@ -104,7 +109,7 @@ class NoteToolFinder:
         return cache(lambda item: item.text[:_START_OF_AN_ITEM] in words if (words := words_of(item.path)) else None)
 
     def _older_than(self, scope: Scope) -> Callable[[ChangelogItem], bool]:
-        """Return what tells whether an item stands under a version that came before a scope."""
+        """Return a test for whether an item is under the heading of a version from before the scope."""
         inside, own = set(scope.all_hashes), _numbers_of(scope.version)
         outside = (
             _numbers_of(version)
@@ -121,7 +126,7 @@ class NoteToolFinder:
 
 @cache
 def _numbers_of(version: str | None) -> tuple[int, ...]:
-    """Return the numbers of a version, as many as SemVer has or more."""
+    """Return the numbers of a version, padded with zeros to at least three."""
     numbers = tuple(map(int, found[0].split("."))) if (found := _NUMBERS.match(version or "")) else ()
     return numbers and numbers + (0,) * (3 - len(numbers))
 
