@@ -22,7 +22,8 @@ where 'refs/tags/' || name in (select unnest($refs::varchar[]))
 select exists (from derived.entities) or exists (from raw.entity_states)
 
 -- name: renewed_states
--- The entities whose rows in raw.entity_states are out of date, and some others, each with its row of now if it has one.
+-- The entities whose rows in raw.entity_states are out of date, and those in $others, each with its current row. An
+-- entity that is gone has NULLs.
 with present as (
     select entity_key, entity_id, entity_type, state, paths
     from staging.entity_states
@@ -48,7 +49,7 @@ insert into raw.entity_states from query_table($renewed) where state is not null
 select distinct unnest([path, old_path]) from raw.entity_versions where hash in (select unnest($hashes::varchar[]))
 
 -- name: state_setters
--- Of some commits, the last that changed each entity's state.
+-- For each entity, the last of the given commits that changed its state.
 select entity_key, arg_max(hash, (landing_rank, rank))
 from staging.state_entries
 where hash in (select unnest($hashes::varchar[]))

@@ -22,7 +22,8 @@ where hash in (
 order by rank desc, hash
 
 -- name: candidates
--- What the releases bring under which a changelog names it. An entry with no version goes with its own commit.
+-- Possible fixes: the commits of the releases under which a changelog names the advisory. An entry under no version
+-- belongs to the release of the commit that wrote it.
 with announced as materialized (select release, hash from derived.announced_advisories where advisory = $key),
 
 announcing as (

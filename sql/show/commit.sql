@@ -38,7 +38,7 @@ where hash in (select hash from derived.landings where merged_by = $key)
 order by rank desc, hash
 
 -- name: tasks
--- A merge has those of the commits that it merged too.
+-- The entities that the commit is tied to. A merge also has those that its merged commits built.
 select entity_id, latest.status, title, count(*) as commit_count, min(relation) as relation
 from (
     select entity_key, relation from entity_commits
@@ -57,7 +57,7 @@ where hash != $key
 order by rank, hash
 
 -- name: links
--- Its links both ways: those of the view fix_links, and those that the message of any other commit makes.
+-- The links from and to the commit: those of the view fix_links, and those made by the message of any other commit.
 with own_paths as materialized (select unnest([path, old_path]) from raw.file_changes where hash = $key),
 
 nearby as (from raw.file_changes where path in (from own_paths) or old_path in (from own_paths)),

@@ -92,7 +92,7 @@ where category = 'fix'
 order by rank, hash
 
 -- name: later_fixes_by_lines
--- The fixes that change code which those commits wrote, or insert some beside it, or that blame one by its hash.
+-- The fixes that change lines which the entity's commits wrote, insert lines next to them, or blame such a commit.
 with later as (
     select hash
     from staging.touched_lines

@@ -1,19 +1,20 @@
 -- name: find
--- One that HEAD has comes first, then one whose whole name this is, then the one with the longest history.
-with lives as (
+-- The functions that match a name. Those at HEAD come first, then exact matches, then those with the most changes.
+with histories as (
     select function_key, arg_max(name, rank) as name, arg_max(path, rank) as last_path, list(distinct path) as paths,
         count(*) as change_count
     from staging.function_lineage
     group by function_key
 )
 
-select function_key, lives.name, coalesce(path, last_path) || ':' || lives.name
-from lives
+select function_key, histories.name, coalesce(path, last_path) || ':' || histories.name
+from histories
 left join (select function_key, min(path) as path from functions group by function_key) using (function_key)
 left join derived.paths using (path)
 where function_key = $name
-    or ends_with('.' || lives.name, '.' || $name) and ($path::varchar is null or list_contains(paths || [path], $path))
-order by path is null, role != 'source', lives.name != $name, change_count desc, function_key
+    or ends_with('.' || histories.name, '.' || $name)
+        and ($path::varchar is null or list_contains(paths || [path], $path))
+order by path is null, role != 'source', histories.name != $name, change_count desc, function_key
 
 -- name: pick
 select distinct hash, path, name, change, rank

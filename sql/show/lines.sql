@@ -10,7 +10,7 @@ select exists (from raw.problems where list_contains(missing_objects, $blob))
 select true_origin, line_count from derived.line_runs where path = $path order by true_start_line, start_line
 
 -- name: writers
--- The commits that wrote them, the one that wrote most first. A line whose origin is unknown has none.
+-- The commits that wrote the lines, starting with the one that wrote most. Lines of unknown origin are left out.
 with written as (
     select number, min(line) as start_line, count(*) as line_count
     from (select unnest($origins::integer[]) as number, unnest(range($first, $first + len($origins)))::integer as line)

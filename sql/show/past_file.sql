@@ -1,8 +1,8 @@
 -- A file as it was in some commit.
 
 -- name: touches
--- On another branch, the file may have any of the names that it has had on HEAD. A later file at its path
--- may have some of its code.
+-- The commits that change the file, before and after $commit. On another branch the file may have any name that it has
+-- had on HEAD. A later file at the same path counts too, since it may have some of the code.
 with landed as materialized (from staging.file_lineage semi join staging.file_in($commit, $key) using (file_key))
 
 select hash, path, date, is_routine, hash in (from staging.ancestors($commit::varchar)) as is_before
@@ -37,7 +37,7 @@ select
 from query_table($commits)
 
 -- name: later_fixes
--- A fix that was backported to it is none of these.
+-- The fixes to the file that HEAD has and $commit lacks. A fix that was backported to $commit is left out.
 select hash, date, subject, reason
 from staging.fix_keys
 semi join (from query_table($touches) where not is_before) using (hash)
@@ -48,7 +48,8 @@ qualify row_number() over (partition by fix_key order by rank, hash) = 1
 order by rank desc, hash
 
 -- name: at_head
--- When a file is split, the part that git follows may get the new name, and a new file the old one. So it is both.
+-- The file's successors at HEAD. When a file is split, git may follow one half to a new name while the other half keeps
+-- the old name, so there can be two.
 select path, blob
 from derived.head_files
 where path = $key or path in (select current_path from staging.file_in($commit, $key))

@@ -30,7 +30,7 @@ having bool_and(person is not distinct from $key)
 order by commit_count desc, current_path
 
 -- name: sole_files_by_lines
--- The code at HEAD of whose lines they wrote nine in ten.
+-- The code files at HEAD in which this person wrote at least nine lines in ten.
 select path, line_count, share
 from ownership
 semi join (from derived.paths where role in ('source', 'test')) using (path)

@@ -69,6 +69,7 @@ related as materialized (
 from staging.suspects_given('causes', 'related')
 
 -- name: blaming_fixes
+-- The later fixes whose best suspect is one of the given commits.
 select hash, date, subject, max(confidence) as confidence
 from query_table($suspects)
 anti join query_table($commits) using (hash)
@@ -81,6 +82,7 @@ order by rank desc, hash
 select exists (from derived.head_files where path = $path)
 
 -- name: names
+-- All names that a mistyped one is compared with, for a suggestion.
 select entity_id from derived.entities
 union select name from derived.releases
 union select path from derived.head_files

@@ -10,7 +10,7 @@ from gitledger.topics.questions import Questions, require_limit
 from gitledger.topics.source import question
 
 Kinds = str | Iterable[str] | None
-"""Kinds of events, as a list or with commas between them. None stands for all."""
+"""Kinds of events, as a list or a comma-separated string. None stands for all kinds."""
 
 _log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ class EventQuestions(Questions):
 
     @question
     def events(self, after: int = 0, *, kind: Kinds = None, limit: int | None = None) -> list[Event]:
-        """Return the events that have a higher id than `after`, oldest first. `limit` keeps the first of them."""
+        """Return the events that have a higher id than `after`, oldest first, and at most `limit` of them."""
         require_limit(limit)
         rows = self.database.rows("events.list", after=after, kinds=kinds_among(kind), limit=limit)
         if not rows and after > (last := self.last_event_id()):

@@ -17,7 +17,7 @@ class EntityState(NamedTuple):
 
 
 States = dict[str, EntityState]
-"""By the entity's key."""
+"""The states of entities, by entity key."""
 
 
 class StateChange(NamedTuple):
@@ -38,7 +38,8 @@ def as_states(rows: Iterable[Row]) -> States:
 def compare_states(before: States, after: States, paths: Collection[str] | None) -> Iterator[StateChange]:
     """Yield each entity whose state differs. If `paths` is given, only entities with a file among them count.
 
-    Those that go come first, so that whoever follows entities by their ids ends with the one that is there.
+    Removed entities come first. If an id passes from one entity to another, a consumer that tracks ids then ends up
+    with the one that exists.
     """
     in_order = sorted(
         (before | after).values(), key=lambda each: (each.entity_key in after, each.entity_id or "", each)
@@ -52,7 +53,7 @@ def compare_states(before: States, after: States, paths: Collection[str] | None)
 
 
 def replay_states(states: States, events: Iterable[Event]) -> None:
-    """Apply some events to the states. An event does not say where its entity's files are."""
+    """Update the states in place, as the events say. Events carry no paths, so the new states have none."""
     for event in events:
         if event.entity_key and event.new_value:
             names = event.entity_key, event.entity_id, event.entity_type

@@ -1,1 +1,1 @@
-"""Explaining one thing. Each kind of thing has its statements in its own file of `sql/show`."""
+"""The command `show`, which explains one commit, file, person or other thing. Each kind has a file in `sql/show`."""

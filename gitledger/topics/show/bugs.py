@@ -1,4 +1,4 @@
-"""What `show` says of the versions that have the bug which a commit fixes."""
+"""Adds to `show` the versions that are affected by the bug that a commit fixes."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Why some lines are as they are at HEAD, or were as they were in some commit."""
+"""Explains `PATH:LINE`: which commits wrote some lines of a file, at HEAD or in an earlier commit."""
 
 import sys
 from contextlib import suppress
@@ -16,7 +16,9 @@ from gitledger.topics.show.things import Past, Thing, split_lines
 
 
 def explain_lines(ledger: Questions, thing: Thing) -> tuple[Facts, Parts, list[str]]:
-    """Return the facts of the commit that wrote most of them, all that wrote any, and what came before and after."""
+    """Return the facts of the commit that wrote most of the lines, and list their writers and earlier and later
+    changes.
+    """
     ledger.require_layer("lines")
     database, (path, first, last) = ledger.database, split_lines(thing.key)
     commit = thing.then.commit if thing.then else ledger.commit_of("HEAD")
@@ -47,7 +49,10 @@ def explain_lines(ledger: Questions, thing: Thing) -> tuple[Facts, Parts, list[s
 
 
 def _origins(ledger: Questions, path: str, then: Past | None) -> list[int]:
-    """Return the number of the commit that wrote each line of a file. HEAD's are stored, and the others replayed."""
+    """Return the number of the commit that wrote each line of a file.
+
+    These are stored for HEAD. For any other commit they are computed by replaying the file's history.
+    """
     if then:
         return (true_origins(ledger.database, then.commit, [path]) or {}).get(path, [])
     return [origin for origin, count in ledger.database.rows("show/lines.runs", path=path) for _ in range(count)]
@@ -62,23 +67,25 @@ def _text(ledger: Questions, blob: str, lines: range) -> str | None:
 def _since(ledger: Questions, path: str, lines: range, then: Past) -> tuple[Facts, Parts]:
     """Tell what has become of some lines at HEAD, and which commits wrote what now stands in their place."""
     database, facts = ledger.database, dict[str, str | None](as_of=then.commit, at_head=None)
-    heirs = dict[str, str](database.rows("show/past_file.at_head", commit=then.commit, key=path))
+    successors = dict[str, str](database.rows("show/past_file.at_head", commit=then.commit, key=path))
     with ledger.sealed_git() as git:
-        missing = find_missing_blobs(git, {then.blob, *heirs.values()})
-        diffs = {} if missing else dict(diff_blobs(git, [(then.blob, blob) for blob in set(heirs.values())]))
+        missing = find_missing_blobs(git, {then.blob, *successors.values()})
+        diffs = {} if missing else dict(diff_blobs(git, [(then.blob, blob) for blob in set(successors.values())]))
     fates = {
-        heir: follow_lines(diffs[then.blob, blob].hunks, lines)
-        for heir, blob in heirs.items()
+        successor: follow_lines(diffs[then.blob, blob].hunks, lines)
+        for successor, blob in successors.items()
         if (then.blob, blob) in diffs
     }
     if not fates:
-        return facts | {"at_head": None if heirs else "the file is gone"}, {"later_changes": []}
-    heir = min(fates, key=lambda each: fates[each].disturbance)
-    now, disturbance = fates[heir]
-    place = f"{heir}:{now.start + 1}" + f"-{now.stop}" * (len(now) > 1)
+        return facts | {"at_head": None if successors else "the file is gone"}, {"later_changes": []}
+    successor = min(fates, key=lambda each: fates[each].disturbance)
+    now, disturbance = fates[successor]
+    place = f"{successor}:{now.start + 1}" + f"-{now.stop}" * (len(now) > 1)
     changed = f"changed or moved; in their place is {place}" if now else "removed or moved"
-    numbers = trace_lines(database, ledger.commit_of("HEAD"), heir, now) if disturbance else []
+    numbers = trace_lines(database, ledger.commit_of("HEAD"), successor, now) if disturbance else []
     changes = database.records("show/lines.changes", numbers=numbers)
-    held = database.column("show/lines.among_ancestors", commit=then.commit, hashes=[each["hash"] for each in changes])
-    later = [each for each in changes if each["hash"] not in held]
+    in_ancestors = database.column(
+        "show/lines.among_ancestors", commit=then.commit, hashes=[each["hash"] for each in changes]
+    )
+    later = [each for each in changes if each["hash"] not in in_ancestors]
     return facts | {"at_head": changed if disturbance else f"the same, at {place}"}, {"later_changes": later}

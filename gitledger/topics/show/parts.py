@@ -6,7 +6,7 @@ from gitledger.store.database import Database, KeptRows
 
 Facts = dict[str, Any]
 Parts = dict[str, list[dict[str, Any]]]
-"""The lists of an explanation, by name and in the order in which they are shown."""
+"""The lists of an explanation, such as `fixes` or `owners`, by name and in the order in which they are shown."""
 
 
 def ask_about_commit(database: Database, key: str, *, has_lines: bool) -> tuple[Facts, Parts]:
@@ -29,7 +29,7 @@ def ask_about_commit(database: Database, key: str, *, has_lines: bool) -> tuple[
 
 
 def ask_about_writer(database: Database, key: str) -> tuple[Facts, Parts]:
-    """Return what is shown of a commit beside the lines that it wrote."""
+    """Return the facts, tasks and releases of a commit, to be shown with the lines that it wrote."""
     commits = _with_verdicts(database, database.keep("show/commit.pick", key=key))
     facts = _facts(database, "show/commit.facts", key=key, commits=commits, feature=None)
     del facts["feature"], facts["on_head"]
@@ -132,7 +132,7 @@ def ask_about_range(database: Database, key: str) -> tuple[Facts, Parts]:
 
 
 def ask_about_advisory(database: Database, key: str) -> tuple[Facts, Parts]:
-    """Return the fixes for a security advisory, the other commits that name it, and those that may fix it quietly."""
+    """Return an advisory's fixes, the other commits that name it, and commits that may fix it without saying so."""
     commits = _with_verdicts(database, database.keep("show/advisory.pick", key=key))
     parts = {
         **_lists(database, commits, "fixes"),
@@ -147,7 +147,7 @@ def _with_verdicts(database: Database, picked: KeptRows) -> KeptRows:
 
 
 def _lists(database: Database, commits: KeptRows, *names: str) -> Parts:
-    """Return some of the lists that can be made of any commits."""
+    """Run the named statements of `sql/show/queries.sql`, which work on any set of commits."""
     return {name: database.records(f"show.{name}", commits=commits) for name in names}
 
 

@@ -1,4 +1,4 @@
-"""A file as it was in a release or a commit."""
+"""Explains `REV:PATH`: a file as it was in a release or a commit."""
 
 import sys
 
@@ -16,7 +16,10 @@ _FILES_TO_CHOOSE_FROM = 5
 
 
 def find_past_file(ledger: Questions, commit: str, revision: str, written: str) -> tuple[str, Past]:
-    """Return the path of a commit's file, and its content there. `written` may be where the file is installed."""
+    """Find a file in a commit, and return its path and blob.
+
+    `written` is the path that the user gave. It may be that of an installed copy, as in a traceback.
+    """
     with ledger.sealed_git() as git:
         try:
             entries = compare_trees(git, None, commit)
@@ -27,8 +30,8 @@ def find_past_file(ledger: Questions, commit: str, revision: str, written: str) 
             raise
     blobs = {entry.path: entry.blob for entry in entries if entry.blob and not entry.is_submodule}
     exact = [path for path in ledger.paths_for(written) if path in blobs]
-    namesakes = named_files(written, list(blobs), ledger.database.column("search.project_names")) if not exact else ()
-    paths = exact[:1] or sorted(path for path in namesakes if written.endswith(path.rpartition("/")[2]))
+    matches = named_files(written, list(blobs), ledger.database.column("search.project_names")) if not exact else ()
+    paths = exact[:1] or sorted(path for path in matches if written.endswith(path.rpartition("/")[2]))
     if len(paths) > 1:
         some = ", ".join(paths[:_FILES_TO_CHOOSE_FROM]) + ", …" * (len(paths) > _FILES_TO_CHOOSE_FROM)
         raise QueryError(f"{written!r} may be several files of {revision}: {some}", "Give more of its path.")
@@ -49,9 +52,9 @@ def explain_past_file(ledger: Questions, path: str, then: Past) -> tuple[Facts, 
     remarks = ["The repository lacks its content."] * (content is None)
     if text and len(text) > _LONGEST_TEXT:
         remarks.append(f"This is only the start of its text. Add :LINE, or see all with `git show {then.blob[:12]}`.")
-    heirs = ledger.database.column("show/past_file.at_head", key=path, commit=then.commit)
+    successors = ledger.database.column("show/past_file.at_head", key=path, commit=then.commit)
     own = {"as_of": then.commit, "blob": then.blob, "line_count": line_count, "text": text}
-    return facts | own | {"is_absent_from_head": not heirs, "paths_at_head": heirs}, parts, remarks
+    return facts | own | {"is_absent_from_head": not successors, "paths_at_head": successors}, parts, remarks
 
 
 def as_excerpt(content: bytes) -> str:

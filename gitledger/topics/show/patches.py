@@ -29,6 +29,10 @@ def patch_of(ledger: Questions, commit: str) -> str | None:
 
 
 def _as_safe_text(entry: TreeDifference, patch: bytes, blobs: BlobReader) -> str:
-    """A patch with stray bytes or controls comes twice: spelled out as a comment for people, and encoded for git."""
+    """Return a file's patch as printable text.
+
+    A patch with invalid UTF-8 or control characters is given twice: escaped in a comment for people, and as a binary
+    patch for git.
+    """
     spelled = printable_in_a_file(decode_lines(patch))
     return spelled if spelled.encode() == patch else indent(spelled, "# ") + as_binary(entry, patch, blobs)

@@ -48,7 +48,7 @@ _PLAIN_KINDS = {
 }
 """The kinds that need neither the layer `lines` nor a remark."""
 _WHOLE_PARTS = ("affected", "likely_affected")
-"""A version that a limit cut off would look safe."""
+"""The lists that `limit` never shortens, because a version that was cut off would look unaffected."""
 
 
 class ShowQuestions(Questions):
@@ -56,7 +56,10 @@ class ShowQuestions(Questions):
 
     @question
     def show(self, thing: AnyPath, *, limit: int = 8, patch: bool = False) -> Explanation:
-        """Explain one thing of any kind. A small history gets the layer `lines` first. `patch` adds a commit's diff."""
+        """Explain one thing of any kind. `patch` adds a commit's diff.
+
+        If the history is small, the layer `lines` is built first.
+        """
         found, *others = find_things(self, str(thing))
         if patch and found.kind != "commit":
             raise QueryError(f"only a commit has a patch, and this is the {found.kind} {found.name}", "Name a commit.")
@@ -90,7 +93,7 @@ class ShowQuestions(Questions):
             from gitledger.topics.show.lines import explain_lines  # Slow to import.
 
             facts, parts, remarks = explain_lines(self, thing)
-            return facts, parts, remarks + (self._tell_of_releases(facts["hash"], parts) if facts["hash"] else [])
+            return facts, parts, remarks + (self._remarks_on_releases(facts["hash"], parts) if facts["hash"] else [])
         if thing.then:
             from gitledger.topics.show.past_files import explain_past_file  # Slow to import.
 
@@ -113,7 +116,7 @@ class ShowQuestions(Questions):
             case "advisory":
                 has_lines = self._has_lines()
                 facts, parts = ask_about_advisory(self.database, key)
-                return facts, parts, self._tell_of_fixes(parts, has_lines=has_lines)
+                return facts, parts, self._add_releases_of_fixes(parts, has_lines=has_lines)
             case _:
                 return *_PLAIN_KINDS[kind](self.database, key), []
 
@@ -134,27 +137,27 @@ class ShowQuestions(Questions):
         if not self._has_lines():
             facts, parts = ask_about_commit(self.database, commit, has_lines=False)
             unknown = "its suspects, the versions that have its bug and the later fixes that suspect it"
-            return facts, parts, [self._how_to_see(unknown), *self._tell_of_releases(commit, parts)]
+            return facts, parts, [self._how_to_see(unknown), *self._remarks_on_releases(commit, parts)]
         with self.database.apart(partial(ask_about_commit, key=commit, has_lines=True)) as asked:
-            bugs = self._explain_bugs([commit]) if self._mends_a_bug(commit) else {}
+            bugs = self._explain_bugs([commit]) if self._fixes_a_bug(commit) else {}
         facts, parts = asked.result()
-        remarks = self._tell_of_releases(commit, parts)
+        remarks = self._remarks_on_releases(commit, parts)
         if not bugs:
             return facts, parts, remarks
         versions, remark = bugs[commit]
         return facts, parts | versions, [*remarks, remark]
 
-    def _mends_a_bug(self, commit: str) -> bool:
+    def _fixes_a_bug(self, commit: str) -> bool:
         questions = ("show/commit.is_copy_of_a_fix", "show/commit.has_a_named_cause")
         return any(self.database.value(question, key=commit) for question in questions)
 
-    def _tell_of_releases(self, commit: str, parts: Parts) -> list[str]:
+    def _remarks_on_releases(self, commit: str, parts: Parts) -> list[str]:
         """Return a remark on why a commit is in no release, if that is so and the repository has releases."""
         needs_no_remark = parts["releases"] or not self.database.value("lines.has_releases")
         return [] if needs_no_remark else [self.database.value("show/commit.why_unreleased", key=commit)]
 
-    def _tell_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
-        """Add to an advisory's parts what `show` says of the releases of each of its fixes."""
+    def _add_releases_of_fixes(self, parts: Parts, *, has_lines: bool) -> list[str]:
+        """Add the releases and the affected versions of each of an advisory's fixes to `parts`, and return remarks."""
         if not (fixes := [row["hash"] for row in parts["fixes"]]):
             advice = " Its fix may be among the changes that the changelog's releases bring." * bool(
                 parts["candidates"]
@@ -165,7 +168,7 @@ class ShowQuestions(Questions):
         bugs = self._explain_bugs(fixes) if has_lines else {}
         for fix in fixes:
             own = {"releases": self.database.records("show/commit.releases", key=fix)}
-            remarks += [f"{fix[:7]}: {remark}" for remark in self._tell_of_releases(fix, own)]
+            remarks += [f"{fix[:7]}: {remark}" for remark in self._remarks_on_releases(fix, own)]
             if has_lines:
                 own |= bugs[fix][0]
                 remarks.append(f"{fix[:7]}: {bugs[fix][1]}")
@@ -188,5 +191,6 @@ def _other_matches(name: str, thing: Thing, others: list[Thing]) -> str:
 
 
 def _spelling(other: Thing, shown: Thing) -> str:
+    """Return the `kind:name` with which the user can ask for another match."""
     is_namesake = (other.kind, other.name) == (shown.kind, shown.name)
     return f"{other.kind}:{other.long_name or (other.key if is_namesake else other.name)}"

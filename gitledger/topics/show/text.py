@@ -30,7 +30,7 @@ _HEADINGS = {
     "owners": "Owners, by lines",
     "releases": "First released in",
 }
-_OWN_HEADINGS = {
+_HEADINGS_BY_KIND = {
     "entity": {
         "commits": "Commits that built it",
         "files": "Files that they changed",
@@ -41,7 +41,7 @@ _OWN_HEADINGS = {
     "person": {"folders": "Areas"},
 }
 _UNITS = {"commit_count": "commit", "line_count": "line"}
-_LEAD_INS = {
+_PREFIXES = {
     "copy_of": "copy of ",
     "copy": "as ",
     "last_affected": "to ",
@@ -95,7 +95,7 @@ def _lines(found: Explanation, width: int | None) -> Iterator[str]:
     yield from (f"  {name:{margin}}  {text}" for name, text in facts.items())
     if body := _as_lines(found.facts.get("body")):
         yield from ("", *(f"    {line}".rstrip() for line in body))
-    headings = _HEADINGS | _OWN_HEADINGS.get(found.kind, {})
+    headings = _HEADINGS | _HEADINGS_BY_KIND.get(found.kind, {})
     if "blaming_fixes" in found.parts:  # Only the layer `lines` gives that part.
         headings = headings | {"later_fixes": "Later fixes to their lines"}
     for name, rows in found.parts.items():
@@ -107,7 +107,11 @@ def _lines(found: Explanation, width: int | None) -> Iterator[str]:
 
 
 def _facts_for_people(found: Explanation) -> dict[str, Any]:
-    """Put an entity's progress and a stale block into words, and drop what the name of some lines says."""
+    """Return the facts to print as text.
+
+    An entity's progress and its being needlessly blocked become phrases. Lines lose their path and numbers, which the
+    heading has.
+    """
     facts = dict(found.facts)
     if found.kind == "lines":
         del facts["path"], facts["start_line"], facts["end_line"]
@@ -139,7 +143,7 @@ def _cell(name: str, value: Any) -> str:
         case _, None:
             return _WHEN_UNKNOWN.get(name, "")
         case "hash" | "origin" | "start_hash" | "end_hash" | "copy_of" | "copy" | "blocked_in" | "as_of", _:
-            return _LEAD_INS.get(name, "") + str(value[:7])
+            return _PREFIXES.get(name, "") + str(value[:7])
         case "share" | "confidence", _:
             return f"{value:.0%}"
         case "additions" | "deletions", _:
@@ -151,7 +155,7 @@ def _cell(name: str, value: Any) -> str:
         case _, int() if name in _UNITS:
             return counted(value, _UNITS[name])
         case _, datetime():
-            return _LEAD_INS.get(name, "") + str(value.date())
+            return _PREFIXES.get(name, "") + str(value.date())
         case _, list():
             return ", ".join(value)
-    return _LEAD_INS.get(name, "") + printable(" ".join(str(value).split()))
+    return _PREFIXES.get(name, "") + printable(" ".join(str(value).split()))

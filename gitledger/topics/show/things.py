@@ -1,4 +1,4 @@
-"""Finding what a name stands for."""
+"""Works out what the argument of `show` names: a commit, a file, a person and so on."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +20,8 @@ KINDS_IN_WORDS = (
 _HASH = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 _PULL_REQUEST = re.compile(r"[#!]\d+")
 _NUMBERED_ID = re.compile(r"\w+-\d[\d.]*|v\d+\.[\d.]+")
-_NO_FEATURES_NAME = re.compile(
+# Names that cannot be a feature's: hashes, file paths, revisions, line numbers, ranges and advisories.
+_NOT_A_FEATURE = re.compile(
     r"[0-9a-f]{7,64}|.*/.*\.\w+|HEAD.*|.*:\d+(?:-\d+)?|.*:.*[./].*|.*\w\.\.\w.*|(?i:CVE|GHSA)-.*"
 )
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?", re.DOTALL)
@@ -28,35 +29,35 @@ _FUNCTION = re.compile(r"(?:(.+[./]\w+)::?)?([\w$~]+(?:(?:\.|::|#)[\w$~]+)*)(?:\
 
 
 class Past(NamedTuple):
-    """The commit that a file is asked about in, and the file's content there."""
+    """The version of a file that `REV:PATH` asks about: the commit, and the file's blob in it."""
 
     commit: str
     blob: str
     is_inferred: bool
-    """Whether only the end of the path that was written is the file's."""
+    """Whether the file was found by only the end of the path that the user gave."""
 
 
 class Thing(NamedTuple):
-    """What can be shown. Its key is a hash, a path, an entity's key or a name, and its name is the one for people."""
+    """Something that `show` can explain. `key` identifies it in queries, and `name` is what people are shown."""
 
     kind: ThingKind
     key: str
     name: str
     long_name: str | None = None
-    """What tells it from others of its kind and name, if that is not its key."""
+    """A name that tells it from others of the same kind and name, if the key is not suitable for that."""
     then: Past | None = None
-    """Set for a file or some lines that are meant as they once were."""
+    """Set if a file or some lines are asked about as they were in some commit, rather than at HEAD."""
 
 
 def find_things(ledger: Questions, name: str) -> list[Thing]:
-    """Return all that a name stands for in an open ledger, the likeliest first. `KIND:NAME` keeps to one kind."""
+    """Return everything that a name may stand for, the likeliest first. `KIND:NAME` looks for only one kind."""
     # This is how the ledger spells a path that is no UTF-8.
     name = name.encode(errors="surrogateescape").decode(errors="backslashreplace").replace("\0", "")
     wanted, _, rest = name.partition(":")
     if wanted not in get_args(ThingKind):
         wanted, rest = "", name
     found = [thing for thing in _by_exact_name(ledger, rest) if wanted in ("", thing.kind)]
-    for kind, find in _LATER_READINGS.items():
+    for kind, find in _FALLBACK_FINDERS.items():
         if not found and wanted in ("", kind):
             found = [Thing(kind, *each) for each in find(ledger, rest)]
     if not found and wanted == "function" and not ledger.has_layer("functions"):  # It may be in an older commit.
@@ -89,18 +90,18 @@ def _by_exact_name(ledger: Questions, name: str) -> Iterator[Thing]:
     yield from (Thing("entity", *row) for row in entities)
     yield from (Thing(kind, path, path or ".") for kind, path in places)
     is_a_file = places and places[0][0] == "file" and "." in name
-    # Grouping is the slowest step, so it is spared where it can be.
-    if not (_NO_FEATURES_NAME.fullmatch(name) or is_a_file or (entities and _NUMBERED_ID.fullmatch(name))):
+    # Grouping commits into features is the slowest step, so it is skipped if the name cannot be a feature's.
+    if not (_NOT_A_FEATURE.fullmatch(name) or is_a_file or (entities and _NUMBERED_ID.fullmatch(name))):
         yield from (Thing("feature", each, each) for each in database.column("features.find", name=name))
     if commit and not is_a_hash:
         yield Thing("commit", commit, commit)
 
 
-_Readings = Iterable[tuple[Any, ...]]
-"""Each thing that a name may stand for, without its kind."""
+_Matches = Iterable[tuple[Any, ...]]
+"""The things that a name may stand for, each as the fields of `Thing` after `kind`."""
 
 
-def _lines(ledger: Questions, name: str) -> _Readings:
+def _lines(ledger: Questions, name: str) -> _Matches:
     """Read `PATH:12-30`, and what compilers and forges write: `PATH:12:5` and `PATH#L12-L30`."""
     if not (written := _LINES.fullmatch(name)):
         return []
@@ -115,8 +116,8 @@ def _lines(ledger: Questions, name: str) -> _Readings:
     ]
 
 
-def _past_files(ledger: Questions, name: str) -> _Readings:
-    """Read `REV:PATH`. The revision may be a release's bare version, and the path one that a traceback has."""
+def _past_files(ledger: Questions, name: str) -> _Matches:
+    """Read `REV:PATH`. The revision may be a version without its `v`, and the path may be copied from a traceback."""
     revision, _, written = name.partition(":")
     if not revision or not written or written.startswith(":"):  # `core::total` is a function.
         return []
@@ -130,18 +131,18 @@ def _past_files(ledger: Questions, name: str) -> _Readings:
     return [(path, f"{release or revision}:{path}", None, then)]
 
 
-def _entities(ledger: Questions, name: str) -> _Readings:
+def _entities(ledger: Questions, name: str) -> _Matches:
     return find_by_short_name(ledger.database, name)
 
 
-def _advisories(ledger: Questions, name: str) -> _Readings:
+def _advisories(ledger: Questions, name: str) -> _Matches:
     from gitledger.topics.messages.advisories import advisories_in  # Slow to import.
 
     ids = [each for each in advisories_in(f"{name} {name.upper()}") if each.lower() == name.lower()]
     return [(each, each) for each in ids if ledger.database.value("show/advisory.is_known", key=each)]
 
 
-def _commits(ledger: Questions, name: str) -> _Readings:
+def _commits(ledger: Questions, name: str) -> _Matches:
     if _PULL_REQUEST.fullmatch(name) and (commit := ledger.database.value("messages.pull_request", name=name)):
         return [(commit, commit)]
     try:
@@ -152,19 +153,19 @@ def _commits(ledger: Questions, name: str) -> _Readings:
         return []
 
 
-def _ranges(ledger: Questions, name: str) -> _Readings:
+def _ranges(ledger: Questions, name: str) -> _Matches:
     if ".." not in name or "../" in name:
         return []
     return [("..".join(map(ledger.commit_of, split_range(name))), name)]
 
 
-def _persons(ledger: Questions, name: str) -> _Readings:
+def _persons(ledger: Questions, name: str) -> _Matches:
     from gitledger.topics.people.naming import find_persons  # Slow to import.
 
     return [(each, each) for each in find_persons(ledger.database, name)]
 
 
-def _functions(ledger: Questions, name: str) -> _Readings:
+def _functions(ledger: Questions, name: str) -> _Matches:
     """Read `Cart.total`, `total()` or `PATH:total`. The layer `functions` is built if HEAD has such a function."""
     if not (written := _FUNCTION.fullmatch(name)):
         return []
@@ -178,13 +179,13 @@ def _functions(ledger: Questions, name: str) -> _Readings:
 
 def _is_function_at_head(ledger: Questions, name: str) -> bool:
     with suppress(ImportError, NotARepositoryError, QueryError), ledger.sealed_git() as git:
-        from gitledger.topics.functions.naming import has_function  # It needs an extra.
+        from gitledger.topics.functions.naming import has_function  # It needs an optional dependency.
 
         return has_function(git, ledger.commit_of("HEAD"), name)
     return False
 
 
-_LATER_READINGS: dict[ThingKind, Callable[[Questions, str], _Readings]] = {
+_FALLBACK_FINDERS: dict[ThingKind, Callable[[Questions, str], _Matches]] = {
     "lines": _lines,
     "file": _past_files,
     "entity": _entities,
@@ -194,4 +195,4 @@ _LATER_READINGS: dict[ThingKind, Callable[[Questions, str], _Readings]] = {
     "person": _persons,
     "function": _functions,
 }
-"""What a name may be if nothing has it as its own, in the order in which that is tried."""
+"""The other ways to read a name, which are tried in this order if nothing has exactly that name."""

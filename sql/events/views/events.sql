@@ -1,22 +1,24 @@
--- events: One row per thing that an update saw happen. Ids only rise, and a row is never dropped. Only forget changes
---     one. A change of rules or settings is no event.
+-- events: One row per thing that an update saw happen. Ids only rise and rows are never deleted. Only the command
+--     forget ever changes a row. Changing the rules or the settings causes no events.
 -- grain: event_id
--- event_id: Its place among all events, from 1.
--- observed_at: When the update saw it. What came and went between two updates is not seen.
--- kind: indexed (the ledger was made, or began to have events; what came before is in the views), commit_added and
---     commit_dropped (some ref reaches the commit; none does any more), commit_landed and commit_left (HEAD reaches
---     it; no longer does), fix_landed (a commit that landed is a fix), state_changed (an entity's state at HEAD),
---     released (a release was tagged) or ref_moved (as in ref_events).
+-- event_id: The event's position among all events, counting from 1.
+-- observed_at: When the update saw it. Anything that came and went between two updates causes no event.
+-- kind: indexed (the ledger was created, or began to record events; earlier history is in the views), commit_added
+--     (a ref now reaches the commit), commit_dropped (no ref reaches it any more), commit_landed (HEAD now reaches it),
+--     commit_left (HEAD no longer does), fix_landed (a commit that landed is a fix), state_changed (an entity's state
+--     at HEAD changed), released (a release was tagged) or ref_moved (as in ref_events).
 -- hash: The commit. For a ref or a release, the one that it now points to, and for indexed that of HEAD. For
 --     state_changed, the landed commit that did it, or NULL if none did, as after a reset.
 -- subject: That commit's subject. NULL once it has been forgotten.
 -- ref: The full name of the ref that moved, or of the release's tag, such as refs/heads/main or HEAD.
 -- release: The name of the release that was tagged.
--- entity_key: The key of the entity whose state changed. A rewrite of its first commit gives it another, and then the
---     old one goes and the new one comes.
+-- entity_key: The key of the entity whose state changed. Rewriting its first commit gives an entity a new key, and
+--     then one event removes the old key and another adds the new one.
 -- entity_id: That entity's id at the time. NULL once the entity has been forgotten.
 -- entity_type: That entity's type at the time.
--- old_value: The state before, or the commit of the ref or tag. NULL if it was not there, or its state was unknown.
--- new_value: The state after, or the commit of the ref or tag, with NULL likewise. For a security fix, security.
+-- old_value: The entity's state before, or the commit that the ref or tag pointed to. NULL if it did not exist, or its
+--     state was unknown.
+-- new_value: The entity's state afterwards, or the commit that the ref or tag now points to. NULL if it is gone, or its
+--     state is unknown. For fix_landed, the word security if it is a security fix.
 create view events as
 select * exclude (update_id) from raw.events order by event_id;
