@@ -13,7 +13,7 @@ from gitledger.records import Progress
 from gitledger.render.output import USER_ERRORS, Output
 from gitledger.session import Counted
 
-# The label of a progress bar, and from how many on it is worth drawing.
+# For each kind of progress bar: its label, and the smallest total for which it is drawn.
 _BARS = {"commits": ("Reading commits", 500), "repositories": ("Repositories", 1)}
 
 
@@ -23,7 +23,7 @@ def output(format: str = "table", *, verbatim: bool = False) -> Output:
 
 
 def log_more(is_verbose: bool) -> bool:
-    """Show all that the library logs, if that is asked for."""
+    """Turn on debug logging if `is_verbose` is set, and return that flag."""
     if is_verbose:
         logging.getLogger("gitledger").setLevel(logging.DEBUG)
     return is_verbose
@@ -31,7 +31,7 @@ def log_more(is_verbose: bool) -> bool:
 
 @contextmanager
 def reporting_errors() -> Iterator[None]:
-    """Give a command its exit status, and no traceback for what a user can cause."""
+    """Turn the errors that a user can cause into a message and an exit status, without a traceback."""
     try:
         with output().hearing_the_log():
             yield
@@ -45,7 +45,7 @@ def reporting_errors() -> Iterator[None]:
 
 
 def fail(error: BaseException, status: int) -> NoReturn:
-    """Explain an error, and end with a status even if nobody reads the explanation any more."""
+    """Print an error and exit with the given status, even if the message can no longer be written."""
     if interrupted.is_set():
         raise SystemExit(130) from None
     _drop_unwritable_output()
@@ -59,7 +59,7 @@ def fail(error: BaseException, status: int) -> NoReturn:
 
 @contextmanager
 def progress_bar(counted: Counted = "commits") -> Iterator[Progress | None]:
-    """Offer a callback that draws a bar if standard error is a terminal and the work is long."""
+    """Yield a callback that draws a bar for long work, or None if standard error is not a terminal."""
     label, least = _BARS[counted]
     with ExitStack() as stack:
         bars: list[Callable[[int], None]] = []
@@ -87,7 +87,10 @@ def _bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def prepare_streams() -> None:
-    """Write UTF-8, and let a closed stream be an empty one, so that no file that is opened later takes its number."""
+    """Make standard output UTF-8, and open the null device in place of any closed standard stream.
+
+    Otherwise a file that is opened later could get that stream's file descriptor.
+    """
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         if getattr(sys, name) is None:
             _to_null_device(number)
@@ -97,7 +100,7 @@ def prepare_streams() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Where standard output cannot be written, keep Python from trying again as it exits."""
+    """If standard output cannot be written, redirect it to the null device, so that Python does not retry at exit."""
     try:
         sys.stdout.flush()
     except OSError:

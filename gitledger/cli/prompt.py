@@ -11,7 +11,7 @@ from gitledger.topics.source import Source, write_schema
 
 
 def converse(source: Source, output: Output) -> None:
-    """Answer statements until the input ends."""
+    """Read statements and print their results until the input ends."""
     output.note("End a statement with a semicolon. `.schema [VIEW]` describes the views, and Ctrl-D leaves.")
     while True:
         try:

@@ -1,5 +1,6 @@
-"""Exports that send only what has changed.
+"""Exports that send only the rows that have changed since the last export.
 
-Old rows change too, so no log of new ones would do. The consumer's state holds each row's key and a digest of the row.
-Comparing those with the rows of now gives the changes of any view or query, whatever has happened in between.
+A log of new rows would not do, because old rows change too. Instead, a state file holds the key and a digest of each
+row that was sent. Comparing it with the current rows gives the changes of any view or query, whatever has happened
+since.
 """

@@ -1,4 +1,4 @@
-"""Setting the rows of one view or query against those that have been sent."""
+"""Compares the current rows of a view or query with the rows that have been sent."""
 
 import glob
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from gitledger.records import Row
 from gitledger.store.database import Database, KeptRows, as_literal
 
 _TYPES_OF_ONE_WORD = {"BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE"}
+# Once the file of recent changes would exceed this share of all rows, the base file is written anew instead.
 _SHARE_OF_RECENT_ROWS = 1 / 8
 
 
@@ -25,11 +26,11 @@ class Table:
     """The name and the type of each."""
     key: list[str]
     is_key_sure: bool
-    """Whether the key is known to tell all rows apart, as a view's is."""
+    """Whether the key is known to be unique, as a view's is."""
 
     @property
     def no_changes(self) -> str:
-        """A query that has the columns of its changes, and no rows."""
+        """A query with the columns of an export of changes, and no rows."""
         return _statement("no_rows", nulls=_nulls([["_change", "VARCHAR"], *self.columns]))
 
 
@@ -53,12 +54,12 @@ class Comparison:
         }
         self._row_count = self._new_count = self._outdated_count = 0
 
-    def compare(self, files_of_doubt: Sequence[Path]) -> str:
-        """Return the query that gives the changes. The files have the keys that unfinished exports may have sent."""
+    def compare(self, pending_files: Sequence[Path]) -> str:
+        """Return the query that gives the changes. The files list the keys that unfinished exports may have sent."""
         self._find_differences()
         self._inputs["outdated"] = self._keep("outdated", is_any=str(self._outdated_count > 0))
-        if files_of_doubt:
-            self._inputs["in_doubt"] = self._keep("keys_in_doubt", files=", ".join(map(_pattern, files_of_doubt)))
+        if pending_files:
+            self._inputs["in_doubt"] = self._keep("keys_in_doubt", files=", ".join(map(_pattern, pending_files)))
             doubted_rows = self._text("doubted_rows")
         else:  # The view is then not read a second time.
             self._inputs["in_doubt"] = self._keep("no_keys")
@@ -71,7 +72,7 @@ class Comparison:
         return bool(self._new_count or self._outdated_count)
 
     def note_doubt(self, path: Path) -> None:
-        """Write the keys that are about to be sent."""
+        """Write the keys that are about to be sent to a file, in case this export does not finish."""
         self._run("note_doubt", path=as_literal(str(path)))
 
     def after_sending(self, stamp: str | None) -> SentRows:
@@ -112,11 +113,12 @@ class Comparison:
 
 
 def _digest(columns: list[list[str]]) -> str:
-    """Return the expression that changes with any value of a row, and with the names and types of the columns.
+    """Return an SQL expression whose value changes with any value of a row, and with the columns' names and types.
 
-    DuckDB's `hash` is several times as fast as MD5, but is sure only for what fits a machine word. It takes an empty
-    list for NULL, and a HUGEINT's 0 for -1, so all else is hashed as text. It reads text in words of eight bytes, whose
-    last bytes reach only a few of its bits. So text is hashed a second time, shifted by half a word.
+    DuckDB's `hash` is several times as fast as MD5, but is reliable only for values that fit a machine word. It hashes
+    an empty list like NULL, and the HUGEINT 0 like -1, so all other types are hashed as text. It reads text in words of
+    eight bytes, and the last bytes of a word affect only a few bits of the hash. So text is hashed a second time,
+    shifted by the four bytes of 'half'.
     """
     parts = [as_literal(sqlfiles.digest(repr(columns)))]
     for name, kind in columns:

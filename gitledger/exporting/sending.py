@@ -1,4 +1,4 @@
-"""One export with a state: what it is to send, and moving the state once all of that is out."""
+"""Runs one export with a state file: works out what to send, and saves the new state once everything is sent."""
 
 import fcntl
 import os
@@ -22,11 +22,11 @@ _QUERY = "exported_query"
 
 class _Folders(NamedTuple):
     scratch: Path
-    doubts: Path
+    pending: Path
 
 
 class Sending:
-    """An export that is under way. Read each of its queries before asking for the next, which reuses its tables."""
+    """An export in progress. Read each query's rows before asking for the next query, which reuses its tables."""
 
     def __init__(self, database: Database, path: Path, before: State, stamp: str | None, folders: _Folders) -> None:
         self._database = database
@@ -35,12 +35,12 @@ class Sending:
         self._subject = before.subject
         self._folders = folders
         self.sent: dict[str, SentRows] = dict(before.sent)
-        self.settled_doubts: list[Path] = []
+        self.settled_files: list[Path] = []
 
     def changes_of_view(self, view: str, key: Sequence[str]) -> str:
         """Return the query that gives a view's changes."""
         sent = self.sent.get(view)
-        if sent and self._stamp and sent.stamp == self._stamp and not self._doubts(view, key):
+        if sent and self._stamp and sent.stamp == self._stamp and not self._pending_files(view, key):
             return Table(view, sent.columns, sent.key, is_key_sure=True).no_changes
         return self._changes(Table(view, self._columns_of(view), list(key), is_key_sure=True), self._stamp)
 
@@ -63,17 +63,17 @@ class Sending:
             cause = f"the state {self._path} has the key {', '.join(sent.key)}, and not {', '.join(table.key)}"
             raise StateError(cause, f"Name another file. {START_ANEW}")
         comparison = Comparison(self._database, table, sent, self._folders.scratch)
-        query = comparison.compare(self._doubts(table.source, table.key))
+        query = comparison.compare(self._pending_files(table.source, table.key))
         if comparison.has_changes:
             name = f"{self._stem(table.source, table.key)}-{secrets.token_hex(4)}"
-            with whole_file(self._folders.doubts / name) as draft:
+            with whole_file(self._folders.pending / name) as draft:
                 comparison.note_doubt(draft)
         self.sent[table.source] = comparison.after_sending(stamp)
-        self.settled_doubts += self._doubts(table.source, table.key)
+        self.settled_files += self._pending_files(table.source, table.key)
         return query
 
-    def _doubts(self, source: str, key: Sequence[str]) -> list[Path]:
-        return sorted(self._folders.doubts.glob(f"{self._stem(source, key)}-*"))
+    def _pending_files(self, source: str, key: Sequence[str]) -> list[Path]:
+        return sorted(self._folders.pending.glob(f"{self._stem(source, key)}-*"))
 
     def _stem(self, source: str, key: Sequence[str]) -> str:
         return sqlfiles.digest(self._subject, source, *key)
@@ -84,12 +84,13 @@ class Sending:
 
 @contextmanager
 def sending(database: Database, origin: Origin, path: Path, subject: str) -> Iterator[Sending]:
-    """Offer an export. The state moves only if the block ends well, so whatever cuts it short repeats the changes.
+    """Yield an export, and save its state if the block succeeds. After a failure, the next export repeats the changes.
 
-    A consumer may have taken some of those all the same. Should such a row go back to what the state has, no comparison
-    would show it. So the keys are noted beside the state before they are sent, and stay in doubt until it has moved.
+    The consumer may have received some rows before the failure. If such a row then changes back to what the state has,
+    no comparison would show it. So the keys are written to a file beside the state before they are sent. These keys are
+    "in doubt", and are sent again by each export until one succeeds.
     """
-    with _holding(path) as doubts, tempfile.TemporaryDirectory(prefix="gitledger-") as scratch:
+    with _locked(path) as pending, tempfile.TemporaryDirectory(prefix="gitledger-") as scratch:
         stored = read_state(path, Path(scratch))
         marks = stored.marks if stored and origin.identity in stored.marks else [origin.identity, *origin.kinship()]
         before = stored or State(subject, marks)
@@ -99,17 +100,17 @@ def sending(database: Database, origin: Origin, path: Path, subject: str) -> Ite
         if set(before.marks).isdisjoint(marks):
             cause = f"the state {path} belongs to another repository or workspace"
             raise StateError(cause, f"Give each a state of its own. {START_ANEW}")
-        export = Sending(database, path, before, origin.stamp, _Folders(Path(scratch), doubts))
+        export = Sending(database, path, before, origin.stamp, _Folders(Path(scratch), pending))
         yield export
         if (after := State(subject, marks, export.sent)) != stored:
             write_state(path, after)
-        for file in export.settled_doubts:
+        for file in export.settled_files:
             file.unlink()
 
 
 @contextmanager
-def _holding(state: Path) -> Iterator[Path]:
-    """Be the only export with a state, and offer the folder for its doubts. That is there only while it has any."""
+def _locked(state: Path) -> Iterator[Path]:
+    """Lock a state against other exports, and yield the folder for its keys in doubt. It is removed if left empty."""
     folder = state.with_name(f".{state.name}.pending")
     with ExitStack() as stack:
         try:

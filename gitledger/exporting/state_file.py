@@ -32,11 +32,11 @@ class SentRows:
     """The name and the type of each."""
     row_count: int
     stamp: str | None
-    """That of the source then. While it stays the same, so do the rows."""
+    """The version of the ledger when the rows were sent. While it stays the same, so do the rows."""
     base: Path
-    """The key and the digest of each row at some time, as Parquet."""
+    """A Parquet file with the key and the digest of every row, as of some earlier export."""
     recent: Path
-    """Those that have come and gone since, so that a small change need not write all again."""
+    """A Parquet file of the rows added and removed since then, so that a small change need not rewrite `base`."""
     recent_count: int
 
 
@@ -47,7 +47,7 @@ class State:
     subject: str
     """What is exported, in words."""
     marks: list[str]
-    """What its source is known by. A source that has none of them is another."""
+    """Identifiers of the source, such as its root commits. A source that shares none of them is a different one."""
     sent: Mapping[str, SentRows] = Factory(dict)
 
 
@@ -84,7 +84,7 @@ def write_state(path: Path, state: State) -> None:
 
 
 def _require_intact(path: Path, file: BinaryIO) -> None:
-    """Check all of a file, and leave it after its first line."""
+    """Verify a state file's format and checksum, and leave the file positioned after its first line."""
     if file.read(len(_NAME)) != _NAME:
         raise StateError(f"{path} is damaged, or is no state of an export", f"Name another file. {START_ANEW}")
     size = file.seek(-_CHECKSUM_BYTES, os.SEEK_END)

@@ -23,8 +23,8 @@ union all
 select key, digest from {recent} where not is_gone
 
 -- name: differences
--- The present rows that have not been sent as they are, and the digests of the sent rows that are no longer present.
--- DuckDB holds in memory the side of a join that it expects to be smaller. The list makes it choose the digests.
+-- The current rows that are new or changed, and the digests of the sent rows that no longer exist. DuckDB holds in
+-- memory the side of a join that it expects to be smaller. Passing the digests through a list makes it choose them.
 select present.digest, key, {row} as row, remembered.digest as outdated_digest
 from (select each_row, {key} as key, {digest} as digest from {source} as each_row) as present
 full join (select unnest(list(digest)) as digest from ({sent})) as remembered on remembered.digest = present.digest
@@ -63,20 +63,23 @@ copy (
 ) to {path} (format parquet, use_tmp_file false)
 
 -- name: changes
--- A key is in doubt if an export that did not finish may have sent it. Its row is sent again, or else its deletion.
-with known as materialized (select key::{key_type} as key from {outdated}),
+-- The export's rows: inserts, updates and deletes. A key is in doubt if an unfinished export may have sent it. Its row
+-- is then sent again, or a deletion if the row is gone.
+with outdated_keys as materialized (select key::{key_type} as key from {outdated}),
 
 new_keys as materialized (select key::varchar as text from ({new_rows})),
 
 doubted_rows as materialized ({doubted_rows})
 
-select case when {key}::varchar in (select key::varchar from known) then 'update' else 'insert' end as _change, each_row.*
+select
+    case when {key}::varchar in (select key::varchar from outdated_keys) then 'update' else 'insert' end as _change,
+    each_row.*
 from ({rows_to_send}) as each_row
 union all
 select 'update', * from doubted_rows
 union all by name
 select 'delete' as _change, unnest(key)
-from (from known union from {in_doubt})
+from (from outdated_keys union from {in_doubt})
 where key::varchar not in (from new_keys union all select {key}::varchar from doubted_rows as each_row)
 
 -- name: kept_rows
@@ -108,7 +111,8 @@ copy (
 ) to {recent_file} (format parquet, use_tmp_file false)
 
 -- name: origin_of_a_ledger
--- A copy in memory may be under other settings, so it has no stamp. The first update tells a ledger from any other.
+-- The stamp, which changes with each update, and the identity, which includes the time of the first update to tell this
+-- ledger from any other. A copy in memory may have other settings, so it gets no stamp.
 select
     case when current_database() != 'memory' then max((update_id, epoch_us(observed_at)))::varchar end,
     concat(arg_max(git_dir, update_id), ' ', epoch_us(arg_min(observed_at, update_id)))

@@ -38,5 +38,5 @@ def events(
         sys.stdout.reconfigure(line_buffering=True)
     following = session.ledger().follow(after, kind=kinds, stop=interrupted, update=not options.no_update)
     with until_interrupted(), closing(following):
-        # An array would never be closed.
+        # A JSON array would never be closed, so write JSON lines.
         write_events(evolve(output, format="jsonl") if output.format == "json" else output, islice(following, limit))

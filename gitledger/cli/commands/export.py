@@ -77,7 +77,7 @@ def export(
             for name, text in queries:
                 path = check_destination(source, target / f"{name}.{format}") if every_view and target else target
                 guarded += _export(source, text, path, format, verbatim)
-            sys.stdout.flush()  # The state may move only once this has succeeded.
+            sys.stdout.flush()  # The state must not be saved until this has succeeded.
         console.output().note_guarded_cells(guarded)
 
 
@@ -93,7 +93,7 @@ def _check_state(state: Path, target: Path | None, *, lacks_key: bool) -> None:
 def _queries(
     source: Source, view: str | None, query: str | None, views: list[str], state: Path | None, key: str | None
 ) -> AbstractContextManager[Iterable[tuple[str, str]]]:
-    """Offer a name and a query for each thing to write."""
+    """Return a context manager that gives a name and a query for each thing to write."""
     if state:
         return source.changes_since(state, view, query, key or (), views)
     names = views if view is None else [source.view(view).view]
@@ -101,7 +101,7 @@ def _queries(
 
 
 def _built_views(source: Source, indexing: str) -> list[str]:
-    """Return the views that can answer, and name the others."""
+    """Return the views whose layers are built, and tell the user which others are left out."""
     missing = source.unbuilt_views()
     for layer in sorted(set(missing.values())):
         names = ", ".join(view for view in missing if missing[view] == layer)
@@ -117,7 +117,7 @@ def _format_for(target: Path | None) -> ExportFormat:
 
 
 def _export(source: Source, query: str, path: Path | None, format: ExportFormat, verbatim: bool) -> int:
-    """Write a query's rows, and return how many cells were guarded."""
+    """Write a query's rows, and return how many CSV cells were escaped because they look like formulas."""
     if format == "parquet":
         with whole_file(path or Path("/dev/stdout")) as draft:
             source.write_parquet(query, draft)

@@ -78,7 +78,7 @@ def fixes(
     if progress:
         log = ProgressLog(check_destination(unopened := session.ledger(), progress))
         if not unopened.store.exists() and not options.no_update:
-            log.start()  # The first index is the long part of the walk.
+            log.start()  # The first index takes most of the time, so the log starts before it.
     with session.open_ledger() as ledger:
         found = ledger.fixes(
             window,

@@ -37,6 +37,6 @@ def mcp(options: LedgerOptions, max_seconds: int, max_megabytes: int, workspace:
         raise MissingExtraError(f"the server needs the extra mcp: {error}", hint) from error
 
     session = options.session(workspace=workspace)
-    _ = session.workspace() if workspace else session.ledger()  # A wrong path is better named now than in every answer.
+    _ = session.workspace() if workspace else session.ledger()  # Fail on a wrong path now, rather than in every answer.
     limits = Limits(max_seconds, max_megabytes)
     serve(Setup(options.repo, options.db, options.config, workspace, options.no_update, options.verbose, limits))

@@ -14,6 +14,7 @@ from gitledger.render.values import some_of
 if TYPE_CHECKING:
     from gitledger.topics.review.records import Review
 
+# The exit statuses.
 _UNDONE, _INCOMPLETE, _ERROR = 1, 3, 4
 
 
@@ -51,7 +52,8 @@ def _write_review(options: LedgerOptions, target: str | None, staged: bool, form
 
     output, found = console.output(format), None
     try:
-        with options.session().open_ledger(is_about_history=False) as ledger:  # A review says itself what it lacks.
+        # A review reports missing history itself.
+        with options.session().open_ledger(is_about_history=False) as ledger:
             write_review(output, ledger, found := ledger.review(target, staged=staged))
         output.stream.flush()
     except Exception as error:
@@ -65,6 +67,9 @@ def _write_review(options: LedgerOptions, target: str | None, staged: bool, form
 
 
 def _range_of_pre_commit() -> str | None:
-    """Under `pre-commit run --from-ref A --to-ref B`, and before a push, nothing is staged. Those commits are meant."""
+    """Return the range that pre-commit asks about, if any.
+
+    Under `pre-commit run --from-ref A --to-ref B`, and before a push, nothing is staged and those commits are meant.
+    """
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     return f"{start}..{end}" if start and end else None

@@ -54,7 +54,8 @@ def watch(
         session = options.session(console.output(format))
         ledger = session.ledger()
         try:
-            ledger.is_current(trunk=trunk)  # Whoever starts this is there to hear of wrong settings, so they end it.
+            # At the start the user is there to see an error, so wrong settings end the command.
+            ledger.is_current(trunk=trunk)
         except TrunkError:
             if not fetch:  # A fetch may yet bring the trunk.
                 raise
