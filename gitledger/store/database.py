@@ -1,4 +1,4 @@
-"""An open ledger file, spoken to through the named statements of `sql/`."""
+"""A connection to a ledger file, which runs the named statements of `sql/`."""
 
 import re
 import tempfile
@@ -69,18 +69,18 @@ class Database:
         return self.keep_text(re.sub(r"\W", "_", name), sqlfiles.query(name), parameters)
 
     def keep_text(self, table: str, query: str, parameters: dict[str, Any] | None = None, setup: str = "") -> KeptRows:
-        """Keep the rows of any query under a name of ours. `setup` has the statements that must run before it."""
+        """Keep the rows of any query in a temporary table. `table` must not be user input, and `setup` is run first."""
         statement = sqlfiles.query("store.keep").format(table=table, query=query)
         list(self.ask(f"{setup}\n;{statement}" if setup else statement, parameters).rows)
         return KeptRows(table)
 
     def build_layer(self, layer: str) -> None:
-        """Build a deep layer, and go on with the ledger that has it. Only a `Reader` can."""
+        """Build a deep layer and switch to the ledger that has it. Only the subclass `Reader` can, so this raises."""
         raise LayerNotBuiltError(f"the layer {layer} is not built", f"Run `gitledger index --with {layer}`.")
 
     def require_statement(self, query: str) -> str:
-        """Refuse a query that is empty."""
-        query.encode()  # An argument can hold bytes that are no text, and this says so.
+        """Return a query unchanged, or raise if it has no statement."""
+        query.encode()  # This raises if a command-line argument held bytes that are not UTF-8.
         if not self.connection.extract_statements(query):
             raise QueryError("the query is empty", 'Try: gitledger sql "from commits limit 5"')
         return query
@@ -88,7 +88,8 @@ class Database:
     def write_parquet(self, query: str, path: Path) -> None:
         """Write a query's rows to a file, in small groups because each thread holds one in memory."""
         rows = self.connection.sql(query)
-        if "HUGEINT" in (types := list(map(str, rows.types))):  # The type of a sum, which would become a float.
+        # Sums have this type, which Parquet would store as a float.
+        if "HUGEINT" in (types := list(map(str, rows.types))):
             exact = (f"#{n}::decimal(38, 0)" if kind == "HUGEINT" else f"#{n}" for n, kind in enumerate(types, 1))
             rows = rows.select(
                 *(duckdb.SQLExpression(text).alias(name) for text, name in zip(exact, rows.columns, strict=True))
@@ -138,7 +139,10 @@ class Database:
                     wait([answer], timeout=0.01)
 
     def run_template(self, name: str, blanks: Mapping[str, str], /, **parameters: Any) -> None:
-        """Run a named statement with `{blanks}` where SQL takes no parameter. Only our own names may fill them."""
+        """Run a named statement, filling its `{blanks}` where SQL allows no parameter.
+
+        Never fill them with user input.
+        """
         self.connection.execute(sqlfiles.query(name).format_map(blanks), parameters or None).fetchall()
 
     def script(self, text: str) -> None:
@@ -193,8 +197,8 @@ class Database:
 def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed.
 
-    Ending DuckDB's threads takes a while. A caller who is in a hurry for the file passes `chores`, and that work is
-    then put off until they close it.
+    Ending DuckDB's threads takes a while. A caller who needs the file quickly passes `chores`, and that cleanup is then
+    put off until the caller closes `chores`.
     """
     with ExitStack() as stack:
         engine = stack.enter_context(_writing_engine(spill_folder := Path(f"{path}.spill")))
@@ -207,13 +211,14 @@ def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Da
             yield database
             database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
         Database(engine).run("store.detach")
-        if chores and not spill_folder.exists():  # Later the folder is gone, so its use could not be seen.
+        # The spill folder is deleted before `chores` closes, so an engine that has spilled must be closed now.
+        if chores and not spill_folder.exists():
             chores.push(stack.pop_all())
 
 
 @contextmanager
 def _writing_engine(spill_folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Offer a DuckDB instance with no file open.
+    """Yield a DuckDB instance with no file open.
 
     Starting an instance takes a sixth of a small update's time, so it is kept for the next update.
     """
@@ -233,7 +238,7 @@ def _writing_engine(spill_folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
 
 @contextmanager
 def open_copy_in_memory(path: Path) -> Iterator[Database]:
-    """Copy a ledger's tables to where they can be changed without writing anything."""
+    """Copy a ledger's tables into memory, where they can be changed without writing to disk."""
     with duckdb.connect() as connection:
         database = Database(connection)
         with attached_as_other(database, path) as tables:
@@ -252,7 +257,7 @@ def write_compact_copy(database: Database, target: Path) -> None:
 
 @contextmanager
 def attached_as_other(database: Database, path: Path) -> Iterator[list[str]]:
-    """Let statements read a second ledger by the name `other`, and offer the names of its tables."""
+    """Attach a second ledger under the name `other`, and yield the names of its tables."""
     database.run("store.attach_other", path=str(path))
     try:
         yield database.column("store.other_tables")
@@ -261,5 +266,5 @@ def attached_as_other(database: Database, path: Path) -> Iterator[list[str]]:
 
 
 def as_literal(text: str) -> str:
-    """Spell text for where SQL takes no parameter, as in a view or a comment."""
+    """Quote text as an SQL string literal, for places that allow no parameter, such as a view or a comment."""
     return "'" + text.replace("'", "''") + "'"

@@ -1,4 +1,8 @@
-"""Which versions have the bug that a fix mends: two ranges, the evidence for each, and what is not known."""
+"""Finds the versions that have the bug which a fix repairs.
+
+There are two answers: the versions that cannot be ruled out, and those that likely have it. Each comes with its
+evidence, or with the reason why it is not known.
+"""
 
 import sys
 from collections.abc import Collection, Sequence
@@ -29,7 +33,7 @@ _DOUBTS = {
 
 
 class VersionRange(NamedTuple):
-    """An unbroken run of one series' versions."""
+    """A range of consecutive versions of one release series."""
 
     series: str
     versions: str
@@ -40,16 +44,16 @@ class VersionRange(NamedTuple):
 
 
 class Beginning(NamedTuple):
-    """The commit at which a range begins, and what points to it."""
+    """The commit at which an affected range begins, and the evidence for it."""
 
     is_likely: bool
     origin: str
     date: datetime | None
     subject: str
     evidence: str
-    """Who says so, or the place of the line that was followed, such as `4f2a9c1^:lib/url.c:80`."""
+    """The setting or message that names the commit, or the line that was traced to it: `4f2a9c1^:lib/url.c:80`."""
     line: str | None
-    """That line's text. None also without the repository."""
+    """The text of the traced line. None if there is no such line, or the repository is not at hand."""
 
 
 @frozen
@@ -57,10 +61,11 @@ class AffectedVersions:
     """What is known of the releases that have one bug."""
 
     possible: list[VersionRange] = Factory(list)
-    """Those that cannot be ruled out."""
+    """The versions that cannot be ruled out."""
     likely: list[VersionRange] = Factory(list)
     beginnings: list[Beginning] = Factory(list)
     doubts: list[str] = Factory(list)
+    """The reasons why the versions are not known, as keys of `_DOUBTS`."""
 
     @property
     def summary(self) -> str:
@@ -79,7 +84,7 @@ class AffectedVersions:
 
 
 def find_affected_versions(ledger: Questions, fixes: Sequence[str]) -> dict[str, AffectedVersions]:
-    """Return what is known for each of some fixes, on any ref. It needs the layer `lines`."""
+    """Return the affected versions for each fix, which may be on any ref. This needs the layer `lines`."""
     database = ledger.database
     if not database.value("lines.has_releases"):
         return {fix: AffectedVersions(doubts=["no release"]) for fix in fixes}

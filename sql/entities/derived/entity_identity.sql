@@ -11,8 +11,8 @@ create or replace table derived.entities (
     is_folder boolean
 );
 
--- The versions of each entity's parts, with the id that it had then. In a folder, the file that sorts first by
--- precedence gives the entity its title and attributes. One that is aside, such as notes, adds nothing to it.
+-- Each version of each entity's parts, with the id that the entity had then. In a folder, the file that sorts first by
+-- precedence gives the entity its title and attributes. A file with `is_aside`, such as notes, gives it nothing.
 create or replace table derived.entity_steps (
     entity_key varchar,
     hash varchar,
@@ -28,17 +28,17 @@ create or replace table derived.entity_steps (
     is_latest boolean
 );
 
--- Each name that an entity has or had, and the last rank at which it had it. If several entities share a name, it
--- means the one to which it is least remote: 0 is its id, 1 a former one, and the rest come from `short_names`.
+-- Each name that an entity has or had, and the last rank at which it had it. A name that several entities share means
+-- the one with the lowest remoteness: 0 for its current id, 1 for a former id, and more for what `short_names` gives.
 create or replace table derived.entity_names (entity_key varchar, name varchar, remoteness integer, last_rank bigint);
 
--- What each entity's links may mean. A written range has a row for each of its targets. `is_record` tells the links
--- that a record makes, and `readings` are the names that the target may stand for, the likeliest first.
+-- What each entity's links may refer to. A link to a range of ids has a row for each id. `is_record` is true if the
+-- link is in a record rather than a document. `readings` are the names that the target may stand for, likeliest first.
 create or replace table derived.link_targets (
     entity_key varchar, is_record boolean, written varchar, target varchar, readings varchar[], is_surely_an_id boolean
 );
 
--- The events of the entities that are, or once were, folders. The others' are those of `raw`.
+-- The events of the entities that are or once were folders. Those of other entities are in raw.entity_events.
 create or replace table derived.folder_events (
     entity_key varchar,
     hash varchar,
@@ -48,21 +48,23 @@ create or replace table derived.folder_events (
     criteria_changes struct(text varchar, action varchar, is_checked boolean)[]
 );
 
--- The versions of the parts that such an entity has after each of its steps, whether that step changes them or not.
+-- All parts of such an entity after each of its steps, whether that step changed them or not.
 create or replace table derived.folder_parts (
     entity_key varchar, step varchar, hash varchar, path varchar, place varchar
 );
 
 -- name: is_touched
--- A merge that keeps one side's file has no version of its own, and changes what HEAD holds all the same.
+-- Whether an update concerns any entity. The paths are checked too, because a merge that keeps one side's file changes
+-- what HEAD has without writing a version of its own.
 select
     exists (from raw.entity_versions where staging.is_among(hash, $hashes))
     or exists (from derived.entity_steps where staging.is_among(path, $head_paths))
 
 -- name: family
--- The versions that a change touches, and all that share an address, an id or a folder with them, over and over.
-with recursive ties as materialized (
-    select rowid as version, hash(unnest([path || '//' || place, old_path || '//' || old_place] || kin)) as tie
+-- The versions that an update touches, and all that are connected to them, directly or not, by a shared path and place,
+-- id or folder. Without $hashes, all versions.
+with recursive grouping_keys as materialized (
+    select rowid as version, hash(unnest([path || '//' || place, old_path || '//' || old_place] || kin)) as grouping_key
     from raw.entity_versions
     where $hashes::varchar[] is not null
 ),
@@ -81,8 +83,10 @@ related(version) as (
     from touched
     union
     select version
-    from ties
-    where tie in (select tie from ties semi join related using (version) where tie != hash(null))
+    from grouping_keys
+    where grouping_key in (
+        select grouping_key from grouping_keys semi join related using (version) where grouping_key != hash(null)
+    )
 )
 
 select rowid as version, hash, path, place from raw.entity_versions where rowid in (from related)
@@ -129,9 +133,10 @@ select distinct entity_key from derived.entity_steps semi join query_table($fami
 -- name: forget
 delete from {table} where entity_key in (from query_table($keys))
 
--- name: held_ids
--- Each id that an entity of the family has had, with its file then, and with what its header now calls it.
-with held as (
+-- name: past_ids
+-- Each id that an entity of the family has had, with its file at the time. `designation` is the attribute that is named
+-- after the entity's type, such as `RFC: 12`.
+with ids as (
     select entity_key, id, case when place = '' and folder is null then path end as file, max(rank) as last_rank
     from derived.entity_steps
     semi join query_table($family) using (hash, path, place)
@@ -142,7 +147,7 @@ with held as (
 select
     entity_key, id, is_at_head and lower(id) = lower(entity_id) as is_current, last_rank, type, file, is_folder,
     attribute_values[list_position([lower(field) for field in attribute_names], lower(type))] as designation
-from held
+from ids
 join derived.entities using (entity_key)
 join raw.entity_versions using (hash, path, place)
 

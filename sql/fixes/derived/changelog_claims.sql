@@ -1,23 +1,24 @@
 -- name: tables
--- The entries that tell of a fix, each with the commit that wrote it. The class Claim says what the rest holds.
+-- The changelog entries that announce a fix, each with the commit that wrote it. The class Claim explains the rest.
 create or replace table derived.fix_entries (
     hash varchar, path varchar, version varchar,
     is_about_security boolean, advisories varchar[], targets varchar[], title varchar, names varchar[]
 );
 
--- The commits that those entries mean, in all their copies.
+-- The commits that those entries refer to, and all copies of those commits.
 create or replace table derived.changelog_claims (
     hash varchar, confidence double, reason varchar, is_about_security boolean, advisories varchar[]
 );
 
--- The releases that an advisory's entries stand under. NULL where that is no release.
+-- The release under whose heading a changelog names each advisory. NULL if the heading is not a known release.
 create or replace table derived.announced_advisories (advisory varchar, release varchar, hash varchar);
 
--- What staging.grounds_of_claims was when the entries were matched.
+-- The value of staging.grounds_of_claims, a digest of the matching's other inputs, when the entries were last matched.
 create or replace table derived.claimed_grounds (digest ubigint);
 
 -- name: may_change
--- Whether any of some commits writes an entry or may be what one means, or anything else that the matching uses is new.
+-- Whether the matches may be out of date: one of the given commits writes an entry, or may be the commit that an entry
+-- refers to, or another input of the matching has changed.
 with own as materialized (select unnest($hashes::varchar[]) as hash),
 
 own_names as (
@@ -52,8 +53,8 @@ delete from derived.changelog_claims;
 insert into derived.claimed_grounds from staging.grounds_of_claims;
 
 -- name: placed_entries
--- Each entry with the release that it stands under. A changelog speaks for the package whose folder it is in, or else
--- for the root.
+-- Each entry with the release under whose heading it stands. A changelog belongs to the package whose folder it is in,
+-- or else to the root.
 select distinct on (entry) fix_entries.rowid as entry, fix_entries.*, rank, releases.name as release
 from derived.fix_entries
 join derived.commits using (hash)
@@ -64,8 +65,10 @@ order by entry, len(folder) desc nulls last, is_floating, releases.name
 insert into derived.announced_advisories select distinct unnest(advisories), release, hash from query_table($entries)
 
 -- name: match
+-- Matches entries to commits: by a pull request, issue or hash that they name, or else by an equal title. Failing that,
+-- it guesses from the commits of the entry's release.
 insert into derived.changelog_claims
-with possible as materialized (
+with possible_fixes as materialized (
     select hash, rank, category, confidence, advisories
     from derived.verdicts
     join derived.commits using (hash)
@@ -86,7 +89,7 @@ named as materialized (
     from targets join derived.commits on left(hash, 7) = left(target, 7) and starts_with(hash, target)
 ),
 
--- A pull request may bring more than its fix. If any of its commits is known as one, the entry means only those.
+-- A pull request may contain more than its fix. If any of its commits is already known as a fix, only those match.
 by_name as (
     select entry, hash
     from (
@@ -94,7 +97,7 @@ by_name as (
         union
         select entry, entry_rank, landings.hash from named join derived.landings on merged_by = named.hash
     )
-    join possible using (hash)
+    join possible_fixes using (hash)
     where rank <= entry_rank + rules.longest_wait_for_a_listed_fix()
     qualify case
         when bool_or(category = 'fix') over (partition by entry) then category = 'fix'
@@ -107,37 +110,38 @@ by_title as (
     from (from query_table($entries) anti join named using (entry)) as entries
     asof join (
         select rules.as_a_title(bare_title) as title, rank, max(hash) as hash
-        from derived.messages semi join possible using (hash) join derived.commits using (hash)
+        from derived.messages semi join possible_fixes using (hash) join derived.commits using (hash)
         group by all
     ) as titled on titled.title = entries.title and titled.rank <= entries.rank
 ),
 
 matched as materialized (from by_name union all from by_title),
 
-answered as (
+with_known_fix as (
     select entry
     from (select entry, rank as entry_rank, unnest(advisories) as advisory from query_table($entries))
-    join (select rank, unnest(advisories) as advisory from possible where category = 'fix') using (advisory)
+    join (select rank, unnest(advisories) as advisory from possible_fixes where category = 'fix') using (advisory)
     where rank <= entry_rank + rules.longest_wait_for_a_listed_fix()
 ),
 
--- The other entries name no commit that history knows. What their release brings may leave only one.
+-- The remaining entries name no known commit. They match if their release has only one possible fix. An entry about an
+-- advisory also matches if only one of the possible fixes changes a file that it names.
 unmatched as materialized (
     from query_table($entries)
     anti join matched using (entry)
     anti join named using (entry)
-    anti join answered using (entry)
+    anti join with_known_fix using (entry)
     where release is not null
 ),
 
-brought as materialized (
+in_release as materialized (
     select release, hash, count(*) over (partition by release) as commit_count
     from (
         select release, unnest(generate_series(first_number, last_number)) as number
         from derived.package_ranges semi join unmatched using (release)
     )
     join derived.commit_numbers using (number)
-    semi join possible using (hash)
+    semi join possible_fixes using (hash)
 ),
 
 by_file as (
@@ -145,7 +149,7 @@ by_file as (
     from (select entry, release, unnest(names) as name from unmatched where advisories != [])
     join (
         select release, hash, rules.as_a_name(path) as name
-        from brought
+        from in_release
         join raw.file_changes using (hash)
         semi join (from derived.paths where role = 'source') using (path)
     ) using (release, name)
@@ -154,23 +158,26 @@ by_file as (
 ),
 
 guessed as materialized (
-    select entry, brought.hash from unmatched join brought using (release) where commit_count = 1
+    select entry, in_release.hash from unmatched join in_release using (release) where commit_count = 1
     union all
     from by_file
 ),
 
--- What a commit or a copy of it says of its own advisory beats a guess.
-meant as (
+-- A guess is dropped if the commit or a copy of it names an advisory itself.
+all_matches as (
     select *, true as is_named from matched
     union all
     select *, false
     from guessed
-    anti join (from staging.copies_of('guessed') where copy in (select hash from possible where advisories != []))
-        using (hash)
+    anti join (from staging.copies_of('guessed') where copy in (
+        select hash from possible_fixes where advisories != []
+    )) using (hash)
 ),
 
 claims as materialized (
-    select meant.hash, is_named, is_about_security, advisories from meant join query_table($entries) using (entry)
+    select all_matches.hash, is_named, is_about_security, advisories
+    from all_matches
+    join query_table($entries) using (entry)
 )
 
 select
@@ -182,5 +189,5 @@ select
     list_distinct(flatten(list(claims.advisories)))
 from claims
 join staging.copies_of('claims') using (hash)
-join possible on possible.hash = copy
+join possible_fixes on possible_fixes.hash = copy
 group by copy

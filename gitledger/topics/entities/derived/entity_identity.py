@@ -1,4 +1,4 @@
-"""Tells which versions are one entity, what each entity is called, and what its links may mean."""
+"""Works out which versions belong to the same entity, what each entity is called, and what its links may refer to."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,9 +29,10 @@ _PART_COLUMNS = ["entity_key", "step", "hash", "path", "place"]
 
 
 def keep_up(database: Database, change: HistoryChange | None) -> None:
-    """Work out again which versions are one entity, within the change's family.
+    """Group the versions into entities again, but only within the family of an update.
 
-    The family is the versions that the change touches, and all that share an address, an id or a folder with those.
+    The family is the versions that the update touches, and all that are connected to them by a shared path and place,
+    id or folder. If `change` is None, it is all versions.
     """
     touched = {"hashes": change and change.moved, "head_paths": change and change.head_paths}
     if change and not database.value(f"{_SQL}.is_touched", **touched):
@@ -75,10 +76,10 @@ def _steps(key: str, entity: Entity) -> Iterator[Row]:
 
 
 def _names(database: Database, family: KeptRows) -> list[Row]:
-    """Return each name of each entity, at its least remote and with the last rank at which the entity had it."""
+    """Return each name of each entity, with its lowest remoteness and the last rank at which the entity had it."""
     uses = defaultdict[tuple[str, str], list[tuple[int, int]]](list)
-    held_ids = database.rows(f"{_SQL}.held_ids", family=family)
-    for key, own_id, is_current, last_rank, kind, file, is_folder, designation in held_ids:
+    past_ids = database.rows(f"{_SQL}.past_ids", family=family)
+    for key, own_id, is_current, last_rank, kind, file, is_folder, designation in past_ids:
         others = short_names(own_id, kind, designation=designation, file=file, is_folder=is_folder)
         for name, remoteness in [(plain_id(own_id), 0 if is_current else 1), *others]:
             uses[key, name].append((remoteness, last_rank))

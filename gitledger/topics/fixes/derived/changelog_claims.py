@@ -1,4 +1,4 @@
-"""Stores what the changelogs say of earlier commits: that they are fixes, or answer advisories."""
+"""Stores what the changelogs say about earlier commits: that they are fixes, or that they fix advisories."""
 
 from gitledger.store.database import Database
 from gitledger.topics.derivation import HistoryChange
@@ -7,7 +7,7 @@ _SQL = "fixes/derived/changelog_claims"
 
 
 def keep_up(database: Database, change: HistoryChange | None) -> None:
-    """Read the new entries. Then match all entries to commits again, unless nothing that came or went bears on one."""
+    """Read the new entries, and match all entries to commits again. Do nothing if the update cannot affect a match."""
     if (
         change
         and not change.departed
