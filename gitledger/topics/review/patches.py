@@ -126,7 +126,7 @@ class Edit:
 
     @cached_property
     def landmarks(self) -> set[bytes]:
-        """The lines in and around the edit that are long enough to recognise its place by, with white space stripped."""
+        """The lines in and around the edit that are long enough to recognise its place by, without white space."""
         lines = map(strip_layout, self.above + self.removed + self.added + self.below)
         return {line for line in lines if len(line) >= _SHORTEST_LANDMARK}
 
