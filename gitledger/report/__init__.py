@@ -23,7 +23,7 @@ _PAGE = Path(__file__).parent / "page"
 
 
 def render_report(ledger: "Ledger") -> str:
-    """Return the page of an open ledger. Its policy runs no script but its own, and loads nothing."""
+    """Return the page of an open ledger. Its content security policy allows only its own script, and no request."""
     try:
         name = printable((ledger.repository.work_tree or ledger.repository.git_dir).name.removesuffix(".git"))
     except NotARepositoryError:
@@ -41,7 +41,8 @@ def render_report(ledger: "Ledger") -> str:
 
 
 def _embedded(data: dict[str, Any]) -> tuple[str, str]:
-    """Return the type and text of the element that holds the data. With no `<` in it, no text can end that element."""
+    """Return the media type and the text of the element that holds the data. Much data is compressed."""
+    # With every `<` escaped, no text from the repository can close the element.
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     if len(encoded := text.encode()) <= MOST_PLAIN_BYTES:
         return "application/json", text

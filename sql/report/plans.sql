@@ -1,10 +1,13 @@
 -- Tables of the page's data. gitledger/report/page/data.js describes their columns. Times are seconds since 1970.
 
+-- name: has_entities
+select exists (from derived.entities)
+
 -- name: entities
 with boxes as (
     select entity_key, list(row(text_id, is_checked) order by position) as criteria
     from criteria
-    join page_texts using (text)
+    join query_table($texts) using (text)
     group by entity_key
 ),
 
@@ -19,7 +22,7 @@ building as materialized (select entity_key as key, hash from staging.builders('
 shipped as (
     select key as entity_key, list(release_id order by series, release) as releases
     from staging.first_releases_of_all('building')
-    join page_releases on name = release
+    join query_table($releases) on name = release
     group by key
 ),
 
@@ -32,34 +35,36 @@ work as (
             as parts_built_by
     from (select key, key as entity_key, hash from building)
     full join ties using (entity_key, hash)
-    join page_commits using (hash)
+    join query_table($commits) using (hash)
     group by entity_key
 ),
 
 board as (
     select entity_key, waits_for, is_unblocked, part_count, done_part_count, commit_id as blocked_in
     from staging.board('links', 'states')
-    left join page_commits on hash = blocked_in
+    left join query_table($commits) on hash = blocked_in
 ),
 
 parts as (
     select whole_key as entity_key, list(entity_number order by entity_number) as parts
     from staging.parts_by('links')
-    join page_entities using (entity_key)
+    join query_table($entities) using (entity_key)
     group by whole_key
 ),
 
 former as (
     select entity_key, list(distinct id order by id) as former_ids
     from derived.entity_steps
-    join page_entities using (entity_key)
+    join query_table($entities) using (entity_key)
     where id != entity_id
     group by entity_key
 ),
 
-present_states as (select entity_number, entered_at as state_since from page_state_periods where left_at is null),
+present_states as (
+    select entity_number, entered_at as state_since from query_table($state_periods) where left_at is null
+),
 
-events as (select entity_number, count(*) as event_count from page_events group by entity_number)
+events as (select entity_number, count(*) as event_count from query_table($events) group by entity_number)
 
 select
     entity_key as key,
@@ -89,7 +94,7 @@ select
     coalesce(named_by, []) as named_by,
     coalesce(shipped.releases, []) as releases,
     coalesce(event_count, 0) as event_count
-from page_entities
+from query_table($entities)
 left join boxes using (entity_key)
 left join parts using (entity_key)
 left join former using (entity_key)
@@ -101,15 +106,15 @@ left join events using (entity_number)
 order by entity_number
 
 -- name: documents
--- The file of each entity. A record has none of its own.
+-- The blob of each entity's file. It is NULL for an entity that is one record among several in a file.
 select entity_number, case when place = '' then coalesce(blob, old_blob) end
-from page_entities
+from query_table($entities)
 join derived.entities using (entity_key)
 join raw.entity_versions as versions using (hash, place)
 where versions.path = entities.path
 
 -- name: texts
-select text from page_texts order by text_id
+select text from query_table($texts) order by text_id
 
 -- name: events
 with boxes as (
@@ -117,9 +122,9 @@ with boxes as (
     from (
         select entity_number, position, unnest(criteria_changes) as change,
             generate_subscripts(criteria_changes, 1) as place
-        from page_events
+        from query_table($events)
     )
-    join page_texts on text = change.text
+    join query_table($texts) on text = change.text
     group by all
 )
 
@@ -131,7 +136,7 @@ select
     archives,
     [row(change.field, change.from_value, change.to_value) for change in attribute_changes] as attributes,
     coalesce(criteria, []) as criteria
-from page_events
+from query_table($events)
 left join boxes using (entity_number, position)
 order by commit_id desc, entity_number, position
 limit $limit
@@ -144,14 +149,14 @@ select distinct
     rules.relation_wording(relation, false) as outward,
     rules.relation_wording(relation, true) as inward
 from entity_links
-join page_entities as source using (entity_key)
-left join page_entities as other on other.entity_key = target_key
+join query_table($entities) as source using (entity_key)
+left join query_table($entities) as other on other.entity_key = target_key
 order by all
 
 -- name: stays
 select entity_number as entity, status_periods.status, epoch(duration)::bigint as seconds
 from status_periods
-join page_entities using (entity_key)
+join query_table($entities) using (entity_key)
 where duration is not null
 order by all
 
@@ -159,11 +164,11 @@ order by all
 select
     entity_number as entity, state, commit_id as commit, epoch(entered_at)::bigint as time,
     (epoch(left_at) - epoch(entered_at))::bigint as seconds
-from page_state_periods
+from query_table($state_periods)
 order by entity_number, left_at is null, entered_at, commit_id
 
 -- name: flow
--- The steps of entity_flow, with the archived entities apart.
+-- By how much each count of the view entity_flow changes on each day. Archived entities are counted separately.
 with moves as (
     select
         entity_type as type,

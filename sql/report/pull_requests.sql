@@ -19,13 +19,13 @@ select
     fix_count
 from pull_requests
 join (select hash, subject, is_merge from staging.commits) using (hash)
-join page_commits using (hash)
-left join page_people using (person)
+join query_table($commits) using (hash)
+left join query_table($people) using (person)
 order by landed_at desc, commit_id desc, pull_request
 
 -- name: members
 select target as name, list(distinct commit_id order by commit_id) as commits
 from staging.pull_requests
-join page_commits using (hash)
+join query_table($commits) using (hash)
 group by target
 order by min(commit_id), target

@@ -1,6 +1,6 @@
 // The data as `gitledger report` wrote it. Each table is a list for each column, and a number that stands for a
 // commit, person, feature, file, release, entity or text is that row's place in its table.
-// Times are seconds since 1970.
+// Times are seconds since 1970. If history has no entity, the tables about entities have no columns.
 
 /** @template Row @typedef {{[Column in keyof Row]: Row[Column][]}} Table */
 
