@@ -15,7 +15,7 @@ from attrs import evolve
 
 from benchmarks.measure import git
 from gitledger import Ledger
-from gitledger.topics.review.company import chance, find_candidates, signs
+from gitledger.topics.review.companions import find_candidates, probability_forgotten, regression_inputs
 from gitledger.topics.review.gaps import Gaps
 from gitledger.topics.review.history import read_history
 from gitledger.topics.review.reading import read_change
@@ -48,10 +48,10 @@ def run_trials(repo: Path) -> Iterator[Trial]:
             for lost in (None, *dice.sample(edited, min(len(edited), 1))):
                 change = evolve(whole, entries=[each for each in whole.entries if each.path != lost])
                 history = read_history(opened, sealed, change, Gaps())
-                pairs = opened.database.keep("review/company.pairs", **history._asdict())
+                pairs = opened.database.keep("review/companions.pairs", **history._asdict())
                 patches, _ = read_change(sealed, change.entries, Gaps())
                 candidates = find_candidates(opened.database, history, pairs, sealed, whole.base, patches)
-                yield Trial(lost, {each.path: signs(each, patches) for each in candidates})
+                yield Trial(lost, {each.path: regression_inputs(each, patches) for each in candidates})
 
 
 def fit(trials: Sequence[Trial]) -> dict[str, float]:
@@ -73,7 +73,10 @@ def fit(trials: Sequence[Trial]) -> dict[str, float]:
 
 def score(trials: Sequence[Trial], weights: Mapping[str, float], least: float) -> tuple[float, float]:
     """Return how often the lost file is named from some chance on, and how often a whole commit gets a warning."""
-    named = [{path for path, own in each.candidates.items() if chance(own, weights) >= least} for each in trials]
+    named = [
+        {path for path, own in each.candidates.items() if probability_forgotten(own, weights) >= least}
+        for each in trials
+    ]
     pairs = list(zip(trials, named, strict=True))
     return mean(t.lost in own for t, own in pairs if t.lost), mean(bool(own) for t, own in pairs if not t.lost)
 

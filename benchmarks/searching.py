@@ -25,7 +25,7 @@ _STEPS = 200
 
 
 class Trial(NamedTuple):
-    """One search: the file that was fixed, and the signs of the best candidates."""
+    """One search: the file that was fixed, and the signals of the best candidates."""
 
     path: str
     candidates: dict[str, dict[str, float]]
@@ -44,7 +44,7 @@ def run_trials(source: Path, issues: Sequence[Mapping[str, str]]) -> Iterator[Tr
                 _, candidates, _ = find_candidates(opened, issue["text"], filters, 0)
             weighed = [each for each in weigh(candidates, issue["text"]) if each.candidate.role != "test"]
             best = sorted(weighed, key=Weighed.score, reverse=True)[:_RIVALS]
-            yield Trial(issue["path"], {each.candidate.path: each.signs for each in best})
+            yield Trial(issue["path"], {each.candidate.path: each.signals for each in best})
 
 
 def fit(trials: Sequence[Trial]) -> dict[str, float]:
@@ -74,8 +74,8 @@ def report(trials: Sequence[Trial]) -> None:
     print(f"first {mean(place == 0 for place in places):.2f}, among five {mean(place < 5 for place in places):.2f}")
 
 
-def _score(signs: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return sum(weights[name] * value for name, value in signs.items())
+def _score(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return sum(weights[name] * value for name, value in signals.items())
 
 
 def main(issues_file: str, template: str) -> None:

@@ -32,7 +32,7 @@ class Layer:
     """Its extractor gets a batch of commits at once, because it runs git commands of its own."""
     extra: str | None = None
     """The optional dependency that its extractor needs, as in `pip install gitledger[EXTRA]`."""
-    is_source: bool = False
+    holds_file_text: bool = False
     """Its rows hold text of files, so they are erased as soon as no ref reaches their commit."""
 
     @property
@@ -55,7 +55,7 @@ class Derivation:
     """Updating it needs git or the settings file. Any other derivation can be rebuilt from a ledger alone."""
     is_per_commit: bool = False
     """Each of its rows depends on a single commit. `topics/derivation.py` says how such a derivation is written."""
-    works_meanwhile: bool = False
+    runs_in_background: bool = False
     """It mostly waits for git, so it runs beside the others. It may depend only on `history`, and nothing on it."""
 
     @property
@@ -79,10 +79,17 @@ LAYERS = [
     Layer("entities", "entities", 5, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
     Layer(
-        "functions", "functions", 3, Detail.FILES, is_deep=True, takes_batches=True, extra="functions", is_source=True
+        "functions",
+        "functions",
+        3,
+        Detail.FILES,
+        is_deep=True,
+        takes_batches=True,
+        extra="functions",
+        holds_file_text=True,
     ),
-    Layer("words", "words", 2, Detail.TEXT, is_deep=True, is_source=True),
-    Layer("diffs", "diffs", 1, Detail.TEXT, is_deep=True, is_source=True),
+    Layer("words", "words", 2, Detail.TEXT, is_deep=True, holds_file_text=True),
+    Layer("diffs", "diffs", 1, Detail.TEXT, is_deep=True, holds_file_text=True),
 ]
 
 # The indexer updates these two itself, from the refs and from the settings. `update/deriving.py` updates the others.
@@ -106,17 +113,17 @@ DERIVATIONS = [
     Derivation("agents", "people", ("history", "commits"), is_per_commit=True),
     Derivation("named_ids", "entities", ("history", "commits"), is_per_commit=True),
     Derivation("verdicts", "fixes", ("commits", "path_kinds", "keywords"), is_per_commit=True),
-    Derivation("copy_signs", "fixes", ("commits", "path_kinds"), is_per_commit=True),
+    Derivation("copy_signatures", "fixes", ("commits", "path_kinds"), is_per_commit=True),
     Derivation("feature_hints", "features", ("commits", "path_kinds"), is_per_commit=True),
     Derivation("picked_runs", "fixes", ("messages",)),
-    Derivation("copy_groups", "fixes", ("copy_signs", "picked_runs", "stated_copies")),
+    Derivation("copy_groups", "fixes", ("copy_signatures", "picked_runs", "stated_copies")),
     Derivation("people", "people", ("history", "commits", "mailmap"), needs_repository=True),
     Derivation("persons", "people", ("people",)),
     Derivation("packages", "releases", ("history", "package_settings"), needs_repository=True),
     Derivation("releases", "releases", ("history", "commits", "release_globs", "packages")),
     Derivation("changelog_claims", "fixes", ("verdicts", "copy_groups", "releases")),
     Derivation("file_identity", "files", ("history",)),
-    Derivation("line_counts", "files", ("history",), needs_repository=True, works_meanwhile=True),
+    Derivation("line_counts", "files", ("history",), needs_repository=True, runs_in_background=True),
     Derivation("blame", "lines", ("history", "lines", "ignore_files"), needs_repository=True),
     Derivation("head_functions", "functions", ("history", "functions", "paths"), needs_repository=True),
 ]

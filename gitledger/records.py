@@ -112,7 +112,7 @@ class Origin(NamedTuple):
     """A value that stays the same only while every view does. None if there is no such value."""
     identity: str
     """What tells this source from any other."""
-    kinship: Callable[[], list[str]]
+    related_identities: Callable[[], list[str]]
     """Returns further identifiers, such as the root commits, by which a source with the same history is recognised."""
 
 

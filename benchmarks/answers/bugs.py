@@ -12,7 +12,7 @@ with involved as (
     select hash from derived.copy_groups union select hash from staging.carriers
     union select earlier_hash from staging.undoings
 ),
-mending as materialized (from staging.mending_commits anti join involved using (hash)),
+mending as materialized (from staging.fixing_commits anti join involved using (hash)),
 bounds as materialized (from staging.bug_bounds('mending'))
 select hash, list(distinct origin)
 from bounds join commits using (hash)
@@ -21,7 +21,7 @@ group by hash, date
 having not bool_or(coalesce(origin in (from involved), false))
 order by date desc, hash"""
 _BACKPORTED_FIXES = """
-with mending as materialized (from staging.mending_commits)
+with mending as materialized (from staging.fixing_commits)
 select hash, list(copy)
 from staging.copies_of('mending') join commits using (hash)
 where copy in (select hash from release_commits)

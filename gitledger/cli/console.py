@@ -33,7 +33,7 @@ def log_more(is_verbose: bool) -> bool:
 def reporting_errors() -> Iterator[None]:
     """Turn the errors that a user can cause into a message and an exit status, without a traceback."""
     try:
-        with output().hearing_the_log():
+        with output().showing_log_messages():
             yield
         sys.stdout.flush()
     except BrokenPipeError:

@@ -92,7 +92,11 @@ def sending(database: Database, origin: Origin, path: Path, subject: str) -> Ite
     """
     with _locked(path) as pending, tempfile.TemporaryDirectory(prefix="gitledger-") as scratch:
         stored = read_state(path, Path(scratch))
-        marks = stored.marks if stored and origin.identity in stored.marks else [origin.identity, *origin.kinship()]
+        marks = (
+            stored.marks
+            if stored and origin.identity in stored.marks
+            else [origin.identity, *origin.related_identities()]
+        )
         before = stored or State(subject, marks)
         if before.subject != subject:
             cause = f"the state {path} belongs to {before.subject}, and not to {subject}"

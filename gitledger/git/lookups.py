@@ -55,7 +55,7 @@ def empty_tree(git: SealedGit) -> str:
     return git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
-def fault_in_regex(git: SealedGit, regex: bytes) -> str | None:
+def regex_error(git: SealedGit, regex: bytes) -> str | None:
     """Return why git refuses a regular expression, if it does."""
     try:
         git.run("diff-tree", b"-G" + regex, tree := empty_tree(git), tree)
@@ -66,7 +66,7 @@ def fault_in_regex(git: SealedGit, regex: bytes) -> str | None:
     return None
 
 
-def find_fork(git: SealedGit, one: str, *others: str) -> str | None:
+def find_merge_base(git: SealedGit, one: str, *others: str) -> str | None:
     """Return `git merge-base` of the commits, or None if git finds no common ancestor."""
     with suppress(GitError):
         return git.run("merge-base", one, *others).decode().strip()

@@ -18,7 +18,7 @@ def merging_commits(repository: Repository) -> list[str]:
     return file.read_text().split() if file.is_file() else []
 
 
-def without_other_side(
+def diff_from_automatic_merge(
     git: SealedGit, entries: Sequence[TreeDifference], base: str, fork: str | None, other: str
 ) -> list[TreeDifference] | None:
     """Rewrite `entries`, a diff from `base`, as a diff from git's automatic merge of `base` and `other`.

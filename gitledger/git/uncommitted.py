@@ -92,7 +92,7 @@ def is_ignored(repository: Repository, path: str) -> bool:
     return False
 
 
-def goes_forward(repository: Repository, submodule: TreeDifference) -> bool:
+def is_fast_forward(repository: Repository, submodule: TreeDifference) -> bool:
     """Tell whether a submodule's new commit descends from its old one. It is False if that is not checked out."""
     folder = repository.work_tree and repository.work_tree / submodule.path
     if not (folder and (folder / ".git").exists() and submodule.old_blob and submodule.blob):

@@ -100,7 +100,7 @@ def _answer(call: Call, send: Callable[[Limits | IndexingProgress], None]) -> An
     output = Output(page, remarks, call.tool.format)
     session = _session(call.setup, output, send)
     try:
-        with output.hearing_the_log(logging.WARNING), suppress(PageFullError):
+        with output.showing_log_messages(logging.WARNING), suppress(PageFullError):
             call.tool.answer(session.in_repository(call.repo) if call.repo else session)
     except USER_ERRORS as error:
         output.explain(call.too_much_memory() if isinstance(error, duckdb.OutOfMemoryException) else error)

@@ -96,7 +96,7 @@ class Output:
         self.note(f"error: {cause}\nhint: {hint}")
 
     @contextmanager
-    def hearing_the_log(self, level: int = logging.NOTSET) -> Iterator[None]:
+    def showing_log_messages(self, level: int = logging.NOTSET) -> Iterator[None]:
         """Write the library's log messages as remarks while the block runs."""
         logger, handler = logging.getLogger("gitledger"), _LogLines(self, level)
         logger.addHandler(handler)

@@ -45,7 +45,7 @@ def derive(
             start(each)
             yield each
 
-    sequential = [each for each in changes if not each.works_meanwhile]
+    sequential = [each for each in changes if not each.runs_in_background]
     before = list(takewhile(lambda each: not each.is_per_commit, sequential))
     per_commit = {each: change for each, change in changes.items() if each.is_per_commit}
     rest = [each for each in sequential if each not in before and each not in per_commit]
@@ -54,7 +54,7 @@ def derive(
     idle_work = keep_up(each for each in rest if each.name not in waiting)
 
     with ExitStack() as meanwhile:
-        for each in (each for each in changes if each.works_meanwhile):
+        for each in (each for each in changes if each.runs_in_background):
             meanwhile.enter_context(start(each))
         list(keep_up(before))
         _derive_per_commit(database, per_commit, workers, idle_work)

@@ -26,7 +26,7 @@ def erase_after_update(database: Database, agenda: Agenda, movement: Movement, *
         is_text_gone = bool(erase_everything(database).hashes)
     elif movement.change.departed or agenda.remakes_history or is_resumed:
         is_text_gone = _erase_source(database, movement.commits.added)
-    dropped = (layer for layer in catalog.LAYERS if layer.is_source and layer.name in agenda.request.drop_layers)
+    dropped = (layer for layer in catalog.LAYERS if layer.holds_file_text and layer.name in agenda.request.drop_layers)
     return is_text_gone or any(is_resumed or layer.name in agenda.recorded.layers for layer in dropped)
 
 
@@ -38,7 +38,7 @@ def _erase_source(database: Database, added: list[str]) -> bool:
 
     If an erased commit becomes reachable again, the layers that lost its text read it again.
     """
-    source_layers = {layer.name: layer for layer in catalog.LAYERS if layer.is_source}
+    source_layers = {layer.name: layer for layer in catalog.LAYERS if layer.holds_file_text}
     hashes_by_layer = defaultdict[str, list[str]](list)
     for layer, commit in database.rows(f"{_SQL}.unreachable_with_text", layers=list(source_layers)):
         hashes_by_layer[layer].append(commit)

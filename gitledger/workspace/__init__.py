@@ -17,6 +17,7 @@ from attrs import evolve
 from gitledger.config import load_config
 from gitledger.errors import QueryError, WorkspaceError, suggest
 from gitledger.ledger import Ledger
+from gitledger.machine import core_count
 from gitledger.records import Origin, Progress, RepoStatus, WorkspaceUpdate
 from gitledger.store.database import Database
 from gitledger.topics.fixes.questions import FixFilters, PatchedFix
@@ -255,4 +256,4 @@ class Workspace(Source):
 
 
 def _or_threads(executor: Executor | None) -> AbstractContextManager[Executor]:
-    return nullcontext(executor) if executor else ThreadPoolExecutor(os.cpu_count())
+    return nullcontext(executor) if executor else ThreadPoolExecutor(core_count())

@@ -11,13 +11,14 @@ from attrs import frozen
 
 from gitledger.errors import NotARepositoryError, describe_failure
 from gitledger.git.repository import Repository
+from gitledger.machine import core_count
 from gitledger.store import UNUSABLE_IN_PATH
 from gitledger.store.position import Position
 from gitledger.update.agenda import Request, make_agenda, read_settings
 from gitledger.update.places import default_ledger_path
 from gitledger.workspace.dataset import DataSet, RepoRecord, require_storable
 
-_THREADS = 2 * (os.cpu_count() or 1)  # They mostly wait for git.
+_THREADS = 2 * core_count()  # They mostly wait for git.
 
 
 @frozen

@@ -53,7 +53,8 @@ create macro rules.name_weight(name) as case
 end;
 
 -- A vote for a feature counts three times if the commit's subject mentions that feature.
-create macro rules.as_words(text) as ' ' || regexp_replace(text, '[{python: features.hints.BETWEEN_WORDS}]', ' ', 'g') || ' ';
+create macro rules.as_words(text) as
+    ' ' || regexp_replace(text, '[{python: features.hints.BETWEEN_WORDS}]', ' ', 'g') || ' ';
 create macro rules.rating(score, feature_words, subject_words) as
     score * case when contains(subject_words, feature_words) then 3 else 1 end;
 

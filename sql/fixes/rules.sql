@@ -1,6 +1,6 @@
 -- Whether a commit can be promoted to a fix by outside evidence: an entry in the changelog, or a merge from the private
 -- fork of a security advisory.
-create macro rules.may_be_a_quiet_fix(category, changes_implementation) as
+create macro rules.can_be_promoted_to_a_fix(category, changes_implementation) as
     changes_implementation and category in ('fix', 'feature', 'refactor', 'other');
 
 create macro rules.commits_sampled_for_habits() as 100;

@@ -1,7 +1,7 @@
 -- For each given commit and each release line, the first release that ships the commit or a copy of it. A merge ships
 -- with the packages whose commits it merged. `commits` is the name of a table of hashes.
 create macro staging.first_releases(commits) as table
-with forms as materialized (from staging.forms_of(commits)),
+with forms as materialized (from staging.copies_and_carriers_of(commits)),
 
 merged as materialized (
     select merge, number, landings.hash

@@ -145,7 +145,7 @@ chosen as materialized (select distinct hash from file_pairs),
 -- changes nothing else.
 implementation_files as (
     select hash, path
-    from staging.parts_of_commits('chosen')
+    from staging.files_of_commits('chosen')
     qualify is_implementation
         or not bool_or(is_implementation) over (partition by hash)
             and (role != 'test' or bool_and(role = 'test') over (partition by hash))

@@ -37,5 +37,5 @@ from release_commits
 semi join announcing using (release)
 join staging.verdicts using (hash)
 join staging.commits using (hash)
-where hash in (select hash from derived.verdicts where rules.may_be_a_quiet_fix(category, changes_implementation))
+where hash in (select hash from derived.verdicts where rules.can_be_promoted_to_a_fix(category, changes_implementation))
 order by category != 'fix', rank desc, hash, release

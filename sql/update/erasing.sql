@@ -2,7 +2,8 @@
 -- Each layer and unreachable commit for which the layer holds text of the commit's files.
 with unreachable as materialized (select hash from raw.commits anti join derived.commits using (hash))
 
-select layer, hash from raw.coverage semi join unreachable using (hash) where layer in (select unnest($layers::varchar[]))
+select layer, hash from raw.coverage semi join unreachable using (hash)
+where layer in (select unnest($layers::varchar[]))
 union
 select 'changes', hash
 from raw.file_changes

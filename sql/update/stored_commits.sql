@@ -28,7 +28,8 @@ order by batch
 -- name: commits
 -- The fields of StoredCommit. In place of `files`, the last column says whether the changed files are known.
 with editing_merges as (
-    select hash from raw.merge_changes join derived.paths using (path) where role = 'source' and additions + deletions > 0
+    select hash from raw.merge_changes join derived.paths using (path)
+    where role = 'source' and additions + deletions > 0
 )
 
 select

@@ -153,6 +153,6 @@ def test_python_and_sql_agree_on_the_implementation(repo):
         files = repo.rows("select path, role, nature from staging.change_natures where hash = ?", commit)
         in_python = [file.path for file in implementation_of([StoredFile(*row) for row in files])]
         in_sql = repo.column(
-            "select path from staging.parts_of_commits('derived.commits') where hash = ? and is_implementation", commit
+            "select path from staging.files_of_commits('derived.commits') where hash = ? and is_implementation", commit
         )
         assert in_python == in_sql == expected

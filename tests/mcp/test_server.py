@@ -142,6 +142,7 @@ def test_a_deep_layer_is_built_on_need(agent):
     ],
 )
 def test_a_tool_answers_like_its_command(agent, story, arguments, command):
+    story.ledger.update(layers=["lines"])  # Otherwise whichever of the two is first remarks that it builds the layer.
     answer, printed = agent.ask(command.split()[0], **arguments), story.run(*shlex.split(command))
     assert printed.stdout.strip()
     assert answer == f"{printed.stdout.rstrip()}\n\n{printed.stderr}".rstrip()

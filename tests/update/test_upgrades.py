@@ -29,7 +29,7 @@ from tests.support import Repo, assert_equals_fresh_index, lines, run
 ORPHAN = "An orphan that git has pruned"
 # Format 1 cut a criterion at the end of its first line. Reading it again corrects that.
 WRAPPED_CRITERION = f"'works {' '.join(lines(9).splitlines())}'"
-JUDGEMENTS = {"verdicts", "copy_signs", "copy_groups", "changelog_claims", "feature_hints"}
+JUDGEMENTS = {"verdicts", "copy_signatures", "copy_groups", "changelog_claims", "feature_hints"}
 OVER_PATHS = {"paths", "entity_paths", "path_kinds", "entity_identity", *JUDGEMENTS}
 OVER_ENTITIES = {"merged_entities", *OVER_PATHS}
 OVER_COMMITS = {"people", "persons", "releases", "named_ids", "messages", "picked_runs", "agents", *JUDGEMENTS}

@@ -10,14 +10,14 @@ from gitledger.topics.entities.versions import EntityUpdate, PartVersion, main_p
 
 
 @frozen
-class Facts:
+class VersionWithEdits:
     """The snapshot of one version of a file, and the edits that led to it."""
 
     snapshot: Snapshot
     edits: list[EntityDifference]
 
 
-def folder_edits(step: EntityUpdate, facts: Mapping[PartVersion, Facts]) -> list[EntityDifference]:
+def folder_edits(step: EntityUpdate, facts: Mapping[PartVersion, VersionWithEdits]) -> list[EntityDifference]:
     """Return the edits that one commit makes to a folder's entity.
 
     Adding or deleting a file adds or removes its criteria.
@@ -45,7 +45,9 @@ def folder_edits(step: EntityUpdate, facts: Mapping[PartVersion, Facts]) -> list
     return [EntityDifference("renamed")] * has_moved + edits
 
 
-def _attribute_changes(step: EntityUpdate, facts: Mapping[PartVersion, Facts]) -> tuple[AttributeChange, ...]:
+def _attribute_changes(
+    step: EntityUpdate, facts: Mapping[PartVersion, VersionWithEdits]
+) -> tuple[AttributeChange, ...]:
     """Return the changes to the main file's attributes, or if another file became the main one, between the two."""
     old_main, main = main_part(step.before.values()), step.main
     if main in step.continued and step.continued[main].name == old_main.name:
@@ -53,6 +55,6 @@ def _attribute_changes(step: EntityUpdate, facts: Mapping[PartVersion, Facts]) -
     return diff_attributes(facts[old_main].snapshot.attributes, facts[main].snapshot.attributes)
 
 
-def _criteria(parts: Iterable[PartVersion], facts: Mapping[PartVersion, Facts]) -> tuple[Criterion, ...]:
+def _criteria(parts: Iterable[PartVersion], facts: Mapping[PartVersion, VersionWithEdits]) -> tuple[Criterion, ...]:
     counted = sorted((part for part in parts if not part.is_aside), key=lambda part: (part.precedence, part.name))
     return tuple(box for part in counted for box in facts[part].snapshot.criteria)

@@ -5,7 +5,7 @@ from attrs import asdict
 from gitledger.git.records import Commit
 from gitledger.rows import FactRows
 from gitledger.topics.entities.commit_reader import EntityReader
-from gitledger.topics.entities.versions import PartChange, kin_of
+from gitledger.topics.entities.versions import PartChange, identity_hints_of
 from gitledger.topics.extraction import Extractor, Readers, add_problems
 
 
@@ -44,7 +44,7 @@ def _add_change(rows: FactRows, commit: str, change: PartChange, is_included: bo
         links=list(map(asdict, snapshot.links)),
         is_declared=snapshot.is_declared,
         is_included=is_included,
-        kin=kin_of(part.label),
+        kin=identity_hints_of(part.label),
     )
     for edit in change.edits:
         rows.add(

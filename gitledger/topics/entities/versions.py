@@ -158,7 +158,7 @@ def main_part(parts: Iterable[PartVersion]) -> PartVersion:
     return min(first, *others, key=lambda part: (part.precedence, part.label.path)) if others else first
 
 
-def kin_of(label: Label) -> list[str]:
+def identity_hints_of(label: Label) -> list[str]:
     """Return a part's possible ids and its folder.
 
     Versions that no rename connects can belong to one entity only if they share one of these.

@@ -58,7 +58,7 @@ def compare_layout(path: str, hunks: bytes) -> Literal["layout", "indentation"] 
     return "layout" if is_rewrapped or _nesting(old) == _nesting(new) else "indentation"
 
 
-def say_the_same(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
+def differ_only_in_layout(path: str, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
     """Tell whether two excerpts of code differ only in layout.
 
     An excerpt may start or end in the middle of a statement. So a bracket or separator at the start or end of a line

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from gitledger.errors import GitError
 from gitledger.git.blobs import BlobReader
-from gitledger.git.lookups import compare_trees, find_fork
+from gitledger.git.lookups import compare_trees, find_merge_base
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
 from gitledger.git.whole_patches import FilePatches, read_whole_patches
@@ -80,7 +80,7 @@ def judge_backports(
                 yield evolve(fix, applies=_applies(on_ref, not_made))
             # The branch has the fixed code. But if it already had that at the merge base, it never had the bug and made
             # no backport. The fix is then listed as one that does not apply.
-            elif not (fork := find_fork(git, fix.hash, ref)) or not _edits_not_made(files_at(fork), edits):
+            elif not (fork := find_merge_base(git, fix.hash, ref)) or not _edits_not_made(files_at(fork), edits):
                 yield evolve(fix, applies=False)
 
 

@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 from gitledger.topics.files.changelog_entries import section_of
 from gitledger.topics.fixes.judging.security import has_words_for_a_vulnerability, own_advisories
-from gitledger.topics.messages.entry_names import NAME, calls_itself_a_fix, names_in, with_plain_names
+from gitledger.topics.messages.entry_names import (
+    calls_itself_a_fix,
+    normalise_references,
+    references_in,
+)
 from gitledger.topics.patterns import Pattern
 
-_CLOSING_MARKS = Pattern(rf"(?:[\s.,()\[\]]|\[\d+\]|{NAME})+$")
+_CLOSING_MARKS = Pattern(rf"(?:[\s.,()\[\]]|\[\d+\]|{CHANGE_REFERENCE})+$")
 _NAME_IN_CODE = Pattern(r"`[^`]*?(\w+)\W*`")
 _ABOUT_A_DEPENDENCY = Pattern(
     r"^\W*(?:[\w-]+\W+){0,4}?(?:upgrad|bump|updat)(?:e|ed|es)?\b.*\b(?:cve|ghsa|rustsec|v?\d+\.\d)|\bdependenc"
@@ -37,8 +41,8 @@ def claim_of(text: str, heading: str) -> Claim | None:
     section, advisories = section_of(heading), own_advisories(text)
     if not (advisories or section in ("fix", "security") or calls_itself_a_fix(text)):
         return None
-    words = with_plain_names(text)
-    title, targets = _CLOSING_MARKS.remove(words), names_in(words)
+    words = normalise_references(text)
+    title, targets = _CLOSING_MARKS.remove(words), references_in(words)
     # An entry about a dependency that names no commit is dropped, or else a guess could attach that dependency's
     # advisory to the project's own code.
     if not targets and _ABOUT_A_DEPENDENCY.is_in(words):

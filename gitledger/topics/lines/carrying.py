@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import compress
 
-from gitledger.topics.files.layout import say_the_same
+from gitledger.topics.files.layout import differ_only_in_layout
 from gitledger.topics.lines.rewording import find_rewordings
 from gitledger.topics.lines.sides import Carry, FileDiff, Side, sides_of
 
@@ -74,7 +74,7 @@ class _Matcher:
         self._old, self._new, self._prefixes = old, new, new.prefixes(_MIN_MOVED_BYTES)
         self._old_by_prefix = old.lines_by_key(old.prefixes(_MIN_MOVED_BYTES), self._prefixes)
         self._old_by_text = old.lines_by_key(old.stripped, new.stripped)
-        self._say_the_same = cache(say_the_same)  # A formatter makes the same change in many places.
+        self._say_the_same = cache(differ_only_in_layout)  # A formatter makes the same change in many places.
 
     def groups(self) -> list[_Group]:
         """Return the groups that count as carried, in the order of their added lines."""

@@ -97,26 +97,28 @@ def padded(lines: Lines, length: int) -> Lines:
     return [*lines, *[UNKNOWN_LINE] * (length - len(lines))] if len(lines) < length else lines
 
 
-class Fate(NamedTuple):
+class FollowedLines(NamedTuple):
     """Where a range of old lines ends up after an edit script, and how much it was changed."""
 
     lines: range
     """The new lines that correspond to the old ones."""
-    disturbance: int
+    changed_line_count: int
     """The number of lines removed and added by the hunks that overlap the range. 0 if the range only shifts."""
 
 
-def follow_lines(hunks: Sequence[Hunk], lines: range) -> Fate:
+def follow_lines(hunks: Sequence[Hunk], lines: range) -> FollowedLines:
     """Follow some old lines through a script. Here two lines come in at the top, and the sixth becomes three.
 
     >>> follow_lines([(0, 0, 2), (5, 1, 3)], range(3, 4))
-    Fate(lines=range(5, 6), disturbance=0)
+    FollowedLines(lines=range(5, 6), changed_line_count=0)
     >>> follow_lines([(0, 0, 2), (5, 1, 3)], range(5, 6))
-    Fate(lines=range(7, 10), disturbance=4)
+    FollowedLines(lines=range(7, 10), changed_line_count=4)
     """
     above = [hunk for hunk in hunks if hunk[0] + hunk[1] <= lines.start]
     among = [hunk for hunk in hunks[len(above) :] if hunk[0] < lines.stop]
     first = min([lines.start, *(start for start, _, _ in among)])
     end = max([lines.stop, *(start + removed for start, removed, _ in among)])
     shift, growth = (sum(added - removed for _, removed, added in each) for each in (above, among))
-    return Fate(range(first + shift, end + shift + growth), sum(removed + added for _, removed, added in among))
+    return FollowedLines(
+        range(first + shift, end + shift + growth), sum(removed + added for _, removed, added in among)
+    )

@@ -1,7 +1,7 @@
 """Recognising a *sweep*: a commit that rewrites many lines mechanically, as pyupgrade does, and keeps their meaning."""
 
 from gitledger.topics.messages.subjects import after_prefixes
-from gitledger.topics.messages.upkeep import is_a_linters_run
+from gitledger.topics.messages.upkeep import is_linter_cleanup
 from gitledger.topics.patterns import Pattern, lower
 
 _SWEEP = Pattern(
@@ -16,4 +16,4 @@ def is_sweep(subject: str) -> bool:
     words = lower(subject)
     if _SWEEP.is_in(words):
         return not _FIX_WORD.is_in(words)
-    return is_a_linters_run(after_prefixes(words))
+    return is_linter_cleanup(after_prefixes(words))

@@ -4,7 +4,7 @@ from gitledger.topics.messages.citations import COMMIT_HASH
 from gitledger.topics.messages.subjects import after_prefixes
 from gitledger.topics.patterns import Pattern, PatternSet, lower
 
-NAME = rf"\B[#!]\d+\b|{COMMIT_HASH}"
+CHANGE_REFERENCE = rf"\B[#!]\d+\b|{COMMIT_HASH}"
 """Matches a reference to a change: a number such as `#8` or `!8`, or a commit hash."""
 
 _IN_ENTRIES = PatternSet()
@@ -14,25 +14,25 @@ _OTHER_SPELLING = _IN_ENTRIES.add(
     r"https?://\S+/(?:pull|pulls|issues|merge_requests)/\d+\S*|:(?:pr|pull|issue|gh)\w*:`#?\d+`|\b(?:gh-|pr ?#?)\d+"
 )
 _DIGITS = Pattern(r"(\d+)\D*$")
-_NAMES = _IN_ENTRIES.add(NAME)
+_NAMES = _IN_ENTRIES.add(CHANGE_REFERENCE)
 # In "a regression from #8 (#9)", only #9 is the entry's own change. But "by @ada in #9" is how GitHub credits the
 # entry's own change, so those words are removed first.
 _CREDIT = _IN_ENTRIES.add(r"\bby @\S+ in ")
 _OTHER_CHANGE = _IN_ENTRIES.add(
-    rf"\b(?:from|in|by|since|of|with|after|to|reverts?|reverted|like)\s+(?:commit\s+)?[\[`]*(?:{NAME})"
+    rf"\b(?:from|in|by|since|of|with|after|to|reverts?|reverted|like)\s+(?:commit\s+)?[\[`]*(?:{CHANGE_REFERENCE})"
 )
 
 
-def with_plain_names(text: str) -> str:
+def normalise_references(text: str) -> str:
     """Return an entry in lower case, with links and spellings such as "GH-8" or "PR 8" rewritten as `#8`."""
     words = _LINK_TARGET.replace(lower(text), lambda target: "]" if target[0] == "]" else "")
     return _OTHER_SPELLING.replace(words, lambda name: f"#{_DIGITS.first(name, 1)}")
 
 
-def names_in(words: str) -> list[str]:
-    """Return the references to an entry's own change. `words` must come from `with_plain_names`.
+def references_in(words: str) -> list[str]:
+    """Return the references to an entry's own change. `words` must come from `normalise_references`.
 
-    >>> names_in(with_plain_names("Mend a regression from #8 (:pr:`9`)"))
+    >>> references_in(normalise_references("Mend a regression from #8 (:pr:`9`)"))
     ['#9']
     """
     return _NAMES.every(_OTHER_CHANGE.remove(_CREDIT.remove(words)))

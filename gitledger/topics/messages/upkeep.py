@@ -63,10 +63,10 @@ _NOTHING_BUT_UPKEEP = Pattern(
 )
 
 
-def is_a_linters_run(action: str) -> bool:
+def is_linter_cleanup(action: str) -> bool:
     """Tell whether a title says only that a linter was run or its warnings were fixed.
 
-    >>> is_a_linters_run("clippy and doc fixes (#8)"), is_a_linters_run("fix a crash that clippy found")
+    >>> is_linter_cleanup("clippy and doc fixes (#8)"), is_linter_cleanup("fix a crash that clippy found")
     (True, False)
     """
     return _LINTER.is_in(action) and _ONLY_LINTING.is_in(action)

@@ -8,7 +8,7 @@ from functools import cache
 
 from gitledger.topics.notes.fragments import BlobChange
 from gitledger.topics.notes.project_files import ProjectFiles
-from gitledger.topics.releases.manifests import INHERITED, Manifest, is_aside, read_manifest
+from gitledger.topics.releases.manifests import INHERITED, Manifest, is_outside_packages, read_manifest
 
 _CARGO = "Cargo.toml"
 _WORKSPACE = "/"
@@ -45,7 +45,7 @@ class Minimums:
         """The edits by commit and by the folder of the package that they may apply to, which is None for the root."""
         for edit in (each for each in edits if each.old_blob and each.blob):
             self._edits[edit.hash, _WORKSPACE if edit.path == _CARGO else posixpath.dirname(edit.path)].append(edit)
-            if not is_aside(edit.path):
+            if not is_outside_packages(edit.path):
                 self._edits[edit.hash, None].append(edit)
 
     def raised_by(self, hashes: Iterable[str], folder: str | None) -> dict[str, str]:

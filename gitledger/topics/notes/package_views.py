@@ -9,7 +9,7 @@ from gitledger.topics.notes.contributions import NotedCommit
 from gitledger.topics.notes.formats.common import WrittenEntry
 from gitledger.topics.notes.fragments import Fragment
 from gitledger.topics.notes.records import Scope
-from gitledger.topics.releases.manifests import plain_name
+from gitledger.topics.releases.manifests import normalised_name
 
 _UNSHIPPED_ROLES = {"test", "example", "doc"}
 
@@ -18,7 +18,7 @@ class PackageFacts:
     """The package names of each series, and the roles of the files that each commit changes in each folder."""
 
     def __init__(self, database: Database, scopes: Sequence[Scope], hashes: list[str]) -> None:
-        self.names = {series: set(map(plain_name, own)) for series, own in database.rows("notes.package_names")}
+        self.names = {series: set(map(normalised_name, own)) for series, own in database.rows("notes.package_names")}
         self.all_names = set[str]().union(*self.names.values())
         folders = list({scope.folder for scope in scopes if scope.folder})
         rows = database.rows("notes.roles_in_folders", hashes=hashes, folders=folders) if folders else []
@@ -44,7 +44,7 @@ class PackageView:
         """Tell whether an entry counts here. A changeset is for the packages that it names, or else for the root."""
         if not entry.package or not self._names:
             return True
-        name = plain_name(entry.package)
+        name = normalised_name(entry.package)
         return name in self._names or not (self._folder or name in self._packages.all_names)
 
     def as_seen(self, commit: NotedCommit) -> NotedCommit:

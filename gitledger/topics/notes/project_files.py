@@ -9,7 +9,7 @@ from gitledger.errors import NotARepositoryError
 from gitledger.git.blobs import BlobReader
 from gitledger.git.text import decode_text
 from gitledger.topics.questions import Questions
-from gitledger.topics.releases.manifests import MOST_BYTES_OF_A_MANIFEST
+from gitledger.topics.releases.manifests import MAX_MANIFEST_BYTES
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class ProjectFiles(ExitStack):
 
     def content(self, name: str) -> bytes | None:
         """Return a blob, which is given by its id or as `COMMIT:PATH`. None means that git does not have it."""
-        return self._blobs.read(name, MOST_BYTES_OF_A_MANIFEST) if self._blobs and "\n" not in name else None
+        return self._blobs.read(name, MAX_MANIFEST_BYTES) if self._blobs and "\n" not in name else None
 
     def text(self, name: str) -> str | None:
         """Return a blob as text, with Unix newlines and no byte order mark."""

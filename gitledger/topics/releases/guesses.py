@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
-from gitledger.topics.releases.manifests import is_aside, short_name
+from gitledger.topics.releases.manifests import is_outside_packages, short_name
 from gitledger.topics.releases.series import Series
 
 _PARENTS_OF_PACKAGES = re.compile(
@@ -29,7 +29,7 @@ def guess_folders(series: Series, first_changes: Mapping[str, int]) -> Series:
     """
     namesakes = defaultdict[str, list[str]](list)
     for folder in sorted(first_changes, key=lambda folder: (not _is_among_packages(folder), folder.count("/"), folder)):
-        if not is_aside(folder):
+        if not is_outside_packages(folder):
             namesakes[short_name(folder)].append(folder)
     guesses = {
         name: name if "/" in name and name in first_changes else namesakes[short_name(name)][0]

@@ -191,7 +191,7 @@ def kind_of_manifest(path: str) -> str | None:
     return file if file in _FILE_NAMES else ending if ending in _EXTENSIONS else None
 
 
-def is_aside(folder: str) -> bool:
+def is_outside_packages(folder: str) -> bool:
     """Tell whether a folder is inside docs, examples, tests or vendored code, where no real packages are."""
     return bool(_FOLDER_WITHOUT_PACKAGES.search(folder))
 
@@ -213,11 +213,11 @@ def read_manifest(path: str, content: bytes) -> Manifest:
         return Manifest()
 
 
-def plain_name(name: str) -> str:
+def normalised_name(name: str) -> str:
     """Normalise a package's name, so that its spellings compare equal: `@Acme/Shop_Cart` gives `acme/shop-cart`."""
     return re.sub(r"[-_.]+", "-", name.lower()).lstrip("@")
 
 
 def short_name(name: str) -> str:
     """Normalise the last part of a package's name or of a path: `@Acme/Shop_Cart` gives `shop-cart`."""
-    return plain_name(name.rpartition("/")[2])
+    return normalised_name(name.rpartition("/")[2])

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterator
 
 from gitledger.topics.releases.manifests import (
     Manifest,
-    is_aside,
+    is_outside_packages,
     kind_of_manifest,
-    plain_name,
+    normalised_name,
     read_manifest,
     short_name,
 )
@@ -41,7 +41,7 @@ class Members:
             namesakes.discard(path)
             return
         namesakes.add(path)
-        if not is_aside(posixpath.dirname(path)):
+        if not is_outside_packages(posixpath.dirname(path)):
             self._unread[path] = blob
 
     def manifest(self, path: str) -> Manifest:
@@ -67,18 +67,18 @@ class Members:
         A manifest that declares exactly this name is best. Next comes one that declares it in another scope, and then
         one that is merely in a folder of this name.
         """
-        plain, short = plain_name(prefix), short_name(prefix)
+        plain, short = normalised_name(prefix), short_name(prefix)
         namesakes = self._by_folder[short]
         if "/" in prefix and (in_folder := [path for path in namesakes if posixpath.dirname(path) == prefix]):
             return min(in_folder)  # Go's tags have the module's whole path, as in `sdk/metric/v1.2.0`.
-        namesakes = {path for path in namesakes if not is_aside(posixpath.dirname(path))}
-        if found := self._best([path for path in namesakes if plain_name(self.manifest(path).name) == plain]):
+        namesakes = {path for path in namesakes if not is_outside_packages(posixpath.dirname(path))}
+        if found := self._best([path for path in namesakes if normalised_name(self.manifest(path).name) == plain]):
             return found
         self._read_all()
         # The private root of a workspace often borrows the name of its main member.
         roots = {path for path in self._by_name[short] if "/" not in path and self._manifests[path].is_private}
         declaring = self._by_name[short] - roots
-        exactly = [path for path in declaring if plain_name(self._manifests[path].name) == plain]
+        exactly = [path for path in declaring if normalised_name(self._manifests[path].name) == plain]
         choices = (exactly, declaring & namesakes, declaring, roots, namesakes)
         return next(filter(None, map(self._best, choices)), None) or self._best(list(self._with_shared_prefix(short)))
 
@@ -105,7 +105,9 @@ class Members:
             folder = name.replace(":", "/")
             return self._best([each for each in self._by_folder[short_name(folder)] if f"{folder}/" in each])
         declaring = self._by_name.get(short_name(name), ())
-        return self._best([each for each in declaring if plain_name(self._manifests[each].name) == plain_name(name)])
+        return self._best(
+            [each for each in declaring if normalised_name(self._manifests[each].name) == normalised_name(name)]
+        )
 
     def _with_shared_prefix(self, short: str) -> Iterator[str]:
         """Yield the manifests whose package is named `short` after a prefix that other packages have too.

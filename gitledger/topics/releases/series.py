@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from gitledger.topics.releases.manifests import kind_of_manifest, plain_name
+from gitledger.topics.releases.manifests import kind_of_manifest, normalised_name
 from gitledger.topics.releases.tags import STAGE_PREFIXES, Version
 
 
@@ -109,7 +109,7 @@ def _join_continued(series: Series, aliases: Mapping[str, str]) -> Series:
 def _identifiers(release: Release, series: str) -> list[tuple[str, str]]:
     """Return the folder and the names of a release's package. Two series that share one of these are *related*."""
     names = filter(None, (release.package, series))
-    return [("folder", release.folder or ""), *(("name", plain_name(name)) for name in names)]
+    return [("folder", release.folder or ""), *(("name", normalised_name(name)) for name in names)]
 
 
 def _continues(earlier: Sequence[Release], first: Release, *, is_related: bool) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gitledger.git.sealed import SealedGit
 from gitledger.topics.questions import Questions
 from gitledger.topics.review.change import ProposedChange
-from gitledger.topics.review.company import choose_companions, find_candidates, find_tests
+from gitledger.topics.review.companions import choose_companions, find_candidates, find_tests
 from gitledger.topics.review.gaps import Gap, Gaps
 from gitledger.topics.review.history import BaseHistory
 from gitledger.topics.review.patches import ParsedPatch
@@ -34,7 +34,7 @@ def advise(
 ) -> Advice:
     """Return what the base's history says about the change's files."""
     database = ledger.database
-    pairs = database.keep("review/company.pairs", **history._asdict())
+    pairs = database.keep("review/companions.pairs", **history._asdict())
     base = None if Gap.TREES in gaps else change.base
     # Line numbers refer to the base. They can be looked up only if the ledger has indexed the base, and no merge in
     # progress has shifted them.

@@ -12,7 +12,7 @@ from gitledger.topics.files.code_lines import is_statement
 from gitledger.topics.files.comments import without_comments
 from gitledger.topics.files.languages import language_of
 from gitledger.topics.files.layout import strip_layout
-from gitledger.topics.review.patches import Edit, ParsedPatch, names_in
+from gitledger.topics.review.patches import Edit, ParsedPatch, identifiers_in
 from gitledger.topics.review.statements import Outline, split_statements
 
 _LINES_NEARBY = 40
@@ -66,9 +66,9 @@ class BaseFile:
         """Return the indexes of the removed lines that are neither written elsewhere nor only lightly edited."""
         gone, written = set[int](), self.change.written_lines
         for edit in self.patch.edits:
-            kept_names = set(names_in(b"\n".join(edit.added)))
+            kept_names = set(identifiers_in(b"\n".join(edit.added)))
             for at, line in enumerate(edit.removed, edit.line - 1):
-                names = names_in(line)
+                names = identifiers_in(line)
                 if strip_layout(line) not in written and 2 * sum(name in kept_names for name in names) <= len(names):
                     gone.add(at)
         return gone

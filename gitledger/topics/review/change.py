@@ -9,8 +9,8 @@ from gitledger.errors import GitError, QueryError
 from gitledger.git import uncommitted
 from gitledger.git.branches import list_branches
 from gitledger.git.diffs import unsought_renames
-from gitledger.git.lookups import Person, compare_trees_leniently, find_fork, list_commits, read_headers
-from gitledger.git.merging import merging_commits, without_other_side
+from gitledger.git.lookups import Person, compare_trees_leniently, find_merge_base, list_commits, read_headers
+from gitledger.git.merging import diff_from_automatic_merge, merging_commits
 from gitledger.git.records import Header, TreeDifference
 from gitledger.git.repository import Repository
 from gitledger.git.sealed import SealedGit
@@ -52,7 +52,7 @@ class ChangeFinder:
             self.gaps.add(Gap.RENAMES)
         for each in change.entries:
             is_moved = each.is_submodule and each.old_blob and each.blob and each.old_blob != each.blob
-            if is_moved and not uncommitted.goes_forward(self.repository, each):
+            if is_moved and not uncommitted.is_fast_forward(self.repository, each):
                 self.gaps.add(Gap.SUBMODULE, each.path)
         return change
 
@@ -117,10 +117,10 @@ class ChangeFinder:
     ) -> ProposedChange:
         """Remove from a change the edits that come from merging `other`, unless the base already contains it."""
         assert change.base
-        if find_fork(self.git, other, change.base) == other:
+        if find_merge_base(self.git, other, change.base) == other:
             return change
-        fork = find_fork(self.git, other, head, change.base)
-        if (entries := without_other_side(self.git, change.entries, change.base, fork, other)) is None:
+        fork = find_merge_base(self.git, other, head, change.base)
+        if (entries := diff_from_automatic_merge(self.git, change.entries, change.base, fork, other)) is None:
             self.gaps.add(Gap.MERGED_TREES)
             return change
         return evolve(
@@ -136,7 +136,7 @@ class ChangeFinder:
             raise
 
     def _fork(self, name: str, start: str, tips: list[str]) -> str:
-        if fork := find_fork(self.git, start, *tips):
+        if fork := find_merge_base(self.git, start, *tips):
             return fork
         if self.git.shallow:
             raise QueryError(f"this shallow clone lacks the history in which the change forks from {name}", UNSHALLOW)

@@ -16,7 +16,7 @@ from gitledger.topics.review.checks import (
     tokens_of,
     word_set,
 )
-from gitledger.topics.review.patches import Edit, names_in
+from gitledger.topics.review.patches import Edit, identifiers_in
 from gitledger.topics.review.replacements import Replacement
 
 _FAILURES = word_set(b"- 0 false False FALSE None nil null NULL undefined err error")
@@ -124,11 +124,11 @@ class Guard(NamedTuple):
 
     def _rest_survives(self, edit: Edit) -> bool:
         """Tell whether an edit keeps most of the check's statement, as `size = n` does of `size = min(n, MAX)`."""
-        own = set(names_in(b" ".join(self.check.tokens)))
+        own = set(identifiers_in(b" ".join(self.check.tokens)))
         statement = self.file.outline.statements[self.indexes.start]
-        rest = set(names_in(statement.text)) - own
+        rest = set(identifiers_in(statement.text)) - own
         goes_beyond_the_edit = statement.start < edit.line - 1 or statement.end >= edit.end
-        kept = edit.added_names | set(names_in(b" ".join(edit.above + edit.below)) * goes_beyond_the_edit)
+        kept = edit.added_names | set(identifiers_in(b" ".join(edit.above + edit.below)) * goes_beyond_the_edit)
         keeps_its_subject = self.check.kind == "condition" or not own.isdisjoint(edit.added_names)
         return bool(kept) and keeps_its_subject and 2 * len(rest & kept) >= len(rest)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gitledger import catalog
 from gitledger.errors import UnindexedCommitError
-from gitledger.git.lookups import find_fork
+from gitledger.git.lookups import find_merge_base
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import KeptRows
 from gitledger.topics.files.derived.paths import roles_of
@@ -49,7 +49,7 @@ def _last_indexed(ledger: Questions, git: SealedGit, commit: str, gaps: Gaps) ->
         return ledger.commit_of(commit)
     except UnindexedCommitError:
         gaps.add(Gap.UNINDEXED, commit[:7])
-        return find_fork(git, commit, ledger.commit_of("HEAD"))
+        return find_merge_base(git, commit, ledger.commit_of("HEAD"))
 
 
 def _note_unknown_history(ledger: Questions, history: BaseHistory, gaps: Gaps) -> None:

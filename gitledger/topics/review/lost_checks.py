@@ -36,7 +36,7 @@ from gitledger.topics.review.check_edits import CheckEdit, PlacedCheck
 from gitledger.topics.review.checks import COMPARISONS, CodeCheck, Tokens
 from gitledger.topics.review.guards import Guard
 from gitledger.topics.review.loosening import is_limit, loosens, subject_of
-from gitledger.topics.review.patches import Edit, ParsedPatch, names_in
+from gitledger.topics.review.patches import Edit, ParsedPatch, identifiers_in
 from gitledger.topics.review.replacements import Replacement, distinctive_names
 from gitledger.topics.review.statements import ContextClue
 
@@ -267,7 +267,7 @@ def _may_be_code(patch: ParsedPatch) -> bool:
 
 
 def _longest_name(check: CodeCheck) -> bytes:
-    return max(names_in(b" ".join(check.tokens)), key=len, default=b"")
+    return max(identifiers_in(b" ".join(check.tokens)), key=len, default=b"")
 
 
 def _unqualified(check: CodeCheck) -> Tokens:

@@ -210,13 +210,13 @@ class ParsedPatch:
             line += len(removed)
 
 
-def names_in(text: bytes) -> list[bytes]:
+def identifiers_in(text: bytes) -> list[bytes]:
     """Return the identifiers in some code, including the words in its strings and comments."""
     return _NAME.findall(text)
 
 
 def _names_of_code(lines: list[bytes]) -> set[bytes]:
-    return set(names_in(b" ".join(_logic(lines))))
+    return set(identifiers_in(b" ".join(_logic(lines))))
 
 
 def _logic(lines: list[bytes]) -> list[bytes]:

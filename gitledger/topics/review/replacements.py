@@ -10,7 +10,7 @@ from attrs import frozen
 from gitledger.topics.review.check_edits import CheckEdit, compare_checks
 from gitledger.topics.review.checks import CodeCheck, Tokens, is_name, tokens_of, word_set, words_of
 from gitledger.topics.review.loosening import subject_of
-from gitledger.topics.review.patches import Edit, names_in
+from gitledger.topics.review.patches import Edit, identifiers_in
 from gitledger.topics.review.statements import split_statements
 
 _CALL = re.compile(rb"(?<!def )(?<!fn )(?<!func )(?<!function )\b(\w++)!?\(")
@@ -66,7 +66,7 @@ class Replacement:
         old_calls, found = set(_calls(self._removed_statements)), defaultdict[bytes, set[bytes]](set)
         for statement in self._added_statements:
             if calls := [each for each in _CALL.findall(statement) if each not in old_calls]:
-                for name in names_in(statement):
+                for name in identifiers_in(statement):
                     found[name].update(calls[:_MOST_OF_ONE_KIND])
         return dict(found)
 
@@ -108,5 +108,5 @@ def _calls(statements: list[bytes]) -> list[bytes]:
 
 
 def _is_logging(statement: bytes) -> bool:
-    opening = names_in(statement.partition(b"(")[0])[:_NAMES_THAT_OPEN_A_CALL]
+    opening = identifiers_in(statement.partition(b"(")[0])[:_NAMES_THAT_OPEN_A_CALL]
     return any(words_of(name) & _LOGGING_WORDS for name in opening)

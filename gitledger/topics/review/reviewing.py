@@ -40,7 +40,7 @@ def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gap
     """Review a change. Another thread queries the ledger while this one reads and judges patches."""
     database = ledger.database
     with database.meanwhile(partial(read_history, ledger, git, change, gaps)) as reading:
-        from gitledger.topics.review import advice, candidates, company, undone  # Slow to import.
+        from gitledger.topics.review import advice, candidates, companions, undone  # Slow to import.
 
         patches, binary_files = read_change(git, change.entries, gaps)
     history = reading.result()
@@ -50,5 +50,5 @@ def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gap
         read = undone.ReadChange(change.entries, patches, binary_files, roles)
         extents = undone.judge_earlier_files(git, earlier_files, read, gaps)
     found, others = undone.describe(database, history, extents), advised.result()
-    others = others._replace(tests=company.with_tests_of(found, others.tests))
+    others = others._replace(tests=companions.with_tests_of(found, others.tests))
     return Review(change.scope, change.base, found, **others._asdict(), remarks=gaps.remarks())

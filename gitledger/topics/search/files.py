@@ -75,12 +75,12 @@ class Weighed(NamedTuple):
     """A candidate file with the value of each signal in `WEIGHTS`."""
 
     candidate: FileAtHead
-    signs: dict[str, float]
+    signals: dict[str, float]
     defined: list[str]
     """The identifiers from the text that the file defines, the most significant first."""
 
     def score(self, weights: Mapping[str, float] = WEIGHTS) -> float:
-        return sum(weights[name] * value for name, value in self.signs.items())
+        return sum(weights[name] * value for name, value in self.signals.items())
 
 
 def best_files(files: Sequence[Weighed], text: str) -> list[FoundFile]:
@@ -152,7 +152,7 @@ def _add_definitions(files: Sequence[Weighed], text: str) -> None:
     worth = {name: (1 + 2 * (name in title)) / count for name, count in definers.items()}
     totals = [math.log1p(sum(map(worth.__getitem__, own))) for own in defined]
     for each, own, total in zip(files, defined, totals, strict=True):
-        each.signs["defines"] = total and total / max(totals)
+        each.signals["defines"] = total and total / max(totals)
         each.defined.extend(sorted(own, key=lambda name: (-worth[name], name)))
 
 
@@ -160,7 +160,7 @@ def _reasons(file: Weighed, text: str) -> Iterator[str]:
     own = file.candidate
     if own.by_content.phrase:
         yield f'has "{own.by_content.phrase}"'
-    if file.signs["is named"]:
+    if file.signals["is named"]:
         yield "the text names it"
     if own.history.example:
         yield _changed_by(own.history)

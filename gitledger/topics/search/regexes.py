@@ -9,7 +9,7 @@ from typing import Any
 
 from gitledger.errors import QueryError
 from gitledger.git.commits import read_with_pickaxe
-from gitledger.git.lookups import fault_in_regex
+from gitledger.git.lookups import regex_error
 from gitledger.git.sealed import SealedGit
 from gitledger.store.database import Database
 from gitledger.topics.questions import Questions
@@ -27,7 +27,7 @@ def search_regex(ledger: Questions, regex: str, filters: Mapping[str, Any], limi
     encoded = regex.encode(errors="surrogateescape")
     with ledger.sealed_git() as git:
         git.match_characters()
-        if fault := fault_in_regex(git, encoded):
+        if fault := regex_error(git, encoded):
             hint = "It is a POSIX extended one, as for `git log -G`. Put a backslash before a bracket that is text."
             raise QueryError(f"git refuses the regular expression: {fault}", hint)
         pattern = translate(regex)

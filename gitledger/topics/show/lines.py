@@ -78,14 +78,14 @@ def _since(ledger: Questions, path: str, lines: range, then: Past) -> tuple[Fact
     }
     if not fates:
         return facts | {"at_head": None if successors else "the file is gone"}, {"later_changes": []}
-    successor = min(fates, key=lambda each: fates[each].disturbance)
-    now, disturbance = fates[successor]
+    successor = min(fates, key=lambda each: fates[each].changed_line_count)
+    now, changed_line_count = fates[successor]
     place = f"{successor}:{now.start + 1}" + f"-{now.stop}" * (len(now) > 1)
     changed = f"changed or moved; in their place is {place}" if now else "removed or moved"
-    numbers = trace_lines(database, ledger.commit_of("HEAD"), successor, now) if disturbance else []
+    numbers = trace_lines(database, ledger.commit_of("HEAD"), successor, now) if changed_line_count else []
     changes = database.records("show/lines.changes", numbers=numbers)
     in_ancestors = database.column(
         "show/lines.among_ancestors", commit=then.commit, hashes=[each["hash"] for each in changes]
     )
     later = [each for each in changes if each["hash"] not in in_ancestors]
-    return facts | {"at_head": changed if disturbance else f"the same, at {place}"}, {"later_changes": later}
+    return facts | {"at_head": changed if changed_line_count else f"the same, at {place}"}, {"later_changes": later}

@@ -6,10 +6,10 @@ select distinct target_key as whole_key, entity_key
 from query_table(links)
 where relation in ('part_of', 'implements') and target_key is not null;
 
--- Whether an entity is a child of one of some parents. If `whole_keys` is NULL, every entity passes.
-create macro staging.is_part_of(part_key, whole_keys, links) as whole_keys::varchar[] is null
+-- Whether an entity is a child of one of some parents. If `parent_keys` is NULL, every entity passes.
+create macro staging.is_part_of(part_key, parent_keys, links) as parent_keys::varchar[] is null
     or part_key in (
-        select entity_key from staging.parts_by(links) where list_contains(whole_keys::varchar[], whole_key)
+        select entity_key from staging.parts_by(links) where list_contains(parent_keys::varchar[], whole_key)
     );
 
 -- Like staging.parts_by, but with all descendants: children, grandchildren and so on.

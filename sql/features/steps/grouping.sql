@@ -4,6 +4,7 @@
 -- the same files, or else the name that path_names.sql derives from its paths. Then this file merges synonyms, applies
 -- the aliases from the settings, and moves each stray (a commit with no name, or alone in its group) to the nearest
 -- group. All statistics come from HEAD's history, so no other branch can change HEAD's groups.
+-- Grouping by which files change together, and following renames, both measured worse.
 --
 -- An example, which `test_the_worked_example` in tests/features/test_features.py builds from these very lines:
 --

@@ -13,7 +13,7 @@ create or replace table derived.changelog_claims (
 -- The release under whose heading a changelog names each advisory. NULL if the heading is not a known release.
 create or replace table derived.announced_advisories (advisory varchar, release varchar, hash varchar);
 
--- The value of staging.grounds_of_claims, a digest of the matching's other inputs, when the entries were last matched.
+-- The value of staging.claim_inputs_digest, a digest of the matching's other inputs, at the last matching.
 create or replace table derived.claimed_grounds (digest ubigint);
 
 -- name: may_change
@@ -33,7 +33,7 @@ entry_names as (select unnest([title] || [left(target, 7) for target in targets]
 select
     exists (from raw.changelog_entries semi join own using (hash))
     or exists (from entry_names semi join own_names using (name))
-    or exists (from derived.fix_entries) and (from staging.grounds_of_claims) != (from derived.claimed_grounds)
+    or exists (from derived.fix_entries) and (from staging.claim_inputs_digest) != (from derived.claimed_grounds)
 
 -- name: forget
 delete from derived.fix_entries where hash in (select unnest($hashes))
@@ -50,7 +50,7 @@ delete from derived.claimed_grounds;
 delete from derived.announced_advisories;
 delete from derived.changelog_claims;
 
-insert into derived.claimed_grounds from staging.grounds_of_claims;
+insert into derived.claimed_grounds from staging.claim_inputs_digest;
 
 -- name: placed_entries
 -- Each entry with the release under whose heading it stands. A changelog belongs to the package whose folder it is in,
@@ -72,7 +72,7 @@ with possible_fixes as materialized (
     select hash, rank, category, confidence, advisories
     from derived.verdicts
     join derived.commits using (hash)
-    where rules.may_be_a_quiet_fix(category, changes_implementation) and exists (from query_table($entries))
+    where rules.can_be_promoted_to_a_fix(category, changes_implementation) and exists (from query_table($entries))
 ),
 
 targets as materialized (select entry, rank as entry_rank, unnest(targets) as target from query_table($entries)),

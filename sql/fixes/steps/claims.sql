@@ -1,7 +1,7 @@
 -- A checksum of the inputs that decide which commit a changelog's entry refers to, other than the commits' own hashes,
 -- numbers and titles. If it changes, all entries are matched again. The habits stand in for the verdicts, because an
 -- old commit's verdict changes only when the habits of its year do.
-create view staging.grounds_of_claims as
+create view staging.claim_inputs_digest as
 select coalesce(bit_xor(digest), 0) as digest
 from (
     select hash(name, hash) as digest from staging.tags

@@ -32,7 +32,7 @@ semi join query_table(commits) using (hash)
 join derived.copy_groups as other using (first_copy);
 
 -- Like staging.copies_of, but also with the commits that carry a copy among other changes (see staging.carriers).
-create macro staging.forms_of(commits) as table
+create macro staging.copies_and_carriers_of(commits) as table
 with copies as materialized (from staging.copies_of(commits))
 
 select hash, copy as form from copies

@@ -11,7 +11,7 @@ with totals as (
         sum(additions) filter (is_implementation)::bigint as additions,
         sum(deletions) filter (is_implementation)::bigint as deletions,
         bool_or(adds_test) as adds_test
-    from staging.parts_of_commits(listed)
+    from staging.files_of_commits(listed)
     group by hash
 )
 

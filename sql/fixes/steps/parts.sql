@@ -3,7 +3,7 @@
 -- A commit's implementation is the files whose code it changes, or if there are none, its settings files.
 -- `implementation_of` in fixes/copy_signatures.py must agree with this, and a test compares the two. They differ in one
 -- point: vendored code counts as code only here.
-create macro staging.parts_of_commits(commits) as table
+create macro staging.files_of_commits(commits) as table
 with changes as (
     select
         hash, path, role, hunk_count, additions, deletions,

@@ -30,7 +30,7 @@ with with_outside_evidence as (
 judged as (
     select
         hash,
-        outside_confidence is not null and rules.may_be_a_quiet_fix(category, changes_implementation)
+        outside_confidence is not null and rules.can_be_promoted_to_a_fix(category, changes_implementation)
             as has_outside_evidence,
         has_outside_evidence and (category != 'fix' or confidence < outside_confidence) as is_promoted,
         case when is_promoted then 'fix' else category end as category,

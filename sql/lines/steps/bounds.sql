@@ -80,7 +80,7 @@ parts as materialized (
     select
         hash, path, additions,
         is_implementation or not bool_or(is_implementation) over (partition by hash) as has_vote
-    from staging.parts_of_commits('commits_to_trace')
+    from staging.files_of_commits('commits_to_trace')
     qualify has_vote or nature = 'settings' or additions is null and nature in ('vendored', 'dependency', 'generated')
 ),
 

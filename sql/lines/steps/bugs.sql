@@ -13,7 +13,7 @@ with changes as materialized (
 ),
 
 forms as materialized (
-    select fix, kind, hash as change, form from changes join staging.forms_of('changes') using (hash)
+    select fix, kind, hash as change, form from changes join staging.copies_and_carriers_of('changes') using (hash)
 ),
 
 -- A revert may be partial, so reverting a cause never rules a release out. It only makes the release unlikely, and only

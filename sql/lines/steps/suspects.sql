@@ -27,18 +27,18 @@ from named qualify is_stated = bool_or(is_stated) over (partition by hash);
 
 -- The commits on HEAD that fix a bug: those classified as fixes, and any other commit whose cause is named. `causes` is
 -- the name of a table with the rows of staging.named_causes. It is passed in because that view is slow to plan.
-create macro staging.mending_given(causes) as table
+create macro staging.fixing_commits_given(causes) as table
 select hash, is_security
 from staging.verdicts
 semi join derived.landings using (hash)
 where category = 'fix' or hash in (select hash from query_table(causes));
 
-create view staging.mending_commits as
-with causes as materialized (from staging.named_causes) from staging.mending_given('causes');
+create view staging.fixing_commits as
+with causes as materialized (from staging.named_causes) from staging.fixing_commits_given('causes');
 
 -- The rows of bug_origins for some commits. `commits` is the name of a table of hashes, and `causes` is as above.
 create macro staging.suspects_given(causes, commits) as table
-with fixing as materialized (from staging.mending_given(causes) semi join query_table(commits) using (hash)),
+with fixing as materialized (from staging.fixing_commits_given(causes) semi join query_table(commits) using (hash)),
 
 named as materialized (from query_table(causes) semi join fixing using (hash)),
 

@@ -10,7 +10,7 @@
 -- confidence: From 0 to 1: the share of such rows that do have the bug, as measured on advisories.
 -- is_likely: Whether the release is in the narrower range: it contains the commit that likely introduced the bug.
 create view affected_releases as
-with mending as materialized (from staging.mending_commits),
+with mending as materialized (from staging.fixing_commits),
 
 bounds as materialized (from staging.bug_bounds('mending')),
 

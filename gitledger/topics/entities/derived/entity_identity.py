@@ -9,7 +9,7 @@ from gitledger import sqlfiles
 from gitledger.records import Row
 from gitledger.store.database import Database, KeptRows
 from gitledger.topics.derivation import HistoryChange
-from gitledger.topics.entities.folders import Facts, folder_edits
+from gitledger.topics.entities.folders import VersionWithEdits, folder_edits
 from gitledger.topics.entities.identity import Entity, resolve_entities
 from gitledger.topics.entities.model import AttributeChange, CheckboxChange, Criterion, EntityDifference, Snapshot
 from gitledger.topics.entities.names import is_surely_an_id, readings_of, short_names
@@ -108,7 +108,9 @@ def _folder_parts(folders: dict[str, Entity]) -> Iterator[Row]:
             yield from ((key, step.hash, part.hash, part.label.path, part.label.place) for part in step.after.values())
 
 
-def _read_facts(database: Database, family: KeptRows, versions: list[PartVersion]) -> dict[PartVersion, Facts]:
+def _read_facts(
+    database: Database, family: KeptRows, versions: list[PartVersion]
+) -> dict[PartVersion, VersionWithEdits]:
     wanted = {(each.hash, each.label.path, each.label.place): each for each in versions}
     edits, facts = defaultdict[PartVersion, list[EntityDifference]](list), {}
     for *address, kind, attributes, criteria in database.stream(f"{_SQL}.events", family=family).rows:
@@ -120,5 +122,5 @@ def _read_facts(database: Database, family: KeptRows, versions: list[PartVersion
     for *address, names, values, texts, ticks in database.stream(f"{_SQL}.snapshots", family=family).rows:
         if version := wanted.get(tuple(address)):
             attributes, criteria = dict(zip(names, values, strict=True)), tuple(map(Criterion, texts, ticks))
-            facts[version] = Facts(Snapshot("", None, None, attributes, criteria, None), edits[version])
+            facts[version] = VersionWithEdits(Snapshot("", None, None, attributes, criteria, None), edits[version])
     return facts

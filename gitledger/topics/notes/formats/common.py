@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from gitledger.topics.files.changelog_entries import Section, section_of
-from gitledger.topics.messages.entry_names import names_in, with_plain_names
+from gitledger.topics.messages.entry_names import normalise_references, references_in
 from gitledger.topics.messages.subjects import declares_breaking
 from gitledger.topics.notes.formats.markup import headline_of
 from gitledger.topics.notes.records import NoteSection
@@ -64,7 +64,7 @@ def entry_of(text: str, section: NoteSection | None, path: str) -> WrittenEntry:
     title = headline_of(text)
     if section != "security" and (_BREAKING.search(text) or declares_breaking(title.lower(), text, is_by_a_bot=False)):
         section = "breaking"
-    return WrittenEntry(title, section, path, tuple(names_in(with_plain_names(text))))
+    return WrittenEntry(title, section, path, tuple(references_in(normalise_references(text))))
 
 
 def only_deprecates(title: str) -> bool:

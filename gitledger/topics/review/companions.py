@@ -75,7 +75,7 @@ def find_candidates(
     patches: Mapping[str, ParsedPatch],
 ) -> list[CompanionCandidate]:
     """Return the files of the base that have most often changed together with the files of the change."""
-    rows = database.rows("review/company.candidates", pairs=pairs, touched=history.touched)
+    rows = database.rows("review/companions.candidates", pairs=pairs, touched=history.touched)
     found = [CompanionCandidate(*row) for row in rows]
     blobs, (words, lines) = find_blobs(git, base, [each.path for each in found]), _dropped(patches)
     with BlobReader(git) as reader:
@@ -90,7 +90,7 @@ def find_candidates(
     ]
 
 
-def signs(candidate: CompanionCandidate, patches: Mapping[str, ParsedPatch]) -> dict[str, float]:
+def regression_inputs(candidate: CompanionCandidate, patches: Mapping[str, ParsedPatch]) -> dict[str, float]:
     """Return a candidate's inputs to the regression, under the names that `WEIGHTS` uses."""
     edits = patches[candidate.partner].edits_beyond_layout if candidate.partner in patches else []
     growth = sum(edit.added_tokens.total() - edit.removed_tokens.total() for edit in edits)
@@ -108,7 +108,7 @@ def signs(candidate: CompanionCandidate, patches: Mapping[str, ParsedPatch]) -> 
     }
 
 
-def chance(inputs: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
+def probability_forgotten(inputs: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
     """Return the probability that a file with these inputs was forgotten."""
     return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in inputs.items())))
 
@@ -117,7 +117,7 @@ def choose_companions(candidates: Sequence[CompanionCandidate], patches: Mapping
     """Return the candidates that are worth a warning, the likeliest first."""
     chosen = []
     for each in (each for each in candidates if each.together_count >= _LEAST_TIMES_TOGETHER or each.leftover):
-        confidence = chance(signs(each, patches))
+        confidence = probability_forgotten(regression_inputs(each, patches))
         # A file that nearly always changes with its partner is reported, whatever the regression says.
         nearly_always_changes = each.together_count / (each.last_count + 2) >= _NEARLY_ALWAYS
         if confidence >= _LEAST_CHANCE or nearly_always_changes:
@@ -129,7 +129,7 @@ def find_tests(
     database: Database, history: BaseHistory, pairs: KeptRows, git: SealedGit, base: str | None
 ) -> list[TestToRun]:
     """Return the tests that the change edits, and those that go with its files."""
-    rows = database.rows("review/company.tests", pairs=pairs, **history._asdict())
+    rows = database.rows("review/companions.tests", pairs=pairs, **history._asdict())
     present = find_blobs(git, base, [path for path, _, is_changed in rows if not is_changed]) if base else {}
     edited = [TestToRun(path, reason) for path, reason, is_changed in rows if is_changed]
     return edited + [TestToRun(path, reason) for path, reason, _ in rows if path in present][:_MOST_TESTS]
