@@ -43,10 +43,12 @@ def test_a_task_has_links_where_its_markdown_has_links_or_ids(open_report, repo)
 
 
 def test_a_title_does_not_repeat_its_id(open_report, repo):
-    titles = {"v1.0.0": "v1.0.0 — Editors", "v1.1": "v1.1.5 and later"}
+    titles = {"cli-init": "cli-init Specification", "v1.0.0": "v1.0.0 — Editors", "v1.1": "v1.1.5 and later"}
     repo.commit("Plan", {f"plan/{name}.md": task("active", name, title) for name, title in titles.items()})
     page = open_report("board")
-    expect(card(page, "Active").locator("li > div > a")).to_have_text(["v1.0.0 Editors", "v1.1 v1.1.5 and later"])
+    expect(card(page, "Active").locator("li > div > a")).to_have_text(
+        ["cli-init Specification", "v1.0.0 Editors", "v1.1 v1.1.5 and later"]
+    )
     visit(page, "entity/v1.0.0")
     expect(page.locator("h1")).to_have_text("v1.0.0 Editors")
 

@@ -12,7 +12,7 @@ import { calendar } from "./words.js";
 /** @typedef {[value: string, label: string]} Option */
 
 /**
- * Some controls, and what they filter. Only that is drawn again, so typing goes on undisturbed.
+ * Draw some controls and the results that they filter. A change draws only the results again, so the focus stays.
  * @param {Route} route
  * @param {Child} controls
  * @param {() => Child} draw
@@ -50,7 +50,11 @@ export function searchBox(route, label) {
   });
 }
 
-/** An address may hold a value that is not on offer. @param {Option[]} options @param {string} value */
+/**
+ * Add a value to some options if they lack it, as they may when it comes from a typed address.
+ * @param {Option[]} options
+ * @param {string} value
+ */
 function including(options, value, label = value) {
   return options.some(([offered]) => offered === value) ? options : [...options, [value, label]];
 }

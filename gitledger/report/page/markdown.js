@@ -51,7 +51,11 @@ export function inline(text) {
   return withMatches(text, IN_A_SUBJECT, ({ reference }) => reference);
 }
 
-/** Markdown that will stand inside a link, so that its own links are only their labels. @param {string} text @returns {Child} */
+/**
+ * Markdown that will stand inside a link, so that its own links are only their labels.
+ * @param {string} text
+ * @returns {Child}
+ */
 function unlinked(text) {
   return withMatches(text, IN_A_TITLE, ({ reference, label, bold }) => {
     const inner = label ?? bold;
@@ -59,11 +63,14 @@ function unlinked(text) {
   });
 }
 
-/** An entity's title without the id that many titles begin with, since that is shown beside it. @param {Entity} entity */
+/**
+ * An entity's title without the id that many titles begin with, since that is shown beside it.
+ * @param {Entity} entity
+ */
 export function titleAfterId({ id, title }) {
   if (!title?.toLowerCase().startsWith(id.toLowerCase())) return title ?? "";
-  // A slug such as "search" may just be the title's first word, so it takes a separator or a digit to tell.
-  const separator = /\d/.test(id) ? /^(?::? +(?:[-–—:] +)?|$)/ : /^(?:: +| +[-–—] +|$)/;
+  // An id such as "search" may just be the title's first word, so it is dropped only before a colon or a dash.
+  const separator = /[\d-]/.test(id) ? /^(?::? +(?:[-–—:] +)?|$)/ : /^(?:: +| +[-–—] +|$)/;
   const rest = title.slice(id.length);
   return separator.test(rest) ? rest.replace(separator, "") : title;
 }
@@ -96,7 +103,12 @@ export function marked(text, path = "") {
   });
 }
 
-/** A link to the web, or to a file that the page knows. Any other is text. @param {string} label @param {string} target @param {string} path */
+/**
+ * A link to the web, or to a file that the page knows. Any other is text.
+ * @param {string} label
+ * @param {string} target
+ * @param {string} path
+ */
 function link(label, target, path) {
   if (/^https?:\/\//i.test(target)) return externalLink(target, unlinked(label));
   const file = fileNamed(resolved(target, path));

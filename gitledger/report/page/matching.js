@@ -132,7 +132,11 @@ export function isSameId(a, b) {
   return normalId(a) === normalId(b);
 }
 
-/** Whether the words are an entity's status, or its column on the board. @param {Entity} entity @param {string[]} words */
+/**
+ * Whether the words are an entity's status, or its column on the board.
+ * @param {Entity} entity
+ * @param {string[]} words
+ */
 export function hasStatus({ status, stage }, words) {
   return [status, stage].some((each) => each && spaced(each) === spaced(words.join(" ")));
 }

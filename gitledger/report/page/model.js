@@ -36,7 +36,7 @@ import { data, rows } from "./data.js";
  * @property {string | null} role
  * @property {string | null} goneKey
  * @property {string[]} formerPaths
- * @property {Commit[]} commits As in the view hotspots, bots' aside.
+ * @property {Commit[]} commits Those that are not by bots, as the view `hotspots` counts them.
  * @property {Commit[]} botCommits
  * @property {Written[]} blame
  *

@@ -22,7 +22,10 @@ export const PERIODS = [
   ["7d", "7 days"],
 ];
 
-/** From the first of some times to the last. A wrong clock must not stretch it. @param {(number | null)[]} times */
+/**
+ * The days from the first of some times to the last. Times that must come from a wrong clock are left out.
+ * @param {(number | null)[]} times
+ */
 export function spanOf(times) {
   const known = times.filter((time) => time !== null);
   const likely = known.filter((time) => time > 365 * DAY && time < data.written_at + DAY);
@@ -73,7 +76,11 @@ export function within(span, items) {
   return span ? items.filter(({ time }) => time !== null && span.from <= time && time < span.to) : items;
 }
 
-/** A fix is dated by its first copy, so that periods add up. @param {Span | null} span @param {Commit[]} commits */
+/**
+ * The fixes in a period. Each counts at the date of its first copy, so that it falls into one period only.
+ * @param {Span | null} span
+ * @param {Commit[]} commits
+ */
 export function fixesWithin(span, commits) {
   return within(span, fixesAmong(commits));
 }

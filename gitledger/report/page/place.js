@@ -21,14 +21,15 @@ const controls = () => [...document.querySelectorAll("main :is(a, button, input,
 
 let place = fresh();
 
+/** What the reader has unfolded, extended or picked in this view, by the name of each part. */
 export function opened() {
   return place.opened;
 }
 
 /**
- * Put changed filters into the address. The lists, folds and charts that they bear on start afresh.
+ * Put changed filters into the address. The lists, folds and charts among the results return to how they first looked.
  * @param {Route} route
- * @param {HTMLElement} results Each such part in it has its name as `data-part`.
+ * @param {HTMLElement} results Each list, fold and chart in it has its name as `data-part`.
  */
 export function refine({ view, name, filters }, results) {
   for (const part of results.querySelectorAll("[data-part]")) delete place.opened[part.getAttribute("data-part") ?? ""];
@@ -54,7 +55,7 @@ export function follow(draw) {
   }
   history.scrollRestoration = "manual";
   addEventListener("popstate", () => (note(), arrive()));
-  // Only the history's own copy outlasts a reload, or a visit to the forge.
+  // The map above is lost on a reload or a visit to another site, so the place is also saved in the browser's history.
   for (const leaving of ["click", "beforeunload"]) {
     addEventListener(leaving, () => (note(), history.replaceState(place, "")), { capture: true });
   }

@@ -107,7 +107,7 @@ export function ageOf({ since, is_archived, is_deleted }) {
   return since === null || is_archived || is_deleted ? null : Math.max(0, data.written_at - since);
 }
 
-/** Ages go on after the last commit, though nothing is known of that time. */
+/** Say up to when ages are counted, and how long before that the last commit was made. */
 export function endOfHistory() {
   const gap = lifetime ? data.written_at - lifetime.to : 0;
   const end =

@@ -14,7 +14,10 @@ import { seriesOf } from "./views/releases.js";
  * @typedef {Record<string, string[] | null>} KnownFilters
  */
 
-/** For each filter whose value names something: whether the report has that. @type {Record<string, (name: string) => boolean>} */
+/**
+ * For each filter whose value names something: whether the report has that.
+ * @type {Record<string, (name: string) => boolean>}
+ */
 const EXISTS = {
   feature: (name) => features.some((feature) => feature.name === name),
   person: (name) => lastActive.has(name),

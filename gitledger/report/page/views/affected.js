@@ -37,7 +37,13 @@ export function affectedCard(fix, copies) {
   );
 }
 
-/** One of the two ranges, and where it begins. @param {string} heading @param {Range[]} ranges @param {BugRow} bug @param {boolean} isLikely */
+/**
+ * One of the two ranges, and where it begins.
+ * @param {string} heading
+ * @param {Range[]} ranges
+ * @param {BugRow} bug
+ * @param {boolean} isLikely
+ */
 function bound(heading, ranges, bug, isLikely) {
   const beginnings = bug.beginnings.filter(([isOfLikely]) => isOfLikely === isLikely);
   if (!bug.possible.length && !beginnings.length) return null; // The summary has said why.

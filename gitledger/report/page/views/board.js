@@ -159,7 +159,11 @@ function flowCard(type) {
   );
 }
 
-/** How long entities stay in each status. Spellings that differ only in case are one status. @param {Entity[]} some @param {string | null | undefined} type */
+/**
+ * How long entities stay in each status. Spellings that differ only in case are one status.
+ * @param {Entity[]} some
+ * @param {string | null | undefined} type
+ */
 function statusCard(some, type) {
   const members = new Set(some);
   const stays = groupBy(

@@ -99,7 +99,10 @@ function messageCard(commit) {
   );
 }
 
-/** A fix's best suspect. A copy that has none of its own shows that of another copy. @param {Commit[]} copies The fix comes first. */
+/**
+ * A fix's best suspect. A copy that has none of its own shows that of another copy.
+ * @param {Commit[]} copies The fix comes first.
+ */
 function suspectOf(copies) {
   const traced = copies.find((copy) => copy.suspect);
   if (!traced?.suspect) return hasLines ? "None was found" : "Not known to this report";

@@ -24,7 +24,7 @@ const WHAT_IS_MARKED =
   "or if it came from an advisory’s private fork. A fix that was kept quiet is not marked, nor as a rule is the update " +
   "of a vulnerable dependency. So a fix without the mark may still be one.";
 
-/** The commits that pass all filters but the period. @param {Filters} filters */
+/** The commits that pass the filters. The caller applies the period. @param {Filters} filters */
 function chosen({ file, key, area, release, feature, entity, person, refs, q }) {
   const shipping = releases.find(({ name }) => name === release);
   /** @type {Commit[]} */

@@ -84,7 +84,12 @@ export function entityView({ name, filters }) {
   };
 }
 
-/** Which releases have a task that is done, or why none is named. @param {Entity} entity @param {Commit[]} built @returns {Child} */
+/**
+ * Which releases have a task that is done, or why none is named.
+ * @param {Entity} entity
+ * @param {Commit[]} built
+ * @returns {Child}
+ */
 function releasedIn(entity, built) {
   const shipped = entity.releases.map((number) => releases[number]);
   if (shipped.length) return list("releases", shipped, releaseLink, { first: 2, style: "plain" });
@@ -94,7 +99,11 @@ function releasedIn(entity, built) {
   return (reasons.size === 1 && [...reasons][0]) || "Not released yet: no release has all the commits that built it.";
 }
 
-/** An attribute's value. Each item of a list that is an entity's id leads to that entity. @param {string} value @param {Entity} entity */
+/**
+ * An attribute's value. Each item of a list that is an entity's id leads to that entity.
+ * @param {string} value
+ * @param {Entity} entity
+ */
 function attributeValue(value, { path }) {
   const items = value.split(/, ?/);
   const areIds = items.every((item) => /[\d-]/.test(item) && /\D/.test(item) && entitiesCalled(item).length);

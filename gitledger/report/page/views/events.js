@@ -38,7 +38,11 @@ const LONGEST_VALUE = 80;
 /** @param {string} value */
 const short = (value) => inline(value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
 
-/** A new status matters most, and then what is ticked. @param {EventRow} event @returns {Line[]} */
+/**
+ * The lines that tell an event. Their weights put a new status first, and then what is ticked.
+ * @param {EventRow} event
+ * @returns {Line[]}
+ */
 function linesOf({ entity, kind, path, archives, attributes, criteria }) {
   const plain = (/** @type {number} */ weight, /** @type {string} */ text) => ({ weight, text, draw: () => text });
   return [
@@ -71,7 +75,11 @@ export function eventMatches(event, words) {
   return words.every((word) => matches([word], ...texts) || former_ids.some((each) => isSameId(each, word)));
 }
 
-/** Those that a search found come first. @param {EventRow[]} own @param {string[]} words */
+/**
+ * The lines of some events by weight, with those that a search found first.
+ * @param {EventRow[]} own
+ * @param {string[]} words
+ */
 function orderedLines(own, words) {
   const lines = own.flatMap(linesOf);
   for (const line of lines) if (words.some((word) => matches([word], line.text))) line.weight += 10;

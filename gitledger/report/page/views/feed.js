@@ -34,7 +34,8 @@ export function feedView(route) {
     body: filtered(route, controls, () => {
       const { q, events: kinds, period, person } = route.filters;
       const words = wordsOf(q);
-      // Each word may be found in the commit or in the event, so an author and a task's id find that author's work on it.
+      // Each word may be found in the commit or in the event, so an author and a task's id find that author's work on
+      // it.
       const wordsLeft = (/** @type {Commit} */ commit) =>
         words.filter((word) => !hasHash(commit, word) && !matches([word], commit.subject, ...namesOf(commit.person)));
       const found = events

@@ -108,7 +108,12 @@ function partsCard({ filters: { period } }, folder, below) {
   );
 }
 
-/** @param {Route} route @param {File[]} some @param {Filters} place As a list takes it. @param {Child} [parts] */
+/**
+ * @param {Route} route
+ * @param {File[]} some
+ * @param {Filters} place The filters that select these files in a list.
+ * @param {Child} [parts]
+ */
 function history(route, some, place, parts) {
   const scope = { ...place, period: route.filters.period };
   const period = periodOf(scope.period);

@@ -1,4 +1,5 @@
-// How long entities stay in each state, and their cycle times. An entity needs no status for these: its checkboxes or its
+// How long entities stay in each state, and their cycle times. An entity needs no status for these: its checkboxes or
+// its
 // folder can tell its state.
 
 import { commitLink, listLink } from "../address.js";
@@ -19,7 +20,11 @@ function cycleTime({ started_at, done_at }) {
   return started_at !== null && done_at !== null && done_at >= started_at ? done_at - started_at : null;
 }
 
-/** When work on an entity started and ended, as facts for its page. @param {Entity} entity @returns {([string, Child] | false)[]} */
+/**
+ * When work on an entity started and ended, as facts for its page.
+ * @param {Entity} entity
+ * @returns {([string, Child] | false)[]}
+ */
 export function workTimes(entity) {
   const { started_at, done_at } = entity;
   const seconds = cycleTime(entity);
