@@ -3,21 +3,25 @@
 `page/data.js` describes each table. Wherever a limit cuts something, the page says so.
 """
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gitledger.errors import NotARepositoryError
 from gitledger.git.blobs import read_blobs
 from gitledger.git.text import decode_text
 from gitledger.render.forge import Forge
-from gitledger.store.database import Database, KeptRows
 from gitledger.topics.entities.parsing.summary import summarise
 from gitledger.topics.lines.affected import find_affected_versions
 from gitledger.topics.notes.questions import ReleaseQuestions
 from gitledger.topics.notes.records import NoteEntry
 from gitledger.topics.notes.text import is_in_doubt
+
+if TYPE_CHECKING:
+    from gitledger.store.database import Database, KeptRows
 
 Table = dict[str, list[Any]]
 """Rows as the page gets them: one list for each column. That names each column only once, and compresses well."""
