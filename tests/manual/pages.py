@@ -10,16 +10,15 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
+_TIME_OF_THE_EXAMPLE = rf"{YEAR}-0[1-4]-\d\d[ T]\d\d:00"
 VARYING = {
     "time of day": r"(?m)^\d\d:\d\d:\d\d(?=  )",
-    "time of the run": rf"\b(?!{YEAR})\d{{4}}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?",
+    "time of the run": rf"\b(?!{_TIME_OF_THE_EXAMPLE})\d{{4}}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?",
     "duration": r"(?<=\bin )\d+\.\d+ s\b|(?<=\"seconds\": )[\d.]+",
     "size on disk": r"(?m)(?<=^Size      )[\d.]+ [kM]B",
     "generation's random name": r"(?<=\d{9}-)[0-9a-f]{8}(?=\.duckdb)",
 }
-_NOT_YET_ON_THE_EXAMPLE = re.compile(
-    r"f59aae4|8e8869d|b26a314|b60a4d2|flask/cli|x/net|#21, #14|as day, side, line_number, text"
-)
+_NOT_YET_ON_THE_EXAMPLE = re.compile(r"x/net|as day, side, line_number, text")
 
 
 def masked(output):
