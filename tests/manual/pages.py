@@ -18,7 +18,6 @@ VARYING = {
     "size on disk": r"(?m)(?<=^Size      )[\d.]+ [kM]B",
     "generation's random name": r"(?<=\d{9}-)[0-9a-f]{8}(?=\.duckdb)",
 }
-_NOT_YET_ON_THE_EXAMPLE = re.compile(r"x/net|as day, side, line_number, text")
 
 
 def masked(output):
@@ -57,8 +56,6 @@ def with_real_output(text: str, example: Path, folder: Path):
     with Terminal(example, folder) as terminal:
 
         def run(block):
-            if _NOT_YET_ON_THE_EXAMPLE.search(block[0]):
-                return block[0]
             written, failure = "", None
             for command, shown in steps(block[0]):
                 assert not failure or command == "echo $?", failure
