@@ -206,7 +206,9 @@ def test_every_command_option_and_setting_is_documented():
     assert [key for key in asdict(Config()) if f"`{key}" not in manual] == []
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
 def test_links_lead_to_a_file_and_a_heading(page):
     prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text())
     for path, anchor in re.findall(r"\]\(([^:#)]*)(?:#([^)]*))?\)", prose):

@@ -19,7 +19,7 @@ def copies_are_mutual(sample: Sample) -> Iterator[Comparison]:
 
 def a_cherry_pick_is_a_copy(sample: Sample) -> Iterator[Comparison]:
     """A commit that names the one commit that it was picked from is in that one's group."""
-    groups = dict(sample.rows("select hash, first_copy from staging.judged"))
+    groups = dict(sample.rows("select hash, first_copy from staging.verdicts_with_copies"))
     log = sample.git("log", "--all", "-z", "--format=%H %b", "--grep=(cherry picked from commit ")
     for commit, _, body in (entry.partition(" ") for entry in log.split("\0")):
         match re.findall(r"cherry picked from commit (\w+)", body):

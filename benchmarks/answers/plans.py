@@ -39,7 +39,7 @@ def the_lasting_period_is_the_state(sample: Sample) -> Iterator[Comparison]:
     board = {(each.entity_key, each.state) for each in sample.ledger.board() if each.state}
     yield "the states", states | {"board": board}
     last_day = "select state, sum(entity_count) from entity_flow where day = $day and state is not null group by all"
-    day = sample.column("select max(make_timestamp(epoch_us(since))::date) from staging.line")[0]
+    day = sample.column("select max(make_timestamp(epoch_us(since))::date) from staging.first_parent_line")[0]
     counts = Counter(state for _, state in board)
     yield "how many have each state", {"entity_flow": set(sample.rows(last_day, day=day)), "board": set(counts.items())}
 

@@ -102,7 +102,10 @@ class Repository:
         from gitledger.git.lookups import find_blobs  # Slow to import.
 
         found: dict[str, bytes | None] = {}
-        with self.sealed_briefly() as git, suppress(GitError):  # A partial clone may lack the trunk's tree or blobs.
+        with (
+            self.temporary_sealed_git() as git,
+            suppress(GitError),
+        ):  # A partial clone may lack the trunk's tree or blobs.
             wanted, present = (find_blobs(git, commit, paths) if commit else {} for commit in (tip, checked_out))
             for path in (path for path in paths if wanted.get(path) != present.get(path)):
                 found[path] = git.run("cat-file", "blob", wanted[path]) if path in wanted else None
@@ -118,7 +121,7 @@ class Repository:
         return SealedGit(folder, Seal(self.common_dir / "objects", self.object_format, state, self._sharing))
 
     @contextmanager
-    def sealed_briefly(self, state: RepositoryState | None = None) -> Iterator[SealedGit]:
+    def temporary_sealed_git(self, state: RepositoryState | None = None) -> Iterator[SealedGit]:
         """Provide a `SealedGit` in a temporary folder.
 
         It can safely be asked for an object that may be missing. In a partial clone itself, git would fetch the object
@@ -131,7 +134,7 @@ class Repository:
         """Return those of the objects that the repository has."""
         if not object_ids:
             return set()
-        with self.sealed_briefly() as git:
+        with self.temporary_sealed_git() as git:
             return set(filter(None, git.look_up(object_ids)))
 
     def resolve(self, revision: str) -> str:
@@ -247,7 +250,7 @@ class Repository:
         """Return the content of a blob such as `main:.mailmap`, or nothing if there is none."""
         revision, colon, path = name.partition(":")
         [root] = self._git.look_up([revision])
-        with self.sealed_briefly() as git:
+        with self.temporary_sealed_git() as git:
             [blob] = git.look_up([f"{root}{colon}{path}"]) if root else [None]
             return git.run("cat-file", "-p", blob) if blob else b""
 

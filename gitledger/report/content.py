@@ -184,7 +184,7 @@ def _summaries(ledger: ReleaseQuestions, entities: KeptRows) -> Table | None:
     read = {}
     if blobs:
         try:
-            with ledger.repository.sealed_briefly() as git:
+            with ledger.repository.temporary_sealed_git() as git:
                 read = read_blobs(git, list(set(blobs.values())), _BYTES_READ_FOR_A_SUMMARY, sys.maxsize)
         except NotARepositoryError:
             return None

@@ -70,7 +70,7 @@ class Questions(Source):
 
     def sealed_git(self) -> AbstractContextManager[SealedGit]:
         """Provide a `SealedGit` that honours the repository's current replacements and shallow boundary."""
-        return self.repository.sealed_briefly(self.repository.read_grafts())
+        return self.repository.temporary_sealed_git(self.repository.read_grafts())
 
     def forge(self) -> "Forge | None":
         """Return the forge that the remote `origin` is on, if there is a repository and that is a known one."""

@@ -152,7 +152,7 @@ with on_ref as materialized (from staging.ancestors($ref::varchar)),
 
 forms as (
     select hash as earlier_hash, bool_or(hash in (from on_ref)) over (partition by first_copy) as is_present
-    from staging.judged
+    from staging.verdicts_with_copies
 )
 
 select hash

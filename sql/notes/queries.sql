@@ -278,7 +278,7 @@ select
 from chosen
 join staging.commits using (hash)
 join derived.messages using (hash)
-join staging.judged using (hash)
+join staging.verdicts_with_copies using (hash)
 left join requests using (hash)
 left join changes using (hash)
 left join issues using (hash)

@@ -11,7 +11,7 @@ from derived.commits
 left join derived.landings using (hash)
 
 -- name: fixes
-from staging.judged where category = 'fix'
+from staging.verdicts_with_copies where category = 'fix'
 
 -- name: suspects
 select hash, earlier_hash, confidence, is_named from staging.suspects($fixes) where is_best

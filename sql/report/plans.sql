@@ -46,10 +46,10 @@ board as (
 ),
 
 parts as (
-    select whole_key as entity_key, list(entity_number order by entity_number) as parts
-    from staging.parts_by('links')
+    select parent_key as entity_key, list(entity_number order by entity_number) as parts
+    from staging.children_by('links')
     join query_table($entities) using (entity_key)
-    group by whole_key
+    group by parent_key
 ),
 
 former as (
@@ -180,7 +180,7 @@ with moves as (
 
 select type, stage, epoch(date_trunc('day', make_timestamp(epoch_us(since))))::bigint as time, sum(step)::bigint as step
 from moves
-join staging.line using (rank)
+join staging.first_parent_line using (rank)
 group by all
 having sum(step) != 0
 order by time, type, stage

@@ -54,10 +54,12 @@ select
         from (from matches order by score desc, rank desc, hash limit $count)),
     (select list(files)
         from (from file_activity left join similar_changes using (path) where path is not null) as files),
-    (select list({'hash': hash, 'score': coalesce(score, 0), 'paths': coalesce(paths, [])} order by suspects.rank desc, hash)
+    (select list({'hash': hash, 'score': coalesce(score, 0), 'paths': coalesce(paths, [])}
+            order by suspects.rank desc, hash)
         from suspects
         left join matches using (hash)
-        left join (select hash, list(current_path) as paths from staging.lineage('suspects') group by hash) using (hash))
+        left join (select hash, list(current_path) as paths from staging.lineage('suspects') group by hash)
+            using (hash))
 
 -- name: all_releases
 select height, name, hash, series, version, is_prerelease

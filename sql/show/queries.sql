@@ -9,7 +9,7 @@ select
     nullif(first(hash) over (partition by first_copy order by hash != first_copy, rank, hash), hash) as copy_of
 from staging.commits
 semi join query_table($picked) using (hash)
-join staging.judged using (hash)
+join staging.verdicts_with_copies using (hash)
 
 -- name: commits
 select hash, date, person, category, subject, copy_of from query_table($commits) order by rank desc, hash

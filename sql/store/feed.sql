@@ -9,6 +9,7 @@ select event_id, observed_at from raw.events order by event_id desc limit 1
 -- first event that was observed later, or NULL if there is none yet.
 select case
     when $observed_at::timestamptz is null
-        or exists (from raw.events where event_id = $event_id and observed_at = $observed_at::timestamptz) then $event_id
+        or exists (from raw.events where event_id = $event_id and observed_at = $observed_at::timestamptz)
+        then $event_id
     else (select min(event_id) - 1 from raw.events where observed_at > $observed_at::timestamptz)
 end

@@ -65,7 +65,7 @@ def judge_backports(
     """
     comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files]
     with (
-        repository.sealed_briefly(repository.read_state(())) as git,
+        repository.temporary_sealed_git(repository.read_state(())) as git,
         BlobReader(git) as blobs,
         closing(read_whole_patches(git, comparable)) as patches,
     ):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gitledger.topics.files.changelog_entries import section_of
 from gitledger.topics.fixes.judging.security import has_words_for_a_vulnerability, own_advisories
-from gitledger.topics.messages.entry_names import CHANGE_REFERENCE, (
+from gitledger.topics.messages.entry_names import (
     CHANGE_REFERENCE,
     calls_itself_a_fix,
     normalise_references,

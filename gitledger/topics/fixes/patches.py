@@ -30,7 +30,7 @@ def read_patches(
     comparable = [(fix.hash, fix.parent_hash) for fix in fixes if fix.files is not None]
     state = repository.read_state((), trunk)
     with (
-        repository.sealed_briefly(state) as git,
+        repository.temporary_sealed_git(state) as git,
         BlobReader(git) as blobs,
         closing(read_whole_patches(git, comparable)) as patches,
     ):

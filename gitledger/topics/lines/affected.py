@@ -111,7 +111,7 @@ def _read_lines(ledger: Questions, places: Collection[tuple[str, int]]) -> dict[
     """Return the text at each blob and line number. Only git has that, so without the repository there is none."""
     texts = dict[tuple[str, int], bytes]()
     if places:
-        with suppress(NotARepositoryError), ledger.repository.sealed_briefly() as git, BlobReader(git) as reader:
+        with suppress(NotARepositoryError), ledger.repository.temporary_sealed_git() as git, BlobReader(git) as reader:
             for blob, own in groupby(sorted(places), itemgetter(0)):
                 lines = (reader.read(blob, sys.maxsize) or b"").split(b"\n")
                 texts |= {each: lines[each[1] - 1] for each in own if each[1] <= len(lines)}

@@ -33,7 +33,7 @@ class ProjectFiles(ExitStack):
     @cached_property
     def _blobs(self) -> BlobReader | None:
         try:
-            return self.enter_context(BlobReader(self.enter_context(self._ledger.repository.sealed_briefly())))
+            return self.enter_context(BlobReader(self.enter_context(self._ledger.repository.temporary_sealed_git())))
         except NotARepositoryError:
             _log.warning("without the repository, the notes cannot read manifests or the settings for fragments")
             return None

@@ -1,6 +1,6 @@
 -- HEAD's first-parent line, called "the line" below. `since` is the commit time, lowered to that of any descendant with
 -- an earlier one, so that times never decrease along the line.
-create view staging.line as
+create view staging.first_parent_line as
 select hash, rank, len(ranked.parents) > 1 as is_merge,
     to_timestamp(min(commit_time) over (order by rank desc)) as since
 from derived.commits as ranked
@@ -8,7 +8,7 @@ join raw.commits using (hash)
 semi join (from derived.landings where merged_by is null) using (hash);
 
 -- The blob that each commit of the line gives to a document or record. The blob is NULL if the commit deletes it. This
--- does not use staging.line, because reading and sorting the commit times would be wasted here.
+-- does not use staging.first_parent_line, because reading and sorting the commit times would be wasted here.
 create view staging.line_changes as
 with line as (
     select hash, rank, len(parents) > 1 as is_merge
@@ -80,7 +80,8 @@ select * exclude (since, until)
 from staging.line_entities
 where since <= line_rank and (line_rank < until or until is null);
 
-create macro staging.rank_at(moment) as (select max(rank) from staging.line where since <= moment::timestamptz);
+create macro staging.rank_at(moment) as
+    (select max(rank) from staging.first_parent_line where since <= moment::timestamptz);
 
 -- The stamp by which entities_at checks that it reads the right ledger. It is 0 in every ledger that has no entities,
 -- because all of those give the same empty answer.

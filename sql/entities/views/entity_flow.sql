@@ -5,7 +5,7 @@
 -- state: The state, as in entities.
 -- entity_count: How many entities of the type were in the state, archived ones included.
 create view entity_flow as
-with days as materialized (select rank, make_timestamp(epoch_us(since))::date as day from staging.line),
+with days as materialized (select rank, make_timestamp(epoch_us(since))::date as day from staging.first_parent_line),
 
 moves as (
     select entity_type, state, day, sum(step) as step

@@ -1,6 +1,6 @@
 -- Each commit's verdict, with its group of copies. `first_copy` is the commit itself if it has no copies. `fix_key` is
 -- the first of the copies that is a fix, and NULL for a commit that is not a fix.
-create view staging.judged as
+create view staging.verdicts_with_copies as
 with copies as (
     select
         hash, first_copy,
@@ -20,7 +20,7 @@ from staging.verdicts
 left join copies using (hash);
 
 -- The fixes. Count their keys to count each once.
-create view staging.fix_keys as select * exclude (category) from staging.judged where category = 'fix';
+create view staging.fix_keys as select * exclude (category) from staging.verdicts_with_copies where category = 'fix';
 
 -- Each of some commits with all its copies, itself included. `commits` is the name of a table of hashes.
 create macro staging.copies_of(commits) as table

@@ -66,7 +66,7 @@ select
     coalesce(fix_key, first_copy) as fix_key,
     is_security,
     advisories
-from staging.judged
+from staging.verdicts_with_copies
 left join reverted using (hash)
 left join (select hash, is_small_and_tested from derived.verdicts where is_wide) using (hash)
 where is_fix or is_wide and hash not in (select hash from staging.corrections) and (
