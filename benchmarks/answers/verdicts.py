@@ -18,7 +18,7 @@ def a_commit_has_one_verdict(sample: Sample) -> Iterator[Comparison]:
     """The view, `fixes`, `show`, `notes` and the report agree on which commits are fixes, and on how sure that is."""
     fixes = dict(sample.rows("select hash, confidence from classifications where is_fix"))
     page = gather(sample.ledger)
-    hashes = sample.ledger.database.column("report/releases.hashes")
+    hashes = {place: commit for commit, place, _ in sample.ledger.database.rows("report/numbering.commits")}
     in_page = zip(page["fixes"]["commit"], page["fixes"]["confidence"], strict=True)
     yield (
         "the fixes",
@@ -70,7 +70,7 @@ def chances_agree_with_verdicts(sample: Sample) -> Iterator[Comparison]:
         yield what, {"confidence": [expected], "fix_chance": chances}
 
 
-def _lines(entries: dict[str, Any], places: list[int], hashes: list[str]) -> list[tuple[str, list[str]]]:
+def _lines(entries: dict[str, Any], places: list[int], hashes: dict[int, str]) -> list[tuple[str, list[str]]]:
     return [(entries["section"][place], [hashes[each] for each in entries["commits"][place]]) for place in places]
 
 
