@@ -28,8 +28,15 @@ def _show_version(context: click.Context, _option: click.Parameter, is_wanted: b
         context.exit()
 
 
+def _refuse_an_early_repo(_context: click.Context, _option: click.Parameter, path: str | None) -> None:
+    """Git takes -C before its command, so people try that here too."""
+    if path is not None:
+        raise click.UsageError("-C goes after the command, as in `gitledger status -C PATH`.")
+
+
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--version", is_flag=True, is_eager=True, callback=_show_version, help="Show the version and format.")
+@click.option("-C", hidden=True, expose_value=False, callback=_refuse_an_early_repo)
 @verbose_option
 def program(version: bool, verbose: bool) -> None:
     """A git repository's history as a DuckDB database that is always current."""

@@ -93,7 +93,7 @@ class _Service:
             f"Limits: {MOST_LINES:,} rows or lines, {MOST_BYTES:,} bytes, {self._setup.limits.seconds:,} seconds and "
             f"{self._setup.limits.megabytes:,} MB. An answer that is cut off says so.",
         ]
-        arguments = {key: value for key, value in schema.items() if key != "description"}
+        arguments = {key: value for key, value in schema.items() if key not in ("description", "title")}
         return types.Tool(
             name=name, description="\n\n".join(filter(None, parts)), input_schema=arguments, annotations=_READ_ONLY
         )

@@ -61,8 +61,8 @@ class Database:
     def keep(self, name: str, /, **parameters: Any) -> KeptRows:
         """Run a named statement, and keep its rows for other statements to take as a parameter:
 
-            history = database.keep("review.history", base=base)
-            database.rows("review.authors", history=history)  # select author from query_table($history)
+            bounds = database.keep("lines.bounds", fixes=fixes)
+            database.rows("lines.beginnings", bounds=bounds)  # Its SQL reads `from query_table($bounds)`.
 
         Only this connection sees them. They last until it closes, or keeps the rows of the same statement again.
         """

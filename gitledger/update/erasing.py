@@ -19,7 +19,7 @@ def erase_after_update(database: Database, agenda: Agenda, movement: Movement, *
 
     DuckDB leaves deleted rows in a file's unused space, so only a rewrite really removes them.
 
-    A resumed draft may have facts of commits that became unreachable before any update was published with them.
+    A resumed draft is always checked, because it may hold commits that became unreachable while it was interrupted.
     """
     is_text_gone = False
     if agenda.is_seeded:
@@ -31,10 +31,10 @@ def erase_after_update(database: Database, agenda: Agenda, movement: Movement, *
 
 
 def _erase_source(database: Database, added: list[str]) -> bool:
-    """Erase the file text of unreachable commits, and tell whether any of it is in none of the `added` commits.
+    """Erase the file text of unreachable commits, and tell whether they had text that the `added` commits lack.
 
     Such text must be removed from the file's unused space too, which costs a copy of every row. After an amend or a
-    rebase, the added commits mostly have the same text, and then the copy can wait until they go as well.
+    rebase, the added commits mostly have the same text, so the copy can wait until they too become unreachable.
 
     If an erased commit becomes reachable again, the layers that lost its text read it again.
     """

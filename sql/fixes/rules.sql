@@ -3,6 +3,7 @@
 create macro rules.can_be_promoted_to_a_fix(category, changes_implementation) as
     changes_implementation and category in ('fix', 'feature', 'refactor', 'other');
 
+-- How many commits are sampled for each year, to find the project's habits in its messages.
 create macro rules.commits_sampled_for_habits() as 100;
 
 -- A fix follows up an earlier fix only if it is written within this time after that one.

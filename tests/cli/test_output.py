@@ -218,3 +218,7 @@ def test_reading_updates_first_but_status_and_no_update_do_not(unindexed_repo, t
     )
     done = run("export", "commits", "--no-update", "--db", repo.ledger.path, cwd=tmp_path)
     assert len(done.stdout.splitlines()) == 2
+
+
+def test_a_repository_given_before_the_command_gets_a_hint(repo):
+    assert "-C goes after the command" in repo.run("-C", ".", "status", status=2).stderr

@@ -152,5 +152,5 @@ def test_a_likely_release_that_is_not_listed_is_found(history, monkeypatch):
 
 
 def test_empty_notes_are_found(history, monkeypatch):
-    monkeypatch.setattr(writing, "gather_changes", lambda *_: [])
+    monkeypatch.setattr(writing, "gather_contributions", lambda *_: [])
     assert differences(history, releases.changed_source_has_notes)

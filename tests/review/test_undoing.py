@@ -277,3 +277,10 @@ def test_of_a_commit_that_is_only_probably_a_fix_most_must_go(shop, message, is_
     assert undone(shop) == [mended] * is_named
     shop.write(sizes(1))
     assert undone(shop) == [mended]
+
+
+def test_the_quote_of_a_fix_has_no_credits(shop):
+    body = "It crashed.\n\n---------\n\nSigned-off-by: Bo <bo@example.com>\nCo-Authored-By: Cy <cy@example.com>"
+    shop.commit(f"fix: the limit\n\n{body}", {CART: FIXED.replace("20 and", "20 + 1 and")})
+    shop.write({CART: FIXED})
+    assert '"It crashed."' in shop.run("review").stdout

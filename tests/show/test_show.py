@@ -97,6 +97,7 @@ def test_columns_stay_aligned_and_in_view(width):
 def test_ambiguous_and_unknown_names(story):
     assert "this is the folder. To see another, show feature:auth" in story.run("show", "auth").stdout
     assert "Did you mean auth/session.py" in story.run("show", "auth/sesion.py", status=1).stderr
+    assert "`gitledger fixes --security`" in story.run("show", "cve-2031-99999", status=1).stderr
 
 
 def test_paths_from_the_current_folder_and_through_renames(story):

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from gitledger.topics.entities.versions import Label
 
 MatchKey = Callable[[Label], Hashable]
-# Each list runs from the strictest key to the loosest.
 """A key function. Two labels match under it if their keys are equal."""
+# Each list runs from the strictest key to the loosest.
 _BY_ID: list[MatchKey] = [
     lambda label: (label.id.lower(), label.path),
     lambda label: (label.id.lower(), label.title, *label.path.split("/")[-3:]),
@@ -52,8 +52,8 @@ def match_moves(removed: list[Label], added: list[Label], renames: Mapping[Label
     """Map the parts that one commit adds to the parts that it removes.
 
     `renames` has git's guesses, which go by similar text. Git is fooled by files made from one template, and misses a
-    file that is rewritten as it moves. So where git pairs two files and an id pairs two others, git wins only if its
-    pair has the same title.
+    file that is rewritten as it moves. So where git and the ids disagree, git wins only if the two files that it pairs
+    have the same title.
 
     >>> old = Label("1.md", "T-1", "Log in")
     >>> same_id = Label("new/1.md", "T-1", "Sign on")

@@ -23,8 +23,9 @@ def choose_base(
 ) -> Branch | None:
     """Return the long-lived branch that leaves the fewest commits to review. The main branch wins a tie.
 
-    A topic branch must never be chosen, or pushing it would leave nothing to review. So the current branch, its copies
-    on remotes and its upstream count only if their name leaves no doubt, or if a release was made from them.
+    A topic branch must never be chosen, or pushing it would leave nothing to review. So a branch with the current
+    branch's name counts only if that name is surely long-lived. The tracked branch is also chosen if it has a release
+    among the commits to review.
     """
     current = next((each for each in branches if each.is_checked_out), None)
     upstream = next((each for each in branches if current and each.ref == current.upstream), None)

@@ -102,9 +102,7 @@ class CheckFinder:
             yield from (each for each in losses if each.placed.check not in only_moved)
 
     def does_the_work_of(self, earlier: Edit, proposed: Edit) -> bool:
-        """Tell whether a proposed edit keeps the conditions that an earlier edit added, or calls a new function
-        instead.
-        """
+        """Tell whether a proposed edit keeps the conditions that an earlier one added, or calls a new function."""
         replacement, added = self._replacement(proposed), [each.placed.check for each in self._added_by(earlier)]
         calls = (
             call for name in distinctive_names(earlier.gained_tokens) for call in replacement.new_calls.get(name, ())

@@ -26,9 +26,7 @@ def review(ledger: Questions, target: str | None, *, is_staged: bool) -> Review:
 def find_change(
     ledger: Questions, git: SealedGit, gaps: Gaps, target: str | None, *, is_staged: bool
 ) -> ProposedChange:
-    """Return the change that `target` stands for: a range `A..B`, the work since a base, or by default the current
-    work.
-    """
+    """Return the change that `target` names: a range `A..B`, the work since a base, or else the current work."""
 
     def has_a_release(hashes: Collection[str]) -> bool:
         return bool(hashes and ledger.database.value("review.has_a_release", hashes=list(hashes)))

@@ -90,9 +90,7 @@ class Outline:
         return at if at >= 0 and line <= self.statements[at].end else None
 
     def function_at(self, line: int) -> range:
-        """Return the line numbers, from 1, of the function around a line: the outermost block that is no class or
-        module.
-        """
+        """Return the lines, from 1, of the function around a line: the outermost block that is no class or module."""
         at = bisect_right(self.statements, line - 1, key=lambda each: each.start) - 1
         around = (at, *self.ancestors(at)) if at >= 0 else ()
         heads = [each for each in around if not _HOLDS_FUNCTIONS.match(self.statements[each].text)]

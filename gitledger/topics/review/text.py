@@ -1,5 +1,6 @@
 """What `review` says: as text, as a comment for a pull request, and as JSON."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import asdict, frozen
@@ -16,6 +17,7 @@ from gitledger.topics.review.records import SURE, Review, Undone
 _FEW = 3
 _LONGEST_EXCERPT = 240
 _LONGEST_TEXT = 400
+_CREDIT_OR_RULE = re.compile(r"(?im)^(?:[a-z-]{1,40}-by: .*|-{3,}\s*$)")
 MOST_BYTES_OF_A_COMMENT = 65_000
 """GitHub takes 65,536 characters, and a job may add a line of its own."""
 
@@ -154,7 +156,7 @@ def _undone(undone: Undone, style: _Plain) -> Iterator[str]:
     yield f"{style.code(place)} {'wholly' if undone.is_whole else 'partly'} {action} {kind} {style.text(origin)}"
     if not undone.is_whole:
         yield from _few([f"{each.change} {each.kind}: {style.code(each.code)}" for each in undone.checks], _FEW)
-    if excerpt := " ".join(undone.body.split()):
+    if excerpt := " ".join(_CREDIT_OR_RULE.sub("", undone.body).split()):
         yield style.text(f'"{_shortened(excerpt, _LONGEST_EXCERPT)}"')
     if undone.issues:
         yield f"issue: {style.text(', '.join(undone.issues))}"

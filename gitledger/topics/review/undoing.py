@@ -155,9 +155,7 @@ class Undoer:
         )
 
     def _restoring(self, earlier: Edit, index: "_Index", patch: ParsedPatch) -> Edit | None:
-        """Return an edit that inserts exactly the lines that an earlier edit deleted, if they are too long for
-        coincidence.
-        """
+        """Return an edit that restores exactly what an earlier edit deleted, if that is too long to be chance."""
         lines = earlier.removed_lines
         if earlier.added_lines or sum(map(len, lines)) < SHORTEST_DISTINCTIVE_LINE:
             return None
@@ -172,9 +170,7 @@ class Undoer:
         return any(self._files.of(patch).line_counts[line] == 1 for line in shared)
 
     def _writes_again(self, earlier: Effect) -> bool:
-        """Tell whether the change writes most of an earlier edit's new lines somewhere, as when it merges duplicate
-        code.
-        """
+        """Tell whether the change writes most of an earlier edit's new lines elsewhere, as in merging duplicates."""
         lines = earlier.edit.added_lines - earlier.edit.removed_lines
         return 2 * sum(line in self._files.written_lines for line in lines) > len(lines)
 

@@ -16,9 +16,7 @@ from gitledger.topics.show.things import Past, Thing, split_lines
 
 
 def explain_lines(ledger: Questions, thing: Thing) -> tuple[Facts, Parts, list[str]]:
-    """Return the facts of the commit that wrote most of the lines, and list their writers and earlier and later
-    changes.
-    """
+    """Return the facts of the lines' main writer, with lists of all writers and of earlier and later changes."""
     ledger.require_layer("lines")
     database, (path, first, last) = ledger.database, split_lines(thing.key)
     commit = thing.then.commit if thing.then else ledger.commit_of("HEAD")

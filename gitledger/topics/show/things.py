@@ -63,6 +63,11 @@ def find_things(ledger: Questions, name: str) -> list[Thing]:
     if not found and wanted == "function" and not ledger.has_layer("functions"):  # It may be in an older commit.
         ledger.require_layer("functions")
         return find_things(ledger, name)
+    if not found and _as_advisories(rest):
+        raise QueryError(
+            f"no commit or changelog names the advisory {rest!r}",
+            "Its fix may not name it. Look for that with `gitledger fixes --security`, and show the commit.",
+        )
     if not found:
         hint = suggest(rest, ledger.database.column("show.names"))
         cause = f"history has no {wanted or 'commit, path, entity, feature, release, function or person'} {rest!r}"
@@ -135,10 +140,15 @@ def _entities(ledger: Questions, name: str) -> _Matches:
     return find_by_short_name(ledger.database, name)
 
 
-def _advisories(ledger: Questions, name: str) -> _Matches:
+def _as_advisories(name: str) -> list[str]:
+    """Return a name as the id of an advisory in its usual letter case, or nothing if it is no such id."""
     from gitledger.topics.messages.advisories import advisories_in  # Slow to import.
 
-    ids = [each for each in advisories_in(f"{name} {name.upper()}") if each.lower() == name.lower()]
+    return [each for each in advisories_in(f"{name} {name.upper()}") if each.lower() == name.lower()]
+
+
+def _advisories(ledger: Questions, name: str) -> _Matches:
+    ids = _as_advisories(name)
     return [(each, each) for each in ids if ledger.database.value("show/advisory.is_known", key=each)]
 
 

@@ -25,7 +25,7 @@ create macro rules.capped_weight(weight, is_code_in_time) as least(
 -- The code of a task is often committed a little after its status changes. Commits this close count as related.
 create macro rules.seconds_of_grace() as 3 * 86400;
 
--- A record may be committed up to a day after the work that it describes, or before it. Ranks count microseconds.
+-- One day, in ranks, which count microseconds. Work may be committed this long before or after an entity's lifetime.
 create macro rules.ranks_of_grace() as 86400000000;
 
 -- A branch with more commits than this has outlived the task that it was named for, so its name is no evidence.

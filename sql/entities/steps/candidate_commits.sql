@@ -7,8 +7,8 @@ with product_folders as (
     select unnest(['doc', 'docs'])
 ),
 
--- The outermost folder around each entity that holds no source code, or else the entity's own file. Everything in
--- there, such as pictures and notes, counts as planning.
+-- The outermost folder around each entity that holds no source code and is not doc or docs, or else the entity's own
+-- file. Everything in there, such as pictures and notes, counts as planning.
 plan_places as (
     select arg_min(folder, len(folder)) as place
     from (

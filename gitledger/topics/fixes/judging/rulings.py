@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gitledger.topics.fixes.judging import subject_cues as cues
 from gitledger.topics.fixes.judging.evidence import Evidence, quote
-from gitledger.topics.fixes.judging.security import silences_a_scanner
+from gitledger.topics.fixes.judging.security import has_a_security_label, silences_a_scanner
 from gitledger.topics.messages.citations import declares_revert, opens_as_a_revert
 from gitledger.topics.messages.forges import is_from_private_fork
 from gitledger.topics.messages.subjects import FIX_TYPES
@@ -221,8 +221,8 @@ def _on_loose_declaration(commit: Evidence, listed_types: list[str]) -> Ruling |
     if cues.PATCH_VERB.is_in(commit.action):
         return Ruling("fix", None, 'subject uses "patch" as a verb')
     # Such a commit may as well harden what was not yet broken. Too few are labelled, so 0.6 is an estimate.
-    if commit.subject[:10].lower() == "security: " and not commit.shape.changes_security_module:
-        return Ruling("fix", 0.6, _starts_with_reason("security:"))
+    if has_a_security_label(commit.subject, commit.shape):
+        return Ruling("fix", 0.6, 'subject is labelled "security"')
     return None
 
 

@@ -20,7 +20,6 @@ _ANSWERED_ADVISORY = Pattern(
     r"(?im)(?:^[ *-]*(?:[\w-]+: +)?|\b(?:fix(?:e[sd])?|address(?:es)?|resolves?|closes?|mitigates?|this is|see):?\s+)"
     rf"(?:https?://\S+?)?{ADVISORY_ID}(?:\S*\s*$|[.,:)]| and )"
 )
-# A label such as "security:" marks a security fix, unless it only names a module called security.
 _LABEL = IN_MESSAGES.add(r"(?i)^\W*security(?:: |\])|^\w+\(security\)")
 # In the subject of a fix or its entry in the changelog, these make it a security fix. A feature may use them too.
 _VULNERABILITY = IN_MESSAGES.add(
@@ -88,9 +87,14 @@ def has_words_for_a_vulnerability(title: str) -> bool:
     return _VULNERABILITY.is_in(title) or _FAILED_SAFEGUARD.is_in(title)
 
 
+def has_a_security_label(subject: str, shape: Shape) -> bool:
+    """Tell whether a subject has a label such as "security:" or "[security]" that does not just name a module."""
+    return _LABEL.is_in(subject) and not shape.changes_security_module
+
+
 def names_a_vulnerability(subject: str, shape: Shape) -> bool:
     """Tell whether a commit's subject or its entry in the changelog has the words for a security fix."""
-    if has_words_for_a_vulnerability(subject) or (_LABEL.is_in(subject) and not shape.changes_security_module):
+    if has_words_for_a_vulnerability(subject) or has_a_security_label(subject, shape):
         return True
     return bool(shape.notes) and (_VULNERABILITY.is_in(shape.notes) or _SECURITY_FRAGMENT.is_in(shape.notes))
 
