@@ -1,12 +1,12 @@
 """Reading the parts of a repository that change: refs, shallow boundary, mailmap and revisions to ignore."""
 
+import fnmatch
 import os
 import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Self
@@ -271,9 +271,16 @@ def is_indexed(name: str, patterns: Sequence[str]) -> bool:
     """Tell whether a ref matches the setting `refs`. `main`, `refs/tags` and `origin/release-*` are all patterns."""
     if name == "HEAD" or name.startswith(_NEVER_INDEXED):
         return name == "HEAD"
-    return any(
-        fnmatchcase(f"{name}/", f"{namespace}{pattern.rstrip('/')}/*")
+    return bool(_compile_ref_patterns(tuple(patterns)).match(f"{name}/"))
+
+
+@cache
+def _compile_ref_patterns(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    """Make one expression of all patterns, because every command matches every ref against them."""
+    globs = (
+        f"{namespace}{pattern.rstrip('/')}/*"
         for namespace in _NAMESPACES
         for pattern in patterns
         if not (namespace and pattern.startswith("refs/"))
     )
+    return re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)")

@@ -24,7 +24,7 @@ KeptRows = NewType("KeptRows", str)
 _Answer = TypeVar("_Answer")
 _BATCH_ROWS = 2048
 _APPENDED_ROWS = 32_768
-_BYTES_FOR_ONE_THREAD = 40 << 20  # Up to here, more threads make a small update no faster, and cost a tenth more CPU.
+_BYTES_FOR_ONE_THREAD = 40 << 20  # Up to here, more threads read a whole table no faster, and only cost CPU.
 _idle_engine = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 
@@ -33,6 +33,8 @@ class Database:
 
     folders: Sequence[Path] = ()
     """The folders of Parquet files that its views read, if it is a data set."""
+    is_large = False
+    """Whether it is a file that is open for writing, and too large to go through with one thread."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path | None = None) -> None:
         self.connection = connection
@@ -170,6 +172,11 @@ class Database:
         """Let DuckDB use every core. A writer starts with one thread, which is faster on little data."""
         self.run("store.use_all_cores")
 
+    def expect_to_read_all(self) -> None:
+        """Use every core for work that goes through whole tables, if the file is large enough to gain by that."""
+        if self.is_large:
+            self.use_all_cores()
+
     def drop_cache(self) -> None:
         """Make DuckDB free the blocks that it has read or written.
 
@@ -194,11 +201,16 @@ class Database:
 
 
 @contextmanager
-def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Database]:
+def open_for_writing(
+    path: Path, cleanup: ExitStack | None = None, *, may_do_little: bool = False
+) -> Iterator[Database]:
     """Open or create a file that no reader knows of, and leave it complete and closed.
 
-    Ending DuckDB's threads takes a while. A caller who needs the file quickly passes `chores`, and that cleanup is then
-    put off until the caller closes `chores`.
+    Ending DuckDB's threads takes a while. A caller who needs the file quickly passes `cleanup`, and that work is then
+    put off until the caller closes it.
+
+    With `may_do_little`, even a large file gets one thread until `expect_to_read_all` is called. More threads make the
+    update of a few commits no faster, and cost a tenth more CPU.
     """
     with ExitStack() as stack:
         engine = stack.enter_context(_writing_engine(spill_folder := Path(f"{path}.spill")))
@@ -206,14 +218,15 @@ def open_for_writing(path: Path, chores: ExitStack | None = None) -> Iterator[Da
             database = Database(connection, path.parent)
             database.run_template("store.attach", {"name": "ledger"}, path=str(path))
             database.run("store.use")
-            if path.stat().st_size > _BYTES_FOR_ONE_THREAD:
-                database.use_all_cores()
+            database.is_large = path.stat().st_size > _BYTES_FOR_ONE_THREAD
+            if not may_do_little:
+                database.expect_to_read_all()
             yield database
             database.run("store.checkpoint")  # Closing would do it too, but swallows a full disk.
         Database(engine).run("store.detach")
-        # The spill folder is deleted before `chores` closes, so an engine that has spilled must be closed now.
-        if chores and not spill_folder.exists():
-            chores.push(stack.pop_all())
+        # The spill folder is deleted before `cleanup` closes, so an engine that has spilled must be closed now.
+        if cleanup and not spill_folder.exists():
+            cleanup.push(stack.pop_all())
 
 
 @contextmanager

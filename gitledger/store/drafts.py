@@ -57,7 +57,7 @@ class Drafts:
         is_resumed = _is_written(file)
         with self._clearing_on_failure(), ExitStack() as stack:
             try:
-                database = stack.enter_context(open_for_writing(file, cleanup))
+                database = stack.enter_context(open_for_writing(file, cleanup, may_do_little=True))
             except duckdb.InterruptException:
                 raise
             except duckdb.Error:  # A killed writer has left a damaged write-ahead log.

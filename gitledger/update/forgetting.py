@@ -22,6 +22,7 @@ def forget(store: Store, timeout: float | None) -> Forgotten:
         # The purpose is random so that no later run resumes this draft. That run would find nothing left to erase, and
         # wrongly report that it had erased nothing.
         with next_generation(store, f"forget {secrets.token_hex()}") as draft, draft.database.transaction():
+            draft.database.expect_to_read_all()
             position = read_position(draft.database)
             forgotten = erase_everything(draft.database)
             new_position = evolve(position, update_id=position.update_id + 1)

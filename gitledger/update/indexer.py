@@ -179,6 +179,8 @@ class Indexer:
         movement = move_history(agenda, draft, git, arrivals, before)
         arrivals.clear()  # A million commits take 400 MB here, which the derivations need.
         del before
+        if stale or not movement.is_slight:
+            draft.expect_to_read_all()
         following = (each for each in catalog.derivations_over(wanted.layers) if each not in _UPDATED_BY_THE_INDEXER)
         changes = {each: None if each in stale else movement.change for each in following}
         derive(draft, changes, workers, git, self.config)

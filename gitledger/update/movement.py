@@ -14,6 +14,7 @@ from gitledger.topics.history.arrivals import CommitGraph
 from gitledger.topics.history.derived.history import find_ref_moves, follow_refs
 from gitledger.topics.history.graph import Node
 from gitledger.update.agenda import Agenda
+from gitledger.update.deriving import FEW_COMMITS
 
 
 @frozen
@@ -24,6 +25,12 @@ class Movement:
     commits: CommitMoves
     change: HistoryChange
     """What the derived tables must apply. If the history is made anew, this has every commit as arriving."""
+
+    @property
+    def is_slight(self) -> bool:
+        """Whether it only adds a few commits. If commits leave or a tag moves, whole tables are made anew."""
+        moves_a_tag = any(each.full_name.startswith("refs/tags/") for each in self.refs)
+        return not (self.change.departed or moves_a_tag) and len(self.change.arrived + self.change.moved) <= FEW_COMMITS
 
     def as_update(self) -> Update:
         return Update(len(self.commits.added), len(self.commits.dropped), len(self.refs), ref_events=tuple(self.refs))

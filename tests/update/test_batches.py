@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from itertools import chain
+from unittest import mock
 
 import pytest
 
@@ -77,3 +78,20 @@ def test_processes_derive_the_rows_that_this_one_does(unindexed_repo, monkeypatc
             assert unindexed_repo.ledger.update(jobs=2).commits_added == 150
     assert len(set(asked)) == 4 < len(asked)
     assert_equals_fresh_index(unindexed_repo)
+
+
+def test_a_large_ledger_gets_all_cores_only_for_work_on_whole_tables(repo, monkeypatch):
+    def uses_all_cores():
+        with mock.patch("gitledger.store.database.Database.use_all_cores") as use_all_cores:
+            repo.ledger.update()
+        return use_all_cores.called
+
+    monkeypatch.setattr("gitledger.store.database._BYTES_FOR_ONE_THREAD", 0)
+    repo.commit()
+    repo.ledger.update()
+    repo.commit()
+    assert not uses_all_cores()
+    repo.git("reset", "--hard", "HEAD~1")
+    assert uses_all_cores()
+    repo.git("tag", "v1.0")
+    assert uses_all_cores()

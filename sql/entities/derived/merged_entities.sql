@@ -3,6 +3,9 @@
 -- document or record. A merge's rows are kept when it leaves HEAD's first-parent line.
 create or replace table derived.merged_entities (hash varchar, path varchar, place varchar, blob varchar);
 
+-- name: has_versions
+select exists (from raw.entity_versions)
+
 -- name: merges
 -- The merges on HEAD's first-parent line. Merges older than the first entity cannot have changed any, and are skipped.
 select hash, parents[1]

@@ -22,9 +22,8 @@ select keyword from derived.fix_keywords
 
 -- name: years
 -- The years whose habits the given commits can affect: their own and the adjacent ones. NULL stands for all commits.
-select distinct staging.year_of(commit_time) + step
-from raw.commits, range(-1, 2) as steps(step)
-where staging.is_among(hash, $hashes)
+select distinct unnest([year - 1, year, year + 1])
+from (select staging.year_of(commit_time) as year from raw.commits where staging.is_among(hash, $hashes))
 
 -- name: samples
 -- The sample of commits from which each year's habits are found. Taking the lowest hashes makes it random but
@@ -34,7 +33,8 @@ from (
     select hash, staging.year_of(commit_time) as year
     from raw.commits
     semi join derived.commits using (hash)
-    where year >= list_min($years) - 1 and len(parents) < 2 and not ends_with(author, '[bot]')
+    where staging.may_be_since(commit_time, list_min($years) - 1)
+        and len(parents) < 2 and not ends_with(author, '[bot]')
 ), range(-1, 2) as steps(step)
 where list_contains($years, year + step)
 group by all
@@ -43,7 +43,7 @@ group by all
 -- The condition on the year does not change the result. It only saves reading older messages.
 select hash, subject, body
 from raw.commits
-where staging.year_of(commit_time) >= $first_year - 1 and hash in (select unnest($hashes))
+where staging.may_be_since(commit_time, $first_year - 1) and hash in (select unnest($hashes))
 
 -- name: forget_habits
 delete from derived.habits where year in (select unnest($years))

@@ -5,12 +5,11 @@ create or replace table derived.people (written_name varchar, written_email varc
 -- name: unknown
 select written_name, written_email
 from (
-    select hash, unnest([author, committer]) as written_name, unnest([author_email, committer_email]) as written_email
-    from raw.commits
+    select unnest([author, committer]) as written_name, unnest([author_email, committer_email]) as written_email
+    from raw.commits where staging.is_among(hash, $hashes)
     union all
-    from staging.co_authors
+    select written_name, written_email from staging.co_authors where staging.is_among(hash, $hashes)
 )
-where staging.is_among(hash, $hashes)
 except
 select written_name, written_email from derived.people
 

@@ -11,12 +11,12 @@ where lower(key) = 'co-authored-by' and (written_name != '' or written_email != 
 create macro staging.authorships(hashes) as table
 select hash, coalesce(name, written_name) as name, coalesce(email, written_email) as email, is_co_author
 from (
-    select hash, author as written_name, author_email as written_email, false as is_co_author from raw.commits
+    select hash, author as written_name, author_email as written_email, false as is_co_author
+    from raw.commits where staging.is_among(hash, hashes)
     union all
-    select *, true from staging.co_authors
+    select *, true from staging.co_authors where staging.is_among(hash, hashes)
 )
-left join derived.people using (written_name, written_email)
-where staging.is_among(hash, hashes);
+left join derived.people using (written_name, written_email);
 
 -- When each person last wrote or co-wrote a commit, on any ref.
 create view staging.last_activity as

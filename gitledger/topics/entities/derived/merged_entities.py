@@ -19,6 +19,8 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, co
 
     A merge that simply takes one parent's file has no row in `raw.entity_versions`, so git must be asked.
     """
+    if not database.value("entities/derived/merged_entities.has_versions"):  # The next statement costs ten times this.
+        return
     first_parents = dict[str, str](
         database.rows("entities/derived/merged_entities.merges", hashes=change and change.moved)
     )
