@@ -75,7 +75,7 @@ TOPICS = (
 
 LAYERS = [
     Layer("commits", "history", 1, Detail.HEADER),
-    Layer("changes", "files", 9, Detail.PATCHES),
+    Layer("changes", "files", 10, Detail.PATCHES),
     Layer("entities", "entities", 5, Detail.FILES, inputs=("replacements", "entity_globs")),
     Layer("lines", "lines", 4, Detail.FILES, is_deep=True, takes_batches=True),
     Layer(

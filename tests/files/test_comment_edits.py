@@ -2,6 +2,9 @@
 
 import pytest
 
+from gitledger.topics.files.comments import without_comments
+from gitledger.topics.files.languages import language_of
+
 PROSE = "".join(f"    Line {number} of the long story.\n" for number in range(12))
 PYTHON = f'''"""The module."""
 
@@ -71,3 +74,10 @@ def categories(shared_repo):
 @pytest.mark.parametrize("number", range(len(EDITS)), ids=[edit[1].strip() for edit in EDITS])
 def test_edit(categories, number):
     assert categories[number] == ("fix" if EDITS[number][3] else "docs")
+
+
+def test_an_escaped_quote_opens_no_string():
+    assert (
+        without_comments(language_of("a.sh"), b'echo \\"a # one" b\necho "\\" # two"')
+        == b'echo \\"a \necho "\\" # two"'
+    )

@@ -224,7 +224,7 @@ def test_what_a_layer_extracts_changes_only_with_its_version(history):
     for layer in (layer for layer in catalog.LAYERS if not layer.is_deep):
         rows = [sorted(map(repr, history.rows(f"from {table}"))) for table in catalog.layer_tables(layer)]
         digests[layer.name, layer.version] = zlib.crc32(repr(rows).encode())
-    assert digests == {("commits", 1): 2574699956, ("changes", 9): 2138159141, ("entities", 5): 1640529731}
+    assert digests == {("commits", 1): 2574699956, ("changes", 10): 2138159141, ("entities", 5): 1640529731}
 
 
 def test_a_mended_parser_reaches_old_rows_and_no_other_layer(indexed, later):

@@ -8,7 +8,8 @@ import re
 from gitledger.topics.files.languages import Language
 
 _MAX_COMPARED_BYTES = 1 << 14
-_QUOTED = rb""" "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' """
+# An escaped quote opens no string. Otherwise, in a string that is never closed, each would start a new search.
+_QUOTED = rb""" "(?<!\\.)(?:\\.|[^"\\\n])*+" | '(?<!\\.)(?:\\.|[^'\\\n])*+' """
 # Each pattern also matches string literals and captures them in group 1, so that a `#` or `//` inside a string is not
 # taken for a comment. Compiler directives such as `//go:embed` and `/*#__PURE__*/` count as code.
 _SLASH_COMMENT = re.compile(

@@ -155,21 +155,26 @@ with in_order as materialized (
     where not is_floating
 ),
 
+-- Each stretch with the places of its first and last release. One that has only floating tags has no row.
 listed as (
-    select hash, series, unnest(case when stretches.is_likely then [false, true] else [false] end) as is_likely,
-        generate_series(first_height, last_height) as heights
-    from query_table(stretches) as stretches
-    where is_listed
+    select
+        hash, stretches.series, unnest(case when stretches.is_likely then [false, true] else [false] end) as is_likely,
+        first.place as first_place, last.place as last_place
+    from (from query_table(stretches) where is_listed) as stretches
+    asof join in_order as first on first.series = stretches.series and stretches.first_height <= first.height
+    asof join in_order as last on last.series = stretches.series and stretches.last_height >= last.height
+    where first.place <= last.place
 ),
 
+-- Stretches that follow each other with no release between them are one run.
 runs as (
-    select hash, is_likely, series, min(place) as first_place, max(place) as last_place
+    select hash, is_likely, series, min(first_place) as first_place, max(last_place) as last_place
     from (
-        select *, place - row_number() over (partition by hash, is_likely, series order by place) as run
-        from (select hash, is_likely, series, unnest(heights) as height from listed)
-        join in_order using (series, height)
+        select *, last_place - sum(last_place - first_place + 1) over upwards as releases_left_out
+        from listed
+        window upwards as (partition by hash, is_likely, series order by first_place)
     )
-    group by hash, is_likely, series, run
+    group by hash, is_likely, series, releases_left_out
 )
 
 select
