@@ -5,10 +5,10 @@ read the blobs that none of the update's patches produce. In a first index, thos
 those at the boundary of a shallow clone.
 """
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 from gitledger.config import Config
 from gitledger.git.blobs import count_lines
@@ -31,18 +31,12 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
     This is a context manager so that the caller can do other work while a thread has git read the last shard's blobs.
     """
 
-    def count_shard(shard: int) -> Future[str]:
+    def count_shard(shard: int) -> Future[dict[str, int]]:
         rows = database.rows(f"{_SQL}.edits", hashes=change and change.arrived, shard=shard, shard_count=shard_count)
-        return thread.submit(count, json.dumps(rows))
+        return thread.submit(count_old_blobs, rows, partial(count_lines, git))
 
-    def count(edits: str) -> str:
-        # The edits wait for git as JSON, and so do the counts for the other derivations. As Python objects, git/git's
-        # would add 50 MB to the peak of a first index.
-        counted = count_lines(git, blobs_to_read(json.loads(edits)))
-        return json.dumps(count_old_blobs(json.loads(edits), counted))
-
-    def store(counts: Future[str]) -> None:
-        database.append("derived.line_counts", ["blob", "line_count"], list(json.loads(counts.result()).items()))
+    def store(counts: Future[dict[str, int]]) -> None:
+        database.append("derived.line_counts", ["blob", "line_count"], list(counts.result().items()))
 
     shard_count = (len(change.arrived) if change else database.value(f"{_SQL}.commit_count")) // _COMMITS_AT_ONCE + 1
     if change and not change.arrived:
@@ -60,29 +54,22 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
         store(last)
 
 
-def blobs_to_read(edits: Sequence[BlobEdit]) -> list[str]:
-    """Return the old blobs that no earlier edit has or produces. The edits must be ordered parents first.
+def count_old_blobs(edits: Sequence[BlobEdit], read: Callable[[list[str]], Mapping[str, int]]) -> dict[str, int]:
+    """Return the line count of each edit's old blob.
 
-    >>> blobs_to_read([(None, "a1", 10), ("a1", "a2", -3), ("merged", "a3", 1), ("a3", "a4", 1)])
-    ['merged']
+    The edits must be ordered parents first. `read` is asked to count the blobs that no earlier edit produces.
+
+    >>> edits = [(None, "a1", 10), ("a1", "a2", -3), ("a2", None, -7), ("merged", "a3", 1), ("a3", "a4", 1)]
+    >>> count_old_blobs(edits, lambda blobs: {"merged": 20})
+    {'a1': 10, 'a2': 7, 'merged': 20, 'a3': 21}
     """
     reached, unreached = set[str | None](), list[str]()
     for old_blob, blob, _ in edits:
         if old_blob and old_blob not in reached:
             unreached.append(old_blob)
         reached.update((old_blob, blob))
-    return unreached
-
-
-def count_old_blobs(edits: Sequence[BlobEdit], counted: Mapping[str, int]) -> dict[str, int]:
-    """Return the line count of each edit's old blob, given the counts of the `blobs_to_read`.
-
-    >>> edits = [(None, "a1", 10), ("a1", "a2", -3), ("a2", None, -7), ("merged", "a3", 1), ("a3", "a4", 1)]
-    >>> count_old_blobs(edits, {"merged": 20})
-    {'a1': 10, 'a2': 7, 'merged': 20, 'a3': 21}
-    """
     counts = dict[str | None, int]({None: 0})
-    counts.update(counted.items())
+    counts.update(read(unreached).items())
     for old_blob, blob, growth in edits:
         if old_blob in counts:
             counts.setdefault(blob, counts[old_blob] + growth)
