@@ -73,7 +73,7 @@ class Announcer:
         added = reached_among(commits.added[::-1], parents, (each.new_hash for each in refs))[::-1]
         dropped = reached_among(commits.dropped, parents, (each.old_hash for each in refs))
         seen_before = [each for each in movement.refs if each.old_hash or is_indexed(each.full_name, old_patterns)]
-        return Movement(seen_before, evolve(commits, added=added, dropped=dropped), movement.change)
+        return evolve(movement, refs=seen_before, commits=evolve(commits, added=added, dropped=dropped))
 
     def _events_of(self, movement: Movement) -> Iterator[_Fields]:
         """Yield the events in order: removals, additions, and then the states and refs that depend on them."""

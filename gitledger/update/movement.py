@@ -25,6 +25,8 @@ class Movement:
     commits: CommitMoves
     change: HistoryChange
     """What the derived tables must apply. If the history is made anew, this has every commit as arriving."""
+    added_count: int
+    """How many commits were added. A first index has only this number: its `commits` and `change` are empty."""
 
     @property
     def is_slight(self) -> bool:
@@ -33,7 +35,7 @@ class Movement:
         return not (self.change.departed or moves_a_tag) and len(self.change.arrived + self.change.moved) <= FEW_COMMITS
 
     def as_update(self) -> Update:
-        return Update(len(self.commits.added), len(self.commits.dropped), len(self.refs), ref_events=tuple(self.refs))
+        return Update(self.added_count, len(self.commits.dropped), len(self.refs), ref_events=tuple(self.refs))
 
 
 def move_history(
@@ -52,8 +54,11 @@ def move_history(
     moves.save(draft)
     if before is not None:
         commits = compare_standings(before, read_standing(draft))
+    elif agenda.is_seeded:
+        commits = CommitMoves(added=list(read_standing(draft)))
     elif agenda.is_first:
-        commits = CommitMoves(added=list(read_standing(draft)) if agenda.is_seeded else change.arrived)
+        # It derives every table from scratch and announces no commit, so it need not keep their hashes in memory.
+        return Movement(moves.events, CommitMoves(), HistoryChange([], [], [], [], []), len(arrivals))
     else:
         commits = evolve(on_head, added=change.arrived[::-1], dropped=change.departed)
-    return Movement(moves.events, commits, change)
+    return Movement(moves.events, commits, change, len(commits.added))

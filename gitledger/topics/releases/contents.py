@@ -59,16 +59,12 @@ def store_releases(database: Database) -> None:
     aliases = dict[str, str](database.rows(f"{_SQL}.aliases"))
     if not (releases := list(_read_releases(database, aliases))):
         return
-    parents = dict[str, list[str]](database.stream(f"{_SQL}.parents").rows)
-    tips = dict.fromkeys(each.hash for each in sorted(releases, key=lambda each: each.date_key, reverse=True))
-    numbers = number_commits(tips, parents)
-    database.append("derived.commit_numbers", ["hash", "number"], list(numbers.items()))
-    history_of = histories(tips, numbers, parents)
+    history_of = _number_histories(database, releases)
     series = group_by_prefix(releases, aliases)
     if any(name and releases_of_series[-1].folder is None for name, releases_of_series in series.items()):
         series = guess_folders(series, dict(database.rows(f"{_SQL}.first_changes")))
     series = without_bindings(join_series(series, aliases))
-    packages = Packages(series, history_of, numbers)
+    packages = Packages(series, history_of)
     if folders := packages.folders():
         rows = database.rows(f"{_SQL}.declared_folders", manifest_pattern=MANIFEST_PATTERN)
         packages.set_manifest_histories(
@@ -82,6 +78,15 @@ def store_releases(database: Database) -> None:
             tables[table, tuple(row)].append(tuple(row.values()))
     for (table, columns), rows in tables.items():
         database.append(f"derived.{table}", columns, rows)
+
+
+def _number_histories(database: Database, releases: Iterable[Release]) -> dict[str, Runs]:
+    """Store a number for each released commit, and return the history of each tagged commit in those numbers."""
+    parents = dict[str, list[str]](database.stream(f"{_SQL}.parents").rows)
+    tips = dict.fromkeys(each.hash for each in sorted(releases, key=lambda each: each.date_key, reverse=True))
+    numbers = number_commits(tips, parents)
+    database.append("derived.commit_numbers", ["hash", "number"], list(numbers.items()))
+    return histories(tips, numbers, parents)
 
 
 def _read_releases(database: Database, aliases: Mapping[str, str]) -> Iterator[Release]:

@@ -42,8 +42,8 @@ class Packages:
     Call `set_manifest_histories` and `add_changes` before asking what a release ships, unless `folders` is empty.
     """
 
-    def __init__(self, series: Series, histories: Mapping[str, Runs], numbers: Mapping[str, int]) -> None:
-        self._series, self._histories, self._numbers = series, histories, numbers
+    def __init__(self, series: Series, histories: Mapping[str, Runs]) -> None:
+        self._series, self._histories = series, histories
         self._folders = {
             name: folders for name, own in series.items() if (folders := {each.folder for each in own if each.folder})
         }
@@ -215,4 +215,5 @@ class Packages:
         It must also not be an ancestor of `earlier`.
         """
         is_next = (major_version(later.version), later.time) > (major_version(earlier.version), earlier.time)
-        return is_next and not contains(self._histories[earlier.hash], self._numbers[later.hash])
+        _, number = self._histories[later.hash][-1]  # A commit has the highest number in its own history.
+        return is_next and not contains(self._histories[earlier.hash], number)

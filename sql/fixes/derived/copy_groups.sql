@@ -67,20 +67,25 @@ with recursive signatures as not materialized (
     from derived.copy_signatures union all select *, null from derived.run_signatures
 ),
 
-placed as not materialized (
-    select hash, (landed_by is null, rank, hash) as age,
-        coalesce(merged_by, case when landed_by is not null then 'HEAD' end) as branch
-    from derived.commits
-    left join derived.landings using (hash)
-),
-
-shared as materialized (
-    select hash, age, signature, title, branch
+shared_signatures as materialized (
     from signatures
     semi join (select signature from signatures group by signature having count(*) between 2 and rules.most_copies())
         using (signature)
-    join placed using (hash)
 ),
+
+-- Few commits can be copies, so those are selected before the joins.
+possible_copies as materialized (
+    select hash from shared_signatures union select unnest([hash, original]) from derived.originals
+),
+
+placed as materialized (
+    select hash, (landed_by is null, rank, hash) as age,
+        coalesce(merged_by, case when landed_by is not null then 'HEAD' end) as branch
+    from (from derived.commits semi join possible_copies using (hash))
+    left join (from derived.landings semi join possible_copies using (hash)) using (hash)
+),
+
+shared as not materialized (select hash, age, signature, title, branch from shared_signatures join placed using (hash)),
 
 -- Signatures that prove nothing. One branch may make the same edit twice under different titles, for different reasons.
 -- And a signature that recurs often on one branch is a routine chore.

@@ -5,10 +5,10 @@ read the blobs that none of the update's patches produce. In a first index, thos
 those at the boundary of a shallow clone.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+import pickle
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 
 from gitledger.config import Config
 from gitledger.git.blobs import count_lines
@@ -22,6 +22,8 @@ _COMMITS_AT_ONCE = 100_000
 
 BlobEdit = tuple[str | None, str | None, int]
 """A change to a text file: its old blob (None if added), its new blob (None if deleted), and the net lines gained."""
+Ancestry = Mapping[str, tuple[str | None, int]]
+"""For each blob, the earliest blob that it was edited from (None for no file), and the net lines gained since."""
 
 
 @contextmanager
@@ -31,46 +33,63 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
     This is a context manager so that the caller can do other work while a thread has git read the last shard's blobs.
     """
 
-    def count_shard(shard: int) -> Future[dict[str, int]]:
-        rows = database.rows(f"{_SQL}.edits", hashes=change and change.arrived, shard=shard, shard_count=shard_count)
-        return thread.submit(count_old_blobs, rows, partial(count_lines, git))
+    def trace_shard(shard: int) -> Ancestry:
+        hashes = change and change.arrived
+        return trace_old_blobs(database.stream(f"{_SQL}.edits", hashes=hashes, shard=shard, shard_count=shards).rows)
 
-    def store(counts: Future[dict[str, int]]) -> None:
-        database.append("derived.line_counts", ["blob", "line_count"], list(counts.result().items()))
+    def store(ancestry: Ancestry, counts: Mapping[str, int]) -> None:
+        database.append("derived.line_counts", ["blob", "line_count"], add_up(ancestry, counts))
 
-    shard_count = (len(change.arrived) if change else database.value(f"{_SQL}.commit_count")) // _COMMITS_AT_ONCE + 1
     if change and not change.arrived:
         yield
         return
+    shards = (len(change.arrived) if change else database.value(f"{_SQL}.commit_count")) // _COMMITS_AT_ONCE + 1
+    for shard in range(1, shards):
+        store(ancestry := trace_shard(shard), count_lines(git, blobs_to_read(ancestry)))
+    # While the caller works, these wait as bytes. As objects they would add a tenth to a large index's peak memory.
+    packed_ancestry, packed_blobs = pickle.dumps(ancestry := trace_shard(0)), pickle.dumps(blobs_to_read(ancestry))
+    del ancestry
+    if shards > 1:
+        database.drop_cache()
     with ThreadPoolExecutor(1) as thread:
-        for shard in range(1, shard_count):
-            store(count_shard(shard))
-        last = count_shard(0)
+        counts = thread.submit(count_lines, git, pickle.loads(packed_blobs))
         try:
             yield
         except BaseException:
             git.stop()
             raise
-        store(last)
+        store(pickle.loads(packed_ancestry), counts.result())
 
 
-def count_old_blobs(edits: Sequence[BlobEdit], read: Callable[[list[str]], Mapping[str, int]]) -> dict[str, int]:
-    """Return the line count of each edit's old blob.
+def trace_old_blobs(edits: Iterable[BlobEdit]) -> Ancestry:
+    """Return the ancestry of each edit's old blob. The edits must be ordered parents first.
 
-    The edits must be ordered parents first. `read` is asked to count the blobs that no earlier edit produces.
+    Here a file is added with 10 lines and loses 3. A merge then writes the blob "m", which gains a line:
 
-    >>> edits = [(None, "a1", 10), ("a1", "a2", -3), ("a2", None, -7), ("merged", "a3", 1), ("a3", "a4", 1)]
-    >>> count_old_blobs(edits, lambda blobs: {"merged": 20})
-    {'a1': 10, 'a2': 7, 'merged': 20, 'a3': 21}
+    >>> ancestry = trace_old_blobs([(None, "a", 10), ("a", "b", -3), ("b", "c", 5), ("m", "n", 1), ("n", None, -21)])
+    >>> ancestry
+    {'a': (None, 10), 'b': (None, 7), 'm': ('m', 0), 'n': ('m', 1)}
+    >>> blobs_to_read(ancestry)
+    ['m']
+    >>> add_up(ancestry, {"m": 20})
+    [('a', 10), ('b', 7), ('m', 20), ('n', 21)]
     """
-    reached, unreached = set[str | None](), list[str]()
-    for old_blob, blob, _ in edits:
-        if old_blob and old_blob not in reached:
-            unreached.append(old_blob)
-        reached.update((old_blob, blob))
-    counts = dict[str | None, int]({None: 0})
-    counts.update(read(unreached).items())
+    known: dict[str | None, tuple[str | None, int]] = {None: (None, 0)}
+    ancestry = {}
     for old_blob, blob, growth in edits:
-        if old_blob in counts:
-            counts.setdefault(blob, counts[old_blob] + growth)
-    return {old_blob: counts[old_blob] for old_blob, _, _ in edits if old_blob and old_blob in counts}
+        start, gained = known.setdefault(old_blob, (old_blob, 0))
+        known.setdefault(blob, (start, gained + growth))
+        if old_blob:
+            ancestry[old_blob] = known[old_blob]
+    return ancestry
+
+
+def blobs_to_read(ancestry: Ancestry) -> list[str]:
+    """Return the blobs that no edit produces, and whose lines git must therefore count."""
+    return [blob for blob, (start, _) in ancestry.items() if blob == start]
+
+
+def add_up(ancestry: Ancestry, counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """Return each blob with its line count. `counts` has those that git could read."""
+    at_start = dict[str | None, int]([(None, 0), *counts.items()])
+    return [(blob, at_start[start] + gained) for blob, (start, gained) in ancestry.items() if start in at_start]
