@@ -81,3 +81,9 @@ def test_an_escaped_quote_opens_no_string():
         without_comments(language_of("a.sh"), b'echo \\"a # one" b\necho "\\" # two"')
         == b'echo \\"a \necho "\\" # two"'
     )
+
+
+def test_a_block_that_is_never_closed_is_code_however_often_it_opens():
+    """A search from each opening would take most of an hour."""
+    rest = b" /* two // three\n" * 100_000
+    assert without_comments(language_of("a.c"), b"a; /* one */ b;" + rest) == b"a;  b;" + rest

@@ -1,5 +1,7 @@
 """What else a review tells: forgotten files, tests, fragile files, functions, people and plans."""
 
+import pytest
+
 from tests.review.shop import CART, FIXED, TEST, review
 from tests.support import HOUR, edited, lines, task
 
@@ -42,9 +44,10 @@ def test_a_file_that_nearly_always_comes_along_is_missed_with_the_evidence(repo)
     assert review(repo).companions == []
 
 
-def test_a_file_that_still_has_a_dropped_version_is_missed(repo):
+@pytest.mark.parametrize("constant", ["", "c0ffee" * 100_000, "7" * 600_000], ids=["plain", "long hex", "long number"])
+def test_a_file_that_still_has_a_dropped_version_is_missed(repo, constant):
     for n in range(9):
-        version = {"about.py": f"version = '1.{n}.0'\n"} if n % 2 == 0 else {}
+        version = {"about.py": f"version = '1.{n}.0'\n\n\n\nkey = '{constant}'\n"} if n % 2 == 0 else {}
         repo.commit("Go on", {"setup.cfg": f"version = 1.{n // 2 * 2}.0\n\n\n\nstep = {n}\n"} | version)
     repo.write({"setup.cfg": "version = 1.9.0\n\n\n\nstep = 8\n"})
     [missed] = review(repo).companions

@@ -12,8 +12,13 @@ _MAX_COMPARED_BYTES = 1 << 14
 _QUOTED = rb""" "(?<!\\.)(?:\\.|[^"\\\n])*+" | '(?<!\\.)(?:\\.|[^'\\\n])*+' """
 # Each pattern also matches string literals and captures them in group 1, so that a `#` or `//` inside a string is not
 # taken for a comment. Compiler directives such as `//go:embed` and `/*#__PURE__*/` count as code.
+_BLOCK_OPENING = rb"(?<![^\s;,(){}])/\*(?![\#@!])"
+# A block comment that is never closed is kept as code, to the end of the text. Otherwise each `/*` in it would start a
+# new search.
+_UNCLOSED_BLOCK = _BLOCK_OPENING + rb"(?!(?s:.*?)\*/)(?s:.*)"
 _SLASH_COMMENT = re.compile(
-    rb"(" + _QUOTED + rb"| `[^`]*+`) | (?<![^\s;,{}])//(?!go:).* | (?<![^\s;,(){}])/\*(?![\#@!])(?s:.*?)\*/", re.VERBOSE
+    rb"(%s | `[^`]*+` | %s) | (?<![^\s;,{}])//(?!go:).* | %s(?s:.*?)\*/" % (_QUOTED, _UNCLOSED_BLOCK, _BLOCK_OPENING),
+    re.VERBOSE,
 )
 _HASH_COMMENT = re.compile(rb"(" + _QUOTED + rb") | (?<!\S)\#(?![!{]).*", re.VERBOSE)
 # A triple-quoted string is a docstring if it is a statement of its own. Otherwise it is a value, and so is code.
