@@ -328,3 +328,17 @@ def test_a_small_commit_with_the_id_does_not_displace_the_work(repo):
         "T-2": ["Zip the dumps", "T-2: never begun"],
         "T-7": ["Export the ledger as Parquet"],
     }
+
+
+@pytest.mark.parametrize("ticked", [(1,), (1, 2)], ids=["alone", "with another"])
+def test_later_work_that_ticks_one_tasks_boxes_counts_beside_a_commit_with_the_id(repo, ticked):
+    def with_box(mark, *numbers):
+        return {
+            path: text for each in numbers for path, text in plan(each, "doing", body=f"- [{mark}] It works\n").items()
+        }
+
+    repo.commit("Plan", with_box(" ", 1, 2))
+    repo.commit("T-1: scaffold", code("scaffold"))
+    repo.clock += 28 * DAY
+    repo.commit("Keep sessions", code("sessions") | with_box("x", *ticked))
+    assert built(repo)["T-1"] == ["T-1: scaffold", *["Keep sessions"] * (len(ticked) == 1)]

@@ -25,7 +25,12 @@ with evidence as (
                     then rules.weight_of_a_similar_title()
                 else 0
             end,
-            case when advances_few and follows_claimed_work then rules.weight_of_a_hint() else 0 end,
+            -- Progress means more soon after work that has the id, or if the commit ticks this entity's boxes alone.
+            case
+                when advances_few and (follows_claimed_work or ticks and advanced_count = 1)
+                    then rules.weight_of_a_hint()
+                else 0
+            end,
             case when is_mentioned and is_near_finish then rules.weight_of_a_hint() else 0 end,
             case when advances and is_any_parent_named then rules.weight_of_a_hint() else 0 end
         ] as weights,
