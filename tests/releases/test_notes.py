@@ -39,6 +39,9 @@ def shop(shared_repo):
         "picked merge": work(PICKED_MERGE, {"changelog/6.bugfix.rst": "Fix a crash on empty carts.\n"}),
         "backport": work("[1.4.x] totals: fix a crash in rounding"),
         "only a link": work("Update cart.py\n\nSee #9.\n\nCarts keep their order. That is all."),
+        "major": work("[major] Count in cents"),
+        "type tag": work("[fix] round totals down (SHOP-4)\n\nFixes SHOP-4"),
+        "area tag": work("[parser] Read both encodings (UTF-8)"),
         "bot": work(QUOTED, author="dependabot[bot]"),
         "qualified": work("runtime(unstable): add hooks\n\nSee #7411 and https://github.com/acme/shop/issues/7411"),
     }
@@ -79,6 +82,9 @@ def shop(shared_repo):
         ("picked merge", "fix", "Fix a crash on empty carts"),
         ("backport", "fix", "Fix a crash in rounding"),
         ("only a link", "change", "Carts keep their order"),
+        ("major", "breaking", "Count in cents"),
+        ("type tag", "fix", "Round totals down"),
+        ("area tag", "change", "[parser] Read both encodings (UTF-8)"),
         ("bot", "upkeep", "Bump parser from 1 to 2"),
     ],
 )

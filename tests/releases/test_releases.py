@@ -278,4 +278,5 @@ def test_headings_from_the_words_of_a_title(repo):
     }
     repo.import_commits((title, {"a.py": lines(size).encode()}) for size, title in enumerate(["Start", *wanted], 1))
     repo.git("tag", "v1", f"main~{len(wanted)}")
-    assert {entry["title"]: entry["section"] for entry in repo.json("notes", "--all")} == wanted
+    found = {entry["title"]: entry["section"] for entry in repo.json("notes", "--all")}
+    assert found == {title.removeprefix("[fix] "): section for title, section in wanted.items()}

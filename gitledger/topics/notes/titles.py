@@ -20,6 +20,9 @@ _BRANCH_LABEL = re.compile(
     r"(?i)^(?:\[(?:(?:pr \S+ )?backport|(?:(?:backport|branch|release|stable)\W)?(?:v?\d+\.[\dx.]+|(?<=-)\d+))\])+:? +"
 )
 _DOUBLE_BACKTICKS = re.compile(r"``([^`]+)``")
+# A tag that says no more than the heading does. A tag for an area, such as `[docs]` or `[parser]`, says more and stays.
+_TYPE_TAG = re.compile(r"(?i)^\[(?:(?:bug)?fix|feat|feature|breaking|(?:semver-)?(?:major|minor|patch))\]:? +")
+_CLOSING_KEY = re.compile(r" [(\[]([\w-]+\d)[)\]]\Z")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 # The types that a commit's `type` misses: informal ones, and those that open a changeset.
 _OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "feat", "fix", "perf")
@@ -46,12 +49,14 @@ def _lines_of(body: str) -> list[str]:
 def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
     """Return the label and the title for a line of the notes.
 
-    The title loses a backport tag, emoji, a leading issue key that will be linked, and a prefix such as `fix:` that the
-    section or the label already conveys.
+    The title loses a backport tag, emoji, an issue key at either end that will be linked, and a prefix such as `fix:` or
+    `[fix]` that the section or the label already conveys.
     """
-    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _BRANCH_LABEL.sub("", title)))
+    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _TYPE_TAG.sub("", _BRANCH_LABEL.sub("", title))))
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
         title = title[key.end() :]
+    if (key := _CLOSING_KEY.search(title)) and key[1] in linked:
+        title = title[: key.start()]
     remark = ""
     if (prefix := split_prefix(title)) and prefix.rest and commit.type != "revert":
         word, rest = prefix.word.lower(), prefix.rest
