@@ -141,10 +141,30 @@ def test_a_raised_minimum_is_breaking_but_not_that_of_a_tool(repo):
     assert repo.ledger.notes().next_version.version == "2.0.0"
 
 
-def test_a_minimum_that_is_lowered_again_before_the_release_breaks_nothing(repo):
-    def needing(node):
-        return {"package.json": json.dumps({"name": "shop", "engines": {"node": node}})}
+def needing(node, *, is_broken=False):
+    text = json.dumps({"name": "shop", "version": "1.0.0", "engines": {"node": node}})
+    return {"package.json": text.removesuffix("}") if is_broken else text}
 
+
+def test_a_minimum_is_followed_across_a_broken_manifest(repo):
+    start(repo, needing(">=20") | {"template/package.json": "{{ name }}"})
+    work(repo, "fix: use the new timers", needing(">=22", is_broken=True))
+    work(repo, "fix: close the brace", needing(">=22") | {"template/package.json": "{{ title }}"})
+    assert written(repo) == [("breaking", "Close the brace"), ("fix", "Use the new timers")]
+    assert "The next version is 2.0.0," in repo.run("notes").stdout
+
+
+@pytest.mark.parametrize("broken", [">=20", ">=22"], ids=["before", "after"])
+def test_an_unreadable_manifest_makes_the_next_version_a_lower_bound(repo, broken):
+    start(repo, needing(">=20", is_broken=broken == ">=20"))
+    work(repo, "fix: use the new timers", needing(">=22", is_broken=broken == ">=22"))
+    printed = repo.run("notes")
+    assert "The next version is at least 1.0.1," in printed.stdout
+    assert "package.json cannot be read" in printed.stderr
+    assert repo.ledger.notes().unreadable_manifests == ["package.json"]
+
+
+def test_a_minimum_that_is_lowered_again_before_the_release_breaks_nothing(repo):
     start(repo, needing(">=20"))
     work(repo, "fix: use the new timers", needing(">=22"))
     work(repo, "fix: work on old runtimes", needing(">=18"))

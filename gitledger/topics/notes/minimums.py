@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from gitledger.topics.notes.fragments import BlobChange
 from gitledger.topics.notes.project_files import ProjectFiles
@@ -21,8 +22,15 @@ def minimum_of(version_range: str) -> tuple[int, ...] | None:
     >>> minimum_of(">=3.10, !=3.9.*, <4"), minimum_of("^22.0.0 || ^20.19"), minimum_of("*")
     ((3, 10), (20, 19), None)
     """
-    lower = (re.sub(r"(?:\.0+)+$", "", numbers) for is_upper, numbers in _BOUND.findall(version_range) if not is_upper)
-    return min((tuple(map(int, numbers.split("."))) for numbers in lower), default=None)
+    lower = (numbers for is_upper, numbers in _BOUND.findall(version_range) if not is_upper)
+    return min(map(_without_trailing_zeros, lower), default=None)
+
+
+def _without_trailing_zeros(version: str) -> tuple[int, ...]:
+    numbers = [int(each) for each in version.split(".")]
+    while len(numbers) > 1 and numbers[-1] == 0:
+        numbers.pop()
+    return tuple(numbers)
 
 
 def raised_minimum(old: Manifest, new: Manifest) -> str | None:
@@ -35,12 +43,21 @@ def raised_minimum(old: Manifest, new: Manifest) -> str | None:
     )
 
 
+class RaisedMinimums(NamedTuple):
+    """What some commits did to the minimum versions of one package."""
+
+    by_commit: dict[str, str]
+    """The new requirement of each commit that raises a minimum."""
+    unreadable_manifests: set[str]
+    """The edited manifests that cannot be read before the first edit or after the last, so a raise may be missed."""
+
+
 class Minimums:
     """Searches the edits to manifests. `root_manifests` are the paths of all manifests that the root has had."""
 
     def __init__(self, files: ProjectFiles, edits: Iterable[BlobChange], root_manifests: Iterable[str]) -> None:
         self._root_manifests = list(root_manifests)
-        self._read = cache(lambda path, name: read_manifest(path, files.content(name) or b""))
+        self._read = cache(lambda path, name: read_manifest(path, files.content(name)))
         self._edits = defaultdict[tuple[str, str | None], list[BlobChange]](list)
         """The edits by commit and by the folder of the package that they may apply to, which is None for the root."""
         for edit in (each for each in edits if each.old_blob and each.blob):
@@ -48,30 +65,43 @@ class Minimums:
             if not is_outside_packages(edit.path):
                 self._edits[edit.hash, None].append(edit)
 
-    def raised_by(self, hashes: Iterable[str], folder: str | None) -> dict[str, str]:
-        """Return the new requirement of each commit that raises a minimum of a folder's package, or of the root's.
+    def raised_by(self, hashes: Iterable[str], folder: str | None) -> RaisedMinimums:
+        """Return the minimums that some commits raise for a folder's package, or for the root's.
 
         The hashes must come oldest first.
         """
         places = (folder, _WORKSPACE) if folder else (None,)
-        found = {}
-        for chain in _chains(
-            edit for each in hashes for place in places for edit in self._edits.get((each, place), ())
-        ):
-            for edit in self._changing_requirements(chain):
-                old, new, last = (self._read(edit.path, each) for each in (edit.old_blob, edit.blob, chain[-1].blob))
-                # A minimum that is lowered again within the range does not affect users.
-                if (
-                    raised_minimum(old, last)
-                    and (raised := raised_minimum(old, new))
-                    and self._applies_to(edit, folder)
-                ):
-                    found[edit.hash] = raised
+        edits = (edit for each in hashes for place in places for edit in self._edits.get((each, place), ()))
+        found = RaisedMinimums({}, set())
+        for chain in _chains(edits):
+            found.by_commit.update(
+                (edit.hash, raised) for edit, raised in self._raises(chain) if self._applies_to(edit, folder)
+            )
+            if not all(each.is_readable for each in self._ends(chain)) and self._applies_to(chain[-1], folder):
+                found.unreadable_manifests.add(chain[-1].path)
         return found
+
+    def _raises(self, chain: Sequence[BlobChange]) -> Iterator[tuple[BlobChange, str]]:
+        """Yield each edit of a chain that raises a minimum, with the new requirement.
+
+        A version that cannot be read is passed over, so the edit that repairs it is compared with the version before.
+        """
+        versions = ((edit, self._read(edit.path, edit.blob)) for edit in self._changing_requirements(chain))
+        readable = [(edit, manifest) for edit, manifest in versions if manifest.is_readable]
+        old, _ = self._ends(chain)
+        for edit, new in readable:
+            # A minimum that is lowered again within the range does not affect users.
+            if raised_minimum(old, readable[-1][1]) and (raised := raised_minimum(old, new)):
+                yield edit, raised
+            old = new
+
+    def _ends(self, chain: Sequence[BlobChange]) -> tuple[Manifest, Manifest]:
+        """Return the manifest before the first edit of a chain, and after the last."""
+        return self._read(chain[0].path, chain[0].old_blob), self._read(chain[0].path, chain[-1].blob)
 
     def _changing_requirements(self, chain: Sequence[BlobChange]) -> list[BlobChange]:
         """Return the edits of a chain that change a requirement. It bisects, since hardly any edit does."""
-        old, new = self._read(chain[0].path, chain[0].old_blob), self._read(chain[0].path, chain[-1].blob)
+        old, new = self._ends(chain)
         if old.requirements == new.requirements:
             return []
         half = len(chain) // 2

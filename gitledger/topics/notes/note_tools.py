@@ -11,7 +11,7 @@ from gitledger.topics.notes.contribution_finder import ContributionFinder
 from gitledger.topics.notes.contributions import Contribution
 from gitledger.topics.notes.formats.common import WrittenEntry
 from gitledger.topics.notes.fragments import SETTINGS_FILES, BlobChange, Fragment, FragmentReader
-from gitledger.topics.notes.minimums import Minimums
+from gitledger.topics.notes.minimums import Minimums, RaisedMinimums
 from gitledger.topics.notes.project_files import ProjectFiles
 from gitledger.topics.notes.records import Scope
 from gitledger.topics.notes.written_lines import ChangelogItem, ChangelogLines, WrittenLine, lines_of_fragments
@@ -56,8 +56,8 @@ class NoteToolFinder:
         root_manifests = (path for path in known if "/" not in path and kind_of_manifest(path))
         self._minimums = Minimums(files, edits_to(MANIFEST_PATTERN), root_manifests)
 
-    def raised_minimums(self, scope: Scope) -> dict[str, str]:
-        """Return the new requirement of each commit that raises a minimum version for a scope's package."""
+    def raised_minimums(self, scope: Scope) -> RaisedMinimums:
+        """Return the minimum versions that a scope's commits raise for its package."""
         own = set(scope.hashes)
         return self._minimums.raised_by(
             (each for each in scope.all_hashes if scope.folder or each in own), scope.folder

@@ -28,6 +28,8 @@ class ReleaseQuestions(Questions):
             [notes] = self.notes_of_releases([self.database.value("notes.find", name=subject) or subject])
         for series, folder in self.database.rows("notes.unknown_folders"):
             _log.warning("packages.%s: history has no folder %r, so its releases bring nothing", series, folder)
+        for path in notes.unreadable_manifests:
+            _log.warning("%s cannot be read, so the notes do not know whether it raises a minimum version", path)
         return notes
 
     @question
@@ -66,6 +68,7 @@ class ReleaseQuestions(Questions):
             left_out_count=left_out_count,
             packages=parts,
             is_unreleased=True,
+            unreadable_manifests=sorted({path for part in parts for path in part.unreadable_manifests}),
         )
 
     def _with_next_version(self, notes: Notes, scope: Scope) -> Notes:

@@ -65,6 +65,9 @@ class Notes:
     is_unreleased: bool = False
     next_version: NextVersion | None = None
     """Set only for the unreleased notes of a single package that has changes to release and follows SemVer."""
+    unreadable_manifests: list[str] = Factory(list)
+    """The edited manifests that are broken or missing from git. If one raises a minimum version, the notes miss that
+    breaking change, and the next version is too low."""
 
 
 class Scope(NamedTuple):

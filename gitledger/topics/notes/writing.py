@@ -29,7 +29,7 @@ def write_notes_of(ledger: Questions, scopes: Sequence[Scope]) -> list[Notes]:
     """Return the notes of each scope."""
     database, hashes = ledger.database, list({each for scope in scopes for each in scope.all_hashes})
     with ProjectFiles(ledger) as files:
-        with database.alongside("notes.features", hashes=hashes) as grouped:
+        with database.rows_in_parallel("notes.features", hashes=hashes) as grouped:
             reverts = database.keep("notes.reverts")
             rows = database.records("notes.commits", hashes=hashes, reverts=reverts)
             ages = {row["hash"]: age for age, row in enumerate(rows)}
@@ -59,8 +59,8 @@ def _notes_of(
     *,
     is_cut_off: bool,
 ) -> Notes:
-    fragments = tools.fragments(scope)
-    view = PackageView(packages, scope, fragments, tools.raised_minimums(scope))
+    fragments, minimums = tools.fragments(scope), tools.raised_minimums(scope)
+    view = PackageView(packages, scope, fragments, minimums.by_commit)
     seen = [view.as_seen(commits[each]) for each in scope.all_hashes]
     contributions = gather_contributions(seen, view.own_hashes - shipped.on_own_line)
     lines = tools.lines(scope, contributions, fragments, view.is_for_it, shipped.releases)
@@ -75,6 +75,7 @@ def _notes_of(
         task_paths={task["id"]: task["path"] for commit in seen for task in commit.tasks},
         is_cut_off=is_cut_off,
         left_out_count=scope.left_out_count,
+        unreadable_manifests=sorted(minimums.unreadable_manifests),
     )
 
 

@@ -16,7 +16,7 @@ from gitledger.topics.releases.trees import list_at, load_yaml, table_at, value_
 
 
 class Manifest(NamedTuple):
-    """What a manifest declares. A manifest that cannot be parsed gives the defaults."""
+    """What a manifest declares."""
 
     name: str = ""
     needs: tuple[str, ...] = ()
@@ -27,6 +27,8 @@ class Manifest(NamedTuple):
     """Whether it cannot be published, like the root of a workspace."""
     renames: tuple[tuple[str, str], ...] = ()
     """The aliases that a Cargo workspace gives to dependencies, as pairs of the alias and the package's real name."""
+    is_readable: bool = True
+    """False if it is broken, too large or missing from git. Its dependencies and requirements are then unknown."""
 
 
 INHERITED = "workspace"
@@ -196,21 +198,21 @@ def is_outside_packages(folder: str) -> bool:
     return bool(_FOLDER_WITHOUT_PACKAGES.search(folder))
 
 
-def read_manifest(path: str, content: bytes) -> Manifest:
-    """Return what a manifest declares.
+def read_manifest(path: str, content: bytes | None) -> Manifest:
+    """Return what a manifest declares. The content is None if git cannot give it.
 
     >>> text = b'{"name": "cart", "dependencies": {"tax": "^2"}, "engines": {"node": ">=20"}}'
     >>> read_manifest("package.json", text)[:3]
     ('cart', ('tax',), (('node', '>=20'),))
     """
-    file, text = posixpath.basename(path), content.decode("utf-8-sig", errors="replace")
+    file, text = posixpath.basename(path), (content or b"").decode("utf-8-sig", errors="replace")
     if file not in _FILE_NAMES:
         name, ending = posixpath.splitext(file)
-        return _READERS[MANIFEST_KINDS[ending].reader](text)._replace(name=name)
+        return _READERS[MANIFEST_KINDS[ending].reader](text)._replace(name=name, is_readable=content is not None)
     try:
-        return _READERS[MANIFEST_KINDS[file].reader](text)
+        return _READERS[MANIFEST_KINDS[file].reader](text)._replace(is_readable=content is not None)
     except (ValueError, RecursionError, IniError, ElementTree.ParseError):
-        return Manifest()
+        return Manifest(is_readable=False)
 
 
 def normalised_name(name: str) -> str:

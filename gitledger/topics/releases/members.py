@@ -47,7 +47,7 @@ class Members:
     def manifest(self, path: str) -> Manifest:
         """Return what a manifest declares. One among docs, examples or tests is never read, and counts as empty."""
         if blob := self._unread.pop(path, None):
-            self._manifests[path] = read_manifest(path, self._read(blob) or b"")
+            self._manifests[path] = read_manifest(path, self._read(blob))
             self._by_name[short_name(self._manifests[path].name)].add(path)
         return self._manifests.get(path, Manifest())
 
