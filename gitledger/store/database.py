@@ -111,21 +111,24 @@ class Database:
         [value] = self.column(name, **parameters) or [None]
         return value
 
-    def alongside(self, name: str, /, **parameters: Any) -> AbstractContextManager[Future[list[Row]]]:
-        """Run a slow statement on a second connection while the block goes on, as `apart` does."""
-        return self.apart(lambda database: database.rows(name, **parameters))
+    def rows_in_parallel(self, name: str, /, **parameters: Any) -> AbstractContextManager[Future[list[Row]]]:
+        """Run a slow statement on a second connection while the block goes on, as `on_second_connection` does."""
+        return self.on_second_connection(lambda database: database.rows(name, **parameters))
 
     @contextmanager
-    def apart(self, ask: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
+    def on_second_connection(self, ask: Callable[["Database"], _Answer]) -> Iterator[Future[_Answer]]:
         """Call `ask` with a second connection, in another thread, while the block goes on.
 
         That connection does not see the rows which this one keeps. If the block fails, its query is cancelled.
         """
-        with self.connection.cursor() as cursor, Database(cursor).meanwhile(partial(ask, Database(cursor))) as answer:
+        with (
+            self.connection.cursor() as cursor,
+            Database(cursor).in_background(partial(ask, Database(cursor))) as answer,
+        ):
             yield answer
 
     @contextmanager
-    def meanwhile(self, ask: Callable[[], _Answer]) -> Iterator[Future[_Answer]]:
+    def in_background(self, ask: Callable[[], _Answer]) -> Iterator[Future[_Answer]]:
         """Call `ask` in another thread while the block goes on. The block must not use this connection.
 
         If the block fails, the query of that thread is cancelled.

@@ -37,14 +37,14 @@ def find_change(
 def _review(ledger: Questions, git: SealedGit, change: ProposedChange, gaps: Gaps) -> Review:
     """Review a change. Another thread queries the ledger while this one reads and judges patches."""
     database = ledger.database
-    with database.meanwhile(partial(read_history, ledger, git, change, gaps)) as reading:
+    with database.in_background(partial(read_history, ledger, git, change, gaps)) as reading:
         from gitledger.topics.review import advice, candidates, companions, undone  # Slow to import.
 
         patches, binary_files = read_change(git, change.entries, gaps)
     history = reading.result()
     roles = dict[str, str](database.rows("review.roles", touched=history.touched))
     earlier_files = candidates.find_earlier_files(database, history, git, patches)
-    with database.meanwhile(partial(advice.advise, ledger, history, git, change, patches, gaps)) as advised:
+    with database.in_background(partial(advice.advise, ledger, history, git, change, patches, gaps)) as advised:
         read = undone.ReadChange(change.entries, patches, binary_files, roles)
         extents = undone.judge_earlier_files(git, earlier_files, read, gaps)
     found, others = undone.describe(database, history, extents), advised.result()

@@ -97,7 +97,7 @@ def find_candidates(
 ) -> tuple[FromHistory, list[FileAtHead], list[str]]:
     """Return the best commits, the files at HEAD with their evidence, and remarks about files that were not read."""
     database = ledger.database
-    with database.alongside(
+    with database.rows_in_parallel(
         "search.history",
         text=text,
         count=commit_count,

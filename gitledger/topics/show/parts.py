@@ -11,7 +11,7 @@ Parts = dict[str, list[dict[str, Any]]]
 
 def ask_about_commit(database: Database, key: str, *, has_lines: bool) -> tuple[Facts, Parts]:
     """Return a commit's verdict and feature, its files, and what it is linked to."""
-    with database.alongside("features.of_commits", hashes=[key]) as features:
+    with database.rows_in_parallel("features.of_commits", hashes=[key]) as features:
         commits = _with_verdicts(database, database.keep("show/commit.pick", key=key))
         parts = {
             "files": database.records("show/commit.files", key=key),

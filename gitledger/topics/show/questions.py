@@ -138,7 +138,7 @@ class ShowQuestions(Questions):
             facts, parts = ask_about_commit(self.database, commit, has_lines=False)
             unknown = "its suspects, the versions that have its bug and the later fixes that suspect it"
             return facts, parts, [self._how_to_see(unknown), *self._remarks_on_releases(commit, parts)]
-        with self.database.apart(partial(ask_about_commit, key=commit, has_lines=True)) as asked:
+        with self.database.on_second_connection(partial(ask_about_commit, key=commit, has_lines=True)) as asked:
             bugs = self._explain_bugs([commit]) if self._fixes_a_bug(commit) else {}
         facts, parts = asked.result()
         remarks = self._remarks_on_releases(commit, parts)
