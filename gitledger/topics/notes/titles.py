@@ -49,8 +49,8 @@ def _lines_of(body: str) -> list[str]:
 def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set[str]) -> tuple[str | None, str]:
     """Return the label and the title for a line of the notes.
 
-    The title loses a backport tag, emoji, an issue key at either end that will be linked, and a prefix such as `fix:` or
-    `[fix]` that the section or the label already conveys.
+    The title loses a backport tag, emoji, an issue key at either end that will be linked, and a prefix such as `fix:`
+    or `[fix]` that the section or the label already conveys.
     """
     title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _TYPE_TAG.sub("", _BRANCH_LABEL.sub("", title))))
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
