@@ -37,7 +37,7 @@ SQUASHES = {
 BREAKING = {
     **dict.fromkeys(["feat(a)!: x", "x\n\nBREAKING CHANGE: y", "💥 x", "[Breaking] x", "Merged PR 1: fix!: x"], True),
     **dict.fromkeys(["fix: breaking lines", "x\n\nBreaking changes: none", "x\n\nThis is no breaking change."], False),
-    **dict.fromkeys(["[major] Drop x", "[SEMVER-MAJOR] x"], True),
+    **dict.fromkeys(["[major] Drop x", "[SEMVER-MAJOR] x", "[1.x] [major] x", "SHOP-4 [major] x"], True),
     **dict.fromkeys(["[minor] Drop x", "Update dependency x [major]"], False),
     "chore(deps): update a to v2\n\n### Release Notes\n\nBREAKING CHANGE: y": False,
     "Bump a from 1 to 2\n\n<details>\nBREAKING CHANGE: y\n</details>": False,

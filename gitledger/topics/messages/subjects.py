@@ -37,7 +37,8 @@ _ALL_PREFIXES = Pattern(r"^(?:[^ :]+(?:, [^ :]+)*(?: ?\([^)]*\))?!?: +)+")
 
 _BREAKING_PREFIX = Pattern(r"^[\w./+-]+(\([^)]*\))?!:|^breaking( changes?)?( ?\([^)]*\))?:")
 _BREAKING_TAG = Pattern(r"[\[(]breaking([- ]changes?)?[\])]")
-_BREAKING_OPENINGS = ("💥", ":boom:", "[major]", "[semver-major]")
+# It counts only among the opening tags. At the end of a title, a bot uses it for the version of a dependency.
+_MAJOR_TAG = Pattern(r"\[(semver-)?major\]")
 _BREAKING_LINE = Pattern(r"(?m)^[ *]*(BREAKING[- ]CHANGES?\b|(?i:breaking([- ]changes?)?):)|\[breaking-change\]")
 _NOTHING_BREAKS = Pattern(r"(?i)breaking([- ]changes?)?\W+(none|no|n/a)\s*(\n|$)")
 _UPDATE = Pattern(r"\bdeps\b|\b(bump|update|upgrade)[sd]?\b")
@@ -82,7 +83,7 @@ def gitmoji_type(title: str) -> str | None:
 
 def declares_breaking(title: str, body: str, *, is_by_a_bot: bool) -> bool:
     """Tell whether the author says that the change breaks what users rely on. The title is in lower case."""
-    if title.startswith(_BREAKING_OPENINGS):
+    if title.startswith(("💥", ":boom:")) or ("major]" in title and _MAJOR_TAG.is_in(_TAGS.first(title) or "")):
         return True
     if ("!:" in title or "breaking" in title) and (
         _BREAKING_PREFIX.is_in(without_tags(title)) or _BREAKING_TAG.is_in(title)

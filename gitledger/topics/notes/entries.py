@@ -13,7 +13,7 @@ from gitledger.topics.messages.upkeep import says_only_upkeep
 from gitledger.topics.notes.contributions import Contribution, main_commit
 from gitledger.topics.notes.formats.common import WrittenEntry
 from gitledger.topics.notes.records import NoteEntry, NoteSection
-from gitledger.topics.notes.titles import bare_title, title_of
+from gitledger.topics.notes.titles import bare_title, has_tag_of, title_of, without_tag_of
 from gitledger.topics.notes.written_lines import WrittenLine
 
 _SECTION_OF_TYPE: dict[str | None, NoteSection] = {
@@ -105,12 +105,14 @@ def _entry_for(contribution: Contribution, own: WrittenEntry | None, shipped_ear
     with_code = [commit for commit in contribution.commits if commit.code_lines] or contribution.commits
     releases = [shipped_earlier.get(commit.hash) for commit in with_code]
     fixes = [commit for commit in contribution.commits if commit.category == "fix"]
+    if own:
+        section = _section_of_written_entry(contribution, own, title)
+    else:
+        section = _declared_section(contribution) or _section(contribution, title)
     return NoteEntry(
-        section=_section_of_written_entry(contribution, own, title)
-        if own
-        else _declared_section(contribution) or _section(contribution, title),
+        section=section,
         feature=feature,
-        title=title,
+        title=without_tag_of(section, title),
         pull_request=contribution.pull_request,
         hashes=[commit.hash for commit in contribution.commits],
         issues=issues,
@@ -197,6 +199,8 @@ def _is_upkeep(contribution: Contribution, title: str) -> bool:
 def _is_feature(contribution: Contribution, title: str) -> bool:
     if contribution.titled.type:
         return _SECTION_OF_TYPE.get(contribution.titled.type) == "feature"
+    if has_tag_of("feature", title):
+        return True
     adds = bool(_ADDS.match(title)) or main_commit(contribution.commits).category == "feature"
     # "Add" alone does not make a feature, since internal checks, helpers and flags are added too.
     return adds and (bool(_FOR_USERS.search(title)) or any(commit.may_show_to_users for commit in contribution.commits))

@@ -3,8 +3,9 @@
 import re
 
 from gitledger.topics.messages.advisories import ADVISORY_ID
-from gitledger.topics.messages.subjects import split_prefix
+from gitledger.topics.messages.subjects import FEATURE_TYPES, FIX_TYPES, split_prefix
 from gitledger.topics.notes.contributions import Contribution, NotedCommit, main_commit
+from gitledger.topics.notes.records import NoteSection
 
 # Titles that a tool generated, or that say nothing about the change, such as "Update README.md" or "wip".
 _GENERIC_TITLE = re.compile(
@@ -20,9 +21,15 @@ _BRANCH_LABEL = re.compile(
     r"(?i)^(?:\[(?:(?:pr \S+ )?backport|(?:(?:backport|branch|release|stable)\W)?(?:v?\d+\.[\dx.]+|(?<=-)\d+))\])+:? +"
 )
 _DOUBLE_BACKTICKS = re.compile(r"``([^`]+)``")
-# A tag that says no more than the heading does. A tag for an area, such as `[docs]` or `[parser]`, says more and stays.
-_TYPE_TAG = re.compile(r"(?i)^\[(?:(?:bug)?fix|feat|feature|breaking|(?:semver-)?(?:major|minor|patch))\]:? +")
-_CLOSING_KEY = re.compile(r" [(\[]([\w-]+\d)[)\]]\Z")
+_OPENING_TAGS = re.compile(r"(?:\[[^\]]*\]:?+ *)+(?=\S)")
+_TAG = re.compile(r"\[([^\]]*)\]:? *")
+_SECTION_OF_TAG: dict[str, NoteSection] = {
+    **dict.fromkeys(FIX_TYPES, "fix"),
+    **dict.fromkeys(FEATURE_TYPES, "feature"),
+    **dict.fromkeys(("major", "semver-major", "breaking", "breaking change"), "breaking"),
+    "security": "security",
+}
+_TRAILING_KEY = re.compile(r" [(\[]([\w-]+\d)[)\]]\.?\Z")
 _OPENING_KEY = re.compile(r"\[?([\w-]+\d)\]?[:,]? +(?:- )?")
 # The types that a commit's `type` misses: informal ones, and those that open a changeset.
 _OTHER_TYPES = ("ref", "refac", "refact", "impr", "bug", "breaking", "chore", "feat", "fix", "perf")
@@ -50,12 +57,12 @@ def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set
     """Return the label and the title for a line of the notes.
 
     The title loses a backport tag, emoji, an issue key at either end that will be linked, and a prefix such as `fix:`
-    or `[fix]` that the section or the label already conveys.
+    that the section or the label already conveys.
     """
-    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _TYPE_TAG.sub("", _BRANCH_LABEL.sub("", title))))
+    title = _DOUBLE_BACKTICKS.sub(r"`\1`", _DECORATION.sub("", _BRANCH_LABEL.sub("", title)))
     if (key := _OPENING_KEY.match(title)) and key[1] in linked:
         title = title[key.end() :]
-    if (key := _CLOSING_KEY.search(title)) and key[1] in linked:
+    if (key := _TRAILING_KEY.search(title)) and key[1] in linked:
         title = title[: key.start()]
     remark = ""
     if (prefix := split_prefix(title)) and prefix.rest and commit.type != "revert":
@@ -68,8 +75,30 @@ def bare_title(title: str, commit: NotedCommit, feature: str | None, linked: set
             title = rest
         elif not commit.type:  # The author's own label comes before a feature that was guessed.
             feature, title = prefix.word, rest
-    title = re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)"
+    return feature, _capitalised(re.sub(r"(?<!\.)\.$", "", title.strip()) or "(no title)") + remark
+
+
+def without_tag_of(section: NoteSection, title: str) -> str:
+    """Remove from a title the opening tags that only repeat a section's heading.
+
+    >>> without_tag_of("fix", "[fix] round down"), without_tag_of("fix", "[fix][lexer] read tabs")
+    ('Round down', '[lexer] read tabs')
+    >>> without_tag_of("change", "[fix] round down")
+    '[fix] round down'
+    """
+    if not (tags := _OPENING_TAGS.match(title)):
+        return title
+    kept = "".join(tag[0] for tag in _TAG.finditer(tags[0]) if _SECTION_OF_TAG.get(tag[1].lower()) != section)
+    return _capitalised(kept + title[tags.end() :])
+
+
+def has_tag_of(section: NoteSection, title: str) -> bool:
+    """Tell whether a title opens with a tag for a section, such as `[feature]`."""
+    return without_tag_of(section, title) != title
+
+
+def _capitalised(title: str) -> str:
     opening = title.partition(" ")[0].replace("'", "")
     # A name keeps its case, as in "resetQueries is faster" or "docker - wait for it".
     is_a_word = opening.isalpha() and opening.islower() and not title.startswith(f"{opening} - ")
-    return feature, (title[:1].upper() + title[1:] if is_a_word else title) + remark
+    return title[:1].upper() + title[1:] if is_a_word else title
