@@ -164,6 +164,45 @@ def test_an_unreadable_manifest_makes_the_next_version_a_lower_bound(repo, broke
     assert repo.ledger.notes().unreadable_manifests == ["package.json"]
 
 
+def test_an_unreadable_last_version_may_have_lowered_the_minimum_again(repo):
+    start(repo, needing(">=20"))
+    work(repo, "fix: use the new timers", needing(">=22"))
+    work(repo, "fix: work on old runtimes", needing(">=20", is_broken=True))
+    assert "The next version is at least 1.0.1," in repo.run("notes").stdout
+    work(repo, "feat!: count in cents")
+    assert "The next version is 2.0.0," in repo.run("notes").stdout
+
+
+@pytest.mark.parametrize(("node", "version"), [(">=20", "1.0.1"), (">=22", "2.0.0")])
+def test_a_manifest_that_a_merge_breaks_is_compared_once_it_is_repaired(repo, node, version):
+    start(repo, needing(">=20"))
+    repo.branch("side")
+    work(repo, "fix: say it in full", needing(">=20.0"))
+    repo.switch("main")
+    repo.git("merge", "--no-ff", "--no-commit", "side")
+    repo.commit("Merge it", needing(">=20", is_broken=True))
+    work(repo, "fix: close the brace", needing(node))
+    assert f"The next version is {version}," in repo.run("notes").stdout
+
+
+def test_a_manifest_that_a_merge_repairs_is_readable(repo):
+    start(repo, needing(">=20"))
+    repo.branch("side")
+    work(repo, "fix: say it in full", needing(">=20.0", is_broken=True))
+    repo.switch("main")
+    repo.git("merge", "--no-ff", "--no-commit", "side")
+    repo.commit("Merge it", needing(">=20.0"))
+    assert "The next version is 1.0.1," in repo.run("notes").stdout
+
+
+def test_a_template_in_a_workspace_is_no_unreadable_manifest(repo):
+    members = {"a/package.json": "{}", "a/template/package.json": "{{ name }}"}
+    start(repo, {"package.json": json.dumps({"private": True})} | members)
+    work(repo, "fix: name it", {"a/package.json": "{", "a/template/package.json": "{{ title }}"})
+    repo.ledger.update()
+    assert repo.ledger.notes().unreadable_manifests == ["a/package.json"]
+
+
 def test_a_minimum_that_is_lowered_again_before_the_release_breaks_nothing(repo):
     start(repo, needing(">=20"))
     work(repo, "fix: use the new timers", needing(">=22"))

@@ -49,7 +49,7 @@ class RaisedMinimums(NamedTuple):
     by_commit: dict[str, str]
     """The new requirement of each commit that raises a minimum."""
     unreadable_manifests: set[str]
-    """The edited manifests that cannot be read before the first edit or after the last, so a raise may be missed."""
+    """The edited manifests that cannot be read before or after those commits, and so may hide a raised minimum."""
 
 
 class Minimums:
@@ -65,39 +65,51 @@ class Minimums:
             if not is_outside_packages(edit.path):
                 self._edits[edit.hash, None].append(edit)
 
-    def raised_by(self, hashes: Iterable[str], folder: str | None) -> RaisedMinimums:
+    def raised_by(self, hashes: Sequence[str], folder: str | None) -> RaisedMinimums:
         """Return the minimums that some commits raise for a folder's package, or for the root's.
 
         The hashes must come oldest first.
         """
         places = (folder, _WORKSPACE) if folder else (None,)
-        edits = (edit for each in hashes for place in places for edit in self._edits.get((each, place), ()))
+        by_path = defaultdict[str, list[BlobChange]](list)
+        for edit in (edit for each in hashes for place in places for edit in self._edits.get((each, place), ())):
+            by_path[edit.path].append(edit)
         found = RaisedMinimums({}, set())
-        for chain in _chains(edits):
-            found.by_commit.update(
-                (edit.hash, raised) for edit, raised in self._raises(chain) if self._applies_to(edit, folder)
-            )
-            if not all(each.is_readable for each in self._ends(chain)) and self._applies_to(chain[-1], folder):
-                found.unreadable_manifests.add(chain[-1].path)
+        for path, edits in by_path.items():
+            first, last = self._ends(edits)
+            if not last.is_readable:  # Merges are not among the edits, and one may have repaired the file.
+                last = self._read(path, f"{hashes[-1]}:{path}")
+            for chain in _chains(edits):
+                raising = self._raising_edits(chain, first, last)
+                found.by_commit.update(
+                    (edit.hash, raised) for edit, raised in raising if self._applies_to(edit, folder)
+                )
+            # A member's manifest that is unreadable from start to end is probably a template with placeholders.
+            is_template = "/" in path and not (folder or first.is_readable or last.is_readable)
+            if not (is_template or (first.is_readable and last.is_readable)) and self._applies_to(edits[-1], folder):
+                found.unreadable_manifests.add(path)
         return found
 
-    def _raises(self, chain: Sequence[BlobChange]) -> Iterator[tuple[BlobChange, str]]:
+    def _raising_edits(
+        self, chain: Sequence[BlobChange], first: Manifest, last: Manifest
+    ) -> Iterator[tuple[BlobChange, str]]:
         """Yield each edit of a chain that raises a minimum, with the new requirement.
 
-        A version that cannot be read is passed over, so the edit that repairs it is compared with the version before.
+        An unreadable version is passed over, so the edit that repairs it is compared with the version before. If the
+        chain itself starts or ends with one, the `first` or `last` version of the whole range stands in for it.
         """
-        versions = ((edit, self._read(edit.path, edit.blob)) for edit in self._changing_requirements(chain))
-        readable = [(edit, manifest) for edit, manifest in versions if manifest.is_readable]
-        old, _ = self._ends(chain)
-        for edit, new in readable:
-            # A minimum that is lowered again within the range does not affect users.
-            if raised_minimum(old, readable[-1][1]) and (raised := raised_minimum(old, new)):
-                yield edit, raised
-            old = new
+        old, end = self._ends(chain)
+        old, end = old if old.is_readable else first, end if end.is_readable else last
+        for edit in self._changing_requirements(chain):
+            if (new := self._read(edit.path, edit.blob)).is_readable:
+                # A minimum that is lowered again within the range does not affect users.
+                if raised_minimum(old, end) and (raised := raised_minimum(old, new)):
+                    yield edit, raised
+                old = new
 
-    def _ends(self, chain: Sequence[BlobChange]) -> tuple[Manifest, Manifest]:
-        """Return the manifest before the first edit of a chain, and after the last."""
-        return self._read(chain[0].path, chain[0].old_blob), self._read(chain[0].path, chain[-1].blob)
+    def _ends(self, edits: Sequence[BlobChange]) -> tuple[Manifest, Manifest]:
+        """Return a manifest as it is before the first of some edits, and after the last."""
+        return self._read(edits[0].path, edits[0].old_blob), self._read(edits[0].path, edits[-1].blob)
 
     def _changing_requirements(self, chain: Sequence[BlobChange]) -> list[BlobChange]:
         """Return the edits of a chain that change a requirement. It bisects, since hardly any edit does."""
@@ -124,12 +136,12 @@ class Minimums:
 
 
 def _chains(edits: Iterable[BlobChange]) -> list[list[BlobChange]]:
-    """Group edits into chains, in which each edit starts from the blob that the previous one produced."""
+    """Group the edits to one file into chains, in which each edit starts from the previous one's blob."""
     chains: list[list[BlobChange]] = []
-    by_end: dict[tuple[str, str | None], list[BlobChange]] = {}
+    by_end: dict[str | None, list[BlobChange]] = {}
     for edit in edits:
-        if not (chain := by_end.pop((edit.path, edit.old_blob), [])):
+        if not (chain := by_end.pop(edit.old_blob, [])):
             chains.append(chain)
         chain.append(edit)
-        by_end[edit.path, edit.blob] = chain
+        by_end[edit.blob] = chain
     return chains

@@ -59,9 +59,8 @@ class NoteToolFinder:
     def raised_minimums(self, scope: Scope) -> RaisedMinimums:
         """Return the minimum versions that a scope's commits raise for its package."""
         own = set(scope.hashes)
-        return self._minimums.raised_by(
-            (each for each in scope.all_hashes if scope.folder or each in own), scope.folder
-        )
+        hashes = [each for each in scope.all_hashes if scope.folder or each in own]
+        return self._minimums.raised_by(hashes, scope.folder)
 
     def fragments(self, scope: Scope) -> list[Fragment]:
         """Return the fragments that a scope adds, except those that it deletes again without publishing them."""

@@ -75,7 +75,10 @@ class ReleaseQuestions(Questions):
         from gitledger.topics.notes.next_version import Tagged, find_next_version  # Slow to import.
 
         releases = [Tagged(*row) for row in self.database.rows("notes.releases_of_a_series", series=scope.series)]
-        return evolve(notes, is_unreleased=True, next_version=find_next_version(notes.entries, releases))
+        found = find_next_version(notes.entries, releases)
+        if found and notes.unreadable_manifests and found.entry.section != "breaking":
+            found = evolve(found, is_lower_bound=True)
+        return evolve(notes, is_unreleased=True, next_version=found)
 
     def _write_notes(self, scopes: Sequence[Scope]) -> list[Notes]:
         from gitledger.topics.notes.writing import write_notes_of  # Slow to import.

@@ -42,6 +42,8 @@ class NextVersion:
 
     version: str
     entry: NoteEntry
+    is_lower_bound: bool = False
+    """Whether an unreadable manifest may hide a breaking change, which would make the version higher."""
 
 
 @frozen
@@ -66,8 +68,7 @@ class Notes:
     next_version: NextVersion | None = None
     """Set only for the unreleased notes of a single package that has changes to release and follows SemVer."""
     unreadable_manifests: list[str] = Factory(list)
-    """The edited manifests that are broken or missing from git. If one raises a minimum version, the notes miss that
-    breaking change, and the next version is too low."""
+    """The edited manifests that cannot be parsed, are too large or are not in git. Each may hide a raised minimum."""
 
 
 class Scope(NamedTuple):

@@ -38,7 +38,7 @@ def write_notes(output: Output, ledger: Questions, notes: Notes, *, with_upkeep:
         output.records(NoteEntry, shown)
         for part in notes.packages or [notes]:
             if part.next_version:
-                output.note(f"{part.title}: {_next_version(part, part.next_version)}")
+                output.note(f"{part.title}: {_next_version(part.next_version)}")
     scope = counted(notes.commit_count, "commit") + (f", keeping to {notes.folder}/" if notes.folder else "")
     if notes.packages:
         scope += f" in {len(notes.packages):,} packages"
@@ -75,8 +75,8 @@ def _left_out(notes: Notes) -> str:
     return " and ".join(f"{counted(count, 'change')} {reason}" for reason, count in reasons.items())
 
 
-def _next_version(notes: Notes, found: NextVersion) -> str:
-    version = f"at least {found.version}" if notes.unreadable_manifests else found.version
+def _next_version(found: NextVersion) -> str:
+    version = f"at least {found.version}" if found.is_lower_bound else found.version
     return f"The next version is {version}, because of {found.entry.pull_request or found.entry.hashes[0][:7]}."
 
 
@@ -84,7 +84,7 @@ def _markdown_lines(notes: Notes, shown: list[NoteEntry], forge: Forge | None) -
     """Yield the notes. Without a forge, only tasks are links."""
     yield f"## {as_text(notes.title)}" + (f" ({notes.date.date()})" if notes.date else "")
     if notes.next_version:
-        yield from ("", _next_version(notes, notes.next_version))
+        yield from ("", _next_version(notes.next_version))
     if not shown:
         yield from ("", "Nothing changed for users." if notes.entries else "Nothing changed.")
     for section, entries in groupby(shown, lambda entry: entry.section):

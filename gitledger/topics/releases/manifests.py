@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Callable, Iterable
 from configparser import ConfigParser
 from configparser import Error as IniError
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -28,7 +29,7 @@ class Manifest(NamedTuple):
     renames: tuple[tuple[str, str], ...] = ()
     """The aliases that a Cargo workspace gives to dependencies, as pairs of the alias and the package's real name."""
     is_readable: bool = True
-    """False if it is broken, too large or missing from git. Its dependencies and requirements are then unknown."""
+    """False if it cannot be parsed, is too large or is not in git. Its requirements are then unknown."""
 
 
 INHERITED = "workspace"
@@ -205,14 +206,13 @@ def read_manifest(path: str, content: bytes | None) -> Manifest:
     >>> read_manifest("package.json", text)[:3]
     ('cart', ('tax',), (('node', '>=20'),))
     """
-    file, text = posixpath.basename(path), (content or b"").decode("utf-8-sig", errors="replace")
-    if file not in _FILE_NAMES:
-        name, ending = posixpath.splitext(file)
-        return _READERS[MANIFEST_KINDS[ending].reader](text)._replace(name=name, is_readable=content is not None)
-    try:
-        return _READERS[MANIFEST_KINDS[file].reader](text)._replace(is_readable=content is not None)
-    except (ValueError, RecursionError, IniError, ElementTree.ParseError):
-        return Manifest(is_readable=False)
+    file = posixpath.basename(path)
+    name, kind = ("", file) if file in _FILE_NAMES else posixpath.splitext(file)  # As in `cart.gemspec`.
+    manifest = Manifest(is_readable=False)
+    if content is not None:
+        with suppress(ValueError, RecursionError, IniError, ElementTree.ParseError):
+            manifest = _READERS[MANIFEST_KINDS[kind].reader](content.decode("utf-8-sig", errors="replace"))
+    return manifest._replace(name=name) if name else manifest
 
 
 def normalised_name(name: str) -> str:
