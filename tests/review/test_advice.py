@@ -55,6 +55,15 @@ def test_a_file_that_still_has_a_dropped_version_is_missed(repo, constant):
     assert missed.reason.endswith("and still has `1.8.0`, which this removes")
 
 
+def test_a_dropped_name_may_start_with_a_digit(repo):
+    for n in range(9):
+        listed = {"steps.py": f"last = '000{n}_schema'\n"} if n % 2 == 0 else {}
+        repo.commit("Go on", {"setup.cfg": f"first = 000{n // 2 * 2}_schema\n\n\n\nstep = {n}\n"} | listed)
+    repo.write({"setup.cfg": "first = none\n\n\n\nstep = 8\n"})
+    [missed] = review(repo).companions
+    assert missed.reason.endswith("and still has `0008_schema`, which this removes")
+
+
 def test_tests_are_found_by_history_and_by_name(repo):
     names = ["tests/checkout_test.go", "tests/tax_rate_test.go", "tests/mail_test.go", "tests/data.json"]
     for name in [*names, "src/TaxRate.go"]:

@@ -38,7 +38,7 @@ _MOST_TESTS = 5
 _MOST_BYTES_SEARCHED = 1 << 20
 # A version such as `1.2.3`, or a compound identifier such as `max_size` or `maxSize`. Neither may start inside a run of
 # its characters. Otherwise each character of a long constant in hex would start a new search.
-_NAME_OR_VERSION = re.compile(rb"(?<!\d)\d++(?:\.\w+){2,}|\b(?=\w{6})[A-Za-z_]\w*?(?:_|[a-z][A-Z])\w+")
+_NAME_OR_VERSION = re.compile(rb"(?<!\d)\d++(?:\.\w+){2,}|\b(?=\w{6})\w+?(?:_|[a-z][A-Z])\w+")
 _LEAST_SHARED_LINE_BYTES = 20
 _LONGEST_LEFTOVER_SHOWN = 80
 
