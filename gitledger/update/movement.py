@@ -24,9 +24,9 @@ class Movement:
     refs: Sequence[RefEvent]
     commits: CommitMoves
     change: HistoryChange
-    """What the derived tables must apply. If the history is made anew, this has every commit as arriving."""
+    """What the derived tables must apply. If a later update rebuilds the history, every commit is arriving."""
     added_count: int
-    """How many commits were added. A first index has only this number: its `commits` and `change` are empty."""
+    """How many commits were added. After a first index from scratch, `commits` and `change` are empty."""
 
     @property
     def is_slight(self) -> bool:
@@ -57,7 +57,7 @@ def move_history(
     elif agenda.is_seeded:
         commits = CommitMoves(added=list(read_standing(draft)))
     elif agenda.is_first:
-        # It derives every table from scratch and announces no commit, so it need not keep their hashes in memory.
+        # A first index derives every table from scratch and announces no commit, so it need not keep the new hashes.
         return Movement(moves.events, CommitMoves(), HistoryChange([], [], [], [], []), len(arrivals))
     else:
         commits = evolve(on_head, added=change.arrived[::-1], dropped=change.departed)

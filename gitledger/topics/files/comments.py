@@ -10,12 +10,12 @@ from gitledger.topics.files.languages import Language
 _MAX_COMPARED_BYTES = 1 << 14
 # An escaped quote opens no string. Otherwise, in a string that is never closed, each would start a new search.
 _QUOTED = rb""" "(?<!\\.)(?:\\.|[^"\\\n])*+" | '(?<!\\.)(?:\\.|[^'\\\n])*+' """
-# Each pattern also matches string literals and captures them in group 1, so that a `#` or `//` inside a string is not
-# taken for a comment. Compiler directives such as `//go:embed` and `/*#__PURE__*/` count as code.
 _BLOCK_OPENING = rb"(?<![^\s;,(){}])/\*(?![\#@!])"
 # A block comment that is never closed is kept as code, to the end of the text. Otherwise each `/*` in it would start a
 # new search.
 _UNCLOSED_BLOCK = _BLOCK_OPENING + rb"(?!(?s:.*?)\*/)(?s:.*)"
+# Each pattern also matches string literals and captures them in group 1, so that a `#` or `//` inside a string is not
+# taken for a comment. Compiler directives such as `//go:embed` and `/*#__PURE__*/` count as code.
 _SLASH_COMMENT = re.compile(
     rb"(%s | `[^`]*+` | %s) | (?<![^\s;,{}])//(?!go:).* | %s(?s:.*?)\*/" % (_QUOTED, _UNCLOSED_BLOCK, _BLOCK_OPENING),
     re.VERBOSE,

@@ -25,7 +25,8 @@ with evidence as (
                     then rules.weight_of_a_similar_title()
                 else 0
             end,
-            -- Progress means more soon after work that has the id, or if the commit ticks this entity's boxes alone.
+            -- Progress is stronger evidence if it closely follows a commit that names the entity, or if the commit
+            -- ticks the entity's boxes and advances no other entity.
             case
                 when advances_few and (follows_claimed_work or ticks and advanced_count = 1)
                     then rules.weight_of_a_hint()

@@ -22,7 +22,7 @@ _COMMITS_AT_ONCE = 100_000
 
 BlobEdit = tuple[str | None, str | None, int]
 """A change to a text file: its old blob (None if added), its new blob (None if deleted), and the net lines gained."""
-Ancestry = Mapping[str, tuple[str | None, int]]
+BlobAncestry = Mapping[str, tuple[str | None, int]]
 """For each blob, the earliest blob that it was edited from (None for no file), and the net lines gained since."""
 
 
@@ -33,11 +33,11 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
     This is a context manager so that the caller can do other work while a thread has git read the last shard's blobs.
     """
 
-    def trace_shard(shard: int) -> Ancestry:
+    def trace_shard(shard: int) -> BlobAncestry:
         hashes = change and change.arrived
         return trace_old_blobs(database.stream(f"{_SQL}.edits", hashes=hashes, shard=shard, shard_count=shards).rows)
 
-    def store(ancestry: Ancestry, counts: Mapping[str, int]) -> None:
+    def store(ancestry: BlobAncestry, counts: Mapping[str, int]) -> None:
         database.append("derived.line_counts", ["blob", "line_count"], add_up(ancestry, counts))
 
     if change and not change.arrived:
@@ -45,9 +45,12 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
         return
     shards = (len(change.arrived) if change else database.value(f"{_SQL}.commit_count")) // _COMMITS_AT_ONCE + 1
     for shard in range(1, shards):
-        store(ancestry := trace_shard(shard), count_lines(git, blobs_to_read(ancestry)))
-    # While the caller works, these wait as bytes. As objects they would add a tenth to a large index's peak memory.
-    packed_ancestry, packed_blobs = pickle.dumps(ancestry := trace_shard(0)), pickle.dumps(blobs_to_read(ancestry))
+        ancestry = trace_shard(shard)
+        store(ancestry, count_lines(git, blobs_to_read(ancestry)))
+    # Keep the last shard pickled while the caller works. As objects it adds a tenth to a large index's peak memory.
+    # The blobs to read are copied too, because Python cannot return the memory around strings that are still in use.
+    ancestry = trace_shard(0)
+    packed_ancestry, packed_blobs = pickle.dumps(ancestry), pickle.dumps(blobs_to_read(ancestry))
     del ancestry
     if shards > 1:
         database.drop_cache()
@@ -61,7 +64,7 @@ def keep_up(database: Database, change: HistoryChange | None, git: SealedGit, _c
         store(pickle.loads(packed_ancestry), counts.result())
 
 
-def trace_old_blobs(edits: Iterable[BlobEdit]) -> Ancestry:
+def trace_old_blobs(edits: Iterable[BlobEdit]) -> BlobAncestry:
     """Return the ancestry of each edit's old blob. The edits must be ordered parents first.
 
     Here a file is added with 10 lines and loses 3. A merge then writes the blob "m", which gains a line:
@@ -84,12 +87,12 @@ def trace_old_blobs(edits: Iterable[BlobEdit]) -> Ancestry:
     return ancestry
 
 
-def blobs_to_read(ancestry: Ancestry) -> list[str]:
+def blobs_to_read(ancestry: BlobAncestry) -> list[str]:
     """Return the blobs that no edit produces, and whose lines git must therefore count."""
     return [blob for blob, (start, _) in ancestry.items() if blob == start]
 
 
-def add_up(ancestry: Ancestry, counts: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Return each blob with its line count. `counts` has those that git could read."""
+def add_up(ancestry: BlobAncestry, counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """Return each blob with its line count. `counts` has the line counts that git gave for `blobs_to_read`."""
     at_start = dict[str | None, int]([(None, 0), *counts.items()])
     return [(blob, at_start[start] + gained) for blob, (start, gained) in ancestry.items() if start in at_start]
