@@ -84,9 +84,8 @@ class Minimums:
                 found.by_commit.update(
                     (edit.hash, raised) for edit, raised in raising if self._applies_to(edit, folder)
                 )
-            # A member's manifest that is unreadable from start to end is probably a template with placeholders.
-            is_template = "/" in path and not (folder or first.is_readable or last.is_readable)
-            if not (is_template or (first.is_readable and last.is_readable)) and self._applies_to(edits[-1], folder):
+            is_member = not folder and "/" in path
+            if _may_hide_a_minimum(first, last, is_member=is_member) and self._applies_to(edits[-1], folder):
                 found.unreadable_manifests.add(path)
         return found
 
@@ -99,7 +98,8 @@ class Minimums:
         chain itself starts or ends with one, the `first` or `last` version of the whole range stands in for it.
         """
         old, end = self._ends(chain)
-        old, end = old if old.is_readable else first, end if end.is_readable else last
+        old = old if old.is_readable else first
+        end = end if end.is_readable else last
         for edit in self._changing_requirements(chain):
             if (new := self._read(edit.path, edit.blob)).is_readable:
                 # A minimum that is lowered again within the range does not affect users.
@@ -133,6 +133,18 @@ class Minimums:
         return posixpath.basename(edit.path) in roots and all(
             each.is_private or not each.name for each in roots.values()
         )
+
+
+def _may_hide_a_minimum(first: Manifest, last: Manifest, *, is_member: bool) -> bool:
+    """Tell whether a manifest's first and last versions in a range leave it unknown if a minimum was raised.
+
+    `is_member` says that the notes are the root's, and the manifest is in a folder below it.
+    """
+    if first.is_readable and last.is_readable:
+        return False
+    # A member's manifest that is unreadable from start to end is probably a template with placeholders.
+    is_template = is_member and not first.is_readable and not last.is_readable
+    return not is_template
 
 
 def _chains(edits: Iterable[BlobChange]) -> list[list[BlobChange]]:
